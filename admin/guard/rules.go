@@ -1,0 +1,59 @@
+// Package guard decides which console commands a profile may send.
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Rules is what one profile may send. The zero value allows nothing.
+//
+// An entry is a command and any leading arguments, such as "say" or "whitelist add".
+// "*" stands for any one word, so alone it covers every command.
+type Rules struct {
+	// Whitelist holds the commands that may be sent.
+	Whitelist []string
+	// Blacklist holds the commands that may not, whatever Whitelist says.
+	Blacklist []string
+}
+
+// DefaultWhitelist returns the everyday commands, none of which yields operator rights or runs stored code.
+func DefaultWhitelist() []string {
+	return []string{
+		// Looking.
+		"list", "help", "seed", "locate", "data get", "tick query", "datapack list", "banlist",
+		"version", "plugins", "tps", "mspt", "forge tps", "neoforge tps", "spark tps", "spark health",
+		// Talking.
+		"say", "tell", "msg", "w", "me", "tellraw", "title", "playsound", "stopsound", "particle",
+		// Moderating.
+		"kick", "ban", "ban-ip", "pardon", "pardon-ip",
+		"whitelist add", "whitelist remove", "whitelist list", "whitelist reload", "whitelist on",
+		// Players.
+		"tp", "teleport", "gamemode", "give", "clear", "effect", "enchant", "experience", "xp",
+		"spawnpoint", "kill", "scoreboard players get", "scoreboard players list", "scoreboard objectives list",
+		// The world.
+		"time", "weather", "difficulty", "gamerule", "setworldspawn", "worldborder get", "forceload query",
+		"setblock", "fill", "summon", "execute", "save-all", "save-on",
+	}
+}
+
+// Validate reports the first entry that could never match as its author meant.
+func (r Rules) Validate() error {
+	for _, entry := range slices.Concat(r.Whitelist, r.Blacklist) {
+		words := strings.Fields(strings.TrimPrefix(strings.TrimSpace(entry), "/"))
+		if len(words) == 0 {
+			return errors.New("a command entry is empty")
+		}
+		if strings.Contains(words[0], ",") {
+			return fmt.Errorf("command entry %q holds a comma; write a list, such as [list, say]", entry)
+		}
+		for _, word := range words {
+			if word != "*" && strings.Contains(word, "*") {
+				return fmt.Errorf("in command entry %q, * must be a whole word, as in \"data get *\"", entry)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+// Package properties reads Java properties files, such as server.properties and eula.txt.
+package properties
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/textfile"
+)
+
+const maxFileSize = 4 << 20
+
+// File is the settings of one file. It is immutable, and its zero value has no keys.
+type File struct {
+	name    string
+	entries map[string]Entry
+}
+
+// LoadServer reads server.properties in the server folder dir.
+func LoadServer(dir string) (File, error) {
+	return Load(filepath.Join(dir, "server.properties"))
+}
+
+// Load reads the file at path. A missing file has no keys, as for the game.
+func Load(path string) (File, error) {
+	name := filepath.Base(path)
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return File{name: name}, nil
+	case err != nil:
+		return File{}, err
+	case !info.Mode().IsRegular():
+		return File{}, fmt.Errorf("%s is not a regular file", name)
+	case info.Size() > maxFileSize:
+		return File{}, fmt.Errorf("%s is over %d MiB, too large for a settings file", name, maxFileSize>>20)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return File{}, err
+	}
+	return Parse(name, data)
+}
+
+// Parse reads data, which errors call name. Of repeated keys the last one counts.
+func Parse(name string, data []byte) (File, error) {
+	text, _ := textfile.Decode(data)
+	entries, err := Scan(text)
+	if err != nil {
+		return File{}, fmt.Errorf("%s %w", name, err)
+	}
+	file := File{name: name, entries: make(map[string]Entry, len(entries))}
+	for _, entry := range entries {
+		file.entries[entry.Key] = entry
+	}
+	return file, nil
+}
+
+// Lookup returns the value of key exactly as the game reads it, and whether the file has the key.
+func (f File) Lookup(key string) (string, bool) {
+	entry, ok := f.entries[key]
+	return entry.Value, ok
+}
+
+// String returns the value of key as the game reads it, or fallback if it is missing or empty.
+func (f File) String(key, fallback string) string {
+	if value := f.entries[key].Value; value != "" {
+		return value
+	}
+	return fallback
+}
+
+// Word is String for a value such as an address or a game mode: spaces and quotes around it are dropped.
+func (f File) Word(key, fallback string) string {
+	value := strings.TrimSpace(f.entries[key].Value)
+	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
+		value = strings.TrimSpace(value[1:last])
+	}
+	if value == "" {
+		return fallback
+	}
+	return value
+}
+
+// Int returns key as a whole number. It returns fallback if the key is missing or empty, and with any error.
+func (f File) Int(key string, fallback int) (int, error) {
+	number, err := strconv.ParseInt(f.Word(key, strconv.Itoa(fallback)), 10, 32)
+	if err != nil {
+		return fallback, f.badValue(key, "a whole number")
+	}
+	return int(number), nil
+}
+
+// Port is Int for a TCP port.
+func (f File) Port(key string, fallback int) (int, error) {
+	port, err := f.Int(key, fallback)
+	if err != nil || port < 0 || port > 65535 {
+		return fallback, f.badValue(key, "a port number up to 65535")
+	}
+	return port, nil
+}
+
+// Bool returns key as true or false, in any letter case. It returns fallback if the key is missing,
+// and with any error. An empty value is false, as for the game.
+func (f File) Bool(key string, fallback bool) (bool, error) {
+	if _, ok := f.entries[key]; !ok {
+		return fallback, nil
+	}
+	switch strings.ToLower(f.Word(key, "false")) {
+	case "true":
+		return true, nil
+	case "false":
+		return false, nil
+	}
+	return fallback, f.badValue(key, "true or false")
+}
+
+func (f File) badValue(key, want string) error {
+	entry := f.entries[key]
+	hint := ""
+	if strings.Contains(entry.Value, "#") {
+		hint = "; a comment needs a line of its own"
+	}
+	return fmt.Errorf("%s line %d: %s must be %s, not %q%s", f.name, entry.Line, key, want, entry.Value, hint)
+}
