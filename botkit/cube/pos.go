@@ -2,7 +2,10 @@
 // to the east, Y upward and Z to the south; the unit is one block.
 package cube
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Pos is the position of a block.
 type Pos struct {
@@ -25,6 +28,12 @@ func (p Pos) Vec() Vec { return Vec{float64(p.X), float64(p.Y), float64(p.Z)} }
 
 // Centre returns the middle of the block.
 func (p Pos) Centre() Vec { return p.Vec().Add(Vec{0.5, 0.5, 0.5}) }
+
+// Floor returns the middle of the block's bottom face, where feet stand.
+func (p Pos) Floor() Vec { return p.Vec().Add(Vec{X: 0.5, Z: 0.5}) }
+
+// Box returns the whole space of the block.
+func (p Pos) Box() Box { return Box{p.Vec(), p.Offset(1, 1, 1).Vec()} }
 
 // Column returns the chunk column that holds the block.
 func (p Pos) Column() ColumnPos { return ColumnPos{int32(p.X >> 4), int32(p.Z >> 4)} }
@@ -50,6 +59,9 @@ const (
 // Faces lists all six faces.
 var Faces = [6]Face{Down, Up, North, South, West, East}
 
+// Sides lists the four upright faces.
+var Sides = [4]Face{North, South, West, East}
+
 var (
 	faceSteps = [6]Pos{{Y: -1}, {Y: 1}, {Z: -1}, {Z: 1}, {X: -1}, {X: 1}}
 	faceNames = [6]string{"down", "up", "north", "south", "west", "east"}
@@ -63,3 +75,9 @@ func (f Face) Normal() Vec { return faceSteps[f].Vec() }
 
 // String returns the name that block states use.
 func (f Face) String() string { return faceNames[f] }
+
+// ParseFace is the inverse of String.
+func ParseFace(name string) (Face, bool) {
+	i := slices.Index(faceNames[:], name)
+	return Face(max(i, 0)), i >= 0
+}

@@ -37,22 +37,20 @@ func (v Vec) Pos() Pos {
 
 func (v Vec) String() string { return fmt.Sprintf("(%.2f, %.2f, %.2f)", v.X, v.Y, v.Z) }
 
-// Rotation is a direction of view in degrees. Yaw 0 faces south and 90 west;
-// pitch -90 is straight up and 90 straight down.
-type Rotation struct {
-	Yaw   float32 `json:"yaw"`
-	Pitch float32 `json:"pitch"`
+// Flat returns v without its height.
+func (v Vec) Flat() Vec { return Vec{X: v.X, Z: v.Z} }
+
+// Unit returns v scaled to length 1, or the zero vector if v has no direction.
+func (v Vec) Unit() Vec {
+	length := v.Len()
+	if length < 1e-9 {
+		return Vec{}
+	}
+	return v.Scale(1 / length)
 }
 
-// Box is an axis-aligned box.
-type Box struct{ Min, Max Vec }
-
-// Move returns the box shifted by offset.
-func (b Box) Move(offset Vec) Box { return Box{b.Min.Add(offset), b.Max.Add(offset)} }
-
-// Overlaps reports whether the boxes share volume; touching faces do not count.
-func (b Box) Overlaps(o Box) bool {
-	return b.Min.X < o.Max.X && b.Max.X > o.Min.X &&
-		b.Min.Y < o.Max.Y && b.Max.Y > o.Min.Y &&
-		b.Min.Z < o.Max.Z && b.Max.Z > o.Min.Z
+// Finite reports whether no coordinate is infinite or NaN.
+func (v Vec) Finite() bool {
+	sum := v.X*0 + v.Y*0 + v.Z*0
+	return !math.IsNaN(sum)
 }
