@@ -1,0 +1,148 @@
+package logline
+
+import "strings"
+
+// serverEvent reads the server's reports about itself. It switches on the first
+// letter so that an ordinary line costs a few comparisons.
+func serverEvent(m string) Event {
+	has := func(prefix string) bool { return strings.HasPrefix(m, prefix) }
+	switch m[0] {
+	case 'S':
+		return startStopEvent(m)
+	case 'T':
+		return reportEvent(m)
+	case 'D':
+		if rest, ok := strings.CutPrefix(m, "Done ("); ok {
+			if took, rest, _ := strings.Cut(rest, ")"); strings.HasPrefix(rest, "! For help, type ") || rest == "!" {
+				return Event{Kind: Done, Text: took}
+			}
+		}
+	case 'U':
+		if rest, ok := strings.CutPrefix(m, "UUID of player "); ok {
+			if name, id, _ := strings.Cut(rest, " is "); IsPlayerName(name) && len(id) == 36 {
+				return Event{Kind: PlayerUUID, Name: name, Text: id}
+			}
+		}
+	case 'C':
+		if has("Can't keep up! ") {
+			return Event{Kind: Lag, Number: numberAfter(m, " Running ")}
+		}
+	case 'A':
+		if has("A single server tick took ") || has("A single server tick has taken ") {
+			return Event{Kind: Watchdog}
+		}
+	case 'Y':
+		if has("You need to agree to the EULA in order to run the server.") {
+			return Event{Kind: EULA}
+		}
+	case '*':
+		if has("**** FAILED TO BIND TO PORT!") {
+			return Event{Kind: PortInUse}
+		}
+	case 'E', 'I':
+		if m == "Encountered an unexpected exception" || m == "Exception in server tick loop" ||
+			m == "Incompatible mods found!" || m == "Incompatible mod set!" {
+			return Event{Kind: Crash}
+		}
+	case 'F', 'L', 'M', 'N':
+		if m == "Failed to start the minecraft server" || m == "Minecraft has crashed!" ||
+			has("Failed to load datapacks, can't proceed with server load") {
+			return Event{Kind: Crash}
+		}
+		return loaderEvent(m)
+	}
+	return Event{}
+}
+
+func startStopEvent(m string) Event {
+	if m == "Stopping server" {
+		return Event{Kind: Stopping}
+	}
+	if release, ok := strings.CutPrefix(m, "Starting minecraft server version "); ok {
+		return Event{Kind: Version, Text: release}
+	}
+	if address, ok := strings.CutPrefix(m, "Starting Minecraft server on "); ok {
+		return Event{Kind: Listening, Text: address}
+	}
+	if _, ok := between(m, "Server empty for ", " seconds, pausing"); ok {
+		return Event{Kind: Paused}
+	}
+	return Event{}
+}
+
+func reportEvent(m string) Event {
+	if path, ok := strings.CutPrefix(m, "This crash report has been saved to: "); ok {
+		return Event{Kind: CrashReport, Text: path}
+	}
+	if rest, ok := strings.CutPrefix(m, "This server is running "); ok {
+		if name, rest, ok := strings.Cut(rest, " version "); ok {
+			build, _, _ := strings.Cut(rest, " ")
+			if name == "CraftBukkit" && strings.Contains(build, "Spigot") {
+				name = "Spigot"
+			}
+			return Event{Kind: Flavour, Name: name, Text: build}
+		}
+	}
+	if strings.HasPrefix(m, "The server has stopped responding!") {
+		return Event{Kind: Watchdog}
+	}
+	if strings.HasPrefix(m, "The server has not responded for ") {
+		return Event{Kind: Stalled, Number: numberAfter(m, " for ")}
+	}
+	return Event{}
+}
+
+// loaderEvent reads the line with which a mod loader announces itself.
+func loaderEvent(m string) Event {
+	if rest, ok := strings.CutPrefix(m, "Loading Minecraft "); ok {
+		_, loader, _ := strings.Cut(rest, " with ")
+		if name, build, ok := strings.Cut(loader, " Loader "); ok {
+			return Event{Kind: Flavour, Name: name, Text: build}
+		}
+	}
+	if strings.HasPrefix(m, "Forge mod ") || strings.HasPrefix(m, "NeoForge mod ") {
+		if name, rest, ok := strings.Cut(m, " mod loading, version "); ok {
+			build, _, _ := strings.Cut(rest, ",")
+			return Event{Kind: Flavour, Name: name, Text: build}
+		}
+	}
+	return Event{}
+}
+
+// jvmEvent reads what the JVM and launchers print outside the logger.
+func jvmEvent(m string) Event {
+	// The launcher indents the error that kept it from loading the main class.
+	m, fatal := strings.CutPrefix(m, "\t")
+	if rest, ok := strings.CutPrefix(m, `Exception in thread "`); ok {
+		var thread string
+		thread, m, _ = strings.Cut(rest, `" `)
+		fatal = thread == "main" || thread == "ServerMain"
+	}
+	m = strings.TrimPrefix(m, "Caused by: ")
+	if class, ok := strings.CutPrefix(m, "java.lang.UnsupportedClassVersionError: "); ok {
+		if !fatal && !strings.HasPrefix(class, "net/minecraft/") {
+			return Event{} // A plugin's class: the server runs on without it.
+		}
+		return Event{Kind: WrongJava, Number: JavaNeeded(class)}
+	}
+	if rest, ok := strings.CutPrefix(strings.TrimPrefix(m, "Exception: "), "java.lang.OutOfMemoryError"); ok {
+		return Event{Kind: OutOfMemory, Text: strings.TrimLeft(rest, ": ")}
+	}
+	const needsJava = " requires running the server with Java "
+	switch {
+	case strings.HasPrefix(m, "Minecraft ") && strings.Contains(m, needsJava):
+		return Event{Kind: WrongJava, Number: numberAfter(m, needsJava)}
+	case strings.HasPrefix(m, "Unsupported Java detected ("):
+		return Event{Kind: WrongJava, Number: numberAfter(m, "at least Java ")}
+	case strings.HasPrefix(m, "net.minecraft.") && strings.HasSuffix(m, "already locked (possibly by other Minecraft instance?)"):
+		return Event{Kind: WorldLocked}
+	}
+	return Event{}
+}
+
+// JavaNeeded returns the Java release that the text of an
+// UnsupportedClassVersionError asks for, or 0.
+func JavaNeeded(text string) int {
+	const classVersionOfJava0 = 44
+	return max(0, numberAfter(text, "(class file version ")-classVersionOfJava0)
+}
