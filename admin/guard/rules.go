@@ -24,7 +24,7 @@ func DefaultWhitelist() []string {
 	return []string{
 		// Looking.
 		"list", "help", "seed", "locate", "data get", "tick query", "datapack list", "banlist",
-		"version", "plugins", "tps", "mspt", "forge tps", "neoforge tps", "spark tps", "spark health",
+		"version", "plugins", "tps", "mspt", "forge tps", "neoforge tps", "spark tps",
 		// Talking.
 		"say", "tell", "msg", "w", "me", "tellraw", "title", "playsound", "stopsound", "particle",
 		// Moderating.
@@ -42,9 +42,12 @@ func DefaultWhitelist() []string {
 // Validate reports the first entry that could never match as its author meant.
 func (r Rules) Validate() error {
 	for _, entry := range slices.Concat(r.Whitelist, r.Blacklist) {
-		words := strings.Fields(strings.TrimPrefix(strings.TrimSpace(entry), "/"))
+		words := strings.Fields(dropSlash(entry))
 		if len(words) == 0 {
 			return errors.New("a command entry is empty")
+		}
+		if len(words) > maxEntryWords {
+			return fmt.Errorf("command entry %q has over %d words", entry, maxEntryWords)
 		}
 		if strings.Contains(words[0], ",") {
 			return fmt.Errorf("command entry %q holds a comma; write a list, such as [list, say]", entry)
