@@ -1,0 +1,55 @@
+// Package lang holds a game message in both of its forms: the translation key
+// that players are sent, and the English that the console prints.
+package lang
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Message is a piece of game text. It is also an error, since a command's
+// failure and a kick's reason are both messages.
+type Message struct {
+	// Key is empty for literal text.
+	Key     string
+	Args    []string
+	English string
+}
+
+// New returns a translated message. Every verb in english is %s.
+func New(key, english string, args ...any) Message {
+	m := Message{Key: key, Args: make([]string, len(args))}
+	texts := make([]any, len(args))
+	for i, arg := range args {
+		m.Args[i] = fmt.Sprint(arg)
+		texts[i] = m.Args[i]
+	}
+	m.English = fmt.Sprintf(english, texts...)
+	return m
+}
+
+// Literal returns text that has no translation.
+func Literal(text string) Message { return Message{English: text} }
+
+func (m Message) Error() string { return m.English }
+
+// Double formats a number as Java does: always with a fraction, and with an
+// exponent when it is very large or very small.
+func Double(v float64) string {
+	size := math.Abs(v)
+	if size == 0 || size >= 1e-3 && size < 1e7 {
+		return withFraction(strconv.FormatFloat(v, 'f', -1, 64))
+	}
+	digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'E', -1, 64), "E")
+	power, _ := strconv.Atoi(exponent)
+	return withFraction(digits) + "E" + strconv.Itoa(power)
+}
+
+func withFraction(digits string) string {
+	if strings.Contains(digits, ".") {
+		return digits
+	}
+	return digits + ".0"
+}
