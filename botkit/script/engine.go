@@ -1,0 +1,151 @@
+package script
+
+import (
+	"bufio"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+
+	"modernc.org/quickjs"
+
+	"github.com/mcsteward/mcsteward/internal/safe"
+)
+
+//go:embed prelude.js
+var prelude string
+
+const (
+	// evalAsync is QuickJS's JS_EVAL_FLAG_ASYNC: await is allowed at the top,
+	// and the result is a promise of {value}.
+	evalAsync = 1 << 7
+	// maxDepth is in JavaScript frames, roughly.
+	maxDepth = 5000
+	// maxMessageBytes bounds an uncaught exception's text.
+	maxMessageBytes = 4000
+)
+
+// Serve is the child process: it runs the script that arrives on standard
+// input. It ends the process if the parent goes away first.
+func Serve() error {
+	runtime.LockOSThread() // A priority belongs to one thread.
+	confine()
+	e := engine{output: os.Stdout, answers: make(chan string)}
+	safe.Go("script input", func() {
+		e.readAnswers(os.Stdin)
+		os.Exit(1)
+	})
+	var start toChild
+	if err := json.Unmarshal([]byte(<-e.answers), &start); err != nil {
+		return err
+	}
+	if err := e.run(start); err != nil {
+		return json.NewEncoder(e.output).Encode(fromChild{Kind: kindFailed, Error: describe(err)})
+	}
+	return nil
+}
+
+type engine struct {
+	output  io.Writer
+	answers chan string
+}
+
+func (e *engine) readAnswers(input io.Reader) {
+	lines := bufio.NewReader(input)
+	for {
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			return
+		}
+		e.answers <- line
+	}
+}
+
+// ask is the one way out of the engine: a request to the parent, and its answer.
+func (e *engine) ask(args []any) (any, error) {
+	if _, err := fmt.Fprintln(e.output, args...); err != nil {
+		return nil, err
+	}
+	return <-e.answers, nil
+}
+
+// run returns only on failure: after a result, the parent ends the process.
+func (e *engine) run(start toChild) error {
+	vm, err := quickjs.NewVM()
+	if err != nil {
+		return err
+	}
+	vm.SetMemoryLimit(MaxMemoryBytes)
+	vm.SetMaxStackSize(maxDepth)
+	if err := vm.RegisterHostFunc("ask", e.ask); err != nil {
+		return err
+	}
+	// Run through eval, the prelude shows in stack traces as <input>, and the script as <eval>.
+	setUp, err := vm.CallValue("eval", prelude)
+	if err != nil {
+		return err
+	}
+	finish, err := setUp.CallValue(quickjs.UndefinedValue, start.Functions)
+	if err != nil {
+		return err
+	}
+	outcome, err := vm.EvalValue(program(vm, start.Code), quickjs.EvalGlobal|evalAsync)
+	if err != nil {
+		return err
+	}
+	finished, err := finish.CallValue(quickjs.UndefinedValue, outcome)
+	if err != nil {
+		return err
+	}
+	return awaitFailure(vm, finished)
+}
+
+// awaitFailure runs the engine's jobs and returns why promise was rejected.
+func awaitFailure(vm *quickjs.VM, promise quickjs.Value) error {
+	var failure error
+	if _, err := promise.Then(func(quickjs.Value) {}, func(thrown quickjs.Value) { failure = quickjs.ErrorFromValue(thrown) }); err != nil {
+		return err
+	}
+	for failure == nil {
+		ran, err := vm.ExecutePendingJobs()
+		if err != nil {
+			return err
+		}
+		if ran == 0 {
+			return errors.New("the script awaits a promise that nothing will settle")
+		}
+	}
+	return failure
+}
+
+// program makes code that uses return at the top into a function body, on the same lines.
+func program(vm *quickjs.VM, code string) string {
+	_, err := vm.Compile(code, quickjs.EvalGlobal|evalAsync)
+	if err != nil && strings.Contains(err.Error(), "return not in a function") {
+		return "(async () => {" + code + "\n})()"
+	}
+	return code
+}
+
+func describe(err error) Error {
+	described := Error{Message: err.Error()}
+	if thrown, ok := errors.AsType[*quickjs.Error](err); ok {
+		if _, place, found := strings.Cut(thrown.Stack, "<eval>:"); found {
+			_, _ = fmt.Sscanf(place, "%d", &described.Line) // The line stays unknown otherwise.
+		}
+	}
+	switch described.Message {
+	case "InternalError: out of memory", "null", "": // The engine throws null when it has no room for an error.
+		described.Message = fmt.Sprintf("out of memory (the limit is %d MiB)", MaxMemoryBytes>>20)
+	case "InternalError: stack overflow":
+		described.Message = "stack overflow: the recursion or nesting is too deep"
+	}
+	if len(described.Message) > maxMessageBytes {
+		described.Message = strings.ToValidUTF8(described.Message[:maxMessageBytes], "") + "…"
+	}
+	return described
+}

@@ -1,0 +1,60 @@
+// Turns the one host function, ask, into the globals that a script sees.
+// Its result takes the script's outcome and reports it.
+(functions) => {
+  const { ask } = globalThis;
+  const { parse, stringify } = JSON;
+  delete globalThis.ask;
+
+  // results holds the objects that calls have returned. When one with x, y and z
+  // is passed on, it stands for its position, whatever else it says.
+  const results = new WeakSet();
+  const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+  const remember = (_, value) => {
+    if (isObject(value)) results.add(value);
+    return value;
+  };
+  const plain = (_, value) => {
+    if (value instanceof Map) return Object.fromEntries(value);
+    if (value instanceof Set) return [...value];
+    return typeof value === "bigint" || value instanceof Error ? String(value) : value;
+  };
+
+  function request(message) {
+    const answer = parse(ask(stringify(message, plain)), remember);
+    if (answer.error) throw new Error(answer.error);
+    return answer.value;
+  }
+
+  // named gathers objects and positional arguments into one object.
+  function named({ name, params }, args) {
+    const given = {};
+    for (const arg of args) {
+      if (results.has(arg) && "x" in arg) {
+        Object.assign(given, { x: arg.x, y: arg.y, z: arg.z });
+      } else if (isObject(arg)) {
+        Object.assign(given, arg);
+      } else {
+        const free = params.find((param) => !(param in given));
+        if (free === undefined) throw new TypeError(`${name}: too many arguments; it takes (${params.join(", ")})`);
+        given[free] = arg;
+      }
+    }
+    return given;
+  }
+
+  for (const { name, params } of functions) {
+    const call = (...args) => request({ kind: "call", text: name, value: named({ name, params: params ?? [] }, args) });
+    globalThis[name] = globalThis[name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())] = call;
+  }
+
+  const show = (value) => (typeof value === "object" && !(value instanceof Error) ? stringify(value, plain) : String(value));
+  const log = (...values) => void request({ kind: "log", text: values.map(show).join(" ") });
+  globalThis.log = globalThis.print = log;
+  globalThis.console = { log, info: log, warn: log, error: log, debug: log };
+  globalThis.sleep = (millis) => {
+    if (!(millis >= 0 && millis < Infinity)) throw new TypeError("sleep takes a number of milliseconds");
+    request({ kind: "sleep", millis: Number(millis) });
+  };
+
+  return async (outcome) => request({ kind: "done", value: await (await outcome).value });
+};
