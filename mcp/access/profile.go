@@ -3,6 +3,10 @@ package access
 
 import (
 	"strings"
+
+	"github.com/mcsteward/mcsteward/admin/files"
+	"github.com/mcsteward/mcsteward/admin/guard"
+	"github.com/mcsteward/mcsteward/admin/logs"
 )
 
 // Profile is the rights of one token. It never changes; a reload makes new ones.
@@ -14,7 +18,14 @@ type Profile struct {
 	// ends in * covers every name that starts so; the longest match wins.
 	Tools map[string]bool
 
-	Bots BotRules
+	// CallsPerMinute is the rate limit, and the largest burst; 0 means none.
+	CallsPerMinute int
+
+	// Commands allows nothing unless the profile has server_command.
+	Commands guard.Rules
+	Files    files.Rules
+	Logs     logs.Rules
+	Bots     BotRules
 }
 
 // BotRules limits what a profile does through bots.
@@ -59,4 +70,10 @@ func (p *Profile) setting(tool string) (granted, set bool) {
 		}
 	}
 	return granted, longest >= 0
+}
+
+// TurnsOff reports whether the profile removes the tool by name, rather than merely lacking it.
+func (p *Profile) TurnsOff(tool string) bool {
+	granted, set := p.setting(tool)
+	return set && !granted
 }

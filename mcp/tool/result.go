@@ -3,7 +3,6 @@ package tool
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 )
 
 // MaxText is the most bytes of text that one reply carries; the endpoint pages the rest.
@@ -28,23 +27,6 @@ type Image struct {
 // Text returns a result of formatted text alone.
 func Text(format string, values ...any) Result {
 	return Result{Text: fmt.Sprintf(format, values...)}
-}
-
-// quoteInfo follows the fence that opens a quotation.
-const quoteInfo = "quoted-data"
-
-// Quote sets apart text that players, plugins or files wrote, so that a model
-// reads it as data. The text is unchanged, inside a fence that it cannot close.
-func Quote(text string) string {
-	longest, run := 2, 0
-	for i := strings.IndexByte(text, '`'); i >= 0 && i < len(text); i++ {
-		if run++; text[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + quoteInfo + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence
 }
 
 // Refused marks err as a refusal by policy rather than a failure, for the audit log.

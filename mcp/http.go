@@ -1,0 +1,152 @@
+package mcp
+
+import (
+	"context"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/auth"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	// DefaultPath serves Streamable HTTP whatever other path is configured.
+	DefaultPath = "/mcp"
+	// firstStatelessRevision is the MCP revision that dropped the handshake and sessions.
+	firstStatelessRevision = "2026-07-28"
+	// sessionTimeout is long because the SDK also ends a session whose event stream is open.
+	sessionTimeout = 7 * 24 * time.Hour
+)
+
+// Site is the part of the HTTP endpoint that a reload can change.
+type Site struct {
+	// Path serves Streamable HTTP, beside DefaultPath.
+	Path string
+	// Hosts are the names under which the endpoint may be addressed, beside
+	// localhost and IP addresses. "*.example.com" covers that domain's subdomains.
+	Hosts []string
+	// Origins are the web origins that may call it, beside its own and loopback ones.
+	Origins []string
+	// OAuth is nil unless clients may sign in that way.
+	OAuth Authorizer
+}
+
+// Authorizer is an OAuth authorization server whose grants stand for tokens.
+type Authorizer interface {
+	// Handler returns what serves path, or nil if the path is not the authorizer's.
+	Handler(path string) http.Handler
+	// Verify returns the fingerprint of the token behind an access token.
+	Verify(accessToken string) (fingerprint string, ok bool)
+	// MetadataURL is where a client that was refused learns how to sign in.
+	MetadataURL() string
+}
+
+// Probes tells monitors about the rest of the program.
+type Probes struct {
+	// Ready reports whether the game server takes players.
+	Ready  func() bool
+	Gauges func() []Gauge
+}
+
+// Endpoint is the service over HTTP. Its sessions outlive any one listener.
+type Endpoint struct {
+	service    *Service
+	probes     Probes
+	site       atomic.Pointer[Site]
+	streamable http.Handler
+	legacy     legacySessions
+	failures   loginFailures
+}
+
+type seatKey struct{}
+
+// NewEndpoint returns an endpoint that serves DefaultPath to local names until SetSite is called.
+func NewEndpoint(service *Service, probes Probes) *Endpoint {
+	e := &Endpoint{service: service, probes: probes, streamable: newStreamable()}
+	e.SetSite(Site{Path: DefaultPath})
+	return e
+}
+
+// SetSite takes effect with the next request.
+func (e *Endpoint) SetSite(site Site) { e.site.Store(&site) }
+
+// newStreamable serves both eras of MCP. Neither kind of handler does alone:
+// old clients need a session to cancel and subscribe, and new ones have none.
+func newStreamable() http.Handler {
+	serverOf := func(r *http.Request) *sdk.Server { return r.Context().Value(seatKey{}).(*seat).mcpServer() }
+	// Site.Hosts takes over the defence against DNS rebinding, since the SDK's own breaks tunnels.
+	stateful := sdk.NewStreamableHTTPHandler(serverOf, &sdk.StreamableHTTPOptions{
+		SessionTimeout: sessionTimeout, DisableLocalhostProtection: true,
+	})
+	stateless := sdk.NewStreamableHTTPHandler(serverOf, &sdk.StreamableHTTPOptions{
+		Stateless: true, PropagateRequestCancellation: true, DisableLocalhostProtection: true,
+	})
+	// The token is already checked. This tells the SDK whose it is, so that it binds sessions to it.
+	ownedSessions := auth.RequireBearerToken(func(ctx context.Context, _ string, _ *http.Request) (*auth.TokenInfo, error) {
+		return &auth.TokenInfo{UserID: ctx.Value(seatKey{}).(*seat).fingerprint}, nil
+	}, &auth.RequireBearerTokenOptions{AllowMissingExpiration: true})(stateful)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Mcp-Protocol-Version") >= firstStatelessRevision {
+			stateless.ServeHTTP(w, r)
+			return
+		}
+		r.Header.Set("Authorization", "Bearer checked")
+		ownedSessions.ServeHTTP(w, r)
+	})
+}
+
+func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	site := e.site.Load()
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	switch r.URL.Path {
+	case "/healthz":
+		answerProbe(w, true)
+		return
+	case "/readyz":
+		answerProbe(w, e.probes.Ready())
+		return
+	}
+	if !site.admit(w, r) {
+		return
+	}
+	if site.OAuth != nil {
+		if handler := site.OAuth.Handler(r.URL.Path); handler != nil {
+			handler.ServeHTTP(w, r)
+			return
+		}
+	}
+	if isOAuthDiscovery(r.URL.Path) {
+		http.NotFound(w, r) // Some clients ignore their fixed token unless discovery plainly fails.
+		return
+	}
+	if seat := e.authenticate(w, r, site); seat != nil {
+		ctx, release := seat.bind(context.WithValue(r.Context(), seatKey{}, seat))
+		defer release()
+		e.route(w, r.WithContext(ctx), site, seat)
+	}
+}
+
+func (e *Endpoint) route(w http.ResponseWriter, r *http.Request, site *Site, seat *seat) {
+	switch r.URL.Path {
+	case site.Path, site.Path + "/", DefaultPath, DefaultPath + "/":
+		e.streamable.ServeHTTP(w, r)
+	case legacyStreamPath:
+		e.legacy.serveStream(w, r, seat)
+	case legacyMessagePath:
+		e.legacy.serveMessage(w, r, seat)
+	case "/metrics":
+		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+		e.service.writeMetrics(w, e.probes.Gauges())
+	default:
+		http.Error(w, "not found; MCP is served at "+site.Path, http.StatusNotFound)
+	}
+}
+
+func answerProbe(w http.ResponseWriter, good bool) {
+	if !good {
+		http.Error(w, "not ready", http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = w.Write([]byte("ok\n")) // A monitor that has left needs no answer.
+}
