@@ -18,8 +18,9 @@ type importer struct {
 	folders map[string]string // where each kind of file lies for this release
 	facts   gamedata.Facts
 
-	blocks  []blockEntry
-	itemIDs map[string]gamedata.ItemID
+	blocks    []blockEntry
+	itemIDs   map[string]gamedata.ItemID
+	itemNames []string
 }
 
 func importRelease(dir string, protocol int) (gamedata.Facts, error) {
@@ -83,6 +84,7 @@ func (im *importer) readItems() error {
 	im.itemIDs = map[string]gamedata.ItemID{}
 	for id, item := range items {
 		im.itemIDs[item.Name] = gamedata.ItemID(id)
+		im.itemNames = append(im.itemNames, item.Name)
 		im.facts.Items = append(im.facts.Items, gamedata.ItemFacts{
 			Name: item.Name, StackSize: item.StackSize, Durability: item.MaxDurability, Food: foods[item.Name],
 		})

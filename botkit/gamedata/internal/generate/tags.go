@@ -45,16 +45,13 @@ func sharedTags() []nameTag {
 }
 
 func (im *importer) deriveTags() error {
-	var blocks, items []string
+	var blocks []string
 	for _, block := range im.facts.Blocks {
 		blocks = append(blocks, block.Name)
 	}
-	for _, item := range im.facts.Items {
-		items = append(items, item.Name)
-	}
 	im.addNameTags("block", blocks, append(sharedTags(),
 		nameTag{"climbable", `ladder|vine|scaffolding|(weeping|twisting|cave)_vines(_plant)?`}))
-	im.addNameTags("item", items, append(sharedTags(), im.ingredientTags()...))
+	im.addNameTags("item", im.itemNames, append(sharedTags(), im.ingredientTags()...))
 	im.addNameTags("fluid", im.facts.Fluids, []nameTag{{"water", `.*water`}, {"lava", `.*lava`}})
 	im.addDiggingTags()
 	return nil
@@ -68,6 +65,9 @@ func (im *importer) ingredientTags() []nameTag {
 	}
 	if im.facts.Protocol >= 770 {
 		tags = append(tags, nameTag{"eggs", `(blue_|brown_)?egg`})
+	}
+	if im.facts.Protocol >= 775 {
+		tags = append(tags, nameTag{"metal_nuggets", `.*_nugget`})
 	}
 	return tags
 }
