@@ -54,3 +54,6 @@ func (v Vec) Finite() bool {
 	sum := v.X*0 + v.Y*0 + v.Z*0
 	return !math.IsNaN(sum)
 }
+
+// Times multiplies each coordinate by the same coordinate of w.
+func (v Vec) Times(w Vec) Vec { return Vec{v.X * w.X, v.Y * w.Y, v.Z * w.Z} }
