@@ -24,8 +24,6 @@ type Rules struct {
 	Deny []string
 	// UnsafeWrites opens the files and keys that give code execution or operator rights.
 	UnsafeWrites bool
-	// ShowPrivate leaves players' addresses and /login passwords in logs unmasked.
-	ShowPrivate bool
 }
 
 // Validate reports the first glob that is malformed or could match nothing.

@@ -1,0 +1,77 @@
+package files
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/admin/folder"
+)
+
+// A format is a settings syntax that we can parse.
+type format int
+
+const (
+	plainText format = iota
+	yamlFormat
+	jsonFormat
+	tomlFormat
+	propertiesFormat
+)
+
+func (f format) String() string {
+	return [...]string{"text", "YAML", "JSON", "TOML", "a properties file"}[f]
+}
+
+// formatOf goes by the last extension that it knows, so that config.yml.bak is still YAML.
+func formatOf(name string) format {
+	_, extensions, _ := strings.Cut(folder.Fold(path.Base(name)), ".")
+	for _, extension := range slices.Backward(strings.FieldsFunc(extensions, func(c rune) bool { return c < 'a' || c > 'z' })) {
+		switch extension {
+		case "yml", "yaml":
+			return yamlFormat
+		case "json", "mcmeta":
+			return jsonFormat
+		case "toml":
+			return tomlFormat
+		case "properties":
+			return propertiesFormat
+		}
+	}
+	return plainText
+}
+
+func hasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.TrimPrefix(path.Ext(folder.Fold(name)), "."))
+}
+
+// matches reports whether one of globs, which are in lower case, covers name.
+func matches(name string, globs ...string) bool {
+	name = folder.Fold(name)
+	return slices.ContainsFunc(globs, func(glob string) bool { return covers(glob, name) })
+}
+
+func isNBT(name string) bool {
+	return hasExtension(name, "dat", "dat_old", "nbt", "schem", "schematic", "litematic")
+}
+
+// isBinary spares a search from opening the bulk of a server's files.
+func isBinary(name string) bool {
+	return hasExtension(name, "mca", "mcc", "mcr", "jar", "zip", "zst", "png", "class", "so", "db", "sqlite")
+}
+
+// isLog reports whether name is output of the server, which may show addresses and typed passwords.
+func isLog(name string) bool {
+	return matches(name, "**/{logs,log,crash-reports}/*", "debug/*", "**/*.{log,out}", "**/*.log.{gz,[0-9]*}", "**/screenlog.*") &&
+		(formatOf(name) == plainText || matches(name, "logs"))
+}
+
+// isSealed reports whether name is a secret as a whole, with no keys by which to mask it.
+func isSealed(name string) bool {
+	return matches(name,
+		"**/*.{pem,key,jks,keystore,p12,pfx,ppk,secret,token,hprof,jfr}", "**/*.{pem,key,secret,hprof}.*",
+		"**/{,.,*[-_]}{secret,secrets,password,token,key}{,.txt}", "**/keystore", "**/id_{rsa,dsa,ecdsa,ed25519}*",
+		"**/{.console_history,console_history,.*_history}", "**/.rcon-cli.*", "**/{.env,.env.*}",
+		// The server folder is often its user's home.
+		"**/.{ssh,gnupg,aws,docker,kube,config,local,git,git-credentials,netrc,pgpass,npmrc}")
+}

@@ -1,0 +1,196 @@
+package files
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Placeholder stands for a secret. Where one key occurs several times
+// in a file, the later ones are numbered: <masked-secret-2>.
+const Placeholder = placeholderStart + ">"
+
+const placeholderStart = "<masked-secret"
+
+// masked is a text and where its secrets are.
+type masked struct {
+	finder finder
+	raw    string
+	spans  []span
+}
+
+func (f finder) mask(raw string) masked { return masked{f, raw, f.find(raw)} }
+
+// labels returns each secret's placeholder.
+func (m masked) labels() []string {
+	labels, seen := make([]string, len(m.spans)), map[string]int{}
+	for i, s := range m.spans {
+		labels[i] = Placeholder
+		if seen[s.key]++; seen[s.key] > 1 {
+			labels[i] = fmt.Sprintf("%s-%d>", placeholderStart, seen[s.key])
+		}
+	}
+	return labels
+}
+
+// text returns what a client sees.
+func (m masked) text() string {
+	labels := m.labels()
+	return replaceSpans(m.raw, m.spans, func(i int) string { return m.spans[i].quote + labels[i] + m.spans[i].quote })
+}
+
+func replaceSpans(text string, spans []span, with func(i int) string) string {
+	if len(spans) == 0 {
+		return text
+	}
+	var out strings.Builder
+	at := 0
+	for i, s := range spans {
+		out.WriteString(text[at:s.start])
+		out.WriteString(with(i))
+		at = s.end
+	}
+	return out.String() + text[at:]
+}
+
+// A claim is a placeholder in a client's text, and the index of the secret that it asks for.
+type claim struct {
+	span
+	secret int
+}
+
+// restore puts the secrets back into edited, a changed copy of m.text(). Each returns to its own key
+// only: anywhere else, the server could be made to show it. No verdict depends on a client's guess.
+func (m masked) restore(edited string) (string, error) {
+	claims, err := m.claimsIn(edited)
+	if err != nil || len(claims) == 0 {
+		return edited, err
+	}
+	if err := m.checkPaths(edited, claims); err != nil {
+		return "", err
+	}
+	value := func(i int) string { s := m.spans[claims[i].secret]; return m.raw[s.start:s.end] }
+	restored := replaceSpans(edited, spansOf(claims), value)
+
+	// The surroundings may have changed so that part of a secret would show at the next read.
+	hidden, shift := m.finder.find(restored), 0
+	for i, c := range claims {
+		start := c.start + shift
+		shift += len(value(i)) - (c.end - c.start)
+		for len(hidden) > 0 && hidden[0].end < c.end+shift {
+			hidden = hidden[1:]
+		}
+		if len(hidden) == 0 || hidden[0].start > start {
+			return "", misplaced(edited, c.start)
+		}
+	}
+	return restored, nil
+}
+
+func spansOf(claims []claim) []span {
+	spans := make([]span, len(claims))
+	for i, c := range claims {
+		spans[i] = c.span
+	}
+	return spans
+}
+
+func (m masked) claimsIn(edited string) ([]claim, error) {
+	unclaimed := map[[2]string]int{}
+	for i, label := range m.labels() {
+		unclaimed[[2]string{m.spans[i].key, label}] = i
+	}
+	var claims []claim
+	at := 0
+	for _, s := range append(m.finder.find(edited), span{start: len(edited), end: len(edited)}) {
+		name := [2]string{s.key, strings.Trim(edited[s.start:s.end], `"' `)}
+		secret, isKnown := unclaimed[name]
+		checked := s.end
+		if isKnown {
+			delete(unclaimed, name)
+			claims, checked = append(claims, claim{s, secret}), s.start
+		}
+		if stray := strings.Index(edited[at:checked], placeholderStart[1:]); stray >= 0 {
+			return nil, misplaced(edited, at+stray)
+		}
+		at = s.end
+	}
+	return claims, nil
+}
+
+// checkPaths asks the format's own parser where each placeholder stands, before and after.
+// That sees what a line cannot show: another parent, an enclosing string, an alias.
+func (m masked) checkPaths(edited string, claims []claim) error {
+	tag := func(secret int) string {
+		return m.spans[secret].quote + placeholderStart + "-" + strconv.Itoa(secret) + ">" + m.spans[secret].quote
+	}
+	before, errBefore := flatten(m.finder.format, replaceSpans(m.raw, m.spans, tag))
+	after, errAfter := flatten(m.finder.format, replaceSpans(edited, spansOf(claims), func(i int) string { return tag(claims[i].secret) }))
+	switch {
+	case errAfter != nil && (errBefore == nil || m.finder.format != jsonFormat):
+		return fmt.Errorf("a file with masked secrets must parse as %s: %w", m.finder.format, errAfter)
+	case errAfter != nil || m.finder.format == plainText:
+		return m.checkLines(edited, claims)
+	}
+	was, now := pathsOfTags(before), pathsOfTags(after)
+	for _, c := range claims {
+		inPlace := slices.Equal(was[c.secret], now[c.secret])
+		if errBefore != nil {
+			// In a broken file a secret has no path, so its key and its indentation must do.
+			old := m.spans[c.secret]
+			inPlace = len(now[c.secret]) <= 1 && !slices.ContainsFunc(now[c.secret], func(path string) bool {
+				return !strings.HasSuffix(path, old.key) && linePrefix(m.raw, old.start) != linePrefix(edited, c.start) ||
+					!strings.Contains(linePrefix(edited, c.start), path[strings.LastIndexByte(path, '.')+1:])
+			})
+		}
+		if !inPlace {
+			return misplaced(edited, c.start)
+		}
+	}
+	return nil
+}
+
+// pathsOfTags returns, for each numbered placeholder, the sorted paths of the keys and values that hold it.
+func pathsOfTags(settings []setting) map[int][]string {
+	paths := map[int][]string{}
+	for _, s := range settings {
+		for _, rest := range strings.Split(s.path+" "+s.value, placeholderStart+"-")[1:] {
+			digits, _, _ := strings.Cut(rest, ">")
+			if secret, err := strconv.Atoi(digits); err == nil {
+				paths[secret] = append(paths[secret], s.path)
+			}
+		}
+	}
+	for list := range maps.Values(paths) {
+		slices.Sort(list)
+	}
+	return paths
+}
+
+// checkLines is checkPaths for a syntax that we cannot parse. A secret's line must start
+// as it did, and nothing may be added that joins lines or refers to another key.
+func (m masked) checkLines(edited string, claims []claim) error {
+	shown := m.text()
+	for _, mark := range []string{`"""`, "'''", "\\\n", "${"} {
+		if strings.Count(edited, mark) > strings.Count(shown, mark) {
+			return refuse("%q cannot be added to this file, since it could reveal a masked secret", mark)
+		}
+	}
+	for _, c := range claims {
+		prefix := strings.TrimSpace(linePrefix(edited, c.start))
+		isOwnLine := prefix == strings.TrimSpace(linePrefix(m.raw, m.spans[c.secret].start))
+		if !isOwnLine && (prefix == "" || !strings.Contains(shown, prefix)) {
+			return misplaced(edited, c.start)
+		}
+	}
+	return nil
+}
+
+func misplaced(text string, at int) error {
+	return refuse("line %d: a masked secret can stay only as the whole value of its own key. "+
+		"Read the file again and leave its placeholder as it is, or write a new value there", lineAt(text, at))
+}
+
+func lineAt(text string, at int) int { return 1 + strings.Count(text[:at], "\n") }

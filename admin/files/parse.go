@@ -1,0 +1,204 @@
+package files
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/mcsteward/mcsteward/internal/properties"
+)
+
+const (
+	// maxSettingBytes and maxNesting stop aliases that multiply a small file into a huge tree.
+	maxSettingBytes = 256 << 20
+	maxNesting      = 200
+)
+
+var errTooComplex = errors.New("it nests too deeply, or its aliases expand too far")
+
+// A setting is one value of a file. Its path joins the keys above it with dots, and has no list indexes.
+type setting struct {
+	path, value string
+	// tag is a YAML tag that is not the language's own.
+	tag string
+}
+
+// flatten parses text. Its errors name the line.
+func flatten(syntax format, text string) ([]setting, error) {
+	var f flattener
+	var err error
+	switch syntax {
+	case yamlFormat:
+		err = f.yamlText(text)
+	case jsonFormat:
+		err = f.jsonText(text)
+	case tomlFormat:
+		err = f.tomlText(text)
+	case propertiesFormat:
+		var entries []properties.Entry
+		entries, err = properties.Scan(text)
+		for _, entry := range entries {
+			f.settings = append(f.settings, setting{path: entry.Key, value: entry.Value})
+		}
+	case plainText:
+	}
+	return f.settings, err
+}
+
+type flattener struct {
+	settings []setting
+	spent    int
+}
+
+func (f *flattener) spend(path string, depth int) error {
+	if f.spent += len(path) + 128; f.spent > maxSettingBytes || depth > maxNesting {
+		return errTooComplex
+	}
+	return nil
+}
+
+func below(path, key string) string {
+	if path == "" {
+		return key
+	}
+	return path + "." + key
+}
+
+func (f *flattener) jsonText(text string) error {
+	// A raw message takes numbers of any size, and the whole text is checked first.
+	var whole json.RawMessage
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &whole)); ok {
+		return fmt.Errorf("line %d: %w", lineAt(text, max(0, int(syntax.Offset)-1)), syntax)
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	var tree any
+	if err := decoder.Decode(&tree); err != nil {
+		return err
+	}
+	return f.tree("", tree, 0)
+}
+
+func (f *flattener) tomlText(text string) error {
+	// The parser recurses without a limit, and a stack overflow cannot be recovered.
+	if bracketDepth(text) > 10_000 {
+		return errTooComplex
+	}
+	var tree map[string]any
+	err := toml.Unmarshal([]byte(text), &tree)
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(syntax.Error(), "toml: "))
+	} else if err != nil {
+		return err
+	}
+	return f.tree("", tree, 0)
+}
+
+func bracketDepth(text string) (deepest int) {
+	depth := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '[', '{':
+			depth++
+			deepest = max(deepest, depth)
+		case ']', '}':
+			depth = max(0, depth-1)
+		}
+	}
+	return deepest
+}
+
+// tree adds what the JSON or TOML decoder made.
+func (f *flattener) tree(path string, node any, depth int) error {
+	err := f.spend(path, depth)
+	switch node := node.(type) {
+	case map[string]any:
+		for key, child := range node {
+			if err == nil {
+				err = f.tree(below(path, key), child, depth+1)
+			}
+		}
+	case []any:
+		for _, child := range node {
+			if err == nil {
+				err = f.tree(path, child, depth+1)
+			}
+		}
+	default:
+		f.settings = append(f.settings, setting{path: path, value: fmt.Sprint(node)})
+	}
+	return err
+}
+
+func (f *flattener) yamlText(text string) error {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for path := ""; ; path = "(next document)" {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return yamlError(err)
+		}
+		if err := f.yamlNode(path, &document, 0); err != nil {
+			return err
+		}
+	}
+}
+
+func yamlError(err error) error {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if !strings.Contains(message, "line ") && !strings.Contains(message, "anchor") && !strings.Contains(message, "control") {
+		message = "line 1: " + message // The parser leaves the number out for the first line.
+	}
+	return errors.New(message)
+}
+
+func (f *flattener) yamlNode(path string, node *yaml.Node, depth int) error {
+	if err := f.spend(path, depth); err != nil {
+		return err
+	}
+	if node.Style&yaml.TaggedStyle != 0 && strings.Contains(node.Tag, ".") {
+		f.settings = append(f.settings, setting{path: path, tag: node.Tag})
+	}
+	switch node.Kind {
+	case yaml.AliasNode:
+		return f.yamlNode(path, node.Alias, depth+1)
+	case yaml.ScalarNode:
+		f.spent += len(node.Value)
+		f.settings = append(f.settings, setting{path: path, value: node.Value})
+	case yaml.MappingNode:
+		return f.yamlMap(path, node.Content, depth)
+	default:
+		for _, child := range node.Content {
+			if err := f.yamlNode(path, child, depth+1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *flattener) yamlMap(path string, pairs []*yaml.Node, depth int) error {
+	for i := 0; i+1 < len(pairs); i += 2 {
+		key, childPath := pairs[i], path
+		if key.Kind != yaml.ScalarNode || key.Style&yaml.TaggedStyle != 0 {
+			// What such a key spells depends on the parser, so it gets a path that no rule opens.
+			childPath = below(path, "(key)")
+			if err := f.yamlNode(childPath, key, depth+1); err != nil {
+				return err
+			}
+		} else if key.Tag != "!!merge" {
+			childPath = below(path, key.Value)
+		}
+		if err := f.yamlNode(childPath, pairs[i+1], depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}

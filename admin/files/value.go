@@ -1,0 +1,230 @@
+package files
+
+import "strings"
+
+// maxLookahead bounds how far one value is followed, so that odd text cannot make the work quadratic.
+const maxLookahead = 64 << 10
+
+// A position is how a key stands in its line, which tells where a bare value ends.
+type position int
+
+const (
+	// leading keys start their line: "password: a b".
+	leading position = iota
+	// listed keys are inside braces: "{password: a b, user: c}".
+	listed
+	// inline keys are part of a URL, a command line or a sentence: "?password=a&user=c".
+	inline
+)
+
+func positionOf(text string, keyStart int) position {
+	if strings.HasPrefix(text[keyStart:], "-") {
+		return inline
+	}
+	before := text[max(0, keyStart-256):keyStart]
+	stop := strings.LastIndexAny(before, "\n:=,{[?&")
+	switch {
+	case stop < 0 || before[stop] == '\n':
+		return leading
+	case before[stop] == ':' && len(strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:stop])) == 1:
+		return leading // Forge writes S:password=…
+	case before[stop] == ',' || before[stop] == '{':
+		return listed
+	}
+	return inline
+}
+
+// valueAfter returns the value of the key before separator. In doubt it takes more.
+func (f finder) valueAfter(text, key string, keyStart, separator int) span {
+	where := positionOf(text, keyStart)
+	start := f.valueStart(text, separator+1)
+	rest := text[start:min(len(text), start+maxLookahead)]
+	line := rest[:lineEnd(rest, 0)]
+	isGroup := secrecyOf(key) == secretGroup
+	found := span{start: start, end: start, key: key}
+	if f.format == jsonFormat || f.format == tomlFormat {
+		found.quote = `"`
+	}
+	inComment := isCommented(text, keyStart)
+	switch {
+	case f.format == yamlFormat && where == leading && !inComment && (line == "" || line[0] == '#'):
+		return nestedYAML(text, key, keyStart, lineEnd(text, start), isGroup)
+	case line == "", line[0] == '{' && !isGroup && f.format != propertiesFormat && opensMap(rest):
+	case f.format == propertiesFormat && where == leading:
+		found.end += len(line)
+	case strings.HasPrefix(line, `\"`):
+		value, _, _ := strings.Cut(line[2:], `\"`)
+		return span{start: start + 2, end: start + 2 + len(value), key: key}
+	case line[0] == '"' || line[0] == '\'':
+		reach := line
+		if !inComment && (strings.HasPrefix(line, `"""`) || strings.HasPrefix(line, "'''")) {
+			reach = rest
+		} else if !inComment && f.format == yamlFormat && where != inline {
+			reach = rest[:continuedYAML(rest, indentAt(text, keyStart), true)]
+		}
+		if length := quotedLength(reach, f.format); length > 0 || where == inline {
+			found.end, found.quote = start+length, line[:1]
+		} else {
+			found.end += len(line)
+		}
+	case (line[0] == '[' || line[0] == '{') && where != inline && bracketedLength(rest, f.format) > 0 && !inComment:
+		length := bracketedLength(rest, f.format)
+		found.end += length + f.bareLength(rest[length:lineEnd(rest, length)], where)
+	case f.format == yamlFormat && where == leading && !inComment:
+		length := continuedYAML(rest, indentAt(text, keyStart), line[0] == '|' || line[0] == '>')
+		if length == len(line) {
+			length = f.bareLength(line, where)
+		}
+		found.end += length
+	default:
+		found.end += f.bareLength(line, where)
+		if where == inline {
+			found.quote = ""
+		}
+	}
+	return found
+}
+
+// valueStart skips blanks, and the YAML anchors and tags that are no part of the value.
+func (f finder) valueStart(text string, at int) int {
+	blanks := " \t"
+	if f.format == jsonFormat {
+		blanks += "\n"
+	}
+	rest := strings.TrimLeft(text[at:], blanks)
+	if f.format == yamlFormat && (strings.HasPrefix(rest, "&") || strings.HasPrefix(rest, "!!")) {
+		// Alone on its line, it is more likely a password that needed quotes.
+		if end := strings.IndexAny(rest[:min(len(rest), 128)], " \n"); end > 0 && rest[end] == ' ' {
+			rest = strings.TrimLeft(rest[end:], blanks)
+		}
+	}
+	return len(text) - len(rest)
+}
+
+func (f finder) bareLength(line string, where position) int {
+	stops := ""
+	switch {
+	case where == inline:
+		stops = " \t&\"'"
+	case where == listed, f.format == jsonFormat:
+		stops = ",}"
+	}
+	if end := strings.IndexAny(line, stops); end >= 0 {
+		line = line[:end]
+	}
+	if f.format == yamlFormat || f.format == tomlFormat {
+		line, _, _ = strings.Cut(line, " #")
+	}
+	return len(strings.TrimRight(line, " \t"))
+}
+
+func linePrefix(text string, at int) string {
+	before := text[max(0, at-256):at]
+	return before[strings.LastIndexByte(before, '\n')+1:]
+}
+
+func isCommented(text string, at int) bool {
+	prefix := strings.TrimSpace(linePrefix(text, at))
+	return strings.HasPrefix(prefix, "#") || strings.HasPrefix(prefix, "//")
+}
+
+// indentAt returns the column of the YAML key on the line of at.
+func indentAt(text string, at int) int {
+	prefix := linePrefix(text, at)
+	return len(prefix) - len(strings.TrimLeft(prefix, " \t-"))
+}
+
+// opensMap tells "{ user: a }", whose keys speak for themselves, from "{noop}password".
+func opensMap(text string) bool {
+	end := strings.IndexAny(text, ":=}")
+	return end >= 0 && text[end] != '}'
+}
+
+// quotedLength returns the length of the string that opens text, quotes included, or 0 if it is not closed.
+func quotedLength(text string, syntax format) int {
+	quote := text[:1]
+	if triple := strings.Repeat(quote, 3); syntax != yamlFormat && strings.HasPrefix(text, triple) {
+		quote = triple
+	}
+	for i := len(quote); i < len(text); i++ {
+		switch {
+		case text[i] == '\\' && (quote[0] == '"' || syntax != yamlFormat && syntax != tomlFormat):
+			i++
+		case quote == "'" && strings.HasPrefix(text[i:], "''"):
+			i++
+		case strings.HasPrefix(text[i:], quote):
+			return len(text) - len(strings.TrimLeft(text[i:], quote[:1]))
+		}
+	}
+	return 0
+}
+
+// bracketedLength returns the length of the list or map that opens text, or 0 if it is not closed.
+func bracketedLength(text string, syntax format) int {
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '"', '\'':
+			i += max(1, quotedLength(text[i:lineEnd(text, i)], syntax)) - 1
+		case '[', '{':
+			depth++
+		case ']', '}':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}
+
+// continuedYAML returns the length of the first line of text and of those below it that are indented further.
+// Unless they are known to be text, a line that looks like a key ends the value: it is a mistake to be seen.
+func continuedYAML(text string, indent int, isText bool) int {
+	end := lineEnd(text, 0)
+	for at := end; at < len(text); {
+		next := lineEnd(text, at+1)
+		line := text[at+1 : next]
+		if content := strings.TrimLeft(line, " \t"); content != "" {
+			if len(line)-len(content) <= indent || !isText && (content[0] == '#' || looksLikeKey(content)) {
+				break
+			}
+			end = next
+		}
+		at = next
+	}
+	return end
+}
+
+func looksLikeKey(line string) bool {
+	return line != "" && line[0] != '"' && line[0] != '\'' && strings.Contains(line+" ", ": ") ||
+		strings.Contains(line+" ", `": `) || strings.Contains(line+" ", `': `)
+}
+
+// nestedYAML returns a value that starts below its key, at or after the line end at.
+// A map counts only under a group's key; otherwise its own keys speak for it.
+func nestedYAML(text, key string, keyStart, at int, isGroup bool) span {
+	indent := indentAt(text, keyStart)
+	found := span{start: at, end: at, key: key}
+	for limit := at + maxLookahead; at < min(len(text), limit); {
+		next := lineEnd(text, at+1)
+		line := text[at+1 : next]
+		at = next
+		content := strings.TrimLeft(line, " \t")
+		if content == "" || content[0] == '#' {
+			continue
+		}
+		depth, isFirst := len(line)-len(content), found.start == found.end
+		isItem := strings.HasPrefix(content, "- ")
+		if depth < indent || depth == indent && !isItem || isFirst && !isGroup && looksLikeKey(content) {
+			break
+		}
+		if isFirst {
+			found.start = next - len(content)
+			if isItem {
+				found.start += len("- ")
+			}
+		}
+		found.end = next
+	}
+	return found
+}

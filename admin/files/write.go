@@ -1,0 +1,236 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/internal/properties"
+	"github.com/mcsteward/mcsteward/internal/textfile"
+)
+
+// Write creates or replaces a text file, and says what it did. The file keeps its mode,
+// encoding and line ends, and a placeholder from Read keeps the secret that it stands for.
+func (v View) Write(name, content string) (string, error) {
+	return v.change(name, func(t *target) (string, error) {
+		if !t.exists() {
+			_, t.form = textfile.Decode([]byte(content))
+		}
+		return v.replace(t, textfile.UnixLines(strings.TrimPrefix(content, "\uFEFF")))
+	})
+}
+
+// Edit replaces old by replacement in a file as Read shows it. Unless all is set, old must occur exactly once.
+func (v View) Edit(name, old, replacement string, all bool) (string, error) {
+	old, replacement = textfile.UnixLines(old), textfile.UnixLines(replacement)
+	if old == "" {
+		return "", errors.New("old is empty; give the text to replace, or write the whole file with fs_write")
+	}
+	return v.change(name, func(t *target) (string, error) {
+		if !t.exists() {
+			return "", v.missing(t.place.Given)
+		}
+		count := strings.Count(t.shown, old)
+		switch {
+		case count == 0:
+			return "", notFound(t.shown, old)
+		case count > 1 && !all:
+			return "", fmt.Errorf("old occurs %d times, on lines %s; add text around it, or set all", count, linesOf(t.shown, old))
+		case count*(len(replacement)-len(old)) > MaxFileBytes:
+			return "", errTooLarge()
+		}
+		return v.replace(t, strings.ReplaceAll(t.shown, old, replacement))
+	})
+}
+
+func notFound(text, old string) error {
+	squeeze := func(s string) string { return folder.Fold(strings.Join(strings.Fields(s), "")) }
+	if strings.Contains(squeeze(text), squeeze(old)) {
+		return errors.New("old is in the file only with other spacing or letter case; copy it exactly from fs_read")
+	}
+	return errors.New("old is not in the file; copy it exactly from fs_read")
+}
+
+func linesOf(text, part string) string {
+	var lines []string
+	for at := 0; len(lines) < 10; at += len(part) {
+		offset := strings.Index(text[at:], part)
+		if offset < 0 {
+			break
+		}
+		at += offset
+		lines = append(lines, strconv.Itoa(lineAt(text, at)))
+	}
+	return strings.Join(lines, ", ")
+}
+
+func errTooLarge() error {
+	return fmt.Errorf("the file would be over the limit of %s", humanize.IBytes(MaxFileBytes))
+}
+
+// A target is a file that the profile may change, as it is now.
+type target struct {
+	place *folder.Place
+	// names are all the names that lead to it.
+	names   []string
+	data    []byte
+	form    textfile.Form
+	secrets masked
+	// shown is the text as Read gives it.
+	shown string
+}
+
+func (t *target) exists() bool { return t.place.Info != nil }
+
+func (t *target) mode() fs.FileMode {
+	if t.exists() {
+		return t.place.Info.Mode().Perm()
+	}
+	return 0o644
+}
+
+// change runs apply on the file called name, with no other change in between.
+func (v View) change(name string, apply func(*target) (string, error)) (string, error) {
+	v.store.changing.Lock()
+	defer v.store.changing.Unlock()
+	place, err := v.locateFile(name)
+	if err != nil {
+		return "", err
+	}
+	defer place.Close()
+	t := &target{place: place, names: v.namesOf(place)}
+	if err := v.checkPath(place, t.names); err != nil {
+		return "", err
+	}
+	if t.exists() {
+		if t.data, err = place.ReadFile(MaxFileBytes); err != nil {
+			return "", err
+		}
+	}
+	text, form, err := decode(t.data)
+	if err != nil {
+		return "", fmt.Errorf("%s %w, so writing text over it would destroy it", place.Given, err)
+	}
+	t.form, t.secrets = form, v.finder(place).mask(text)
+	t.shown = t.secrets.text()
+	return apply(t)
+}
+
+// replace stores edited, which is what t.shown should become. Every check sees masked text only:
+// an error can then quote no secret, and no answer tells whether a guess at one was right.
+func (v View) replace(t *target, edited string) (string, error) {
+	switch {
+	case len(edited) > MaxFileBytes:
+		return "", errTooLarge()
+	case strings.Contains(edited, "\x00"):
+		return "", errors.New("the content holds a NUL character; only text can be written")
+	case t.exists() && edited == t.shown:
+		return t.place.Given + " already has this content.", nil
+	}
+	warning, err := v.checkContent(t, t.shown, edited)
+	if err != nil {
+		return "", err
+	}
+	restored, err := t.secrets.restore(edited)
+	if err != nil {
+		return "", err
+	}
+	if _, err := flatten(t.secrets.finder.format, restored); err != nil && warning == "" {
+		warning = " It still does not parse, because of how a masked value is written; set that value anew."
+		if _, err := flatten(t.secrets.finder.format, t.secrets.raw); err == nil {
+			return "", errors.New("a masked value would no longer parse where it now stands; leave the lines around it as they were")
+		}
+	}
+	if err := v.commit(t, t.form.Encode(restored)); err != nil {
+		return "", err
+	}
+	return summarize(t, edited) + warning, nil
+}
+
+// checkContent refuses text that no longer parses, or that changes a key which the profile may not.
+// A file that was broken already may be mended in steps.
+func (v View) checkContent(t *target, before, after string) (warning string, err error) {
+	syntax := t.secrets.finder.format
+	var r revision
+	var errBefore, errAfter error
+	r.before, errBefore = flatten(syntax, before)
+	r.after, errAfter = flatten(syntax, after)
+	r.wasBroken = errBefore != nil && t.exists()
+	if errAfter != nil {
+		// Another parser may accept what ours does not, and so get YAML past the checks.
+		if !r.wasBroken || !v.rules.UnsafeWrites && isUncheckable(t.names, after) {
+			return "", fmt.Errorf("%s would not parse as %s, so it was left as it is: %w", t.place.Given, syntax, errAfter)
+		}
+		return fmt.Sprintf(" It still does not parse as %s: %v.", syntax, errAfter), nil
+	}
+	if v.rules.UnsafeWrites {
+		return "", nil
+	}
+	if syntax == propertiesFormat && t.form.HasBOM() {
+		r.before, r.after = withoutFirstLine(r.before, before), withoutFirstLine(r.after, after)
+	}
+	for _, name := range t.names {
+		if _, isGuarded := keyRulesOf(name); isGuarded && formatOf(name) != syntax {
+			return "", refuse("%s is a link to this file%s", name, needsUnsafe)
+		}
+		if err := r.checkKeys(name); err != nil {
+			return "", err
+		}
+	}
+	return "", nil
+}
+
+func isUncheckable(names []string, text string) bool {
+	for _, name := range names {
+		_, isGuarded := keyRulesOf(name)
+		if isGuarded || formatOf(name) == yamlFormat && (strings.Contains(text, "!!") || strings.Contains(text, "!<") || strings.Contains(text, "%TAG")) {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutFirstLine drops the setting that the game misses because a byte-order mark sticks to its key.
+func withoutFirstLine(settings []setting, text string) []setting {
+	if entries, _ := properties.Scan(text); len(entries) > 0 && entries[0].Line == 1 {
+		return settings[1:]
+	}
+	return settings
+}
+
+// commit keeps the old version first, so that there is no moment at which it exists nowhere.
+func (v View) commit(t *target, data []byte) error {
+	kept, err := v.store.history.push(t.place.Path, version{Existed: t.exists(), Content: t.data, ReplacedBy: digest(data)})
+	if err != nil {
+		return fmt.Errorf("%s was left as it is, since its present version could not be kept for undo: %w", t.place.Given, err)
+	}
+	if err := t.place.Write(data, t.mode()); err != nil {
+		return errors.Join(err, v.store.history.drop(kept))
+	}
+	v.store.history.prune(t.place.Path)
+	return nil
+}
+
+func summarize(t *target, edited string) string {
+	lines := strings.Count(strings.TrimSuffix(edited, "\n"), "\n") + 1
+	if !t.exists() {
+		return fmt.Sprintf("Created %s (%s).", t.place.Given, humanize.IBytes(uint64(len(edited))))
+	}
+	same := 0
+	for same < min(len(edited), len(t.shown)) && edited[same] == t.shown[same] {
+		same++
+	}
+	summary := fmt.Sprintf("Wrote %s, changed from line %d of %d; fs_undo takes it back.", t.place.Given, min(lines, lineAt(edited, same)), lines)
+	if lost := strings.Count(t.shown, placeholderStart) - strings.Count(edited, placeholderStart); lost > 0 {
+		summary += fmt.Sprintf(" Masked secrets replaced or removed: %d.", lost)
+	}
+	if _, isGuarded := keyRulesOf(t.place.Given); isGuarded {
+		summary += " The server reads this file when it starts."
+	}
+	return summary
+}
