@@ -1,0 +1,152 @@
+package proto
+
+// EntityFlags is the state that every entity has.
+type EntityFlags byte
+
+// The flags.
+const (
+	OnFire    EntityFlags = 0x01
+	Sneaking  EntityFlags = 0x02
+	Sprinting EntityFlags = 0x08
+	Swimming  EntityFlags = 0x10
+	Invisible EntityFlags = 0x20
+	Glowing   EntityFlags = 0x40
+	Gliding   EntityFlags = 0x80
+)
+
+// Pose is numbered as on the wire.
+type Pose int
+
+// The poses of a player; other creatures have more.
+const (
+	PoseStanding Pose = iota
+	PoseGliding
+	PoseSleeping
+	PoseSwimming
+	PoseSpinAttack
+	PoseCrouching
+	PoseDying Pose = 7
+)
+
+// SetEntityData changes an entity's metadata. It keeps the entries that mean
+// the same in every release; a nil field is one that did not change.
+type SetEntityData struct {
+	Entity int32
+	Flags  *EntityFlags
+	// Air is the breath left, in ticks.
+	Air *int
+	// CustomName points to the zero Text when the name was removed.
+	CustomName *Text
+	Pose       *Pose
+	// Item is what a dropped item or an item frame holds.
+	Item *Stack
+	// Using and Health mean this only for living entities. Using has bit 0 set
+	// while eating or drawing a bow, and bit 1 if that is with the off hand.
+	Using  *byte
+	Health *float32
+}
+
+// The types of metadata whose numbers have never changed.
+const (
+	metaByte = iota
+	metaVarInt
+	metaVarLong
+	metaFloat
+	metaString
+	metaText
+	metaOptionalText
+	metaStack
+	metaBool
+)
+
+const metaEnd = 0xFF
+
+// metaKey is an entry's index and type; an index alone depends on the entity.
+type metaKey struct {
+	index byte
+	kind  int
+}
+
+func (p *SetEntityData) layout(w *wire) {
+	w.entity(&p.Entity)
+	if w.writing {
+		for _, key := range [...]metaKey{
+			{0, metaByte}, {1, metaVarInt}, {2, metaOptionalText}, {6, w.metaPose()}, {8, metaStack}, {8, metaByte}, {9, metaFloat},
+		} {
+			p.entry(w, key)
+		}
+		w.fixed(metaEnd, 1)
+		return
+	}
+	for w.err == nil && !w.lost {
+		index := byte(w.fixed(0, 1))
+		if index == metaEnd {
+			return
+		}
+		if key := (metaKey{index, w.number(0)}); !p.entry(w, key) && !w.skipMetadata(key.kind) {
+			w.ignoreRest() // Values carry no length, and those that we keep come first.
+			return
+		}
+	}
+}
+
+func (w *wire) metaPose() int {
+	if w.protocol >= v1_21_9 {
+		return 20
+	}
+	return 21
+}
+
+// entry handles the field for key, and reports whether there is one.
+func (p *SetEntityData) entry(w *wire, key metaKey) bool {
+	switch key {
+	case metaKey{0, metaByte}:
+		metaValue(w, key, &p.Flags, func(w *wire, f *EntityFlags) { w.byte((*byte)(f)) })
+	case metaKey{1, metaVarInt}:
+		metaValue(w, key, &p.Air, (*wire).varInt)
+	case metaKey{2, metaOptionalText}:
+		metaValue(w, key, &p.CustomName, (*wire).optionalText)
+	case metaKey{6, w.metaPose()}:
+		metaValue(w, key, &p.Pose, varInt[Pose])
+	case metaKey{8, metaStack}, metaKey{9, metaStack}:
+		metaValue(w, key, &p.Item, (*wire).stack)
+	case metaKey{8, metaByte}:
+		metaValue(w, key, &p.Using, (*wire).byte)
+	case metaKey{9, metaFloat}:
+		metaValue(w, key, &p.Health, (*wire).float32)
+	default:
+		return false
+	}
+	return true
+}
+
+func metaValue[T any](w *wire, key metaKey, field **T, layout func(*wire, *T)) {
+	switch {
+	case !w.writing:
+		*field = new(T)
+	case *field == nil:
+		return
+	default:
+		w.byte(&key.index)
+		w.number(key.kind)
+	}
+	layout(w, *field)
+}
+
+func (w *wire) skipMetadata(kind int) bool {
+	switch kind {
+	case metaByte, metaBool:
+		w.take(1)
+	case metaVarInt, metaVarLong:
+		w.varLong(new(int64))
+	case metaFloat:
+		w.take(4)
+	case metaString:
+		skipBytes(w)
+	case metaText:
+		w.skipNBT()
+	default:
+		return false
+	}
+	return true
+}
