@@ -21,6 +21,7 @@ const (
 	LostConnection      // Name, and the reason as Text; only for a player who had logged in
 	StopRequested       // someone ran "stop", at the console or in the game; Name is the player, if any
 	Stopping            // the server is shutting down, which it also does after a crash
+	Restarting          // Bukkit's "restart" is ending the server, and wants it back
 	Crash               // the main loop or the start-up failed
 	CrashReport         // Text is the path of the report
 	EULA                // the EULA is not accepted
@@ -48,6 +49,8 @@ func (r Record) Event() Event {
 	switch {
 	case r.Message == "":
 		return Event{}
+	case !r.System && isRestart(r.Message):
+		return Event{Kind: Restarting}
 	case !r.HasHeader:
 		return jvmEvent(r.Message)
 	case strings.HasPrefix(r.Thread, "Async Chat Thread"):

@@ -146,3 +146,10 @@ func JavaNeeded(text string) int {
 	const classVersionOfJava0 = 44
 	return max(0, numberAfter(text, "(class file version ")-classVersionOfJava0)
 }
+
+// isRestart reads what Bukkit's restart command prints, straight to standard output.
+func isRestart(m string) bool {
+	m = strings.TrimPrefix(strings.TrimPrefix(m, "[STDOUT]: "), "[org.spigotmc.RestartCommand] ")
+	_, noScript := between(m, "Startup script '", "' does not exist! Stopping server.")
+	return noScript || strings.HasPrefix(m, "Attempting to restart with ")
+}
