@@ -59,6 +59,24 @@ func (r *Release) deriveStates(count int) {
 		}
 		markByProperties(block, states)
 	}
+	r.markByTags()
+}
+
+// markByTags covers blocks that are too new for the lists of names below.
+func (r *Release) markByTags() {
+	for _, tag := range r.facts.Tags {
+		traits := when(tag.Name == "replaceable", Replaceable) | when(tag.Name == "climbable", Climbable)
+		if tag.Registry != "block" || traits == 0 {
+			continue
+		}
+		for _, id := range tag.IDs {
+			if block := r.Blocks.ByID(int(id)); block != nil && block.Name != "snow" { // snow goes by its depth
+				for state := block.First; state <= block.Last; state++ {
+					r.states[state].flags |= traits
+				}
+			}
+		}
+	}
 }
 
 func shapeFlags(boxes []cube.Box) Flags {

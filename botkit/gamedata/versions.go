@@ -12,6 +12,8 @@ const (
 	OldestProtocol = 767
 	// NewestEmbedded is the last protocol whose tables are in the binary.
 	NewestEmbedded = 775
+	// NewestKnown is the last protocol that has a name here.
+	NewestKnown = OldestProtocol + len(versions) - 1
 )
 
 // ErrNotEmbedded marks a release that is newer than the embedded tables. Its
