@@ -1,0 +1,169 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/mcsteward/mcsteward/internal/safe"
+)
+
+const (
+	// inputQueue is how many writes may wait for a server that is not reading.
+	inputQueue = 1024
+	// A console that has not answered its first marker by then is taken to know
+	// none, until it does. A real server may be slow in its first ticks.
+	minecraftPatience = 10 * time.Second
+	strangerPatience  = time.Second
+)
+
+// Session sends commands to one run of a server. It is safe for concurrent use.
+type Session struct {
+	output *Output
+	queue  chan request
+	// turn is held while probing for markers, and for a command that has none.
+	turn   chan struct{}
+	probed bool // guarded by turn
+}
+
+// request is text for the server, to be dropped if its sender has given up.
+type request struct {
+	text      string
+	abandoned <-chan struct{}
+}
+
+// NewSession returns a session that writes to input until output is closed.
+// Closing input must interrupt a blocked write.
+func NewSession(input io.Writer, output *Output) *Session {
+	s := &Session{output: output, queue: make(chan request, inputQueue), turn: make(chan struct{}, 1)}
+	safe.Go("the console's input", func() { s.writeAll(input) })
+	return s
+}
+
+func (s *Session) writeAll(input io.Writer) {
+	for {
+		select {
+		case <-s.output.closed:
+			return
+		case r := <-s.queue:
+			select {
+			case <-r.abandoned:
+			default:
+				// A write fails only once the server has gone, which its output reports.
+				_, _ = io.WriteString(input, r.text)
+			}
+		}
+	}
+}
+
+// Send queues a line, as if typed at the server's console. It never waits.
+func (s *Session) Send(line string) error {
+	if err := CheckCommand(line); err != nil {
+		return err
+	}
+	s.output.expectEcho(line)
+	return s.enqueue(nil, line)
+}
+
+func (s *Session) enqueue(abandoned <-chan struct{}, lines ...string) error {
+	select {
+	case <-s.output.closed:
+		return ErrNotRunning
+	default:
+	}
+	select {
+	case s.queue <- request{text: strings.Join(lines, "\n") + "\n", abandoned: abandoned}:
+		return nil
+	default:
+		return errors.New("the server is not reading its console")
+	}
+}
+
+// Run sends a command and returns its reply. Calls do not wait for each other,
+// except on a console that does not answer markers.
+func (s *Session) Run(ctx context.Context, command string, options Options) (Reply, error) {
+	if err := CheckCommand(command); err != nil {
+		return Reply{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(options.Timeout, DefaultTimeout))
+	defer cancel()
+	if !s.output.Traits().Markers {
+		if reply, ran, err := s.runUnmarked(ctx, command, options); ran || err != nil {
+			return reply, err
+		}
+	}
+	opener, closer := newNonce(), newNonce()
+	answer := s.output.expect(command, options, opener, closer)
+	defer answer.Abandon()
+	s.output.expectEcho(command)
+	if err := s.enqueue(ctx.Done(), s.marker(opener), command, s.marker(closer)); err != nil {
+		return Reply{}, err
+	}
+	return answer.Wait(ctx)
+}
+
+// runUnmarked runs the command alone and takes whatever follows for its reply,
+// unless the console turns out to answer markers.
+func (s *Session) runUnmarked(ctx context.Context, command string, options Options) (reply Reply, ran bool, err error) {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return Reply{}, false, unsent(ctx)
+	}
+	if !s.probed {
+		s.Responds(ctx)
+		s.probed = ctx.Err() == nil
+	}
+	if ctx.Err() != nil {
+		return Reply{}, false, unsent(ctx)
+	}
+	if s.output.Traits().Markers {
+		return Reply{}, false, nil
+	}
+	options.Background = false // Only a marker can tell that a reply is empty.
+	answer := s.output.Expect(command, options)
+	defer answer.Abandon()
+	answer.Complete(nil)
+	s.output.expectEcho(command)
+	if err := s.enqueue(nil, command); err != nil {
+		return Reply{}, false, err
+	}
+	reply, err = answer.Wait(ctx)
+	return reply, true, err
+}
+
+func unsent(ctx context.Context) error {
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return ctx.Err()
+	}
+	return errors.New("the server's console is not answering, so the command was not sent")
+}
+
+// Responds reports whether the server answers a marker, which shows that its main loop runs.
+func (s *Session) Responds(ctx context.Context) bool {
+	patience := strangerPatience
+	if s.output.Traits().Minecraft {
+		patience = minecraftPatience
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	nonce := newNonce()
+	answer := s.output.expect("", Options{Background: true}, "", nonce)
+	defer answer.Abandon()
+	if s.enqueue(nil, s.marker(nonce)) != nil {
+		return false
+	}
+	_, err := answer.Wait(ctx)
+	return err == nil
+}
+
+func (s *Session) marker(nonce string) string {
+	if s.output.Traits().Bukkit {
+		return bukkitNamespace + markerCommand + nonce
+	}
+	return markerCommand + nonce
+}

@@ -1,0 +1,95 @@
+package wrapper
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/mcsteward/mcsteward/internal/safe"
+)
+
+// escalate waits for the process to exit, taking each step of a stop when it is
+// asked for or the step before it is overdue, and then clears up what is left.
+func (r *run) escalate() {
+	var deadline <-chan time.Time
+	var step Step
+	stopDoubting := func() {}
+	defer func() { stopDoubting() }()
+	for {
+		next := step
+		select {
+		case <-r.process.exited:
+			r.sweep(step, deadline)
+			return
+		case <-deadline:
+			next = max(step, StepStop) + 1
+			slog.Warn(fmt.Sprintf("The server has not exited in time; sending %s", next))
+		case <-r.wake:
+		}
+		var ending bool
+		r.locked(func() { next, ending = max(next, r.wanted), r.evidence.Ending() })
+		switch {
+		case next > step:
+			stopDoubting()
+			step, deadline = next, r.take(next)
+		case step == NoStep && ending && deadline == nil:
+			// A server that stops by itself can hang just as well.
+			deadline, stopDoubting = time.After(r.s.config.StopTimeout), r.startDoubting()
+		case step == NoStep && !ending:
+			stopDoubting()
+			deadline = nil
+		}
+	}
+}
+
+func (r *run) startDoubting() context.CancelFunc {
+	ctx, cancel := context.WithCancel(r.ctx)
+	safe.Go("the supervisor", func() { r.doubtEnding(ctx) })
+	return cancel
+}
+
+// take takes a step and returns its deadline.
+func (r *run) take(step Step) <-chan time.Time {
+	r.locked(func() { r.taken = step })
+	switch step {
+	case StepStop:
+		slog.Info("Stopping the server and waiting for it to save")
+		_ = r.session.Send("stop") // If the server is not reading, the deadline holds.
+		return time.After(r.s.config.StopTimeout)
+	case StepTerm:
+		r.process.terminate()
+		return time.After(r.s.config.TermTimeout)
+	}
+	r.process.kill()
+	return nil
+}
+
+// sweep ends the processes that outlived the one we started: a JVM still saving
+// below a start script, or a new one that Bukkit's restart launched.
+func (r *run) sweep(step Step, deadline <-chan time.Time) {
+	if !r.process.anyLeft() {
+		return
+	}
+	r.locked(func() { r.s.enter(Stopping, "waiting for the processes that it left behind") })
+	if step < StepTerm {
+		deadline = time.After(r.s.config.TermTimeout)
+	}
+	for ; r.process.anyLeft(); time.Sleep(pollInterval) {
+		select {
+		case <-deadline:
+			step = StepKill
+		default:
+		}
+		r.locked(func() {
+			if step = max(step, r.wanted); step == StepKill && r.taken != NoStep {
+				r.taken = StepKill
+			}
+		})
+		if step == StepKill {
+			r.process.kill()
+		} else {
+			r.process.terminate()
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package wrapper
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/wrapper/logline"
+)
+
+// Evidence is what one run's log says about how it ends. Exit codes say
+// little: a crash, a busy port and a refused EULA all exit with 0.
+type Evidence struct {
+	ready       bool
+	stopAsked   bool
+	stopper     string // the player who asked, if one did
+	stopping    bool
+	restarting  bool
+	crashed     bool
+	watchdog    bool
+	outOfMemory bool
+	crashReport string
+	// fatal is the first sign, before readiness, that no restart can help.
+	fatal logline.Event
+}
+
+// Note takes the run's next event.
+func (e *Evidence) Note(event logline.Event) {
+	switch event.Kind {
+	case logline.Done:
+		*e = Evidence{ready: true, stopAsked: e.stopAsked && !e.ready}
+	case logline.StopRequested:
+		e.stopAsked, e.stopper = true, strings.Clone(event.Name)
+	case logline.Stopping:
+		e.stopping = true
+	case logline.Restarting:
+		e.restarting = true
+	case logline.Crash:
+		e.crashed = true
+	case logline.CrashReport:
+		e.crashed, e.crashReport = true, strings.Clone(event.Text)
+	case logline.Watchdog:
+		e.watchdog = true
+	case logline.OutOfMemory:
+		e.outOfMemory = true
+	case logline.EULA, logline.PortInUse, logline.WrongJava, logline.WorldLocked:
+		if !e.ready && e.fatal.Kind == logline.None {
+			e.fatal = logline.Event{Kind: event.Kind, Number: event.Number}
+		}
+	}
+}
+
+// Ending reports whether the server has said that it is going down.
+func (e *Evidence) Ending() bool {
+	return e.stopping || e.watchdog || e.fatal.Kind == logline.EULA || e.fatal.Kind == logline.PortInUse
+}
+
+// Explain fills in the cause of an exit that mcsteward did not ask for.
+func (e *Evidence) Explain(exit *Exit) {
+	exit.CrashReport = e.crashReport
+	exit.Cause, exit.Reason = e.judge(exit)
+}
+
+func (e *Evidence) judge(exit *Exit) (Cause, string) {
+	// A JVM that saved on SIGHUP, SIGINT or SIGTERM exits with 128 plus the signal.
+	signalled := map[int]string{129: "SIGHUP", 130: "SIGINT", 143: "SIGTERM"}[exit.Code]
+	switch {
+	case e.fatal.Kind != logline.None:
+		return fatalCause(e.fatal)
+	case e.stopper != "":
+		return CauseCleanStop, "stopped cleanly by " + e.stopper
+	case e.stopAsked:
+		return CauseCleanStop, "stopped cleanly by the stop command"
+	case e.watchdog:
+		return CauseCrash, "crashed: a tick took so long that the watchdog ended the server"
+	case e.restarting && !e.crashed:
+		return CauseRestart, "restarted by its own restart command"
+	case e.outOfMemory && (e.crashed || !e.stopping && signalled == ""):
+		return CauseCrash, "crashed: Java ran out of memory"
+	case e.crashed:
+		return CauseCrash, "crashed"
+	case signalled != "" && exit.EndedBy == NoStep:
+		return CauseCleanStop, "stopped cleanly on " + signalled + " from another program"
+	case e.stopping && e.ready && (exit.Code <= 0 && exit.Signal == "" || exit.EndedBy != NoStep):
+		return CauseCleanStop, "stopped cleanly of its own accord"
+	case exit.Signal == "SIGKILL" || exit.Code == 137:
+		return CauseCrash, "crashed: killed from outside with no crash report, as happens when the machine runs out of memory"
+	case !e.ready:
+		return CauseCrash, "crashed while starting"
+	}
+	return CauseCrash, "crashed: it ended unasked, with no crash report"
+}
+
+const eulaReason = "the Minecraft EULA (https://aka.ms/MinecraftEULA) is not accepted; " +
+	"if the owner agrees to it, they can set eula=true in eula.txt or run with --accept-eula"
+
+func fatalCause(event logline.Event) (Cause, string) {
+	switch event.Kind {
+	case logline.EULA:
+		return CauseEULA, eulaReason
+	case logline.PortInUse:
+		return CausePortInUse, "the game's port is in use; stop the other program, or change server-port in server.properties"
+	case logline.WorldLocked:
+		return CauseWorldLocked, "another server has the world open; stop that one first"
+	}
+	if event.Number == 0 {
+		return CauseWrongJava, "the server cannot run on this Java; install the release that it asks for"
+	}
+	return CauseWrongJava, fmt.Sprintf("the server cannot run on this Java; it needs Java %d", event.Number)
+}

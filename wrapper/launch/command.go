@@ -1,0 +1,64 @@
+// Package launch works out how to start the server in a folder: which jar or
+// script, on which Java, with which flags. It only ever reads the folder.
+package launch
+
+import (
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Command starts a server.
+type Command struct {
+	// Args is the program and its arguments. A relative path is from the server's folder.
+	Args []string
+	// Java, if set, is the program that a start script should find as "java".
+	Java string
+}
+
+// String shows the command briefly, leaving out the JVM's tuning flags and any
+// properties, which may hold secrets.
+func (c Command) String() string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool {
+		return strings.HasPrefix(arg, "-XX:") || strings.HasPrefix(arg, "-D")
+	}), " ")
+}
+
+// consoleProperties make a JVM write UTF-8 in any locale, and leave out the
+// prompt and colours that we would only remove again.
+const consoleProperties = "-Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Dstdin.encoding=UTF-8 " +
+	"-Dsun.stdout.encoding=UTF-8 -Dsun.stderr.encoding=UTF-8 -Dfile.encoding=UTF-8 " +
+	"-Dterminal.jline=false -Dterminal.ansi=false"
+
+// Exec prepares the command to run in dir, with extra JVM system properties.
+func (c Command) Exec(dir string, properties map[string]string) *exec.Cmd {
+	command := exec.Command(c.Args[0], c.Args[1:]...)
+	command.Dir = dir
+	// Of repeated options the last counts: the owner's outrank our defaults, but not properties.
+	options := []string{consoleProperties, os.Getenv("JDK_JAVA_OPTIONS")}
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		options = append(options, quoteOption("-D"+name+"="+properties[name]))
+	}
+	command.Env = append(slices.DeleteFunc(command.Environ(), isOursAlone), "JDK_JAVA_OPTIONS="+strings.Join(options, " "))
+	if bin := filepath.Dir(c.Java); filepath.IsAbs(c.Java) {
+		command.Env = append(command.Env, "JAVA_HOME="+filepath.Dir(bin), "PATH="+bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	}
+	return command
+}
+
+// isOursAlone picks the variables that plugins have no business with.
+func isOursAlone(variable string) bool {
+	name, _, _ := strings.Cut(variable, "=")
+	return slices.Contains([]string{"MCSTEWARD_TOKEN", "NOTIFY_SOCKET", "WATCHDOG_PID", "WATCHDOG_USEC"}, name)
+}
+
+// quoteOption keeps option in one piece. The launcher knows quotes of both kinds, and no escapes.
+func quoteOption(option string) string {
+	if !strings.ContainsAny(option, " \t\r\n\f\v'\"") {
+		return option
+	}
+	return `"` + strings.ReplaceAll(option, `"`, `"'"'"`) + `"`
+}

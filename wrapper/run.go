@@ -1,0 +1,220 @@
+package wrapper
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/wrapper/console"
+	"github.com/mcsteward/mcsteward/wrapper/logline"
+)
+
+const (
+	// lastLineCount is how much output an unclean Exit keeps.
+	lastLineCount = 20
+	pollInterval  = 50 * time.Millisecond
+	// drainGrace bounds the wait for the last output, in case a process that we
+	// cannot see still holds the terminal.
+	drainGrace = 2 * time.Second
+)
+
+// run is one life of the server, from the decision to start it until its last
+// process is gone. One goroutine lives it; the supervisor's lock guards the fields.
+type run struct {
+	s     *Supervisor
+	began time.Time
+	// ctx ends when the run is asked to end, or has.
+	ctx    context.Context
+	cancel context.CancelFunc
+	wake   chan struct{} // tells the goroutine to look at the fields again
+
+	process *process
+	output  *console.Output
+	session *console.Session
+	// portWasTaken tells that the ping was answered before the launch, so by another server.
+	portWasTaken bool
+
+	wanted        Step // the hardest step that a caller asked for
+	taken         Step
+	startAgain    bool
+	evidence      Evidence
+	takesCommands bool
+	heldLines     []string
+}
+
+func newRun(s *Supervisor) *run {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &run{s: s, began: time.Now(), ctx: ctx, cancel: cancel, wake: make(chan struct{}, 1)}
+}
+
+// request asks for a step. It needs the lock.
+func (r *run) request(step Step) {
+	r.wanted = max(r.wanted, step)
+	r.cancel()
+	r.s.enter(Stopping, "")
+	r.nudge()
+}
+
+func (r *run) nudge() {
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (r *run) locked(work func()) {
+	r.s.mu.Lock()
+	defer r.s.mu.Unlock()
+	work()
+}
+
+// live launches the server and returns once nothing is left of it.
+func (r *run) live() *Exit {
+	defer r.cancel()
+	exit := &Exit{Code: -1}
+	err := safe.Call("starting the server", func() error { return r.launch(exit) })
+	if err != nil {
+		exit.Reason = "it could not be started: " + err.Error()
+	} else {
+		r.attend()
+		exit.Code, exit.Signal = r.process.exitStatus()
+	}
+	exit.Time = time.Now()
+	r.locked(func() {
+		exit.EndedBy = r.taken
+		switch {
+		case r.wanted != NoStep:
+			exit.Cause, exit.Reason = CauseRequested, "stopped on request"
+		case err == nil:
+			r.evidence.Explain(exit)
+		}
+	})
+	if err == nil && (!exit.Cause.Clean() || exit.EndedBy > StepStop) {
+		exit.LastLines = r.s.config.Feed.Recent(lastLineCount)
+	}
+	return exit
+}
+
+// launch starts the process, or sets the cause of exit.
+func (r *run) launch(exit *Exit) error {
+	exit.Cause = CauseWorldLocked
+	if err := r.awaitWorld(); err != nil {
+		return err
+	}
+	exit.Cause = CauseCannotStart
+	config := r.s.config
+	command, err := config.Command(r.ctx)
+	if err != nil {
+		return err
+	}
+	var properties map[string]string
+	if config.Properties != nil {
+		properties = config.Properties()
+	}
+	r.portWasTaken = r.ping()
+	if err := r.ctx.Err(); err != nil {
+		return err
+	}
+	slog.Info("Starting the server: " + command.String())
+	process, err := startProcess(command.Exec(config.Dir, properties))
+	if err != nil {
+		return err
+	}
+	r.locked(func() {
+		r.process, r.output = process, console.NewOutput(config.Feed, r.observe)
+		r.session = console.NewSession(process.input, r.output)
+		r.s.status.PID, r.s.status.Started = process.pid(), time.Now()
+		r.s.enter(r.s.status.State, "")
+	})
+	return nil
+}
+
+// awaitWorld waits for whoever has the world open. That may be the server of
+// an mcsteward that was killed, still saving.
+func (r *run) awaitWorld() error {
+	deadline := time.Now().Add(r.s.config.StopTimeout)
+	for announced := false; ; announced = true {
+		holder, held := worldHolder(r.s.config.Dir)
+		if !held {
+			return nil
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("%s has the world open; stop that server first, or use \"mcsteward attach\"", holder)
+		}
+		if !announced {
+			slog.Warn("Waiting for " + holder + " to close the world")
+			r.locked(func() { r.s.enter(r.s.status.State, "waiting for "+holder+" to close the world") })
+		}
+		select {
+		case <-time.After(pollInterval):
+		case <-r.ctx.Done():
+			return r.ctx.Err()
+		}
+	}
+}
+
+// attend drains the output and takes the steps of a stop, until every process is gone.
+func (r *run) attend() {
+	drained := make(chan struct{})
+	safe.Go("the console", func() {
+		defer close(drained)
+		defer r.output.Close()
+		// The pty reports its end as an error, and nothing else can go wrong.
+		_, _ = io.Copy(r.output, struct{ io.Reader }{r.process.output})
+	})
+	safe.Go("the readiness probe", r.probe)
+	r.escalate()
+	select {
+	case <-drained:
+	case <-time.After(drainGrace):
+	}
+	r.process.close()
+	<-drained
+}
+
+// observe takes the events of the server's log, on the goroutine that drains it.
+func (r *run) observe(event logline.Event) {
+	r.s.mu.Lock()
+	defer r.s.mu.Unlock()
+	wasEnding := r.evidence.Ending()
+	if event.Kind == logline.Done {
+		r.becomeReady()
+	} else {
+		r.evidence.Note(event)
+	}
+	if r.evidence.Ending() && !wasEnding {
+		r.s.enter(Stopping, "")
+		r.nudge()
+	}
+}
+
+// becomeReady needs the lock.
+func (r *run) becomeReady() {
+	again := r.evidence.ready && !r.evidence.Ending()
+	r.evidence.Note(logline.Event{Kind: logline.Done})
+	switch {
+	case again:
+	case r.wanted != NoStep:
+		_ = r.session.Send("stop") // The first may have come too early. If this fails, the deadline holds.
+	case r.taken == NoStep:
+		r.s.status.PID = r.process.serverPID()
+		r.s.enter(Running, "")
+		r.openConsole()
+		r.nudge()
+	}
+}
+
+// openConsole needs the lock.
+func (r *run) openConsole() {
+	r.takesCommands = true
+	for _, line := range r.heldLines {
+		r.noteCommand(line)
+		if err := r.session.Send(line); err != nil {
+			slog.Warn("A console line was not sent: " + err.Error())
+		}
+	}
+	r.heldLines = nil
+}
