@@ -32,7 +32,7 @@ func (r *run) escalate() {
 		switch {
 		case next > step:
 			stopDoubting()
-			step, deadline = next, r.take(next)
+			step, deadline, stopDoubting = next, r.take(next), r.startDoubting()
 		case step == NoStep && ending && deadline == nil:
 			// A server that stops by itself can hang just as well.
 			deadline, stopDoubting = time.After(r.s.config.StopTimeout), r.startDoubting()
@@ -44,7 +44,7 @@ func (r *run) escalate() {
 }
 
 func (r *run) startDoubting() context.CancelFunc {
-	ctx, cancel := context.WithCancel(r.ctx)
+	ctx, cancel := context.WithCancel(context.Background())
 	safe.Go("the supervisor", func() { r.doubtEnding(ctx) })
 	return cancel
 }

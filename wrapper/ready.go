@@ -54,7 +54,8 @@ func (r *run) ping() bool {
 }
 
 // doubtEnding takes back the Stopping state if the server goes on running
-// commands: then a mod's words, or forged ones, looked like a shutdown.
+// commands: then a mod's words, or forged ones, looked like a shutdown. The
+// question also releases a start script that ends with "press enter".
 func (r *run) doubtEnding(ctx context.Context) {
 	for {
 		select {
@@ -64,7 +65,7 @@ func (r *run) doubtEnding(ctx context.Context) {
 		}
 		if r.session.Responds(ctx) {
 			r.locked(func() {
-				if r.s.run == r && r.wanted == NoStep {
+				if r.s.run == r && r.wanted == NoStep && ctx.Err() == nil {
 					r.becomeReady()
 				}
 			})
