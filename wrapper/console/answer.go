@@ -63,7 +63,13 @@ func (a *Answer) keep(list *[]string, message string) {
 }
 
 func (a *Answer) matches(message string) bool {
-	return a.options.WaitFor != nil && a.options.WaitFor.MatchString(message)
+	if a.options.WaitFor == nil {
+		return false
+	}
+	if a.options.Mask != nil {
+		message = a.options.Mask(message)
+	}
+	return a.options.WaitFor.MatchString(message)
 }
 
 // overhear offers a line that no marker ties to the command. One that is known

@@ -40,6 +40,9 @@ type Options struct {
 	// WaitFor keeps the reply open until a line matches. What players say never
 	// does. Running out of time is not an error; see Reply.Matched.
 	WaitFor *regexp.Regexp
+	// Mask, if set, hides secrets in a line before WaitFor sees it, so that no
+	// pattern can guess them. The reply itself is not masked.
+	Mask func(string) string
 	// Timeout bounds the whole call; zero means DefaultTimeout.
 	Timeout time.Duration
 	// Background marks a vanilla command that we send for ourselves, such as a

@@ -81,7 +81,8 @@ func readScript(dir, name string) (script, bool) {
 	if err != nil {
 		return script{}, false
 	}
-	s := parseScript(name, textfile.Decode(data))
+	text, _ := textfile.Decode(data)
+	s := parseScript(name, text)
 	s.crlf = bytes.Contains(data, []byte("\r\n"))
 	isScript := s.isBatch() || len(s.interpreter) > 0 || slices.Contains([]string{".sh", ".command"}, filepath.Ext(name))
 	return s, isScript && s.launch != ""
