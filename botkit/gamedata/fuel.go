@@ -30,8 +30,10 @@ func burnTicks(name string) int {
 		return 200
 	case strings.HasSuffix(name, "_banner"):
 		return 300
-	case hasSuffix(name, "_wool", "_sapling"):
+	case hasSuffix(name, "_wool", "_wool_stairs", "_sapling"):
 		return 100
+	case hasSuffix(name, "_wool_slab", "_cushion"):
+		return 50
 	case strings.HasSuffix(name, "_carpet") && !strings.Contains(name, "moss"):
 		return 67
 	}

@@ -72,6 +72,12 @@ func (im *importer) readPaths() error {
 	return err
 }
 
+// switchedOff reports whether a block or item has an id but, short of an
+// experimental data pack, no tags or recipes: 1.21.2's preview of the pale garden.
+func (im *importer) switchedOff(name string) bool {
+	return im.facts.Protocol == 768 && (strings.Contains(name, "pale_") || name == "creaking_heart")
+}
+
 func (im *importer) readItems() error {
 	items, err := read[[]struct {
 		Name                     string
@@ -104,8 +110,8 @@ func (im *importer) readFoods() (map[string]gamedata.Food, error) {
 		if inflated {
 			entry.Saturation /= 2 * entry.FoodPoints
 		}
-		// Buckets of fish carry food values for feeding animals; players cannot eat them.
-		if !strings.HasSuffix(entry.Name, "_bucket") {
+		// Buckets of fish carry food values only for animals, and the bottle lost its own after 1.21.1.
+		if !strings.HasSuffix(entry.Name, "_bucket") && (entry.Name != "ominous_bottle" || im.facts.Protocol == 767) {
 			foods[entry.Name] = gamedata.Food{Points: int(entry.FoodPoints), Saturation: entry.Saturation}
 		}
 	}

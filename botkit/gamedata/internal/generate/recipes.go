@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -23,12 +24,16 @@ type recipeEntry struct {
 	}
 }
 
+func (e recipeEntry) items() []gamedata.ItemID {
+	return append(slices.Concat(e.InShape...), e.Ingredients...)
+}
+
 func (e recipeEntry) facts() gamedata.RecipeFacts {
 	recipe := gamedata.RecipeFacts{Result: e.Result.ID, Count: e.Result.Count}
 	if len(e.InShape) > 0 {
 		recipe.Width = len(e.InShape[0])
 	}
-	for _, item := range append(slices.Concat(e.InShape...), e.Ingredients...) {
+	for _, item := range e.items() {
 		var cell gamedata.Ingredient
 		if item != 0 {
 			cell.Items = []gamedata.ItemID{item}
@@ -40,16 +45,54 @@ func (e recipeEntry) facts() gamedata.RecipeFacts {
 
 func (im *importer) readRecipes() error {
 	byResult, err := read[map[gamedata.ItemID][]recipeEntry](im, "recipes")
+	if err == nil && im.facts.Protocol == 769 {
+		err = im.borrowRecipes(byResult, "1.21.5", regexp.MustCompile(`resin|eyeblossom`))
+	}
 	for _, result := range slices.Sorted(maps.Keys(byResult)) {
 		var folded []gamedata.RecipeFacts
 		for _, entry := range byResult[result] {
-			folded = fold(folded, entry.facts())
+			if im.isPlain(entry) {
+				folded = fold(folded, entry.facts())
+			}
 		}
 		for _, recipe := range folded {
 			for i, cell := range recipe.Cells {
 				recipe.Cells[i] = im.widen(im.facts.Items[result].Name, recipe, cell)
 			}
 			im.facts.Recipes = append(im.facts.Recipes, recipe)
+		}
+	}
+	return err
+}
+
+// isPlain rules out recipes that are switched off, and the enlarging of a map,
+// which is code in the game and garbled in minecraft-data.
+func (im *importer) isPlain(entry recipeEntry) bool {
+	return !slices.ContainsFunc(entry.items(), func(item gamedata.ItemID) bool {
+		return im.switchedOff(im.itemNames[item]) || im.itemNames[item] == "filled_map"
+	})
+}
+
+// borrowRecipes adds a later version's recipes that take any of some items.
+// minecraft-data gives 1.21.4 the recipes of 1.21.3, which lack its new items.
+func (im *importer) borrowRecipes(into map[gamedata.ItemID][]recipeEntry, version string, newItem *regexp.Regexp) error {
+	later := &importer{dir: im.dir, facts: gamedata.Facts{Version: version}}
+	if err := errors.Join(later.readPaths(), later.readItems()); err != nil {
+		return err
+	}
+	byResult, err := read[map[gamedata.ItemID][]recipeEntry](later, "recipes")
+	for _, result := range slices.Sorted(maps.Keys(byResult)) {
+		for _, entry := range byResult[result] {
+			if !slices.ContainsFunc(entry.items(), func(item gamedata.ItemID) bool { return newItem.MatchString(later.itemNames[item]) }) {
+				continue
+			}
+			for _, row := range append(entry.InShape, entry.Ingredients) {
+				for i, item := range row {
+					row[i] = im.itemIDs[later.itemNames[item]]
+				}
+			}
+			entry.Result.ID = im.itemIDs[later.itemNames[result]]
+			into[entry.Result.ID] = append(into[entry.Result.ID], entry)
 		}
 	}
 	return err
@@ -155,5 +198,5 @@ func (im *importer) itemTag(name string) []gamedata.ItemID {
 }
 
 func (im *importer) itemsMatching(pattern string) []gamedata.ItemID {
-	return matching(im.itemNames, pattern)
+	return im.matching(im.itemNames, pattern)
 }

@@ -74,17 +74,17 @@ func (im *importer) ingredientTags() []nameTag {
 
 func (im *importer) addNameTags(registry string, names []string, tags []nameTag) {
 	for _, tag := range tags {
-		if ids := matching(names, tag.pattern); len(ids) > 0 {
+		if ids := im.matching(names, tag.pattern); len(ids) > 0 {
 			im.facts.Tags = append(im.facts.Tags, gamedata.TagFacts{Registry: registry, Name: tag.name, IDs: ids})
 		}
 	}
 }
 
-func matching(names []string, pattern string) []int32 {
+func (im *importer) matching(names []string, pattern string) []int32 {
 	whole := regexp.MustCompile(`^(` + pattern + `)$`)
 	var ids []int32
 	for id, name := range names {
-		if whole.MatchString(name) {
+		if whole.MatchString(name) && !im.switchedOff(name) {
 			ids = append(ids, int32(id))
 		}
 	}
@@ -94,7 +94,7 @@ func matching(names []string, pattern string) []int32 {
 func (im *importer) addBlockTag(name string, member func(*blockEntry) bool) {
 	tag := gamedata.TagFacts{Registry: "block", Name: name}
 	for id := range im.blocks {
-		if member(&im.blocks[id]) {
+		if member(&im.blocks[id]) && !im.switchedOff(im.blocks[id].Name) {
 			tag.IDs = append(tag.IDs, int32(id))
 		}
 	}
@@ -110,9 +110,10 @@ func (im *importer) addDiggingTags() {
 	const tiered = "incorrect_for_wooden_tool"
 	im.addBlockTag("mineable/pickaxe", func(b *blockEntry) bool { return b.madeOf("mineable/pickaxe", tiered) })
 	im.addBlockTag("mineable/axe", func(b *blockEntry) bool { return b.madeOf("mineable/axe") || b.Name == "bamboo" })
-	for _, tag := range []string{"mineable/shovel", "mineable/hoe"} {
-		im.addBlockTag(tag, func(b *blockEntry) bool { return b.madeOf(tag) })
-	}
+	im.addBlockTag("mineable/shovel", func(b *blockEntry) bool { return b.madeOf("mineable/shovel") })
+	im.addBlockTag("mineable/hoe", func(b *blockEntry) bool {
+		return b.madeOf("mineable/hoe") || strings.HasSuffix(b.Name, "moss_carpet")
+	})
 	im.addBlockTag("sword_efficient", func(b *blockEntry) bool { return b.madeOf("plant", "leaves", "gourd") })
 	if im.facts.Protocol >= 770 {
 		im.addBlockTag("sword_instantly_mines", func(b *blockEntry) bool { return b.madeOf("sword_instantly_mines") })
