@@ -108,8 +108,8 @@ func NewCodec(release *gamedata.Release) *Codec {
 	return c
 }
 
-// StatusCodec returns a codec for the handshake and status phases alone, which
-// are the same in every release. It loads no game data.
+// StatusCodec returns a codec for what is the same in every release: the
+// handshake, the status phase and a refusal to log in. It loads no game data.
 func StatusCodec() *Codec {
 	c := &Codec{channels: map[channel]*routes{}}
 	for ch, kinds := range statusKinds() {

@@ -33,6 +33,7 @@ func statusKinds() map[channel][]kind {
 		{gamedata.Handshake, gamedata.Serverbound}: {is[Intention]("intention")},
 		{gamedata.Status, gamedata.Serverbound}:    {is[StatusRequest]("status_request"), is[PingRequest]("ping_request")},
 		{gamedata.Status, gamedata.Clientbound}:    {is[StatusResponse]("status_response"), is[PongResponse]("pong_response")},
+		{gamedata.Login, gamedata.Clientbound}:     {is[Disconnect]("login_disconnect")},
 	}
 }
 

@@ -1,0 +1,172 @@
+// Package join takes a client from nothing to the play phase: it finds out the
+// server's release, logs in and goes through configuration. It holds no
+// account and contacts nothing but the game server.
+package join
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"time"
+
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+)
+
+// The defaults of Options.
+const (
+	DefaultTimeout      = 30 * time.Second
+	DefaultViewDistance = 10
+)
+
+// throttlePause outlasts the time for which Bukkit servers refuse a second
+// login from one address, by default.
+const throttlePause = 4500 * time.Millisecond
+
+// Options say where and how to join.
+type Options struct {
+	// Address is host:port.
+	Address string
+	Name    string
+	// Dial opens a connection to an address. Nil means TCP.
+	Dial func(ctx context.Context, address string) (net.Conn, error)
+	// Data returns the game data for a server's protocol. Nil means the
+	// embedded tables. Its time does not count towards Timeout.
+	Data func(ctx context.Context, protocol int) (*gamedata.Release, error)
+	// Timeout bounds each phase of a join. Zero means DefaultTimeout.
+	Timeout time.Duration
+	// ViewDistance is in chunks. Zero means DefaultViewDistance.
+	ViewDistance int
+
+	// Vouch is told of a login to an online-mode server before the server asks
+	// its session server about it. The returned function is called when the
+	// login is over. Without Vouch, only a world opened to LAN admits the client.
+	Vouch func(profile proto.Profile, serverHash string) (withdraw func())
+	// Forwarding stands in for the proxy that a backend server expects.
+	Forwarding Forwarding
+	// TransferHosts are those, as host or host:port, to which the server may
+	// send the client. They are shown neither Vouch nor Forwarding.
+	TransferHosts []string
+	// TryUnknownRelease allows a protocol later than proto.NewestProtocol. Each
+	// join is then preceded by a trial, which fails with what did not work.
+	TryUnknownRelease bool
+}
+
+// Dial joins the server. The session's next packet is the server's first in
+// play. A server's refusal is a *KickError; other errors name the phase.
+func Dial(ctx context.Context, options Options) (*Session, error) {
+	return attempt{Options: options, intent: proto.IntentLogin, cookies: map[string][]byte{}}.follow(ctx)
+}
+
+// attempt is a join, and what it carries over from one server to the next.
+type attempt struct {
+	Options
+	intent    proto.Intent
+	cookies   map[string][]byte
+	transfers int
+}
+
+func (a attempt) follow(ctx context.Context) (*Session, error) {
+	session, err := a.join(ctx)
+	if transfer, ok := errors.AsType[*TransferError](err); ok {
+		return transfer.Follow(ctx)
+	}
+	return session, err
+}
+
+func (a attempt) join(ctx context.Context) (*Session, error) {
+	release, err := a.release(ctx)
+	if err != nil {
+		return nil, err
+	}
+	codec := proto.NewCodec(release)
+	if release.Protocol > proto.NewestProtocol {
+		if err := a.selfCheck(ctx, codec); err != nil {
+			return nil, err
+		}
+	}
+	return a.enterPatiently(ctx, codec)
+}
+
+func (a attempt) enterPatiently(ctx context.Context, codec *proto.Codec) (*Session, error) {
+	session, err := a.enter(ctx, codec)
+	if CauseOf(err) != Throttled {
+		return session, err
+	}
+	select {
+	case <-time.After(throttlePause):
+		return a.enter(ctx, codec)
+	case <-ctx.Done():
+		return nil, err
+	}
+}
+
+func (a attempt) enter(ctx context.Context, codec *proto.Codec) (*Session, error) {
+	conn, err := a.connect(ctx, codec)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{Conn: conn, Registries: new(Registries), attempt: a}
+	err = a.within(ctx, conn, "login", s.logIn)
+	if err == nil {
+		err = s.configure(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.attempt.transfers = 0
+	return s, nil
+}
+
+func (o Options) timeout() time.Duration { return cmp.Or(o.Timeout, DefaultTimeout) }
+
+func (o Options) connect(ctx context.Context, codec *proto.Codec) (*proto.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, o.timeout())
+	defer cancel()
+	dial := o.Dial
+	if dial == nil {
+		dial = func(ctx context.Context, address string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, "tcp", address)
+		}
+	}
+	socket, err := dial(ctx, o.Address)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach the server at %s: %w", o.Address, err)
+	}
+	return proto.Client(socket, codec), nil
+}
+
+// within runs one phase under the timeout, and closes conn if it fails.
+func (o Options) within(ctx context.Context, conn *proto.Conn, phase string, work func() error) error {
+	limited, cancel := context.WithTimeout(ctx, o.timeout())
+	defer cancel()
+	stop := context.AfterFunc(limited, func() { conn.Close() })
+	err := work()
+	interrupted := !stop()
+	if err == nil && !interrupted {
+		return nil
+	}
+	conn.Close()
+	_, kicked := errors.AsType[*KickError](err)
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case interrupted:
+		return fmt.Errorf("the server stalled in %s for %v: %w", phase, o.timeout(), context.DeadlineExceeded)
+	case kicked:
+		return err
+	case isHangUp(err):
+		return fmt.Errorf("the server closed the connection during %s: %w", phase, err)
+	}
+	return fmt.Errorf("during %s: %w", phase, err)
+}
+
+func (o Options) intention(protocol int, intent proto.Intent) *proto.Intention {
+	// A Dial function may take an address of any form.
+	host, portText, _ := net.SplitHostPort(o.Address)
+	port, _ := strconv.ParseUint(portText, 10, 16)
+	return &proto.Intention{Protocol: protocol, Host: cmp.Or(host, "localhost"), Port: uint16(port), Intent: intent}
+}
