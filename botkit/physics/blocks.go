@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
 // How far below the soles the game looks for the block that sets friction and
@@ -42,19 +43,18 @@ func (s *step) speedFactor() float64 {
 	return factor + (1-factor)*s.Stats.MovementEfficiency
 }
 
-// onClimbable also accepts an open trapdoor that continues the ladder below it.
 func (s *step) onClimbable() bool {
-	if s.Flying {
-		return false
-	}
 	pos := s.Pos.Pos()
-	state := s.view.Block(pos)
-	if flags := s.data.Flags(state); !flags.Has(gamedata.Open) {
-		return flags.Has(gamedata.Climbable)
-	}
-	below := s.view.Block(pos.Side(cube.Down))
-	return strings.HasSuffix(s.data.Block(state).Name, "_trapdoor") && s.data.Block(below).Name == "ladder" &&
-		s.data.Property(state, "facing") == s.data.Property(below, "facing")
+	flags := s.flagsAt(pos)
+	return !s.Flying && (flags.Has(gamedata.Climbable) || flags.Has(gamedata.Open) && IsHatch(s.view, pos))
+}
+
+// IsHatch reports whether the block at pos is a trapdoor that, when open,
+// continues the ladder below it.
+func IsHatch(view *world.View, pos cube.Pos) bool {
+	data, state, below := view.Release(), view.Block(pos), view.Block(pos.Side(cube.Down))
+	return strings.HasSuffix(data.Block(state).Name, "_trapdoor") && data.Block(below).Name == "ladder" &&
+		data.Property(state, "facing") == data.Property(below, "facing")
 }
 
 // bounce ends a vertical move against a block.

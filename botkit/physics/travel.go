@@ -80,11 +80,26 @@ func (s *step) thrust(friction float32) float64 {
 	return airThrust
 }
 
-func (s *step) travelInAir() {
-	friction := float32(1)
-	if s.OnGround {
-		friction = s.blockAt(s.underfoot(footingDepth)).Friction
+func (s *step) friction() float32 {
+	if !s.OnGround {
+		return 1
 	}
+	return s.blockAt(s.underfoot(footingDepth)).Friction
+}
+
+// Grip tells whoever steers the body about how much speed a key adds in the
+// next tick, and what share of its speed it then keeps.
+func (b *Body) Grip(view *world.View) (thrust, kept float64) {
+	if (b.InWater || b.InLava) && !b.Flying {
+		return fluidThrust, waterDrag
+	}
+	s := step{Body: b, view: view, data: view.Release()}
+	friction := s.friction()
+	return s.thrust(friction), float64(friction * airDrag)
+}
+
+func (s *step) travelInAir() {
+	friction := s.friction()
 	s.Vel = s.Vel.Add(s.push.Scale(s.thrust(friction)))
 	if s.onClimbable() {
 		s.gripLadder()

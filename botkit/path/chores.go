@@ -1,0 +1,61 @@
+package path
+
+import (
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+// chore returns what must be done to a block before the body can take the current step.
+func (p *pilot) chore(view *world.View, body *physics.Body) (Order, bool) {
+	step, data := p.target(), view.Release()
+	for _, pos := range step.Dig {
+		if !data.Flags(view.Block(pos)).Has(gamedata.IsAir | gamedata.Liquid) {
+			return Order{Task: Dig, Block: pos}, true
+		}
+	}
+	if floor := step.spot.pos().Side(cube.Down); data.Flags(view.Block(floor)).Has(gamedata.Passable) {
+		switch step.Move {
+		case Bridge:
+			return p.bridge(body, floor), true
+		case Pillar:
+			return pillar(body, floor), true
+		}
+	}
+	if !(step.spot.around | p.origin().spot.around).has(hinged) {
+		return Order{}, false
+	}
+	from, to := p.origin().Feet, step.Feet
+	if step.Move != Climb {
+		from.Y = max(from.Y, to.Y)
+		to.Y = from.Y
+	}
+	way := physics.Standing.Box(from).Union(physics.Standing.Box(to)).Grow(-0.02)
+	for pos := range way.Blocks() {
+		if state := view.Block(pos); data.Flags(state).Has(gamedata.Openable) && touches(data.Shape(state), pos, way) {
+			return Order{Task: Swing, Block: pos}, true
+		}
+	}
+	return Order{}, false
+}
+
+// bridge sneaks out over the edge until the side of the block underfoot is in view.
+func (p *pilot) bridge(body *physics.Body, floor cube.Pos) Order {
+	const overhang = 0.55 // from the middle of the last block
+	from := p.origin().Feet
+	way := p.target().Feet.Sub(from).Flat().Unit()
+	if body.Pos.Sub(from).Dot(way) >= overhang {
+		return Order{Task: Place, Block: floor}
+	}
+	heading := from.Add(way).Sub(body.Pos)
+	return Order{Keys: physics.Input{Forward: true, Sneak: true}, Yaw: cube.Towards(heading).Yaw}
+}
+
+// pillar jumps, and asks for the block as soon as the soles have cleared it.
+func pillar(body *physics.Body, floor cube.Pos) Order {
+	if body.Pos.Y >= float64(floor.Y+1) && body.Vel.Y > 0 {
+		return Order{Task: Place, Block: floor}
+	}
+	return Order{Keys: physics.Input{Jump: body.OnGround}, Yaw: body.Rotation.Yaw}
+}

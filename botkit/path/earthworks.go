@@ -1,0 +1,124 @@
+package path
+
+import (
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+)
+
+const (
+	// digPenalty and placePenalty, in ticks a block, make a path prefer a detour to changing the world.
+	digPenalty   = 12
+	placePenalty = 30
+	// shaftPenalty makes it prefer stairs, which can be climbed again, to digging straight down.
+	shaftPenalty = 60
+)
+
+// earthworks adds the moves that dig or place blocks. The search sees the
+// world unchanged, so a path that undoes its own work is possible; the follower
+// notices, and a new plan starts from what is really there.
+func (m *mover) earthworks() {
+	if m.from.floor == 0 || m.from.around.has(fluid) {
+		return
+	}
+	level := m.from.level()
+	for s := range side(4) {
+		next := m.shaft(m.from.x+sideSteps[s].x, m.from.z+sideSteps[s].z)
+		if !next.loaded() || m.from.around.has(s.panel()) {
+			continue
+		}
+		m.earthwork(next, level, Walk, sprintTicks)
+		if m.options.DigTicks != nil {
+			m.earthwork(next, level+1, Jump, sprintTicks+jumpTicks)
+			m.earthwork(next, level-1, Drop, sprintTicks+dropTicks)
+		}
+	}
+	m.earthwork(m.here, level-1, Drop, shaftPenalty)
+	if m.from.feet == level<<4 && !m.from.floor.has(sticky) {
+		m.earthwork(m.here, level+1, Pillar, jumpTicks)
+	}
+}
+
+// level is the height of the block that the body's legs are mostly in.
+func (s spot) level() int32 { return (s.feet + block/2) >> 4 }
+
+// earthwork adds the move to level in the next shaft, if work makes it possible.
+func (m *mover) earthwork(next shaft, level int32, move Move, ticks float32) {
+	if level<<4-m.from.feet > m.highestRise() {
+		return
+	}
+	to := spot{x: next.x, z: next.z, room: room{feet: level << 4, floor: next.at(level - 1)}, placed: m.from.placed}
+	if move == Pillar || to.floor.top() != block || to.floor.has(harmful) {
+		if move == Walk {
+			move = Bridge
+		}
+		if move != Bridge && move != Pillar || !m.mayPlace(next.pos(level-1), move) {
+			return
+		}
+		to.floor, to.placed, ticks = filled(0, block), to.placed+1, ticks+placePenalty
+	}
+	var room [3]cube.Pos
+	obstacles, ok := m.inTheWay(to, room[:0])
+	if !ok || len(obstacles) == 0 && to.placed == m.from.placed {
+		return
+	}
+	for _, pos := range obstacles {
+		work, ok := m.digTicks(pos)
+		if !ok {
+			return
+		}
+		ticks += float32(work) + digPenalty
+	}
+	m.links = append(m.links, link{to: to, ticks: ticks, move: move, digs: len(obstacles) > 0})
+}
+
+func (m *mover) mayPlace(pos cube.Pos, move Move) bool {
+	if int(m.from.placed) >= m.options.Blocks || m.from.floor.top() != block || pos.Y < m.view.MinY() || pos.Y > m.view.MaxY() {
+		return false
+	}
+	// A pillar's block goes where the legs are, which an earlier step may have dug free.
+	flags := m.view.Release().Flags(m.view.Block(pos))
+	free := flags.Has(gamedata.Replaceable) || move == Pillar && !flags.Has(gamedata.Passable) && m.from.around == 0
+	return free && m.options.mayChange(pos)
+}
+
+// inTheWay appends the blocks that must go before the body can move to a spot,
+// highest first. It reports false if the way holds a fluid.
+func (m *mover) inTheWay(to spot, blocks []cube.Pos) ([]cube.Pos, bool) {
+	from, level, wet := m.from.level(), to.level(), false
+	check := func(s shaft, y int32) {
+		c := s.at(y)
+		wet = wet || c.has(fluid)
+		if c.top() > 0 || c.has(panels|harmful|snaring|hinged) {
+			blocks = append(blocks, s.pos(y))
+		}
+	}
+	if level > from {
+		check(m.here, level+1)
+	}
+	if next := m.shaft(to.x, to.z); next != m.here {
+		for y := max(from, level) + 1; y >= level; y-- {
+			check(next, y)
+		}
+	} else if level < from {
+		check(m.here, level)
+	}
+	return blocks, !wet
+}
+
+// digTicks refuses a block that holds back a fluid or carries one that would fall.
+func (m *mover) digTicks(pos cube.Pos) (int, bool) {
+	if m.options.DigTicks == nil {
+		return 0, false
+	}
+	x, y, z := int32(pos.X), int32(pos.Y), int32(pos.Z)
+	for _, step := range sideSteps {
+		if beside := m.shaft(x+step.x, z+step.z); !beside.loaded() || beside.at(y).has(fluid) {
+			return 0, false
+		}
+	}
+	above := m.view.Release().Flags(m.view.Block(pos.Side(cube.Up)))
+	if above.Has(gamedata.Water|gamedata.Lava|gamedata.Falls) || !m.options.mayChange(pos) {
+		return 0, false
+	}
+	return m.options.DigTicks(m.view.Block(pos))
+}

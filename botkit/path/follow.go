@@ -1,0 +1,158 @@
+package path
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+// Task is what a follower wants done.
+type Task uint8
+
+// The tasks.
+const (
+	Go      Task = iota // turn to Yaw and hold Keys for one tick
+	Swing               // click the door, gate or trapdoor at Block
+	Dig                 // break Block
+	Place               // put a full block at Block
+	Arrived             // the body rests at the end of the path
+	Replan              // the world has changed, or the body was pushed off the path
+	Stuck               // the step to Block does not work, for the Reason given
+)
+
+// Order is a follower's answer for one tick.
+type Order struct {
+	Task   Task
+	Keys   physics.Input
+	Yaw    float32
+	Block  cube.Pos
+	Reason string
+}
+
+// Follower leads one body along one path. It tries its steering out on a copy
+// of the body first: it hurries where that ends well, slows down where it does
+// not, and refuses a step that would do harm. One goroutine owns it.
+type Follower struct {
+	pilot   pilot
+	options Options
+
+	// The steps before checked are known to be possible in checker's world.
+	checker mover
+	checked int
+	// trusted counts down the ticks for which the last trial still vouches.
+	trusted int
+	// waited counts the ticks spent on the current step.
+	waited int
+}
+
+// NewFollower returns a follower for a path that was planned with these options.
+func NewFollower(path Path, options Options) *Follower {
+	return &Follower{pilot: pilot{steps: path.Steps}, options: options}
+}
+
+// Left returns the steps that have not been reached yet.
+func (f *Follower) Left() []Step { return f.pilot.steps[f.pilot.next:] }
+
+// Extend appends a path that was planned from the end of the current one, and
+// reports whether it does begin there.
+func (f *Follower) Extend(more Path) bool {
+	steps := f.pilot.steps
+	if steps[len(steps)-1].spot.pos() != more.Steps[0].spot.pos() {
+		return false
+	}
+	f.pilot.steps, f.trusted = slices.Concat(steps, more.Steps[1:]), 0
+	return true
+}
+
+// Next says what to do now. The caller does it, and asks again.
+func (f *Follower) Next(view *world.View, body physics.Body) Order {
+	p := &f.pilot
+	if p.advance(&body) {
+		f.waited = 0
+	}
+	if p.done() {
+		return Order{Task: Arrived}
+	}
+	step := p.target()
+	grounded := held(&body)
+	if grounded && (p.strayed(&body) || !f.stillPossible(view)) {
+		return Order{Task: Replan}
+	}
+	if f.waited++; f.waited > p.patience() {
+		return Order{Task: Stuck, Block: step.spot.pos(), Reason: obstacle(view, &body, step)}
+	}
+	if order, ok := p.chore(view, &body); ok {
+		f.trusted = 0
+		return order
+	}
+	if f.trusted--; f.trusted <= 0 && grounded {
+		if harm := f.choosePace(view, body); harm != "" {
+			return Order{Task: Stuck, Block: step.spot.pos(), Reason: fmt.Sprintf("the %v to %v would end in %s", step.Move, step.spot.pos(), harm)}
+		}
+	}
+	return p.steer(view, &body)
+}
+
+// lookAhead is how many steps are checked against a world that has changed.
+const lookAhead = 32
+
+// stillPossible reports whether the coming steps can be taken in this world at
+// about their planned cost.
+func (f *Follower) stillPossible(view *world.View) bool {
+	p := &f.pilot
+	if f.checker.terrain == nil || f.checker.view != view {
+		f.checker.terrain, f.checked, f.trusted = newTerrain(view, &f.options), 0, 0
+	}
+	for f.checked = max(f.checked, p.next, 1); f.checked < min(p.next+lookAhead, len(p.steps)); f.checked++ {
+		before, step := &p.steps[f.checked-1], &p.steps[f.checked]
+		if before.changesBlocks() || step.changesBlocks() {
+			break // What follows depends on work that may be half done.
+		}
+		possible := slices.ContainsFunc(f.checker.linksFrom(before.spot), func(l link) bool {
+			return l.to.pos() == step.spot.pos() && !l.digs && l.to.placed == before.spot.placed
+		})
+		if !possible {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Step) changesBlocks() bool { return len(s.Dig) > 0 || s.Move == Bridge || s.Move == Pillar }
+
+// choosePace hurries if a trial shows that to be safe. It returns the harm that
+// even a careful pace would lead to, or "".
+func (f *Follower) choosePace(view *world.View, body physics.Body) string {
+	f.trusted = trialValidTicks
+	f.pilot.hurry = true
+	if harm, onCourse := f.pilot.try(view, body); harm == "" && onCourse {
+		return ""
+	}
+	f.pilot.hurry = false
+	harm, _ := f.pilot.try(view, body)
+	return harm
+}
+
+// obstacle says in words what keeps the body from a step.
+func obstacle(view *world.View, body *physics.Body, step *Step) string {
+	data := view.Release()
+	ahead := body.Box().Grow(-0.01).Sweep(step.Feet.Sub(body.Pos).Unit().Scale(0.3))
+	for pos := range ahead.Blocks() {
+		state := view.Block(pos)
+		if data.Flags(state).Has(gamedata.Snares) || touches(data.Shape(state), pos, ahead) {
+			return fmt.Sprintf("%s at %v is in the way", data.Block(state).Name, pos)
+		}
+	}
+	if body.InWater {
+		return "the water's current is too strong"
+	}
+	return fmt.Sprintf("the %v to %v makes no headway", step.Move, step.spot.pos())
+}
+
+func touches(shape []cube.Box, pos cube.Pos, box cube.Box) bool {
+	return slices.ContainsFunc(shape, box.Move(pos.Vec().Scale(-1)).Overlaps)
+}

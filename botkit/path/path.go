@@ -1,0 +1,92 @@
+// Package path plans a player's way through a world and turns it into key
+// presses. It has no clock and no network. Costs are in game ticks.
+package path
+
+import (
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+)
+
+// Move is the way in which a step is reached from the one before.
+type Move uint8
+
+// The moves.
+const (
+	Walk   Move = iota // level, or up or down a ledge that needs no jump
+	Jump               // up onto a block
+	Drop               // off an edge, or down a hole
+	Leap               // across a gap
+	Swim               // through a fluid
+	Climb              // along a ladder, vines or scaffolding
+	Bridge             // onto a block that is placed ahead
+	Pillar             // onto a block that is placed underfoot
+	Fly
+)
+
+func (m Move) String() string {
+	return [...]string{"walk", "jump", "drop", "leap", "swim", "climb", "bridge", "pillar up", "fly"}[m]
+}
+
+// Step is one place on a path.
+type Step struct {
+	Move Move
+	// Feet is where the soles are at the end of the step.
+	Feet cube.Vec
+	// Dig lists the blocks to break first, in order.
+	Dig []cube.Pos
+	// Ticks estimates how long the step takes.
+	Ticks float32
+
+	spot spot
+}
+
+// Outcome says where a path ends.
+type Outcome uint8
+
+// The outcomes.
+const (
+	// Complete ends at the goal.
+	Complete Outcome = iota
+	// Partial ends on the way: at the edge of the loaded world, or where the
+	// search ran out of its budget. Plan again from there.
+	Partial
+	// Unreachable ends as near to the goal as one can get.
+	Unreachable
+)
+
+// Path is a plan. Its first step is where the body starts.
+type Path struct {
+	Steps   []Step
+	Outcome Outcome
+	// Visited counts the places that the search looked at.
+	Visited int
+}
+
+// End returns where the path leads.
+func (p Path) End() cube.Vec { return p.Steps[len(p.Steps)-1].Feet }
+
+// Options says what a path may do. The zero value walks, jumps, swims, climbs
+// and opens doors, and changes no other block. The functions are called on the
+// goroutine that searches.
+type Options struct {
+	// DigTicks allows digging. It says how long a block takes, and false for
+	// one that must be left alone.
+	DigTicks func(gamedata.State) (ticks int, ok bool)
+	// Blocks is how many blocks may be placed to bridge and to pillar up.
+	Blocks int
+	// Protected says where nothing may be dug, placed or opened. It may be nil.
+	Protected func(cube.Pos) bool
+	// KeepDoors leaves doors, gates and trapdoors as they are.
+	KeepDoors bool
+	// Fly goes through the air, and does nothing else.
+	Fly bool
+	// Avoid lists blocks in which no step may end.
+	Avoid []cube.Pos
+	// Budget is the most places that the search may hold; 0 means DefaultBudget.
+	Budget int
+}
+
+// DefaultBudget covers all the ground within a usual view distance.
+const DefaultBudget = 200_000
+
+func (o *Options) mayChange(pos cube.Pos) bool { return o.Protected == nil || !o.Protected(pos) }

@@ -1,0 +1,216 @@
+package path
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/world"
+	"github.com/mcsteward/mcsteward/internal/minheap"
+)
+
+const (
+	// haste scales the estimate of the way that is left. Above 1 it gives up
+	// the very shortest path for a search that is many times smaller.
+	haste = 1.3
+	// diggingHaste suits a search that may tunnel, where each block costs far more than a stride.
+	diggingHaste = 2.5
+	// worthwhile is how many blocks nearer to the goal a partial path must lead.
+	worthwhile = 4
+	// farthest is beyond the world border, and well within the planner's 32 bits.
+	farthest = 1 << 25
+)
+
+// search is the memory of one A* search.
+type search struct {
+	mover
+	goal  Goal
+	nodes nodes
+	open  minheap.Heap[float32, int32]
+	// strideTicks and riseTicks estimate a block of level way, and of height.
+	strideTicks, riseTicks, fallTicks float64
+}
+
+var idleSearches = sync.Pool{New: func() any { return new(search) }}
+
+// Find plans a way for a body whose soles are at from. The only error is ctx's.
+func Find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, options Options) (Path, error) {
+	if !(from.Len() < farthest) || !view.Loaded(from.Pos()) {
+		return Path{Steps: []Step{{Feet: from}}, Outcome: Unreachable}, ctx.Err()
+	}
+	s := idleSearches.Get().(*search)
+	defer func() {
+		s.mover, s.goal = mover{links: s.links}, nil // so that the pool keeps no world alive
+		idleSearches.Put(s)
+	}()
+	s.terrain, s.goal = newTerrain(view, &options), goal
+	s.weigh()
+	s.nodes.reset()
+	s.open.Reset()
+	start := s.start(from)
+	first, _ := s.nodes.at(&start)
+	s.open.Push(0, first)
+	for _, pos := range options.Avoid {
+		if i, added := s.nodes.at(&spot{x: int32(pos.X), z: int32(pos.Z), room: room{feet: int32(pos.Y) << 4}}); added {
+			s.nodes.all[i].closed = true
+		}
+	}
+	last, outcome := s.run(ctx)
+	return Path{Steps: s.stepsTo(last), Outcome: outcome, Visited: len(s.nodes.all)}, ctx.Err()
+}
+
+func (s *search) weigh() {
+	s.strideTicks, s.riseTicks, s.fallTicks = haste*sprintTicks, haste*jumpTicks, haste*dropTicks
+	switch {
+	case s.options.Fly:
+		s.strideTicks, s.riseTicks, s.fallTicks = 2*flyTicks, 2*flyTicks, 2*flyTicks
+	case s.options.DigTicks != nil:
+		s.strideTicks, s.riseTicks, s.fallTicks = diggingHaste*sprintTicks, 3*digPenalty, 3*digPenalty
+	case s.options.Blocks > 0:
+		s.riseTicks = placePenalty / 2
+	}
+}
+
+func (s *search) estimate(gap cube.Vec) float32 {
+	long, short := math.Abs(gap.X), math.Abs(gap.Z)
+	if long < short {
+		long, short = short, long
+	}
+	height := gap.Y * s.riseTicks
+	if gap.Y < 0 {
+		height = -gap.Y * s.fallTicks
+	}
+	return float32((long+short*(math.Sqrt2-1))*s.strideTicks + height)
+}
+
+func (s *search) run(ctx context.Context) (last int32, outcome Outcome) {
+	budget := cmp.Or(s.options.Budget, DefaultBudget)
+	startGap := s.goal.Gap(s.nodes.all[0].spot.vec()).Len()
+	nearest, nearestGap := int32(0), startGap
+	for round := 0; s.open.Len() > 0; round++ {
+		if len(s.nodes.all) > budget || round&255 == 255 && ctx.Err() != nil {
+			if nearestGap < startGap-worthwhile {
+				return nearest, Partial
+			}
+			break
+		}
+		index := s.open.Pop()
+		current := &s.nodes.all[index]
+		if current.closed {
+			continue
+		}
+		current.closed = true
+		feet := current.spot.vec()
+		if s.goal.Reached(feet) {
+			return index, Complete
+		}
+		gap := s.goal.Gap(feet)
+		distance := gap.Len()
+		if distance < nearestGap {
+			nearest, nearestGap = index, distance
+		}
+		s.expand(index)
+		if s.atEdge && !s.view.Loaded(feet.Add(gap).Pos()) && (distance < startGap || index == 0) && s.facesEdge(feet, gap) {
+			return index, Partial
+		}
+	}
+	return nearest, Unreachable
+}
+
+// facesEdge reports whether the way on to the goal leads out of the loaded world.
+func (s *search) facesEdge(feet, gap cube.Vec) bool {
+	beyond := func(step cube.Vec) bool { return !s.view.Loaded(feet.Add(step.Unit()).Pos()) }
+	return beyond(cube.Vec{X: gap.X}) || beyond(cube.Vec{Z: gap.Z})
+}
+
+func (s *search) expand(index int32) {
+	sofar := s.nodes.all[index].ticks
+	links := s.linksFrom(s.nodes.all[index].spot)
+	for i := range links {
+		l := &links[i]
+		if s.options.DigTicks != nil && s.standsOnOwnDigging(index, l) {
+			continue
+		}
+		ticks := sofar + l.ticks
+		at, added := s.nodes.at(&l.to)
+		next := &s.nodes.all[at]
+		if !added && (next.closed || next.ticks <= ticks+0.01) {
+			continue
+		}
+		*next = node{spot: l.to, ticks: ticks, parent: index, move: l.move, digs: l.digs}
+		s.open.Push(ticks+s.estimate(s.goal.Gap(l.to.vec())), at)
+	}
+}
+
+// standsOnOwnDigging reports whether a move ends on a block that the last two moves have cleared.
+func (s *search) standsOnOwnDigging(index int32, l *link) bool {
+	current := &s.nodes.all[index]
+	before := &s.nodes.all[current.parent]
+	if !current.digs && !before.digs || l.to.placed != current.spot.placed {
+		return false
+	}
+	above := l.to.level() - before.spot.level()
+	return l.to.x == before.spot.x && l.to.z == before.spot.z && above >= 1 && above <= 3
+}
+
+// start finds the spot that holds a body. Its middle may hang over an edge, or
+// be in the same block as a fence post, so each shaft under its box is tried.
+func (s *search) start(from cube.Vec) spot {
+	feet := int32(math.Round(from.Y * block))
+	box := physics.Standing.Box(from).Grow(-1e-4)
+	own := s.shaft(int32(from.Pos().X), int32(from.Pos().Z))
+	best, bestScore := spot{x: own.x, z: own.z, room: room{feet: feet}}, math.Inf(1)
+	for pos := range (cube.Box{Min: box.Min.Flat(), Max: box.Max.Flat()}).Blocks() {
+		shaft := s.shaft(int32(pos.X), int32(pos.Z))
+		r, fits := shaft.enter(feet, feet+stepHeight)
+		if fits && r.floor == 0 && !s.options.Fly {
+			r, fits = shaft.fall(r)
+		}
+		if !fits || shaft != own && r.around.has(panels|hinged) {
+			continue
+		}
+		candidate := spot{x: shaft.x, z: shaft.z, room: r}
+		score := candidate.vec().Distance(from)
+		if score < bestScore {
+			best, bestScore = candidate, score
+		}
+	}
+	return best
+}
+
+func (s *search) stepsTo(last int32) []Step {
+	var steps []Step
+	for index := last; ; index = s.nodes.all[index].parent {
+		n := &s.nodes.all[index]
+		before := &s.nodes.all[n.parent]
+		step := Step{Move: n.move, Feet: n.spot.clearOfPanels(), Ticks: n.ticks - before.ticks, spot: n.spot}
+		if n.digs {
+			s.from, s.here = before.spot, s.shaft(before.spot.x, before.spot.z)
+			step.Dig, _ = s.inTheWay(n.spot, nil)
+		}
+		if steps = append(steps, step); index == 0 {
+			break
+		}
+	}
+	slices.Reverse(steps)
+	if s.options.Fly {
+		steps[0].Move = Fly
+	}
+	return steps
+}
+
+// clearOfPanels returns the point to steer for. A ladder leaves a body in the
+// exact middle only a hair of room, and would catch it on its top rung.
+func (s spot) clearOfPanels() cube.Vec {
+	feet := s.vec()
+	for i, face := range cube.Sides {
+		if s.around.has(side(i).panel()) {
+			feet = feet.Sub(face.Normal().Scale(0.12))
+		}
+	}
+	return feet
+}
