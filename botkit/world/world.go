@@ -70,13 +70,13 @@ func (w *World) SetBlock(pos cube.Pos, state gamedata.State) {
 }
 
 // SetBlocks applies changes in order, copying each section that they touch
-// once. It ignores a block that is not loaded and a state that the release lacks.
+// once. It ignores a block that is not loaded.
 func (w *World) SetBlocks(changes []Change) {
 	drafts := make(map[cube.Pos]*Blocks)
 	for _, change := range changes {
 		pos := change.Pos
 		section := w.view.Section(pos)
-		if section == nil || int(change.State) >= w.view.release.States() {
+		if section == nil {
 			continue
 		}
 		corner, index := cube.Pos{X: pos.X &^ 15, Y: pos.Y &^ 15, Z: pos.Z &^ 15}, Index(pos.X, pos.Y, pos.Z)
