@@ -136,11 +136,16 @@ func (s *Supervisor) Close() {
 // AwaitSettled waits until the server is running or down, or ctx ends, and
 // returns the status then.
 func (s *Supervisor) AwaitSettled(ctx context.Context) Status {
+	return s.awaitSettled(ctx, func(Status) {})
+}
+
+func (s *Supervisor) awaitSettled(ctx context.Context, progress func(Status)) Status {
 	for {
 		changed, status := s.Changed(), s.Status()
 		if status.State == Running || status.State.Down() {
 			return status
 		}
+		progress(status)
 		select {
 		case <-changed:
 		case <-ctx.Done():
