@@ -112,7 +112,7 @@ func (im *importer) addDiggingTags() {
 	im.addBlockTag("mineable/axe", func(b *blockEntry) bool { return b.madeOf("mineable/axe") || b.Name == "bamboo" })
 	im.addBlockTag("mineable/shovel", func(b *blockEntry) bool { return b.madeOf("mineable/shovel") })
 	im.addBlockTag("mineable/hoe", func(b *blockEntry) bool {
-		return b.madeOf("mineable/hoe") || strings.HasSuffix(b.Name, "moss_carpet")
+		return b.madeOf("mineable/hoe") || strings.HasSuffix(b.Name, "moss_carpet") || b.Name == "pink_petals" && im.facts.Protocol < 770
 	})
 	im.addBlockTag("sword_efficient", func(b *blockEntry) bool { return b.madeOf("plant", "leaves", "gourd") })
 	if im.facts.Protocol >= 770 {
