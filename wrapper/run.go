@@ -74,7 +74,7 @@ func (r *run) locked(work func()) {
 // live launches the server and returns once nothing is left of it.
 func (r *run) live() *Exit {
 	defer r.cancel()
-	exit := &Exit{Code: -1}
+	exit := &Exit{Started: r.began, Code: -1}
 	err := safe.Call("starting the server", func() error { return r.launch(exit) })
 	if err != nil {
 		exit.Reason = "it could not be started: " + err.Error()

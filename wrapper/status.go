@@ -46,6 +46,14 @@ type Status struct {
 	LastExit *Exit
 }
 
+// LastStarted is when the present run began or, if there is none, the last one; zero if unknown.
+func (s Status) LastStarted() time.Time {
+	if s.Started.IsZero() && s.LastExit != nil {
+		return s.LastExit.Started
+	}
+	return s.Started
+}
+
 // Cause says why a run ended.
 type Cause string
 
@@ -85,8 +93,10 @@ func (s Step) String() string { return [...]string{"", "the stop command", "SIGT
 
 // Exit describes how one run ended.
 type Exit struct {
-	Time  time.Time
-	Cause Cause
+	// Started is when the run began; zero if unknown.
+	Started time.Time
+	Time    time.Time
+	Cause   Cause
 	// Reason names the cause and, where there is one, the remedy.
 	Reason string
 	// Code is the exit code; -1 if a signal ended the process or it never ran.
