@@ -1,0 +1,182 @@
+package players
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/mcsteward/mcsteward/botkit/nbt"
+	"github.com/mcsteward/mcsteward/internal/properties"
+	"github.com/mcsteward/mcsteward/wrapper"
+	"github.com/mcsteward/mcsteward/wrapper/console"
+	"github.com/mcsteward/mcsteward/wrapper/logline"
+)
+
+// askTimeout is short because a frozen server is just when these tools are needed.
+const askTimeout = 5 * time.Second
+
+// Online is who is on the server.
+type Online struct {
+	// State is the server's.
+	State   wrapper.State
+	Players []Session
+	// Count exceeds len(Players) if the server would not give every name.
+	Count int
+	// Max is 0 if unknown.
+	Max int
+	// Unconfirmed tells that the server did not answer, so that the players are those of the log.
+	Unconfirmed bool
+}
+
+// Online asks the server who is on, or else goes by its log.
+func (d *Directory) Online(ctx context.Context) Online {
+	online := Online{State: d.server.Status().State}
+	if online.State.Down() {
+		return online
+	}
+	listed, ok := d.askList(ctx)
+	online.Players, online.Max = d.tracker.snapshot(), listed.max
+	online.Count, online.Unconfirmed = max(len(online.Players), listed.count), !ok && online.State == wrapper.Running
+	if run, _ := d.tracker.traits(); online.Unconfirmed && (run.listless || run.foreign) {
+		ctx, cancel := context.WithTimeout(ctx, askTimeout)
+		defer cancel()
+		if status, err := d.ping(ctx); err == nil {
+			online.Count, online.Max, online.Unconfirmed = max(online.Count, status.Online), status.MaxPlayers, false
+		}
+	}
+	if settings, err := properties.LoadServer(d.dir.Dir()); online.Max == 0 && err == nil {
+		online.Max, _ = settings.Int("max-players", 0) // It stays unknown.
+	}
+	return online
+}
+
+// listing is the reply to "list uuids".
+type listing struct {
+	count, max int
+	players    []Identity
+}
+
+var listReply = regexp.MustCompile(`^There are (\d+) (?:of a max(?: of)?|out of maximum) (\d+) players online[:.]?\s*(.*)$`)
+
+func parseList(lines []string) (listed listing, ok bool) {
+	for _, line := range lines {
+		match := listReply.FindStringSubmatch(line)
+		if match == nil {
+			continue
+		}
+		listed.count, _ = strconv.Atoi(match[1]) // The pattern admits only digits.
+		listed.max, _ = strconv.Atoi(match[2])
+		for entry := range strings.SplitSeq(match[3], ", ") {
+			name, id, hasID := strings.Cut(strings.TrimSpace(entry), " (")
+			parsed, err := uuid.Parse(strings.TrimSuffix(id, ")"))
+			if hasID && err == nil && !strings.Contains(name, " ") || logline.IsPlayerName(name) {
+				listed.players = append(listed.players, Identity{Name: strings.Clone(name), UUID: parsed})
+			}
+		}
+		// A plugin's "list" has the names on other lines, so it counts only when nobody is on.
+		return listed, len(listed.players) == listed.count
+	}
+	return listed, false
+}
+
+// askList corrects the tracker by the server's own list, if it gives one.
+func (d *Directory) askList(ctx context.Context) (listing, bool) {
+	run, changes := d.tracker.traits()
+	if run.listless || run.foreign || d.server.Status().State != wrapper.Running {
+		return listing{}, false
+	}
+	var listed listing
+	err := d.ask(ctx, "list uuids", func(lines []string) (ok bool) {
+		listed, ok = parseList(lines)
+		return ok
+	})
+	if err == nil {
+		d.tracker.correct(listed.players, changes)
+	} else if errors.Is(err, errUnreadable) {
+		d.tracker.learn(func(run *runTraits) { run.listless = true })
+	}
+	return listed, err == nil
+}
+
+var errUnreadable = errors.New("the server's reply was not the one expected")
+
+// ask runs a vanilla command until read accepts its reply. On Bukkit a plugin may
+// have taken the command's name, and then only the namespace reaches the original.
+func (d *Directory) ask(ctx context.Context, command string, read func(lines []string) bool) error {
+	const namespace = "minecraft:"
+	run, _ := d.tracker.traits()
+	for _, prefix := range []string{run.prefix, namespace} {
+		reply, err := d.server.Run(ctx, prefix+command, console.Options{Timeout: askTimeout, Background: true})
+		if err != nil {
+			return err
+		}
+		if read(reply.Lines) {
+			d.tracker.learn(func(run *runTraits) { run.prefix = prefix })
+			return nil
+		}
+		if prefix == namespace {
+			break
+		}
+	}
+	return errUnreadable
+}
+
+var plainName = regexp.MustCompile(`^\w{1,16}$`)
+
+// askData reads an online player's data from the server's memory.
+func (d *Directory) askData(ctx context.Context, who Identity) (nbt.Tag, error) {
+	target := who.Name
+	if !plainName.MatchString(target) {
+		target = who.UUID.String() // A command would take other characters for syntax.
+	}
+	if run, _ := d.tracker.traits(); run.foreign {
+		return nbt.Tag{}, errUnreadable
+	}
+	data, err := d.askPath(ctx, target)
+	if !errors.Is(err, errTooLong) {
+		return data, err
+	}
+	// Books and full shulker boxes can make the whole longer than a console line.
+	var fields []nbt.Field
+	for _, name := range []string{
+		"Pos", "Rotation", "Dimension", "Health", "foodLevel", "XpLevel", "playerGameType", "SelectedItemSlot",
+		"equipment", "active_effects", "respawn", "LastDeathLocation", "Inventory", "EnderItems",
+	} {
+		value, err := d.askPath(ctx, target+" "+name)
+		if err != nil && !errors.Is(err, errNoData) {
+			return nbt.Tag{}, err
+		}
+		fields = append(fields, nbt.F(name, value))
+	}
+	return nbt.Compound(fields...), nil
+}
+
+var (
+	errTooLong = errors.New("the player's data is too long for the console")
+	errNoData  = errors.New("the server has no such data")
+)
+
+func (d *Directory) askPath(ctx context.Context, path string) (data nbt.Tag, err error) {
+	problem := d.ask(ctx, "data get entity "+path, func(lines []string) bool {
+		for _, line := range lines {
+			if line == "No entity was found" || strings.HasPrefix(line, "Found no elements matching") {
+				err = errNoData
+				return true
+			}
+			// The line starts with the player's display name, which teams and plugins decorate.
+			if _, text, ok := strings.Cut(line, " has the following entity data: "); ok {
+				if data, err = nbt.Parse(text); err != nil {
+					err = errTooLong
+				}
+				return true
+			}
+		}
+		return false
+	})
+	return data, errors.Join(problem, err)
+}

@@ -1,0 +1,268 @@
+package players
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/Tnze/go-mc/offline"
+	"github.com/google/uuid"
+
+	"github.com/mcsteward/mcsteward/internal/suggest"
+)
+
+// Standing is what the server's lists say of a player.
+type Standing struct {
+	// OperatorLevel is from 1 to 4, or 0 for someone who is not an operator.
+	OperatorLevel int
+	Whitelisted   bool
+	Ban           *Ban
+	// Bot tells that the name is one of our bots'.
+	Bot bool
+}
+
+// Summary is a player in a list.
+type Summary struct {
+	Session
+	Standing
+	Online bool
+	// Saved is when the player's data was last saved; zero if it never was.
+	Saved time.Time
+}
+
+// List is everyone whom a server knows.
+type List struct {
+	Online
+	// Everyone has those online first, and then the rest, last seen first.
+	Everyone []Summary
+	// Problems are the files that could not be read.
+	Problems []error
+}
+
+// Player is all that is known of one player.
+type Player struct {
+	Summary
+	// State is nil for someone who has never joined, or whose data cannot be read.
+	State *State
+	// Live tells that State is from the server's memory and not from the save.
+	Live bool
+	// Stats is nil if none were saved.
+	Stats    *Stats
+	Problems []error
+}
+
+// records is the server's files, open for one request. Its owner closes it.
+type records struct {
+	roster
+	saves
+	bots []string
+}
+
+func (d *Directory) openRecords() *records {
+	r := &records{roster: loadRoster(d.dir)}
+	recorded, botsErr := d.readBots()
+	files, savesErr := openSaves(d.dir)
+	r.saves, r.bots = files, botNames(recorded)
+	if err := errors.Join(botsErr, savesErr); err != nil {
+		r.problems = append(r.problems, err)
+	}
+	return r
+}
+
+func (r *records) standing(who Identity) Standing {
+	standing := Standing{Ban: r.banOf(who, time.Now()), Bot: slices.Contains(r.bots, who.Name)}
+	_, standing.Whitelisted = r.whitelist.find(who)
+	if entry, ok := r.operators.find(who); ok {
+		level, _ := entry.Level.Int64() // Without one the player is still an operator, of the least rank.
+		standing.OperatorLevel = int(min(max(level, 1), 4))
+	}
+	return standing
+}
+
+// uuidOf picks among the UUIDs that a name has had. A server that changed its
+// online mode knows two, and the one saved last is the one in use.
+func (r *records) uuidOf(name string) (best Identity, ok bool) {
+	candidates := slices.DeleteFunc(r.identities(), func(who Identity) bool { return !strings.EqualFold(who.Name, name) })
+	if slices.ContainsFunc(candidates, func(who Identity) bool { return who.Name == name }) {
+		candidates = slices.DeleteFunc(candidates, func(who Identity) bool { return who.Name != name })
+	}
+	if ok = len(candidates) > 0; ok {
+		best, name = candidates[0], candidates[0].Name
+	}
+	var latest time.Time
+	for _, who := range append(candidates, Identity{Name: name, UUID: offline.NameToUUID(name)}) {
+		if file, saved := r.find(who.UUID); saved && file.saved.After(latest) {
+			best, latest, ok = who, file.saved, true
+		}
+	}
+	return best, ok
+}
+
+// identify completes a session whose UUID the log did not give.
+func (r *records) identify(session Session) Session {
+	if session.UUID == uuid.Nil {
+		if known, ok := r.uuidOf(session.Name); ok && known.Name == session.Name {
+			session.UUID = known.UUID
+		}
+	}
+	return session
+}
+
+// List returns everyone who is online, is on one of the server's lists, or has a save.
+func (d *Directory) List(ctx context.Context) List {
+	all := List{Online: d.Online(ctx)}
+	r := d.openRecords()
+	defer r.close()
+	places := map[Identity]int{}
+	add := func(who Summary) *Summary {
+		key := Identity{UUID: who.UUID}
+		if who.UUID == uuid.Nil {
+			key.Name = who.Name
+		}
+		if _, seen := places[key]; !seen {
+			places[key] = len(all.Everyone)
+			all.Everyone = append(all.Everyone, who)
+		}
+		return &all.Everyone[places[key]]
+	}
+	for _, session := range all.Players {
+		add(Summary{Session: r.identify(session), Online: true})
+	}
+	const mostNamesRead = 200
+	files := r.all()
+	for _, file := range files {
+		add(Summary{Session: Session{Identity: Identity{UUID: file.id}}}).Saved = file.saved
+	}
+	for _, known := range r.identities() {
+		who := add(Summary{Session: Session{Identity: known}})
+		who.Name = cmp.Or(who.Name, known.Name)
+	}
+	for _, file := range files[:min(len(files), mostNamesRead)] {
+		if who := &all.Everyone[places[Identity{UUID: file.id}]]; who.Name == "" {
+			who.Name = d.savedNames.of(r.saves, file)
+		}
+	}
+	for i := range all.Everyone {
+		all.Everyone[i].Standing = r.standing(all.Everyone[i].Identity)
+	}
+	all.Problems = r.problems
+	return all
+}
+
+// Get describes the player with that name, in any letter case, or that UUID.
+func (d *Directory) Get(ctx context.Context, nameOrUUID string) (Player, error) {
+	query := strings.TrimSpace(nameOrUUID)
+	if query == "" {
+		return Player{}, errors.New("give a player's name or UUID")
+	}
+	online := d.Online(ctx)
+	r := d.openRecords()
+	defer r.close()
+	var player Player
+	var found bool
+	if player.Summary, found = d.resolve(r, online.Players, query); !found {
+		return Player{}, errors.Join(append([]error{d.unknown(r, query)}, r.problems...)...)
+	}
+	player.Standing = r.standing(player.Identity)
+	file, saved := r.find(player.UUID)
+	player.Saved = file.saved
+	if player.Online {
+		if data, err := d.askData(ctx, player.Identity); err == nil {
+			player.State, player.Live = new(ReadState(data)), true
+		} else {
+			r.problems = append(r.problems, fmt.Errorf("no live values: %w", err))
+		}
+	}
+	if !player.Live && saved {
+		player.State = r.savedState(file, &player)
+	}
+	stats, err := r.stats(player.UUID)
+	if err != nil {
+		r.problems = append(r.problems, err)
+	}
+	player.Stats, player.Problems = stats, r.problems
+	return player, ctx.Err()
+}
+
+// savedState falls back, as the game does, on the copy from the save before.
+func (r *records) savedState(file savedFile, player *Player) *State {
+	data, err := r.read(file.name)
+	if err == nil {
+		return new(ReadState(data))
+	}
+	r.problems = append(r.problems, err)
+	older := file.name + "_old"
+	info, statErr := r.world.Stat(older)
+	if data, err = r.read(older); err != nil || statErr != nil {
+		return nil
+	}
+	player.Saved = info.ModTime()
+	return new(ReadState(data))
+}
+
+func (d *Directory) resolve(r *records, online []Session, query string) (Summary, bool) {
+	id, err := uuid.Parse(query)
+	if err != nil {
+		if session, ok := findName(online, query); ok {
+			return Summary{Session: r.identify(session), Online: true}, true
+		}
+		who, ok := r.uuidOf(query)
+		if !ok {
+			who, ok = d.savedNames.search(r.saves, query)
+		}
+		// A player who has a new name may be online under it.
+		if i := slices.IndexFunc(online, func(s Session) bool { return s.UUID == who.UUID }); ok && i >= 0 && who.UUID != uuid.Nil {
+			return Summary{Session: online[i], Online: true}, true
+		}
+		return Summary{Session: Session{Identity: who}}, ok
+	}
+	for _, session := range online {
+		if session = r.identify(session); session.UUID == id {
+			return Summary{Session: session, Online: true}, true
+		}
+	}
+	for _, who := range r.identities() {
+		if who.UUID == id {
+			return Summary{Session: Session{Identity: who}}, true
+		}
+	}
+	file, ok := r.find(id)
+	if !ok {
+		return Summary{}, false
+	}
+	return Summary{Session: Session{Identity: Identity{Name: d.savedNames.of(r.saves, file), UUID: id}}}, true
+}
+
+func (d *Directory) unknown(r *records, query string) error {
+	hint := suggest.Hint(query, d.names(r.roster))
+	return fmt.Errorf("the server knows no player %.64q%s", query, cmp.Or(hint, "; players_list shows those it knows"))
+}
+
+// Names returns the names that start with prefix, in any letter case, online players first.
+func (d *Directory) Names(prefix string) []string {
+	return slices.DeleteFunc(d.names(loadRoster(d.dir)), func(name string) bool {
+		return len(name) < len(prefix) || !strings.EqualFold(name[:len(prefix)], prefix)
+	})
+}
+
+func (d *Directory) names(lists roster) []string {
+	var names []string
+	seen := map[string]bool{"": true}
+	add := func(name string) {
+		if !seen[name] {
+			seen[name] = true
+			names = append(names, name)
+		}
+	}
+	for _, session := range d.tracker.snapshot() {
+		add(session.Name)
+	}
+	for _, who := range lists.identities() {
+		add(who.Name)
+	}
+	return names
+}

@@ -1,0 +1,231 @@
+package players
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/mcsteward/mcsteward/wrapper/logline"
+)
+
+// maxOnline bounds what is kept if a server never logs its leaves.
+const maxOnline = 10_000
+
+// Session is a player who is online.
+type Session struct {
+	Identity
+	// Joined is zero for someone who was there before we listened.
+	Joined time.Time
+}
+
+// tracker keeps who is online from the console's lines. It is safe for concurrent use.
+type tracker struct {
+	mu     sync.Mutex
+	online []Session
+	// changes counts joins and leaves, to tell when an answer of the server is out of date.
+	changes int
+	// arriving is the last player who was authenticated, and may yet log in.
+	arriving Identity
+	run      runTraits
+	watchers map[*func(Identity)]bool
+}
+
+// runTraits are what the present run of the server has shown of itself.
+type runTraits struct {
+	// headers tells that its console is a Minecraft server's.
+	headers bool
+	// foreign tells that it is some other program's.
+	foreign bool
+	// logins tells that it logs them, so that "joined the game" is not needed.
+	logins bool
+	// prefix is what reaches a vanilla command, which a plugin may have taken over.
+	prefix string
+	// listless tells that it has no "list" command that we can read.
+	listless bool
+}
+
+var (
+	joinedMessage = regexp.MustCompile(`^(\S+)(?: \(formerly known as \S+\))? joined the game$`)
+	foreignLevel  = regexp.MustCompile(`^[^<\[]{0,40}\[INFO\]:? `)
+	foreignJoin   = regexp.MustCompile(`^(\S+) \(\S+\) connected$`)
+)
+
+// read takes whole lines of the console. It is on the path of every one.
+func (t *tracker) read(lines string, now time.Time) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for line := range strings.SplitSeq(strings.TrimSuffix(lines, "\n"), "\n") {
+		record := logline.Parse(line)
+		if record.HasHeader {
+			t.run.headers, t.run.foreign = true, false
+			t.readRecord(record, now)
+		} else if !t.run.headers && strings.Contains(line, "[INFO]") {
+			t.readForeign(line, now)
+		}
+	}
+}
+
+func (t *tracker) readRecord(record logline.Record, now time.Time) {
+	switch event := record.Event(); event.Kind {
+	case logline.Version:
+		t.replace(nil) // Under attach, nothing else may tell of a restart.
+	case logline.PlayerUUID:
+		id, _ := uuid.Parse(event.Text) // A zero UUID is an unknown one.
+		t.arriving = Identity{Name: strings.Clone(event.Name), UUID: id}
+	case logline.Login:
+		t.run.logins = true
+		t.join(event.Name, now)
+	case logline.LostConnection:
+		t.leave(event.Name)
+	case logline.None:
+		if t.run.logins || !strings.HasSuffix(record.Message, " the game") {
+			return
+		}
+		if name, ok := strings.CutSuffix(record.Message, " left the game"); ok {
+			t.leave(name)
+		} else if match := joinedMessage.FindStringSubmatch(record.Message); match != nil {
+			t.join(match[1], now)
+		}
+	}
+}
+
+// readForeign reads a server that is not Mojang's, such as flying-squid.
+func (t *tracker) readForeign(line string, now time.Time) {
+	header := foreignLevel.FindString(line)
+	if header == "" {
+		return
+	}
+	t.run.foreign = true
+	message := line[len(header):]
+	if match := foreignJoin.FindStringSubmatch(message); match != nil {
+		t.join(match[1], now)
+	} else if name, ok := strings.CutSuffix(message, " disconnected"); ok {
+		t.leave(name)
+	} else {
+		t.readRecord(logline.Record{HasHeader: true, Message: message}, now)
+	}
+}
+
+func (t *tracker) join(name string, now time.Time) {
+	if !logline.IsPlayerName(name) || len(t.online) >= maxOnline {
+		return
+	}
+	session := Session{Identity: Identity{Name: strings.Clone(name)}, Joined: now}
+	if t.arriving.Name == name {
+		session.UUID = t.arriving.UUID
+	}
+	if i := indexName(t.online, name); i >= 0 {
+		t.online[i].Joined = now // The server's own list told of it first.
+		return
+	}
+	t.online = append(t.online, session)
+	t.announce(session.Identity)
+}
+
+func (t *tracker) leave(name string) {
+	if i := indexName(t.online, name); i >= 0 {
+		gone := t.online[i]
+		t.online = slices.Delete(t.online, i, i+1)
+		t.announce(gone.Identity)
+	}
+}
+
+// replace makes present the players online, and announces the differences.
+func (t *tracker) replace(present []Identity) {
+	before := t.online
+	t.online = nil
+	for _, who := range present {
+		session := Session{Identity: who}
+		if i := indexName(before, who.Name); i >= 0 {
+			session.Joined = before[i].Joined
+			if who.UUID == uuid.Nil {
+				session.UUID = before[i].UUID
+			}
+			before = slices.Delete(before, i, i+1)
+		} else {
+			t.announce(who)
+		}
+		t.online = append(t.online, session)
+	}
+	for _, gone := range before {
+		t.announce(gone.Identity)
+	}
+}
+
+func (t *tracker) announce(who Identity) {
+	t.changes++
+	for watcher := range t.watchers {
+		(*watcher)(who)
+	}
+}
+
+// correct takes the server's own list, unless someone joined or left since changes was read.
+func (t *tracker) correct(present []Identity, changes int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.changes == changes {
+		t.replace(present)
+	}
+}
+
+// endRun forgets everything about a server that is down.
+func (t *tracker) endRun() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.replace(nil)
+	t.run = runTraits{}
+}
+
+func (t *tracker) snapshot() []Session {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.online)
+}
+
+func (t *tracker) traits() (run runTraits, changes int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.run, t.changes
+}
+
+func (t *tracker) learn(change func(*runTraits)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	change(&t.run)
+}
+
+// watch has changed, which must not block, told of each join and leave until stop is called.
+func (t *tracker) watch(changed func(Identity)) (stop func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.watchers == nil {
+		t.watchers = map[*func(Identity)]bool{}
+	}
+	t.watchers[&changed] = true
+	return func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		delete(t.watchers, &changed)
+	}
+}
+
+// indexName is exact, since an offline-mode server takes "steve" and "Steve" for two players.
+func indexName(sessions []Session, name string) int {
+	return slices.IndexFunc(sessions, func(s Session) bool { return s.Name == name })
+}
+
+// findName prefers the exact spelling, and then takes any letter case.
+func findName(sessions []Session, name string) (Session, bool) {
+	i := indexName(sessions, name)
+	if i < 0 {
+		i = slices.IndexFunc(sessions, func(s Session) bool { return strings.EqualFold(s.Name, name) })
+	}
+	if i < 0 {
+		return Session{}, false
+	}
+	return sessions[i], true
+}
