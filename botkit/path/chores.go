@@ -49,7 +49,7 @@ func (p *pilot) bridge(body *physics.Body, floor cube.Pos) Order {
 		return Order{Task: Place, Block: floor}
 	}
 	heading := from.Add(way).Sub(body.Pos)
-	return Order{Keys: physics.Input{Forward: true, Sneak: true}, Yaw: cube.Towards(heading).Yaw}
+	return Order{Keys: physics.Input{Forward: true, Sneak: true}, Rotation: cube.Towards(heading.Flat())}
 }
 
 // pillar jumps, and asks for the block as soon as the soles have cleared it.
@@ -57,5 +57,5 @@ func pillar(body *physics.Body, floor cube.Pos) Order {
 	if body.Pos.Y >= float64(floor.Y+1) && body.Vel.Y > 0 {
 		return Order{Task: Place, Block: floor}
 	}
-	return Order{Keys: physics.Input{Jump: body.OnGround}, Yaw: body.Rotation.Yaw}
+	return Order{Keys: physics.Input{Jump: body.OnGround}, Rotation: cube.Rotation{Yaw: body.Rotation.Yaw, Pitch: 90}}
 }

@@ -15,7 +15,7 @@ type Task uint8
 
 // The tasks.
 const (
-	Go      Task = iota // turn to Yaw and hold Keys for one tick
+	Go      Task = iota // turn to Rotation and hold Keys for one tick
 	Swing               // click the door, gate or trapdoor at Block
 	Dig                 // break Block
 	Place               // put a full block at Block
@@ -26,11 +26,11 @@ const (
 
 // Order is a follower's answer for one tick.
 type Order struct {
-	Task   Task
-	Keys   physics.Input
-	Yaw    float32
-	Block  cube.Pos
-	Reason string
+	Task     Task
+	Keys     physics.Input
+	Rotation cube.Rotation
+	Block    cube.Pos
+	Reason   string
 }
 
 // Follower leads one body along one path. It tries its steering out on a copy

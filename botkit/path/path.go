@@ -76,6 +76,8 @@ type Options struct {
 	Blocks int
 	// Protected says where nothing may be dug, placed or opened. It may be nil.
 	Protected func(cube.Pos) bool
+	// Spared says where nothing may be dug or placed, though doors may be opened. It may be nil.
+	Spared func(cube.Pos) bool
 	// KeepDoors leaves doors, gates and trapdoors as they are.
 	KeepDoors bool
 	// Fly goes through the air, and does nothing else.
@@ -89,4 +91,8 @@ type Options struct {
 // DefaultBudget covers all the ground within a usual view distance.
 const DefaultBudget = 200_000
 
-func (o *Options) mayChange(pos cube.Pos) bool { return o.Protected == nil || !o.Protected(pos) }
+func (o *Options) mayOpen(pos cube.Pos) bool { return o.Protected == nil || !o.Protected(pos) }
+
+func (o *Options) mayChange(pos cube.Pos) bool {
+	return o.mayOpen(pos) && (o.Spared == nil || !o.Spared(pos))
+}

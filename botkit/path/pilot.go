@@ -129,11 +129,11 @@ func push(body *physics.Body, way cube.Vec, speed, thrust float64) Order {
 	change := way.Scale(min(speed-along, thrust)).Sub(drift)
 	switch {
 	case change.Len() < thrust/2:
-		return Order{Yaw: body.Rotation.Yaw}
+		return Order{Rotation: cube.Rotation{Yaw: body.Rotation.Yaw}}
 	case change.Dot(body.Rotation.Direction().Flat()) < 0 && speed < along:
-		return Order{Keys: physics.Input{Back: true}, Yaw: cube.Towards(change.Scale(-1)).Yaw}
+		return Order{Keys: physics.Input{Back: true}, Rotation: cube.Towards(change.Scale(-1))}
 	}
-	return Order{Keys: physics.Input{Forward: true}, Yaw: cube.Towards(change).Yaw}
+	return Order{Keys: physics.Input{Forward: true}, Rotation: cube.Towards(change)}
 }
 
 // lift decides on the jump and sneak keys. line leads from the soles to the step.

@@ -30,7 +30,7 @@ func (p pilot) try(view *world.View, body physics.Body) (harm string, onCourse b
 			return "", true
 		}
 		order := p.steer(view, &body)
-		body.Rotation = cube.Rotation{Yaw: order.Yaw}
+		body.Rotation = order.Rotation
 		fallen := body.FallDistance + body.Pos.Y
 		body.Tick(view, order.Keys)
 		if fallen -= body.Pos.Y; body.OnGround && !body.InWater && fallen > body.Stats.SafeFallDistance+0.9 {
