@@ -16,7 +16,6 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/internal/textfile"
 	"github.com/mcsteward/mcsteward/wrapper/console"
-	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
 // pieceBytes is how much of a log or a large file is in memory at once. Longer lines are cut.
@@ -99,7 +98,7 @@ func (v View) scanContent(ctx context.Context, place *folder.Place, content *buf
 	case either(place, isLog):
 		finder.format = plainText
 		return "", scanPieces(ctx, content, visit, func(piece string) string {
-			return finder.mask(v.logs.Mask(withoutMarkers(console.Clean(piece)))).text()
+			return finder.mask(v.logs.Show(piece)).text()
 		})
 	case isPacked || place.Info.Size() > MaxFileBytes:
 		if bytes.IndexByte(head, 0) >= 0 {
@@ -189,23 +188,4 @@ func fill(content io.Reader, buffer []byte) (count int, err error) {
 		count += read
 	}
 	return count, err
-}
-
-// withoutMarkers drops the answers to the markers by which the console tells replies apart.
-func withoutMarkers(text string) string {
-	var kept []byte
-	preambleAt := -1
-	for line := range strings.Lines(text) {
-		message := logline.Parse(strings.TrimSuffix(line, "\n")).Message
-		switch {
-		case console.IsMarker(message) && preambleAt >= 0:
-			kept, preambleAt = kept[:preambleAt], -1
-		case console.IsMarker(message):
-		case console.IsMarkerPreamble(message):
-			kept, preambleAt = append(kept, line...), len(kept)
-		default:
-			kept, preambleAt = append(kept, line...), -1
-		}
-	}
-	return string(kept)
 }

@@ -180,7 +180,7 @@ func (p *Place) Open() (*os.File, error) {
 	}
 	// The game replaces its files by renaming, so what was located may be gone by now.
 	for range 5 {
-		file, opened, err := OpenRegular(p.parent, p.rest)
+		file, opened, err := OpenRegular(p.parent.OpenFile, p.rest)
 		if err != nil {
 			return nil, refusal(p.Path, err)
 		}
@@ -193,9 +193,10 @@ func (p *Place) Open() (*os.File, error) {
 	return nil, refusal(p.Path, errMoved)
 }
 
-// OpenRegular opens name in root for reading. It never waits for the other end of a named pipe.
-func OpenRegular(root *os.Root, name string) (*os.File, fs.FileInfo, error) {
-	file, err := root.OpenFile(name, os.O_RDONLY|neverWait, 0)
+// OpenRegular opens a regular file for reading, through os.OpenFile or a root's OpenFile.
+// It never waits for the other end of a named pipe.
+func OpenRegular(open func(string, int, fs.FileMode) (*os.File, error), name string) (*os.File, fs.FileInfo, error) {
+	file, err := open(name, os.O_RDONLY|neverWait, 0)
 	if err != nil {
 		return nil, nil, err
 	}

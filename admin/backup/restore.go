@@ -1,0 +1,165 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/worlds"
+)
+
+const (
+	// These lie beside the world, so that a rename moves it. Their prefix keeps the file tools out.
+	stagingPrefix = folder.StateDir + "-restoring-"
+	asideName     = folder.StateDir + "-replaced"
+	// restoreMargin is left free by a restore. The reserve does not apply: it is there for such an emergency.
+	restoreMargin = 32 << 20
+)
+
+// Restore begins to put a backup's worlds in place of the present ones, which are set aside. The server must be down.
+func (m *Manager) Restore(name string) (*Job, error) {
+	return m.begin("restore", func(ctx context.Context, job *Job, config Config) (summary string, err error) {
+		shelf := m.shelfOf(config)
+		backup, err := shelf.find(name)
+		if err != nil {
+			return "", err
+		}
+		if state := m.server.Status().State; !state.Down() {
+			return "", fmt.Errorf("the server is %s; stop it before a restore", state)
+		}
+		err = m.server.WhileStopped(func() (err error) {
+			summary, err = m.restore(ctx, job, shelf, backup)
+			return err
+		})
+		return summary, err
+	})
+}
+
+var errInUse = errors.New("a server has the world open; stop it before a restore")
+
+func (m *Manager) restore(ctx context.Context, job *Job, shelf shelf, backup Backup) (string, error) {
+	if m.worldInUse() {
+		return "", errInUse
+	}
+	if err := m.recoverRestore(); err != nil {
+		return "", err
+	}
+	a, err := openArchive(shelf.path(backup.Name))
+	if err != nil {
+		return "", fmt.Errorf("nothing was changed: %w", err)
+	}
+	defer a.close()
+	present, err := worlds.Find(m.folder)
+	if err != nil {
+		return "", err
+	}
+	plan, err := m.planRestore(a.manifest, present, shelf)
+	if err == nil {
+		job.start("unpacking", a.Bytes)
+		err = m.stage(ctx, job, a, plan)
+	}
+	if err != nil {
+		return "", fmt.Errorf("nothing was changed: %w", errors.Join(err, m.discard(plan)))
+	}
+	if err := m.swapOrRevert(plan); err != nil {
+		return "", err
+	}
+	return m.restoreSummary(backup, a.Worlds, present, plan), nil
+}
+
+// planRestore has a swap for each of the backup's worlds, in order, and then one for each
+// dimension of its main world that it lacks: that would not fit the restored overworld.
+func (m *Manager) planRestore(about manifest, present []worlds.World, shelf shelf) (plan []swap, err error) {
+	stamp := time.Now().UTC().Format(timeLayout)
+	names := slices.Clone(about.Worlds)
+	for _, world := range present {
+		if !slices.Contains(names, world.Name) && (world.Name == names[0]+"_nether" || world.Name == names[0]+"_the_end") {
+			names = append(names, world.Name)
+		}
+	}
+	for i, name := range names {
+		place := filepath.Join(m.folder.Dir(), name)
+		if at := slices.IndexFunc(present, func(w worlds.World) bool { return w.Name == name }); at >= 0 {
+			place = present[at].Path
+		}
+		place = resolveLinks(place)
+		if isWithin(resolveLinks(string(shelf)), place) || isWithin(resolveLinks(m.stateDir()), place) {
+			return nil, fmt.Errorf("the world folder %s holds mcsteward's own files", name)
+		}
+		parent, base := filepath.Split(place)
+		next := swap{Place: place, Aside: filepath.Join(parent, asideName, stamp, base)}
+		if i < len(about.Worlds) {
+			next.Staged = filepath.Join(parent, stagingPrefix+base)
+		}
+		plan = append(plan, next)
+	}
+	parent := filepath.Dir(plan[0].Place)
+	if err := os.MkdirAll(parent, 0o755); err != nil {
+		return nil, err
+	}
+	free, err := m.freeSpace(parent)
+	if err == nil && free-restoreMargin < about.Bytes {
+		err = fmt.Errorf("the backup needs %s beside the present world, and %s is free", size(about.Bytes), size(free))
+	}
+	return plan, err
+}
+
+// stage unpacks the backup beside the worlds.
+func (m *Manager) stage(ctx context.Context, job *Job, a *archive, plan []swap) error {
+	if err := m.writeJournal(journal{Swaps: plan}); err != nil {
+		return err
+	}
+	if err := extract(ctx, a, plan, job.advance); err != nil {
+		return err
+	}
+	if m.worldInUse() {
+		return errInUse
+	}
+	return nil
+}
+
+func (m *Manager) restoreSummary(backup Backup, restored []string, present []worlds.World, plan []swap) string {
+	lines := []string{fmt.Sprintf("Restored %s from backup %s. The server is still stopped.", strings.Join(restored, ", "), backup.Name)}
+	var aside, untouched []string
+	for _, step := range plan {
+		if exists(step.Aside) {
+			aside = append(aside, m.shortPath(step.Aside))
+		}
+	}
+	for _, world := range present {
+		if exists(world.Path) && !slices.ContainsFunc(plan, func(step swap) bool { return step.Place == resolveLinks(world.Path) }) {
+			untouched = append(untouched, world.Name)
+		}
+	}
+	if len(aside) > 0 {
+		lines = append(lines, fmt.Sprintf("What was there is set aside, until the owner deletes it, in %s.", strings.Join(aside, ", ")))
+	}
+	if len(untouched) > 0 {
+		lines = append(lines, fmt.Sprintf("Not in the backup, and left as they are: %s.", strings.Join(untouched, ", ")))
+	}
+	if !slices.Contains(restored, present[0].Name) {
+		lines = append(lines, fmt.Sprintf("The server will load %s, not the restored world, until level-name in server.properties is changed.", present[0].Name))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// setAside lists the folders that hold replaced worlds.
+func (m *Manager) setAside() []string {
+	present, _ := worlds.Find(m.folder) // Then there is nowhere to look.
+	var found []string
+	for _, world := range present {
+		dir := filepath.Join(filepath.Dir(resolveLinks(world.Path)), asideName)
+		entries, _ := os.ReadDir(dir) // Only a restore makes it.
+		for _, entry := range entries {
+			found = append(found, m.shortPath(filepath.Join(dir, entry.Name())))
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
