@@ -93,7 +93,7 @@ func (c *creation) capture(ctx context.Context, file *os.File) (err error) {
 				c.warnings = append(c.warnings, "The server has not confirmed save-on; mcsteward goes on trying.")
 			}
 		}()
-		c.job.start("saving the world", 0)
+		c.job.start(phase{"saving the world", 1, 1}, 0)
 		if err := c.pauseSaving(ctx); err != nil {
 			return err
 		}
@@ -132,7 +132,7 @@ func (c *creation) reserve() int64 { return int64(c.config.ReserveMiB) << 20 }
 func size(bytes int64) string { return humanize.IBytes(uint64(max(0, bytes))) }
 
 func (c *creation) write(ctx context.Context, file *os.File) (err error) {
-	c.job.start("writing", c.found.bytes)
+	c.job.start(phase{"writing", 2, 75}, c.found.bytes)
 	c.flushing.SetLimit(1)
 	var unchecked int64
 	c.packed, err = pack(ctx, file, c.found, c.backup.Time, func(bytes int64) error {
@@ -153,7 +153,7 @@ func (c *creation) write(ctx context.Context, file *os.File) (err error) {
 
 // seal gives the archive its name, once it is on the disk and has been read back whole.
 func (c *creation) seal(ctx context.Context, file *os.File) error {
-	c.job.start("verifying", c.found.bytes)
+	c.job.start(phase{"verifying", 75, 100}, c.found.bytes)
 	var checks errgroup.Group
 	checks.Go(file.Sync)
 	err := safe.Call("backup verification", func() error { return verify(ctx, file.Name(), c.job.advance) })

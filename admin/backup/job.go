@@ -23,16 +23,27 @@ type Job struct {
 
 // Progress is how far a job has come.
 type Progress struct {
-	Phase string
-	// Done and Total are the phase's bytes. Total is zero where there is nothing to count.
-	Done, Total int64
+	phase
+	// done and total are the phase's bytes. total is zero where there is nothing to count.
+	done, total int64
+}
+
+// A phase is a part of a job, and the percentages of the whole that it spans.
+type phase struct {
+	name     string
+	from, to float64
+}
+
+// Percent never falls during a job.
+func (p Progress) Percent() float64 {
+	return p.from + (p.to-p.from)*float64(min(p.done, p.total))/float64(max(1, p.total))
 }
 
 func (p Progress) String() string {
-	if p.Total == 0 {
-		return p.Phase
+	if p.total == 0 {
+		return p.name
 	}
-	return fmt.Sprintf("%s, %s of %s", p.Phase, size(min(p.Done, p.Total)), size(p.Total))
+	return fmt.Sprintf("%s, %s of %s", p.name, size(min(p.done, p.total)), size(p.total))
 }
 
 // Done is closed when the job has ended and cleaned up.
@@ -74,14 +85,14 @@ func (j *Job) hasEnded() bool {
 	}
 }
 
-func (j *Job) start(phase string, total int64) {
+func (j *Job) start(next phase, total int64) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.progress = Progress{Phase: phase, Total: total}
+	j.progress = Progress{phase: next, total: total}
 }
 
 func (j *Job) advance(bytes int64) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.progress.Done += bytes
+	j.progress.done += bytes
 }

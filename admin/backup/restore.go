@@ -61,7 +61,7 @@ func (m *Manager) restore(ctx context.Context, job *Job, shelf shelf, backup Bac
 	}
 	plan, err := m.planRestore(a.manifest, present, shelf)
 	if err == nil {
-		job.start("unpacking", a.Bytes)
+		job.start(phase{"unpacking", 1, 100}, a.Bytes)
 		err = m.stage(ctx, job, a, plan)
 	}
 	if err != nil {

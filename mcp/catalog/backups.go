@@ -55,8 +55,8 @@ func followBackupJob(ctx context.Context, call *tool.Call, begin func() (*backup
 	ticker, patience := time.NewTicker(backupProgressEvery), time.After(backupPatience)
 	defer ticker.Stop()
 	for {
-		// The phases count from zero again, and a protocol's progress may only grow, so they go as words.
-		call.Report(tool.Progress{Message: job.Progress().String()})
+		progress := job.Progress()
+		call.Report(tool.Progress{Message: progress.String(), Done: progress.Percent(), Total: 100})
 		select {
 		case <-ticker.C:
 			continue

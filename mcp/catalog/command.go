@@ -30,7 +30,7 @@ func commandTools(server console.Runner) tool.Set {
 			if err != nil {
 				return tool.Result{}, tool.Refused(err)
 			}
-			options := console.Options{Timeout: time.Duration(args.Timeout) * time.Second}
+			options := console.Options{Timeout: time.Duration(args.Timeout) * time.Second, Mask: call.Profile.Logs.Mask}
 			if args.WaitFor != "" {
 				if options.WaitFor, err = regexp.Compile(args.WaitFor); err != nil {
 					return tool.Result{}, fmt.Errorf("waitFor: %w; the command was not sent", err)
