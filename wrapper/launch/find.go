@@ -66,6 +66,15 @@ func Find(ctx context.Context, dir string, options Options) (Command, error) {
 	return Command{Args: slices.Concat([]string{java}, flags, server.args, []string{"nogui"}), Java: java}, nil
 }
 
+// Empty reports whether Find would fail with ErrNoServer.
+func Empty(dir string, options Options) bool {
+	if _, ok := findScript(dir); ok || len(options.Command) > 0 {
+		return false
+	}
+	_, err := findServer(dir, options.Jar)
+	return errors.Is(err, ErrNoServer)
+}
+
 // givenCommand checks a command that the owner named, where it is a script in the folder.
 func givenCommand(dir string, options Options) (Command, error) {
 	args := options.Command

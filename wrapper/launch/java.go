@@ -31,6 +31,12 @@ func (e *NoJavaError) Error() string {
 	return fmt.Sprintf("the server needs Java %d, and the newest one installed is %d", e.Needed, e.Newest)
 }
 
+// CheckJava returns a *NoJavaError unless Find would find a Java of at least that release.
+func CheckJava(ctx context.Context, needed int, options Options) error {
+	_, err := findJava(ctx, needed, options)
+	return err
+}
+
 // findJava returns the owner's usual Java if it will do, since their plugins are
 // known to work on it, and otherwise the oldest that will.
 func findJava(ctx context.Context, needed int, options Options) (string, error) {

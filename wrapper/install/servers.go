@@ -1,0 +1,243 @@
+package install
+
+import (
+	"archive/zip"
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/wrapper/launch"
+)
+
+const (
+	paperProject   = "https://fill.papermc.io/v3/projects/paper"
+	mojangManifest = "https://piston-meta.mojang.com/mc/game/version_manifest_v2.json"
+	fabricVersions = "https://meta.fabricmc.net/v2/versions"
+)
+
+// server is a jar that can be downloaded.
+type server struct {
+	file    file
+	jarName string
+	release string
+	java    int
+}
+
+func chooseServer(ctx context.Context, from *source, kind, version string) (chosen server, err error) {
+	switch kind {
+	case "vanilla":
+		chosen, err = chooseVanilla(ctx, from, version)
+	case "fabric":
+		chosen, err = chooseFabric(ctx, from, version)
+	default:
+		chosen, err = choosePaper(ctx, from, version)
+	}
+	if err != nil {
+		return server{}, fmt.Errorf("finding a %s server to download: %w", kind, err)
+	}
+	chosen.java = max(chosen.java, launch.JavaForRelease(chosen.release))
+	return chosen, nil
+}
+
+func (s server) adviceToPlayers() string {
+	return "Players must pick Minecraft " + s.release + " in their launcher."
+}
+
+// candidates returns the releases that version allows, newest first, out of those offered.
+func candidates(offered []string, version string) ([]string, error) {
+	if slices.Contains(offered, version) {
+		return []string{version}, nil
+	}
+	finished := slices.DeleteFunc(slices.Clone(offered), func(release string) bool { return releaseNumber(release) == nil })
+	slices.SortFunc(finished, func(a, b string) int { return slices.Compare(releaseNumber(b), releaseNumber(a)) })
+	newest := strings.Join(finished[:min(len(finished), 8)], ", ")
+	switch version {
+	case "latest":
+	case "":
+		finished = slices.DeleteFunc(finished, func(release string) bool { return !hasBotTables(release) })
+	default:
+		return nil, fmt.Errorf("there is none for release %q; the newest are %s", version, newest)
+	}
+	if len(finished) == 0 {
+		return nil, fmt.Errorf("none of those offered (%s) suits; name one with --version", newest)
+	}
+	return finished, nil
+}
+
+func hasBotTables(release string) bool {
+	protocol, known := gamedata.ProtocolOf(release)
+	return known && slices.Contains(gamedata.Protocols(), protocol)
+}
+
+// releaseNumber returns nil for a snapshot or a pre-release.
+func releaseNumber(release string) []int {
+	var number []int
+	for part := range strings.SplitSeq(release, ".") {
+		n, err := strconv.Atoi(part)
+		if err != nil {
+			return nil
+		}
+		number = append(number, n)
+	}
+	return number
+}
+
+type paperBuild struct {
+	ID        int
+	Channel   string
+	Downloads map[string]struct {
+		URL       string
+		Size      int64
+		Checksums struct{ SHA256 string }
+	}
+}
+
+func (b paperBuild) stable() bool { return b.Channel == "STABLE" || b.Channel == "RECOMMENDED" }
+
+func choosePaper(ctx context.Context, from *source, version string) (server, error) {
+	project, err := list[struct{ Versions map[string][]string }](ctx, from, paperProject, checksum{})
+	if err != nil {
+		return server{}, err
+	}
+	var offered []string
+	for _, family := range project.Versions {
+		offered = append(offered, family...)
+	}
+	releases, err := candidates(offered, version)
+	if err != nil {
+		return server{}, err
+	}
+	for _, release := range releases {
+		builds, err := list[[]paperBuild](ctx, from, paperProject+"/versions/"+url.PathEscape(release)+"/builds", checksum{})
+		if err != nil && !errors.Is(err, errNotFound) {
+			return server{}, err
+		}
+		slices.SortFunc(builds, func(a, b paperBuild) int { return b.ID - a.ID })
+		if index := slices.IndexFunc(builds, paperBuild.stable); index >= 0 {
+			return paperServer(ctx, from, release, builds[index])
+		}
+		if release == version && len(builds) > 0 {
+			from.show.say("Paper has no stable build for " + release + " yet, so this is an experimental one. Keep backups.")
+			return paperServer(ctx, from, release, builds[0])
+		}
+	}
+	return server{}, fmt.Errorf("there is no stable build for %s", strings.Join(releases, ", "))
+}
+
+func paperServer(ctx context.Context, from *source, release string, build paperBuild) (server, error) {
+	about, err := list[struct {
+		Version struct {
+			Java struct{ Version struct{ Minimum int } }
+		}
+	}](ctx, from, paperProject+"/versions/"+url.PathEscape(release), checksum{})
+	jar, ok := build.Downloads["server:default"]
+	if err == nil && !ok {
+		err = fmt.Errorf("build %d of %s has no server jar", build.ID, release)
+	}
+	return server{
+		file:    file{fmt.Sprintf("Paper %s build %d", release, build.ID), jar.URL, jar.Size, checksum{sha256.New, jar.Checksums.SHA256}},
+		jarName: "paper.jar", release: release, java: about.Version.Java.Version.Minimum,
+	}, err
+}
+
+func chooseVanilla(ctx context.Context, from *source, version string) (server, error) {
+	manifest, err := list[struct {
+		Versions []struct{ ID, URL, SHA1 string }
+	}](ctx, from, mojangManifest, checksum{})
+	if err != nil {
+		return server{}, err
+	}
+	var offered []string
+	for _, entry := range manifest.Versions {
+		offered = append(offered, entry.ID)
+	}
+	releases, err := candidates(offered, version)
+	if err != nil {
+		return server{}, err
+	}
+	entry := manifest.Versions[slices.Index(offered, releases[0])]
+	about, err := list[struct {
+		Downloads struct {
+			Server struct {
+				URL, SHA1 string
+				Size      int64
+			}
+		}
+		JavaVersion struct{ MajorVersion int }
+	}](ctx, from, entry.URL, checksum{sha1.New, entry.SHA1})
+	jar := about.Downloads.Server
+	if err == nil && jar.URL == "" {
+		err = fmt.Errorf("release %s has no server jar", entry.ID)
+	}
+	return server{
+		file:    file{"the vanilla server " + entry.ID, jar.URL, jar.Size, checksum{sha1.New, jar.SHA1}},
+		jarName: "server.jar", release: entry.ID, java: about.JavaVersion.MajorVersion,
+	}, err
+}
+
+type fabricVersion struct {
+	Version string
+	Stable  bool
+}
+
+// chooseFabric picks the launcher, which fetches the game on its first run. Fabric publishes no checksum for it.
+func chooseFabric(ctx context.Context, from *source, version string) (server, error) {
+	games, err := list[[]fabricVersion](ctx, from, fabricVersions+"/game", checksum{})
+	if err != nil {
+		return server{}, err
+	}
+	var offered []string
+	for _, game := range games {
+		offered = append(offered, game.Version)
+	}
+	releases, err := candidates(offered, version)
+	if err != nil {
+		return server{}, err
+	}
+	loader, err := stableFabric(ctx, from, "loader")
+	if err != nil {
+		return server{}, err
+	}
+	installer, err := stableFabric(ctx, from, "installer")
+	address := fmt.Sprintf("%s/loader/%s/%s/%s/server/jar", fabricVersions, url.PathEscape(releases[0]), url.PathEscape(loader), url.PathEscape(installer))
+	return server{
+		file:    file{title: "Fabric " + loader + " for " + releases[0], address: address},
+		jarName: "fabric-server.jar", release: releases[0],
+	}, err
+}
+
+func stableFabric(ctx context.Context, from *source, part string) (string, error) {
+	versions, err := list[[]fabricVersion](ctx, from, fabricVersions+"/"+part, checksum{})
+	if err != nil {
+		return "", err
+	}
+	index := slices.IndexFunc(versions, func(v fabricVersion) bool { return v.Stable })
+	if index < 0 {
+		return "", fmt.Errorf("there is no stable %s", part)
+	}
+	return versions[index].Version, nil
+}
+
+// checkJar reads every entry, which verifies the archive's own checksums.
+func checkJar(path string) error {
+	archive, err := zip.OpenReader(path)
+	if err == nil {
+		defer archive.Close()
+		err = unpackZip(&archive.Reader, func(e entry) error {
+			_, err := io.Copy(io.Discard, e.content)
+			return err
+		})
+	}
+	if err != nil {
+		return fmt.Errorf("the download is not a whole jar, and was not kept: %w", err)
+	}
+	return nil
+}
