@@ -1,0 +1,167 @@
+// Package mount offers the tools of other MCP servers under a prefix.
+package mount
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/exec"
+	"reflect"
+	"regexp"
+	"sync"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/mcp/remote"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+)
+
+const (
+	maxTools = 500
+	// maxNameBytes is the longest tool name that every client takes.
+	maxNameBytes = 64
+	listTimeout  = 30 * time.Second
+)
+
+// Server is where a mounted server is: a Command to run in Dir, or else a Target.
+type Server struct {
+	Command []string
+	Env     map[string]string
+	Dir     string
+	Target  remote.Target
+}
+
+// Table holds the mounts. It is safe for concurrent use.
+type Table struct {
+	// Publish receives a mount's tools each time that they change; none while it is down.
+	Publish func(prefix string, tools []tool.Tool)
+
+	mu      sync.Mutex
+	mounted map[string]*mounted
+}
+
+type mounted struct {
+	prefix  string
+	server  Server
+	publish func([]tool.Tool)
+	link    *remote.Link
+	// stale asks for the listing to be fetched again.
+	stale  chan struct{}
+	cancel context.CancelFunc
+	done   sync.WaitGroup
+}
+
+// Set mounts servers, by prefix, and unmounts the rest. One that is unchanged keeps its connection.
+func (t *Table) Set(servers map[string]Server) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for prefix, m := range t.mounted {
+		if !reflect.DeepEqual(m.server, servers[prefix]) {
+			m.cancel()
+			m.done.Wait()
+			m.publish(nil)
+			delete(t.mounted, prefix)
+		}
+	}
+	if t.mounted == nil {
+		t.mounted = map[string]*mounted{}
+	}
+	for prefix, server := range servers {
+		if t.mounted[prefix] == nil {
+			t.mounted[prefix] = start(prefix, server, func(tools []tool.Tool) { t.Publish(prefix, tools) })
+		}
+	}
+}
+
+func start(prefix string, server Server, publish func([]tool.Tool)) *mounted {
+	m := &mounted{prefix: prefix, server: server, publish: publish, stale: make(chan struct{}, 1)}
+	m.link = remote.NewLink(server.transport, remote.Events{ListsChanged: m.markStale})
+	ctx, cancel := context.WithCancel(context.Background())
+	m.cancel = cancel
+	m.spawn(func() {
+		m.link.Keep(ctx, func(*sdk.ClientSession) { m.markStale() }, func(err error) {
+			slog.Warn("a mounted server is not answering", "mount", prefix, "error", err)
+			m.markStale()
+		})
+	})
+	m.spawn(func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-m.stale:
+				publish(m.list(ctx))
+			}
+		}
+	})
+	return m
+}
+
+func (m *mounted) spawn(work func()) {
+	m.done.Add(1)
+	safe.Go("mount "+m.prefix, func() {
+		defer m.done.Done()
+		work()
+	})
+}
+
+func (m *mounted) markStale() {
+	select {
+	case m.stale <- struct{}{}:
+	default:
+	}
+}
+
+func (s Server) transport() (sdk.Transport, error) {
+	if len(s.Command) == 0 {
+		return s.Target.Transport()
+	}
+	command := exec.Command(s.Command[0], s.Command[1:]...)
+	command.Dir, command.Env = s.Dir, os.Environ()
+	for name, value := range s.Env {
+		command.Env = append(command.Env, name+"="+value)
+	}
+	return &sdk.CommandTransport{Command: command}, nil
+}
+
+// list returns the tools that the server offers now.
+func (m *mounted) list(ctx context.Context) []tool.Tool {
+	session := m.link.Current()
+	if session == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	var tools []tool.Tool
+	for offered, err := range session.Tools(ctx, nil) {
+		if err == nil && len(tools) == maxTools {
+			err = fmt.Errorf("it has over %d", maxTools)
+		}
+		if err != nil {
+			slog.Warn("cannot list all tools of a mounted server", "mount", m.prefix, "error", err)
+			break
+		}
+		tools = append(tools, m.adopt(offered))
+	}
+	return tools
+}
+
+var foreignCharacter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9_]`) })
+
+func (m *mounted) adopt(offered *sdk.Tool) tool.Tool {
+	name := foreignCharacter().ReplaceAllLiteralString(tool.CanonicalName(m.prefix+"_"+offered.Name), "_")
+	spec := tool.Spec{Name: name[:min(len(name), maxNameBytes)], Description: "[" + m.prefix + "] " + offered.Description}
+	if hints := offered.Annotations; hints != nil && hints.ReadOnlyHint {
+		spec.Effect = tool.Reads
+	} else if hints != nil && hints.DestructiveHint != nil && !*hints.DestructiveHint {
+		spec.Effect = tool.Changes
+	}
+	schema, _ := json.Marshal(offered.InputSchema) // It was decoded from JSON.
+	return tool.Tool{Spec: spec, RawInput: schema, Run: func(ctx context.Context, call *tool.Call, args json.RawMessage) (tool.Result, error) {
+		return m.link.Invoke(ctx, offered.Name, args, call.Report)
+	}}
+}

@@ -1,0 +1,128 @@
+package oauth
+
+import (
+	"crypto/rand"
+	_ "embed"
+	"html/template"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mcsteward/mcsteward/mcp"
+)
+
+const (
+	codeLifetime = 5 * time.Minute
+	// challengeLength is that of a SHA-256 sum in base64url.
+	challengeLength = 43
+	maxPendingCodes = 1000
+)
+
+//go:embed consent.html
+var consentHTML string
+
+var consentPage = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(consentHTML)) })
+
+// consent fills the page. Without a Client it shows only the Problem.
+type consent struct {
+	Client, RedirectHost, Problem string
+}
+
+// approval is what an authorization code stands for.
+type approval struct {
+	clientID, redirectURI, challenge, fingerprint string
+	expires                                       time.Time
+	// grantID is set once the code is spent, so that a replay can revoke what it bought.
+	grantID string
+}
+
+// authorize shows the consent page, and takes its answer. The request stays in
+// the URL throughout, so nothing is kept for a visitor who has not signed in.
+// A faulty request is never redirected, since anyone can register an address.
+func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
+	query := r.URL.Query()
+	c, known := s.clientByID(query.Get("client_id"))
+	target, registered := c.redirect(query.Get("redirect_uri"))
+	var problem string
+	switch {
+	case !known:
+		problem = "This client is not registered here. Remove the connector and add it again."
+	case !registered:
+		problem = "The client asks to return to an address that it did not register."
+	case query.Get("response_type") != "code":
+		problem = "The client must ask for response_type=code."
+	case query.Get("code_challenge_method") != "S256" || len(query.Get("code_challenge")) != challengeLength:
+		problem = "The client must use PKCE with the method S256."
+	case !s.ownsResource(query.Get("resource")):
+		problem = "The client asks for access to another server than " + s.options.Issuer + "."
+	default:
+		s.askOwner(w, r, c, target)
+		return
+	}
+	showPage(w, http.StatusBadRequest, consent{Problem: problem})
+}
+
+func (s *Server) askOwner(w http.ResponseWriter, r *http.Request, c client, target *url.URL) {
+	page := consent{Client: c.Name, RedirectHost: target.Host}
+	if !strings.HasPrefix(target.Scheme, "http") {
+		page.RedirectHost = target.Scheme + "://" + target.Host
+	}
+	if r.Method != http.MethodPost {
+		showPage(w, http.StatusOK, page)
+		return
+	}
+	query, answer := r.URL.Query(), target.Query()
+	fingerprint := mcp.Fingerprint(strings.TrimSpace(r.PostFormValue("token")))
+	profile, valid := s.options.ProfileOf(fingerprint)
+	switch {
+	case r.PostFormValue("decision") == "deny":
+		answer.Set("error", "access_denied")
+	case !valid:
+		status := http.StatusUnauthorized
+		if !s.options.LoginFailed(r) {
+			status = http.StatusTooManyRequests
+		}
+		page.Problem = "That is not the token of any profile."
+		showPage(w, status, page)
+		return
+	default:
+		answer.Set("code", s.approve(&approval{
+			clientID: c.ID, redirectURI: target.String(), challenge: query.Get("code_challenge"), fingerprint: fingerprint,
+		}))
+		s.options.Audit.Grant(profile, c.Name, page.RedirectHost)
+	}
+	if query.Has("state") {
+		answer.Set("state", query.Get("state"))
+	}
+	answer.Set("iss", s.options.Issuer)
+	target.RawQuery = answer.Encode()
+	http.Redirect(w, r, target.String(), http.StatusSeeOther)
+}
+
+func (s *Server) approve(approved *approval) (code string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	crowded := len(s.codes) >= maxPendingCodes
+	maps.DeleteFunc(s.codes, func(_ string, a *approval) bool {
+		return time.Now().After(a.expires) || crowded && a.fingerprint == approved.fingerprint
+	})
+	code, approved.expires = rand.Text(), time.Now().Add(codeLifetime)
+	s.codes[code] = approved
+	return code
+}
+
+func showPage(w http.ResponseWriter, status int, page consent) {
+	header := w.Header()
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	header.Set("Cache-Control", "no-store")
+	// No form-action: browsers apply it to the redirect that follows the form.
+	header.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'")
+	header.Set("X-Frame-Options", "DENY")
+	// With no-referrer the form would be posted with "Origin: null", which is refused.
+	header.Set("Referrer-Policy", "same-origin")
+	w.WriteHeader(status)
+	_ = consentPage().Execute(w, page) // A visitor who has left needs no page.
+}

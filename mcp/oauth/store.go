@@ -1,0 +1,104 @@
+package oauth
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/mcsteward/mcsteward/internal/atomicfile"
+)
+
+const storeFormat = 1
+
+// store is the file of grants. Client ids and tokens are not in it: each
+// carries its own facts under a signature, so registering writes nothing.
+type store struct {
+	path   string
+	Format int              `json:"format"`
+	Key    []byte           `json:"key"`
+	Grants map[string]grant `json:"grants"`
+}
+
+type grant struct {
+	ClientID string `json:"clientId"`
+	// Fingerprint identifies the token that the owner pasted.
+	Fingerprint string `json:"fingerprint"`
+	// Generation counts the refreshes. Only the newest refresh token works.
+	Generation int64     `json:"generation"`
+	Refreshed  time.Time `json:"refreshed"`
+}
+
+func openStore(path string) (*store, error) {
+	s := &store{path: path, Format: storeFormat, Key: make([]byte, 32), Grants: map[string]grant{}}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		rand.Read(s.Key)
+		return s, s.write()
+	}
+	if s.Key = nil; err == nil {
+		err = json.Unmarshal(data, s)
+	}
+	if err == nil && (s.Format != storeFormat || len(s.Key) != 32 || s.Grants == nil) {
+		err = errors.New("its format is not one that this release reads")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s; delete it to make OAuth clients sign in again: %w", path, err)
+	}
+	return s, nil
+}
+
+func (s *store) write() error {
+	data, err := json.MarshalIndent(s, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(s.path, data, 0o600)
+}
+
+// put records a grant. If the disk refuses, nothing changes, so the client's present token still works.
+func (s *store) put(id string, g grant) error {
+	former := maps.Clone(s.Grants)
+	s.Grants[id] = g
+	err := s.write()
+	if err != nil {
+		s.Grants = former
+	}
+	return err
+}
+
+// purpose keeps a value signed for one use from serving another.
+type purpose string
+
+const (
+	forClient  purpose = "client"
+	forAccess  purpose = "access"
+	forRefresh purpose = "refresh"
+)
+
+// seal returns facts with a signature. No fact holds a line end.
+func (s *store) seal(use purpose, facts ...string) string {
+	body := base64.RawURLEncoding.EncodeToString([]byte(strings.Join(facts, "\n")))
+	mac := hmac.New(sha256.New, s.Key)
+	mac.Write([]byte(string(use) + ":" + body))
+	return body + "." + base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
+}
+
+// unseal returns the facts in sealed, or nil if we did not seal it for that use.
+func (s *store) unseal(use purpose, sealed string) []string {
+	body, _, _ := strings.Cut(sealed, ".")
+	text, err := base64.RawURLEncoding.DecodeString(body)
+	facts := strings.Split(string(text), "\n")
+	if err != nil || !hmac.Equal([]byte(s.seal(use, facts...)), []byte(sealed)) {
+		return nil
+	}
+	return facts
+}
