@@ -4,6 +4,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,4 +57,27 @@ func MachineNames() []string {
 		names = append(names, strings.ToLower(host))
 	}
 	return names
+}
+
+// RemoteNames returns the names under which another machine can verify the
+// endpoint, the likeliest first. Unlike Open, it changes nothing.
+func RemoteNames(options Options) ([]string, error) {
+	switch {
+	case options.ACME.Domain != "":
+		return []string{options.ACME.Domain}, nil
+	case options.CertFile != "":
+		files, err := openOwnersFiles(options.CertFile, options.KeyFile)
+		if err != nil {
+			return nil, err
+		}
+		return slices.DeleteFunc(slices.Clone(files.loaded.Leaf.DNSNames), func(name string) bool { return !ValidName(name) }), nil
+	}
+	if _, err := os.Stat(filepath.Join(options.Dir, CAFile)); err != nil {
+		return nil, err
+	}
+	authority, err := openAuthority(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Concat(options.Names, MachineNames()), func(name string) bool { return !authority.permits(name) }), nil
 }

@@ -15,6 +15,8 @@ const (
 	DefaultPath = "/mcp"
 	// firstStatelessRevision is the MCP revision that dropped the handshake and sessions.
 	firstStatelessRevision = "2026-07-28"
+	// maxRequestBytes leaves room for the largest file that fs_write takes, once JSON has escaped it.
+	maxRequestBytes = 8 << 20
 	// sessionTimeout is long because the SDK also ends a session whose event stream is open.
 	sessionTimeout = 7 * 24 * time.Hour
 )
@@ -77,10 +79,10 @@ func newStreamable() http.Handler {
 	serverOf := func(r *http.Request) *sdk.Server { return r.Context().Value(seatKey{}).(*seat).mcpServer() }
 	// Site.Hosts takes over the defence against DNS rebinding, since the SDK's own breaks tunnels.
 	stateful := sdk.NewStreamableHTTPHandler(serverOf, &sdk.StreamableHTTPOptions{
-		SessionTimeout: sessionTimeout, DisableLocalhostProtection: true,
+		SessionTimeout: sessionTimeout, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxRequestBytes,
 	})
 	stateless := sdk.NewStreamableHTTPHandler(serverOf, &sdk.StreamableHTTPOptions{
-		Stateless: true, PropagateRequestCancellation: true, DisableLocalhostProtection: true,
+		Stateless: true, PropagateRequestCancellation: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxRequestBytes,
 	})
 	// The token is already checked. This tells the SDK whose it is, so that it binds sessions to it.
 	ownedSessions := auth.RequireBearerToken(func(ctx context.Context, _ string, _ *http.Request) (*auth.TokenInfo, error) {

@@ -38,7 +38,7 @@ func (l *legacySessions) serveStream(w http.ResponseWriter, r *http.Request, own
 	id := rand.Text()
 	stream := &eventStream{ResponseWriter: w}
 	defer stream.end()
-	transport := &sdk.SSEServerTransport{Endpoint: legacyMessagePath + "?sessionId=" + id, Response: stream}
+	transport := &sdk.SSEServerTransport{Endpoint: legacyMessagePath + "?sessionId=" + id, Response: stream, MaxRequestBodyBytes: maxRequestBytes}
 	session, err := l.connect(r.Context(), id, legacySession{owner, transport})
 	if err != nil {
 		return // The client left before the first event.

@@ -4,6 +4,7 @@ package testkit
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -65,4 +66,53 @@ func WriteFiles(t testing.TB, dir string, files map[string]string) {
 		Check(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		Check(t, os.WriteFile(path, []byte(content), 0o644))
 	}
+}
+
+// Receive returns the next value from channel, or fails the test after Patience.
+func Receive[T any](t testing.TB, what string, channel <-chan T) (value T) {
+	t.Helper()
+	select {
+	case value = <-channel:
+	case <-time.After(Patience):
+		t.Fatalf("gave up waiting for %s", what)
+	}
+	return value
+}
+
+// Contains fails the test unless text holds every part.
+func Contains(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("want %q in:\n%.3000s", part, text)
+		}
+	}
+}
+
+// Lacks fails the test if text holds any part.
+func Lacks(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("want no %q in:\n%.3000s", part, text)
+		}
+	}
+}
+
+// Fails fails the test unless err's message holds every part.
+func Fails(t testing.TB, err error, parts ...string) {
+	t.Helper()
+	if err == nil {
+		t.Errorf("no error; want one with %q", parts)
+		return
+	}
+	Contains(t, err.Error(), parts...)
+}
+
+// ReadFile returns the text of the file at the joined path.
+func ReadFile(t testing.TB, elements ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(elements...))
+	Check(t, err)
+	return string(data)
 }

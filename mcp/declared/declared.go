@@ -49,8 +49,8 @@ type Argument struct {
 	Max         *float64 `yaml:"max"`
 }
 
-// Send runs a finished command on the console and describes the reply.
-type Send func(ctx context.Context, call *tool.Call, command, waitFor string) (tool.Result, error)
+// Send runs a finished command on the console and describes the reply. waitFor may be nil.
+type Send func(ctx context.Context, call *tool.Call, command string, waitFor *regexp.Regexp) (tool.Result, error)
 
 // Validate reports why the declaration cannot be served.
 func (d Tool) Validate() error {
@@ -63,8 +63,12 @@ func (d Tool) Define(name string, send Send) (tool.Tool, error) {
 	if d.Description == "" {
 		return tool.Tool{}, errors.New("needs a description, which tells the model when to use it")
 	}
-	if _, err := regexp.Compile(d.WaitFor); err != nil {
+	waitFor, err := regexp.Compile(d.WaitFor)
+	if err != nil {
 		return tool.Tool{}, fmt.Errorf("waitFor: %w", err)
+	}
+	if d.WaitFor == "" {
+		waitFor = nil
 	}
 	input, err := d.schema()
 	if err != nil {
@@ -87,7 +91,7 @@ func (d Tool) Define(name string, send Send) (tool.Tool, error) {
 		if err != nil {
 			return tool.Result{}, tool.Refused(err)
 		}
-		return send(ctx, call, line, d.WaitFor)
+		return send(ctx, call, line, waitFor)
 	}}, nil
 }
 

@@ -3,6 +3,7 @@ package declared
 import (
 	"context"
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -21,7 +22,7 @@ func fill(t *testing.T, command, args string) (string, error) {
 			declaration.Arguments[name] = argument
 		}
 	}
-	defined, err := declaration.Define("test", func(_ context.Context, _ *tool.Call, line, _ string) (tool.Result, error) {
+	defined, err := declaration.Define("test", func(_ context.Context, _ *tool.Call, line string, _ *regexp.Regexp) (tool.Result, error) {
 		return tool.Result{Text: line}, nil
 	})
 	if err != nil {

@@ -62,8 +62,12 @@ func LinkTo(locate func() (Target, error), events Events) *Link {
 	}, events)
 }
 
-// Summary is a tool's name and what it does.
-type Summary struct{ Name, Description string }
+// Summary is a tool as its server lists it.
+type Summary struct {
+	Name, Description string
+	// Arguments holds the type of each argument that has a single one.
+	Arguments map[string]tool.Type
+}
 
 // Summaries lists the server's tools.
 func (l *Link) Summaries(ctx context.Context) ([]Summary, error) {
@@ -72,8 +76,32 @@ func (l *Link) Summaries(ctx context.Context) ([]Summary, error) {
 			if err != nil {
 				return nil, err
 			}
-			summaries = append(summaries, Summary{listed.Name, listed.Description})
+			summaries = append(summaries, summarize(listed))
 		}
 		return summaries, nil
 	})
+}
+
+func summarize(listed *sdk.Tool) Summary {
+	var schema struct {
+		Properties map[string]struct{ Type tool.Type }
+	}
+	encoded, _ := json.Marshal(listed.InputSchema) // It was decoded from JSON.
+	_ = json.Unmarshal(encoded, &schema)           // A union of types stays blank, and the rest is still read.
+	summary := Summary{listed.Name, listed.Description, map[string]tool.Type{}}
+	for name, property := range schema.Properties {
+		summary.Arguments[name] = property.Type
+	}
+	return summary
+}
+
+// ArgumentTypes returns the types of a tool's arguments; none if the server does not list it under that name.
+func (l *Link) ArgumentTypes(ctx context.Context, name string) (map[string]tool.Type, error) {
+	summaries, err := l.Summaries(ctx)
+	for _, summary := range summaries {
+		if summary.Name == tool.CanonicalName(name) {
+			return summary.Arguments, nil
+		}
+	}
+	return map[string]tool.Type{}, err
 }

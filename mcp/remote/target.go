@@ -11,7 +11,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"time"
 
@@ -26,8 +25,8 @@ const dialTimeout = 10 * time.Second
 type Target struct {
 	URL   string
 	Token string
-	// CAFile, if set, replaces the system's trust store.
-	CAFile string
+	// CA, if set, replaces the system's trust store. It is a PEM file's path, or what InlineCA returns.
+	CA string
 	// ServerName, if set, is the name asked for and checked instead of the URL's host.
 	ServerName string
 }
@@ -50,13 +49,10 @@ func (t Target) Transport() (sdk.Transport, error) {
 		return nil, err
 	}
 	trust := &tls.Config{MinVersion: tls.VersionTLS12, ServerName: t.ServerName}
-	if t.CAFile != "" {
-		ca, err := os.ReadFile(t.CAFile)
-		if err != nil {
-			return nil, fmt.Errorf("reading the CA certificate: %w", err)
-		}
-		if trust.RootCAs = x509.NewCertPool(); !trust.RootCAs.AppendCertsFromPEM(ca) {
-			return nil, fmt.Errorf("%s holds no certificate; it should be a copy of the server's .mcsteward/ca.pem", t.CAFile)
+	if t.CA != "" {
+		var err error
+		if trust.RootCAs, err = loadCA(t.CA); err != nil {
+			return nil, err
 		}
 	}
 	base := &http.Transport{

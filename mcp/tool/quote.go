@@ -45,6 +45,9 @@ func Pages(text string, size int) iter.Seq[string] {
 			if fence = openFence(page); fence != "" {
 				page += "\n" + fence
 			}
+			if rest == fence {
+				rest = "" // The next page would be an empty quotation.
+			}
 			if !yield(page) {
 				return
 			}
@@ -57,7 +60,7 @@ func breakBefore(text string, limit int) int {
 	if len(text) <= limit {
 		return len(text)
 	}
-	if lineEnd := strings.LastIndexByte(text[:limit], '\n'); lineEnd >= 0 {
+	if lineEnd := strings.LastIndexByte(text[:limit], '\n'); lineEnd >= limit/2 {
 		return lineEnd + 1
 	}
 	for back := 1; back < utf8.UTFMax && !utf8.RuneStart(text[limit]); back++ {
