@@ -1,0 +1,57 @@
+# mcsteward's settings for this server. Apply changes with: mcsteward reload
+# docs/configuration.md describes every key. Keep this file private: it holds the tokens.
+
+# Where the MCP endpoint listens. 0.0.0.0 opens it to the network.
+bindAddress: 127.0.0.1
+port: 8765
+mcpPath: /mcp
+
+# The https address under which the internet reaches the endpoint, as through a
+# tunnel. Setting it turns on OAuth, which ChatGPT and claude.ai need.
+publicUrl: ""
+
+ssl:
+  # mcsteward makes its own CA (ca.pem) and certificate. To use another, set
+  # certFile and keyFile, or acmeDomain.
+  enabled: true
+  # Host names and addresses that the certificate needs beside localhost.
+  extraNames: []
+
+# Each profile is a token and what it may do. The presets are observer, admin,
+# player, companion and owner; "tools" adds, tunes or (with false) removes tools.
+access:
+  owner:
+    token: "NEW_TOKEN"
+    preset: owner
+  # admin can edit plugins' settings, so give it only to someone whom you would make an operator.
+  admin:
+    token: "NEW_TOKEN"
+    preset: admin
+  player:
+    token: "NEW_TOKEN"
+    preset: player
+  # moderator:
+  #   token: ""  # filled in by: mcsteward token new moderator
+  #   tools:
+  #     server_logs: {maxLogLines: 200, maxLogBytes: 20000}
+  #     server_command: {commandWhitelist: [list, say, "whitelist add"]}
+  #     players_list: true
+
+server:
+  # After which exits the server is started again: on-crash, always or never.
+  restart: on-crash
+  # memory: 4G
+
+backups:
+  # The time between scheduled backups, such as 6h. 0 makes none.
+  every: 0
+  keep: 7
+
+bots:
+  # Admit our own bots to an online-mode server. Everyone else is checked as before.
+  vouch: false
+  # Where everyone else is checked; empty means Mojang.
+  sessionServer: ""
+  # Boxes in which no bot digs, places, pours or opens anything, such as
+  # [{name: spawn, from: [-50, -64, -50], to: [50, 319, 50]}]
+  protectedAreas: []
