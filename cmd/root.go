@@ -2,16 +2,32 @@
 package cmd
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcsteward/mcsteward/internal/version"
+	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
-// Main runs the command line and exits.
-func Main() {
+// exitNeedsOwner is EX_CONFIG. It tells a service manager that a restart is pointless.
+const exitNeedsOwner = 78
+
+// needsOwner marks an error that only the owner can mend.
+type needsOwner struct{ error }
+
+func (e needsOwner) Unwrap() error { return e.error }
+
+// Main runs the command line and exits. A program that has tools of its own
+// passes them here; they come under the same profiles and audit as the rest.
+func Main(extraTools ...tool.Tool) {
+	logTo(os.Stderr)
+	extra := tool.Set{Tools: extraTools}
 	root := &cobra.Command{
 		Use:           "mcsteward",
 		Short:         "Run a Minecraft server, with admin tools and bots for AI clients over MCP",
@@ -19,11 +35,27 @@ func Main() {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand()
+	addGroup(root, "Run:", runCommand(extra), demoCommand(extra), attachCommand(extra))
+	addGroup(root, "Connect:", connectCommand(), stdioCommand(), callCommand(), bundleCommand())
+	addGroup(root, "Operate:",
+		consoleCommand(), askCommand("status", "Show the running server and endpoint"),
+		askCommand("reload", "Apply config.yml to the running instance"), checkCommand(extra), tokenCommand())
+	root.AddCommand(scriptEngineCommand())
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "mcsteward:", err)
+		if _, hopeless := errors.AsType[needsOwner](err); hopeless {
+			os.Exit(exitNeedsOwner)
+		}
 		os.Exit(1)
 	}
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+	}
+	root.AddCommand(commands...)
 }
 
 // dirFlag adds --dir to a command that acts on a server.
@@ -31,4 +63,14 @@ func dirFlag(command *cobra.Command) *string {
 	dir := command.Flags().String("dir", ".", "the server's folder")
 	_ = command.MarkFlagDirname("dir") // The flag exists.
 	return dir
+}
+
+// untilInterrupted runs work with a context that a signal ends, which is no failure.
+func untilInterrupted(command *cobra.Command, work func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if err := work(ctx); ctx.Err() == nil {
+		return err
+	}
+	return nil
 }

@@ -1,0 +1,39 @@
+package cmd
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcsteward/mcsteward/mcp/tool"
+	"github.com/mcsteward/mcsteward/wrapper/attach"
+)
+
+const rconPasswordVariable = "MCSTEWARD_RCON_PASSWORD"
+
+func attachCommand(extra tool.Set) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "attach",
+		Short: "Serve the endpoint and bots beside a server that something else started",
+		Args:  cobra.NoArgs,
+	}
+	dir := dirFlag(command)
+	address := command.Flags().String("rcon", "", "RCON's host[:port], if not as in server.properties; "+rconPasswordVariable+" overrides the password")
+	command.RunE = func(*cobra.Command, []string) error {
+		in, err := openInstance(*dir)
+		if err != nil {
+			return err
+		}
+		defer in.close()
+		server, err := attach.Open(attach.Config{Dir: in.dir, Feed: in.feed, Address: *address, Password: os.Getenv(rconPasswordVariable)})
+		if err != nil {
+			return needsOwner{err}
+		}
+		in.server = server
+		if err := in.openTools(extra); err != nil {
+			return err
+		}
+		return in.serve(func() {})
+	}
+	return command
+}

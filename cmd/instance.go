@@ -1,0 +1,182 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/mcsteward/mcsteward/admin/backup"
+	"github.com/mcsteward/mcsteward/admin/files"
+	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/logs"
+	"github.com/mcsteward/mcsteward/admin/players"
+	"github.com/mcsteward/mcsteward/botkit/join"
+	"github.com/mcsteward/mcsteward/internal/config"
+	"github.com/mcsteward/mcsteward/internal/gateway"
+	"github.com/mcsteward/mcsteward/internal/properties"
+	"github.com/mcsteward/mcsteward/mcp"
+	"github.com/mcsteward/mcsteward/mcp/catalog"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+	"github.com/mcsteward/mcsteward/wrapper"
+	"github.com/mcsteward/mcsteward/wrapper/console"
+)
+
+// gameServer is the server that an instance looks after, supervised or attached to.
+type gameServer interface {
+	backup.Server
+	Send(line string) error
+	Changed() <-chan struct{}
+	Close()
+}
+
+// instance is everything that runs for one server folder. Its parts are set
+// before the server starts, and do not change afterwards.
+type instance struct {
+	dir string
+	// firstRun is set when the configuration was written just now.
+	firstRun bool
+	settings atomic.Pointer[config.Config]
+	feed     *console.Feed
+	server   gameServer
+	admin    catalog.Admin
+	gateway  *gateway.Gateway
+
+	// ctx ends when the instance closes; then closers run, last first.
+	ctx     context.Context
+	cancel  context.CancelFunc
+	closers []func()
+}
+
+// openInstance claims the folder and reads its configuration, writing one on the first run.
+func openInstance(dir string) (*instance, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		err = config.MakeStateDir(dir)
+	}
+	if err != nil {
+		return nil, needsOwner{err}
+	}
+	release, err := wrapper.LockFolder(config.StateDir(dir))
+	if err != nil {
+		return nil, needsOwner{err}
+	}
+	settings, created, err := config.LoadOrCreate(dir)
+	if err != nil {
+		release()
+		return nil, needsOwner{err}
+	}
+	in := &instance{dir: dir, firstRun: created, feed: console.NewFeed(), closers: []func(){release}}
+	in.ctx, in.cancel = context.WithCancel(context.Background())
+	in.settings.Store(settings)
+	return in, nil
+}
+
+func (in *instance) onClose(closer func()) { in.closers = append(in.closers, closer) }
+
+func (in *instance) close() {
+	in.cancel()
+	for _, closer := range slices.Backward(in.closers) {
+		closer()
+	}
+}
+
+// openTools builds the tools around in.server and opens the endpoint.
+func (in *instance) openTools(extra tool.Set) error {
+	if err := in.openAdmin(); err != nil {
+		return err
+	}
+	all := in.admin.Tools()
+	for _, added := range extra.Tools {
+		if _, taken := all.Find(added.Name); taken || added.Name != tool.CanonicalName(added.Name) {
+			return fmt.Errorf("the added tool %q needs a snake_case name of its own", added.Name)
+		}
+		all.Tools = append(all.Tools, added)
+	}
+	var err error
+	in.gateway, err = gateway.Open(in.settings.Load(), gateway.Parts{
+		Catalog: all, Send: in.admin.Send, OnRightsChanged: func(string) {}, Status: in.describe, OnConfig: in.configure,
+		Probes: mcp.Probes{Ready: in.ready, Gauges: in.gauges},
+	})
+	if _, busy := errors.AsType[*net.OpError](err); busy {
+		return err // The port or the address may be free in a moment.
+	} else if err != nil {
+		return needsOwner{err}
+	}
+	in.onClose(in.gateway.Close)
+	return nil
+}
+
+func (in *instance) openAdmin() error {
+	root, err := folder.Open(in.dir)
+	if err != nil {
+		return err
+	}
+	backups, err := backup.Open(root, in.server, in.settings.Load().Backups)
+	if err != nil {
+		return err
+	}
+	in.onClose(backups.Close)
+	supervisor, _ := in.server.(*wrapper.Supervisor)
+	in.admin = catalog.Admin{
+		Console: in.server, Supervisor: supervisor, Backups: backups,
+		Files:   files.New(root, func() bool { return !in.server.Status().State.Down() || wrapper.WorldInUse(in.dir) }),
+		Logs:    logs.NewReader(in.ctx, root, in.feed, func() time.Time { return in.server.Status().LastStarted() }),
+		Players: players.NewDirectory(in.ctx, root, in.server, in.feed, in.ping),
+	}
+	return nil
+}
+
+// configure passes a reloaded configuration to the parts that do not look it up themselves.
+func (in *instance) configure(settings *config.Config) {
+	in.settings.Store(settings)
+	in.admin.Backups.Configure(settings.Backups)
+}
+
+func (in *instance) gameAddress() (string, error) {
+	settings, err := properties.LoadServer(in.dir)
+	if err != nil {
+		return "", err
+	}
+	port, err := settings.Port("server-port", 25565)
+	host := settings.Word("server-ip", "127.0.0.1")
+	if net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return net.JoinHostPort(host, strconv.Itoa(port)), err
+}
+
+func (in *instance) ping(ctx context.Context) (join.Status, error) {
+	address, err := in.gameAddress()
+	if err != nil {
+		return join.Status{}, err
+	}
+	return join.Ping(ctx, join.Options{Address: address})
+}
+
+func (in *instance) ready() bool { return in.server.Status().State == wrapper.Running }
+
+func (in *instance) describe() string {
+	status := in.server.Status()
+	text := "Server:       " + string(status.State)
+	if status.Detail != "" {
+		text += "; " + status.Detail
+	}
+	if status.LastExit != nil {
+		text += "\nLast exit:    " + status.LastExit.String()
+	}
+	return text
+}
+
+func (in *instance) gauges() []mcp.Gauge {
+	up := 0.0
+	if in.ready() {
+		up = 1
+	}
+	return []mcp.Gauge{{Name: "server_up", Help: "1 while the game server takes players.", Value: up}}
+}

@@ -1,0 +1,89 @@
+package cmd
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcsteward/mcsteward/certs"
+	"github.com/mcsteward/mcsteward/internal/config"
+	"github.com/mcsteward/mcsteward/internal/control"
+	"github.com/mcsteward/mcsteward/mcp/remote"
+)
+
+const tokenVariable = "MCSTEWARD_TOKEN"
+
+// endpointFlags say which endpoint a client command talks to, and as whom.
+type endpointFlags struct {
+	dir              *string
+	url, ca, profile string
+}
+
+func addEndpointFlags(command *cobra.Command) *endpointFlags {
+	flags := &endpointFlags{dir: dirFlag(command)}
+	command.Flags().StringVar(&flags.profile, "profile", "", "the profile whose token to use (default owner)")
+	command.Flags().StringVar(&flags.url, "url", "", "the endpoint's address, instead of the one in --dir; the token then comes from "+tokenVariable)
+	command.Flags().StringVar(&flags.ca, "ca", "", "a copy of the endpoint's ca.pem, unless its certificate is a public one")
+	return flags
+}
+
+// locate finds the endpoint as it is now. A token from the folder is never sent to another address.
+func (f *endpointFlags) locate() (remote.Target, error) {
+	target := remote.Target{URL: f.url, CA: f.ca, Token: os.Getenv(tokenVariable)}
+	if f.url != "" {
+		if target.Token == "" {
+			return target, errors.New("--url needs the token in the environment variable " + tokenVariable)
+		}
+		return target, nil
+	}
+	settings, err := loadConfig(*f.dir)
+	if err != nil {
+		return target, err
+	}
+	if target.Token == "" || f.profile != "" {
+		if target.Token, err = settings.Token(f.profile); err != nil {
+			return target, err
+		}
+	}
+	target.URL = localURL(settings)
+	if settings.SSL.Enabled && f.ca == "" {
+		target.CA, target.ServerName = caPath(settings), certs.OwnName
+	}
+	return target, nil
+}
+
+// localURL prefers what the running instance says, which knows a port chosen by the system.
+func localURL(settings *config.Config) string {
+	if url, err := control.Ask(config.StateDir(settings.Dir), "url"); err == nil && url != "" {
+		return url
+	}
+	return settings.LocalURL(settings.Port)
+}
+
+func caPath(settings *config.Config) string {
+	return filepath.Join(config.StateDir(settings.Dir), certs.CAFile)
+}
+
+// instanceDir returns the absolute folder of an instance that has run. Beside
+// a demo's folder, with no instance of its own, it is that demo's.
+func instanceDir(dir string) (string, error) {
+	if demo := filepath.Join(dir, demoFolder); !exists(config.StateDir(dir)) && exists(config.StateDir(demo)) {
+		dir = demo
+	}
+	return filepath.Abs(dir)
+}
+
+func loadConfig(dir string) (*config.Config, error) {
+	dir, err := instanceDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	return config.Load(dir)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

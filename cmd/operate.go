@@ -1,0 +1,107 @@
+package cmd
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcsteward/mcsteward/certs"
+	"github.com/mcsteward/mcsteward/internal/config"
+	"github.com/mcsteward/mcsteward/internal/control"
+	"github.com/mcsteward/mcsteward/internal/gateway"
+	"github.com/mcsteward/mcsteward/mcp/catalog"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+)
+
+// askCommand makes a command that passes its own name to the running instance.
+func askCommand(name, short string) *cobra.Command {
+	command := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
+	dir := dirFlag(command)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		folder, err := instanceDir(*dir)
+		if err != nil {
+			return err
+		}
+		answer, err := control.Ask(config.StateDir(folder), name)
+		if err == nil {
+			fmt.Fprintln(command.OutOrStdout(), answer)
+		}
+		return err
+	}
+	return command
+}
+
+func checkCommand(extra tool.Set) *cobra.Command {
+	command := &cobra.Command{Use: "check", Short: "Validate the configuration, changing nothing", Args: cobra.NoArgs}
+	dir := dirFlag(command)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		settings, err := loadConfig(*dir)
+		if err != nil {
+			return err
+		}
+		if _, err := settings.Grants(tool.Join(catalog.Listing(), extra)); err != nil {
+			return err
+		}
+		if files := settings.Certificates(); settings.SSL.Enabled && files.CertFile != "" {
+			if err := certs.CheckFiles(files.CertFile, files.KeyFile); err != nil {
+				return err
+			}
+		}
+		fmt.Fprintf(command.OutOrStdout(), "The configuration is valid.\nEndpoint: %s\nProfiles: %s\n",
+			settings.LocalURL(settings.Port), gateway.DescribeProfiles(settings))
+		return nil
+	}
+	return command
+}
+
+func tokenCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:       "token [show|new|revoke] [PROFILE]",
+		Short:     "Show, replace or remove a profile's token (default: show owner)",
+		Args:      cobra.MaximumNArgs(2),
+		ValidArgs: []string{"show", "new", "revoke"},
+	}
+	dir := dirFlag(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		folder, err := instanceDir(*dir)
+		if err != nil {
+			return err
+		}
+		args = append(args, "", "")
+		answer, err := manageToken(folder, args[0], args[1])
+		if err == nil {
+			fmt.Fprintln(command.OutOrStdout(), answer)
+		}
+		return err
+	}
+	return command
+}
+
+// manageToken leaves the work to a running instance, so that a change takes hold at once.
+func manageToken(dir, action, profile string) (string, error) {
+	request, known := map[string]string{"": "token", "show": "token", "new": "newtoken", "revoke": "revoke"}[action]
+	if !known {
+		return "", errors.New("usage: mcsteward token show|new|revoke [PROFILE]")
+	}
+	answer, err := control.Ask(config.StateDir(dir), request+" "+profile)
+	if !errors.Is(err, control.ErrNotRunning) {
+		return answer, err
+	}
+	settings, err := config.Load(dir)
+	if err != nil {
+		return "", err
+	}
+	token := ""
+	switch request {
+	case "token":
+		return settings.Token(profile)
+	case "newtoken":
+		token = config.NewToken()
+	}
+	if settings, err = gateway.SetToken(profile, token)(settings); err != nil {
+		return "", err
+	}
+	return cmp.Or(token, gateway.Revoked), settings.Save()
+}

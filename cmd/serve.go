@@ -1,0 +1,97 @@
+package cmd
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/mcsteward/mcsteward/internal/config"
+	"github.com/mcsteward/mcsteward/internal/control"
+	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/wrapper"
+	"github.com/mcsteward/mcsteward/wrapper/terminal"
+)
+
+// serve opens the consoles, calls begin, and returns once a signal has come and the server is let go.
+func (in *instance) serve(begin func()) error {
+	interrupts, hangups := make(chan os.Signal, 4), make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
+	signal.Notify(hangups, syscall.SIGHUP)
+	// Unless it is caught, a closed standard output ends this process, and so the server.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	consoles := terminal.Console{Feed: in.feed, Send: in.server.Send, Own: in.answerConsole}
+	stopControl, err := control.Listen(config.StateDir(in.dir), control.Handler{
+		Command: func(line string) (string, error) { return in.command(line, true) },
+		Console: consoles.Serve,
+	})
+	if err != nil {
+		return err
+	}
+	defer stopControl()
+	logTo(in.feed.Notices())
+	defer logTo(os.Stderr)
+	defer consoles.ServeLocal(os.Stdin, os.Stdout, func() {
+		select {
+		case interrupts <- os.Interrupt:
+		default:
+		}
+	})()
+	fmt.Fprintln(in.feed.Notices(), in.gateway.Guide())
+	begin()
+
+	for {
+		select {
+		case <-hangups:
+			// The server plays on when a terminal closes; "mcsteward console" gets back to it.
+			safe.Go("reloading", func() { fmt.Fprintln(in.feed.Notices(), in.answerConsole([]string{"reload"}, false)) })
+		case <-interrupts:
+			in.shutDown(interrupts)
+			return nil
+		}
+	}
+}
+
+// shutDown waits for the save. The endpoint stays up meanwhile, and each further Ctrl-C hurries the server.
+func (in *instance) shutDown(interrupts <-chan os.Signal) {
+	done := make(chan struct{})
+	safe.Go("shutting down", func() {
+		defer close(done)
+		defer in.server.Close()
+		in.admin.Backups.Close() // It turns saving on again, which needs the server.
+	})
+	for {
+		select {
+		case <-done:
+			return
+		case received := <-interrupts:
+			// Service managers and scripts repeat SIGTERM, and must not cut a save short by it.
+			if in.admin.Supervisor != nil && received == os.Interrupt {
+				in.admin.Supervisor.Hurry()
+			}
+		}
+	}
+}
+
+func (in *instance) answerConsole(words []string, private bool) string {
+	answer, err := in.command(strings.Join(words, " "), private)
+	if err != nil {
+		return err.Error()
+	}
+	return answer
+}
+
+// command runs what follows "mcp" on a console line.
+func (in *instance) command(line string, private bool) (answer string, err error) {
+	err = safe.Call("mcp "+strings.SplitN(line, " ", 2)[0], func() (err error) {
+		if action, asked := strings.CutPrefix(line, "server "); asked && in.admin.Supervisor != nil {
+			answer, err = in.admin.Supervisor.Control(in.ctx, wrapper.Action(action), func(wrapper.Status) {})
+		} else {
+			answer, err = in.gateway.Command(line, private)
+		}
+		return err
+	})
+	return answer, err
+}
