@@ -109,7 +109,7 @@ func (s *survey) add(ctx context.Context, it item, above []string) error {
 		return nil
 	}
 	entries, err := os.ReadDir(it.path)
-	if err := errors.Join(err, ctx.Err()); err != nil {
+	if err := errors.Join(err, context.Cause(ctx)); err != nil {
 		return err
 	}
 	for _, entry := range entries {

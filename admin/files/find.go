@@ -11,6 +11,12 @@ import (
 	"github.com/mcsteward/mcsteward/internal/properties"
 )
 
+// These keep the work linear on any text. Past them, more is masked and not less.
+const (
+	maxPlainValue = 1024
+	maxAliases    = 64
+)
+
 // A span is where a secret stands in a text.
 type span struct {
 	start, end int
@@ -78,11 +84,11 @@ func (f finder) hides(key, value string) bool {
 
 func (f finder) findByKey(text string) []span {
 	var spans []span
-	var aliased []string
+	aliases := 0
 	for at := 0; ; {
 		offset := strings.IndexAny(text[at:], ":=")
 		if offset < 0 {
-			return append(spans, f.findAnchored(text, aliased)...)
+			return spans
 		}
 		separator := at + offset
 		at = separator + 1
@@ -92,27 +98,28 @@ func (f finder) findByKey(text string) []span {
 		}
 		found := f.valueAfter(text, key, keyStart, separator)
 		value := text[found.start:found.end]
-		if name, isAlias := strings.CutPrefix(value, "*"); isAlias && f.format == yamlFormat && len(aliased) < 64 {
-			aliased = append(aliased, name)
+		if name, isAlias := strings.CutPrefix(value, "*"); isAlias && f.format == yamlFormat && aliases < maxAliases {
+			aliases++
+			if anchored, ok := f.findAnchored(text, name); ok {
+				spans = append(spans, anchored)
+				continue
+			}
 		}
-		if f.hides(key, strings.Trim(value, `"'`)) {
+		if len(value) > maxPlainValue || f.hides(key, strings.Trim(value, `"'`)) {
 			spans, at = append(spans, found), found.end
 		}
 	}
 }
 
-// findAnchored returns the YAML values that secret keys refer to by alias.
-func (f finder) findAnchored(text string, names []string) []span {
-	var spans []span
-	for _, name := range names {
-		if anchor := strings.Index(text, " &"+name+" "); anchor > 0 {
-			_, keyStart := keyBefore(text, anchor-1)
-			if found := f.valueAfter(text, "password", keyStart, anchor-1); found.end > found.start {
-				spans = append(spans, found)
-			}
-		}
+// findAnchored returns the YAML value that a secret key refers to by alias.
+func (f finder) findAnchored(text, name string) (span, bool) {
+	anchor := strings.Index(text, " &"+name+" ")
+	if anchor < 1 {
+		return span{}, false
 	}
-	return spans
+	_, keyStart := keyBefore(text, anchor-1)
+	found := f.valueAfter(text, "&"+name, keyStart, anchor-1)
+	return found, found.end > found.start
 }
 
 // keyBefore returns the word before a separator, and where it starts.
@@ -145,13 +152,12 @@ var shapes = sync.OnceValue(func() []shape {
 		{"bearer token", []string{"Bearer "}, regexp.MustCompile(`Bearer ` + word)},
 		{"password option", []string{"--", "rcon"}, regexp.MustCompile(`(?:--[\w-]*(?:[pP]assword|[tT]oken|[sS]ecret)|rcon\b[^\n]{0,80}? -p) +["']?` + word)},
 		{"XML element", []string{"</"}, regexp.MustCompile(`(?i)<[\w-]*(?:password|secret|token)>([^\n]+?)</`)},
-		{"private key", []string{"PRIVATE KEY"}, regexp.MustCompile(`PRIVATE KEY-----\s*(<masked-secret[-\d]*>|(?:[\w+/=]|\\n)+(?:\s+[\w+/=]+)*)`)},
+		{"private key", []string{"PRIVATE KEY"}, regexp.MustCompile(`BEGIN[A-Z ]* PRIVATE KEY-----\s*(<masked-secret[-\d]*>|(?:[\w+/=]|\\n)+(?:\s+[\w+/=]+)*)`)},
 	}
 })
 
 // findByShape tries each pattern only near its hints, which keeps a search of a large log fast.
 func findByShape(text string) []span {
-	const reach = 8 << 10
 	var spans []span
 	for _, shape := range shapes() {
 		for _, hint := range shape.hints {
@@ -162,8 +168,10 @@ func findByShape(text string) []span {
 				}
 				start := at + strings.LastIndexByte(text[at:at+offset], '\n') + 1
 				at = lineEnd(text, at+offset)
-				if shape.name == "private key" {
-					at = lineEnd(text, min(len(text), at+reach))
+				if strings.HasSuffix(strings.TrimSpace(text[start:at]), "KEY-----") {
+					// The key itself runs up to the next line with dashes.
+					body, _, _ := strings.Cut(text[at:], "-----")
+					at += len(body)
 				}
 				for _, match := range shape.pattern.FindAllStringSubmatchIndex(text[start:at], -1) {
 					spans = append(spans, span{start: start + match[2], end: start + match[3], key: shape.name})

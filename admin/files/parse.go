@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sort"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -17,9 +18,12 @@ const (
 	// maxSettingBytes and maxNesting stop aliases that multiply a small file into a huge tree.
 	maxSettingBytes = 256 << 20
 	maxNesting      = 200
+	// maxValues bounds the memory of a parsed tree, by the lines and commas of its text.
+	maxValues   = 500_000
+	maxTOMLKeys = 20_000
 )
 
-var errTooComplex = errors.New("it nests too deeply, or its aliases expand too far")
+var errTooComplex = errors.New("it has too many values, nests too deeply, or its aliases expand too far")
 
 // A setting is one value of a file. Its path joins the keys above it with dots, and has no list indexes.
 type setting struct {
@@ -30,6 +34,9 @@ type setting struct {
 
 // flatten parses text. Its errors name the line.
 func flatten(syntax format, text string) ([]setting, error) {
+	if syntax != plainText && countAny(text, ",\n") > maxValues {
+		return nil, errTooComplex
+	}
 	var f flattener
 	var err error
 	switch syntax {
@@ -48,6 +55,13 @@ func flatten(syntax format, text string) ([]setting, error) {
 	case plainText:
 	}
 	return f.settings, err
+}
+
+func countAny(text, marks string) (count int) {
+	for _, mark := range marks {
+		count += strings.Count(text, string(mark))
+	}
+	return count
 }
 
 type flattener struct {
@@ -85,8 +99,9 @@ func (f *flattener) jsonText(text string) error {
 }
 
 func (f *flattener) tomlText(text string) error {
-	// The parser recurses without a limit, and a stack overflow cannot be recovered.
-	if bracketDepth(text) > 10_000 {
+	// The decoder recurses for each bracket and each part of a key, and a stack overflow cannot be recovered.
+	// Its time also grows with the square of a table's keys.
+	if countAny(text, "[{=") > maxTOMLKeys || countAny(text, ".") > 5*maxTOMLKeys {
 		return errTooComplex
 	}
 	var tree map[string]any
@@ -98,20 +113,6 @@ func (f *flattener) tomlText(text string) error {
 		return err
 	}
 	return f.tree("", tree, 0)
-}
-
-func bracketDepth(text string) (deepest int) {
-	depth := 0
-	for i := range len(text) {
-		switch text[i] {
-		case '[', '{':
-			depth++
-			deepest = max(deepest, depth)
-		case ']', '}':
-			depth = max(0, depth-1)
-		}
-	}
-	return deepest
 }
 
 // tree adds what the JSON or TOML decoder made.
@@ -137,26 +138,50 @@ func (f *flattener) tree(path string, node any, depth int) error {
 }
 
 func (f *flattener) yamlText(text string) error {
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	for path := ""; ; path = "(next document)" {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return yamlError(err)
-		}
-		if err := f.yamlNode(path, &document, 0); err != nil {
+	documents, err := parseYAML(text)
+	if err != nil {
+		return placeYAMLError(text, err)
+	}
+	path := ""
+	for _, document := range documents {
+		if err := f.yamlNode(path, document, 0); err != nil {
 			return err
 		}
+		path = "(next document)"
+	}
+	return nil
+}
+
+func parseYAML(text string) ([]*yaml.Node, error) {
+	var documents []*yaml.Node
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		document := new(yaml.Node)
+		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, err
+		}
+		documents = append(documents, document)
 	}
 }
 
-func yamlError(err error) error {
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	if !strings.Contains(message, "line ") && !strings.Contains(message, "anchor") && !strings.Contains(message, "control") {
-		message = "line 1: " + message // The parser leaves the number out for the first line.
+// placeYAMLError names the first line with which the text fails in this way. The
+// parser's own number is that of the enclosing block, which may start far above.
+func placeYAMLError(text string, cause error) error {
+	var ends []int
+	for end := 0; end < len(text); {
+		end = min(len(text), lineEnd(text, end)+1)
+		ends = append(ends, end)
 	}
-	return errors.New(message)
+	line := 1 + sort.Search(len(ends)-1, func(i int) bool {
+		_, err := parseYAML(text[:ends[i]])
+		return err != nil && err.Error() == cause.Error()
+	})
+	problem := strings.TrimPrefix(cause.Error(), "yaml: ")
+	if strings.HasPrefix(problem, "line ") {
+		_, problem, _ = strings.Cut(problem, ": ")
+	}
+	return fmt.Errorf("line %d: %s", line, problem)
 }
 
 func (f *flattener) yamlNode(path string, node *yaml.Node, depth int) error {

@@ -38,6 +38,9 @@ func positionOf(text string, keyStart int) position {
 func (f finder) valueAfter(text, key string, keyStart, separator int) span {
 	where := positionOf(text, keyStart)
 	start := f.valueStart(text, separator+1)
+	if where == inline && strings.HasPrefix(text[start:], "Bearer ") {
+		start += len("Bearer ")
+	}
 	rest := text[start:min(len(text), start+maxLookahead)]
 	line := rest[:lineEnd(rest, 0)]
 	isGroup := secrecyOf(key) == secretGroup
@@ -67,8 +70,11 @@ func (f finder) valueAfter(text, key string, keyStart, separator int) span {
 		} else {
 			found.end += len(line)
 		}
-	case (line[0] == '[' || line[0] == '{') && where != inline && bracketedLength(rest, f.format) > 0 && !inComment:
+	case (line[0] == '[' || line[0] == '{') && where != inline && !inComment:
 		length := bracketedLength(rest, f.format)
+		if length == 0 && len(rest) == maxLookahead {
+			length = len(rest)
+		}
 		found.end += length + f.bareLength(rest[length:lineEnd(rest, length)], where)
 	case f.format == yamlFormat && where == leading && !inComment:
 		length := continuedYAML(rest, indentAt(text, keyStart), line[0] == '|' || line[0] == '>')
