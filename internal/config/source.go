@@ -86,6 +86,9 @@ func conform(node *yaml.Node, t reflect.Type, path string) error {
 			return wrongAt(node, path, "must be a list, such as [a, b], or [] for none")
 		}
 		for _, element := range node.Content {
+			if element.ShortTag() == "!!null" {
+				return wrongAt(element, path, "has an empty entry")
+			}
 			if err := conform(element, t.Elem(), path); err != nil {
 				return err
 			}
