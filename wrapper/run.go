@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/mcsteward/mcsteward/internal/safe"
@@ -41,6 +42,7 @@ type run struct {
 	taken         Step
 	startAgain    bool
 	evidence      Evidence
+	listening     string // the game's address, as logged
 	takesCommands bool
 	heldLines     []string
 }
@@ -180,9 +182,12 @@ func (r *run) observe(event logline.Event) {
 	r.s.mu.Lock()
 	defer r.s.mu.Unlock()
 	wasEnding := r.evidence.Ending()
-	if event.Kind == logline.Done {
+	switch {
+	case event.Kind == logline.Done:
 		r.becomeReady()
-	} else {
+	case event.Kind == logline.Listening && !r.evidence.ready:
+		r.listening = strings.Clone(event.Text)
+	default:
 		r.evidence.Note(event)
 	}
 	if r.evidence.Ending() && !wasEnding {

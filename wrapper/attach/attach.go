@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"strconv"
 	"sync"
 	"time"
 
@@ -164,12 +163,17 @@ func (s *Server) credentials() (address, password string, err error) {
 	if _, _, err := net.SplitHostPort(s.config.Address); err == nil {
 		return s.config.Address, password, nil
 	}
-	host := cmp.Or(s.config.Address, settings.Word("server-ip", "0.0.0.0"))
-	if net.ParseIP(host).IsUnspecified() {
-		host = "127.0.0.1"
-	}
 	port, err := settings.Port("rcon.port", defaultRCONPort)
-	return net.JoinHostPort(host, strconv.Itoa(port)), password, err
+	return wrapper.LocalAddress(cmp.Or(s.config.Address, settings.Word("server-ip", "")), port), password, err
+}
+
+// GameAddress returns where a client joins: the port in server.properties, on RCON's host.
+func (s *Server) GameAddress() (string, error) {
+	host, _, err := net.SplitHostPort(s.config.Address)
+	if err != nil {
+		host = s.config.Address
+	}
+	return wrapper.ConfiguredAddress(s.config.Dir, host)
 }
 
 // report takes the outcome of an attempt to connect, and whether the server is alive regardless.

@@ -1,0 +1,50 @@
+package wrapper
+
+import (
+	"net"
+	"strconv"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/properties"
+)
+
+const defaultGamePort = 25565
+
+// GameAddress returns the host and port at which a client on this machine joins.
+// What the server logged outranks server.properties, which a flag can override.
+func (s *Supervisor) GameAddress() (string, error) {
+	s.mu.Lock()
+	var logged string
+	if s.run != nil {
+		logged = s.run.listening
+	}
+	s.mu.Unlock()
+	// An IPv6 host is logged without brackets.
+	if colon := strings.LastIndexByte(logged, ':'); colon >= 0 {
+		if port, err := strconv.Atoi(logged[colon+1:]); err == nil && port > 0 {
+			return LocalAddress(strings.Trim(logged[:colon], "[]"), port), nil
+		}
+	}
+	return ConfiguredAddress(s.config.Dir, "")
+}
+
+// ConfiguredAddress is the game's address by the server.properties in dir, on host if that is given.
+func ConfiguredAddress(dir, host string) (string, error) {
+	settings, err := properties.LoadServer(dir)
+	if err != nil {
+		return "", err
+	}
+	if host == "" {
+		host = settings.Word("server-ip", "")
+	}
+	port, err := settings.Port("server-port", defaultGamePort)
+	return LocalAddress(host, port), err
+}
+
+// LocalAddress returns what to dial to reach a listener bound to host, which may be a wildcard.
+func LocalAddress(host string, port int) string {
+	if host == "" || host == "*" || net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return net.JoinHostPort(host, strconv.Itoa(port))
+}
