@@ -42,9 +42,9 @@ type Options struct {
 	ViewDistance int
 
 	// Vouch is told of a login to an online-mode server before the server asks
-	// its session server about it. The returned function is called when the
-	// login is over. Without Vouch, only a world opened to LAN admits the client.
-	Vouch func(profile proto.Profile, serverHash string) (withdraw func())
+	// its session server about it. withdraw is called when the login is over;
+	// an error ends it. Without Vouch, only a world opened to LAN admits the client.
+	Vouch func(profile proto.Profile, serverHash string) (withdraw func(), err error)
 	// Forwarding stands in for the proxy that a backend server expects.
 	Forwarding Forwarding
 	// TransferHosts are those, as host or host:port, to which the server may
@@ -123,16 +123,18 @@ func (a attempt) enter(ctx context.Context, codec *proto.Codec) (*Session, error
 
 func (o Options) timeout() time.Duration { return cmp.Or(o.Timeout, DefaultTimeout) }
 
+// Open dials address as the options say, for a Dial that adds to another.
+func (o Options) Open(ctx context.Context, address string) (net.Conn, error) {
+	if o.Dial != nil {
+		return o.Dial(ctx, address)
+	}
+	return new(net.Dialer).DialContext(ctx, "tcp", address)
+}
+
 func (o Options) connect(ctx context.Context, codec *proto.Codec) (*proto.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, o.timeout())
 	defer cancel()
-	dial := o.Dial
-	if dial == nil {
-		dial = func(ctx context.Context, address string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "tcp", address)
-		}
-	}
-	socket, err := dial(ctx, o.Address)
+	socket, err := o.Open(ctx, o.Address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach the server at %s: %w", o.Address, err)
 	}

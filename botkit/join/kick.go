@@ -18,7 +18,7 @@ func (e *KickError) Error() string {
 	message := fmt.Sprintf("the server disconnected the bot, saying %.500q", e.Reason.String())
 	switch e.cause() {
 	case Unverified:
-		return message + "; it is in online mode, and bots have no account"
+		return message + "; it is in online mode, and a bot has no account"
 	case NeedsMods:
 		return message + "; it admits only clients that have its mods, and bots are plain clients"
 	case NeedsProxy:

@@ -26,8 +26,18 @@ func (s *Session) logIn() error {
 	intention := a.intention(s.Release().Protocol, a.intent)
 	intention.Host += a.Forwarding.bungeeSuffix(profile)
 	err := s.Conn.Send(intention, &proto.Hello{Name: profile.Name, UUID: profile.UUID})
-	withdraw := func() {}
-	defer func() { withdraw() }()
+	var withdraw func()
+	defer func() {
+		if withdraw != nil {
+			withdraw()
+		}
+	}()
+	announce := func(serverHash string) (err error) {
+		if a.Vouch != nil {
+			withdraw, err = a.Vouch(profile, serverHash)
+		}
+		return err
+	}
 	for err == nil {
 		var packet proto.Packet
 		if packet, err = s.Conn.Read(); err != nil {
@@ -35,11 +45,7 @@ func (s *Session) logIn() error {
 		}
 		switch packet := packet.(type) {
 		case *proto.EncryptionRequest:
-			err = s.encrypt(packet, func(hash string) {
-				if a.Vouch != nil && packet.Authenticate {
-					withdraw = a.Vouch(profile, hash)
-				}
-			})
+			err = s.encrypt(packet, announce)
 		case *proto.CustomQuery:
 			err = s.Conn.Send(&proto.CustomQueryAnswer{ID: packet.ID, Data: a.Forwarding.answer(packet.Channel, profile)})
 		case *proto.LoginFinished:
@@ -53,7 +59,7 @@ func (s *Session) logIn() error {
 }
 
 // encrypt calls announce before the server can learn the login's hash.
-func (s *Session) encrypt(request *proto.EncryptionRequest, announce func(serverHash string)) error {
+func (s *Session) encrypt(request *proto.EncryptionRequest, announce func(serverHash string) error) error {
 	if s.Encrypted {
 		return errors.New("the server asked for encryption twice")
 	}
@@ -69,7 +75,11 @@ func (s *Session) encrypt(request *proto.EncryptionRequest, announce func(server
 	if err := errors.Join(secretErr, challengeErr); err != nil {
 		return fmt.Errorf("cannot encrypt with the server's key: %w", err)
 	}
-	announce(ServerHash(request.ServerID, secret, request.PublicKey))
+	if request.Authenticate {
+		if err := announce(ServerHash(request.ServerID, secret, request.PublicKey)); err != nil {
+			return err
+		}
+	}
 	if err := s.Conn.Write(&proto.Key{Secret: sealedSecret, Challenge: sealedChallenge}); err != nil {
 		return err
 	}

@@ -37,6 +37,13 @@ func Translate(key string, args ...Text) Text {
 	return Text{nbt.Compound(nbt.F("translate", nbt.String(key)), nbt.F("with", with))}
 }
 
+// Copyable returns a component that shows s, and copies value when it is clicked.
+func Copyable(s, value string) Text {
+	click := nbt.Compound(nbt.F("action", nbt.String("copy_to_clipboard")), nbt.F("value", nbt.String(value)))
+	// 1.21.5 renamed the field, and each release ignores the other spelling.
+	return Text{nbt.Compound(nbt.F("text", nbt.String(s)), nbt.F("clickEvent", click), nbt.F("click_event", click))}
+}
+
 // TextFromTag returns the component that tag describes, as in an SNBT argument.
 func TextFromTag(tag nbt.Tag) Text { return Text{tag} }
 
