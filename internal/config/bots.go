@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/admin/vouch"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
-	"github.com/mcsteward/mcsteward/mcp/remote"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
@@ -58,8 +58,8 @@ func (c *Config) checkBots() error {
 	case b.ViewDistance != 0 && (b.ViewDistance < 2 || b.ViewDistance > 32):
 		return c.wrong(errors.New("must be from 2 to 32 chunks"), "bots", "viewDistance")
 	}
-	if err := remote.CheckURL(b.SessionServer, false); b.SessionServer != "" && err != nil {
-		return c.wrong(errors.New("must be an address such as https://session.example.org"), "bots", "sessionServer")
+	if _, err := vouch.ChooseUpstream(b.SessionServer, ""); err != nil {
+		return c.wrong(err, "bots", "sessionServer")
 	}
 	for i, area := range b.ProtectedAreas {
 		if len(area.From) != 3 || len(area.To) != 3 {
