@@ -1,0 +1,93 @@
+package bothost
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/botkit/join"
+	"github.com/mcsteward/mcsteward/internal/textfile"
+)
+
+// Where a backend server is told of its proxy.
+const (
+	paperFile       = "config/paper-global.yml"
+	spigotFile      = "spigot.yml"
+	bungeeGuardFile = "plugins/BungeeGuard/config.yml"
+	fabricFile      = "config/FabricProxy-Lite.toml"
+
+	maxSettingsBytes = 4 << 20
+)
+
+// proxy is what the server expects of whatever connects to it.
+type proxy struct {
+	join.Forwarding
+	// header says that each connection must begin with HAProxy's PROXY header.
+	header bool
+}
+
+func readProxy(dir *folder.Folder) (proxy, error) {
+	var paper struct {
+		Proxies struct {
+			Header   bool `yaml:"proxy-protocol"`
+			Velocity struct {
+				Enabled bool
+				Secret  string
+			}
+		}
+	}
+	var spigot struct{ Settings struct{ Bungeecord bool } }
+	var guard struct {
+		Tokens []string `yaml:"allowed-tokens"`
+	}
+	var fabric struct{ Secret string }
+	err := errors.Join(readSettings(dir, paperFile, &paper), readSettings(dir, spigotFile, &spigot),
+		readSettings(dir, bungeeGuardFile, &guard), readSettings(dir, fabricFile, &fabric))
+
+	p := proxy{header: paper.Proxies.Header}
+	p.VelocitySecret = cmp.Or(os.Getenv("FABRIC_PROXY_SECRET"), fabric.Secret)
+	if paper.Proxies.Velocity.Enabled {
+		p.VelocitySecret = cmp.Or(os.Getenv("PAPER_VELOCITY_SECRET"), paper.Proxies.Velocity.Secret)
+	}
+	if p.BungeeCord = spigot.Settings.Bungeecord; len(guard.Tokens) > 0 {
+		p.BungeeGuardToken = guard.Tokens[0]
+	}
+	return p, err
+}
+
+// readSettings leaves into as it is if the file is missing.
+func readSettings[T any](dir *folder.Folder, name string, into *T) error {
+	data, err := dir.ReadFile(name, maxSettingsBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	text, _ := textfile.Decode(data)
+	format, parse := strings.ToUpper(path.Ext(name)[1:]), toml.Unmarshal
+	if format == "YML" {
+		format, parse = "YAML", yaml.Unmarshal
+	}
+	if parse([]byte(text), into) != nil { // The parser's own words could quote a secret.
+		return fmt.Errorf("the proxy settings in %s cannot be read, as it is not the %s that the server writes", name, format)
+	}
+	return nil
+}
+
+func sendProxyHeader(socket net.Conn) error {
+	_, err := io.WriteString(socket, "PROXY TCP4 127.0.0.1 127.0.0.1 25565 25565\r\n")
+	if err != nil {
+		socket.Close()
+	}
+	return err
+}

@@ -1,0 +1,26 @@
+package players
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+)
+
+// HasOperators reports whether ops.json names anyone, which is what turns spawn protection on.
+func (d *Directory) HasOperators() bool {
+	var operators []listEntry
+	return readJSON(d.dir, "ops.json", &operators) == nil && len(operators) > 0
+}
+
+// OnlineOperator returns the name of the player with that UUID, if they are online and an operator.
+func (d *Directory) OnlineOperator(ctx context.Context, id uuid.UUID) (name string, ok bool) {
+	if _, listed := loadRoster(d.dir).operators.find(Identity{UUID: id}); !listed {
+		return "", false
+	}
+	for _, session := range d.Online(ctx).Players {
+		if session.UUID == id {
+			return session.Name, true
+		}
+	}
+	return "", false
+}
