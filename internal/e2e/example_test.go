@@ -1,0 +1,19 @@
+//go:build long
+
+package e2e
+
+import (
+	"testing"
+
+	"github.com/mcsteward/mcsteward/internal/testkit"
+)
+
+func TestToolAddedInGoComesUnderPolicyAndAudit(t *testing.T) {
+	t.Parallel()
+	cmd := command(t, serverFolder(t, "", ""), "demo")
+	cmd.Path = build(t, "./examples/customtool")
+	s := startCommand(t, cmd)
+	testkit.Contains(t, s.cli("call", "nether_coordinates", "x=800", "z=-161"), "x=100 z=-21")
+	s.as("observer").fails("nether_coordinates", args{"x": 0, "z": 0}, "not allowed")
+	testkit.Contains(t, testkit.ReadFile(t, s.dir, ".mcsteward/audit.jsonl"), `"tool":"nether_coordinates"`)
+}
