@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/backup"
+	"github.com/mcsteward/mcsteward/admin/bothost"
 	"github.com/mcsteward/mcsteward/admin/files"
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/logs"
@@ -45,6 +46,7 @@ type instance struct {
 	feed     *console.Feed
 	server   gameServer
 	admin    catalog.Admin
+	host     *bothost.Host
 	gateway  *gateway.Gateway
 
 	// ctx ends when the instance closes; then closers run, last first.
@@ -129,6 +131,7 @@ func (in *instance) openAdmin() error {
 		Logs:    logs.NewReader(in.ctx, root, in.feed, func() time.Time { return in.server.Status().LastStarted() }),
 		Players: players.NewDirectory(in.ctx, root, in.server, in.feed, in.ping),
 	}
+	in.host = in.openHost(root)
 	return nil
 }
 

@@ -42,13 +42,12 @@ func (s *seat) list(granted tool.Set) {
 		now.tools = append(now.tools, t.Name)
 	}
 	for _, r := range granted.Resources {
-		uri := resourceScheme + r.Path
+		uri := ResourceURI(r)
 		if r.Param == "" {
 			s.server.AddResource(&sdk.Resource{URI: uri, Name: r.Tool, Description: r.Description, MIMEType: plainText}, s.readResource)
 			now.resources = append(now.resources, uri)
 			continue
 		}
-		uri += "{?" + r.Param + "}"
 		s.server.AddResourceTemplate(&sdk.ResourceTemplate{URITemplate: uri, Name: r.Tool, Description: r.Description, MIMEType: plainText}, s.readResource)
 		now.templates = append(now.templates, uri)
 	}

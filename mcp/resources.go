@@ -21,6 +21,14 @@ const (
 	maxCompletions = 100
 )
 
+// ResourceURI returns a resource's URI, which is a template if it has a parameter.
+func ResourceURI(resource tool.Resource) string {
+	if resource.Param == "" {
+		return resourceScheme + resource.Path
+	}
+	return resourceScheme + resource.Path + "{?" + resource.Param + "}"
+}
+
 // resourceRef is a resource with the value of its parameter.
 type resourceRef struct {
 	tool.Resource

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	_ "github.com/mcsteward/mcsteward/cmd" // A change to the program must void cached results.
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 

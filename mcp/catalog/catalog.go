@@ -2,6 +2,8 @@
 // source of tool listings, policy ids and the tool reference.
 package catalog
 
+//go:generate go test -run "TestSchemaSnapshots|TestToolReference" . -update
+
 import (
 	"context"
 	"regexp"
