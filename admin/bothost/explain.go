@@ -42,7 +42,7 @@ func (h *Host) remedy(name string, err error) string {
 		return "vouching is on, but the server did not ask mcsteward: take any -Dminecraft.api.* option or authlib-injector " +
 			"out of its start command, and name that session server in bots.sessionServer instead"
 	case join.NeedsProxy:
-		return "the bot takes the forwarding settings from " + strings.Join([]string{paperFile, spigotFile, fabricFile}, ", ") +
+		return "the bot takes the forwarding settings from " + strings.Join([]string{paperFile, spigotFile, fabricFile, forgeFile}, ", ") +
 			" and " + bungeeGuardFile + ", and the server accepted none; if they have changed, restart it"
 	}
 	return ""

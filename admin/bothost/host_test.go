@@ -226,9 +226,10 @@ func TestVouchingFollowsTheSettingsAtEachStart(t *testing.T) {
 
 func TestForwardingComesFromTheServersOwnFiles(t *testing.T) {
 	for want, files := range map[join.Forwarding]map[string]string{
-		{}:                       {paperFile: "proxies:\n  velocity: {enabled: false, secret: unused}", spigotFile: "settings: {bungeecord: false}"},
-		{VelocitySecret: "0123"}: {paperFile: "\uFEFF_version: 30\r\nproxies:\r\n  velocity:\r\n    enabled: true\r\n    secret: 0123\r\n"},
-		{VelocitySecret: "mod"}:  {fabricFile: "hackOnlineMode = true\nsecret = \"mod\"\n"},
+		{}:                        {paperFile: "proxies:\n  velocity: {enabled: false, secret: unused}", spigotFile: "settings: {bungeecord: false}"},
+		{VelocitySecret: "0123"}:  {paperFile: "\uFEFF_version: 30\r\nproxies:\r\n  velocity:\r\n    enabled: true\r\n    secret: 0123\r\n"},
+		{VelocitySecret: "forge"}: {forgeFile: "[forwarding]\nmode = \"MODERN\"\nsecret = \"forge\"\n"},
+		{VelocitySecret: "mod"}:   {fabricFile: "hackOnlineMode = true\nsecret = \"mod\"\n"},
 		{BungeeCord: true, BungeeGuardToken: "one"}: {spigotFile: "settings:\n  bungeecord: true", bungeeGuardFile: "allowed-tokens: [one, two]"},
 	} {
 		if got := newFixture(t, files).prepare("Steward").Forwarding; got != want {

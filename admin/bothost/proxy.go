@@ -9,7 +9,6 @@ import (
 	"net"
 	"os"
 	"path"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
@@ -25,6 +24,7 @@ const (
 	spigotFile      = "spigot.yml"
 	bungeeGuardFile = "plugins/BungeeGuard/config.yml"
 	fabricFile      = "config/FabricProxy-Lite.toml"
+	forgeFile       = "config/proxy-compatible-forge.toml"
 
 	maxSettingsBytes = 4 << 20
 )
@@ -51,11 +51,12 @@ func readProxy(dir *folder.Folder) (proxy, error) {
 		Tokens []string `yaml:"allowed-tokens"`
 	}
 	var fabric struct{ Secret string }
+	var forge struct{ Forwarding struct{ Secret string } }
 	err := errors.Join(readSettings(dir, paperFile, &paper), readSettings(dir, spigotFile, &spigot),
-		readSettings(dir, bungeeGuardFile, &guard), readSettings(dir, fabricFile, &fabric))
+		readSettings(dir, bungeeGuardFile, &guard), readSettings(dir, fabricFile, &fabric), readSettings(dir, forgeFile, &forge))
 
 	p := proxy{header: paper.Proxies.Header}
-	p.VelocitySecret = cmp.Or(os.Getenv("FABRIC_PROXY_SECRET"), fabric.Secret)
+	p.VelocitySecret = cmp.Or(os.Getenv("FABRIC_PROXY_SECRET"), fabric.Secret, forge.Forwarding.Secret)
 	if paper.Proxies.Velocity.Enabled {
 		p.VelocitySecret = cmp.Or(os.Getenv("PAPER_VELOCITY_SECRET"), paper.Proxies.Velocity.Secret)
 	}
@@ -74,9 +75,9 @@ func readSettings[T any](dir *folder.Folder, name string, into *T) error {
 		return err
 	}
 	text, _ := textfile.Decode(data)
-	format, parse := strings.ToUpper(path.Ext(name)[1:]), toml.Unmarshal
-	if format == "YML" {
-		format, parse = "YAML", yaml.Unmarshal
+	format, parse := "YAML", yaml.Unmarshal
+	if path.Ext(name) == ".toml" {
+		format, parse = "TOML", toml.Unmarshal
 	}
 	if parse([]byte(text), into) != nil { // The parser's own words could quote a secret.
 		return fmt.Errorf("the proxy settings in %s cannot be read, as it is not the %s that the server writes", name, format)

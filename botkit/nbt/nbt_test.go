@@ -2,6 +2,7 @@ package nbt
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -126,8 +127,8 @@ func TestHostileInputFailsInBoundedMemory(t *testing.T) {
 	}
 	var bomb bytes.Buffer
 	deflater, _ := gzip.NewWriterLevel(&bomb, gzip.BestSpeed)
-	deflater.Write(make([]byte, MaxFileSize+1))
-	deflater.Close()
+	_, err := deflater.Write(make([]byte, MaxFileSize+1))
+	testkit.Check(t, errors.Join(err, deflater.Close()))
 	if _, err := ReadGzip(&bomb); err == nil || !strings.Contains(err.Error(), "larger than") {
 		t.Errorf("a gzip bomb gave %v", err)
 	}

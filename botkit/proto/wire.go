@@ -145,17 +145,16 @@ func enum[T integer](w *wire, v *T, last T) {
 	}
 }
 
-func (w *wire) varInt(v *int)       { varInt(w, v) }
-func (w *wire) entity(v *int32)     { varInt(w, v) }
-func (w *wire) varLong(v *int64)    { store(w, v, int64(w.variable(uint64(*v), 10))) }
-func (w *wire) byte(v *byte)        { store(w, v, byte(w.fixed(uint64(*v), 1))) }
-func (w *wire) int8(v *int)         { store(w, v, int(int8(w.fixed(uint64(*v), 1)))) }
-func (w *wire) int16(v *int)        { store(w, v, int(int16(w.fixed(uint64(*v), 2)))) }
-func (w *wire) int32(v *int32)      { store(w, v, int32(w.fixed(uint64(*v), 4))) }
-func (w *wire) int64(v *int64)      { store(w, v, int64(w.fixed(uint64(*v), 8))) }
-func (w *wire) bool(v *bool)        { store(w, v, w.flag(*v)) }
-func (w *wire) string(v *string)    { w.limitedString(v, maxString) }
-func (w *wire) strings(v *[]string) { list(w, v, (*wire).string) }
+func (w *wire) varInt(v *int)    { varInt(w, v) }
+func (w *wire) entity(v *int32)  { varInt(w, v) }
+func (w *wire) varLong(v *int64) { store(w, v, int64(w.variable(uint64(*v), 10))) }
+func (w *wire) byte(v *byte)     { store(w, v, byte(w.fixed(uint64(*v), 1))) }
+func (w *wire) int8(v *int)      { store(w, v, int(int8(w.fixed(uint64(*v), 1)))) }
+func (w *wire) int16(v *int)     { store(w, v, int(int16(w.fixed(uint64(*v), 2)))) }
+func (w *wire) int32(v *int32)   { store(w, v, int32(w.fixed(uint64(*v), 4))) }
+func (w *wire) int64(v *int64)   { store(w, v, int64(w.fixed(uint64(*v), 8))) }
+func (w *wire) bool(v *bool)     { store(w, v, w.flag(*v)) }
+func (w *wire) string(v *string) { w.limitedString(v, maxString) }
 
 func (w *wire) float32(v *float32) {
 	store(w, v, math.Float32frombits(uint32(w.fixed(uint64(math.Float32bits(*v)), 4))))
