@@ -88,6 +88,11 @@ func (c *creation) capture(ctx context.Context, file *os.File) (err error) {
 		return err
 	}
 	if before.State == wrapper.Running {
+		dismiss, err := c.startDeputy()
+		if err != nil {
+			return err
+		}
+		defer dismiss()
 		defer func() {
 			if c.resumeSaving() != nil && !c.server.Status().State.Down() {
 				c.warnings = append(c.warnings, "The server has not confirmed save-on; mcsteward goes on trying.")

@@ -189,9 +189,8 @@ func wantFiles(t testing.TB, dir string, want map[string]string) {
 func wantFailure(t testing.TB, part string) func(*Job, error) {
 	return func(job *Job, err error) {
 		t.Helper()
-		if _, err := finish(job, err); err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("got error %v, want one with %q", err, part)
-		}
+		_, err = finish(job, err)
+		testkit.Fails(t, err, part)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
@@ -37,6 +38,7 @@ type Manager struct {
 	freeSpace func(dir string) (int64, error)
 	rename    func(from, to string) error
 
+	deputy  atomic.Pointer[Deputy]
 	stop    context.CancelFunc
 	stopped chan struct{}
 
@@ -151,8 +153,8 @@ type Overview struct {
 	Next time.Time
 	// Latest is the job under way, or else the last one since mcsteward started, or nil.
 	Latest *Job
-	// SetAside are the folders that hold the worlds which restores replaced.
-	SetAside []string
+	// SetAside are the worlds that restores replaced, oldest first.
+	SetAside []SetAside
 }
 
 // Overview lists the backups.

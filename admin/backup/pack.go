@@ -87,7 +87,7 @@ func (p *packer) all(s *survey, created time.Time) error {
 }
 
 func (p *packer) note(name string, content []byte, created time.Time) error {
-	return p.entry(&tar.Header{Name: name, Mode: 0o644, ModTime: created, Size: int64(len(content))}, content)
+	return p.entry(&tar.Header{Name: name, Mode: 0o644, ModTime: created.Truncate(time.Second), Size: int64(len(content))}, content)
 }
 
 func (p *packer) entry(header *tar.Header, content []byte) error {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/worlds"
@@ -23,18 +22,28 @@ const (
 )
 
 // Restore begins to put a backup's worlds in place of the present ones, which are set aside. The server must be down.
+// name may also be that of a SetAside, which takes a restore back.
 func (m *Manager) Restore(name string) (*Job, error) {
 	return m.begin("restore", func(ctx context.Context, job *Job, config Config) (summary string, err error) {
-		shelf := m.shelfOf(config)
-		backup, err := shelf.find(name)
-		if err != nil {
-			return "", err
+		restore := func() (string, error) { return m.bringBack(name) }
+		if !slices.ContainsFunc(m.setAside(), func(aside SetAside) bool { return aside.Name == name }) {
+			shelf := m.shelfOf(config)
+			backup, err := shelf.find(name)
+			if err != nil {
+				return "", err
+			}
+			restore = func() (string, error) { return m.restore(ctx, job, shelf, backup) }
 		}
 		if state := m.server.Status().State; !state.Down() {
 			return "", fmt.Errorf("the server is %s; stop it before a restore", state)
 		}
 		err = m.server.WhileStopped(func() (err error) {
-			summary, err = m.restore(ctx, job, shelf, backup)
+			if m.worldInUse() {
+				return errInUse
+			}
+			if err = m.recoverRestore(); err == nil {
+				summary, err = restore()
+			}
 			return err
 		})
 		return summary, err
@@ -44,12 +53,6 @@ func (m *Manager) Restore(name string) (*Job, error) {
 var errInUse = errors.New("a server has the world open; stop it before a restore")
 
 func (m *Manager) restore(ctx context.Context, job *Job, shelf shelf, backup Backup) (string, error) {
-	if m.worldInUse() {
-		return "", errInUse
-	}
-	if err := m.recoverRestore(); err != nil {
-		return "", err
-	}
 	a, err := openArchive(shelf.path(backup.Name))
 	if err != nil {
 		return "", fmt.Errorf("nothing was changed: %w", err)
@@ -76,7 +79,7 @@ func (m *Manager) restore(ctx context.Context, job *Job, shelf shelf, backup Bac
 // planRestore has a swap for each of the backup's worlds, in order, and then one for each
 // dimension of its main world that it lacks: that would not fit the restored overworld.
 func (m *Manager) planRestore(about manifest, present []worlds.World, shelf shelf) (plan []swap, err error) {
-	stamp := time.Now().UTC().Format(timeLayout)
+	stamp := m.newAsideName()
 	names := slices.Clone(about.Worlds)
 	for _, world := range present {
 		if !slices.Contains(names, world.Name) && (world.Name == names[0]+"_nether" || world.Name == names[0]+"_the_end") {
@@ -126,20 +129,13 @@ func (m *Manager) stage(ctx context.Context, job *Job, a *archive, plan []swap) 
 
 func (m *Manager) restoreSummary(backup Backup, restored []string, present []worlds.World, plan []swap) string {
 	lines := []string{fmt.Sprintf("Restored %s from backup %s. The server is still stopped.", strings.Join(restored, ", "), backup.Name)}
-	var aside, untouched []string
-	for _, step := range plan {
-		if exists(step.Aside) {
-			aside = append(aside, m.shortPath(step.Aside))
-		}
-	}
+	var untouched []string
 	for _, world := range present {
 		if exists(world.Path) && !slices.ContainsFunc(plan, func(step swap) bool { return step.Place == resolveLinks(world.Path) }) {
 			untouched = append(untouched, world.Name)
 		}
 	}
-	if len(aside) > 0 {
-		lines = append(lines, fmt.Sprintf("What was there is set aside, until the owner deletes it, in %s.", strings.Join(aside, ", ")))
-	}
+	lines = append(lines, m.describeAside(plan)...)
 	if len(untouched) > 0 {
 		lines = append(lines, fmt.Sprintf("Not in the backup, and left as they are: %s.", strings.Join(untouched, ", ")))
 	}
@@ -147,19 +143,4 @@ func (m *Manager) restoreSummary(backup Backup, restored []string, present []wor
 		lines = append(lines, fmt.Sprintf("The server will load %s, not the restored world, until level-name in server.properties is changed.", present[0].Name))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// setAside lists the folders that hold replaced worlds.
-func (m *Manager) setAside() []string {
-	present, _ := worlds.Find(m.folder) // Then there is nowhere to look.
-	var found []string
-	for _, world := range present {
-		dir := filepath.Join(filepath.Dir(resolveLinks(world.Path)), asideName)
-		entries, _ := os.ReadDir(dir) // Only a restore makes it.
-		for _, entry := range entries {
-			found = append(found, m.shortPath(filepath.Join(dir, entry.Name())))
-		}
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
 }

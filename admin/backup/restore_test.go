@@ -32,7 +32,7 @@ func (f *fixture) wantRestored(present map[string]string) {
 	if len(aside) != 1 || exists(f.journalPath()) {
 		f.t.Fatalf("set aside: %v, or the journal is left", aside)
 	}
-	wantFiles(f.t, f.path(aside[0]), present)
+	wantFiles(f.t, f.path(aside[0].Path), present)
 }
 
 func TestRestoreSetsThePresentWorldsAside(t *testing.T) {
@@ -40,9 +40,19 @@ func TestRestoreSetsThePresentWorldsAside(t *testing.T) {
 	summary, err := finish(f.Restore(name + extension))
 	testkit.Check(t, err)
 	f.wantRestored(present)
-	if !strings.Contains(summary, f.setAside()[0]) || f.game.heard() != "" {
+	if !strings.Contains(summary, f.setAside()[0].Path) || f.game.heard() != "" {
 		t.Errorf("%s; the server heard %s", summary, f.game.heard())
 	}
+}
+
+func TestARestoreCanBeTakenBack(t *testing.T) {
+	f, name, present := playedOn(t)
+	_, err := finish(f.Restore(name))
+	testkit.Check(t, err)
+	_, err = finish(f.Restore(f.setAside()[0].Name))
+	testkit.Check(t, err)
+	wantFiles(t, f.dir, present)
+	wantFiles(t, f.path(f.setAside()[0].Path), someWorlds())
 }
 
 func TestRestoreBringsBackADeletedWorldAndSparesOthers(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -12,18 +11,37 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
 
 const (
+	pausedName   = "saving-paused"
 	flushTimeout = 10 * time.Minute
 	// saveOnTimeout is short because a shutdown waits for it. Run goes on trying.
 	saveOnTimeout = 15 * time.Second
 )
 
 // pausedMark exists from before "save-off" is sent until "save-on" is confirmed, so that it outlives a kill.
-func (m *Manager) pausedMark() string { return filepath.Join(m.stateDir(), "saving-paused") }
+func (m *Manager) pausedMark() string { return filepath.Join(m.stateDir(), pausedName) }
+
+// SavingPaused reports whether a backup may have left saving off on the server in dir.
+func SavingPaused(dir string) bool { return exists(filepath.Join(dir, folder.StateDir, pausedName)) }
+
+// A Deputy starts something that turns saving on if this process dies, for a server
+// that would outlive it. dismiss is called when the pause is over.
+type Deputy func() (dismiss func(), err error)
+
+// SetDeputy has every later backup covered by deputy.
+func (m *Manager) SetDeputy(deputy Deputy) { m.deputy.Store(&deputy) }
+
+func (m *Manager) startDeputy() (dismiss func(), err error) {
+	if deputy := m.deputy.Load(); deputy != nil {
+		return (*deputy)()
+	}
+	return func() {}, nil
+}
 
 // pauseSaving has the server write everything out and then leave its files alone.
 // resumeSaving must follow, even after an error.
@@ -39,7 +57,7 @@ func (m *Manager) pauseSaving(ctx context.Context) error {
 
 // resumeSaving turns saving on if we may have turned it off. No caller's cancellation stops it.
 func (m *Manager) resumeSaving() error {
-	if _, err := os.Lstat(m.pausedMark()); errors.Is(err, fs.ErrNotExist) {
+	if !exists(m.pausedMark()) {
 		return nil
 	}
 	// A server that has no such command cannot have taken "save-off" either.

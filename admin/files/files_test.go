@@ -53,7 +53,7 @@ func (f *fixture) shown(name string) string {
 }
 
 func (f *fixture) stored(name string) string {
-	data, _ := os.ReadFile(f.path(name))
+	data, _ := os.ReadFile(f.path(name)) // A missing file counts as empty.
 	return string(data)
 }
 
@@ -74,13 +74,6 @@ func (f *fixture) done(summary string, err error) string {
 func (f *fixture) link(target, name string) {
 	if err := os.Symlink(target, f.path(name)); err != nil {
 		f.t.Skip("cannot make links here:", err)
-	}
-}
-
-func wantError(t testing.TB, err error, part string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), part) {
-		t.Errorf("got error %v, want one with %q", err, part)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
 // A format is a settings syntax that we can parse.
@@ -62,15 +63,21 @@ func isBinary(name string) bool {
 
 // isLog reports whether name is output of the server, which may show addresses and typed passwords.
 func isLog(name string) bool {
-	return matches(name, "**/{logs,log,crash-reports}/*", "debug/*", "**/*.{log,out}", "**/*.log.{gz,[0-9]*}", "**/screenlog.*") &&
+	return matches(name, "**/{logs,log,crash-reports}/*", "debug/*", "**/*.{log,out}", "**/*.log.*", "**/screenlog.*") &&
 		(formatOf(name) == plainText || matches(name, "logs"))
+}
+
+// looksLikeLog recognises a log that was saved under another name, by its first line.
+func looksLikeLog(head []byte) bool {
+	first, _, _ := strings.Cut(string(head[:min(len(head), 512)]), "\n")
+	return logline.Parse(strings.TrimSpace(first)).HasHeader
 }
 
 // isSealed reports whether name is a secret as a whole, with no keys by which to mask it.
 func isSealed(name string) bool {
-	return matches(name,
+	return matches(path.Base(name), "{,.,*[-_]}{secret,secrets,password,token,key}{,.txt}", "keystore") || matches(name,
 		"**/*.{pem,key,jks,keystore,p12,pfx,ppk,secret,token,hprof,jfr}", "**/*.{pem,key,secret,hprof}.*",
-		"**/{,.,*[-_]}{secret,secrets,password,token,key}{,.txt}", "**/keystore", "**/id_{rsa,dsa,ecdsa,ed25519}*",
+		"**/{,.}secrets/*", "**/id_{rsa,dsa,ecdsa,ed25519}*",
 		"**/{.console_history,console_history,.*_history}", "**/.rcon-cli.*", "**/{.env,.env.*}",
 		// The server folder is often its user's home.
 		"**/.{ssh,gnupg,aws,docker,kube,config,local,git,git-credentials,netrc,pgpass,npmrc}")

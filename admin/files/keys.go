@@ -1,6 +1,7 @@
 package files
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -71,6 +72,22 @@ type revision struct {
 	before, after []setting
 	// wasBroken is set if before is only what could be parsed.
 	wasBroken bool
+}
+
+// checkRepeats refuses a YAML key that newly occurs twice. Most plugins would silently drop the first.
+func (r revision) checkRepeats() error {
+	known := map[string]bool{}
+	for _, s := range r.before {
+		if s.repeatLine > 0 {
+			known[s.path] = true
+		}
+	}
+	for _, s := range r.after {
+		if s.repeatLine > 0 && !known[s.path] && !r.wasBroken {
+			return fmt.Errorf("line %d: the key %s is already defined above; change it there", s.repeatLine, s.path)
+		}
+	}
+	return nil
 }
 
 // checkKeys refuses a change to a key that gives code execution or operator rights.

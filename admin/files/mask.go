@@ -65,8 +65,11 @@ type claim struct {
 // only: anywhere else, the server could be made to show it. No verdict depends on a client's guess.
 func (m masked) restore(edited string) (string, error) {
 	claims, err := m.claimsIn(edited)
-	if err != nil || len(claims) == 0 {
-		return edited, err
+	if err != nil {
+		return "", err
+	}
+	if len(claims) == 0 {
+		return edited, nil
 	}
 	if err := m.checkPaths(edited, claims); err != nil {
 		return "", err

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/mcsteward/mcsteward/admin/files"
+	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 
@@ -50,7 +52,7 @@ servers:
     name: plain
 shared: &login zq
 db-pass: *login
-url: jdbc:mysql://plain:zq@host/plain?user=plain&password=zq&ssl=plain
+url: jdbc:mariadb://plain:zq@host/plain?user=plain&password=zq&ssl=plain
 hook: https://discord.com/api/webhooks/123/zq
 key: zq1234567890abcdef
 crate:
@@ -143,7 +145,7 @@ func TestASecretReturnsToItsOwnKeyOnly(t *testing.T) {
 		}
 		f.wantStored(c[0], content[c[0]])
 	}
-	wantError(t, errorOf(f.Edit("a.yml", "db:\n  password", "db:\n  name", false)), "line 2: a masked secret")
+	testkit.Fails(t, errorOf(f.Edit("a.yml", "db:\n  password", "db:\n  name", false)), "line 2: a masked secret")
 	f.done(f.Edit("broken.yml", "[", "[]", false))
 	f.wantStored("broken.yml", "password: zq\nmotd: []\n")
 }
@@ -185,39 +187,41 @@ func sameSet(a, b []string) bool {
 func TestNoEditRevealsASecret(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	marks := []string{"", "\n", " ", "  ", "#", `"`, "'", `\`, "{", "[", ",", ": ", "|", "x", `"""`, "token: \"", files.Placeholder}
-	f := newFixture(t, nil)
 	for _, name := range slices.Sorted(maps.Keys(withSecrets)) {
-		for range 40 {
-			testkit.WriteFiles(t, f.dir, map[string]string{name: withSecrets[name]})
-			text := f.shown(name)
+		shown := files.Shown(name, withSecrets[name])
+		for range 300 {
+			text := shown
 			for range 1 + random.IntN(3) {
 				at := random.IntN(len(text))
 				text = text[:at] + marks[random.IntN(len(marks))] + text[min(len(text), at+random.IntN(4)):]
 			}
-			checkStaysHidden(t, f, name, text)
+			checkStaysHidden(t, name, text)
 		}
 	}
 }
 
-func checkStaysHidden(t *testing.T, f *fixture, name, text string) {
-	_, err := f.unsafe().Write(name, text)
-	if answer := fmt.Sprint(err, f.shown(name)); strings.Contains(answer, "zq") {
+func checkStaysHidden(t *testing.T, name, text string) {
+	stored, err := files.WrittenBack(name, withSecrets[name], text)
+	if answer := fmt.Sprint(err, files.Shown(name, stored)); strings.Contains(answer, "zq") {
 		t.Fatalf("after writing %q to %s, a client sees %q", text, name, answer)
 	}
-	if err != nil {
-		f.wantStored(name, withSecrets[name])
+	if strings.Contains(stored, "masked-secret") {
+		t.Fatalf("writing %q to %s stores a placeholder: %q", text, name, stored)
+	}
+	// The game would show the message of the day to anyone.
+	if settings, _ := properties.Parse(name, []byte(stored)); name == "server.properties" && strings.Contains(settings.String("motd", ""), "zq") {
+		t.Fatalf("writing %q publishes a secret", text)
 	}
 }
 
 func FuzzWriteBack(f *testing.F) {
 	names := slices.Sorted(maps.Keys(withSecrets))
-	seeds := newFixture(f, withSecrets)
 	for i, name := range names {
-		f.Add(uint(i), seeds.shown(name)+"\n")
+		f.Add(uint(i), files.Shown(name, withSecrets[name]))
 	}
 	f.Fuzz(func(t *testing.T, which uint, text string) {
-		if name := names[which%uint(len(names))]; !strings.Contains(text, "z") {
-			checkStaysHidden(t, newFixture(t, map[string]string{name: withSecrets[name]}), name, text)
+		if !strings.ContainsAny(text, "q\r") && utf8.ValidString(text) {
+			checkStaysHidden(t, names[which%uint(len(names))], text)
 		}
 	})
 }

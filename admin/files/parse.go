@@ -30,6 +30,8 @@ type setting struct {
 	path, value string
 	// tag is a YAML tag that is not the language's own.
 	tag string
+	// repeatLine is set on an extra entry for a YAML key that its map has had already.
+	repeatLine int
 }
 
 // flatten parses text. Its errors name the line.
@@ -210,6 +212,7 @@ func (f *flattener) yamlNode(path string, node *yaml.Node, depth int) error {
 }
 
 func (f *flattener) yamlMap(path string, pairs []*yaml.Node, depth int) error {
+	seen := map[string]bool{}
 	for i := 0; i+1 < len(pairs); i += 2 {
 		key, childPath := pairs[i], path
 		if key.Kind != yaml.ScalarNode || key.Style&yaml.TaggedStyle != 0 {
@@ -220,6 +223,10 @@ func (f *flattener) yamlMap(path string, pairs []*yaml.Node, depth int) error {
 			}
 		} else if key.Tag != "!!merge" {
 			childPath = below(path, key.Value)
+			if seen[key.Value] {
+				f.settings = append(f.settings, setting{path: childPath, repeatLine: key.Line})
+			}
+			seen[key.Value] = true
 		}
 		if err := f.yamlNode(childPath, pairs[i+1], depth+1); err != nil {
 			return err

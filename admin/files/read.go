@@ -95,7 +95,7 @@ func (v View) scanContent(ctx context.Context, place *folder.Place, content *buf
 			visit(finder.mask(text).text(), true)
 		}
 		return "NBT, shown as SNBT", err
-	case either(place, isLog):
+	case either(place, isLog) || looksLikeLog(head):
 		finder.format = plainText
 		return "", scanPieces(ctx, content, visit, func(piece string) string {
 			return finder.mask(v.logs.Show(piece)).text()

@@ -26,14 +26,14 @@ func numberedLines(count int) string {
 }
 
 func TestPagesAddUpToTheFile(t *testing.T) {
-	text := numberedLines(6000)
+	text := "Title\n" + numberedLines(5999)
 	f := newFixture(t, map[string]string{"a.txt": text, "logs/latest.log": text, "logs/2026-01-01-1.log.gz": gzipped(text), "empty.txt": ""})
 	for _, name := range []string{"a.txt", "logs/latest.log", "logs/2026-01-01-1.log.gz"} {
 		if f.shown(name) != text {
 			t.Errorf("%s differs", name)
 		}
 		page, err := f.Read(t.Context(), name, files.Range{Offset: 5990, Limit: 2})
-		if err != nil || page.Lines != 2 || page.Total != 6000 || !strings.Contains(page.Text, "line 5991 ") {
+		if err != nil || page.Lines != 2 || page.Total != 6000 || !strings.Contains(page.Text, "line 5990 ") {
 			t.Errorf("%s: %+v, %v", name, page, err)
 		}
 	}
@@ -48,7 +48,7 @@ func TestLogsAreMaskedAsFilesToo(t *testing.T) {
 [12:00:02] [Server thread/INFO]: Unknown scoreboard objective 'mcsteward_ABCDEFGHIJKLMNOP'
 `
 	f := newFixture(t, map[string]string{
-		"logs/latest.log": log, "logs/old.log.gz": gzipped(log), "crash-reports/crash.txt": log, "nohup.out": log, "plugins/X/logs/today.txt": log,
+		"logs/latest.log": log, "logs/old.log.gz": gzipped(log), "crash-reports/crash.txt": log, "nohup.out": log, "copy.txt": log,
 		"banned-ips.json": `[{"ip": "203.0.113.9"}]`, "plugins/Essentials/userdata/a.yml": "ip-address: 203.0.113.9\n",
 	})
 	f.link("logs/latest.log", "innocent.txt")
@@ -98,14 +98,14 @@ func TestOddContentGetsAnAnswer(t *testing.T) {
 		"a.jar": "is not text", "sparse.bin": "is not text", "cut.log.gz": "unexpected EOF", "bad.dat": "bad.dat: ", "key.pem": "holds secrets",
 		"plugins": "is a folder", "plugins/essentials/config.yml": "did you mean Essentials", "../x": "outside the server folder",
 	} {
-		wantError(t, errorOf(f.Read(t.Context(), name, files.Range{})), want)
+		testkit.Fails(t, errorOf(f.Read(t.Context(), name, files.Range{})), want)
 	}
 	if text := f.shown("wide.log"); !strings.HasPrefix(text, "a\nxxx") || !strings.HasSuffix(text, "x [line truncated]\nb\n") || len(text) > 70_000 {
 		t.Errorf("a wide line reads as %d bytes, ending %q", len(text), text[len(text)-40:])
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	wantError(t, errorOf(f.Read(cancelled, "wide.log", files.Range{})), "canceled")
+	testkit.Fails(t, errorOf(f.Read(cancelled, "wide.log", files.Range{})), "canceled")
 }
 
 func TestSearch(t *testing.T) {

@@ -101,9 +101,9 @@ func (s *search) folder(ctx context.Context, top string) {
 		s.count(err)
 		for _, entry := range entries {
 			switch name := path.Join(queue[0], entry.Name()); {
-			case ctx.Err() != nil, isBinary(name), isSealed(name):
 			case entry.IsDir():
 				queue = append(queue, name)
+			case ctx.Err() != nil, isBinary(name):
 			case !entry.Type().IsRegular() && entry.Type()&fs.ModeSymlink == 0:
 			case isLog(name) || isNBT(name) || hasExtension(name, "gz"):
 				slow = append(slow, name)

@@ -116,6 +116,9 @@ func (v View) change(name string, apply func(*target) (string, error)) (string, 
 	if err != nil {
 		return "", fmt.Errorf("%s %w, so writing text over it would destroy it", place.Given, err)
 	}
+	if looksLikeLog(t.data) {
+		return "", refuse("%s is a log, which no tool changes", place.Given)
+	}
 	t.form, t.secrets = form, v.finder(place).mask(text)
 	t.shown = t.secrets.text()
 	return apply(t)
@@ -160,7 +163,7 @@ func (v View) checkContent(t *target, before, after string) (warning string, err
 	var errBefore, errAfter error
 	r.before, errBefore = flatten(syntax, before)
 	r.after, errAfter = flatten(syntax, after)
-	r.wasBroken = errBefore != nil && t.exists()
+	r.wasBroken = errBefore != nil && strings.TrimSpace(before) != ""
 	if errAfter != nil {
 		// Another parser may accept what ours does not, and so get YAML past the checks.
 		if !r.wasBroken || !v.rules.UnsafeWrites && isUncheckable(t.names, after) {
@@ -168,8 +171,8 @@ func (v View) checkContent(t *target, before, after string) (warning string, err
 		}
 		return fmt.Sprintf(" It still does not parse as %s: %v.", syntax, errAfter), nil
 	}
-	if v.rules.UnsafeWrites {
-		return "", nil
+	if err := r.checkRepeats(); err != nil || v.rules.UnsafeWrites {
+		return "", err
 	}
 	if syntax == propertiesFormat && t.form.HasBOM() {
 		r.before, r.after = withoutFirstLine(r.before, before), withoutFirstLine(r.after, after)

@@ -30,7 +30,7 @@ func TestWritesKeepModeEncodingAndLineEnds(t *testing.T) {
 func TestEditNeedsOneMatch(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.txt": "one  two\nx\nx\n"})
 	for old, want := range map[string]string{"": "old is empty", "three": "not in the file", "One two": "other spacing", "x": "2 times, on lines 2, 3"} {
-		wantError(t, errorOf(f.Edit("a.txt", old, "y", false)), want)
+		testkit.Fails(t, errorOf(f.Edit("a.txt", old, "y", false)), want)
 	}
 	f.done(f.Edit("a.txt", "x\n", "", true))
 	f.wantStored("a.txt", "one  two\n")
@@ -50,6 +50,7 @@ func TestBrokenSyntaxIsRefusedWithItsLine(t *testing.T) {
 		{"a.yml", "a: 1\nb: 2\nc: [x\nd: 4", "line 3"},
 		{"a.yml", "a: 1\nb:\n  c: 1\n d: 2\n", "line 4"},
 		{"a.yml", "a: 1\nb: *nowhere\n", "line 2"},
+		{"a.yml", "a: 1\nb: 2\na: 3\n", "line 3: the key a is already"},
 		{"a.yml", "a: &a [*a]", "nests too deeply"},
 		{"a.yml", bomb, "aliases expand"},
 		{"a.json", "{\n\"a\": 1,\n}", "line 3"},
@@ -64,7 +65,7 @@ func TestBrokenSyntaxIsRefusedWithItsLine(t *testing.T) {
 		{"a.yml", strings.Repeat("#", files.MaxFileBytes+1), "over the limit"},
 		{"a.yml", "a: \x00", "NUL"},
 	} {
-		wantError(t, errorOf(f.unsafe().Write(c[0], c[1])), c[2])
+		testkit.Fails(t, errorOf(f.unsafe().Write(c[0], c[1])), c[2])
 		f.wantStored(c[0], content[c[0]])
 	}
 }
@@ -108,7 +109,7 @@ func TestSomeFilesAreNeverWritten(t *testing.T) {
 		"eula.txt": "only the owner", "logs/latest.log": "is a log", "a.txt": "would destroy it", "level.dat": "would destroy it",
 		"locked.txt": "read-only", ".mcsteward/config.yml": "belongs to mcsteward", "forwarding.secret": "holds secrets", ".": "is a folder",
 	} {
-		wantError(t, errorOf(f.unsafe().Write(name, "eula=true")), want)
+		testkit.Fails(t, errorOf(f.unsafe().Write(name, "eula=true")), want)
 	}
 }
 
@@ -139,7 +140,7 @@ func TestPowerfulKeysNeedUnsafeWrites(t *testing.T) {
 		{"spigot.yml", "10", "6", true},
 		{"spigot.yml", "./start.sh", "notes.txt", false},
 		{"spigot.yml", "10\n", "10\nsettings.bungeecord: true\n", false},
-		{"spigot.yml", "10\n", "10\nmessages: &m {bungeecord: true}\nsettings: {<<: *m}\n", false},
+		{"spigot.yml", "10\n", "10\nmessages: &m {settings: {bungeecord: true}}\n<<: *m\n", false},
 		{"bukkit.yml", "70", "40", true},
 		{"bukkit.yml", "70", "70\naliases:\n  list: [op Alex]", false},
 		{"config/paper-global.yml", "10000", "20000", true},
@@ -158,7 +159,7 @@ func TestPowerfulKeysNeedUnsafeWrites(t *testing.T) {
 
 func TestAKeyCannotHideBehindAByteOrderMark(t *testing.T) {
 	f := newFixture(t, map[string]string{"server.properties": "\uFEFFmotd=hi\nwhite-list=true\n"})
-	wantError(t, errorOf(f.Write("server.properties", "white-list=true\nmotd=hi\n")), "white-list")
+	testkit.Fails(t, errorOf(f.Write("server.properties", "white-list=true\nmotd=hi\n")), "white-list")
 	f.done(f.Edit("server.properties", "=hi", "=ho", false))
 }
 
@@ -166,7 +167,7 @@ func TestWorldDataWaitsForTheServerToStop(t *testing.T) {
 	f := newFixture(t, map[string]string{"server.properties": "level-name=main", "main/stats/a.json": "{}", "maps/other/level.dat": ""})
 	f.running = true
 	for _, name := range []string{"main/stats/a.json", "maps/other/data/a.json"} {
-		wantError(t, errorOf(f.unsafe().Write(name, "[]")), "stop the server first")
+		testkit.Fails(t, errorOf(f.unsafe().Write(name, "[]")), "stop the server first")
 	}
 	f.done(f.Write("main/paper-world.yml", "a: 1"))
 	f.done(f.unsafe().Write("main/datapacks/a/pack.mcmeta", "{}"))
@@ -187,7 +188,7 @@ func TestUndoWalksBack(t *testing.T) {
 	if _, err := os.Stat(f.path("a.txt")); err == nil {
 		t.Error("the created file is still there")
 	}
-	wantError(t, errorOf(f.Undo("a.txt")), "no change")
+	testkit.Fails(t, errorOf(f.Undo("a.txt")), "no change")
 }
 
 func TestUndoKeepsWhatSomeoneElseWroteSince(t *testing.T) {
@@ -211,13 +212,13 @@ func TestUndoSkipsAWriteThatAKillPrevented(t *testing.T) {
 func TestUndoCannotReopenWhatTheOwnerClosed(t *testing.T) {
 	f := newFixture(t, map[string]string{"server.properties": "online-mode=false\n"})
 	f.done(f.Write("server.properties", "online-mode=true\n"))
-	wantError(t, errorOf(f.Undo("server.properties")), "online-mode")
+	testkit.Fails(t, errorOf(f.Undo("server.properties")), "online-mode")
 	f.done(f.unsafe().Undo("server.properties"))
 }
 
 func TestNothingIsWrittenWithoutAWayBack(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.txt": "one", ".mcsteward/undo": "in the way"})
-	wantError(t, errorOf(f.Write("a.txt", "two")), "left as it is")
+	testkit.Fails(t, errorOf(f.Write("a.txt", "two")), "left as it is")
 	f.wantStored("a.txt", "one")
 }
 

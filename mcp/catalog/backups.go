@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -85,8 +86,8 @@ func overviewText(overview backup.Overview) string {
 	} else {
 		lines = append(lines, "There is no schedule; the owner can set backups.every in config.yml.")
 	}
-	if len(overview.SetAside) > 0 {
-		lines = append(lines, "Worlds set aside by restores: "+strings.Join(overview.SetAside, ", "))
+	for _, aside := range overview.SetAside {
+		lines = append(lines, fmt.Sprintf("Set aside by a restore, and restorable too: %s (in %s)", aside.Name, filepath.Dir(aside.Path)))
 	}
 	if overview.Latest != nil {
 		lines = append(lines, overview.Latest.String())
