@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"time"
 
@@ -124,10 +125,11 @@ func (s *Session) runUnmarked(ctx context.Context, command string, options Optio
 	if s.output.Traits().Markers {
 		return Reply{}, false, nil
 	}
-	options.Background = false // Only a marker can tell that a reply is empty.
 	answer := s.output.Expect(command, options)
 	defer answer.Abandon()
-	answer.Complete(nil)
+	s.output.mu.Lock()
+	answer.returned, answer.silent = true, false // Only a marker can tell that a reply is empty.
+	s.output.mu.Unlock()
 	s.output.expectEcho(command)
 	if err := s.enqueue(nil, command); err != nil {
 		return Reply{}, false, err
@@ -152,13 +154,27 @@ func (s *Session) Responds(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	nonce := newNonce()
-	answer := s.output.expect("", Options{Background: true}, "", nonce)
+	refusal := regexp.MustCompile(`(?i)unknown (or incomplete )?command|command not found`)
+	answer := s.output.expect("", Options{WaitFor: refusal}, "", nonce)
 	defer answer.Abandon()
-	if s.enqueue(nil, s.marker(nonce)) != nil {
+	if ctx.Err() != nil || s.enqueue(nil, s.marker(nonce)) != nil {
 		return false
 	}
-	_, err := answer.Wait(ctx)
-	return err == nil
+	for {
+		select {
+		case <-answer.changed:
+		case <-s.output.closed:
+			return false
+		case <-ctx.Done():
+			return false
+		}
+		s.output.mu.Lock()
+		answered, refused := answer.returned, answer.matched
+		s.output.mu.Unlock()
+		if answered || refused {
+			return answered
+		}
+	}
 }
 
 func (s *Session) marker(nonce string) string {
