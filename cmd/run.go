@@ -4,11 +4,17 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/url"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcsteward/mcsteward/internal/config"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper"
+	"github.com/mcsteward/mcsteward/wrapper/install"
 	"github.com/mcsteward/mcsteward/wrapper/launch"
 )
 
@@ -16,8 +22,17 @@ func runCommand(extra tool.Set) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run [-- COMMAND...]",
 		Short: "Run the server in a folder, with its console, the MCP endpoint and bots",
+		Long: "Run the server in a folder, with its console, the MCP endpoint and bots.\n\n" +
+			"It runs COMMAND, or else the start script or jar that it finds. In a folder with no\n" +
+			"server it downloads one, and a Java if none suits. Ctrl-C saves and stops; again, hurries.",
+		Example: "  mcsteward run --accept-eula\n  mcsteward run --dir /srv/minecraft -- java -Xmx6G -jar paper.jar nogui",
 	}
 	dir := dirFlag(command)
+	setup := install.Setup{In: os.Stdin, Out: os.Stdout}
+	command.Flags().BoolVar(&setup.AcceptEULA, "accept-eula", false, "agree to the Minecraft EULA, https://aka.ms/MinecraftEULA")
+	command.Flags().StringVar(&setup.Type, "type", "", "the server to download into an empty folder: paper (default), vanilla or fabric")
+	command.Flags().StringVar(&setup.Version, "version", "", "the release to download, or latest (default the newest with embedded bot tables)")
+	_ = command.RegisterFlagCompletionFunc("type", cobra.FixedCompletions(install.Types(), cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if len(args) > 0 && command.ArgsLenAtDash() != 0 {
 			return errors.New("put -- before the server's command, and name the folder with --dir")
@@ -27,23 +42,55 @@ func runCommand(extra tool.Set) *cobra.Command {
 			return err
 		}
 		defer in.close()
+		if err := in.prepare(in.completeSetup(setup, args)); err != nil {
+			return err
+		}
 		return in.supervise(extra, func(ctx context.Context) (launch.Command, error) {
-			options := in.settings.Load().Launch()
-			if len(args) > 0 {
-				options.Command = args
-			}
-			return launch.Find(ctx, in.dir, options)
+			return in.completeSetup(setup, args).Command(ctx)
 		}, func() {})
 	}
 	return command
 }
 
+// completeSetup adds the folder and its present settings to what the command line says.
+func (in *instance) completeSetup(setup install.Setup, command []string) install.Setup {
+	setup.Dir, setup.StateDir, setup.Launch = in.dir, config.StateDir(in.dir), in.settings.Load().Launch()
+	if len(command) > 0 {
+		setup.Launch.Command = command
+	}
+	return setup
+}
+
+// prepare sets up a server if the folder has none. One that we create lets our bots in.
+func (in *instance) prepare(setup install.Setup) error {
+	ctx, stop := signal.NotifyContext(in.ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	creating := setup.Needed()
+	err := setup.Prepare(ctx)
+	_, offline := errors.AsType[*url.Error](err)
+	switch {
+	case ctx.Err() != nil:
+		return errors.New("interrupted before the server was started")
+	case offline:
+		return err // The network may be back in a moment.
+	case err != nil:
+		return needsOwner{err}
+	case !creating:
+		return nil
+	}
+	settings, err := in.settings.Load().WithVouching()
+	if err != nil {
+		return err
+	}
+	in.settings.Store(settings)
+	return settings.Save()
+}
+
 // supervise runs the server that find names until a signal comes. started is called once it is on its way.
 func (in *instance) supervise(extra tool.Set, find func(context.Context) (launch.Command, error), started func()) error {
-	settings := in.settings.Load().Server
 	supervisor := wrapper.New(wrapper.Config{
 		Dir: in.dir, Command: find, Feed: in.feed,
-		Restart: settings.Restart, StopTimeout: settings.StopTimeout, TermTimeout: settings.TermTimeout,
+		Policy: func() wrapper.Policy { return in.settings.Load().Server.Policy() },
 		Probe: func(ctx context.Context) error {
 			_, err := in.ping(ctx)
 			return err

@@ -10,6 +10,7 @@ import (
 	"github.com/mcsteward/mcsteward/internal/config"
 	"github.com/mcsteward/mcsteward/internal/control"
 	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/systemd"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/terminal"
 )
@@ -19,8 +20,6 @@ func (in *instance) serve(begin func()) error {
 	interrupts, hangups := make(chan os.Signal, 4), make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
 	signal.Notify(hangups, syscall.SIGHUP)
-	// Unless it is caught, a closed standard output ends this process, and so the server.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	consoles := terminal.Console{Feed: in.feed, Send: in.server.Send, Own: in.answerConsole}
 	stopControl, err := control.Listen(config.StateDir(in.dir), control.Handler{
@@ -40,6 +39,10 @@ func (in *instance) serve(begin func()) error {
 		}
 	})()
 	fmt.Fprintln(in.feed.Notices(), in.gateway.Guide())
+	notifier := systemd.Connect()
+	defer notifier.Close()
+	notifier.Ready()
+	notifier.Follow(in.server)
 	begin()
 
 	for {
@@ -48,6 +51,7 @@ func (in *instance) serve(begin func()) error {
 			// The server plays on when a terminal closes; "mcsteward console" gets back to it.
 			safe.Go("reloading", func() { fmt.Fprintln(in.feed.Notices(), in.answerConsole([]string{"reload"}, false)) })
 		case <-interrupts:
+			notifier.Stopping()
 			in.shutDown(interrupts)
 			return nil
 		}

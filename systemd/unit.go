@@ -16,8 +16,14 @@ import (
 //go:embed mcsteward.service
 var packaged string
 
-// stopMargin is how much longer systemd waits for a stop than we do.
-const stopMargin = 2 * time.Minute
+const (
+	// Root is the account that a service must not run as: every plugin would own the machine.
+	Root = "root"
+	// Account is the one that the Debian package creates.
+	Account = "mcsteward"
+	// stopMargin is how much longer systemd waits for a stop than we do.
+	stopMargin = 2 * time.Minute
+)
 
 // Unit is what differs between one server's unit and another's.
 type Unit struct {

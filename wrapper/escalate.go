@@ -35,7 +35,7 @@ func (r *run) escalate() {
 			step, deadline, stopDoubting = next, r.take(next), r.startDoubting()
 		case step == NoStep && ending && deadline == nil:
 			// A server that stops by itself can hang just as well.
-			deadline, stopDoubting = time.After(r.s.config.StopTimeout), r.startDoubting()
+			deadline, stopDoubting = time.After(r.s.config.Policy().StopTimeout), r.startDoubting()
 		case step == NoStep && !ending:
 			stopDoubting()
 			deadline = nil
@@ -56,10 +56,10 @@ func (r *run) take(step Step) <-chan time.Time {
 	case StepStop:
 		slog.Info("Stopping the server and waiting for it to save")
 		_ = r.session.Send("stop") // If the server is not reading, the deadline holds.
-		return time.After(r.s.config.StopTimeout)
+		return time.After(r.s.config.Policy().StopTimeout)
 	case StepTerm:
 		r.process.terminate()
-		return time.After(r.s.config.TermTimeout)
+		return time.After(r.s.config.Policy().TermTimeout)
 	}
 	r.process.kill()
 	return nil
@@ -73,7 +73,7 @@ func (r *run) sweep(step Step, deadline <-chan time.Time) {
 	}
 	r.locked(func() { r.s.enter(Stopping, "waiting for the processes that it left behind") })
 	if step < StepTerm {
-		deadline = time.After(r.s.config.TermTimeout)
+		deadline = time.After(r.s.config.Policy().TermTimeout)
 	}
 	for ; r.process.anyLeft(); time.Sleep(pollInterval) {
 		select {

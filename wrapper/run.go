@@ -2,6 +2,7 @@ package wrapper
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/wrapper/console"
+	"github.com/mcsteward/mcsteward/wrapper/launch"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
@@ -109,6 +111,9 @@ func (r *run) launch(exit *Exit) error {
 	exit.Cause = CauseCannotStart
 	config := r.s.config
 	command, err := config.Command(r.ctx)
+	if _, noJava := errors.AsType[*launch.NoJavaError](err); noJava {
+		exit.Cause = CauseWrongJava
+	}
 	if err != nil {
 		return err
 	}
@@ -137,7 +142,7 @@ func (r *run) launch(exit *Exit) error {
 // awaitWorld waits for whoever has the world open. That may be the server of
 // an mcsteward that was killed, still saving.
 func (r *run) awaitWorld() error {
-	deadline := time.Now().Add(r.s.config.StopTimeout)
+	deadline := time.Now().Add(r.s.config.Policy().StopTimeout)
 	for announced := false; ; announced = true {
 		holder, held := worldHolder(r.s.config.Dir)
 		if !held {

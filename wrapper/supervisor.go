@@ -1,7 +1,6 @@
 package wrapper
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,19 +27,9 @@ type Config struct {
 	// Probe, if set, succeeds when the game's port answers a status ping. It
 	// decides readiness for a server that prints no "Done" line.
 	Probe func(context.Context) error
-	// Restart is RestartOnCrash by default.
-	Restart RestartPolicy
-	// StopTimeout is the time from "stop" to SIGTERM, by default DefaultStopTimeout.
-	StopTimeout time.Duration
-	// TermTimeout is the time from SIGTERM to SIGKILL, by default DefaultTermTimeout.
-	TermTimeout time.Duration
+	// Policy is asked at each decision, so that a reloaded one applies at once. It must not block.
+	Policy func() Policy
 }
-
-// The default deadlines of a stop.
-const (
-	DefaultStopTimeout = 2 * time.Minute
-	DefaultTermTimeout = time.Minute
-)
 
 var (
 	// ErrAlreadyUp means that the server was not down.
@@ -65,8 +54,6 @@ type Supervisor struct {
 
 // New returns a supervisor whose server is stopped.
 func New(config Config) *Supervisor {
-	config.StopTimeout = cmp.Or(config.StopTimeout, DefaultStopTimeout)
-	config.TermTimeout = cmp.Or(config.TermTimeout, DefaultTermTimeout)
 	return &Supervisor{config: config, status: Status{State: Stopped, Since: time.Now()}, changed: make(chan struct{})}
 }
 
@@ -260,11 +247,11 @@ func (s *Supervisor) finish(r *run, exit *Exit) {
 		s.begin()
 	case exit.Cause == CauseRestart:
 		s.begin()
-	case exit.Cause.Clean() && (exit.Cause == CauseRequested || s.config.Restart != RestartAlways):
+	case exit.Cause.Clean() && (exit.Cause == CauseRequested || s.config.Policy().Restart != RestartAlways):
 		s.enter(Stopped, "")
 	case exit.Cause == CauseCleanStop:
 		s.scheduleRetry(Stopped, firstDelay)
-	case exit.Cause != CauseCrash || s.config.Restart == RestartNever:
+	case exit.Cause != CauseCrash || s.config.Policy().Restart == RestartNever:
 		s.enter(Failed, "it will not be restarted")
 	default:
 		s.retryCrash(r)

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"path/filepath"
 	"time"
 
@@ -21,12 +22,21 @@ type Server struct {
 }
 
 func defaultServer() Server {
-	return Server{Restart: wrapper.RestartOnCrash, StopTimeout: wrapper.DefaultStopTimeout, TermTimeout: wrapper.DefaultTermTimeout}
+	policy := wrapper.DefaultPolicy()
+	return Server{Restart: policy.Restart, StopTimeout: policy.StopTimeout, TermTimeout: policy.TermTimeout}
+}
+
+// Policy returns when to restart the server, and how long to wait for it.
+func (s Server) Policy() wrapper.Policy {
+	return wrapper.Policy{Restart: s.Restart, StopTimeout: s.StopTimeout, TermTimeout: s.TermTimeout}
 }
 
 // Launch returns the owner's choices for starting the server.
 func (c *Config) Launch() launch.Options {
 	s := c.Server
+	if filepath.Base(s.Java) != s.Java { // A bare name is looked up in PATH.
+		s.Java = c.Resolve(s.Java)
+	}
 	return launch.Options{
 		Command: s.Command, Jar: s.Jar, Java: s.Java, Memory: s.Memory, JVMFlags: s.JVMFlags,
 		Runtimes: filepath.Join(StateDir(c.Dir), "java"),
@@ -38,7 +48,12 @@ func (c *Config) checkServer() error {
 		return c.wrong(err, "server", "restart")
 	}
 	if err := c.Launch().Validate(); err != nil {
-		return c.wrong(err, "server")
+		return c.wrong(err, "server", "memory")
+	}
+	for key, timeout := range map[string]time.Duration{"stopTimeout": c.Server.StopTimeout, "termTimeout": c.Server.TermTimeout} {
+		if timeout <= 0 {
+			return c.wrong(errors.New("the server needs time to save; give a duration such as 2m"), "server", key)
+		}
 	}
 	return nil
 }

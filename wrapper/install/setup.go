@@ -38,7 +38,7 @@ type Setup struct {
 // Needed reports whether the folder has no server, so that Prepare will download one.
 func (s Setup) Needed() bool { return launch.Empty(s.Dir, s.Launch) }
 
-// Prepare downloads what is missing, and checks that the server can be started.
+// Prepare downloads a server if there is none, and checks that the server can be started.
 // It changes no file of an existing server, but for eula.txt under AcceptEULA.
 func (s Setup) Prepare(ctx context.Context) error {
 	if s.Type != "" && !slices.Contains(Types(), s.Type) {
@@ -52,7 +52,9 @@ func (s Setup) Prepare(ctx context.Context) error {
 	} else if s.Type != "" || s.Version != "" {
 		show.say("This folder has a server already, so --type and --version do not apply.")
 	}
-	if _, err := s.command(ctx, show); err != nil {
+	// A missing Java is left to Command, by when the endpoint is up to explain a failure.
+	_, err := launch.Find(ctx, s.Dir, s.launchOptions())
+	if _, noJava := errors.AsType[*launch.NoJavaError](err); err != nil && !noJava {
 		return err
 	}
 	if s.AcceptEULA {
@@ -63,16 +65,12 @@ func (s Setup) Prepare(ctx context.Context) error {
 
 // Command returns the command that starts the server, first downloading a Java if none suits.
 func (s Setup) Command(ctx context.Context) (launch.Command, error) {
-	return s.command(ctx, report{log: slog.Default()})
-}
-
-func (s Setup) command(ctx context.Context, show report) (launch.Command, error) {
 	command, err := launch.Find(ctx, s.Dir, s.launchOptions())
 	missing, ok := errors.AsType[*launch.NoJavaError](err)
 	if !ok {
 		return command, err
 	}
-	if err := s.withSource(show, func(from *source) error { return s.installJava(ctx, from, missing) }); err != nil {
+	if err := s.withSource(report{log: slog.Default()}, func(from *source) error { return s.installJava(ctx, from, missing) }); err != nil {
 		return launch.Command{}, err
 	}
 	return launch.Find(ctx, s.Dir, s.launchOptions())

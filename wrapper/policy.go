@@ -5,6 +5,18 @@ import (
 	"time"
 )
 
+// Policy is the owner's choice of when to restart, and how long to wait for a stop.
+type Policy struct {
+	Restart RestartPolicy
+	// StopTimeout is the time from "stop" to SIGTERM, and TermTimeout from that to SIGKILL.
+	StopTimeout, TermTimeout time.Duration
+}
+
+// DefaultPolicy leaves a large world on a slow disk the time to save.
+func DefaultPolicy() Policy {
+	return Policy{Restart: RestartOnCrash, StopTimeout: 2 * time.Minute, TermTimeout: time.Minute}
+}
+
 // RestartPolicy says after which exits the server is started again. A cause
 // that needs the owner is never retried, and Bukkit's restart always is.
 type RestartPolicy string
