@@ -7,7 +7,6 @@ import (
 	"net"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -20,7 +19,6 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/internal/config"
 	"github.com/mcsteward/mcsteward/internal/gateway"
-	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/mcp/catalog"
 	"github.com/mcsteward/mcsteward/mcp/tool"
@@ -33,6 +31,7 @@ type gameServer interface {
 	backup.Server
 	Send(line string) error
 	Changed() <-chan struct{}
+	GameAddress() (string, error)
 	Close()
 }
 
@@ -141,18 +140,7 @@ func (in *instance) configure(settings *config.Config) {
 	in.admin.Backups.Configure(settings.Backups)
 }
 
-func (in *instance) gameAddress() (string, error) {
-	settings, err := properties.LoadServer(in.dir)
-	if err != nil {
-		return "", err
-	}
-	port, err := settings.Port("server-port", 25565)
-	host := settings.Word("server-ip", "127.0.0.1")
-	if net.ParseIP(host).IsUnspecified() {
-		host = "127.0.0.1"
-	}
-	return net.JoinHostPort(host, strconv.Itoa(port)), err
-}
+func (in *instance) gameAddress() (string, error) { return in.server.GameAddress() }
 
 func (in *instance) ping(ctx context.Context) (join.Status, error) {
 	address, err := in.gameAddress()

@@ -39,7 +39,7 @@ func Main(extraTools ...tool.Tool) {
 	addGroup(root, "Connect:", connectCommand(), stdioCommand(), callCommand(), bundleCommand())
 	addGroup(root, "Operate:",
 		consoleCommand(), askCommand("status", "Show the running server and endpoint"),
-		askCommand("reload", "Apply config.yml to the running instance"), checkCommand(extra), tokenCommand())
+		askCommand("reload", "Apply config.yml to the running instance"), checkCommand(extra), tokenCommand(), serviceCommand())
 	root.AddCommand(scriptEngineCommand())
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "mcsteward:", err)

@@ -128,7 +128,8 @@ func (p *process) ended() bool {
 func command(t testing.TB, dir string, args ...string) *exec.Cmd {
 	t.Helper()
 	cmd := exec.Command(binary(t), args...)
-	cmd.Dir, cmd.Env = dir, os.Environ()
+	// With a mirror that refuses, no test can reach a real download service.
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "MCSTEWARD_MIRROR=http://127.0.0.1:1")
 	return cmd
 }
 
