@@ -13,16 +13,17 @@ import (
 
 // opensEntry tells whether line has a header and stands on its own.
 func opensEntry(line string) bool {
-	record := parseRaw(line)
+	record := ParseRaw(line)
 	return record.HasHeader && !continuesEntry(record)
 }
 
-// parseRaw parses a line as it lies in a file, where it may be coloured.
-func parseRaw(line string) logline.Record {
+// ParseRaw parses the first line of text as it lies in a file, where it may be coloured.
+func ParseRaw(text string) logline.Record {
+	line, _, _ := strings.Cut(text, "\n")
 	if byteAt(line, 0) == '\x1b' || strings.HasPrefix(line, "\ufeff") {
 		line = console.Clean(strings.TrimPrefix(line, "\ufeff"))
 	}
-	return logline.Parse(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
+	return logline.Parse(strings.TrimRight(line, "\r\n"))
 }
 
 // continuesEntry recognises the later lines of an entry that have a header of
@@ -141,7 +142,7 @@ func lineEnd(text string, at int) int {
 
 // levelOf returns an entry's level. Lines without a header are judged by their words.
 func levelOf(entry string) logline.Level {
-	record := parseRaw(entry[:lineEnd(entry, 0)])
+	record := ParseRaw(entry)
 	switch message := record.Message; {
 	case record.HasHeader:
 		return record.Level
@@ -166,9 +167,9 @@ func dropMarkers(text string) string {
 	}
 	var kept []string
 	for line := range strings.Lines(text) {
-		if !console.IsMarker(parseRaw(line).Message) {
+		if !console.IsMarker(ParseRaw(line).Message) {
 			kept = append(kept, line)
-		} else if last := len(kept) - 1; last >= 0 && console.IsMarkerPreamble(parseRaw(kept[last]).Message) {
+		} else if last := len(kept) - 1; last >= 0 && console.IsMarkerPreamble(ParseRaw(kept[last]).Message) {
 			kept = kept[:last]
 		}
 	}

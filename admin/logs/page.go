@@ -88,7 +88,7 @@ func dropFrames(lines []string, frames int) []string {
 	var kept []string
 	run := 0
 	for i := 0; i <= len(lines); i++ {
-		if i > 0 && i < len(lines) && strings.HasPrefix(strings.TrimLeft(parseRaw(lines[i]).Message, "\t "), "at ") {
+		if i > 0 && i < len(lines) && strings.HasPrefix(strings.TrimLeft(ParseRaw(lines[i]).Message, "\t "), "at ") {
 			if run++; run <= frames {
 				kept = append(kept, lines[i])
 			}
@@ -114,4 +114,20 @@ func cutLine(line string, limit int) string {
 		ending = "\n"
 	}
 	return strings.ToValidUTF8(line[:limit-len(ending)], "") + ending
+}
+
+// Last returns up to that many of the last lines of raw server output, as Show
+// gives them and within the limits, for a tool that quotes the log in passing.
+func (r Rules) Last(raw string, lines int) string {
+	const longestLine = 500
+	r = r.WithDefaults()
+	shown := slices.Collect(strings.Lines(r.Show(raw)))
+	var text string
+	for _, line := range slices.Backward(shown[max(len(shown)-min(lines, r.MaxLines), 0):]) {
+		if line = cutLine(line, min(longestLine, r.MaxBytes)); len(line)+len(text) > r.MaxBytes {
+			break
+		}
+		text = line + text
+	}
+	return text
 }

@@ -171,7 +171,7 @@ func (c *calendar) add(b block) {
 	const maxDays = 4096
 	offset := b.offset
 	for line := range strings.Lines(b.text) {
-		if record := parseRaw(line); record.HasHeader && !continuesEntry(record) {
+		if record := ParseRaw(line); record.HasHeader && !continuesEntry(record) {
 			passed := 0
 			if record.Date != c.last.Date {
 				record.Date = strings.Clone(record.Date)

@@ -88,7 +88,7 @@ func finishedLength(log io.ReaderAt, size int64) int64 {
 	n, _ := log.ReadAt(buffer, size-int64(len(buffer))) // Whatever is amiss, reading the lines reports it.
 	text := view(buffer[:n])
 	complete := lineStart(text, len(text))
-	if last := lineStart(text, max(complete-1, 0)); console.IsMarkerPreamble(parseRaw(text[last:complete]).Message) {
+	if last := lineStart(text, max(complete-1, 0)); console.IsMarkerPreamble(ParseRaw(text[last:complete]).Message) {
 		complete = last
 	}
 	return size - int64(len(text)-complete)

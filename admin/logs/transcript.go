@@ -56,7 +56,7 @@ func (t *transcript) follow(ctx context.Context, lines *console.Subscription) {
 }
 
 func (t *transcript) add(text string, now time.Time) {
-	last := parseRaw(text[lineStart(text, len(text)-1):])
+	last := ParseRaw(text[lineStart(text, len(text)-1):])
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.pieces = append(t.pieces, piece{text: text, start: t.total, arrived: now})

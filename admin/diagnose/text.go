@@ -1,0 +1,43 @@
+package diagnose
+
+import (
+	"fmt"
+	"strings"
+)
+
+func (s Severity) String() string { return [...]string{"Warning", "Problem", "Fatal"}[s] }
+
+// String gives the finding in one line, without its next step and evidence.
+func (f Finding) String() string {
+	text := fmt.Sprintf("%s, %s: %s", f.Severity, f.Kind, f.Cause)
+	if f.Jar != "" && !strings.Contains(f.Cause, f.Jar) {
+		text += " Its jar is " + f.Jar + "."
+	}
+	if len(f.Others) > 0 {
+		text += " The same goes for " + someOf(f.Others, 4) + "."
+	}
+	if f.Count > 1 && f.Severity == Warning {
+		text += fmt.Sprintf(" Seen %d times.", f.Count)
+	}
+	return text
+}
+
+// Summarise gives many findings in one line.
+func Summarise(findings []Finding) string {
+	var labels []string
+	for _, f := range findings {
+		label := string(f.Kind)
+		if about := strings.TrimSpace(f.Culprit + " " + f.subject); about != "" && f.Kind != Lag {
+			label += " (" + strings.Trim(f.Culprit+": "+f.subject, ": ") + ")"
+		}
+		labels = append(labels, label)
+	}
+	return "Also: " + someOf(labels, 12) + "."
+}
+
+func someOf(names []string, limit int) string {
+	if len(names) <= limit {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
+}

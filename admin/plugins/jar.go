@@ -1,0 +1,171 @@
+// Package plugins reads the plugins and mods in a server folder from their jars,
+// and sets them aside or brings them back.
+package plugins
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/textfile"
+)
+
+// Loader is what a jar is made for.
+type Loader string
+
+// The loaders.
+const (
+	Paper    Loader = "Paper"
+	Bukkit   Loader = "Bukkit"
+	Fabric   Loader = "Fabric"
+	Quilt    Loader = "Quilt"
+	NeoForge Loader = "NeoForge"
+	Forge    Loader = "Forge"
+)
+
+// Descriptor is what a jar says of itself to one loader.
+type Descriptor struct {
+	Loader Loader
+	// ID is what others depend on. For a plugin it is the name.
+	ID, Name, Version string
+	// Game is the API version of a plugin, or the releases that a mod accepts.
+	Game string
+	// ClientOnly tells that a server does not load it.
+	ClientOnly bool
+	Needs      []Dependency
+	// Optional are the ids that it works with if they are there.
+	Optional []string
+	// Provides are other ids that it answers to.
+	Provides []string
+}
+
+// Dependency is another plugin or mod that must be there.
+type Dependency struct {
+	ID string
+	// Versions is a range in the loader's own notation; "" is any.
+	Versions string
+}
+
+// contents is what a jar holds. It is immutable.
+type contents struct {
+	// descriptors has one for each loader that the jar supports.
+	descriptors []Descriptor
+	// nested are the ids of the mods packed inside.
+	nested []string
+	// names has its packages, in Java's spelling, and its mixin configurations.
+	names map[string]bool
+	err   error
+}
+
+const (
+	maxDescriptorBytes = 1 << 20
+	// maxNestedBytes bounds all the jars inside one, which are unpacked in memory.
+	maxNestedBytes = 128 << 20
+	maxNesting     = 3
+)
+
+// jarReader reads one jar and those inside it.
+type jarReader struct {
+	contents
+	nestedBytes uint64
+}
+
+func readJar(file io.ReaderAt, size int64) contents {
+	jar, err := zip.NewReader(file, size)
+	if jar == nil {
+		return contents{err: fmt.Errorf("it is not a whole jar, perhaps a broken download (%w)", err)}
+	}
+	r := jarReader{contents: contents{names: map[string]bool{}}}
+	r.descriptors, r.err = r.read(jar, 0)
+	if len(r.descriptors) > 0 {
+		r.err = nil
+	} else if r.err == nil && len(r.nested) == 0 {
+		r.err = errors.New("it describes no plugin or mod")
+	}
+	return r.contents
+}
+
+func (r *jarReader) read(jar *zip.Reader, depth int) (found []Descriptor, problem error) {
+	for _, entry := range jar.File {
+		name := entry.Name
+		if parse := parserFor(name); parse != nil {
+			descriptor, err := readDescriptor(jar, entry, parse)
+			if err == nil {
+				found = append(found, descriptor)
+			} else {
+				problem = fmt.Errorf("its %s cannot be read: %w", name, err)
+			}
+		}
+		switch {
+		case strings.HasSuffix(name, ".class"):
+			r.names[strings.ReplaceAll(path.Dir(name), "/", ".")] = true
+		case strings.HasSuffix(name, ".json") && strings.Contains(name, "mixin"):
+			r.names[name] = true
+		case strings.HasSuffix(name, ".jar") && strings.HasPrefix(name, "META-INF/") && depth < maxNesting:
+			r.readNested(entry, depth+1)
+		}
+	}
+	return found, problem
+}
+
+// readNested skips what it cannot read, which then shows as an unmet dependency.
+func (r *jarReader) readNested(entry *zip.File, depth int) {
+	data, err := readEntry(entry, maxNestedBytes-r.nestedBytes)
+	if err != nil {
+		return
+	}
+	r.nestedBytes += uint64(len(data))
+	if jar, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))); jar != nil {
+		descriptors, _ := r.read(jar, depth)
+		for _, d := range descriptors {
+			r.nested = append(append(r.nested, d.ID), d.Provides...)
+		}
+	}
+}
+
+func readDescriptor(jar *zip.Reader, entry *zip.File, parse func(text string) (Descriptor, error)) (Descriptor, error) {
+	data, err := readEntry(entry, maxDescriptorBytes)
+	if err != nil {
+		return Descriptor{}, err
+	}
+	text, _ := textfile.Decode(data)
+	d, err := parse(text)
+	if err == nil && d.ID == "" {
+		err = errors.New("it gives no name")
+	}
+	if d.Version == "${file.jarVersion}" {
+		d.Version = manifestVersion(jar)
+	}
+	d.Name = cmp.Or(d.Name, d.ID)
+	return d, err
+}
+
+func manifestVersion(jar *zip.Reader) string {
+	for _, entry := range jar.File {
+		if entry.Name == "META-INF/MANIFEST.MF" {
+			data, _ := readEntry(entry, maxDescriptorBytes) // The version stays unknown.
+			_, rest, _ := strings.Cut(string(data), "Implementation-Version:")
+			version, _, _ := strings.Cut(rest, "\n")
+			return strings.Clone(strings.TrimSpace(version))
+		}
+	}
+	return ""
+}
+
+// readEntry can trust the stated size, since the zip reader fails on more.
+func readEntry(entry *zip.File, limit uint64) ([]byte, error) {
+	if entry.UncompressedSize64 > limit {
+		return nil, fmt.Errorf("it is over the limit of %d bytes", limit)
+	}
+	content, err := entry.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(content)
+}

@@ -1,0 +1,86 @@
+package status
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/mcsteward/mcsteward/admin/logs"
+	"github.com/mcsteward/mcsteward/wrapper"
+	"github.com/mcsteward/mcsteward/wrapper/logline"
+)
+
+// Software is what a server runs. What is unknown is empty.
+type Software struct {
+	// Flavour is "vanilla", "Paper", "Fabric" and so on.
+	Flavour string
+	// Build is the flavour's own version.
+	Build   string
+	Release string
+	// foreign tells that the server's output is not a Minecraft server's.
+	foreign bool
+}
+
+// identify reads the start of the log, once for each state of the server.
+func (m *Monitor) identify(ctx context.Context, status wrapper.Status) Software {
+	m.mu.Lock()
+	software, known := m.software, m.softwareSince.Equal(status.Since)
+	m.mu.Unlock()
+	if known && software.Release != "" {
+		return software
+	}
+	software = m.readSoftware(ctx)
+	if software.Release == "" && status.State == wrapper.Running {
+		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+		defer cancel()
+		if answer, err := m.config.Ping(ctx); err == nil {
+			software.Release = answer.Version
+		}
+	}
+	if status.State != wrapper.Starting { // Until then the flavour may be yet to come.
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.software, m.softwareSince = software, status.Since
+	}
+	return software
+}
+
+// readSoftware goes back through the logs, since each midnight starts a new one.
+func (m *Monitor) readSoftware(ctx context.Context) Software {
+	history, err := m.config.Logs.History()
+	if err != nil {
+		return Software{}
+	}
+	defer history.Close()
+	const mostLogs = 100
+	for _, log := range history.Logs[:min(len(history.Logs), mostLogs)] {
+		if software := softwareIn(ctx, log); software != (Software{}) || log.Source == logs.ConsoleSource {
+			return software
+		}
+	}
+	return Software{}
+}
+
+func softwareIn(ctx context.Context, log logs.Log) (software Software) {
+	const mostEntries = 50_000 // A large mod pack logs thousands before its version.
+	entries, headers := 0, false
+	_ = log.Each(ctx, func(entry string) bool { // What was read before any damage still counts.
+		record := logs.ParseRaw(entry)
+		headers = headers || record.HasHeader
+		event := record.Event()
+		switch {
+		case event.Kind == logline.Version:
+			software.Release = strings.Clone(event.Text)
+		case event.Kind == logline.Flavour:
+			software.Flavour, software.Build = strings.Clone(event.Name), strings.Clone(event.Text)
+		}
+		entries++
+		return event.Kind != logline.Done && event.Kind != logline.Login && entries < mostEntries
+	})
+	if software.Release != "" {
+		software.Flavour = cmp.Or(software.Flavour, "vanilla")
+	}
+	software.foreign = !headers && log.Source == logs.ConsoleSource
+	return software
+}

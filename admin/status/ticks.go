@@ -1,0 +1,71 @@
+package status
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mcsteward/mcsteward/wrapper/console"
+)
+
+// Ticks is how long the last hundred ticks took, in milliseconds.
+type Ticks struct {
+	Average float64
+	// P95 and P99 are 0 if the server gave none.
+	P95, P99 float64
+	// Budget is what a tick may take: 50, unless the tick rate was changed.
+	Budget float64
+	// Mode is "frozen" or "sprinting" after those /tick commands, and otherwise "".
+	Mode string
+}
+
+// PerSecond is the tick rate that the average allows.
+func (t Ticks) PerSecond() float64 { return 1000 / max(t.Average, t.Budget) }
+
+// Overloaded tells that the server cannot keep its tick rate.
+func (t Ticks) Overloaded() bool { return t.Average > t.Budget }
+
+// The host's locale may give the numbers a decimal comma.
+var (
+	averageLine     = regexp.MustCompile(`^Average time per tick: (\d+[.,]?\d*) ?ms(?: \(Target: (\d+[.,]?\d*) ?ms)?`)
+	percentilesLine = regexp.MustCompile(`^Percentiles: .*P95: (\d+[.,]?\d*) ?ms,? P99: (\d+[.,]?\d*) ?ms`)
+)
+
+func askTicks(ctx context.Context, server console.Runner) (ticks *Ticks, frozen bool) {
+	reply, err := server.Run(ctx, "tick query", console.Options{Timeout: 5 * time.Second, Background: true})
+	if err != nil {
+		return nil, errors.Is(err, console.ErrNoAnswer)
+	}
+	return parseTicks(reply.Text()), false
+}
+
+func parseTicks(reply string) *Ticks {
+	// RCON joins the messages of a reply with nothing between them.
+	reply = strings.NewReplacer("Average time", "\nAverage time", "Percentiles:", "\nPercentiles:").Replace(reply)
+	number := func(text string) float64 {
+		value, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64) // An absent one is 0.
+		return value
+	}
+	var ticks Ticks
+	for line := range strings.SplitSeq(reply, "\n") {
+		if match := averageLine.FindStringSubmatch(line); match != nil {
+			if ticks.Average, ticks.Budget = number(match[1]), number(match[2]); ticks.Budget == 0 {
+				ticks.Budget = 50
+			}
+		} else if match := percentilesLine.FindStringSubmatch(line); match != nil {
+			ticks.P95, ticks.P99 = number(match[1]), number(match[2])
+		}
+		for _, mode := range []string{"frozen", "sprinting"} {
+			if strings.HasPrefix(line, "The game is "+mode) {
+				ticks.Mode = mode
+			}
+		}
+	}
+	if ticks.Budget == 0 {
+		return nil
+	}
+	return &ticks
+}

@@ -1,0 +1,75 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+)
+
+type pluginToggleArgs struct {
+	Name    string `json:"name" doc:"its name, id or jar file"`
+	Enabled bool   `json:"enabled"`
+}
+
+func pluginTools(shelf *plugins.Shelf) tool.Set {
+	list := tool.Define(tool.Spec{
+		Name:        "plugins_list",
+		Description: "List the plugins and mods, with the versions and dependencies in their jars, and what is missing or installed twice.",
+		Family:      access.AdminTools,
+		Effect:      tool.Reads,
+		Long:        true,
+	}, func(ctx context.Context, _ *tool.Call, _ tool.NoArgs) (tool.Result, error) {
+		all, err := shelf.List(ctx)
+		return tool.Result{Text: describePlugins(all)}, err
+	})
+	toggle := tool.Define(tool.Spec{
+		Name:        "plugin_toggle",
+		Description: "Set a plugin or mod aside, or bring it back, for the next start. Its jar is renamed and its data stays.",
+		Family:      access.AdminTools,
+		Effect:      tool.Changes,
+	}, func(ctx context.Context, _ *tool.Call, args pluginToggleArgs) (tool.Result, error) {
+		change, err := shelf.Toggle(ctx, args.Name, args.Enabled)
+		return tool.Result{Text: describeToggle(change)}, err
+	})
+	return tool.Set{Tools: []tool.Tool{list, toggle}}
+}
+
+func describePlugins(all plugins.List) string {
+	if len(all) == 0 {
+		return "No plugins or mods: there is no jar in plugins/ or mods/."
+	}
+	var lines []string
+	enabled, troubled := 0, 0
+	for _, p := range all {
+		lines = append(lines, p.String())
+		if p.Enabled {
+			enabled++
+			troubled += min(len(p.Problems), 1)
+		}
+	}
+	heading := fmt.Sprintf("%d of %d enabled for the next start", enabled, len(all))
+	if troubled > 0 {
+		heading += fmt.Sprintf(", %d with a problem", troubled)
+	}
+	return heading + ":\n" + tool.Quote(strings.Join(lines, "\n"))
+}
+
+func describeToggle(change plugins.Change) string {
+	p := change.Plugin
+	state := map[bool]string{true: "enabled", false: "disabled"}[p.Enabled]
+	if change.Was == p.File {
+		return fmt.Sprintf("%.80q is already %s (%s).", p.Name, state, p.File)
+	}
+	text := fmt.Sprintf("%.80q is %s from the next start: its jar is now %s.", p.Name, state, p.File)
+	if p.IsMod() && !p.Enabled {
+		text += " Make a backup before that start: a world loses the blocks and items of a mod that is gone."
+	}
+	if len(change.Breaks) > 0 {
+		text += "\nThis brings new problems:\n" + tool.Quote(strings.Join(change.Breaks, "\n"))
+	}
+	return text
+}
