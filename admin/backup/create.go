@@ -94,6 +94,7 @@ func (c *creation) capture(ctx context.Context, file *os.File) (err error) {
 		}
 		defer dismiss()
 		defer func() {
+			c.job.start(phase{"turning saving on", 75, 75}, 0)
 			if c.resumeSaving() != nil && !c.server.Status().State.Down() {
 				c.warnings = append(c.warnings, "The server has not confirmed save-on; mcsteward goes on trying.")
 			}

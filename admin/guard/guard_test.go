@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/mcsteward/mcsteward/admin/guard"
+	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 
 func defaults() guard.Rules { return guard.Rules{Whitelist: guard.DefaultWhitelist()} }
@@ -281,5 +282,12 @@ func BenchmarkCheck(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheManualListsTheDefaultWhitelist(t *testing.T) {
+	manual := testkit.ReadFile(t, testkit.Root(t), "docs", "security.md")
+	for _, entry := range guard.DefaultWhitelist() {
+		testkit.Contains(t, manual, "`"+entry+"`")
 	}
 }
