@@ -33,6 +33,12 @@ type Online struct {
 	Unconfirmed bool
 }
 
+// Tracked goes by the log alone.
+func (d *Directory) Tracked() Online {
+	sessions := d.tracker.snapshot()
+	return Online{State: d.server.Status().State, Players: sessions, Count: len(sessions)}
+}
+
 // Online asks the server who is on, or else goes by its log.
 func (d *Directory) Online(ctx context.Context) Online {
 	online := Online{State: d.server.Status().State}

@@ -65,3 +65,20 @@ func (e Effect) String() string {
 }
 
 func (s Spot) String() string { return fmt.Sprintf("%d, %d, %d in %s", s.X, s.Y, s.Z, s.Dimension) }
+
+// String is such as "2 of 20", with any reason for doubt.
+func (online Online) String() string {
+	text := fmt.Sprint(online.Count)
+	if online.Max > 0 {
+		text += fmt.Sprintf(" of %d", online.Max)
+	}
+	switch {
+	case online.State.Down():
+		text += " (the server is " + string(online.State) + ")"
+	case online.Unconfirmed:
+		text += " (by the log; the server did not confirm it)"
+	case online.Count > len(online.Players):
+		text += fmt.Sprintf(" (%d without a name, which this server does not give)", online.Count-len(online.Players))
+	}
+	return text
+}

@@ -3,6 +3,7 @@ package status
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -22,22 +23,35 @@ type Software struct {
 	foreign bool
 }
 
+// String is such as "Paper 1.21.1-115, release 1.21.1", or "" if nothing is known.
+func (s Software) String() string {
+	var parts []string
+	if s.Flavour != "" {
+		parts = append(parts, strings.TrimSpace(s.Flavour+" "+s.Build))
+	}
+	if s.Release != "" {
+		parts = append(parts, "release "+s.Release)
+	}
+	return fmt.Sprintf("%.160s", strings.Join(strings.Fields(strings.Join(parts, ", ")), " "))
+}
+
+// pingRelease is for a server whose log does not say. Plugins can put any text there.
+func (m *Monitor) pingRelease(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	answer, _ := m.config.Ping(ctx) // It stays unknown.
+	return answer.Version
+}
+
 // identify reads the start of the log, once for each state of the server.
 func (m *Monitor) identify(ctx context.Context, status wrapper.Status) Software {
 	m.mu.Lock()
 	software, known := m.software, m.softwareSince.Equal(status.Since)
 	m.mu.Unlock()
-	if known && software.Release != "" {
+	if known && (software.Release != "" || software.foreign) {
 		return software
 	}
 	software = m.readSoftware(ctx)
-	if software.Release == "" && status.State == wrapper.Running {
-		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-		defer cancel()
-		if answer, err := m.config.Ping(ctx); err == nil {
-			software.Release = answer.Version
-		}
-	}
 	if status.State != wrapper.Starting { // Until then the flavour may be yet to come.
 		m.mu.Lock()
 		defer m.mu.Unlock()

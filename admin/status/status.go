@@ -75,7 +75,16 @@ func (m *Monitor) Report(ctx context.Context) Report {
 	if report.State == wrapper.Running && !report.Software.foreign {
 		report.Ticks, report.Frozen = askTicks(ctx, m.config.Server)
 	}
+	if report.Software.Release == "" && report.State == wrapper.Running {
+		report.Software.Release = m.pingRelease(ctx)
+	}
 	report.Usage = m.meter.usage(report.PID)
 	report.Online = <-online
 	return report
+}
+
+// Glance is Report without asking the server: it has no Ticks, and the players are those of the log.
+func (m *Monitor) Glance(ctx context.Context) Report {
+	status := m.config.Server.Status()
+	return Report{Status: status, Software: m.identify(ctx, status), Online: m.config.Players.Tracked(), Usage: m.meter.usage(status.PID)}
 }

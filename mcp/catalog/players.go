@@ -72,7 +72,7 @@ func playerResources(directory *players.Directory) []tool.Resource {
 }
 
 func describePlayers(list players.List, mostOffline int) string {
-	lines := []string{"Online: " + describeCount(list.Online)}
+	lines := []string{"Online: " + list.Online.String()}
 	offline := 0
 	for _, who := range list.Everyone {
 		if !who.Online {
@@ -90,22 +90,6 @@ func describePlayers(list players.List, mostOffline int) string {
 		lines = append(lines, "Raise offline to list the rest, or use player_get.")
 	}
 	return strings.Join(append(lines, describeProblems(list.Problems)...), "\n")
-}
-
-func describeCount(online players.Online) string {
-	text := fmt.Sprint(online.Count)
-	if online.Max > 0 {
-		text += fmt.Sprintf(" of %d", online.Max)
-	}
-	switch {
-	case online.State.Down():
-		text += " (the server is " + string(online.State) + ")"
-	case online.Unconfirmed:
-		text += " (by the log; the server did not confirm it)"
-	case online.Count > len(online.Players):
-		text += fmt.Sprintf(" (%d without a name, which this server does not give)", online.Count-len(online.Players))
-	}
-	return text
 }
 
 func identify(who players.Identity) string {

@@ -42,12 +42,11 @@ func statusTools(monitor *status.Monitor, doctor diagnose.Doctor) tool.Set {
 
 func describeReport(r status.Report, rules logs.Rules) string {
 	lines := []string{"State: " + describeState(r)}
-	if s := r.Software; s.Release != "" || s.Flavour != "" {
-		flavour := strings.TrimSpace(cmp.Or(s.Flavour, "unknown") + " " + s.Build)
-		lines = append(lines, fmt.Sprintf("Flavour: %.80s; release: %.80s", flavour, cmp.Or(strings.Join(strings.Fields(s.Release), " "), "unknown")))
+	if software := r.Software.String(); software != "" {
+		lines = append(lines, "Software: "+software)
 	}
 	if !r.State.Down() {
-		lines = append(lines, "Uptime: "+describeUptime(r.Status), "Players: "+describeCount(r.Online)+describeNames(r))
+		lines = append(lines, "Uptime: "+describeUptime(r.Status), "Players: "+r.Online.String()+describeNames(r))
 	}
 	if r.Ticks != nil {
 		lines = append(lines, "Tick time: "+describeTicks(*r.Ticks))
