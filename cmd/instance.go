@@ -12,10 +12,13 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/bothost"
+	"github.com/mcsteward/mcsteward/admin/diagnose"
 	"github.com/mcsteward/mcsteward/admin/files"
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/players"
+	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/admin/status"
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/internal/config"
 	"github.com/mcsteward/mcsteward/internal/gateway"
@@ -130,6 +133,9 @@ func (in *instance) openAdmin() error {
 		Logs:    logs.NewReader(in.ctx, root, in.feed, func() time.Time { return in.server.Status().LastStarted() }),
 		Players: players.NewDirectory(in.ctx, root, in.server, in.feed, in.ping),
 	}
+	in.admin.Plugins = plugins.NewShelf(root)
+	in.admin.Monitor = status.NewMonitor(in.ctx, status.Config{Server: in.server, Logs: in.admin.Logs, Players: in.admin.Players, Ping: in.ping})
+	in.admin.Doctor = diagnose.Doctor{Dir: root, Logs: in.admin.Logs, Plugins: in.admin.Plugins, Status: in.admin.Monitor.Report}
 	in.host = in.openHost(root)
 	return nil
 }
@@ -151,23 +157,3 @@ func (in *instance) ping(ctx context.Context) (join.Status, error) {
 }
 
 func (in *instance) ready() bool { return in.server.Status().State == wrapper.Running }
-
-func (in *instance) describe() string {
-	status := in.server.Status()
-	text := "Server:       " + string(status.State)
-	if status.Detail != "" {
-		text += "; " + status.Detail
-	}
-	if status.LastExit != nil {
-		text += "\nLast exit:    " + status.LastExit.String()
-	}
-	return text
-}
-
-func (in *instance) gauges() []mcp.Gauge {
-	up := 0.0
-	if in.ready() {
-		up = 1
-	}
-	return []mcp.Gauge{{Name: "server_up", Help: "1 while the game server takes players.", Value: up}}
-}

@@ -10,9 +10,12 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/backup"
+	"github.com/mcsteward/mcsteward/admin/diagnose"
 	"github.com/mcsteward/mcsteward/admin/files"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/players"
+	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/admin/status"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
@@ -27,11 +30,17 @@ type Admin struct {
 	Logs       *logs.Reader
 	Players    *players.Directory
 	Backups    *backup.Manager
+	Plugins    *plugins.Shelf
+	Monitor    *status.Monitor
+	Doctor     diagnose.Doctor
 }
 
 // Tools returns the admin tools, with their resources and prompts.
 func (a Admin) Tools() tool.Set {
-	set := tool.Join(logTools(a.Logs), commandTools(a.Console), playerTools(a.Players), fileTools(a.Files), backupTools(a.Backups), adminPrompts())
+	set := tool.Join(
+		statusTools(a.Monitor, a.Doctor), logTools(a.Logs), commandTools(a.Console), playerTools(a.Players),
+		fileTools(a.Files), pluginTools(a.Plugins), backupTools(a.Backups), adminPrompts(),
+	)
 	if a.Supervisor != nil {
 		set = tool.Join(set, controlTools(a.Supervisor))
 	}
