@@ -1,0 +1,174 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+const (
+	// arrivalTicks bounds the wait for a position and the land there.
+	arrivalTicks = 30 * 20
+	// Loading ends when the land within loadedRadius has come, when none has
+	// come for quietTicks, or after loadingTicks.
+	loadedRadius = 64
+	quietTicks   = 10
+	loadingTicks = 100
+	// mourningTicks lets the server report what a death cost, before the job that it ends does.
+	mourningTicks = 2
+	respawnTicks  = 40
+)
+
+// ErrDied is wrapped by the error of an action during which the bot died.
+var ErrDied = errors.New("the bot died")
+
+// arrival follows a bot into the world: at a join, a respawn or a change of dimension.
+type arrival struct {
+	// awaited holds from leaving one world until the next has come; placed once the bot has a position there.
+	awaited, placed bool
+	// spawned says whether the bot has ever arrived.
+	spawned bool
+	// since is the tick at which the wait or the loading began, and lastColumn that of the latest column.
+	since, lastColumn int64
+
+	dead       bool
+	diedAt     int64
+	deathCause string
+}
+
+func (a *arrival) await(now int64) { *a = arrival{awaited: true, spawned: a.spawned, since: now} }
+
+func (c *Client) login(packet *proto.Login) {
+	if c.blocks != nil { // A proxy has switched servers.
+		c.leaveWorld(errors.New("the server moved the bot to another world"))
+	}
+	c.EntityID, c.SignedChatOnly = packet.Entity, packet.EnforcesSecureChat
+	c.forgetBody()
+	c.enter(packet.SpawnInfo, true)
+	c.sent.input, c.sent.sprinting = physics.Input{}, false
+}
+
+func (c *Client) respawn(packet *proto.Respawn) {
+	died, moved := c.arrival.dead, packet.Dimension != c.Dimension
+	switch {
+	case died:
+		c.mourn()
+	case moved:
+		c.leaveWorld(fmt.Errorf("the bot has passed from %s into %s", c.Dimension, packet.Dimension))
+	}
+	if !packet.KeepAttributes {
+		c.forgetBody()
+	}
+	c.Inventory.Close()
+	// A server does not tell a dead player which columns to forget.
+	c.enter(packet.SpawnInfo, died || moved)
+	if !packet.KeepEntityData {
+		c.sent.input, c.sent.sprinting = physics.Input{}, false
+	}
+}
+
+func (c *Client) forgetBody() {
+	c.Body = physics.NewBody(c.Body.Pos)
+	c.Health, c.Food, c.Air = FullHealth, FullFood, FullAir
+	c.OnFire, c.Sleeping, c.UsingItem, c.LastHurt = false, false, false, Hurt{By: proto.NoEntity}
+	c.Attributes = defaultAttributes()
+}
+
+func (c *Client) enter(spawn proto.SpawnInfo, newWorld bool) {
+	dimension, err := c.Registries.Dimension(spawn.DimensionType)
+	if err != nil {
+		c.fail(err)
+		return
+	}
+	if newWorld {
+		c.blocks = world.New(c.Data, dimension.MinY, dimension.Height, c.Sections)
+		c.World, c.Entities, c.entities = c.blocks.View(), nil, entityIndex{}
+		c.Raining, c.Thundering = false, false
+	}
+	c.Dimension, c.Skylit, c.clock.id = spawn.Dimension, dimension.Skylit, dimension.Clock
+	c.Body.Stats.FastLava = dimension.FastLava
+	c.GameMode, c.Vehicle, c.Effects, c.Playing = spawn.GameMode, proto.NoEntity, nil, false
+	c.arrival.await(c.Now)
+}
+
+// leaveWorld ends whatever the bot was doing where it was.
+func (c *Client) leaveWorld(why error) {
+	if c.Playing {
+		c.Events.Note(why.Error())
+		c.pilot.Interrupt(why)
+	}
+	c.Playing = false
+	c.arrival.await(c.Now)
+}
+
+// checkPlaced begins play once the bot has a position and the land there.
+func (c *Client) checkPlaced() {
+	a := &c.arrival
+	if !a.awaited || !a.placed || a.dead || !c.World.Loaded(c.Body.Pos.Pos()) {
+		return
+	}
+	c.write(&proto.PlayerLoaded{})
+	a.awaited, c.Playing = false, true
+	c.beginLoading()
+	if c.probes.asked == 0 {
+		c.Probe()
+	}
+	if !a.spawned {
+		a.spawned = true
+		c.Publish()
+		c.Spawned()
+	}
+}
+
+func (c *Client) beginLoading() {
+	c.Loading, c.arrival.since, c.arrival.lastColumn = true, c.Now, c.Now
+}
+
+// checkArrival does the part of arriving and dying that depends on time.
+func (c *Client) checkArrival() {
+	switch a := &c.arrival; {
+	case a.dead:
+		if (c.Now-a.diedAt)%respawnTicks == mourningTicks {
+			c.mourn()
+			c.write(&proto.ClientCommand{Request: proto.RequestRespawn})
+		}
+		if c.Now-a.diedAt > arrivalTicks {
+			c.fail(errors.New("the server does not let the bot respawn"))
+		}
+	case a.awaited && c.Now-a.since > arrivalTicks:
+		missing := "the land around the bot"
+		if !a.placed {
+			missing = "the bot's position"
+		}
+		c.fail(fmt.Errorf("stalled while spawning: the server has not sent %s in %d s", missing, arrivalTicks/20))
+	case c.Loading && !a.awaited:
+		c.Loading = c.Now-a.lastColumn < quietTicks && c.Now-a.since < loadingTicks && !c.LoadedAround(loadedRadius)
+	}
+}
+
+// die notes a death, of which a server tells twice: by its cause, and by the health.
+func (c *Client) die(cause string) {
+	a := &c.arrival
+	if !a.dead {
+		a.dead, a.diedAt, a.deathCause = true, c.Now, "cause unknown"
+		c.Playing, c.Health = false, 0
+	}
+	if cause != "" && a.deathCause != "" {
+		a.deathCause = fmt.Sprintf("%.200q", cause)
+	}
+}
+
+// mourn reports the death, once.
+func (c *Client) mourn() {
+	if c.arrival.deathCause == "" {
+		return
+	}
+	err := fmt.Errorf("%w at %v in %s (%s); it respawns by itself, and what it dropped lies there for five minutes",
+		ErrDied, c.Body.Pos.Pos(), c.Dimension, c.arrival.deathCause)
+	c.arrival.deathCause = ""
+	c.Events.Note(err.Error())
+	c.pilot.Interrupt(err)
+}

@@ -1,0 +1,56 @@
+package client
+
+import (
+	"cmp"
+
+	"github.com/mcsteward/mcsteward/botkit/proto"
+)
+
+// chatAckEvery is how many signed messages the game's own client lets gather before it counts them.
+const chatAckEvery = 64
+
+func (c *Client) handleChat(packet proto.Packet) (handled bool) {
+	switch packet := packet.(type) {
+	case *proto.SystemChat:
+		c.systemChat(packet)
+	case *proto.DisguisedChat:
+		c.Chat.Add(c.entryFor(packet.Envelope, packet.Name.String(), packet.Content.String()))
+	case *proto.PlayerChat:
+		c.playerChat(packet)
+	default:
+		return false
+	}
+	return true
+}
+
+// systemChat names no sender even where the text does, since any text can be made to.
+func (c *Client) systemChat(packet *proto.SystemChat) {
+	text := packet.Content.String()
+	// Plugins redraw the line above the hotbar all the time; the game's own notices there are translated.
+	if text != "" && (!packet.Overlay || packet.Content.Key() != "") {
+		c.Chat.Add(Entry{Kind: System, Text: text})
+	}
+}
+
+func (c *Client) playerChat(packet *proto.PlayerChat) {
+	if packet.Signed {
+		if c.unackedChat++; c.unackedChat == chatAckEvery {
+			c.write(&proto.ChatAck{Offset: c.unackedChat})
+			c.unackedChat = 0
+		}
+	}
+	entry := c.entryFor(packet.Envelope, cmp.Or(c.playerName(packet.Sender), packet.Name.String()), packet.Message)
+	if entry.Kind != Whisper || !c.Whispered(packet.Sender, entry.Text) {
+		c.Chat.Add(entry)
+	}
+}
+
+func (c *Client) entryFor(envelope proto.Envelope, sender, text string) Entry {
+	switch c.Registries.Name("chat_type", envelope.Type) {
+	case "msg_command_incoming":
+		return Entry{Kind: Whisper, Sender: sender, Text: text}
+	case "msg_command_outgoing":
+		return Entry{Kind: System, Text: "You whisper to " + envelope.Target.String() + ": " + text}
+	}
+	return Entry{Kind: Chat, Sender: sender, Text: text}
+}

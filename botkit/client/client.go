@@ -1,0 +1,192 @@
+// Package client is one bot's connection in play. A reader decodes packets, a
+// writer drains them, and one loop, at twenty ticks a second, owns all state.
+// Everyone else reads immutable snapshots.
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/mcsteward/mcsteward/botkit/inventory"
+	"github.com/mcsteward/mcsteward/botkit/join"
+	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/world"
+	"github.com/mcsteward/mcsteward/internal/safe"
+)
+
+// TickLength is the time of one tick.
+const TickLength = 50 * time.Millisecond
+
+// Config is what a Client shares with its surroundings.
+type Config struct {
+	// Sections lets bots share equal parts of the world. It may be nil.
+	Sections *world.Pool
+	// Chat receives what the bot hears, and Events what happens to it.
+	Chat, Events *Journal
+	// Spawned is called on the loop once the bot is first in the world.
+	Spawned func()
+	// Whispered is called on the loop with each whisper, and keeps it out of Chat by returning true.
+	Whispered func(sender uuid.UUID, text string) (consumed bool)
+}
+
+// Pilot decides what the bot does. The loop calls its methods.
+type Pilot interface {
+	// Steer is called once a tick, and returns the keys to hold. While it is
+	// not busy and nothing happens, the loop leaves most ticks out.
+	Steer() (input physics.Input, busy bool)
+	// Interrupt says that the bot has died or left its world.
+	Interrupt(cause error)
+	// Close says that the connection has ended.
+	Close(cause error)
+}
+
+// Client is one connection. Snapshot and Wake may be called from any
+// goroutine. All else belongs to the loop, which includes the Pilot.
+type Client struct {
+	State
+	Config
+
+	snapshot atomic.Pointer[State]
+	wake     chan struct{}
+
+	session *join.Session
+	pilot   Pilot
+	// wire is nil while the connection is not in play.
+	wire *wire
+	// failure ends the connection at the next chance.
+	failure error
+
+	blocks      *world.World
+	entities    entityIndex
+	arrival     arrival
+	sent        sentMotion
+	clock       clock
+	sequence    int
+	probes      probes
+	unackedChat int
+}
+
+// New returns a client that takes over the session when it is run.
+func New(session *join.Session, config Config) *Client {
+	c := &Client{Config: config, session: session, wake: make(chan struct{}, 1)}
+	c.adoptSession()
+	return c
+}
+
+// adoptSession starts afresh, as the server does after configuration.
+func (c *Client) adoptSession() {
+	release := c.session.Release()
+	if c.session.Tags != nil || c.Data != release {
+		c.Rules = release.Rules(c.session.Tags)
+		c.session.Tags = nil // Rules holds what matters of them, shared with other bots.
+	}
+	c.Profile, c.Data, c.Registries = c.session.Profile, release, c.session.Registries
+	c.Inventory = inventory.New(release)
+	c.Players, c.blocks = nil, nil
+	c.sequence, c.Acknowledged, c.unackedChat, c.probes = 0, 0, 0, probes{}
+	c.arrival.await(c.Now)
+}
+
+// Run plays until ctx ends or the connection does, and returns why. It leaves no goroutine behind.
+func (c *Client) Run(ctx context.Context, pilot Pilot) error {
+	c.pilot = pilot
+	err := safe.Call("bot "+c.Name, func() error { return c.playEverywhere(ctx) })
+	_ = c.session.Conn.Close() // It may be closed already.
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	} else if c.arrival.spawned {
+		err = fmt.Errorf("lost the connection: %w", err)
+	}
+	pilot.Close(err)
+	return err
+}
+
+// playEverywhere follows the server through reconfigurations and transfers.
+func (c *Client) playEverywhere(ctx context.Context) error {
+	for {
+		err := c.play(ctx)
+		if errors.Is(err, errReconfigure) {
+			err = c.between(errors.New("the server moved the bot to another world"), func() error { return c.session.Reconfigure(ctx) })
+		}
+		if transfer, ok := errors.AsType[*join.TransferError](err); ok {
+			_ = c.session.Conn.Close() // The next server does not care.
+			err = c.between(transfer, func() error {
+				session, err := transfer.Follow(ctx)
+				if err == nil {
+					c.session = session
+				}
+				return err
+			})
+		}
+		if err != nil {
+			return err
+		}
+		c.adoptSession()
+	}
+}
+
+// between runs a step outside play. Meanwhile tasks wait, and can be stopped.
+func (c *Client) between(why error, step func() error) error {
+	c.leaveWorld(why)
+	done := make(chan error, 1)
+	safe.Go("joining", func() { done <- safe.Call("joining", step) })
+	for ticks := time.Tick(TickLength); ; {
+		select {
+		case err := <-done:
+			return err
+		case <-ticks:
+			c.pilot.Steer()
+		}
+	}
+}
+
+// Displaced reports whether err says that someone else logged in under the bot's name.
+func Displaced(err error) bool {
+	kick, ok := errors.AsType[*join.KickError](err)
+	return ok && kick.Reason.String() == proto.Translate("multiplayer.disconnect.duplicate_login").String()
+}
+
+// Snapshot returns the state as of the latest tick or change. It is nil until the bot has spawned.
+func (c *Client) Snapshot() *State { return c.snapshot.Load() }
+
+// Wake makes an idle loop run its next tick.
+func (c *Client) Wake() {
+	select {
+	case c.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Publish takes a snapshot, makes it the latest, and returns it.
+func (c *Client) Publish() *State {
+	last := c.snapshot.Load()
+	// Between worlds, what the bot knew last says more than an empty world would.
+	if c.arrival.awaited && last != nil {
+		if !last.Loading {
+			waiting := *last
+			waiting.Playing, waiting.Loading = false, true
+			last = &waiting
+			c.snapshot.Store(last)
+		}
+		return last
+	}
+	frozen := c.State
+	c.entities.shared = true
+	c.snapshot.Store(&frozen)
+	return &frozen
+}
+
+// Send queues a packet for the end of this tick. Outside play it does nothing.
+func (c *Client) Send(packet proto.Packet) {
+	if c.wire != nil {
+		c.write(packet)
+	}
+}
+
+func (c *Client) write(packets ...proto.Packet) { c.fail(c.wire.conn.Write(packets...)) }

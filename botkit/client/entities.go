@@ -1,0 +1,180 @@
+package client
+
+import (
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+)
+
+// A server cannot make a bot keep more entities or players than these.
+const (
+	maxEntities = 20_000
+	maxPlayers  = 20_000
+)
+
+// entityIndex finds entities in State.Entities.
+type entityIndex struct {
+	byID map[int32]int
+	// shared says that a snapshot holds the slice, which must be copied before a change.
+	shared bool
+}
+
+func (c *Client) ownEntities() {
+	if c.entities.shared {
+		c.Entities, c.entities.shared = slices.Clone(c.Entities), false
+	}
+}
+
+// editEntity applies edit to the entity with that id, if it is in view.
+func (c *Client) editEntity(id int32, edit func(*Entity)) {
+	if i, known := c.entities.byID[id]; known {
+		c.ownEntities()
+		edit(&c.Entities[i])
+	}
+}
+
+// followEntity handles the packets that come all the time and can wait for the next tick to be seen.
+func (c *Client) followEntity(packet proto.Packet) (handled bool) {
+	switch packet := packet.(type) {
+	case *proto.MoveEntity:
+		c.editEntity(packet.Entity, func(e *Entity) {
+			if e.Pos = e.Pos.Add(packet.Delta); packet.HasRotation {
+				e.Rotation = packet.Rotation
+			}
+		})
+	case *proto.TeleportEntity:
+		c.editEntity(packet.Entity, func(e *Entity) {
+			e.place(proto.Placement{Pos: e.Pos, Rotation: e.Rotation}.After(packet.Placement, packet.Relative))
+		})
+	case *proto.SetEntityMotion:
+		return packet.Entity != c.EntityID
+	case *proto.UpdateAttributes:
+		return packet.Entity != c.EntityID
+	case *proto.UpdateMobEffect:
+		return packet.Entity != c.EntityID
+	case *proto.RemoveMobEffect:
+		return packet.Entity != c.EntityID
+	default:
+		return false
+	}
+	return true
+}
+
+func (e *Entity) place(placement proto.Placement) {
+	if placement.Pos.Len() < 2*worldEdge {
+		e.Pos, e.Rotation = placement.Pos, placement.Rotation
+	}
+}
+
+func (c *Client) handleEntity(packet proto.Packet) (handled bool) {
+	switch packet := packet.(type) {
+	case *proto.AddEntity:
+		c.addEntity(packet)
+	case *proto.RemoveEntities:
+		for _, id := range packet.Entities {
+			c.removeEntity(id)
+		}
+	case *proto.SetEntityData:
+		if packet.Entity == c.EntityID {
+			c.ownData(packet)
+		}
+		c.editEntity(packet.Entity, func(e *Entity) { e.apply(packet) })
+	case *proto.EntityEvent:
+		if packet.Status == proto.StatusDied {
+			c.editEntity(packet.Entity, func(e *Entity) { e.Dead = e.living() })
+		} else if packet.Entity == c.EntityID && packet.Status == proto.StatusMainHandBroke {
+			c.Events.Note("the held item broke")
+		}
+	case *proto.DamageEvent:
+		if packet.Entity == c.EntityID {
+			c.hurt(packet)
+		} else if packet.Cause == c.EntityID {
+			c.editEntity(packet.Entity, func(e *Entity) { e.Blows++ })
+		}
+	case *proto.SetPassengers:
+		if slices.Contains(packet.Passengers, c.EntityID) {
+			c.Vehicle = packet.Vehicle
+		} else if packet.Vehicle == c.Vehicle {
+			c.Vehicle = proto.NoEntity
+		}
+	case *proto.PlayerInfoUpdate:
+		c.addPlayers(packet)
+	case *proto.PlayerInfoRemove:
+		c.Players = slices.DeleteFunc(slices.Clone(c.Players), func(p Player) bool { return slices.Contains(packet.UUIDs, p.UUID) })
+	default:
+		return false
+	}
+	return true
+}
+
+func (c *Client) addEntity(packet *proto.AddEntity) {
+	c.removeEntity(packet.Entity)
+	entity := Entity{ID: packet.Entity, UUID: packet.UUID, Type: c.Data.Entities.ByID(packet.Type)}
+	// Some servers get a player's type wrong, and a player must never be taken for a mob.
+	if entity.Name = c.playerName(packet.UUID); entity.Name != "" {
+		entity.Type = c.Data.Entities.Named("player")
+	}
+	if entity.Type == nil || entity.ID == c.EntityID || len(c.Entities) >= maxEntities {
+		return
+	}
+	entity.place(packet.Placement)
+	if c.entities.byID == nil {
+		c.entities.byID = map[int32]int{}
+	}
+	c.ownEntities()
+	c.entities.byID[entity.ID] = len(c.Entities)
+	c.Entities = append(c.Entities, entity)
+}
+
+func (c *Client) removeEntity(id int32) {
+	i, known := c.entities.byID[id]
+	if !known {
+		return
+	}
+	c.ownEntities()
+	last := len(c.Entities) - 1
+	c.Entities[i] = c.Entities[last]
+	c.entities.byID[c.Entities[i].ID] = i
+	c.Entities = c.Entities[:last]
+	delete(c.entities.byID, id)
+	if id == c.Vehicle {
+		c.Vehicle = proto.NoEntity
+	}
+}
+
+func (e *Entity) living() bool { return e.Type.IsMob() || e.Type.Category == gamedata.Player }
+
+func (e *Entity) apply(data *proto.SetEntityData) {
+	if data.Flags != nil {
+		e.Invisible = *data.Flags&proto.Invisible != 0
+	}
+	if data.Item != nil {
+		e.Item = Pile{data.Item.Item, data.Item.Count}
+	}
+	if data.Health != nil && e.living() {
+		e.Health = float32(bounded(float64(*data.Health), 0, 1024))
+		e.Dead = e.Health == 0
+	}
+}
+
+func (c *Client) addPlayers(update *proto.PlayerInfoUpdate) {
+	if update.Fields&proto.InfoProfile == 0 {
+		return
+	}
+	for _, info := range update.Players[:min(len(update.Players), maxPlayers-len(c.Players))] {
+		if c.playerName(info.UUID) == "" {
+			// Snapshots share the array, but not the room beyond their length.
+			c.Players = append(c.Players, Player{info.UUID, info.Name})
+		}
+	}
+}
+
+func (c *Client) playerName(id uuid.UUID) string {
+	if i := slices.IndexFunc(c.Players, func(p Player) bool { return p.UUID == id }); i >= 0 {
+		return c.Players[i].Name
+	}
+	return ""
+}

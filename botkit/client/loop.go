@@ -1,0 +1,180 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+)
+
+const (
+	// silenceLimit ends a connection. Servers send a keep-alive every 15 s.
+	silenceLimit = 30 * time.Second
+	// dozeTicks is how many ticks an idle bot takes at once. The server still
+	// gets the end of each, and whatever concerns the bot ends the doze.
+	dozeTicks = 10
+)
+
+var errReconfigure = errors.New("the server asks for configuration")
+
+// schedule says when the loop ticks.
+type schedule struct {
+	timer *time.Timer
+	// due is the time of the next tick, even while dozing.
+	due    time.Time
+	dozing bool
+}
+
+func newSchedule() *schedule {
+	// All bots tick at the same instants, so that one wake-up of the process serves them all.
+	now := time.Now()
+	wait := TickLength - now.Sub(now.Truncate(TickLength))
+	return &schedule{timer: time.NewTimer(wait), due: now.Add(wait)}
+}
+
+// take returns how many whole ticks were missed before the one that is due, and how late that is.
+func (s *schedule) take(now time.Time) (missed int, late time.Duration) {
+	behind := max(now.Sub(s.due), 0)
+	missed = int(behind / TickLength)
+	s.due = s.due.Add(time.Duration(missed+1) * TickLength)
+	return missed, behind % TickLength
+}
+
+func (s *schedule) rest(doze bool) {
+	wait := time.Until(s.due)
+	if s.dozing = doze; doze {
+		// Dozing bots wake together too.
+		period := dozeTicks * TickLength
+		wait += (period - s.due.Round(TickLength).Sub(s.due.Truncate(period))) % period
+	}
+	s.timer.Reset(wait)
+}
+
+// rouse brings the timer forward to the next tick.
+func (s *schedule) rouse() {
+	if s.dozing {
+		wait := time.Until(s.due)
+		if wait < 0 {
+			wait = TickLength + wait%TickLength
+		}
+		s.timer.Reset(wait)
+	}
+}
+
+// play is the loop, for one stretch of the play phase.
+func (c *Client) play(ctx context.Context) (err error) {
+	c.wire, c.failure = openWire(c.session.Conn), nil
+	ticks, heard := newSchedule(), time.Now()
+	defer func() {
+		ticks.timer.Stop()
+		c.wire.close(errors.Is(err, errReconfigure))
+		c.wire = nil
+	}()
+	for c.failure == nil {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-c.wake:
+			ticks.rouse()
+		case b := <-c.wire.batches:
+			heard = time.Now()
+			if c.receive(b) {
+				ticks.rouse()
+			}
+		case <-ticks.timer.C:
+			now := time.Now()
+			if now.Sub(heard) > silenceLimit && len(c.wire.batches) == 0 {
+				return fmt.Errorf("the server has sent nothing for %v", silenceLimit)
+			}
+			c.catchUp(ticks, now)
+			ticks.rest(c.tick())
+		}
+	}
+	return c.failure
+}
+
+// catchUp accounts for the ticks since the last one. Those lost to a busy
+// machine are dropped: a burst of moves would look like cheating.
+func (c *Client) catchUp(ticks *schedule, now time.Time) {
+	missed, late := ticks.take(now)
+	if !ticks.dozing {
+		if c.LateTicks += int64(missed); late > TickLength/2 {
+			c.LateTicks++
+		}
+		return
+	}
+	for range min(missed, dozeTicks) {
+		c.advanceTime()
+		c.sent.age++
+		c.write(&proto.ClientTickEnd{})
+	}
+}
+
+// tick runs one tick, and reports whether the next ones can be dozed through.
+func (c *Client) tick() (idle bool) {
+	c.advanceTime()
+	c.checkArrival()
+	before := c.Body
+	input, busy := c.pilot.Steer()
+	if c.Playing {
+		c.move(input)
+	}
+	c.write(&proto.ClientTickEnd{})
+	c.fail(c.wire.flush())
+	if c.arrival.spawned {
+		c.Publish()
+	}
+	return !busy && c.Playing && !c.Loading && input == physics.Input{} && c.Body == before
+}
+
+// receive applies a batch, and reports whether it held more than the usual stir of other entities.
+func (c *Client) receive(b batch) (notable bool) {
+	unsent := c.wire.conn.Unsent()
+	for _, packet := range b.packets {
+		if c.failure != nil {
+			return true
+		}
+		if !c.followEntity(packet) && !c.followClock(packet) {
+			notable = true
+			c.handle(packet)
+		}
+	}
+	c.fail(b.err)
+	if !notable || c.failure != nil {
+		return notable
+	}
+	c.checkPlaced()
+	if c.arrival.spawned {
+		c.Publish()
+	}
+	if c.wire.conn.Unsent() > unsent {
+		c.fail(c.wire.flush())
+	}
+	return true
+}
+
+// fail ends the connection, unless err is nil or something else already has.
+func (c *Client) fail(err error) {
+	if c.failure == nil {
+		c.failure = err
+	}
+}
+
+func (c *Client) handle(packet proto.Packet) {
+	if login, ok := packet.(*proto.Login); ok {
+		c.login(login)
+		return
+	}
+	if c.blocks != nil && (c.handleLevel(packet) || c.handleSelf(packet) || c.handleEntity(packet) || c.handleChat(packet)) {
+		return
+	}
+	if c.Inventory.Apply(packet) {
+		return
+	}
+	replies, err := c.session.Answer(packet)
+	c.write(replies...)
+	c.fail(err)
+}

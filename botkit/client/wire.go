@@ -1,0 +1,137 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/internal/safe"
+)
+
+const (
+	// maxBatch bounds the packets that are decoded ahead of the loop.
+	maxBatch = 64
+	// maxUnsent ends a connection whose server has stopped reading.
+	maxUnsent = 1 << 20
+)
+
+// vitalPackets cannot be skipped without believing something false about the world.
+var vitalPackets = []string{"login", "respawn", "player_position", "block_update", "section_blocks_update", "disconnect"}
+
+// batch is the packets that arrived together, and what ended the stream after them.
+type batch struct {
+	packets []proto.Packet
+	err     error
+}
+
+// wire runs a connection's reader and writer, from openWire until close.
+type wire struct {
+	conn    *proto.Conn
+	batches chan batch
+	flushes chan struct{}
+	closing chan struct{}
+	running sync.WaitGroup
+}
+
+func openWire(conn *proto.Conn) *wire {
+	w := &wire{conn: conn, batches: make(chan batch, 1), flushes: make(chan struct{}, 1), closing: make(chan struct{})}
+	w.running.Add(2)
+	safe.Go("a bot's reader", func() {
+		defer w.running.Done()
+		w.read()
+	})
+	safe.Go("a bot's writer", func() {
+		defer w.running.Done()
+		w.drain()
+	})
+	return w
+}
+
+// read stops after StartConfiguration, which hands the connection back to the session.
+func (w *wire) read() {
+	warned := map[string]bool{}
+	for {
+		var b batch
+		b.err = safe.Call("reading a packet", func() error { return w.fill(&b, warned) })
+		select {
+		case w.batches <- b:
+		case <-w.closing:
+			return
+		}
+		if b.err != nil {
+			return
+		}
+	}
+}
+
+func (w *wire) fill(b *batch, warned map[string]bool) error {
+	for len(b.packets) == 0 || w.conn.Unread() > 0 && len(b.packets) < maxBatch {
+		packet, err := w.conn.Read()
+		if garbled, ok := errors.AsType[*proto.DecodeError](err); ok && !slices.Contains(vitalPackets, garbled.Packet) {
+			if !warned[garbled.Packet] && len(warned) < maxBatch {
+				warned[garbled.Packet] = true
+				slog.Warn("a bot skips packets that it cannot read", "error", err)
+			}
+			continue
+		}
+		switch packet.(type) {
+		case nil:
+			if errors.Is(err, io.EOF) {
+				return fmt.Errorf("the server hung up (%w)", err)
+			}
+			return err
+		case *proto.StartConfiguration:
+			return errReconfigure
+		case *proto.Other, *proto.RotateHead, *proto.SetEquipment:
+		case *proto.LevelChunk: // These are large, so few may wait.
+			b.packets = append(b.packets, packet)
+			return nil
+		default:
+			b.packets = append(b.packets, packet)
+		}
+	}
+	return nil
+}
+
+// drain ignores a failed write: the reader meets the same end, after any reason that the server gave.
+func (w *wire) drain() {
+	for {
+		select {
+		case <-w.flushes:
+			_ = w.conn.Flush()
+		case <-w.closing:
+			return
+		}
+	}
+}
+
+// flush has the writer send what is queued.
+func (w *wire) flush() error {
+	switch unsent := w.conn.Unsent(); {
+	case unsent > maxUnsent:
+		return errors.New("the server has stopped reading")
+	case unsent > 0:
+		select {
+		case w.flushes <- struct{}{}:
+		default:
+		}
+	}
+	return nil
+}
+
+// close stops both goroutines. The socket stays open if the session goes on with it.
+func (w *wire) close(keepSocket bool) {
+	close(w.closing)
+	patience := time.Duration(0)
+	if keepSocket {
+		patience = silenceLimit
+	}
+	hangUp := time.AfterFunc(patience, func() { _ = w.conn.Close() })
+	defer hangUp.Stop()
+	w.running.Wait()
+}
