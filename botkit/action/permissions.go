@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
 
 // Ability is something a caller can be forbidden. It is spelt like the tool
@@ -26,6 +27,9 @@ const (
 	Transferring Ability = "transfer_items"
 	Chatting     Ability = "send_chat"
 )
+
+// Abilities lists them all.
+var Abilities = [...]Ability{Moving, Flying, Digging, Placing, Using, Attacking, Crafting, Smelting, Transferring, Chatting}
 
 // ErrForbidden is wrapped by every refusal that comes from Permissions.
 var ErrForbidden = errors.New("not allowed")
@@ -63,7 +67,11 @@ type Area struct {
 func (a Area) Contains(dimension string, pos cube.Pos) bool {
 	between := func(v, a, b int) bool { return min(a, b) <= v && v <= max(a, b) }
 	return between(pos.X, a.From.X, a.To.X) && between(pos.Y, a.From.Y, a.To.Y) && between(pos.Z, a.From.Z, a.To.Z) &&
-		(a.Dimension == "" || plainID(a.Dimension) == plainID(dimension))
+		a.covers(dimension)
+}
+
+func (a Area) covers(dimension string) bool {
+	return a.Dimension == "" || gamedata.Normalize(a.Dimension) == gamedata.Normalize(dimension)
 }
 
 func (a Area) String() string {
@@ -97,9 +105,4 @@ func (p Permissions) MayUseBot(name string) error {
 		return nil
 	}
 	return fmt.Errorf("%w: this profile may use only these bots: %s", ErrForbidden, strings.Join(p.Bots, ", "))
-}
-
-// plainID spells an id as the tables do: lower case, with no "minecraft:".
-func plainID(id string) string {
-	return strings.TrimPrefix(strings.ToLower(strings.TrimSpace(id)), "minecraft:")
 }

@@ -1,0 +1,236 @@
+package action
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/inventory"
+	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+)
+
+const (
+	// immuneTicks is how long a creature shrugs off further blows.
+	immuneTicks = 10
+	// maxMisses ends a fight in which blow after blow does nothing.
+	maxMisses = 5
+	// fightTicks bounds a fight, unless the caller does.
+	fightTicks = 2 * 60 * 20
+	// woundedHealth is where a bot stops fighting and runs.
+	woundedHealth = 6
+)
+
+// AttackOptions tunes Attack.
+type AttackOptions struct {
+	// Hits ends the fight after so many blows have landed. Zero fights to the kill.
+	Hits int
+	// MaxTicks bounds the fight. Zero means two minutes.
+	MaxTicks int
+	// toTheEnd fights on when wounded, for a bot that cannot get away.
+	toTheEnd bool
+}
+
+// Fought is the outcome of a fight, as the server confirmed it.
+type Fought struct {
+	Target Sighting `json:"target"`
+	Hits   int      `json:"hits"`
+	Killed bool     `json:"killed"`
+}
+
+func (f Fought) String() string {
+	if f.Killed {
+		return fmt.Sprintf("Killed %s at %v; hits landed: %d.", f.Target.Label(), f.Target.Pos(), f.Hits)
+	}
+	return fmt.Sprintf("%s at %v is still alive; hits landed: %d.", f.Target.Label(), f.Target.Pos(), f.Hits)
+}
+
+// Attack goes after an entity and strikes it with the best weapon, each time at full strength.
+func Attack(a *Actor, id int32, options AttackOptions) (Fought, error) {
+	target, known := a.Entity(id)
+	if !known || !a.Sees(target) {
+		return Fought{}, fmt.Errorf("entity #%d is not in view", id)
+	}
+	if options.MaxTicks == 0 {
+		options.MaxTicks = fightTicks
+	}
+	f := &fight{Actor: a, target: target, blowsBefore: target.Blows, deadline: a.Now + int64(options.MaxTicks)}
+	a.foe = id
+	defer func() { a.foe = proto.NoEntity }()
+	err := f.run(options)
+	fought := Fought{Target: a.Sight(f.target), Hits: f.hits(), Killed: f.target.Dead}
+	if err != nil && fought.Hits > 0 {
+		err = fmt.Errorf("%w; hits landed: %d", err, fought.Hits)
+	}
+	return fought, err
+}
+
+func (s Senses) mayAttack(target client.Entity) error {
+	label := s.Sight(target).Label()
+	switch kind := target.Type; {
+	case s.GameMode == client.Spectator:
+		return errors.New("the bot cannot attack in spectator mode")
+	case kind.Category == gamedata.Player && !s.AttackPlayers:
+		return fmt.Errorf("%w: this profile may not attack players", ErrForbidden)
+	case kind.Category == gamedata.Projectile, kind.Category == gamedata.Object && !breakableObject(kind.Name):
+		return fmt.Errorf("%s cannot be attacked", label)
+	case kind.Category == gamedata.Passive || kind.Category == gamedata.Object:
+		if err := s.MayChange(target.Pos.Pos()); err != nil {
+			return fmt.Errorf("%w, and %s is there", err, label)
+		}
+	}
+	return s.May(Attacking)
+}
+
+// breakableObject lists what may be hit, since hitting the wrong kind of object gets a client kicked.
+func breakableObject(name string) bool {
+	return hasSuffix(name, "boat", "_raft", "item_frame", "painting", "armor_stand", "leash_knot") || strings.HasSuffix(name, "minecart") && name != "tnt_minecart"
+}
+
+type fight struct {
+	*Actor
+	// target is as it was last seen.
+	target      client.Entity
+	blowsBefore int32
+	deadline    int64
+	gone        bool
+}
+
+func (f *fight) hits() int { return int(f.target.Blows - f.blowsBefore) }
+
+// over refreshes the target, and reports whether it is dead or gone.
+func (f *fight) over() bool {
+	now, known := f.Entity(f.target.ID)
+	if f.gone = !known; known {
+		f.target = now
+	}
+	return f.gone || f.target.Dead
+}
+
+func (f *fight) run(options AttackOptions) error {
+	for misses := 0; !f.over() && (options.Hits == 0 || f.hits() < options.Hits); {
+		switch {
+		case misses == maxMisses:
+			return fmt.Errorf("%d blows in a row did %s no harm; it may be protected", misses, f.Sight(f.target).Label())
+		case f.Now >= f.deadline:
+			return fmt.Errorf("gave up the fight with %s, which took too long", f.Sight(f.target).Label())
+		case f.Health <= woundedHealth && f.target.Type.Category == gamedata.Hostile && f.GameMode != client.Creative && !options.toTheEnd:
+			return fmt.Errorf("the bot is too hurt to fight (health %.0f); let it eat and heal", f.Health)
+		}
+		before := f.hits()
+		struck, err := f.round()
+		if err != nil && (Fatal(err) || !f.over()) {
+			return err
+		}
+		if f.hits() > before {
+			misses = 0
+		} else if struck {
+			misses++
+		}
+	}
+	if f.gone && !f.target.Dead {
+		if f.target.Type.Category != gamedata.Object {
+			return fmt.Errorf("%s vanished or left the bot's view", f.Sight(f.target).Label())
+		}
+		f.target.Dead = true // An object does not die, it is removed.
+	}
+	return nil
+}
+
+// round closes in, or else waits for the weapon, or else strikes.
+func (f *fight) round() (struck bool, err error) {
+	if err := f.mayAttack(f.target); err != nil {
+		return false, err
+	}
+	if err := f.arm(); err != nil || f.over() {
+		return false, err
+	}
+	if !f.canHit(f.target) {
+		return false, f.closeIn(f.target, int(min(f.deadline-f.Now, 40)))
+	}
+	f.Body.LookAt(f.target.Box().Centre())
+	recharge := max(immuneTicks, int64(math.Ceil(20/float64(f.heldItem().AttackSpeed)))) + 1
+	if f.Now-f.pilot.hands.lastBlow < recharge {
+		f.Input.Jump = f.Body.InWater
+		return false, f.Tick()
+	}
+	// The attack comes first: a swing resets the charge.
+	f.Send(&proto.Attack{Entity: f.target.ID, Sneaking: f.Body.Sneaking})
+	f.Send(&proto.Swing{})
+	f.pilot.hands.lastBlow = f.Now
+	before := f.hits()
+	if _, err = f.Until(immuneTicks, func() bool { return f.over() || f.hits() > before }); err == nil && !f.over() {
+		err = f.Tick() // Word of a death may follow word of the damage.
+		f.over()
+	}
+	return true, err
+}
+
+func (s Senses) canHit(target client.Entity) bool {
+	box := target.Box()
+	if box.Distance(s.Eye()) > s.Attributes.EntityReach {
+		return false
+	}
+	for _, point := range []cube.Vec{box.Centre(), box.Nearest(s.Eye())} {
+		if _, blocked := s.World.Cast(s.Eye(), point, s.World.Obstructs); !blocked {
+			return true
+		}
+	}
+	return false
+}
+
+// closeIn walks towards the target for up to so many ticks, until it is within arm's length or has moved on.
+func (a *Actor) closeIn(target client.Entity, ticks int) error {
+	until := a.Now + int64(ticks)
+	if err := a.Tick(); err != nil { // So that a caller's loop always takes time.
+		return err
+	}
+	goal := path.Within{Point: a.groundBelow(target.Pos), Distance: 2}
+	if goal.Reached(a.Body.Pos) {
+		goal.Distance = 1
+	}
+	return travel(a, goal, WalkOptions{Budget: chaseBudget, Until: func() bool {
+		now, known := a.Entity(target.ID)
+		return !known || now.Dead || a.canHit(now) || !a.falling() && (a.Now >= until || now.Pos.Distance(target.Pos) > 2)
+	}})
+}
+
+// arm takes up the weapon that does most harm in a second.
+func (f *fight) arm() error {
+	sweeps := f.bystanders()
+	worth := func(stack proto.Stack) float32 {
+		item := f.Data.Item(stack.Item)
+		uses, wears := inventory.UsesLeft(f.Data, stack)
+		if sweeps && item.Tool.Kind == gamedata.Sword || wears && uses <= spareUses && inventory.Precious(stack) {
+			return -1
+		}
+		return item.AttackDamage * min(item.AttackSpeed, 20/immuneTicks)
+	}
+	held := f.Inventory.SlotOf(gamedata.MainHand)
+	best := held
+	for slot := inventory.OffHandSlot - 1; slot >= inventory.FirstStored; slot-- {
+		if worth(f.Inventory.Slot(slot)) > worth(f.Inventory.Slot(best)) {
+			best = slot
+		}
+	}
+	if best == held {
+		return nil
+	}
+	err := f.holdSlot(best)
+	f.pilot.hands.lastBlow = f.Now // A change of weapon resets the charge too.
+	return err
+}
+
+// bystanders reports whether a sword's sweep could hit a player or an animal beside the target.
+func (f *fight) bystanders() bool {
+	sweep := f.target.Box().Grow(2)
+	return slices.ContainsFunc(f.Entities, func(e client.Entity) bool {
+		harmless := e.Type.Category == gamedata.Player || e.Type.Category == gamedata.Passive || e.Type.Name == "armor_stand"
+		return harmless && e.ID != f.target.ID && e.Box().Overlaps(sweep)
+	})
+}

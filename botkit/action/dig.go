@@ -1,0 +1,245 @@
+package action
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+)
+
+const (
+	// digPause is how long the game's own client waits after a block that took time to break.
+	digPause = 5
+	// maxDigTicks refuses a dig that would take over five minutes.
+	maxDigTicks = 5 * 60 * 20
+	// digAttempts bounds the restarts after a reflex or a push.
+	digAttempts = 5
+	// landingTicks is how long a dig waits for the bot to land, as digging in the air is five times slower.
+	landingTicks = 12
+)
+
+// errDisturbed makes a dig start again.
+var errDisturbed = errors.New("the bot was disturbed again and again")
+
+// DigOptions tunes Dig.
+type DigOptions struct {
+	// InPlace fails instead of walking into reach.
+	InPlace bool
+	// AcceptHazards digs even where that frees lava, or drops or buries the bot.
+	AcceptHazards bool
+}
+
+// Dug is a block that the server confirmed broken.
+type Dug struct {
+	cube.Pos
+	Block string `json:"block"`
+	// Tool is the item that was held, if it was a tool.
+	Tool string `json:"tool,omitempty"`
+	// NoDrop says why nothing will drop. It is empty if something may.
+	NoDrop string `json:"noDrop,omitempty"`
+	// Left says why a drop that the bot went after is still on the ground.
+	Left  string         `json:"left,omitempty"`
+	State gamedata.State `json:"-"`
+}
+
+func (d Dug) String() string {
+	text := fmt.Sprintf("Dug %s at %v", d.Block, d.Pos)
+	if d.Tool != "" {
+		text += " with " + d.Tool
+	}
+	if d.NoDrop != "" {
+		return text + ". Nothing dropped: " + d.NoDrop + "."
+	}
+	if d.Left != "" {
+		return text + ", but " + d.Left + "."
+	}
+	return text + "."
+}
+
+// Dig breaks the block at pos with the best tool that the bot has. It leaves the drops where they fall.
+func Dig(a *Actor, pos cube.Pos, options DigOptions) (dug Dug, err error) {
+	if err := a.mayAlter(Digging, pos); err != nil {
+		return Dug{}, err
+	}
+	for range digAttempts {
+		if err := a.prepareDig(pos, options); err != nil {
+			return Dug{}, err
+		}
+		if dug, err = a.breakBlock(pos, options); !errors.Is(err, errDisturbed) {
+			return dug, err
+		}
+	}
+	return Dug{}, fmt.Errorf("could not dig %v: %w", pos, err)
+}
+
+// mayAlter checks what can be known about digging or placing at pos without looking there.
+func (s Senses) mayAlter(ability Ability, pos cube.Pos) error {
+	if s.GameMode == client.Adventure || s.GameMode == client.Spectator {
+		return fmt.Errorf("the bot cannot change blocks in %v mode", s.GameMode)
+	}
+	if err := s.May(ability); err != nil {
+		return err
+	}
+	return s.MayChange(pos)
+}
+
+func (a *Actor) prepareDig(pos cube.Pos, options DigOptions) error {
+	if err := a.approachBlock(pos, options.InPlace, a.checkDiggable); err != nil {
+		return err
+	}
+	if !options.InPlace && !options.AcceptHazards {
+		if err := a.sidestepHazard(pos); err != nil {
+			return err
+		}
+	}
+	if err := HoldBestTool(a, a.World.Block(pos)); err != nil {
+		return err
+	}
+	for waited := 0; a.Now < a.pilot.hands.nextDig || waited < landingTicks && a.falling(); waited++ {
+		if err := a.hold(); err != nil {
+			return err
+		}
+	}
+	point, _ := a.aim(pos)
+	return a.Face(point)
+}
+
+func (s Senses) falling() bool {
+	return !s.Body.OnGround && !s.Body.InWater && !s.Body.Flying && !s.Body.Climbing
+}
+
+func (s Senses) checkDiggable(pos cube.Pos) error {
+	switch flags := s.flagsAt(pos); {
+	case flags.Has(gamedata.IsAir):
+		return fmt.Errorf("there is nothing to dig at %v: it is air", pos)
+	case flags.Has(gamedata.Liquid):
+		return fmt.Errorf("%s at %v cannot be dug; use a bucket on it, or place a block there", s.nameAt(pos), pos)
+	case flags.Has(gamedata.Unbreakable) && s.GameMode != client.Creative:
+		return fmt.Errorf("%s at %v is unbreakable", s.nameAt(pos), pos)
+	}
+	return s.mayDisturbNeighbours(pos)
+}
+
+// breakBlock digs with what is held, from where the bot stands.
+func (a *Actor) breakBlock(pos cube.Pos, options DigOptions) (Dug, error) {
+	if !a.inReach(pos) {
+		return Dug{}, errDisturbed
+	}
+	if err := a.checkDiggable(pos); err != nil {
+		return Dug{}, err
+	}
+	if hazard := a.DigHazard(pos); hazard != nil && !options.AcceptHazards {
+		return Dug{}, hazard
+	}
+	defer a.Concentrate()()
+	dug, held := a.forecast(pos), a.heldItem()
+	if ticks, breaks := a.Rules.DigTicks(dug.State, held, a.Digger()); a.GameMode != client.Creative && (!breaks || ticks > maxDigTicks) {
+		return Dug{}, fmt.Errorf("digging %s at %v would take over five minutes as the bot is now", dug.Block, pos)
+	}
+	heard, began := a.pilot.client.Chat.Cursor(), a.Now
+	d := &digging{Actor: a, pos: pos, state: dug.State, held: held}
+	_, d.face = a.aim(pos)
+	broken, err := d.run()
+	if a.Now-began > effectTicks || a.GameMode == client.Creative {
+		a.pilot.hands.nextDig = a.Now + digPause - 1 // One tick has gone on waiting for the server.
+	}
+	if err == nil && !broken {
+		err = a.refusal("break "+dug.Block, pos, heard)
+	}
+	return dug, err
+}
+
+// digging is one attempt on one block.
+type digging struct {
+	*Actor
+	pos   cube.Pos
+	face  cube.Face
+	state gamedata.State
+	held  *gamedata.Item
+}
+
+// rate is the share of the block that this tick breaks.
+func (d *digging) rate() float32 { return d.Rules.DigProgress(d.state, d.held, d.Digger()) }
+
+func (d *digging) changed() bool { return d.Data.Block(d.World.Block(d.pos)) != d.Data.Block(d.state) }
+
+// broken tells a block that is gone from one that has turned into another, as grass does into dirt.
+func (d *digging) broken() bool {
+	return d.World.Loaded(d.pos) && d.changed() && d.flagsAt(d.pos).Has(gamedata.IsAir|gamedata.Replaceable|gamedata.Falls)
+}
+
+// run reports whether the server broke the block.
+func (d *digging) run() (bool, error) {
+	link := d.pilot.client
+	sequence := link.Dig(proto.StartDigging, d.pos, d.face)
+	d.Send(&proto.Swing{})
+	if d.GameMode == client.Creative || d.rate() >= 1 {
+		// If the server reckons differently, it waits to be told that the dig is over.
+		if broken, err := d.awaitVerdict(sequence, 2, d.broken); broken || err != nil || d.GameMode == client.Creative {
+			return broken, err
+		}
+	}
+	ticks, err := d.swing()
+	if err != nil {
+		link.Dig(proto.AbortDigging, d.pos, d.face)
+		return false, err
+	}
+	if !d.broken() {
+		sequence = link.Dig(proto.FinishDigging, d.pos, d.face)
+	}
+	// A server that runs slow has counted fewer ticks, and breaks the block late.
+	return d.awaitVerdict(sequence, 10+ticks, d.broken)
+}
+
+// swing digs until the block should break, adding up each tick's progress as the footing and effects are then.
+func (d *digging) swing() (ticks int, err error) {
+	interruptions := d.interruptions
+	for progress := float32(0); progress < 1 && !d.broken(); progress += d.rate() {
+		if err := d.hold(); err != nil {
+			return ticks, err
+		}
+		ticks++
+		if !d.broken() && (d.changed() || d.interruptions != interruptions || d.heldItem() != d.held || !d.inReach(d.pos) || ticks > maxDigTicks) {
+			return ticks, errDisturbed
+		}
+		d.Send(&proto.Swing{})
+	}
+	return ticks, nil
+}
+
+// forecast describes digging pos with what is held.
+func (s Senses) forecast(pos cube.Pos) Dug {
+	state, held := s.World.Block(pos), s.heldItem()
+	block := s.Data.Block(state)
+	dug := Dug{Pos: pos, Block: block.Name, State: state}
+	if held.Tool.Kind != gamedata.NoTool {
+		dug.Tool = held.Name
+	}
+	sheared := held.Tool.Kind == gamedata.Shears && s.Data.Sheared(state) != nil
+	switch {
+	case s.GameMode == client.Creative:
+		dug.NoDrop = "blocks drop nothing in creative mode"
+	case !s.Rules.CanHarvest(block, held):
+		dug.NoDrop = "it needs " + s.weakestHarvester(block)
+	case len(s.Data.Drops(state)) == 0 && !sheared && len(s.Inventory.Held().Enchantments) == 0:
+		dug.NoDrop = block.Name + " leaves no item"
+	}
+	return dug
+}
+
+func (s Senses) weakestHarvester(block *gamedata.Block) string {
+	var weakest *gamedata.Item
+	items := s.Data.Items.All()
+	for i := range items {
+		if item := &items[i]; s.Rules.CanHarvest(block, item) && (weakest == nil || item.Tool.Tier < weakest.Tool.Tier) {
+			weakest = item
+		}
+	}
+	if weakest == nil {
+		return "a special tool"
+	}
+	return weakest.Name + " or better"
+}

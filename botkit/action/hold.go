@@ -1,0 +1,190 @@
+package action
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/inventory"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+)
+
+// spareUses is the durability at which a named or enchanted tool is put by, so that it never breaks.
+const spareUses = 5
+
+// Hold takes an item into the main hand. In creative mode it conjures one that the bot lacks.
+func Hold(a *Actor, item *gamedata.Item) error {
+	slot, ok := a.slotWith(item)
+	if !ok && a.GameMode == client.Creative {
+		return a.conjure(item)
+	}
+	if !ok {
+		return fmt.Errorf("the bot has no %s", item.Name)
+	}
+	return a.holdSlot(slot)
+}
+
+// slotWith returns the handiest slot that holds an item, preferring a plain stack.
+func (s Senses) slotWith(item *gamedata.Item) (found int, ok bool) {
+	for slot, stack := range s.Inventory.All() {
+		if stack.Item != item.ID {
+			continue
+		}
+		if !inventory.Precious(stack) || slot == s.Inventory.SlotOf(gamedata.MainHand) {
+			return slot, true
+		}
+		if !ok {
+			found, ok = slot, true
+		}
+	}
+	return found, ok
+}
+
+// HoldNothing empties the main hand, if any slot is free.
+func HoldNothing(a *Actor) error {
+	if a.Inventory.Held().Empty() {
+		return nil
+	}
+	for i, stack := range slices.Backward(a.Inventory.Carried()) {
+		if stack.Empty() {
+			return a.holdSlot(inventory.FirstStored + i)
+		}
+	}
+	return nil
+}
+
+// HoldBestTool takes up what digs a block best: first whatever makes it drop,
+// then whatever is quickest, then whatever does not wear.
+func HoldBestTool(a *Actor, state gamedata.State) error {
+	best := a.Inventory.SlotOf(gamedata.MainHand)
+	lowest := a.digCost(state, a.Inventory.Held())
+	for slot := inventory.OffHandSlot - 1; slot >= inventory.FirstStored; slot-- {
+		if cost := a.digCost(state, a.Inventory.Slot(slot)); cost < lowest {
+			best, lowest = slot, cost
+		}
+	}
+	return a.holdSlot(best)
+}
+
+// digCost rates a stack for digging a block, in ticks plus penalties.
+func (s Senses) digCost(state gamedata.State, stack proto.Stack) float64 {
+	const lostDrop, changedDrop = 1e6, 1e4
+	item, block := s.Data.Item(stack.Item), s.Data.Block(state)
+	uses, wears := inventory.UsesLeft(s.Data, stack)
+	if s.GameMode == client.Creative {
+		if item.Tool.Kind == gamedata.Sword || item.Name == "trident" || item.Name == "mace" || item.Name == "debug_stick" {
+			return math.Inf(1) // these break nothing in creative mode
+		}
+		return 0
+	}
+	if wears && uses <= spareUses && inventory.Precious(stack) {
+		return math.Inf(1)
+	}
+	ticks, _ := s.Rules.DigTicks(state, item, gamedata.Digger{Efficiency: gamedata.EfficiencyBonus(s.enchanted(stack, "efficiency"))})
+	cost := float64(ticks)
+	if !s.Rules.CanHarvest(block, item) {
+		cost += lostDrop
+	}
+	if s.enchanted(stack, "silk_touch") > 0 && block.NeedsTool {
+		cost += changedDrop
+	}
+	if item.Tool.Kind == gamedata.Sword {
+		cost += 4 // digging wears a sword twice as fast, which a few ticks are not worth
+	}
+	if wears {
+		cost += 0.5
+	}
+	return cost
+}
+
+// enchanted returns a stack's level of an enchantment, or 0.
+func (s Senses) enchanted(stack proto.Stack, name string) int {
+	for _, enchantment := range stack.Enchantments {
+		if s.enchantmentName(enchantment.ID) == name {
+			return enchantment.Level
+		}
+	}
+	return 0
+}
+
+func (s Senses) enchantmentName(id int) string {
+	if name := s.Registries.Name("enchantment", id); name != "" {
+		return name
+	}
+	return s.Data.Enchantments.Name(id)
+}
+
+// holdSlot takes a slot of the player's own window into the main hand.
+func (a *Actor) holdSlot(slot int) error {
+	if slot >= inventory.FirstHotbar && slot < inventory.OffHandSlot {
+		a.selectHotbar(slot - inventory.FirstHotbar)
+		return nil
+	}
+	CloseWindow(a)
+	wanted, hotbar := a.Inventory.Slot(slot), a.spareHotbar()
+	plan := a.Inventory.Plan()
+	plan.SwapHotbar(slot, hotbar)
+	if err := a.click(plan); err != nil {
+		return err
+	}
+	// An emptied hand may have picked something up meanwhile, which is no failure.
+	if a.selectHotbar(hotbar); !wanted.Empty() && a.Inventory.Held().Item != wanted.Item {
+		return fmt.Errorf("the server did not let the bot take %s into its hand", a.Data.Item(wanted.Item).Name)
+	}
+	return nil
+}
+
+func (a *Actor) selectHotbar(hotbar int) {
+	if hotbar != a.Inventory.Selected() {
+		a.Inventory.Select(hotbar)
+		a.Send(&proto.SetCarriedItem{Slot: hotbar})
+	}
+}
+
+// spareHotbar picks the hotbar slot whose content is least likely to be wanted soon.
+func (s Senses) spareHotbar() int {
+	best, lowest := 0, math.MaxInt
+	for hotbar := range inventory.HotbarSize {
+		stack := s.Inventory.Slot(inventory.FirstHotbar + hotbar)
+		item, worth := s.Data.Item(stack.Item), 1
+		switch {
+		case stack.Empty():
+			worth = 0
+		case hotbar == s.Inventory.Selected():
+			worth = 3
+		case item.Durability > 0:
+			worth = 4
+		case item.Food.Points > 0 || item.Places != nil:
+			worth = 2
+		}
+		if worth < lowest {
+			best, lowest = hotbar, worth
+		}
+	}
+	return best
+}
+
+// conjure makes a stack in the hand. What it displaces is stored; only with
+// every slot full is a plain stack, which can be conjured again, overwritten.
+func (a *Actor) conjure(item *gamedata.Item) error {
+	CloseWindow(a)
+	if err := HoldNothing(a); err != nil {
+		return err
+	}
+	if !a.Inventory.Held().Empty() {
+		plain := slices.IndexFunc(a.Inventory.Carried(), func(stack proto.Stack) bool { return stack.Patch == "" && !stack.Unknown })
+		if plain < 0 {
+			return fmt.Errorf("the bot has no %s, and no room for it", item.Name)
+		}
+		if err := a.holdSlot(inventory.FirstStored + plain); err != nil {
+			return err
+		}
+	}
+	slot, stack := a.Inventory.SlotOf(gamedata.MainHand), proto.Stack{Item: item.ID, Count: 1}
+	a.Send(&proto.SetCreativeModeSlot{Slot: slot, Stack: stack})
+	// The server takes the client's word and says nothing, unless it refuses.
+	a.Inventory.Apply(&proto.ContainerSetSlot{Window: proto.PlayerWindow, Slot: slot, Stack: stack})
+	return nil
+}

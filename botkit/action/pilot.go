@@ -1,0 +1,153 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/physics"
+)
+
+// Task is an action with the rights it runs under.
+type Task struct {
+	Run         func(*Actor) error
+	Permissions Permissions
+	// Progress may be nil. It is called on the bot's loop and must not block.
+	Progress func(message string)
+	// Aside marks a task that needs neither legs nor hands, such as chatting.
+	// It runs beside the others, and its Input is ignored.
+	Aside bool
+}
+
+// Support is what a Pilot needs from outside its connection.
+type Support struct {
+	Workers *Workers
+	// Memory may be shared by one bot's successive connections.
+	Memory *Memory
+	// Say, if set, delivers chat where the server takes only signed messages.
+	Say func(ctx context.Context, text string) error
+	// ExplainRefusal, if set, may name the reason why the server refused a change at pos.
+	ExplainRefusal func(dimension string, pos, spawn cube.Pos) string
+}
+
+// Outcome is the bot just before and after a task. Both are nil if it never began.
+type Outcome struct{ Before, After *client.State }
+
+// Pilot steers one connection: it runs the tasks that it is given, and the
+// reflexes that override them. Do may be called from any goroutine; the other
+// methods are for the client's loop.
+type Pilot struct {
+	Support
+	client *client.Client
+
+	mu      sync.Mutex
+	arrived []order
+	closed  error
+
+	// The rest belongs to the loop.
+	task     *routine
+	aside    []*routine
+	reflexes reflexes
+	voice    voice
+	hands    hands
+}
+
+// order is a task on its way to the loop.
+type order struct {
+	Task
+	ctx  context.Context
+	done func(Outcome, error)
+}
+
+// NewPilot returns a pilot to pass to c.Run.
+func NewPilot(c *client.Client, support Support) *Pilot { return &Pilot{Support: support, client: c} }
+
+// Senses returns the latest snapshot, as a caller with those permissions may see it. It never waits.
+func (p *Pilot) Senses(permissions Permissions) Senses {
+	return Senses{State: p.client.Snapshot(), Permissions: permissions, memory: p.Memory}
+}
+
+// Do runs the task and waits for it. When ctx ends, the action's next Tick
+// fails with the cause. Only one task that is not Aside may run at a time.
+func (p *Pilot) Do(ctx context.Context, task Task) (outcome Outcome, err error) {
+	done := make(chan struct{})
+	p.mu.Lock()
+	if p.closed != nil {
+		defer p.mu.Unlock()
+		return Outcome{}, p.closed
+	}
+	p.arrived = append(p.arrived, order{task, ctx, func(o Outcome, failure error) {
+		outcome, err = o, failure
+		close(done)
+	}})
+	p.mu.Unlock()
+	p.client.Wake()
+	<-done
+	return outcome, err
+}
+
+// Steer gives every action its turn, and returns the keys for this tick.
+func (p *Pilot) Steer() (input physics.Input, busy bool) {
+	p.admit()
+	p.aside = slices.DeleteFunc(p.aside, func(r *routine) bool { return !r.resume() })
+	p.voice.speak(p)
+	input, overridden := physics.Input{}, !p.client.Playing
+	if !overridden {
+		input, overridden = p.reflexes.steer(p)
+	}
+	mayRun := !overridden && !p.client.Loading
+	if p.task != nil && (mayRun || p.task.ctx.Err() != nil) && !p.task.resume() {
+		p.task = nil
+	}
+	if p.task != nil && mayRun {
+		input = p.task.Input
+	} else if !overridden {
+		input = idleInput(&p.client.State)
+	}
+	return input, overridden || p.task != nil || len(p.aside) > 0 || p.voice.busy() || monsterNear(&p.client.State)
+}
+
+func (p *Pilot) admit() {
+	p.mu.Lock()
+	arrived := p.arrived
+	p.arrived = nil
+	p.mu.Unlock()
+	for _, o := range arrived {
+		if !o.Aside && p.task != nil {
+			o.done(Outcome{}, errors.New("the bot is already doing something"))
+			continue
+		}
+		before := p.client.Publish()
+		r := p.newRoutine(o.ctx, o.Task, func(err error) { o.done(Outcome{before, p.client.Publish()}, err) })
+		if o.Aside {
+			p.aside = append(p.aside, r)
+		} else {
+			p.task, p.reflexes.permissions = r, o.Permissions
+		}
+	}
+}
+
+// Interrupt ends what the body is doing, because the bot died or left its world.
+func (p *Pilot) Interrupt(cause error) {
+	p.reflexes.abort(cause)
+	if p.task != nil {
+		p.task.abort(cause)
+		p.task = nil
+	}
+}
+
+// Close fails every task, now and later, because the connection has ended.
+func (p *Pilot) Close(cause error) {
+	p.mu.Lock()
+	p.closed = cause
+	p.mu.Unlock()
+	p.admit()
+	p.Interrupt(cause)
+	for _, r := range p.aside {
+		r.abort(cause)
+	}
+	p.aside = nil
+}

@@ -1,0 +1,300 @@
+package action
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+)
+
+// ErrNoSupport is wrapped when no neighbouring block offers a click that places what was asked for.
+var ErrNoSupport = errors.New("nothing to place it against")
+
+// ErrInTheWay is wrapped when a creature stands where a block should go.
+var ErrInTheWay = errors.New("in the way")
+
+// PlaceOptions tunes Place.
+type PlaceOptions struct {
+	// Item is what to place. Nil means the held item.
+	Item *gamedata.Item
+	// Support is the side on which to try first for a block to place against.
+	Support *cube.Face
+	// Properties are those that the block should have. Only the ones that a
+	// player can choose count: facing, half, type (of a slab), axis, hinge,
+	// face, hanging and rotation.
+	Properties map[string]string
+	// InPlace fails instead of walking into reach.
+	InPlace bool
+}
+
+// Placed is a block that the server confirmed.
+type Placed struct{ Block }
+
+func (p Placed) String() string { return "Placed " + p.Block.String() + "." }
+
+// Place puts a block at pos.
+func Place(a *Actor, pos cube.Pos, options PlaceOptions) (Placed, error) {
+	if options.Item == nil {
+		options.Item = a.heldItem()
+	}
+	p, err := newPlacement(a.Senses, pos, options)
+	if err != nil {
+		return Placed{}, err
+	}
+	if err := a.mayPlace(p.item, pos); err != nil {
+		return Placed{}, err
+	}
+	if a.GameMode != client.Creative && a.Inventory.Count(p.item.ID) == 0 {
+		return Placed{}, fmt.Errorf("the bot has no %s", p.item.Name)
+	}
+	heard := a.pilot.client.Chat.Cursor()
+	for {
+		if err := a.approachBlock(pos, options.InPlace, func(cube.Pos) error { return p.check(a.Senses) }); err != nil {
+			return Placed{}, err
+		}
+		if err := p.perform(a, heard); err != nil {
+			return Placed{}, err
+		}
+		if !p.completesSlab(a.Senses) {
+			return p.judge(a.Senses)
+		}
+	}
+}
+
+func (s Senses) mayPlace(item *gamedata.Item, pos cube.Pos) error {
+	if err := s.mayAlter(Placing, pos); err != nil || item.Places == nil {
+		return err
+	}
+	if item.Name == "tnt" {
+		return s.maySpill(item.Name, pos)
+	}
+	if s.Data.Flags(item.Places.Default).Has(gamedata.Falls) {
+		for pos.Y--; pos.Y >= s.World.MinY() && s.flagsAt(pos).Has(gamedata.Replaceable); pos.Y-- {
+			if err := s.MayChange(pos); err != nil {
+				return fmt.Errorf("%w, and the %s would fall there", err, item.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// placement is one block to place.
+type placement struct {
+	pos     cube.Pos
+	item    *gamedata.Item
+	support *cube.Face
+	// wanted holds the properties that were asked for and can be chosen.
+	wanted map[string]string
+}
+
+func newPlacement(s Senses, pos cube.Pos, options PlaceOptions) (*placement, error) {
+	p := &placement{pos: pos, item: options.Item, support: options.Support, wanted: map[string]string{}}
+	switch {
+	case p.item.ID == 0:
+		return nil, errors.New("the bot holds nothing; name an item to place")
+	case p.item.Places == nil:
+		return nil, fmt.Errorf("%s is not a block; name an item to place, or try use", p.item.Name)
+	}
+	for name, value := range options.Properties {
+		if name == "half" && s.Data.Property(p.item.Places.Default, "half") == "" {
+			name = "type" // A slab's half goes by another name.
+		}
+		if chosen(s.Data, p.item.Places, name) {
+			p.wanted[name] = value
+		}
+	}
+	return p, nil
+}
+
+// check returns why the block cannot be placed in the world as it is.
+func (p *placement) check(s Senses) error {
+	if !s.flagsAt(p.pos).Has(gamedata.Replaceable|gamedata.IsAir) && !p.completesSlab(s) {
+		return fmt.Errorf("%s is already at %v; dig it first", s.nameAt(p.pos), p.pos)
+	}
+	_, err := p.choose(s)
+	return err
+}
+
+// completesSlab reports whether a double slab is wanted and one half of it is there.
+func (p *placement) completesSlab(s Senses) bool {
+	state := s.World.Block(p.pos)
+	return p.wanted["type"] == "double" && s.Data.Block(state) == p.item.Places && s.Data.Property(state, "type") != "double"
+}
+
+// perform makes one click, and waits for the server's verdict on it.
+func (p *placement) perform(a *Actor, heard int) error {
+	defer a.Concentrate()()
+	best, err := p.choose(a.Senses)
+	if err != nil {
+		return err
+	}
+	if err := Hold(a, p.item); err != nil {
+		return err
+	}
+	if err := p.takeAim(a, best); err != nil {
+		return err
+	}
+	if err := p.checkRoom(a.Senses, best.state); err != nil {
+		return err
+	}
+	if a.heldItem() != p.item || !a.inReach(p.pos) {
+		return fmt.Errorf("the bot was disturbed before it could place %s at %v", p.item.Name, p.pos)
+	}
+	before, held := a.World.Block(p.pos), a.Inventory.Held().Count
+	falls := a.Data.Flags(best.state).Has(gamedata.Falls)
+	placed, err := a.awaitVerdict(a.pilot.client.UseItemOn(best.on, best.face, best.point), 2, func() bool {
+		now := a.World.Block(p.pos)
+		return now != before && p.madeOf(a.Data, now) || falls && a.Inventory.Held().Count < held
+	})
+	if err != nil || placed {
+		return err
+	}
+	if err := p.checkRoom(a.Senses, best.state); err != nil {
+		return err
+	}
+	err = a.refusal("place "+p.item.Name, p.pos, heard)
+	if !a.Data.Flags(best.state).Has(gamedata.Solid) {
+		err = fmt.Errorf("%w (or %s cannot stand on or hang from what is there)", err, p.item.Name)
+	}
+	return err
+}
+
+// madeOf reports whether the item becomes that state, as a torch also becomes a wall torch.
+func (p *placement) madeOf(data *gamedata.Release, state gamedata.State) bool {
+	block := data.Block(state)
+	return block == p.item.Places || block.Item == p.item || block.Name+"_powder" == p.item.Name
+}
+
+// takeAim turns, and sneaks if the click would otherwise open or switch the support.
+func (p *placement) takeAim(a *Actor, best click) error {
+	sneak := a.Body.Sneaking || a.flagsAt(best.on).Has(gamedata.Interactive)
+	a.Body.Rotation = best.rotation
+	if sneak != a.Body.Sneaking {
+		a.Input.Sneak, a.Input.Jump = true, a.Body.Flying
+		if err := a.Tick(); err != nil {
+			return err
+		}
+	}
+	// The server takes some facings from the head, which follows the body a tick late.
+	if p.wanted["facing"] != "" && followsNearestLook(p.item.Places) {
+		if err := a.turn(best.rotation); err != nil {
+			return err
+		}
+		if _, err := a.holdUntil(2, func() bool { return false }); err != nil {
+			return err
+		}
+	}
+	if err := a.turn(best.rotation); err != nil {
+		return err
+	}
+	return a.paceClick()
+}
+
+// checkRoom returns what stands in the way of the block, or of its other half.
+func (p *placement) checkRoom(s Senses, state gamedata.State) error {
+	if other, joined := s.otherHalf(p.pos, state); joined {
+		if err := s.MayChange(other); err != nil {
+			return err
+		}
+		if !s.flagsAt(other).Has(gamedata.Replaceable|gamedata.IsAir) && s.Knows(other) {
+			return fmt.Errorf("%s needs room at %v too, where there is %s", p.item.Name, other, s.nameAt(other))
+		}
+	}
+	for _, box := range s.Data.Shape(state) {
+		if who := s.occupant(box.Move(p.pos.Vec())); who != "" {
+			return fmt.Errorf("%s is %w at %v", who, ErrInTheWay, p.pos)
+		}
+	}
+	return nil
+}
+
+// occupant names a creature that overlaps box, or returns "".
+func (s Senses) occupant(box cube.Box) string {
+	if s.Body.Box().Overlaps(box) {
+		return "the bot itself"
+	}
+	for _, entity := range s.Entities {
+		solid := entity.Type.IsMob() || entity.Type.Category == gamedata.Player
+		if solid && !entity.Dead && entity.Box().Grow(-0.05).Overlaps(box) && s.Sees(entity) {
+			return s.Sight(entity).Label()
+		}
+	}
+	return ""
+}
+
+// judge compares what the server placed with what was asked for.
+func (p *placement) judge(s Senses) (Placed, error) {
+	state := s.World.Block(p.pos)
+	if !p.madeOf(s.Data, state) {
+		return Placed{}, fmt.Errorf("the %s placed at %v fell, as nothing holds it up", p.item.Name, p.pos)
+	}
+	placed := Placed{s.describe(p.pos, state)}
+	for name, value := range p.wanted {
+		if placed.Properties[name] != value {
+			return placed, fmt.Errorf("the server placed %v, not with %s; dig it to try again", placed.Block, p.wish())
+		}
+	}
+	return placed, nil
+}
+
+// wish spells the wanted properties.
+func (p *placement) wish() string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(p.wanted)) {
+		pairs = append(pairs, name+"="+p.wanted[name])
+	}
+	return strings.Join(pairs, ", ")
+}
+
+// CanPlace reports whether some click would place the block at pos in the world
+// as the senses show it, leaving aside reach, creatures and what the bot holds.
+func (s Senses) CanPlace(pos cube.Pos, options PlaceOptions) bool {
+	p, err := newPlacement(s, pos, options)
+	return err == nil && p.check(s) == nil
+}
+
+// ParsePlacement reads an item as someone typed it, with optional properties as
+// in "oak_log[axis=x]"; "" is the held item. Empty values of more are ignored.
+// It refuses a property that the block lacks, or that placing does not decide.
+func (s Senses) ParsePlacement(typed string, more map[string]string) (options PlaceOptions, err error) {
+	name, list, _ := strings.Cut(strings.TrimSpace(typed), "[")
+	if options.Item = s.heldItem(); name != "" {
+		if options.Item, err = s.Data.Items.Find(name); err != nil {
+			return options, err
+		}
+	}
+	options.Properties = map[string]string{}
+	for pair := range strings.SplitSeq(strings.TrimSuffix(list, "]"), ",") {
+		if property, value, _ := strings.Cut(pair, "="); strings.TrimSpace(pair) != "" {
+			options.Properties[gamedata.Normalize(property)] = gamedata.Normalize(value)
+		}
+	}
+	for property, value := range more {
+		if value != "" {
+			options.Properties[property] = gamedata.Normalize(value)
+		}
+	}
+	p, err := newPlacement(s, cube.Pos{}, options)
+	if err != nil {
+		return options, err
+	}
+	if len(p.wanted) < len(options.Properties) {
+		return options, fmt.Errorf("placing %s does not decide all of: %s", p.item.Name, strings.Join(slices.Sorted(maps.Keys(options.Properties)), ", "))
+	}
+	for property, value := range p.wanted {
+		block := p.item.Places
+		if wall := wallForm(s.Data, block); wall != nil && property == "facing" {
+			block = wall
+		}
+		known := block.Properties[slices.IndexFunc(block.Properties, func(k gamedata.Property) bool { return k.Name == property })]
+		if !slices.Contains(known.Values, value) {
+			return options, fmt.Errorf("the %s of %s must be one of %s, not %.40q", property, p.item.Name, strings.Join(known.Values, ", "), value)
+		}
+	}
+	return options, nil
+}

@@ -1,0 +1,204 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+)
+
+// maxRemembered bounds a Memory; when it is full, arbitrary blocks are forgotten.
+const maxRemembered = 20_000
+
+// ErrUnseen is wrapped when a sight-only caller asks about something out of sight.
+var ErrUnseen = errors.New("out of sight")
+
+// Senses is a bot's state as one caller may perceive it. Whatever reaches that
+// caller should come through its methods, not straight from State.World.
+type Senses struct {
+	*client.State
+	Permissions
+	memory *Memory
+}
+
+// Memory holds the blocks that a bot's sight-only callers have been shown, as
+// they were then. Any goroutine may use it. The zero value is empty.
+type Memory struct {
+	mu        sync.Mutex
+	dimension string
+	blocks    map[cube.Pos]gamedata.State
+}
+
+// with runs use on the blocks of that dimension, forgetting any other.
+func (m *Memory) with(dimension string, use func(blocks map[cube.Pos]gamedata.State)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.blocks == nil || m.dimension != dimension {
+		m.dimension, m.blocks = dimension, map[cube.Pos]gamedata.State{}
+	}
+	use(m.blocks)
+	for pos := range m.blocks {
+		if len(m.blocks) <= maxRemembered {
+			break
+		}
+		delete(m.blocks, pos)
+	}
+}
+
+// Block is what the bot knows of one position.
+type Block struct {
+	cube.Pos
+	Name string `json:"name"`
+	// Properties are those of the block's state, such as facing.
+	Properties map[string]string `json:"properties,omitempty"`
+	// Remembered marks a block that is out of sight now, and may have changed.
+	Remembered bool           `json:"remembered,omitempty"`
+	State      gamedata.State `json:"-"`
+	label      string
+}
+
+func (b Block) String() string {
+	if b.Remembered {
+		return fmt.Sprintf("%s at %v when last seen", b.label, b.Pos)
+	}
+	return fmt.Sprintf("%s at %v", b.label, b.Pos)
+}
+
+func (s Senses) describe(pos cube.Pos, state gamedata.State) Block {
+	kind := s.Data.Block(state)
+	block := Block{Pos: pos, Name: kind.Name, State: state, label: s.Data.Describe(state)}
+	if len(kind.Properties) > 0 {
+		block.Properties = make(map[string]string, len(kind.Properties))
+	}
+	for _, property := range kind.Properties {
+		block.Properties[property.Name] = s.Data.Property(state, property.Name)
+	}
+	return block
+}
+
+// nameAt and flagsAt read the world whatever the caller may see.
+func (s Senses) nameAt(pos cube.Pos) string          { return s.Data.Block(s.World.Block(pos)).Name }
+func (s Senses) flagsAt(pos cube.Pos) gamedata.Flags { return s.Data.Flags(s.World.Block(pos)) }
+
+// inWorld returns an error unless pos is a loaded part of the world.
+func (s Senses) inWorld(pos cube.Pos) error {
+	if pos.Y < s.World.MinY() || pos.Y > s.World.MaxY() {
+		return fmt.Errorf("%v is outside the world, where y runs from %d to %d", pos, s.World.MinY(), s.World.MaxY())
+	}
+	if !s.World.Loaded(pos) {
+		return fmt.Errorf("%v is not loaded, %.0f blocks away; move closer", pos, s.Body.Pos.Distance(pos.Floor()))
+	}
+	return nil
+}
+
+// perceive returns the block at pos as the caller sees or remembers it.
+func (s Senses) perceive(pos cube.Pos) (state gamedata.State, remembered, known bool) {
+	if !s.SightOnly {
+		return s.World.Block(pos), false, true
+	}
+	seen := s.World.Loaded(pos) && s.World.SeesBlock(s.Eye(), pos)
+	s.memory.with(s.Dimension, func(blocks map[cube.Pos]gamedata.State) {
+		if seen {
+			blocks[pos] = s.World.Block(pos)
+		}
+		state, known = blocks[pos]
+	})
+	return state, !seen, known
+}
+
+// Knows reports whether the caller may be told what is at pos.
+func (s Senses) Knows(pos cube.Pos) bool {
+	state, _, known := s.perceive(pos)
+	return known && state == s.World.Block(pos)
+}
+
+// BlockAt returns the block at pos.
+func (s Senses) BlockAt(pos cube.Pos) (Block, error) {
+	state, remembered, known := s.perceive(pos)
+	if err := s.inWorld(pos); err != nil && (!remembered || !known) {
+		return Block{}, err
+	}
+	if !known {
+		return Block{}, fmt.Errorf("%v is %w; move to where it can be seen", pos, ErrUnseen)
+	}
+	block := s.describe(pos, state)
+	block.Remembered = remembered
+	return block, nil
+}
+
+// FindBlocks returns up to count blocks of those kinds within radius of the
+// bot's feet, nearest first. It returns what it has when ctx ends.
+func (s Senses) FindBlocks(ctx context.Context, kinds []*gamedata.Block, radius float64, count int) []Block {
+	wanted := make([]bool, s.Data.States()+1)
+	for _, kind := range kinds {
+		for state := int(kind.First); state <= int(kind.Last); state++ {
+			wanted[state] = true
+		}
+	}
+	match := func(state gamedata.State) bool { return wanted[min(int(state), len(wanted)-1)] }
+	origin, found := s.Body.Pos.Pos(), []Block{}
+	for pos, state := range s.World.Nearest(origin, radius, match) {
+		if _, hidden, _ := s.perceive(pos); !hidden {
+			found = append(found, s.describe(pos, state))
+		}
+		if len(found) == count || ctx.Err() != nil {
+			break
+		}
+	}
+	if !s.SightOnly {
+		return found
+	}
+	found = append(found, s.recall(origin, radius, match)...)
+	slices.SortStableFunc(found, func(a, b Block) int {
+		return cmp.Compare(a.Vec().Distance(origin.Vec()), b.Vec().Distance(origin.Vec()))
+	})
+	return found[:min(count, len(found))]
+}
+
+// recall returns the matching blocks that are remembered and out of sight.
+func (s Senses) recall(origin cube.Pos, radius float64, match func(gamedata.State) bool) (recalled []Block) {
+	var candidates map[cube.Pos]gamedata.State
+	s.memory.with(s.Dimension, func(blocks map[cube.Pos]gamedata.State) { candidates = maps.Clone(blocks) })
+	for pos, state := range candidates {
+		if !match(state) || pos.Vec().Distance(origin.Vec()) > radius {
+			continue
+		}
+		if block, err := s.BlockAt(pos); err == nil && block.Remembered {
+			recalled = append(recalled, block)
+		}
+	}
+	return recalled
+}
+
+// Landmarks returns the nearest block of each kind that a player would take
+// note of: what can be used, mined or felled, and what is dangerous.
+func (s Senses) Landmarks(radius float64) []Block {
+	// 1 marks a kind as still wanted, -1 as not.
+	wanted := make([]int8, s.Data.Blocks.Len()+1)
+	match := func(state gamedata.State) bool {
+		block := s.Data.Block(state)
+		id := min(uint(block.ID), uint(len(wanted)-1))
+		if wanted[id] == 0 {
+			wanted[id] = -1
+			if s.Data.Flags(state).Has(gamedata.Interactive|gamedata.Liquid|gamedata.Hurts) || hasSuffix(block.Name, "_log", "_ore", "spawner", "_portal") {
+				wanted[id] = 1
+			}
+		}
+		return wanted[id] == 1
+	}
+	landmarks := []Block{}
+	for pos, state := range s.World.Nearest(s.Body.Pos.Pos(), radius, match) {
+		if match(state) && s.World.SeesBlock(s.Eye(), pos) && s.Knows(pos) {
+			landmarks = append(landmarks, s.describe(pos, state))
+			wanted[s.Data.Block(state).ID] = -1
+		}
+	}
+	return landmarks
+}

@@ -1,0 +1,89 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/internal/safe"
+)
+
+const relayTimeout = 10 * time.Second
+
+// line is one message on its way out.
+type line struct {
+	text    string
+	command bool
+	// heard is the chat's cursor at the moment of sending.
+	heard         int
+	done, relayed bool
+	err           error
+}
+
+// A server adds spamCost for each message, takes off one each of its own ticks,
+// and kicks at 200. The bot stays under spamBudget, for when the server lags.
+const (
+	spamCost   = 20
+	spamBudget = 120
+)
+
+// voice sends a bot's lines in order. It belongs to the loop.
+type voice struct {
+	queue []*line
+	// relaying is the line that is with Support.Say, which answers on relayed.
+	relaying *line
+	relayed  chan error
+	// spam is an upper bound on the server's count, as of these ticks of bot and server.
+	spam             float64
+	now, serverTicks int64
+}
+
+func (v *voice) busy() bool { return len(v.queue) > 0 || v.relaying != nil }
+
+func (v *voice) speak(p *Pilot) {
+	state := &p.client.State
+	v.cool(state)
+	if v.relaying != nil {
+		select {
+		case v.relaying.err = <-v.relayed:
+			v.relaying.done, v.relaying = true, nil
+		default:
+			return
+		}
+	}
+	if len(v.queue) == 0 || !state.Playing || v.spam+spamCost > spamBudget {
+		return
+	}
+	next := v.queue[0]
+	v.queue, v.spam, next.heard = v.queue[1:], v.spam+spamCost, p.client.Chat.Cursor()
+	switch next.done = true; {
+	case next.command:
+		p.client.Send(&proto.ChatCommand{Command: next.text})
+	case !state.SignedChatOnly:
+		p.client.Send(&proto.Chat{Message: next.text, Time: time.Now().UnixMilli()})
+	case p.Say == nil:
+		next.err = errors.New("this server takes only signed chat, which a bot cannot send; set enforce-secure-profile=false")
+	default:
+		v.relay(p, next)
+	}
+}
+
+// cool goes mostly by the server's ticks, which may be far slower than the
+// bot's, and a little by the bot's, for a server that does not tell its time.
+func (v *voice) cool(state *client.State) {
+	ticks, serverTicks := float64(state.Now-v.now), float64(state.ServerTicks-v.serverTicks)
+	v.now, v.serverTicks = state.Now, state.ServerTicks
+	v.spam = max(0, v.spam-0.05*ticks-0.8*serverTicks)
+}
+
+func (v *voice) relay(p *Pilot, next *line) {
+	relayed := make(chan error, 1)
+	next.done, next.relayed, v.relaying, v.relayed = false, true, next, relayed
+	safe.Go("relaying chat", func() {
+		ctx, cancel := context.WithTimeout(context.Background(), relayTimeout)
+		defer cancel()
+		relayed <- safe.Call("relaying chat", func() error { return p.Say(ctx, next.text) })
+	})
+}

@@ -1,0 +1,215 @@
+package action
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/path"
+)
+
+// The ways in which a walk fails. Each error also says where the bot is.
+var (
+	ErrNoPath   = errors.New("no path")
+	ErrStuck    = errors.New("stuck")
+	ErrWalkTime = errors.New("out of time")
+)
+
+const (
+	// maxSetbacks bounds the plans in a row that bring the bot no nearer, and
+	// maxSnags those of them that end with the bot stuck or pulled back.
+	maxSetbacks = 16
+	maxSnags    = 4
+	// reachMargin keeps a block in reach wherever on its own block the bot stops.
+	reachMargin = 0.3
+	// chaseTicks bounds an Approach.
+	chaseTicks = 60 * 20
+)
+
+// WalkOptions tunes Walk. With the zero value it changes no block, and leaves
+// each door as it found it.
+type WalkOptions struct {
+	// Dig allows breaking the blocks in the way, other than chests and the like.
+	Dig bool
+	// Bridge allows placing cheap blocks from the inventory, to cross gaps and to pillar up.
+	Bridge bool
+	// Material replaces those cheap blocks with one kind.
+	Material *gamedata.Item
+	// Spare names more places at which nothing is dug or placed. Other goroutines call it.
+	Spare func(cube.Pos) bool
+	// OnPlace hears of each block that the walk places.
+	OnPlace func(cube.Pos)
+	// MaxTicks bounds the walk. With 0 it goes on while it makes headway.
+	MaxTicks int
+	// Until ends the walk early, without an error, once it returns true.
+	Until func() bool
+	// Budget bounds each search; see path.Options.
+	Budget int
+}
+
+// walk is one journey to a goal. It flies if the bot is flying when it starts.
+type walk struct {
+	*Actor
+	goal    path.Goal
+	options WalkOptions
+	fly     bool
+	// deadline is the tick at which the walk gives up.
+	deadline int64
+	// avoid holds the steps that have failed, and lastSnag says why the last one did.
+	avoid    []cube.Pos
+	lastSnag string
+	doors    []swungDoor
+}
+
+// errEnough ends a walk whose Until has come true.
+var errEnough = errors.New("far enough")
+
+// snag is a reason why a step failed that another path may get around.
+type snag struct {
+	step   cube.Pos
+	reason string
+}
+
+func (s *snag) Error() string { return s.reason }
+
+// Walk moves the bot to the goal, and returns once the server has accepted that.
+func Walk(a *Actor, goal path.Goal, options WalkOptions) error {
+	for range maxSnags {
+		corrections := a.Corrections
+		if err := travel(a, goal, options); err != nil {
+			return err
+		}
+		if options.Until != nil && options.Until() {
+			return nil
+		}
+		if err := a.Sync(); err != nil || a.Corrections == corrections || goal.Reached(a.Body.Pos) {
+			return err
+		}
+	}
+	return fmt.Errorf("%w at %v: the server keeps moving the bot back", ErrStuck, a.Body.Pos.Pos())
+}
+
+// travel is Walk without the wait for the server, for callers whose next act the server will judge.
+func travel(a *Actor, goal path.Goal, options WalkOptions) error {
+	w := &walk{Actor: a, goal: goal, options: options, fly: a.Body.Flying, deadline: math.MaxInt64}
+	if options.MaxTicks > 0 {
+		w.deadline = a.Now + int64(options.MaxTicks)
+	}
+	if w.arrived() {
+		return nil
+	}
+	if err := w.permitted(); err != nil {
+		return err
+	}
+	if err := w.run(); !errors.Is(err, errEnough) {
+		return err
+	}
+	return nil
+}
+
+func (w *walk) permitted() error {
+	if w.fly {
+		return w.May(Flying)
+	}
+	return w.May(Moving)
+}
+
+func (w *walk) arrived() bool { return w.goal.Reached(w.Body.Pos) && !w.falling() }
+
+func (w *walk) run() error {
+	nearest, setbacks, snags := math.Inf(1), 0, 0
+	for !w.arrived() {
+		if gap := w.goal.Gap(w.Body.Pos).Len(); gap < nearest-2 {
+			nearest, setbacks, snags = gap, 0, 0
+		}
+		if setbacks++; setbacks > maxSetbacks {
+			return fmt.Errorf("%w at %v: every way that the bot tried closed or led nowhere", ErrStuck, w.Body.Pos.Pos())
+		}
+		err := w.leg()
+		failed, snagged := errors.AsType[*snag](err)
+		if !snagged {
+			if err != nil {
+				return err
+			}
+			continue
+		}
+		if snags++; snags >= maxSnags {
+			return fmt.Errorf("%w at %v: %s", ErrStuck, w.Body.Pos.Pos(), failed.reason)
+		}
+		w.avoid = append(w.avoid, failed.step)
+		w.lastSnag = failed.reason
+	}
+	return w.restoreDoors(nil)
+}
+
+// Reach walks until the block at pos is within reach and the bot's body is not
+// in it. For a sight-only caller it looks for a place from which the block is seen.
+func Reach(a *Actor, pos cube.Pos) error { return ReachWith(a, pos, WalkOptions{}) }
+
+// ReachWith is Reach with a choice of how to get there.
+func ReachWith(a *Actor, pos cube.Pos, options WalkOptions) error {
+	goal := path.Reach{Pos: pos, Distance: a.BlockReach()}
+	if a.SightOnly && a.World.Loaded(pos) && !options.Dig {
+		goal.InSightIn = a.World
+	}
+	if goal.Reached(a.Body.Pos) {
+		return nil
+	}
+	goal.Distance -= reachMargin
+	if err := travel(a, goal, options); err != nil {
+		return fmt.Errorf("cannot get within reach of %v: %w", pos, err)
+	}
+	return nil
+}
+
+// Approach walks until the bot's feet are within distance of an entity's, going
+// after it as it moves. A sight-only caller goes to where it last saw the entity.
+func Approach(a *Actor, id int32, distance float64) error {
+	deadline := a.Now + chaseTicks
+	locate := func() (cube.Vec, bool) {
+		entity, ok := a.Entity(id)
+		return entity.Pos, ok && !entity.Dead && a.Sees(entity)
+	}
+	for {
+		target, ok := locate()
+		switch {
+		case !ok:
+			return fmt.Errorf("entity #%d is gone or out of sight", id)
+		case a.Body.Pos.Distance(target) <= distance:
+			return nil
+		case a.Now >= deadline:
+			return fmt.Errorf("%w: could not catch up with entity #%d", ErrWalkTime, id)
+		}
+		began := a.Now
+		changed := func() bool {
+			now, seen := locate()
+			gap := a.Body.Pos.Distance(now)
+			return seen && (gap <= distance || now.Distance(target) > max(1, gap/4) && !a.falling())
+		}
+		// A path ends in the middle of a block, which may be 0.71 from any point on it.
+		goal := path.Within{Point: a.groundBelow(target), Distance: max(distance-reachMargin, 0.75)}
+		if err := travel(a, goal, WalkOptions{Until: changed, MaxTicks: int(deadline - a.Now), Budget: chaseBudget}); err != nil {
+			return err
+		}
+		if a.Now == began {
+			a.Body.Rotation.Yaw = cube.Towards(target.Sub(a.Body.Pos)).Yaw
+			a.Input.Forward, a.Input.Sneak = true, a.Body.OnGround
+			if err := a.Tick(); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// chaseBudget keeps the many searches of a chase short.
+const chaseBudget = 30_000
+
+// groundBelow returns where something that is jumping at feet will land.
+func (s Senses) groundBelow(feet cube.Vec) cube.Vec {
+	if hit, ok := s.World.Cast(feet.Add(cube.Vec{Y: 0.1}), feet.Sub(cube.Vec{Y: 1.5}), s.World.Obstructs); ok && !s.Body.Flying {
+		return hit.Point
+	}
+	return feet
+}

@@ -1,0 +1,220 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/physics"
+)
+
+const (
+	// planAheadSteps is how many steps before the end of a partial path the next part is planned.
+	planAheadSteps = 20
+	// reportTicks is the time between two reports of progress.
+	reportTicks = 100
+)
+
+// tick lets a tick pass, and ends the walk if it is time to.
+func (w *walk) tick() error {
+	if err := w.Tick(); err != nil {
+		return err
+	}
+	if w.options.Until != nil && w.options.Until() {
+		return errEnough
+	}
+	left := w.goal.Gap(w.Body.Pos).Len()
+	if w.Now >= w.deadline {
+		return fmt.Errorf("%w at %v, with %.0f blocks to go", ErrWalkTime, w.Body.Pos.Pos(), left)
+	}
+	if w.Now%reportTicks == 0 {
+		w.Progress("at %v, %.0f blocks to go", w.Body.Pos.Pos(), left)
+	}
+	return nil
+}
+
+// leg plans a path and follows it to its end, or until a new plan is needed.
+func (w *walk) leg() error {
+	for waited := 0; w.falling() && !w.fly && waited < loadingTicks; waited++ {
+		if err := w.tick(); err != nil {
+			return err
+		}
+	}
+	options := w.pathOptions()
+	planned, err := w.plan(options)
+	if err != nil {
+		return err
+	}
+	follower, ahead := path.NewFollower(planned, options), lookout{last: planned}
+	defer ahead.cancel()
+	corrections, interruptions := w.Corrections, w.Interruptions()
+	for w.Interruptions() == interruptions {
+		if w.fly && !w.Body.Flying {
+			w.SetFlying(true) // touching the ground ends flight
+		}
+		w.planAhead(&ahead, follower)
+		order := follower.Next(w.World, w.Body)
+		if order.Task == path.Arrived || order.Task == path.Replan {
+			return w.tickIf(order.Task == path.Replan)
+		}
+		before := w.Body.Pos
+		if err := w.obey(order, follower.Left()); err != nil {
+			return err
+		}
+		if w.Corrections != corrections {
+			return w.corrected(before, follower.Left())
+		}
+	}
+	return nil
+}
+
+func (w *walk) tickIf(needed bool) error {
+	if needed {
+		return w.tick()
+	}
+	return nil
+}
+
+// corrected tells a refused move, which is a snag, from a teleport, which only calls for a new plan.
+func (w *walk) corrected(before cube.Vec, left []path.Step) error {
+	if w.Body.Pos.Distance(before) > 8 {
+		return nil
+	}
+	return &snag{left[0].Feet.Pos(), "the server keeps moving the bot back, so something that the bot cannot see is in the way"}
+}
+
+func (w *walk) obey(order path.Order, left []path.Step) error {
+	var err error
+	switch order.Task {
+	case path.Stuck:
+		return &snag{order.Block, order.Reason}
+	case path.Swing:
+		err = w.swing(order.Block)
+	case path.Dig:
+		_, err = Dig(w.Actor, order.Block, DigOptions{InPlace: true})
+	case path.Place:
+		err = w.placeFiller(order.Block)
+	default:
+		if err := w.prepare(left); err != nil {
+			return err
+		}
+		w.Input, w.Body.Rotation = order.Keys, order.Rotation
+		return w.tick()
+	}
+	if err != nil && !Fatal(err) {
+		return &snag{left[0].Feet.Pos(), err.Error()}
+	}
+	return err
+}
+
+// prepare does what cannot wait until the bot is in mid-air, or far from a door.
+func (w *walk) prepare(left []path.Step) error {
+	if !w.Body.OnGround {
+		return nil
+	}
+	if item, _ := w.fillerFor(left[0]); item != nil && w.heldItem() != item {
+		return Hold(w.Actor, item)
+	}
+	return w.restoreDoors(left)
+}
+
+func (w *walk) fillerFor(step path.Step) (*gamedata.Item, int) {
+	if step.Move != path.Pillar {
+		return nil, 0
+	}
+	return w.filler(w.options.Material)
+}
+
+func (w *walk) placeFiller(pos cube.Pos) error {
+	item, _ := w.filler(w.options.Material)
+	if item == nil {
+		return fmt.Errorf("no block is left to place at %v", pos)
+	}
+	_, err := Place(w.Actor, pos, PlaceOptions{Item: item, InPlace: true})
+	if w.options.OnPlace != nil && (err == nil || Fatal(err)) { // a click that was cut short may still count
+		w.options.OnPlace(pos)
+	}
+	return err
+}
+
+// swungDoor is a door, gate or trapdoor that a walk has moved.
+type swungDoor struct {
+	pos     cube.Pos
+	wasOpen bool
+}
+
+func (w *walk) isOpen(pos cube.Pos) bool { return w.flagsAt(pos).Has(gamedata.Open) }
+
+func (w *walk) swing(pos cube.Pos) error {
+	door := swungDoor{pos, w.isOpen(pos)}
+	if err := w.ClickBlock(pos); err != nil {
+		return err
+	}
+	// The far half of a door may follow a tick later.
+	other, _ := w.otherHalf(pos, w.World.Block(pos))
+	moved, err := w.Until(4, func() bool { return w.isOpen(pos) != door.wasOpen && w.isOpen(other) != door.wasOpen })
+	if err == nil && !moved {
+		return fmt.Errorf("the server does not let the bot move the %s at %v", w.nameAt(pos), pos)
+	}
+	if !slices.ContainsFunc(w.doors, func(known swungDoor) bool { return known.pos == pos || known.pos == other }) {
+		w.doors = append(w.doors, door)
+	}
+	return err
+}
+
+// restoreDoors puts back the doors that the bot has passed, so that no animal
+// gets out and no monster in. left is the rest of the path.
+func (w *walk) restoreDoors(left []path.Step) error {
+	for i := len(w.doors) - 1; i >= 0; i-- {
+		door := w.doors[i]
+		inDoorway := func(step path.Step) bool { return physics.Standing.Box(step.Feet).Overlaps(door.pos.Box()) }
+		if w.Body.Box().Overlaps(door.pos.Box()) || slices.ContainsFunc(left[:min(len(left), 3)], inDoorway) {
+			continue
+		}
+		w.doors = slices.Delete(w.doors, i, i+1)
+		if w.flagsAt(door.pos).Has(gamedata.Openable) && w.isOpen(door.pos) != door.wasOpen && w.inReach(door.pos) {
+			if err := w.ClickBlock(door.pos); Fatal(err) {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// lookout plans the next part of a long way while the bot walks the one before.
+type lookout struct {
+	last   path.Path
+	search *Computation
+	found  path.Path
+	// after is the tick before which no search starts.
+	after int64
+}
+
+func (l *lookout) cancel() {
+	if l.search != nil {
+		l.search.Cancel()
+	}
+}
+
+func (w *walk) planAhead(l *lookout, follower *path.Follower) {
+	switch {
+	case l.search != nil:
+		if !l.search.Done() {
+			return
+		}
+		// Only headway is worth keeping: without it, the walk could wander for ever.
+		gain := w.goal.Gap(l.last.End()).Len() - w.goal.Gap(l.found.End()).Len()
+		if (l.found.Outcome == path.Complete || l.found.Outcome == path.Partial && gain > 2) && follower.Extend(l.found) {
+			l.last = l.found
+		}
+		l.search, l.after = nil, w.Now+20
+	case l.last.Outcome == path.Partial && len(follower.Left()) < planAheadSteps && w.Now >= l.after:
+		view, from, goal, options := w.World, l.last.End(), w.goal, w.pathOptions()
+		l.search = w.Background(func(ctx context.Context) {
+			l.found, _ = path.Find(ctx, view, from, goal, options) // Done reports the end of ctx.
+		})
+	}
+}

@@ -1,0 +1,157 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/path"
+)
+
+const (
+	// quickBudget is a search small enough to run on the bot's loop, which saves a tick.
+	quickBudget = 600
+	// loadingTicks is how long a walk waits for the server to send more of the world.
+	loadingTicks = 100
+	// slowestDig leaves alone the blocks that would take longer, in ticks.
+	slowestDig = 400
+	// maxBridge bounds the blocks that one plan places.
+	maxBridge = 256
+)
+
+// fillers are the blocks that a walk may spend, the least valuable first.
+var fillers = []string{
+	"dirt", "netherrack", "cobblestone", "cobbled_deepslate", "andesite", "diorite", "granite", "tuff", "stone",
+	"blackstone", "end_stone", "coarse_dirt",
+}
+
+// filler returns the item to bridge with next, and how many such blocks the bot has in all.
+func (s Senses) filler(material *gamedata.Item) (next *gamedata.Item, count int) {
+	names := fillers
+	if material != nil {
+		names = []string{material.Name}
+	}
+	for _, name := range slices.Backward(names) {
+		item := s.Data.Items.Named(name)
+		if held := s.Inventory.Count(item.ID); held > 0 {
+			next, count = item, count+held
+		} else if s.GameMode == client.Creative {
+			next, count = item, maxBridge
+		}
+	}
+	return next, min(count, maxBridge)
+}
+
+// digTicks returns a function, for one goroutine at a time, that says how long
+// a block takes with the best tool that the bot has now.
+func (s Senses) digTicks() func(gamedata.State) (int, bool) {
+	tools := []*gamedata.Item{nil}
+	for _, stack := range s.Inventory.All() {
+		if item := s.Data.Item(stack.Item); item.Tool.Kind != gamedata.NoTool {
+			tools = append(tools, item)
+		}
+	}
+	data, rules, creative, known := s.Data, s.Rules, s.GameMode == client.Creative, map[gamedata.State]int{}
+	return func(state gamedata.State) (int, bool) {
+		if data.Flags(state).Has(gamedata.Interactive | gamedata.Unbreakable) {
+			return 0, false
+		}
+		best, ok := known[state]
+		if !ok && !creative {
+			best = slowestDig
+			for _, tool := range tools {
+				if ticks, breaks := rules.DigTicks(state, tool, gamedata.Digger{}); breaks {
+					best = min(best, ticks)
+				}
+			}
+			known[state] = best
+		}
+		return best, best < slowestDig
+	}
+}
+
+// pathOptions returns what the next search may do. It shares nothing mutable with the bot.
+func (w *walk) pathOptions() path.Options {
+	options := path.Options{Fly: w.fly, Avoid: slices.Clone(w.avoid), Budget: w.options.Budget}
+	permissions, dimension, spare := w.Permissions, w.Dimension, w.options.Spare
+	options.Protected = func(pos cube.Pos) bool {
+		_, protected := permissions.Protecting(dimension, pos)
+		return protected
+	}
+	options.Spared = spare
+	mayAlter := w.GameMode == client.Survival || w.GameMode == client.Creative
+	if w.options.Dig && mayAlter && w.May(Digging) == nil {
+		options.DigTicks = w.digTicks()
+	}
+	if w.options.Bridge && mayAlter && w.May(Placing) == nil {
+		_, options.Blocks = w.filler(w.options.Material)
+	}
+	options.KeepDoors = w.May(Using) != nil
+	return options
+}
+
+// plan finds a path that leads somewhere, waiting for the world to load if it must.
+func (w *walk) plan(options path.Options) (path.Path, error) {
+	for waited := 0; ; waited++ {
+		found, err := w.search(options)
+		if err != nil || found.Outcome == path.Complete || found.Outcome == path.Partial && len(found.Steps) > 1 {
+			return found, err
+		}
+		if found.Outcome == path.Unreachable && !w.stillLoading(found) || waited >= loadingTicks/5 {
+			return found, w.noPath(found)
+		}
+		for range 5 {
+			if err := w.tick(); err != nil {
+				return found, err
+			}
+		}
+	}
+}
+
+// stillLoading reports whether columns that a server always sends are missing
+// around the bot, as they are just after a join or a teleport.
+func (w *walk) stillLoading(found path.Path) bool {
+	for _, side := range cube.Sides {
+		if !w.World.Loaded(w.Body.Pos.Add(side.Normal().Scale(24)).Pos()) {
+			return true
+		}
+	}
+	return found.Visited == 0
+}
+
+func (w *walk) search(options path.Options) (found path.Path, err error) {
+	view, from, goal := w.World, w.Body.Pos, w.goal
+	quick := options
+	quick.Budget = quickBudget
+	if found, err = path.Find(w.ctx, view, from, goal, quick); err == nil && found.Outcome == path.Complete {
+		return found, nil
+	}
+	var result path.Path // not found itself, which a search that outlives a stop would write to
+	err = w.Compute(func(ctx context.Context) {
+		result, _ = path.Find(ctx, view, from, goal, options) // Compute reports the end of ctx.
+	})
+	if err != nil {
+		return path.Path{}, err
+	}
+	return result, nil
+}
+
+func (w *walk) noPath(found path.Path) error {
+	here := w.Body.Pos.Pos()
+	switch {
+	case w.lastSnag != "":
+		return fmt.Errorf("%w at %v: %s, and there is no other way", ErrStuck, here, w.lastSnag)
+	case found.Outcome == path.Partial || found.Visited == 0:
+		return fmt.Errorf("%w from %v: the server sends no more of the world in that direction", ErrNoPath, here)
+	case found.Visited == 1:
+		return fmt.Errorf("%w from %v: the bot is boxed in", ErrNoPath, here)
+	case w.SightOnly: // How near one can get would tell of things out of sight.
+		return fmt.Errorf("%w from %v", ErrNoPath, here)
+	}
+	end := found.End()
+	return fmt.Errorf("%w from %v: the nearest that the bot can get is %v, %.0f blocks short",
+		ErrNoPath, here, end.Pos(), max(1, w.goal.Gap(end).Len()))
+}
