@@ -5,8 +5,8 @@
   const { parse, stringify } = JSON;
   delete globalThis.ask;
 
-  // results holds the objects that calls have returned. When one with x, y and z
-  // is passed on, it stands for its position, whatever else it says.
+  // results holds the objects that calls have returned. When one is passed on,
+  // it stands for its entity or its position, whatever else it says.
   const results = new WeakSet();
   const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
   const remember = (_, value) => {
@@ -29,7 +29,9 @@
   function named({ name, params }, args) {
     const given = {};
     for (const arg of args) {
-      if (results.has(arg) && "x" in arg) {
+      if (results.has(arg) && "id" in arg && params.includes("entity")) {
+        given.entity = `#${arg.id}`;
+      } else if (results.has(arg) && "x" in arg) {
         Object.assign(given, { x: arg.x, y: arg.y, z: arg.z });
       } else if (isObject(arg)) {
         Object.assign(given, arg);

@@ -1,0 +1,171 @@
+package botkit
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/internal/safe"
+)
+
+// Bot is one player. It joins, and joins again whenever it loses the server,
+// until it is removed from its Fleet. Any goroutine may use it.
+type Bot struct {
+	// Chat holds what the bot has heard, and Events what has happened to it.
+	Chat, Events client.Journal
+
+	name   string
+	fleet  *Fleet
+	memory action.Memory
+	// ctx ends when the bot is removed; gone is closed once it has left.
+	ctx   context.Context
+	quit  context.CancelCauseFunc
+	gone  chan struct{}
+	hurry chan struct{} // Asks for an attempt to join now.
+
+	mu       sync.Mutex
+	link     link
+	job      *Job
+	lastJob  *Job
+	observed map[string]cursors // By caller.
+}
+
+func startBot(fleet *Fleet, name string) *Bot {
+	b := &Bot{
+		name: name, fleet: fleet,
+		gone: make(chan struct{}), hurry: make(chan struct{}, 1),
+		link: link{joining: true, changed: make(chan struct{})}, observed: map[string]cursors{},
+	}
+	b.ctx, b.quit = context.WithCancelCause(context.Background())
+	safe.Go("bot "+name, func() {
+		defer close(b.gone)
+		b.stayConnected()
+		if removed := fleet.config.Hooks.Removed; removed != nil {
+			removed(name)
+		}
+	})
+	return b
+}
+
+// Name returns the bot's player name.
+func (b *Bot) Name() string { return b.name }
+
+// Senses returns the bot's latest snapshot, as the caller may see it. It waits
+// only if the bot is not in the world.
+func (b *Bot) Senses(ctx context.Context, caller Caller) (action.Senses, error) {
+	pilot, err := b.ready(ctx)
+	if err != nil {
+		return action.Senses{}, err
+	}
+	return pilot.Senses(caller.Permissions), nil
+}
+
+// Survey is Senses for looking at the land: if the bot has just arrived
+// somewhere, it waits the few ticks in which the land around it comes in.
+func (b *Bot) Survey(ctx context.Context, caller Caller) (action.Senses, error) {
+	for {
+		senses, err := b.Senses(ctx, caller)
+		if err != nil || !senses.Loading {
+			return senses, err
+		}
+		select {
+		case <-time.After(client.TickLength / 5):
+		case <-ctx.Done():
+			return senses, context.Cause(ctx)
+		}
+	}
+}
+
+// Do runs one action as a job and waits for it. If ctx ends first, the action
+// is stopped. The report is nil if the bot never got to it.
+func (b *Bot) Do(ctx context.Context, caller Caller, run func(*action.Actor) error) (*Report, error) {
+	job, err := b.Start(caller, Work{Name: "action", Run: func(ctx context.Context, job *Job) (string, error) {
+		_, err := job.Act(ctx, run)
+		return "", err
+	}})
+	if err != nil {
+		return nil, err
+	}
+	status := job.Wait(ctx)
+	return status.Report, status.Err
+}
+
+// DoAside runs an action that needs neither legs nor hands, such as action.Say,
+// beside whatever job the bot has.
+func (b *Bot) DoAside(ctx context.Context, caller Caller, run func(*action.Actor) error) error {
+	pilot, err := b.ready(ctx)
+	if err == nil {
+		_, err = pilot.Do(ctx, action.Task{Run: run, Permissions: caller.Permissions, Aside: true})
+	}
+	return err
+}
+
+// Start begins a job, which then runs until it is done or stopped.
+func (b *Bot) Start(caller Caller, work Work) (*Job, error) {
+	if err := caller.MayUseBot(b.name); err != nil {
+		return nil, err
+	}
+	for {
+		job, started, err := b.tryStart(caller, work)
+		if started || err != nil {
+			return job, err
+		}
+		if !work.Replace {
+			return nil, &BusyError{job}
+		}
+		job.cancel(fmt.Errorf("%w: replaced by %s", ErrStopped, work.Name))
+		<-job.done
+	}
+}
+
+// tryStart returns the new job, or else the one that is in its way.
+func (b *Bot) tryStart(caller Caller, work Work) (job *Job, started bool, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.ctx.Err() != nil {
+		return nil, false, context.Cause(b.ctx)
+	}
+	if b.job != nil {
+		return b.job, false, nil
+	}
+	ctx, cancel := context.WithCancelCause(b.ctx)
+	job = &Job{Name: work.Name, Bot: b.name, Caller: caller, started: time.Now(), cancel: cancel, done: make(chan struct{}), bot: b}
+	b.job, b.lastJob = job, job
+	b.fleet.jobs.open(job)
+	safe.Go("a job", func() {
+		var result string
+		err := safe.Call(work.Name, func() (err error) {
+			result, err = work.Run(ctx, job)
+			return err
+		})
+		cancel(nil)
+		b.endJob(job, result, err)
+	})
+	return job, true, nil
+}
+
+func (b *Bot) endJob(job *Job, result string, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	job.finish(result, err)
+	b.job = nil
+	b.fleet.jobs.close(job)
+	close(job.done)
+}
+
+// Job returns the running job, or nil.
+func (b *Bot) Job() *Job {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.job
+}
+
+// LastJob returns the job that was started last, or nil.
+func (b *Bot) LastJob() *Job {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.lastJob
+}

@@ -1,0 +1,159 @@
+package botkit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/client"
+)
+
+const finishedJobsKept = 200
+
+// ErrStopped is wrapped by the error of a job that was stopped or replaced.
+var ErrStopped = errors.New("stopped")
+
+// Work describes a job to start.
+type Work struct {
+	// Name says what kind of job it is.
+	Name string
+	// Replace stops the bot's present job instead of failing with a *BusyError.
+	Replace bool
+	// Run does the job, on a goroutine of its own, through job.Act. It must
+	// return soon after ctx ends. Its text is the job's result.
+	Run func(ctx context.Context, job *Job) (string, error)
+}
+
+// BusyError refuses a job because the bot already has one.
+type BusyError struct{ Job *Job }
+
+func (e *BusyError) Error() string {
+	return fmt.Sprintf("%s is busy with job %d (%s); wait for it with script_status, stop it, or pass replace=true",
+		e.Job.Bot, e.Job.ID, e.Job.Name)
+}
+
+// Job is a piece of work that has a bot's body to itself. Any goroutine may use it.
+type Job struct {
+	// ID is unique in the fleet.
+	ID     int
+	Name   string
+	Bot    string
+	Caller Caller
+	// Log holds the job's progress, and whatever else Run notes.
+	Log client.Journal
+
+	started time.Time
+	cancel  context.CancelCauseFunc
+	done    chan struct{}
+
+	mu     sync.Mutex
+	bot    *Bot // Nil once the job is done, so that a kept job holds no world.
+	status Status
+}
+
+// Status is how a job stands.
+type Status struct {
+	Done bool
+	// Result and Err are what Run returned.
+	Result  string
+	Err     error
+	Elapsed time.Duration
+	// Report covers the actions that have ended. It is nil if there were none.
+	Report *Report
+}
+
+// Act runs one action on the job's bot and reports what it changed; the report
+// is nil if the bot never got to it. Only Run may call it, with its ctx.
+func (j *Job) Act(ctx context.Context, run func(*action.Actor) error) (*Report, error) {
+	pilot, err := j.bot.ready(ctx)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := pilot.Do(ctx, action.Task{Run: run, Permissions: j.Caller.Permissions, Progress: j.Log.Note})
+	report := reportOf(outcome)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.status.Report = j.status.Report.followedBy(report)
+	return report, err
+}
+
+// Done is closed when the job has ended and the bot is free.
+func (j *Job) Done() <-chan struct{} { return j.done }
+
+// Status returns how the job stands now.
+func (j *Job) Status() Status {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	status := j.status
+	if !status.Done {
+		status.Elapsed = time.Since(j.started)
+	}
+	return status
+}
+
+// Stop ends the job, which takes at most two ticks, and waits for that.
+func (j *Job) Stop() {
+	j.cancel(ErrStopped)
+	<-j.done
+}
+
+// Wait returns the job's final status. If ctx ends first, it stops the job.
+func (j *Job) Wait(ctx context.Context) Status {
+	select {
+	case <-j.done:
+	case <-ctx.Done():
+		j.Stop()
+	}
+	return j.Status()
+}
+
+func (j *Job) finish(result string, err error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.bot = nil
+	j.status = Status{Done: true, Result: result, Err: err, Elapsed: time.Since(j.started), Report: j.status.Report}
+}
+
+// jobBook numbers a fleet's jobs and remembers them.
+type jobBook struct {
+	running sync.WaitGroup
+
+	mu       sync.Mutex
+	jobs     []*Job
+	finished []*Job
+	lastID   int
+}
+
+func (b *jobBook) open(job *Job) {
+	b.running.Add(1)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.lastID++
+	job.ID = b.lastID
+	b.jobs = append(b.jobs, job)
+}
+
+func (b *jobBook) close(job *Job) {
+	defer b.running.Done()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.jobs = slices.DeleteFunc(b.jobs, func(j *Job) bool { return j == job })
+	if b.finished = append(b.finished, job); len(b.finished) > finishedJobsKept {
+		b.finished = slices.Delete(b.finished, 0, 1)
+	}
+}
+
+func (b *jobBook) find(id int) *Job {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, job := range slices.Concat(b.jobs, b.finished) {
+		if job.ID == id {
+			return job
+		}
+	}
+	return nil
+}

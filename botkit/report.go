@@ -1,0 +1,60 @@
+package botkit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+)
+
+// Report is where an action left the bot, whether it succeeded or not. It never changes.
+type Report struct {
+	Position cube.Vec `json:"position"`
+	// Change holds the items gained, and as negative numbers those lost.
+	Change map[string]int `json:"inventoryChange"`
+}
+
+func reportOf(outcome action.Outcome) *Report {
+	if outcome.After == nil {
+		return nil
+	}
+	change := map[string]int{}
+	addCounts(change, outcome.After.Inventory.Counts(), 1)
+	addCounts(change, outcome.Before.Inventory.Counts(), -1)
+	return &Report{Position: outcome.After.Body.Pos, Change: change}
+}
+
+// followedBy returns the report of two actions in a row. Either may be nil.
+func (r *Report) followedBy(next *Report) *Report {
+	if r == nil {
+		return next
+	}
+	if next == nil {
+		return r
+	}
+	change := maps.Clone(r.Change)
+	addCounts(change, next.Change, 1)
+	return &Report{Position: next.Position, Change: change}
+}
+
+func addCounts(sum, counts map[string]int, sign int) {
+	for item, count := range counts {
+		if sum[item] += sign * count; sum[item] == 0 {
+			delete(sum, item)
+		}
+	}
+}
+
+func (r *Report) String() string {
+	if len(r.Change) == 0 {
+		return fmt.Sprintf("Position %v. Inventory unchanged.", r.Position)
+	}
+	var changes []string
+	for _, item := range slices.Sorted(maps.Keys(r.Change)) {
+		changes = append(changes, fmt.Sprintf("%+d %s", r.Change[item], item))
+	}
+	return fmt.Sprintf("Position %v. Inventory: %s.", r.Position, strings.Join(changes, ", "))
+}
