@@ -1,0 +1,38 @@
+package cmd
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcsteward/mcsteward/botkit"
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
+	"github.com/mcsteward/mcsteward/botkit/join"
+	"github.com/mcsteward/mcsteward/internal/config"
+	"github.com/mcsteward/mcsteward/mcp/catalog"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+)
+
+// gameDataFlags adds the flags that say where data for a release without embedded tables comes from.
+func gameDataFlags(command *cobra.Command, source *reports.Config) {
+	command.Flags().StringVar(&source.Jar, "jar", "", "the server's jar, for a release newer than the built-in game data")
+	command.Flags().StringVar(&source.Reports, "reports", "", "the output of that jar's data generator, in place of --jar")
+	command.MarkFlagsMutuallyExclusive("jar", "reports")
+}
+
+// openBots returns the instance's fleet and its tools. No bot joins until one is needed.
+func (in *instance) openBots(source reports.Config) (*botkit.Fleet, tool.Set) {
+	source.ServerDir, source.CacheDir = in.dir, filepath.Join(config.StateDir(in.dir), "gamedata")
+	settings := in.settings.Load().Bots
+	fleet := botkit.NewFleet(botkit.Config{
+		Join:       join.Options{Data: reports.NewSource(in.ctx, source).Release, ViewDistance: settings.ViewDistance},
+		DefaultBot: settings.Name, MaxBots: settings.Max,
+		Hooks: botkit.Hooks{
+			CheckName: in.admin.Players.AdmitBot, Prepare: in.host.Prepare, Explain: in.host.Explain, Removed: in.host.Removed,
+			Say: in.host.Say, Whispered: in.host.Whispered, ExplainRefusal: in.host.ExplainRefusal,
+		},
+	})
+	in.onClose(fleet.Close)
+	return fleet, catalog.Bots{Fleet: fleet, ProtectedAreas: func() []action.Area { return in.settings.Load().Bots.Areas() }}.Tools()
+}

@@ -1,0 +1,16 @@
+package catalog
+
+import "slices"
+
+// botFamilies lists every bot tool, in the order of the listing.
+func botFamilies() []botTool {
+	return slices.Concat(
+		blockTools(),
+		creatureTools(),
+		chatTools(),
+		selfTools(),
+		scriptTools(),
+		jobControlTools(),
+		fleetTools(),
+	)
+}
