@@ -19,6 +19,8 @@ import (
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/admin/status"
+	"github.com/mcsteward/mcsteward/botkit"
+	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/internal/config"
 	"github.com/mcsteward/mcsteward/internal/gateway"
@@ -49,6 +51,9 @@ type instance struct {
 	server   gameServer
 	admin    catalog.Admin
 	host     *bothost.Host
+	// gameData says where to get the data of a release that has no embedded tables.
+	gameData reports.Config
+	fleet    *botkit.Fleet
 	gateway  *gateway.Gateway
 
 	// ctx ends when the instance closes; then closers run, last first.
@@ -95,7 +100,9 @@ func (in *instance) openTools(extra tool.Set) error {
 	if err := in.openAdmin(); err != nil {
 		return err
 	}
-	all := in.admin.Tools()
+	var bots tool.Set
+	in.fleet, bots = in.openBots(in.gameData)
+	all := tool.Join(in.admin.Tools(), bots)
 	for _, added := range extra.Tools {
 		if _, taken := all.Find(added.Name); taken || added.Name != tool.CanonicalName(added.Name) {
 			return fmt.Errorf("the added tool %q needs a snake_case name of its own", added.Name)
@@ -104,7 +111,7 @@ func (in *instance) openTools(extra tool.Set) error {
 	}
 	var err error
 	in.gateway, err = gateway.Open(in.settings.Load(), gateway.Parts{
-		Catalog: all, Send: in.admin.Send, OnRightsChanged: func(string) {}, Status: in.describe, OnConfig: in.configure,
+		Catalog: all, Send: in.admin.Send, OnRightsChanged: in.fleet.StopJobsOf, Status: in.describe, OnConfig: in.configure,
 		Probes: mcp.Probes{Ready: in.ready, Gauges: in.gauges},
 	})
 	if _, busy := errors.AsType[*net.OpError](err); busy {

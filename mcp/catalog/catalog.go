@@ -61,5 +61,5 @@ const declaredTimeout = 30 * time.Second
 
 // Listing returns every built-in definition, to be read and not run.
 func Listing() tool.Set {
-	return tool.Join(Admin{Supervisor: &wrapper.Supervisor{}}.Tools())
+	return tool.Join(Admin{Supervisor: &wrapper.Supervisor{}}.Tools(), Bots{}.Tools())
 }
