@@ -285,6 +285,15 @@ func (f *Fleet) StopJobsOf(caller string) {
 	}
 }
 
+// StopJobs stops every job, since the limits that they began under have changed.
+func (f *Fleet) StopJobs(reason string) {
+	for _, bot := range f.Bots(Caller{}) {
+		if job := bot.Job(); job != nil {
+			job.cancel(fmt.Errorf("%w: %s", ErrStopped, reason))
+		}
+	}
+}
+
 // Close stops every job, takes every bot off the server, and waits for both.
 func (f *Fleet) Close() {
 	f.mu.Lock()
