@@ -149,7 +149,9 @@ func (in *instance) openAdmin() error {
 
 // configure passes a reloaded configuration to the parts that do not look it up themselves.
 func (in *instance) configure(settings *config.Config) {
-	in.settings.Store(settings)
+	if former := in.settings.Swap(settings); !slices.Equal(former.Bots.Areas(), settings.Bots.Areas()) {
+		in.fleet.StopJobs("the protected areas have changed") // A job keeps the areas that it began with.
+	}
 	in.admin.Backups.Configure(settings.Backups)
 }
 
