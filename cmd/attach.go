@@ -19,6 +19,7 @@ func attachCommand(extra tool.Set) *cobra.Command {
 	}
 	dir := dirFlag(command)
 	address := command.Flags().String("rcon", "", "RCON's host[:port], if not as in server.properties; "+rconPasswordVariable+" overrides the password")
+	command.AddCommand(deputyCommand())
 	command.RunE = func(*cobra.Command, []string) error {
 		in, err := openInstance(*dir)
 		if err != nil {
@@ -33,6 +34,7 @@ func attachCommand(extra tool.Set) *cobra.Command {
 		if err := in.openTools(extra); err != nil {
 			return err
 		}
+		in.admin.Backups.SetDeputy(deputyFor(in.dir, *address))
 		return in.serve(func() {})
 	}
 	return command

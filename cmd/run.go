@@ -90,7 +90,8 @@ func (in *instance) prepare(setup install.Setup) error {
 func (in *instance) supervise(extra tool.Set, find func(context.Context) (launch.Command, error), started func()) error {
 	supervisor := wrapper.New(wrapper.Config{
 		Dir: in.dir, Command: find, Feed: in.feed,
-		Policy: func() wrapper.Policy { return in.settings.Load().Server.Policy() },
+		Properties: func() map[string]string { return in.host.JVMProperties() },
+		Policy:     func() wrapper.Policy { return in.settings.Load().Server.Policy() },
 		Probe: func(ctx context.Context) error {
 			_, err := in.ping(ctx)
 			return err

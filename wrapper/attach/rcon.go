@@ -39,9 +39,9 @@ var (
 	errHungUp        = errors.New("the server closed the RCON connection")
 )
 
-// rcon is one connection. The server drops a client whose requests run together,
+// connection is one RCON session. The server drops a client whose requests run together,
 // so one goroutine uses it, and sends nothing until the last request is answered.
-type rcon struct {
+type connection struct {
 	conn    mcnet.RCONConn
 	lastID  int32
 	packets chan packet // closed when the connection has ended
@@ -53,13 +53,13 @@ type packet struct {
 }
 
 // dialRCON logs in. The connection lasts until ctx ends, which it must.
-func dialRCON(ctx context.Context, address, password string) (*rcon, error) {
+func dialRCON(ctx context.Context, address, password string) (*connection, error) {
 	conn, err := (&net.Dialer{Timeout: loginTimeout}).DialContext(ctx, "tcp", address)
 	if err != nil {
 		return nil, err
 	}
 	context.AfterFunc(ctx, func() { conn.Close() })
-	r := &rcon{conn: mcnet.RCONConn{Conn: conn}, packets: make(chan packet)}
+	r := &connection{conn: mcnet.RCONConn{Conn: conn}, packets: make(chan packet)}
 	safe.Go("RCON", func() { r.readAll(ctx) })
 	if err := r.send(typeLogin, password); err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func dialRCON(ctx context.Context, address, password string) (*rcon, error) {
 	}
 }
 
-func (r *rcon) readAll(ctx context.Context) {
+func (r *connection) readAll(ctx context.Context) {
 	defer close(r.packets)
 	for {
 		p, err := readPacket(r.conn)
@@ -108,13 +108,13 @@ func readPacket(from io.Reader) (packet, error) {
 	return packet{id: int32(binary.LittleEndian.Uint32(body)), text: string(body[8 : length-2])}, nil
 }
 
-func (r *rcon) send(kind int32, text string) error {
+func (r *connection) send(kind int32, text string) error {
 	r.lastID = r.lastID%(1<<30) + 1
 	return r.conn.WritePacket(r.lastID, kind, text)
 }
 
 // exchange runs a command and returns its reply, or a little over console.MaxReplyBytes of it.
-func (r *rcon) exchange(command string) (string, error) {
+func (r *connection) exchange(command string) (string, error) {
 	if err := r.send(typeCommand, command); err != nil {
 		return "", err
 	}

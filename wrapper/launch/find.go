@@ -86,7 +86,7 @@ func givenCommand(dir string, options Options) (Command, error) {
 		if err := script.check(dir); err != nil {
 			return Command{}, err
 		}
-		if name == args[0] {
+		if name == args[0] && script.launch != "" {
 			args = slices.Concat(script.invocation(), args[1:])
 		}
 	}

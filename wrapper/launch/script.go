@@ -28,13 +28,13 @@ func (e *ScriptError) Error() string {
 	return fmt.Sprintf("%s %s. mcsteward keeps the console and restarts the server itself, so run this instead:\n  %s", e.Name, e.Problem, e.Instead)
 }
 
-// script is a shell script or batch file that starts Java.
+// script is a shell script or batch file.
 type script struct {
 	name        string
 	interpreter []string
 	// lines are its statements, less comments and with continuations joined.
 	lines []string
-	// launch is the last line that starts Java, with known variables filled in; launchAt is its index.
+	// launch is the last line that starts Java, if any, with known variables filled in; launchAt is its index.
 	launch   string
 	launchAt int
 	crlf     bool
@@ -50,7 +50,7 @@ func findScript(dir string) (script, bool) {
 	customary := []string{"start", "run", "startserver", "start-server", "start_server", "serverstart", "launch", "server"}
 	var found []script
 	for _, name := range names {
-		if s, ok := readScript(dir, name); ok && !s.mentions(`(?i)\bmcsteward(\.exe)?"?\s+(run|attach)\b`) {
+		if s, ok := readScript(dir, name); ok && s.launch != "" && !s.mentions(`(?i)\bmcsteward(\.exe)?"?\s+(run|attach)\b`) {
 			found = append(found, s)
 		}
 	}
@@ -71,7 +71,7 @@ func findScript(dir string) (script, bool) {
 	return script{}, false
 }
 
-// readScript reads the file if it is a script that starts Java.
+// readScript reads the file if it is a script.
 func readScript(dir, name string) (script, bool) {
 	path := inFolder(dir, name)
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxEntryBytes {
@@ -85,7 +85,7 @@ func readScript(dir, name string) (script, bool) {
 	s := parseScript(name, text)
 	s.crlf = bytes.Contains(data, []byte("\r\n"))
 	isScript := s.isBatch() || len(s.interpreter) > 0 || slices.Contains([]string{".sh", ".command"}, filepath.Ext(name))
-	return s, isScript && s.launch != ""
+	return s, isScript
 }
 
 func parseScript(name, text string) script {
@@ -163,6 +163,8 @@ func (s script) check(dir string) error {
 		problem = "starts the server inside screen"
 	case s.mentions(atCommand + `tmux\s`):
 		problem = "starts the server inside tmux"
+	case s.launch == "":
+		return nil
 	case s.loops():
 		problem = "restarts the server in a loop of its own"
 	case regexp.MustCompile(`(?i)\b(nohup|setsid)\s|[^&]&\s*(disown)?$|^start\s`).MatchString(s.launch):
