@@ -1,6 +1,9 @@
 package gamedata
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Station is where a recipe is made.
 type Station uint8
@@ -38,6 +41,34 @@ func (i Ingredient) Accepts(item ItemID) bool { return slices.Contains(i.Items, 
 
 // IsGap reports whether the cell stays empty.
 func (i Ingredient) IsGap() bool { return len(i.Items) == 0 && i.Tag == "" }
+
+// ItemNames returns the names of items.
+func (r *Release) ItemNames(items []ItemID) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = r.Item(item).Name
+	}
+	return names
+}
+
+// Label says in a few words what an ingredient accepts.
+func (r *Release) Label(ingredient Ingredient) string {
+	names := r.ItemNames(ingredient.Items)
+	if len(names) == 0 {
+		return ingredient.Tag
+	}
+	if len(names) <= 3 {
+		return strings.Join(names, " or ")
+	}
+	family := names[0][strings.LastIndex(names[0], "_")+1:]
+	if !slices.ContainsFunc(names, func(name string) bool { return !strings.HasSuffix(name, family) }) && ingredient.Tag != "wooden_slabs" {
+		return family + " of any kind"
+	}
+	if ingredient.Tag != "" {
+		return ingredient.Tag + " of any kind"
+	}
+	return strings.Join(names[:2], ", ") + " or the like"
+}
 
 // RecipeFacts is a recipe as an importer knows it. An ingredient with a tag has no items yet.
 type RecipeFacts struct {

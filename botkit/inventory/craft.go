@@ -11,8 +11,8 @@ import (
 // Stock counts items that may be used up.
 type Stock map[gamedata.ItemID]int
 
-// Stock counts the items in storage, hotbar and off hand, but for precious ones.
-func (v *Inventory) Stock() Stock { return stockOf(v.own[FirstStored:]) }
+// Stock counts the items in storage and hotbar, but for precious ones.
+func (v *Inventory) Stock() Stock { return stockOf(v.Carried()) }
 
 func stockOf(slots []Stack) Stock {
 	stock := Stock{}
@@ -104,6 +104,13 @@ func (s Stock) choose(data *gamedata.Release, recipe *gamedata.Recipe) (kinds []
 		}
 	}
 	return kinds, max(crafts, 0)
+}
+
+// HasRoomToCraft reports whether the result of one craft would fit once its ingredients are gone.
+func (v *Inventory) HasRoomToCraft(recipe *gamedata.Recipe) bool {
+	const tableSlots = 10
+	table := Window{ID: 1, Menu: "crafting", Carried: tableSlots, Slots: append(make([]Stack, tableSlots), v.Carried()...)}
+	return (&Plan{Window: table, data: v.data}).FillGrid(recipe, 1) > 0
 }
 
 // FillGrid lays out up to so many crafts in the window's empty grid, and returns

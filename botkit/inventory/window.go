@@ -25,8 +25,6 @@ type Window struct {
 	Slots []Stack
 	// Carried is the first slot of the player's storage; the hotbar follows it.
 	Carried int
-	// Properties are a furnace's ticks of fuel left and in all, then of cooking done and in all.
-	Properties [4]int
 }
 
 // WindowID returns the id of the open window, which is proto.PlayerWindow if there is none.
@@ -35,12 +33,26 @@ func (v *Inventory) WindowID() int { return v.open.id }
 // WindowReady reports whether a block's window is open and its slots have arrived.
 func (v *Inventory) WindowReady() bool { return v.open.slots != nil }
 
+// WindowSlot returns one of the open block's own slots; one that it lacks is empty.
+func (v *Inventory) WindowSlot(slot int) Stack {
+	if slot >= len(v.open.slots) {
+		return Stack{}
+	}
+	return v.open.slots[slot]
+}
+
+// FurnaceBurning returns the ticks for which the open furnace's fire will last.
+func (v *Inventory) FurnaceBurning() int { return v.open.properties[0] }
+
+// FurnaceCooked returns the ticks that the open furnace has spent on its present item.
+func (v *Inventory) FurnaceCooked() int { return v.open.properties[2] }
+
 // Window returns the open window.
 func (v *Inventory) Window() Window {
 	if v.open.id == proto.PlayerWindow {
 		return Window{Slots: slices.Clone(v.own[:]), Carried: FirstStored}
 	}
-	w := Window{ID: v.open.id, Menu: v.open.menu, Title: v.open.title, Carried: len(v.open.slots), Properties: v.open.properties}
+	w := Window{ID: v.open.id, Menu: v.open.menu, Title: v.open.title, Carried: len(v.open.slots)}
 	if v.open.slots != nil {
 		w.Slots = slices.Concat(v.open.slots, v.Carried())
 	}
