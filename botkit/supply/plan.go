@@ -1,0 +1,170 @@
+// Package supply works out how to come by an item: what nature offers, where
+// nature ends and buildings begin, and the chain of gathering, crafting and
+// smelting that leads there. It has no network and no clock.
+package supply
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/inventory"
+)
+
+// Situation is what a plan starts from.
+type Situation struct {
+	Rules     *gamedata.Rules
+	Sources   Sources
+	Dimension string
+	Feet      cube.Pos
+	// Stock may be used up, and Tools worn down.
+	Stock inventory.Stock
+	Tools []Tool
+	// Stations lists the kinds that stand nearby.
+	Stations []gamedata.Station
+	// Locate returns the handiest of a source's blocks that may be taken.
+	Locate func(Source) (cube.Pos, bool)
+}
+
+// Tool is a tool with the digs that are left in it.
+type Tool struct {
+	Item *gamedata.Item
+	Uses int
+}
+
+// Step is one gathering, crafting or smelting.
+type Step struct {
+	Item *gamedata.Item
+	// Count is how many items the step adds.
+	Count int
+	// Recipe is nil for gathering.
+	Recipe *gamedata.Recipe
+	// Ingredients and Fuel are used up.
+	Ingredients, Fuel inventory.Stock
+
+	// Source is what to dig, with Tool if that is not nil.
+	Source Source
+	Tool   *gamedata.Item
+	// Unseen says that the source has to be searched for first.
+	Unseen bool
+}
+
+// Crafts returns how often the step's recipe is made.
+func (s Step) Crafts() int { return s.Count / s.Recipe.Count }
+
+// Station returns the block that the step takes, if it takes one.
+func (s Step) Station() (gamedata.Station, bool) {
+	if s.Recipe == nil {
+		return 0, false
+	}
+	return s.Recipe.Station, s.Recipe.Station != gamedata.Grid || s.Recipe.NeedsTable()
+}
+
+// Describe says what the step does.
+func (s Step) Describe(data *gamedata.Release) string {
+	made := fmt.Sprintf("%d %s", s.Count, s.Item.Name)
+	switch {
+	case s.Recipe == nil:
+		text := "collect " + made
+		if s.Tool != nil {
+			text += " with " + s.Tool.Name
+		}
+		if s.Unseen {
+			text += ", which has to be searched for"
+		}
+		return text
+	case s.Recipe.Station != gamedata.Grid:
+		return fmt.Sprintf("smelt %s from %s, burning %s", made, spell(data, s.Ingredients), spell(data, s.Fuel))
+	case s.Recipe.NeedsTable():
+		return fmt.Sprintf("craft %s from %s, at a table", made, spell(data, s.Ingredients))
+	}
+	return fmt.Sprintf("craft %s from %s", made, spell(data, s.Ingredients))
+}
+
+func spell(data *gamedata.Release, stock inventory.Stock) string {
+	var parts []string
+	for _, item := range slices.Sorted(maps.Keys(stock)) {
+		parts = append(parts, fmt.Sprintf("%d %s", stock[item], data.Item(item).Name))
+	}
+	return strings.Join(parts, " and ")
+}
+
+// Plan returns the steps that add count of an item to what the bot has.
+func Plan(situation Situation, item *gamedata.Item, count int) ([]Step, error) {
+	p := newPlanner(situation, item)
+	start := draft{stock: maps.Clone(situation.Stock), tools: slices.Clone(situation.Tools), near: situation.Stations}
+	delete(start.stock, item.ID) // those are part of the goal already
+	finished := start.clone()
+	if err := p.need(&finished, []gamedata.ItemID{item.ID}, count, inventory.Stock{}); err != nil {
+		if p.effort > maxEffort {
+			return nil, fmt.Errorf("found no workable way to make %s", item.Name)
+		}
+		return nil, fmt.Errorf("cannot obtain %s: %w", item.Name, err)
+	}
+	steps := p.merge(finished.steps)
+	// Wood is the one thing that a mine lacks, should a tool break down there.
+	if i := slices.IndexFunc(steps, func(s Step) bool { return s.Source.IsWood() }); i >= 0 {
+		steps[i].Count += min(finished.depth/16, 3)
+	}
+	return steps, nil
+}
+
+// merge joins the steps that make the same thing wherever the plan still works
+// then, so that the bot goes to the woods once and lights the furnace once.
+func (p *planner) merge(steps []Step) []Step {
+	for later := 1; later < len(steps); later++ {
+		for earlier := range later {
+			a, b := steps[earlier], steps[later]
+			if a.Item != b.Item || a.Recipe != b.Recipe {
+				continue
+			}
+			a.Count, a.Ingredients, a.Fuel = a.Count+b.Count, sum(a.Ingredients, b.Ingredients), sum(a.Fuel, b.Fuel)
+			early := slices.Concat(steps[:earlier], []Step{a}, steps[earlier+1:later], steps[later+1:])
+			late := slices.Concat(steps[:earlier], steps[earlier+1:later], []Step{a}, steps[later+1:])
+			if p.works(early) {
+				steps, later = early, later-1
+				break
+			}
+			if a.Recipe != nil && p.works(late) {
+				steps, later = late, later-1
+				break
+			}
+		}
+	}
+	return steps
+}
+
+func sum(a, b inventory.Stock) inventory.Stock {
+	total := inventory.Stock{}
+	for _, stock := range []inventory.Stock{a, b} {
+		for item, count := range stock {
+			total[item] += count
+		}
+	}
+	return total
+}
+
+// works reports whether each step finds its ingredients, tool and station.
+func (p *planner) works(steps []Step) bool {
+	stock := sum(p.Stock, nil)
+	for _, tool := range p.Tools {
+		stock[tool.Item.ID]++
+	}
+	for _, step := range steps {
+		station, needed := step.Station()
+		if needed && stock[p.stationItem(station)] == 0 && !slices.Contains(p.Stations, station) ||
+			step.Tool != nil && stock[step.Tool.ID] == 0 {
+			return false
+		}
+		for item, count := range sum(step.Ingredients, step.Fuel) {
+			if stock[item] -= count; stock[item] < 0 {
+				return false
+			}
+		}
+		stock[step.Item.ID] += step.Count
+	}
+	return true
+}

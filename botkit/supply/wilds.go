@@ -1,0 +1,208 @@
+package supply
+
+import (
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+const (
+	// margin is how many blocks around a building are left as they are.
+	margin = 2
+	// casualLimit is how many casual blocks within the margin make a building.
+	// A pillar or a bridge has five there at most, and a wall twice that.
+	casualLimit = 8
+	// tallestTree bounds the climb from a log to its crown.
+	tallestTree = 40
+)
+
+// Wilds tells nature from buildings in one view of the world. The game does not
+// record who placed a block, so it goes by kinds and shapes, and in doubt it
+// spares. It is immutable.
+type Wilds struct {
+	view    *world.View
+	data    *gamedata.Release
+	origins []origin // by block id, shifted by one for the unknown block
+}
+
+// NewWilds returns the judge for a view.
+func NewWilds(view *world.View) Wilds {
+	w := Wilds{view: view, data: view.Release()}
+	w.origins = make([]origin, w.data.Blocks.Len()+1)
+	for id, name := range w.data.Blocks.Names().All() {
+		w.origins[id+1] = originOf(name)
+	}
+	return w
+}
+
+// In returns the same judge for a later view.
+func (w Wilds) In(view *world.View) Wilds {
+	w.view = view
+	return w
+}
+
+func (w Wilds) of(state gamedata.State) origin {
+	origin := w.origins[w.data.Block(state).ID+1]
+	if origin == foliage && w.data.Property(state, "persistent") == "true" {
+		return built
+	}
+	return origin
+}
+
+func (w Wilds) at(pos cube.Pos) origin { return w.of(w.view.Block(pos)) }
+
+// MayTake reports whether the block at pos is nature's, and may be dug for its drop.
+func (w Wilds) MayTake(pos cube.Pos) bool {
+	switch w.at(pos) {
+	case trunk:
+		return w.isTree(pos)
+	case ground:
+		return w.inBulk(pos) && !w.nearBuilding(pos)
+	case ore, foliage, plant:
+		return !w.nearBuilding(pos)
+	}
+	return false
+}
+
+// MayTunnel reports whether the block at pos may be dug to get past it, or if it is open, filled.
+func (w Wilds) MayTunnel(pos cube.Pos) bool {
+	switch w.at(pos) {
+	case ground:
+		return !w.inWall(pos) && !w.nearBuilding(pos)
+	case open, ore, foliage, plant:
+		return w.view.Loaded(pos) && !w.nearBuilding(pos)
+	}
+	return false
+}
+
+func (w Wilds) nearBuilding(pos cube.Pos) bool {
+	low, high := pos.Offset(-margin, -margin, -margin), pos.Offset(margin, margin, margin)
+	if !w.mayHoldWork(low, high) {
+		return false
+	}
+	casuals := 0
+	for y := low.Y; y <= high.Y; y++ {
+		for z := low.Z; z <= high.Z; z++ {
+			for x := low.X; x <= high.X; x++ {
+				switch w.at(cube.Pos{X: x, Y: y, Z: z}) {
+				case built:
+					return true
+				case casual:
+					casuals++
+				}
+			}
+		}
+	}
+	return casuals >= casualLimit
+}
+
+// mayHoldWork asks the palettes first, which spares a path search nearly all of nearBuilding's cost.
+func (w Wilds) mayHoldWork(low, high cube.Pos) bool {
+	for y := low.Y >> 4; y <= high.Y>>4; y++ {
+		for z := low.Z >> 4; z <= high.Z>>4; z++ {
+			for x := low.X >> 4; x <= high.X>>4; x++ {
+				section := w.view.Section(cube.Pos{X: x << 4, Y: y << 4, Z: z << 4})
+				if section == nil {
+					continue
+				}
+				for _, state := range section.Palette() {
+					if w.of(state) <= casual {
+						return true
+					}
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (w Wilds) isRock(pos cube.Pos) bool {
+	origin := w.at(pos)
+	return origin == ground || origin == ore
+}
+
+// inBulk reports whether a block is part of two by two by two of ground. The
+// walls and roof of a dirt hut are not, and nor is a frame of obsidian.
+func (w Wilds) inBulk(pos cube.Pos) bool {
+	for corner := range 8 {
+		base, whole := pos.Offset(-(corner&1), -(corner>>1&1), -(corner>>2)), true
+		for i := 0; i < 8 && whole; i++ {
+			whole = w.isRock(base.Offset(i&1, i>>1&1, i>>2))
+		}
+		if whole {
+			return true
+		}
+	}
+	return false
+}
+
+// inWall reports whether a block is part of a sheet one block thick, three wide and two high, or of such a roof.
+func (w Wilds) inWall(pos cube.Pos) bool {
+	for _, axes := range [...][3]cube.Face{{cube.East, cube.South, cube.Up}, {cube.South, cube.East, cube.Up}, {cube.Up, cube.East, cube.South}} {
+		through, along, across := axes[0], axes[1], axes[2]
+		thin := func(p cube.Pos) bool {
+			return !w.isRock(p.Side(through)) && !w.isRock(p.Side(through.Opposite())) && w.isRock(p)
+		}
+		if thin(pos) && w.isRock(pos.Side(along)) && w.isRock(pos.Side(along.Opposite())) &&
+			(thin(pos.Side(across)) || thin(pos.Side(across.Opposite()))) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTree follows a log upward to a crown of leaves that grew there. On the way
+// it must touch no building, and never lie in a row of three, as a wall's logs do.
+func (w Wilds) isTree(pos cube.Pos) bool {
+	if w.nearBuilding(pos) {
+		return false
+	}
+	for range tallestTree {
+		if w.inRow(pos) || w.touches(pos, built) > 0 {
+			return false
+		}
+		next, ok := w.logAbove(pos)
+		if !ok {
+			return w.touches(pos, foliage) >= 3
+		}
+		pos = next
+	}
+	return false
+}
+
+func (w Wilds) inRow(pos cube.Pos) bool {
+	for _, side := range [...]cube.Face{cube.East, cube.South} {
+		length := 1
+		for _, face := range [...]cube.Face{side, side.Opposite()} {
+			for p := pos.Side(face); length < 3 && w.at(p) == trunk; p = p.Side(face) {
+				length++
+			}
+		}
+		// The boughs of a great oak run level too, but among leaves.
+		if length == 3 && w.touches(pos, foliage) < 6 {
+			return true
+		}
+	}
+	return false
+}
+
+// logAbove returns the next log of a trunk, which may lean as an acacia's does.
+func (w Wilds) logAbove(pos cube.Pos) (cube.Pos, bool) {
+	kind := w.data.Block(w.view.Block(pos))
+	for _, step := range [...][2]int{{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}} {
+		if above := pos.Offset(step[0], 1, step[1]); w.data.Block(w.view.Block(above)) == kind {
+			return above, true
+		}
+	}
+	return pos, false
+}
+
+// touches counts the blocks of an origin among the 26 around pos.
+func (w Wilds) touches(pos cube.Pos, wanted origin) (count int) {
+	for i := range 27 {
+		if w.at(pos.Offset(i%3-1, i/3%3-1, i/9-1)) == wanted {
+			count++
+		}
+	}
+	return count
+}
