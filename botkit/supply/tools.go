@@ -13,8 +13,8 @@ const (
 	ReservedUses = 16
 	// digsPerLevel is what a stair takes for each block of depth.
 	digsPerLevel = 3
-	// soilDepth is dug by hand.
-	soilDepth = 4
+	// SoilDepth is how far below the surface rock begins.
+	SoilDepth = 4
 	// searchDigs is a guess at the tunnel that finds an ore which is not in view.
 	searchDigs = 120
 	// mostTools bounds the tools made for one step; the plan is made anew when they are worn out.
@@ -62,7 +62,7 @@ func (p *planner) gather(d *draft, item gamedata.ItemID, from deposit, count int
 // tunnel provides pickaxes for the way down to a deposit, from where the plan has dug to already.
 func (p *planner) tunnel(d *draft, to deposit) {
 	depth := p.Feet.Y - to.at.Y
-	digs := digsPerLevel * max(depth-max(d.depth, soilDepth), 0)
+	digs := digsPerLevel * max(depth-max(d.depth, SoilDepth), 0)
 	if d.depth = max(d.depth, depth); to.unseen {
 		digs += searchDigs
 	}
