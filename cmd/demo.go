@@ -3,19 +3,26 @@ package cmd
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper/launch"
 )
 
-// demoFolder takes the demo when the working folder is in use for something else.
-const demoFolder = "mcsteward-demo"
+const (
+	// demoFolder takes the demo when the working folder is in use for something else.
+	demoFolder = "mcsteward-demo"
+	// demoMarker is a file in our own folder that says that a demo has run there.
+	demoMarker = "demo"
+)
 
 func demoCommand(extra tool.Set) *cobra.Command {
 	command := &cobra.Command{
@@ -28,6 +35,9 @@ func demoCommand(extra tool.Set) *cobra.Command {
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if !command.Flags().Changed("dir") && !suitsDemo(*dir) {
 			*dir = demoFolder
+		}
+		if sign := signOfRealServer(*dir); sign != "" {
+			return needsOwner{fmt.Errorf("%s belongs to a real server; use run there, and give demo a folder of its own", sign)}
 		}
 		self, err := os.Executable()
 		if err != nil {
@@ -42,6 +52,9 @@ func demoCommand(extra tool.Set) *cobra.Command {
 			return err
 		}
 		defer in.close()
+		if err := os.WriteFile(filepath.Join(in.dir, folder.StateDir, demoMarker), nil, 0o600); err != nil {
+			return err
+		}
 		return in.supervise(extra, func(context.Context) (launch.Command, error) { return sandbox, nil }, in.introduceDemo)
 	}
 	return command
@@ -49,14 +62,30 @@ func demoCommand(extra tool.Set) *cobra.Command {
 
 // suitsDemo reports whether dir holds nothing but settings, or an earlier demo.
 func suitsDemo(dir string) bool {
+	if _, err := os.Stat(filepath.Join(dir, folder.StateDir, demoMarker)); err == nil {
+		return signOfRealServer(dir) == ""
+	}
 	entries, err := os.ReadDir(dir)
 	return err == nil && !slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		return entry.Name() != folder.StateDir && entry.Name() != "server.properties"
 	})
 }
 
-// introduceDemo prints a set-up that holds no token, and some things to try.
+// signOfRealServer returns a file that only a real server's folder has, or "".
+func signOfRealServer(dir string) string {
+	for _, pattern := range []string{"*.jar", "eula.txt", "*/region", "*/dimensions"} {
+		if found, _ := fs.Glob(os.DirFS(dir), pattern); len(found) > 0 { // The patterns are well formed.
+			return filepath.Join(dir, found[0])
+		}
+	}
+	return ""
+}
+
+// introduceDemo brings the bot in, and prints a set-up that holds no token.
 func (in *instance) introduceDemo() {
+	if _, err := in.fleet.Bot(botkit.Caller{}, ""); err != nil {
+		slog.Warn("the demo has no bot", "error", err)
+	}
 	setup, err := clientSetup(in.settings.Load(), "claude-code", nil, false)
 	if err != nil {
 		slog.Warn("cannot print a client's set-up", "error", err)
