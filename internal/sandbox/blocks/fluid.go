@@ -18,7 +18,7 @@ type Fluid struct {
 	// Delay is the ticks between two steps of a flow.
 	Delay int
 
-	name string
+	Name string
 	kind gamedata.Flags
 	// thinning is the levels lost with each block, and sight how far it looks for a way down.
 	thinning, sight int
@@ -86,7 +86,9 @@ func (b Block) washesAway() bool {
 		!b.Has(gamedata.Water|gamedata.Lava) && b.Get("waterlogged") == "" && !b.Is("sugar_cane", "*_portal", "*_fence_gate")
 }
 
-func (f Fluid) at(b Block, level int) Block { return b.Become(f.name).With("level", strconv.Itoa(level)) }
+func (f Fluid) at(b Block, level int) Block {
+	return b.Become(f.Name).With("level", strconv.Itoa(level))
+}
 
 // passedOn returns the level that the fluid in b gives to a block beside it.
 func (f Fluid) passedOn(b Block) int {

@@ -44,7 +44,7 @@ func Place(view *world.View, click Click, kind *gamedata.Block) []Block {
 	if !fits || !block.supported() {
 		return nil
 	}
-	block = block.shaped()
+	block = block.Shaped()
 	other, twoBlocks := block.otherHalf()
 	if !twoBlocks {
 		return []Block{block}
@@ -195,7 +195,9 @@ func (p placing) hinge() string {
 // chest joins a single chest alongside. A sneaking player joins only the chest that was clicked.
 func (p placing) chest(b Block) Block {
 	b = b.face(p.Looking.Facing().Opposite())
-	single := func(side cube.Face) bool { return b.Side(side).Name() == b.Name() && b.Side(side).Get("type") == "single" }
+	single := func(side cube.Face) bool {
+		return b.Side(side).Name() == b.Name() && b.Side(side).Get("type") == "single"
+	}
 	join := func(side cube.Face) Block {
 		facing := b.Side(side).Facing()
 		return b.face(facing).With("type", choose(side == clockwise(facing), "left", "right"))

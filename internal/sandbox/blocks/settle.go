@@ -7,9 +7,9 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
 
-// Settled returns what the block becomes now that a neighbour has changed, and
-// whether that is because it has broken.
-func (b Block) Settled() (next Block, broken bool) {
+// Settled returns what the block becomes now that the neighbour on one side has
+// changed, and whether that is because it has broken.
+func (b Block) Settled(changed cube.Face) (next Block, broken bool) {
 	if b.Has(gamedata.Solid | gamedata.IsAir) {
 		return b, false
 	}
@@ -17,13 +17,14 @@ func (b Block) Settled() (next Block, broken bool) {
 		return b.quenched(), false
 	}
 	other, twoBlocks := b.otherHalf()
-	if !b.supported() || twoBlocks && At(b.view, other.Pos).Name() != b.Name() {
+	halved := twoBlocks && other.Pos == b.Pos.Side(changed) && b.Side(changed).Name() != b.Name()
+	if halved || changed == b.Mount() && !b.supported() {
 		return b.Removed(), true
 	}
 	if b.isChest() {
 		return b.paired(), false
 	}
-	return b.shaped(), false
+	return b.Shaped(), false
 }
 
 // otherHalf returns the block that completes a door, bed or tall plant.
@@ -50,15 +51,15 @@ func (b Block) Whole() []Block {
 	return []Block{b}
 }
 
-// Mount returns the direction of the block that a lever or button is fixed to.
+// Mount returns the direction of the block that this one stands on or is fixed to.
 func (b Block) Mount() cube.Face {
-	switch b.Get("face") {
-	case "floor":
-		return cube.Down
-	case "ceiling":
+	switch {
+	case b.Get("face") == "wall", b.Is("ladder", "*wall_torch", "*_wall_sign", "*_wall_banner"):
+		return b.Facing().Opposite()
+	case b.Get("face") == "ceiling", b.On("hanging"), b.Is("*_hanging_sign"):
 		return cube.Up
 	}
-	return b.Facing().Opposite()
+	return cube.Down
 }
 
 func (b Block) supported() bool {
@@ -94,10 +95,12 @@ func (b Block) isPlant() bool {
 		"rose_bush", "peony", "sweet_berry_bush")
 }
 
-func (b Block) isSoil() bool { return b.Is("*dirt", "grass_block", "podzol", "mycelium", "*moss_block", "mud") }
+func (b Block) isSoil() bool {
+	return b.Is("*dirt", "grass_block", "podzol", "mycelium", "*moss_block", "mud")
+}
 
-// shaped works out the properties that depend on neighbours.
-func (b Block) shaped() Block {
+// Shaped works out the properties that depend on neighbours.
+func (b Block) Shaped() Block {
 	switch {
 	case b.Is("*_stairs"):
 		return b.With("shape", b.stairShape())

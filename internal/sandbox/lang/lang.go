@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
 // Message is a piece of game text. It is also an error, since a command's
@@ -34,6 +36,21 @@ func New(key, english string, args ...any) Message {
 func Literal(text string) Message { return Message{English: text} }
 
 func (m Message) Error() string { return m.English }
+
+// Text returns the message as players are sent it.
+func (m Message) Text() proto.Text {
+	if m.Key == "" {
+		return proto.Plain(m.English)
+	}
+	args := make([]proto.Text, len(m.Args))
+	for i, arg := range m.Args {
+		args[i] = proto.Plain(arg)
+	}
+	return proto.Translate(m.Key, args...)
+}
+
+// Title returns the English name of a block, item or creature: "Oak Log" for oak_log.
+func Title(name string) string { return proto.Translate("item.minecraft." + name).String() }
 
 // Double formats a number as Java does: always with a fraction, and with an
 // exponent when it is very large or very small.

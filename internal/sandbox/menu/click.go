@@ -8,48 +8,31 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
-// Outside is the slot number of a click beside the window.
-const Outside = -999
-
-// Mode is a kind of click, numbered as on the wire.
-type Mode int
-
-// The kinds of click.
-const (
-	Pickup Mode = iota
-	QuickMove
-	Swap
-	Clone
-	Throw
-	Drag
-	Gather
-)
-
 // Click performs a click. The slot must be below Len; a negative one is no slot.
-func (w *Window) Click(index, button int, mode Mode) {
+func (w *Window) Click(index, button int, mode proto.ClickMode) {
 	defer w.matchRecipe()
 	switch {
-	case mode == Drag:
+	case mode == proto.ClickDrag:
 		w.dragStep(index, button)
 	case w.drag.active:
 		w.drag = drag{}
-	case mode <= QuickMove && button != 0 && button != 1:
-	case mode <= QuickMove && index == Outside:
+	case mode <= proto.ClickQuickMove && button != 0 && button != 1:
+	case mode <= proto.ClickQuickMove && index == proto.OutsideWindow:
 		w.owner.Throw(Split(&w.Cursor, allOrOne(button == 0)))
 	case index < 0:
-	case mode == Pickup:
+	case mode == proto.ClickPickUp:
 		w.pickUp(w.slots[index], button == 0)
-	case mode == QuickMove:
+	case mode == proto.ClickQuickMove:
 		for item := w.Slot(index).Item; w.quickMove(index) && w.Slot(index).Item == item; {
 		}
-	case mode == Swap && (button >= 0 && button < HotbarSlots || button == OffHandSlot):
+	case mode == proto.ClickSwap && (button >= 0 && button < HotbarSlots || button == OffHandSlot):
 		w.swap(w.slots[index], &w.inventory.Slots[button])
-	case mode == Clone && w.owner.Creative() && w.Cursor.Empty() && !w.Slot(index).Empty():
+	case mode == proto.ClickClone && w.owner.Creative() && w.Cursor.Empty() && !w.Slot(index).Empty():
 		w.Cursor = *w.Slot(index)
 		w.Cursor.Count = stackLimit(w.data, w.Cursor)
-	case mode == Throw && w.Cursor.Empty():
+	case mode == proto.ClickThrow && w.Cursor.Empty():
 		w.owner.Throw(w.take(w.slots[index], allOrOne(button != 0), math.MaxInt))
-	case mode == Gather && !w.Cursor.Empty() && w.Slot(index).Empty():
+	case mode == proto.ClickPickUpAll && !w.Cursor.Empty() && w.Slot(index).Empty():
 		w.gather(button != 0)
 	}
 }
@@ -194,7 +177,7 @@ func (w *Window) dragStep(index, button int) {
 			w.drag.slots = append(old.slots, index)
 		}
 	case stage == finish && len(old.slots) == 1:
-		w.Click(old.slots[0], old.kind, Pickup)
+		w.Click(old.slots[0], old.kind, proto.ClickPickUp)
 	case stage == finish && len(old.slots) > 1:
 		w.spread(old)
 	}

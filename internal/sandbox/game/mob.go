@@ -1,0 +1,195 @@
+package game
+
+import (
+	"math"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+const (
+	// Mobs further than activeRange from every player stand still.
+	activeRange = 64
+	// A monster notices a player within sightRange and gives up beyond chaseRange.
+	sightRange = 16
+	chaseRange = 35
+	// biteReach is how far beyond its own box a monster hits.
+	biteReach    = 0.83
+	biteInterval = 20
+	corpseTicks  = 20
+)
+
+// species is what sets one kind of mob apart. Every monster fights hand to hand.
+type species struct {
+	health, damage float32
+	// pace is in blocks a tick.
+	pace       float64
+	burnsByDay bool
+	remains    []remains
+}
+
+type remains struct {
+	item     string
+	min, max int
+}
+
+func speciesOf(name string) species {
+	switch name {
+	case "cow":
+		return species{health: 10, pace: 0.09, remains: []remains{{"beef", 1, 3}, {"leather", 0, 2}}}
+	case "pig":
+		return species{health: 10, pace: 0.1, remains: []remains{{"porkchop", 1, 3}}}
+	case "sheep":
+		return species{health: 8, pace: 0.1, remains: []remains{{"mutton", 1, 2}, {"white_wool", 1, 1}}}
+	case "chicken":
+		return species{health: 4, pace: 0.1, remains: []remains{{"chicken", 1, 1}, {"feather", 0, 2}}}
+	case "zombie":
+		return species{20, 3, 0.115, true, []remains{{"rotten_flesh", 0, 2}}}
+	case "skeleton":
+		return species{20, 2, 0.135, true, []remains{{"bone", 0, 2}, {"arrow", 0, 2}}}
+	case "spider":
+		return species{16, 2, 0.19, false, []remains{{"string", 0, 2}}}
+	case "creeper":
+		return species{20, 3, 0.135, false, []remains{{"gunpowder", 0, 2}}}
+	}
+	return species{health: 20, damage: 3, pace: 0.115}
+}
+
+// mind is what a mob is up to.
+type mind struct {
+	// still is the game's NoAI; wild marks a mob that spawned by itself and may vanish.
+	still, wild, shorn bool
+	prey               *Player
+	// heading is where it wanders for another walking ticks; alarm is the ticks for which it runs.
+	heading        cube.Vec
+	walking, alarm int
+	nextBite, dead int
+}
+
+func (m *mind) provoke(attacker *Entity) {
+	if m.alarm, m.walking = 60, 0; attacker != nil {
+		m.prey = attacker.Player
+	}
+}
+
+func (e *Entity) hostile() bool { return e.Kind.Category == gamedata.Hostile && e.Alive() }
+
+func (e *Entity) tickMob() {
+	nearest, distance := e.Level.nearestPlayer(e.Pos)
+	if !e.Alive() {
+		if e.mind.dead++; e.mind.dead >= corpseTicks {
+			e.remove()
+		}
+		return
+	}
+	if e.vanishes(distance) {
+		e.remove()
+		return
+	}
+	if distance > activeRange {
+		return
+	}
+	view, kind := e.Level.around(e.Box()), speciesOf(e.Kind.Name)
+	if kind.burnsByDay && e.age%TicksPerSecond == 0 && e.game.sky.weather == Clear && e.Level.sunlit(view, e.Eye().Pos()) {
+		e.burning = 8 * TicksPerSecond
+	}
+	if e.tickLife(); e.mind.still || !e.Alive() {
+		return
+	}
+	if e.hostile() && e.mind.prey == nil && e.age%10 == 0 && distance < sightRange && view.Sees(e.Eye(), nearest.Eye()) {
+		e.mind.prey = nearest
+	}
+	e.walk(view, e.steer(view, kind))
+}
+
+// steer returns the level velocity that the mob wants.
+func (e *Entity) steer(view *world.View, kind species) cube.Vec {
+	m, g := &e.mind, e.game
+	if p := m.prey; p != nil && (!e.hostile() || p.removed || p.Level != e.Level || !p.Alive() || p.mayFly() || p.Pos.Distance(e.Pos) > chaseRange) {
+		m.prey = nil
+	}
+	if m.prey != nil {
+		return e.chase(view, kind)
+	}
+	m.alarm, m.walking = max(m.alarm-1, 0), max(m.walking-1, 0)
+	if m.walking == 0 && (m.alarm > 0 || g.Random.IntN(120) == 0) {
+		m.heading, m.walking = cube.Vec{X: g.spread(1), Z: g.spread(1)}.Unit(), g.between(20, 60)
+	}
+	switch {
+	case m.walking == 0:
+		return cube.Vec{}
+	case m.alarm > 0:
+		return m.heading.Scale(1.5 * kind.pace)
+	}
+	return m.heading.Scale(kind.pace)
+}
+
+func (e *Entity) chase(view *world.View, kind species) cube.Vec {
+	prey, box := e.mind.prey, e.Box()
+	margin := cube.Vec{X: biteReach, Z: biteReach}
+	reach := cube.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
+	if e.age >= e.mind.nextBite && reach.Overlaps(prey.Box()) && view.Sees(e.Eye(), prey.Eye()) {
+		e.mind.nextBite = e.age + biteInterval
+		byDifficulty := [...]float32{0, min(kind.damage/2+1, kind.damage), kind.damage, kind.damage * 1.5}
+		prey.Hurt("mob_attack", byDifficulty[e.game.Settings.Difficulty], e)
+	}
+	if line := prey.Pos.Sub(e.Pos).Flat(); line.Len() > 0.8 {
+		return line.Unit().Scale(kind.pace)
+	}
+	return cube.Vec{}
+}
+
+// walk goes straight ahead, jumping at walls and stopping at dangers. Mobs find no paths.
+func (e *Entity) walk(view *world.View, wanted cube.Vec) {
+	const gravity, groundDrag, airDrag, jumpSpeed = 0.08, 0.546, 0.91, 0.42
+	if wanted != (cube.Vec{}) {
+		e.Rotation.Yaw = cube.Towards(wanted).Yaw
+		if e.OnGround && e.Level.perilous(view, e.Pos.Add(wanted.Unit().Scale(0.8)).Pos()) {
+			wanted, e.mind.walking = cube.Vec{}, 0
+		}
+	}
+	drag := airDrag
+	if e.OnGround {
+		drag = groundDrag
+	}
+	e.Velocity = e.Velocity.Add(wanted.Scale(1 - drag))
+	before, afloat := e.Pos, physics.Depth(view, e.Box(), gamedata.Water) > 0.4
+	blocked := e.move(stepHeight)
+	e.Velocity = cube.Vec{X: e.Velocity.X * drag, Y: (e.Velocity.Y - gravity) * 0.98, Z: e.Velocity.Z * drag}
+	if blocked && (e.OnGround || afloat) && wanted != (cube.Vec{}) {
+		e.Velocity.Y = jumpSpeed
+	} else if afloat {
+		e.Velocity.Y = 0.04
+	}
+	e.trackFall(view, e.Pos.Sub(before))
+}
+
+// perilous reports whether stepping into pos means harm or a long drop.
+func (l *Level) perilous(view *world.View, pos cube.Pos) bool {
+	for depth := range safeFall + 2 {
+		if flags := l.flags(view, pos.Offset(0, -depth, 0)); flags.Has(gamedata.Hurts|gamedata.Water) || !flags.Has(gamedata.Passable) {
+			return flags.Has(gamedata.Hurts)
+		}
+	}
+	return true
+}
+
+func (l *Level) nearestPlayer(pos cube.Vec) (nearest *Player, distance float64) {
+	distance = math.Inf(1)
+	for _, p := range l.players {
+		if d := p.Pos.Distance(pos); d < distance {
+			nearest, distance = p, d
+		}
+	}
+	return nearest, distance
+}
+
+func (e *Entity) dropRemains() {
+	for _, r := range speciesOf(e.Kind.Name).remains {
+		if r.item != "white_wool" || !e.mind.shorn {
+			e.Level.pop(e.Box().Centre(), e.game.stack(r.item, e.game.between(r.min, r.max)))
+		}
+	}
+}
