@@ -111,7 +111,8 @@ func (p *Player) frameColumn(pos cube.ColumnPos, budget *int) proto.Frames {
 	}
 	*budget--
 	l.land.Load(pos)
-	frames, err := p.link.Conn.Frame(&proto.LevelChunk{X: pos.X, Z: pos.Z, Data: l.land.View().EncodeColumn(p.game.Codec, pos)})
+	sections := l.land.View().EncodeColumn(p.game.Codec, pos, p.game.Data.Biomes.Len())
+	frames, err := p.link.Conn.Frame(&proto.LevelChunk{X: pos.X, Z: pos.Z, Data: sections})
 	if err != nil {
 		p.game.Log.Error("Error sending column %v: %v", pos, err)
 		return nil

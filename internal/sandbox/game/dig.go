@@ -98,7 +98,7 @@ func (p *Player) progress(b blocks.Block, since int64) float32 {
 	digger := gamedata.Digger{
 		Efficiency: stats.efficiency, SubmergedSpeed: stats.submergedSpeed,
 		Haste: max(p.effectLevel("haste"), p.effectLevel("conduit_power")), Fatigue: p.effectLevel("mining_fatigue"),
-		EyesInWater: physics.Submerged(p.Level.around(p.Box()), p.Eye()), Airborne: !p.OnGround,
+		EyesInWater: physics.Submerged(p.Level.Around(p.Box()), p.Eye()), Airborne: !p.OnGround,
 	}
 	return p.game.tagged.DigProgress(b.State, p.item(proto.MainHand), digger) * float32(p.game.Age-since+1)
 }

@@ -92,7 +92,7 @@ func (g *Game) loot(b blocks.Block, tool proto.Stack) (stacks []proto.Stack) {
 func (e *Entity) tickItem() {
 	e.pickupDelay = max(e.pickupDelay-1, 0)
 	box, before := e.Box(), e.Velocity
-	view := e.Level.around(box)
+	view := e.Level.Around(box)
 	if e.age >= itemLifetime || physics.Depth(view, box, gamedata.Lava) > 0 || e.Level.Block(e.Pos.Pos()).Is("fire", "cactus") {
 		e.remove()
 		return

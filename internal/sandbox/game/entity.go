@@ -156,7 +156,7 @@ func (e *Entity) tick() {
 func (e *Entity) move(stepHeight float64) (blocked bool) {
 	box := e.Box()
 	mover := physics.Mover{Box: box, StepHeight: stepHeight, OnGround: e.OnGround}
-	moved := mover.Collide(e.Level.around(box.Sweep(e.Velocity)), e.Velocity)
+	moved := mover.Collide(e.Level.Around(box.Sweep(e.Velocity)), e.Velocity)
 	e.Pos, e.OnGround = e.Pos.Add(moved), e.Velocity.Y < 0 && moved.Y != e.Velocity.Y
 	stop := func(speed *float64, travelled float64) bool {
 		hit := math.Abs(*speed-travelled) > 1e-6

@@ -153,7 +153,7 @@ func (g *Game) SetSpawn(pos cube.Pos) {
 
 // standingRoom returns the nearest place above or below pos where a player can stand.
 func (l *Level) standingRoom(pos cube.Pos) cube.Vec {
-	view := l.around(pos.Box())
+	view := l.Around(pos.Box())
 	for l.Holds(pos) && !l.fits(pos) {
 		pos.Y++
 	}
@@ -166,7 +166,7 @@ func (l *Level) standingRoom(pos cube.Pos) cube.Vec {
 // fits reports whether a standing player has room at pos.
 func (l *Level) fits(pos cube.Pos) bool {
 	box := physics.Standing.Box(pos.Floor())
-	return !physics.Mover{Box: box}.Blocked(l.around(box), box)
+	return !physics.Mover{Box: box}.Blocked(l.Around(box), box)
 }
 
 // travel is a teleport by command.

@@ -57,10 +57,10 @@ func (l *Level) Holds(pos cube.Pos) bool {
 
 // Block reads a block, generating the terrain around it if need be. What the
 // result says of its neighbours goes stale with the next change.
-func (l *Level) Block(pos cube.Pos) blocks.Block { return blocks.At(l.around(pos.Box()), pos) }
+func (l *Level) Block(pos cube.Pos) blocks.Block { return blocks.At(l.Around(pos.Box()), pos) }
 
-// around returns a view of an area, with enough of a margin for any block's rules.
-func (l *Level) around(area cube.Box) *world.View { return l.land.Around(area.Grow(5)) }
+// Around returns a view of an area, with enough of a margin for any block's rules.
+func (l *Level) Around(area cube.Box) *world.View { return l.land.Around(area.Grow(5)) }
 
 func (l *Level) flags(view *world.View, pos cube.Pos) gamedata.Flags {
 	return l.game.Data.Flags(view.Block(pos))

@@ -58,7 +58,7 @@ func (e *Entity) inWater(view *world.View) bool {
 // tickLife applies what the surroundings and effects do to a body.
 func (e *Entity) tickLife() {
 	e.recovering = max(e.recovering-1, 0)
-	view := e.Level.around(e.Box())
+	view := e.Level.Around(e.Box())
 	e.touchBlocks(view)
 	e.breathe(view)
 	if e.burning > 0 && e.burning%TicksPerSecond == 0 {

@@ -91,7 +91,7 @@ func (e *Entity) tickMob() {
 	if distance > activeRange {
 		return
 	}
-	view, kind := e.Level.around(e.Box()), speciesOf(e.Kind.Name)
+	view, kind := e.Level.Around(e.Box()), speciesOf(e.Kind.Name)
 	if kind.burnsByDay && e.age%TicksPerSecond == 0 && e.game.sky.weather == Clear && e.Level.sunlit(view, e.Eye().Pos()) {
 		e.burning = 8 * TicksPerSecond
 	}

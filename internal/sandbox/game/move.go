@@ -133,7 +133,7 @@ func (p *Player) moveTo(target cube.Vec, rotation cube.Rotation, onGround bool) 
 	}
 	p.turn(rotation)
 	delta, stood := target.Sub(p.Pos), m.standing
-	view := p.Level.around(p.Box().Sweep(delta))
+	view := p.Level.Around(p.Box().Sweep(delta))
 	if objection := p.replay(view, delta); objection != "" {
 		p.correct(target, objection)
 		return

@@ -136,7 +136,7 @@ func (p *Player) tick() {
 
 // choosePose takes the pose that the player wants, or a lower one if that does not fit.
 func (p *Player) choosePose() {
-	view := p.Level.around(p.Box())
+	view := p.Level.Around(p.Box())
 	p.swimming = p.sprinting && !p.Flying && p.inWater(view) && (p.swimming || physics.Submerged(view, p.Eye()))
 	wanted := physics.Standing
 	if p.swimming {

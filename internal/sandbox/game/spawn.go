@@ -35,7 +35,7 @@ func (l *Level) Summon(kind *gamedata.Entity, pos cube.Vec, data nbt.Tag) *Entit
 			return e
 		}
 	}
-	l.around(e.Box())
+	l.Around(e.Box())
 	l.add(e)
 	return e
 }

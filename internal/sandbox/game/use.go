@@ -72,7 +72,7 @@ func (p *Player) useItemOn(click blocks.Click, hand proto.Hand) {
 
 func (p *Player) place(click blocks.Click, hand proto.Hand, kind *gamedata.Block) {
 	l := p.Level
-	placed := blocks.Place(l.around(click.Pos.Box()), click, kind)
+	placed := blocks.Place(l.Around(click.Pos.Box()), click, kind)
 	if top := l.MinY + l.Height - 1; len(placed) == 0 && click.Face == cube.Up && click.Pos.Y >= top {
 		p.hint(lang.New("build.tooHigh", "Height limit for building is %s", top))
 	}
@@ -119,7 +119,7 @@ func (p *Player) aim(fluids bool) (blocks.Block, cube.Face, bool) {
 	if p.Creative() {
 		reach = 5
 	}
-	view := p.Level.around(p.Box().Grow(1))
+	view := p.Level.Around(p.Box().Grow(1))
 	hit, found := view.Cast(p.Eye(), p.Eye().Add(p.Rotation.Direction().Scale(reach)), func(s gamedata.State) bool {
 		return !data.Flags(s).Has(gamedata.Passable) || fluids && data.Flags(s).Has(gamedata.Liquid) && data.FluidLevel(s) == 0
 	})

@@ -5,17 +5,14 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/rsa"
-	"crypto/sha1"
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"math/big"
-	"slices"
 	"strings"
 
-	"github.com/Tnze/go-mc/offline"
 	"github.com/google/uuid"
 
+	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/internal/sandbox/authlib"
 	"github.com/mcsteward/mcsteward/internal/sandbox/lang"
@@ -32,7 +29,7 @@ func (g *Gate) login(ctx context.Context, l *link.Link) error {
 	if hello.Name == "" || len(hello.Name) > 16 || strings.ContainsFunc(hello.Name, func(r rune) bool { return r <= ' ' || r >= 0x7F }) {
 		return errors.New("invalid characters in username")
 	}
-	l.Profile = proto.Profile{Name: hello.Name, UUID: offline.NameToUUID(hello.Name)}
+	l.Profile = join.OfflineProfile(hello.Name)
 	if g.Settings.OnlineMode || g.Settings.LAN {
 		if err := g.authenticate(ctx, l); err != nil {
 			return err
@@ -96,15 +93,5 @@ func (g *Gate) encrypt(l *link.Link) (serverID string, err error) {
 	if echoErr != nil || secretErr != nil || !bytes.Equal(echo, challenge) {
 		return "", fmt.Errorf("protocol error: %w", rsa.ErrDecryption)
 	}
-	return signedDigest(slices.Concat(secret, public)), l.Conn.Encrypt(secret)
-}
-
-// signedDigest prints a SHA-1 as Java's BigInteger does: as a signed number.
-func signedDigest(content []byte) string {
-	digest := sha1.Sum(content)
-	n := new(big.Int).SetBytes(digest[:])
-	if digest[0] >= 0x80 {
-		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), 8*sha1.Size))
-	}
-	return n.Text(16)
+	return join.ServerHash("", secret, public), l.Conn.Encrypt(secret)
 }
