@@ -106,7 +106,7 @@ func (l *Level) lamplit(view *world.View, pos cube.Pos) bool {
 	shines := func(s gamedata.State) bool {
 		return oneOf(l.game.Data.Block(s).Name, "torch", "wall_torch", "lantern", "glowstone", "sea_lantern", "jack_o_lantern", "lava")
 	}
-	for range view.Nearest(pos.Centre(), lampRange, shines) {
+	for range view.Nearest(pos, lampRange, shines) {
 		return true
 	}
 	return false
