@@ -35,7 +35,7 @@ func Main(extraTools ...tool.Tool) {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	addGroup(root, "Run:", runCommand(extra), demoCommand(extra), attachCommand(extra), botCommand())
+	addGroup(root, "Run:", runCommand(extra), demoCommand(extra), attachCommand(extra), botCommand(), sandboxCommand())
 	addGroup(root, "Connect:", connectCommand(), stdioCommand(), callCommand(), bundleCommand())
 	addGroup(root, "Operate:",
 		consoleCommand(), askCommand("status", "Show the running server and endpoint"),
