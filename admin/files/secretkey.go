@@ -34,11 +34,11 @@ func secrecyOf(key string) secrecy {
 	switch {
 	case endsIn("passwords", "secrets", "apikeys", "tokens") && !endsIn("unsafepasswords"):
 		return secretGroup
-	case endsIn("password", "passwd", "passphrase", "pwd", "secret", "token", "credential", "credentials",
+	case endsIn("password", "passwd", "passwort", "passphrase", "pwd", "secret", "token", "credential", "credentials",
 		"authorization", "webhook", "webhookurl", "dsn", "textfilteringconfig", "passwordhash",
 		"apikey", "secretkey", "accesskey", "privatekey", "licensekey", "licencekey", "authkey", "encryptionkey", "signingkey", "serverkey",
-		"dbpass", "sqlpass", "basepass", "rconpass", "redispass", "mailpass", "smtppass", "storepass", "keypass"),
-		name == "pass", strings.HasSuffix(strings.ToLower(key), ".pass"):
+		"dbpass", "dbpw", "sqlpass", "basepass", "rconpass", "redispass", "mailpass", "smtppass", "storepass", "keypass"),
+		name == "pass", name == "pw", strings.HasSuffix(strings.ToLower(key), ".pass"):
 		return secret
 	case endsIn("key", "keys", "license", "licence", "salt", "auth"),
 		strings.Contains(name, "password"), strings.Contains(name, "secret"), strings.Contains(name, "token"):

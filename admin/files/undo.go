@@ -71,10 +71,8 @@ func (v View) checkUndo(t *target, previous version) error {
 	r.before, errBefore = flatten(t.secrets.finder.format, t.secrets.raw)
 	r.after, errAfter = flatten(t.secrets.finder.format, text)
 	r.wasBroken = errBefore != nil || errAfter != nil
-	for _, name := range t.names {
-		if err := r.checkKeys(name); err != nil {
-			return fmt.Errorf("the change cannot be undone: %w", err)
-		}
+	if err := checkReadings(t.names, t.secrets.finder.format, []revision{r}); err != nil {
+		return fmt.Errorf("the change cannot be undone: %w", err)
 	}
 	return nil
 }

@@ -174,18 +174,26 @@ func (v View) checkContent(t *target, before, after string) (warning string, err
 	if err := r.checkRepeats(); err != nil || v.rules.UnsafeWrites {
 		return "", err
 	}
+	readings := []revision{r}
 	if syntax == propertiesFormat && t.form.HasBOM() {
-		r.before, r.after = withoutFirstLine(r.before, before), withoutFirstLine(r.after, after)
+		readings = append(readings, revision{before: withoutFirstLine(r.before, before), after: withoutFirstLine(r.after, after)})
 	}
-	for _, name := range t.names {
+	return "", checkReadings(t.names, syntax, readings)
+}
+
+// checkReadings checks the keys under each name of a file, and in each way in which it is read.
+func checkReadings(names []string, syntax format, readings []revision) error {
+	for _, name := range names {
 		if _, isGuarded := keyRulesOf(name); isGuarded && formatOf(name) != syntax {
-			return "", refuse("%s is a link to this file%s", name, needsUnsafe)
+			return refuse("%s is a link to this file%s", name, needsUnsafe)
 		}
-		if err := r.checkKeys(name); err != nil {
-			return "", err
+		for _, r := range readings {
+			if err := r.checkKeys(name); err != nil {
+				return err
+			}
 		}
 	}
-	return "", nil
+	return nil
 }
 
 func isUncheckable(names []string, text string) bool {

@@ -160,6 +160,7 @@ func TestPowerfulKeysNeedUnsafeWrites(t *testing.T) {
 func TestAKeyCannotHideBehindAByteOrderMark(t *testing.T) {
 	f := newFixture(t, map[string]string{"server.properties": "\uFEFFmotd=hi\nwhite-list=true\n"})
 	testkit.Fails(t, errorOf(f.Write("server.properties", "white-list=true\nmotd=hi\n")), "white-list")
+	testkit.Fails(t, errorOf(f.Edit("server.properties", "motd=hi", "level-name=plugins", false)), "level-name")
 	f.done(f.Edit("server.properties", "=hi", "=ho", false))
 }
 
