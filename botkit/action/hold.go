@@ -9,6 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 // spareUses is the durability at which a named or enchanted tool is put by, so that it never breaks.
@@ -70,7 +71,7 @@ func HoldBestTool(a *Actor, state gamedata.State) error {
 
 // digCost rates a stack for digging a block, in ticks plus penalties.
 func (s Senses) digCost(state gamedata.State, stack proto.Stack) float64 {
-	const lostDrop, changedDrop = 1e6, 1e4
+	const lostDrop, changedDrop, reserved = 1e6, 1e4, 1e2
 	item, block := s.Data.Item(stack.Item), s.Data.Block(state)
 	uses, wears := inventory.UsesLeft(s.Data, stack)
 	if s.GameMode == client.Creative {
@@ -92,6 +93,9 @@ func (s Senses) digCost(state gamedata.State, stack proto.Stack) float64 {
 	}
 	if item.Tool.Kind == gamedata.Sword {
 		cost += 4 // digging wears a sword twice as fast, which a few ticks are not worth
+	}
+	if wears && uses <= supply.ReservedUses && item.Tool.Tier > gamedata.Golden {
+		cost += reserved // its last uses are for the ore that nothing weaker can take
 	}
 	if wears {
 		cost += 0.5
@@ -182,9 +186,12 @@ func (a *Actor) conjure(item *gamedata.Item) error {
 			return err
 		}
 	}
-	slot, stack := a.Inventory.SlotOf(gamedata.MainHand), proto.Stack{Item: item.ID, Count: 1}
+	a.conjureIn(a.Inventory.SlotOf(gamedata.MainHand), proto.Stack{Item: item.ID, Count: 1})
+	return nil
+}
+
+func (a *Actor) conjureIn(slot int, stack proto.Stack) {
 	a.Send(&proto.SetCreativeModeSlot{Slot: slot, Stack: stack})
 	// The server takes the client's word and says nothing, unless it refuses.
 	a.Inventory.Apply(&proto.ContainerSetSlot{Window: proto.PlayerWindow, Slot: slot, Stack: stack})
-	return nil
 }

@@ -6,6 +6,8 @@ import "slices"
 func botFamilies() []botTool {
 	return slices.Concat(
 		blockTools(),
+		itemTools(),
+		makingTools(),
 		creatureTools(),
 		chatTools(),
 		selfTools(),

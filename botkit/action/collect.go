@@ -1,0 +1,276 @@
+package action
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/inventory"
+	"github.com/mcsteward/mcsteward/botkit/supply"
+)
+
+const (
+	// maxMishaps bounds the failed walks and digs in a row, with nothing gained.
+	maxMishaps = 8
+	// maxRefusals bounds the digs that the server refuses, and refusedRadius is the ground given up around each.
+	maxRefusals   = 3
+	refusedRadius = 8
+	// digsPerRound is how many blocks are dug before their drops are picked up.
+	digsPerRound = 8
+)
+
+var (
+	errNoneNear = errors.New("none in nature nearby")
+	errToolWorn = errors.New("the bot's tools are worn out")
+)
+
+// Collected is the outcome of gathering, by the server's account of the inventory.
+type Collected struct {
+	// Item names what was gathered; for an ore that is its drop.
+	Item   string `json:"item"`
+	Held   int    `json:"held"`
+	Gained int    `json:"gained"`
+	Dug    int    `json:"dug"`
+}
+
+func (c Collected) String() string {
+	if c.Gained == 0 {
+		return fmt.Sprintf("The bot already has %d %s.", c.Held, c.Item)
+	}
+	return fmt.Sprintf("Collected %d %s from %d blocks; the bot now has %d.", c.Gained, c.Item, c.Dug, c.Held)
+}
+
+// Collect digs in nature and picks up until the bot has count of the item, or
+// of the family of items, that typed names. It leaves buildings alone.
+func Collect(a *Actor, typed string, count int) (Collected, error) {
+	sources := supply.NaturalSources(a.Data)
+	items, name, err := a.collectable(sources, typed)
+	if err != nil {
+		return Collected{}, err
+	}
+	g := newGathering(a.newProspect(), sources, items, name)
+	before := g.held()
+	err = g.until(count)
+	for legs := 0; errors.Is(err, errNoneNear) && legs < maxSearchLegs; legs++ {
+		if habitat, common := g.source.Habitat(a.Dimension); !common {
+			break
+		} else if err = g.search(g.source, habitat); err == nil {
+			err = g.until(count)
+		}
+	}
+	done := Collected{Item: name, Held: g.held(), Gained: max(0, g.held()-before), Dug: g.dug}
+	if err != nil {
+		err = fmt.Errorf("has %d of %d %s: %w", done.Held, count, name, err)
+	}
+	return done, err
+}
+
+// collectable returns the items of nature that typed stands for, and a name for them.
+func (s Senses) collectable(sources supply.Sources, typed string) (items []gamedata.ItemID, name string, err error) {
+	if name = gamedata.Normalize(typed); name == "wood" {
+		name = "log"
+	}
+	kinds, err := s.Data.Items.Match(name)
+	if err != nil {
+		return nil, "", err
+	}
+	for _, kind := range kinds {
+		if _, natural := sources[kind.ID]; natural {
+			items = append(items, kind.ID)
+		}
+	}
+	if len(items) == 0 && len(kinds) == 1 && kinds[0].Places != nil { // iron_ore means what iron ore drops
+		for _, drop := range s.Data.Drops(kinds[0].Places.Default) {
+			if drop.Chance == 1 && slices.Contains(sources[drop.Item.ID].Blocks, kinds[0].Places) {
+				items = append(items, drop.Item.ID)
+			}
+		}
+	}
+	switch {
+	case len(items) == 1:
+		name = s.Data.Item(items[0]).Name
+	case len(items) == 0 && len(s.Rules.RecipesFor(kinds[0].ID)) > 0:
+		err = fmt.Errorf("%s is made, not found in nature; use obtain", name)
+	case len(items) == 0:
+		err = fmt.Errorf("no block in nature drops %s", name)
+	}
+	return items, name, err
+}
+
+// gathering is the digging of one source.
+type gathering struct {
+	*prospect
+	source supply.Source
+	items  []gamedata.ItemID
+	name   string
+	dug    int
+	// spots are the blocks dug since the last pick-up.
+	spots []cube.Pos
+	// abandoned holds the dropped items that could not be picked up.
+	abandoned []int32
+}
+
+func newGathering(p *prospect, sources supply.Sources, items []gamedata.ItemID, name string) *gathering {
+	return &gathering{prospect: p, source: sources.Of(items...), items: items, name: name}
+}
+
+func (g *gathering) held() int { return g.Inventory.Count(g.items...) }
+
+// until gathers until the bot has count.
+func (g *gathering) until(count int) error {
+	mishaps, dugAtGain := 0, g.dug
+	for g.held() < count {
+		if err := g.check(); err != nil {
+			return err
+		}
+		g.Progress("collecting %s: %d of %d", g.name, g.held(), count)
+		before := g.held()
+		err := g.round(count)
+		switch {
+		case Fatal(err), errors.Is(err, errNoneNear), errors.Is(err, errToolWorn), g.refusals >= maxRefusals:
+			return err
+		case g.held() > before:
+			mishaps, dugAtGain = 0, g.dug
+		case err != nil:
+			if mishaps++; mishaps >= maxMishaps {
+				return fmt.Errorf("gave up after %d tries; the last: %w", mishaps, err)
+			}
+		case float32(g.dug-dugAtGain) > 2*digsPerRound+5/g.source.Yield:
+			return fmt.Errorf("the last %d blocks left nothing that the bot could pick up; the server may have block drops turned off", g.dug-dugAtGain)
+		}
+	}
+	return nil
+}
+
+// check returns why digging could gain nothing.
+func (g *gathering) check() error {
+	if g.GameMode == client.Creative {
+		return errors.New("blocks drop nothing in creative mode; obtain or equip_item takes items from the creative inventory")
+	}
+	if err := g.May(Digging); err != nil {
+		return err
+	}
+	if g.GameMode != client.Survival {
+		return fmt.Errorf("the bot cannot dig in %v mode", g.GameMode)
+	}
+	if !slices.ContainsFunc(g.items, func(item gamedata.ItemID) bool { return g.Inventory.Room(item) > 0 }) {
+		return errors.New("the inventory is full; drop or store something with transfer_items")
+	}
+	if len(g.harvestable(g.source).Blocks) == 0 {
+		block := g.source.Blocks[0]
+		need := fmt.Errorf("%s drops nothing without %s; obtain makes one", block.Name, g.weakestHarvester(block))
+		if g.dug > 0 {
+			return fmt.Errorf("%w, and %w", errToolWorn, need)
+		}
+		return need
+	}
+	return nil
+}
+
+// harvestable narrows a source to the blocks that drop for the tools which the bot has.
+func (s Senses) harvestable(source supply.Source) supply.Source {
+	tools := s.tools()
+	source.Blocks = slices.DeleteFunc(slices.Clone(source.Blocks), func(block *gamedata.Block) bool {
+		return block.NeedsTool && !slices.ContainsFunc(tools, func(tool supply.Tool) bool { return s.Rules.CanHarvest(block, tool.Item) })
+	})
+	return source
+}
+
+// tools lists the tools that HoldBestTool may choose, less those whose Silk Touch changes the drop.
+func (s Senses) tools() (tools []supply.Tool) {
+	for _, stack := range s.Inventory.Carried() {
+		item := s.Data.Item(stack.Item)
+		uses, _ := inventory.UsesLeft(s.Data, stack)
+		if inventory.Precious(stack) {
+			uses -= spareUses
+		}
+		if stack.Count > 0 && item.Tool.Kind != gamedata.NoTool && uses > 0 && s.enchanted(stack, "silk_touch") == 0 {
+			tools = append(tools, supply.Tool{Item: item, Uses: uses})
+		}
+	}
+	return tools
+}
+
+// round goes to the handiest blocks, digs what it reaches there and picks up.
+func (g *gathering) round(count int) error {
+	source := g.harvestable(g.source)
+	targets, err := g.locate(source)
+	if err != nil {
+		return err
+	}
+	if len(targets) == 0 {
+		names := make([]string, min(len(source.Blocks), 3))
+		for i := range names {
+			names[i] = source.Blocks[i].Name
+		}
+		return fmt.Errorf("%s: %w, apart from any in buildings, protected or out of reach; move elsewhere", strings.Join(names, ", "), errNoneNear)
+	}
+	if err = g.approach(targets, func() bool { return g.held() >= count }); err == nil && g.held() < count {
+		err = g.digAround(source, count-g.held(), targets[0])
+	}
+	if Fatal(err) {
+		return err
+	}
+	return errors.Join(err, g.pickUp(count))
+}
+
+// digAround digs the source's blocks that are in plain reach, until they should have left enough.
+func (g *gathering) digAround(source supply.Source, lacking int, aimedAt cube.Pos) error {
+	digs := 0
+	for ; digs < digsPerRound && float32(digs)*source.Yield < float32(lacking); digs++ {
+		pos, ok := g.nextInReach(g.harvestable(source))
+		if !ok {
+			break
+		}
+		if _, err := Dig(g.Actor, pos, DigOptions{InPlace: true}); err != nil {
+			g.giveUp(err, pos)
+			return err
+		}
+		g.dug++
+		g.spots = append(g.spots, pos)
+	}
+	if digs == 0 {
+		g.giveUp(nil, aimedAt)
+		return fmt.Errorf("the block at %v could not be dug safely", aimedAt)
+	}
+	return nil
+}
+
+// pickUp fetches the drops of the blocks just dug, and others of the wanted items along the way.
+func (g *gathering) pickUp(count int) error {
+	defer func() { g.spots = g.spots[:0] }()
+	if len(g.spots) == 0 {
+		return nil
+	}
+	if err := g.Wait(2); err != nil { // the last drop appears
+		return err
+	}
+	for g.held() < count {
+		drop, ok := g.nearestDrop()
+		if !ok {
+			return nil
+		}
+		g.abandoned = append(g.abandoned, drop.ID) // each gets one try
+		if err := g.fetch(drop.ID); Fatal(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *gathering) nearestDrop() (nearest client.Entity, ok bool) {
+	const scatter = 3 // how far to the side of its block a drop may land
+	for _, drop := range g.dropsNear(g.Body.Pos, 16) {
+		wanted := drop.Item.Count == 0 || slices.Contains(g.items, drop.Item.Item) // some servers do not say what it is
+		ours := slices.ContainsFunc(g.spots, func(spot cube.Pos) bool { return spot.Centre().Flat().Distance(drop.Pos.Flat()) <= scatter })
+		if wanted && ours && !slices.Contains(g.abandoned, drop.ID) &&
+			(!ok || drop.Pos.Distance(g.Body.Pos) < nearest.Pos.Distance(g.Body.Pos)) {
+			nearest, ok = drop, true
+		}
+	}
+	return nearest, ok
+}

@@ -1,0 +1,183 @@
+package action
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/inventory"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+)
+
+// ItemStack is one slot's content, as callers see it.
+type ItemStack struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+	Slot  int    `json:"slot"`
+	// Equipped names the place on the body, if the stack is held or worn.
+	Equipped     string         `json:"equipped,omitempty"`
+	UsesLeft     int            `json:"usesLeft,omitempty"`
+	Enchantments map[string]int `json:"enchantments,omitempty"`
+	// CustomName was written by a player or a plugin.
+	CustomName string `json:"customName,omitempty"`
+}
+
+// remarks spells what sets the stack apart from others of its item.
+func (i ItemStack) remarks() string {
+	var remarks []string
+	if i.Equipped != "" {
+		remarks = append(remarks, i.Equipped)
+	}
+	if i.CustomName != "" {
+		remarks = append(remarks, fmt.Sprintf("named %.64q", i.CustomName))
+	}
+	for _, name := range slices.Sorted(maps.Keys(i.Enchantments)) {
+		remarks = append(remarks, fmt.Sprintf("%s %d", name, i.Enchantments[name]))
+	}
+	if i.UsesLeft > 0 {
+		remarks = append(remarks, fmt.Sprintf("%d uses left", i.UsesLeft))
+	}
+	return strings.Join(remarks, ", ")
+}
+
+func (i ItemStack) String() string { return fmt.Sprintf("%v in slot %d", ItemStacks{i}, i.Slot) }
+
+// ItemStacks is a list of slots. Its text adds up the stacks that are alike.
+type ItemStacks []ItemStack
+
+func (list ItemStacks) String() string {
+	type kind struct{ name, remarks string }
+	var order []kind
+	counts := map[kind]int{}
+	for _, stack := range list {
+		k := kind{stack.Name, stack.remarks()}
+		if counts[k] == 0 {
+			order = append(order, k)
+		}
+		counts[k] += stack.Count
+	}
+	parts := make([]string, len(order))
+	for i, k := range order {
+		if parts[i] = fmt.Sprintf("%d %s", counts[k], k.name); k.remarks != "" {
+			parts[i] += " (" + k.remarks + ")"
+		}
+	}
+	if len(parts) == 0 {
+		return "nothing"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Contents is what an inventory or a container holds.
+type Contents struct {
+	Items     ItemStacks `json:"items"`
+	FreeSlots int        `json:"freeSlots"`
+	// Unreadable counts the slots that an unfamiliar item component hides.
+	Unreadable int `json:"unreadableSlots,omitempty"`
+}
+
+func (c Contents) String() string {
+	text := fmt.Sprintf("%v. %d slots are free.", c.Items, c.FreeSlots)
+	if c.Unreadable > 0 {
+		text += fmt.Sprintf(" %d slots could not be read and may hold more.", c.Unreadable)
+	}
+	return text
+}
+
+func (s Senses) itemStack(slot int, stack proto.Stack) ItemStack {
+	seen := ItemStack{Name: s.Data.Item(stack.Item).Name, Count: stack.Count, Slot: slot, CustomName: stack.CustomName}
+	if uses, wears := inventory.UsesLeft(s.Data, stack); wears {
+		seen.UsesLeft = uses
+	}
+	for _, enchantment := range stack.Enchantments {
+		if seen.Enchantments == nil {
+			seen.Enchantments = map[string]int{}
+		}
+		seen.Enchantments[s.enchantmentName(enchantment.ID)] = enchantment.Level
+	}
+	return seen
+}
+
+func (s Senses) contentsOf(slots []proto.Stack) Contents {
+	contents := Contents{Items: ItemStacks{}}
+	for slot, stack := range slots {
+		switch {
+		case stack.Count > 0:
+			contents.Items = append(contents.Items, s.itemStack(slot, stack))
+		case stack.Unknown:
+			contents.Unreadable++
+		default:
+			contents.FreeSlots++
+		}
+	}
+	return contents
+}
+
+// Belongings returns all that the bot carries and wears, what it holds first.
+func (s Senses) Belongings() Contents {
+	contents := s.contentsOf(s.Inventory.Carried())
+	contents.Items = ItemStacks{}
+	for slot, stack := range s.Inventory.All() {
+		seen := s.itemStack(slot, stack)
+		for place := gamedata.MainHand; place <= gamedata.Head; place++ {
+			if s.Inventory.SlotOf(place) == slot {
+				seen.Equipped = place.String()
+			}
+		}
+		contents.Items = append(contents.Items, seen)
+	}
+	return contents
+}
+
+// FindItems returns the bot's stacks of the item, or of the family of items, that typed names.
+func (s Senses) FindItems(typed string) (ItemStacks, error) {
+	kinds, err := s.Data.Items.Match(typed)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(s.Belongings().Items, func(stack ItemStack) bool {
+		return !slices.Contains(kinds, s.Data.Items.Named(stack.Name))
+	}), nil
+}
+
+// OwnItem returns the one item among the bot's that typed names, so that
+// "pickaxe" will do while it has only one kind.
+func (s Senses) OwnItem(typed string) (*gamedata.Item, error) {
+	return s.itemAmong(typed, s.Belongings().Items, "the bot")
+}
+
+func (s Senses) itemAmong(typed string, stacks ItemStacks, owner string) (*gamedata.Item, error) {
+	kinds, err := s.Data.Items.Match(typed)
+	if err != nil {
+		return nil, err
+	}
+	var present []string
+	for _, kind := range kinds {
+		if slices.ContainsFunc(stacks, func(stack ItemStack) bool { return stack.Name == kind.Name }) {
+			present = append(present, kind.Name)
+		}
+	}
+	switch len(present) {
+	case 0:
+		return nil, fmt.Errorf("%s has no %s", owner, gamedata.Normalize(typed))
+	case 1:
+		return s.Data.Items.Named(present[0]), nil
+	}
+	return nil, gamedata.Ambiguous(typed, present)
+}
+
+// plainStackOf picks out an item's stacks that may be used up.
+func plainStackOf(item *gamedata.Item) func(proto.Stack) bool {
+	return func(stack proto.Stack) bool { return stack.Item == item.ID && !inventory.Precious(stack) }
+}
+
+func countWanted(slots []proto.Stack, wanted func(proto.Stack) bool) (count int) {
+	for _, stack := range slots {
+		if stack.Count > 0 && wanted(stack) {
+			count += stack.Count
+		}
+	}
+	return count
+}

@@ -1,0 +1,316 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/inventory"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/supply"
+)
+
+const (
+	// maxFailedSteps bounds the steps in a row that fail and change nothing.
+	maxFailedSteps = 3
+	// maxSteps ends a job that goes round in circles; a diamond pickaxe takes about 15.
+	maxSteps = 300
+	// borrowRadius is how far the bot goes to a station that it did not bring.
+	borrowRadius = 16
+)
+
+// Obtained is the outcome of Obtain, or the plan of PlanToObtain.
+type Obtained struct {
+	Item string `json:"item"`
+	Held int    `json:"held"`
+	// Steps are those that were carried out, or those that would be.
+	Steps   []string `json:"steps"`
+	Planned bool     `json:"planned,omitempty"`
+	// Ticks is the game time that it took.
+	Ticks int64 `json:"ticks"`
+}
+
+func (o Obtained) String() string {
+	var text strings.Builder
+	switch {
+	case len(o.Steps) == 0:
+		return fmt.Sprintf("The bot already has %d %s.", o.Held, o.Item)
+	case o.Planned:
+		fmt.Fprintf(&text, "Plan for %s; nothing has been done:", o.Item)
+	default:
+		fmt.Fprintf(&text, "The bot has %d %s, after %d s of game time:", o.Held, o.Item, o.Ticks/20)
+	}
+	for i, step := range o.Steps {
+		fmt.Fprintf(&text, "\n%d. %s", i+1, step)
+	}
+	return text.String()
+}
+
+// errand is one Obtain in progress.
+type errand struct {
+	*prospect
+	sources supply.Sources
+	item    *gamedata.Item
+	count   int
+	// own holds the stations that the bot has set down, and takes along when it moves on.
+	own map[gamedata.Station]cube.Pos
+	// useless holds other stations that turned out to be busy or out of reach.
+	useless []cube.Pos
+}
+
+func (a *Actor) newErrand(item *gamedata.Item, count int) *errand {
+	e := &errand{prospect: a.newProspect(), sources: supply.NaturalSources(a.Data), item: item, count: count}
+	e.mends, e.own = true, map[gamedata.Station]cube.Pos{}
+	return e
+}
+
+func (e *errand) held() int { return e.Inventory.Count(e.item.ID) }
+
+// PlanToObtain returns the steps that Obtain would begin with, and does nothing.
+func PlanToObtain(a *Actor, item *gamedata.Item, count int) (Obtained, error) {
+	e := a.newErrand(item, count)
+	planned := Obtained{Item: item.Name, Held: e.held(), Planned: true, Steps: []string{}}
+	if planned.Held >= count {
+		return planned, nil
+	}
+	if a.GameMode == client.Creative {
+		planned.Steps = []string{e.creativeStep()}
+		return planned, nil
+	}
+	steps, err := e.plan()
+	for _, step := range steps {
+		planned.Steps = append(planned.Steps, step.Describe(a.Data))
+	}
+	return planned, err
+}
+
+// Obtain gathers, crafts and smelts until the bot has count of an item. It plans
+// anew after each step, from what the server says that the bot has.
+func Obtain(a *Actor, item *gamedata.Item, count int) (Obtained, error) {
+	e, began := a.newErrand(item, count), a.Now
+	steps, err := e.run()
+	if !Fatal(err) {
+		err = errors.Join(err, e.packUp())
+	}
+	if err == nil && e.held() < count {
+		err = fmt.Errorf("the bot has only %d of %d %s", e.held(), count, item.Name)
+	}
+	return Obtained{Item: item.Name, Held: e.held(), Steps: steps, Ticks: a.Now - began}, err
+}
+
+func (e *errand) run() (done []string, err error) {
+	done = []string{}
+	if e.GameMode == client.Creative && e.held() < e.count {
+		return append(done, e.creativeStep()), e.conjureAll()
+	}
+	for failures, turns := 0, 0; e.held() < e.count; turns++ {
+		steps, err := e.plan()
+		if err != nil {
+			return done, err
+		}
+		step, before := steps[0], e.Inventory.Count(steps[0].Item.ID)
+		text := step.Describe(e.Data)
+		e.Progress("%s (%d steps to go)", text, len(steps))
+		err = e.perform(step)
+		if gained := e.Inventory.Count(step.Item.ID) - before; gained > 0 {
+			done, failures = append(done, fmt.Sprintf("%s %d %s", pastTense(step), gained, step.Item.Name)), 0
+		} else if err != nil {
+			failures++
+		}
+		switch {
+		case Fatal(err), errors.Is(err, ErrForbidden), err != nil && (failures >= maxFailedSteps || e.refusals >= maxRefusals):
+			return done, fmt.Errorf("could not %s: %w", text, err)
+		case turns >= maxSteps:
+			return done, fmt.Errorf("gave up on %s after %d steps", e.item.Name, maxSteps)
+		case err != nil:
+			e.Progress("planning anew: %v", err)
+		}
+	}
+	return done, nil
+}
+
+func pastTense(step supply.Step) string {
+	switch {
+	case step.Recipe == nil:
+		return "collected"
+	case step.Recipe.Station == gamedata.Grid:
+		return "crafted"
+	}
+	return "smelted"
+}
+
+func (e *errand) plan() ([]supply.Step, error) {
+	if err := e.awaitLand(); err != nil {
+		return nil, err
+	}
+	scout := e.scout()
+	situation := supply.Situation{
+		Rules: e.Rules, Sources: e.sources, Dimension: e.Dimension, Feet: e.Body.Pos.Pos(), Stock: e.Inventory.Stock(), Tools: e.tools(),
+	}
+	for _, station := range []gamedata.Station{gamedata.Grid, gamedata.Furnace} {
+		if _, own := e.own[station]; own {
+			situation.Stock[e.stationItem(station).ID]++
+		} else if len(e.borrowable(station)) > 0 {
+			situation.Stations = append(situation.Stations, station)
+		}
+	}
+	var steps []supply.Step
+	var failure error
+	item, lacking := e.item, e.count-e.held()
+	err := e.Compute(func(ctx context.Context) {
+		situation.Locate = func(source supply.Source) (cube.Pos, bool) {
+			if found := scout.find(ctx, source, 1); len(found) > 0 {
+				return found[0], true
+			}
+			return cube.Pos{}, false
+		}
+		steps, failure = supply.Plan(situation, item, lacking)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return steps, failure
+}
+
+// borrowable lists other people's stations that are worth trying.
+func (e *errand) borrowable(station gamedata.Station) []cube.Pos {
+	return slices.DeleteFunc(e.stationsNear(e.ctx, station), func(pos cube.Pos) bool {
+		way := pos.Floor().Sub(e.Body.Pos)
+		return slices.Contains(e.useless, pos) || way.Len() > borrowRadius || max(way.Y, -way.Y) > borrowRadius/3 ||
+			e.Data.Property(e.World.Block(pos), "lit") == "true"
+	})
+}
+
+func (e *errand) perform(step supply.Step) error {
+	if step.Recipe == nil {
+		return e.gather(step)
+	}
+	ability := Smelting
+	if step.Recipe.Station == gamedata.Grid {
+		ability = Crafting
+	}
+	if err := e.May(ability); err != nil {
+		return err
+	}
+	station, needed := step.Station()
+	if !needed {
+		_, err := e.craft(step.Recipe, step.Crafts(), nil)
+		return err
+	}
+	pos, err := e.setUp(station)
+	if err != nil {
+		return err
+	}
+	if station == gamedata.Grid {
+		_, err = e.craft(step.Recipe, step.Crafts(), &pos)
+	} else {
+		err = e.cook(step, pos)
+	}
+	if own, ok := e.own[station]; err != nil && (!ok || own != pos) {
+		e.useless = append(e.useless, pos)
+	}
+	return err
+}
+
+func (e *errand) gather(step supply.Step) error {
+	if err := e.packUp(); err != nil {
+		return err
+	}
+	if !step.Unseen {
+		g := newGathering(e.prospect, e.sources, []gamedata.ItemID{step.Item.ID}, step.Item.Name)
+		return g.until(g.held() + step.Count)
+	}
+	if e.legs >= maxSearchLegs {
+		return fmt.Errorf("%d stretches of searching found no %s; move elsewhere", e.legs, step.Source.Blocks[0].Name)
+	}
+	habitat, _ := step.Source.Habitat(e.Dimension)
+	if step.Source.IsWood() && !strings.HasPrefix(e.item.Name, strings.TrimSuffix(step.Item.Name, "log")) {
+		step.Source = e.sources.Of(e.Rules.ItemTag("logs")...) // the next plan takes whichever tree turns up
+	}
+	return e.search(step.Source, habitat)
+}
+
+// setUp brings a station into reach: the one that the bot has set down, the one that it carries, or someone else's.
+func (e *errand) setUp(station gamedata.Station) (cube.Pos, error) {
+	if pos, ok := e.own[station]; ok {
+		err := Reach(e.Actor, pos)
+		if err != nil || e.nameAt(pos) != station.String() {
+			delete(e.own, station)
+			return pos, errors.Join(fmt.Errorf("the bot has lost its %v", station), err)
+		}
+		return pos, nil
+	}
+	others := e.borrowable(station)
+	pos, placed, err := e.reachStation(station, others)
+	if placed {
+		e.own[station] = pos
+	}
+	if placed || err != nil {
+		e.useless = append(e.useless, others...)
+	}
+	return pos, err
+}
+
+func (e *errand) cook(step supply.Step, furnace cube.Pos) error {
+	fuels := slices.Sorted(maps.Keys(step.Fuel))
+	for _, input := range slices.Sorted(maps.Keys(step.Ingredients)) {
+		order := SmeltOrder{Input: e.Data.Item(input), Count: step.Ingredients[input], emptyOnly: e.own[gamedata.Furnace] != furnace}
+		if _, err := e.smelt(furnace, order, fuels, step.Fuel); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// packUp digs up the bot's own stations, with whatever is in them. One that cannot be had back is left.
+func (e *errand) packUp() error {
+	for _, station := range slices.Sorted(maps.Keys(e.own)) {
+		pos := e.own[station]
+		delete(e.own, station)
+		kind := supply.Source{Blocks: []*gamedata.Block{e.stationItem(station).Places}}
+		if e.nameAt(pos) != station.String() || len(e.harvestable(kind).Blocks) == 0 || e.Inventory.FreeSlots() == 0 {
+			continue
+		}
+		earlier := e.dropsNear(pos.Centre(), 2)
+		_, err := Dig(e.Actor, pos, DigOptions{})
+		if err == nil {
+			err = e.Wait(2)
+		}
+		for _, drop := range e.dropsNear(pos.Centre(), 2) {
+			if err == nil && !slices.ContainsFunc(earlier, func(old client.Entity) bool { return old.ID == drop.ID }) {
+				err = e.fetch(drop.ID)
+			}
+		}
+		if Fatal(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *errand) creativeStep() string {
+	return fmt.Sprintf("take %d %s from the creative inventory", e.count-e.held(), e.item.Name)
+}
+
+// conjureAll fills free slots from the creative inventory.
+func (e *errand) conjureAll() error {
+	CloseWindow(e.Actor)
+	if lacking, room := e.count-e.held(), e.Inventory.FreeSlots()*e.item.StackSize; room < lacking {
+		return fmt.Errorf("the inventory has room for only %d more %s", room, e.item.Name)
+	}
+	for i, stack := range slices.Backward(e.Inventory.Carried()) {
+		if lacking := e.count - e.held(); stack.Empty() && lacking > 0 {
+			e.conjureIn(inventory.FirstStored+i, proto.Stack{Item: e.item.ID, Count: min(lacking, e.item.StackSize)})
+		}
+	}
+	// A click that moves nothing has the server say what it really holds.
+	plan := e.Inventory.Plan()
+	plan.SwapHotbar(inventory.FirstHotbar, 0)
+	return e.click(plan)
+}

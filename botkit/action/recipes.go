@@ -1,0 +1,199 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+)
+
+// RecipeCard is a recipe as callers see it.
+type RecipeCard struct {
+	Result string `json:"result"`
+	Count  int    `json:"count"`
+	// Station is the block that it takes, or "inventory".
+	Station     string           `json:"station"`
+	Ingredients []CardIngredient `json:"ingredients"`
+	// Shape gives a shaped recipe's rows, with a letter for each ingredient in turn and "." for a gap.
+	Shape []string `json:"shape,omitempty"`
+}
+
+// CardIngredient is so many of any of some items.
+type CardIngredient struct {
+	Label string   `json:"label"`
+	Count int      `json:"count"`
+	AnyOf []string `json:"anyOf"`
+}
+
+func (c RecipeCard) String() string {
+	parts := make([]string, len(c.Ingredients))
+	for i, ingredient := range c.Ingredients {
+		if parts[i] = fmt.Sprintf("%d %s", ingredient.Count, ingredient.Label); c.Shape != nil {
+			parts[i] += fmt.Sprintf(" (%c)", 'A'+i)
+		}
+	}
+	text := fmt.Sprintf("%d %s from %s, in the %s", c.Count, c.Result, strings.Join(parts, " + "), c.Station)
+	if c.Shape != nil {
+		text += ", laid out " + strings.Join(c.Shape, "/")
+	}
+	return text
+}
+
+func (s Senses) card(recipe *gamedata.Recipe) RecipeCard {
+	card := RecipeCard{Result: s.Data.Item(recipe.Result).Name, Count: recipe.Count, Station: recipe.Station.String()}
+	if recipe.Station == gamedata.Grid && !recipe.NeedsTable() {
+		card.Station = "inventory"
+	}
+	needs := recipe.Needs()
+	for _, need := range needs {
+		card.Ingredients = append(card.Ingredients, CardIngredient{s.Data.Label(need.Ingredient), need.Count, s.Data.ItemNames(need.Items)})
+	}
+	for row := range recipe.Height() {
+		letters := []byte(strings.Repeat(".", recipe.Width))
+		for column, cell := range recipe.Cells[row*recipe.Width:][:recipe.Width] {
+			if !cell.IsGap() {
+				letters[column] = 'A' + byte(slices.IndexFunc(needs, func(n gamedata.Need) bool { return slices.Equal(n.Items, cell.Items) }))
+			}
+		}
+		card.Shape = append(card.Shape, string(letters))
+	}
+	return card
+}
+
+// RecipesFor returns every way to craft or cook the items.
+func (s Senses) RecipesFor(items ...*gamedata.Item) ([]RecipeCard, error) {
+	var cards []RecipeCard
+	for _, item := range items {
+		for _, recipe := range s.Rules.RecipesFor(item.ID) {
+			cards = append(cards, s.card(recipe))
+		}
+	}
+	if len(cards) == 0 {
+		return nil, fmt.Errorf("%s has no crafting or smelting recipe", items[0].Name)
+	}
+	return cards, nil
+}
+
+// AffordableRecipes returns the crafting recipes for which the bot has the ingredients.
+func (s Senses) AffordableRecipes() []RecipeCard {
+	stock, cards := s.Inventory.Stock(), []RecipeCard{}
+	affordable := map[*gamedata.Recipe]bool{}
+	for item := range stock {
+		for _, recipe := range s.Rules.RecipesUsing(item) {
+			if _, seen := affordable[recipe]; !seen {
+				affordable[recipe] = recipe.Station == gamedata.Grid && stock.Crafts(recipe) > 0
+			}
+		}
+	}
+	for _, recipe := range s.Rules.Recipes() {
+		if affordable[recipe] {
+			cards = append(cards, s.card(recipe))
+		}
+	}
+	return cards
+}
+
+// ItemToCraft returns the item that typed names. Of a family, such as "planks",
+// that is the one member for which the bot has the ingredients.
+func (s Senses) ItemToCraft(typed string) (*gamedata.Item, error) {
+	kinds, _ := s.Data.Items.Match(typed) // Find reports the error
+	stock := s.Inventory.Stock()
+	kinds = slices.DeleteFunc(kinds, func(kind *gamedata.Item) bool {
+		return !slices.ContainsFunc(s.Rules.RecipesFor(kind.ID), func(r *gamedata.Recipe) bool {
+			return r.Station == gamedata.Grid && stock.Crafts(r) > 0
+		})
+	})
+	if len(kinds) == 1 {
+		return kinds[0], nil
+	}
+	return s.Data.Items.Find(typed)
+}
+
+// Craftable is the answer to whether Craft would go ahead.
+type Craftable struct {
+	CanCraft bool `json:"canCraft"`
+	// Crafts is how often the ingredients would pay for Recipe.
+	Crafts int         `json:"crafts"`
+	Recipe *RecipeCard `json:"recipe,omitempty"`
+	// Reason says what stands in the way.
+	Reason string `json:"reason,omitempty"`
+
+	recipe *gamedata.Recipe
+}
+
+func (c Craftable) String() string {
+	if !c.CanCraft {
+		return "No: " + c.Reason + "."
+	}
+	return fmt.Sprintf("Yes, up to %d times: %v.", c.Crafts, c.Recipe)
+}
+
+// CanCraft says whether the bot could craft an item so many times, here and now. Craft goes by the same answer.
+func (s Senses) CanCraft(ctx context.Context, item *gamedata.Item, crafts int) Craftable {
+	recipes := slices.DeleteFunc(slices.Clone(s.Rules.RecipesFor(item.ID)), func(r *gamedata.Recipe) bool { return r.Station != gamedata.Grid })
+	if len(recipes) == 0 {
+		return Craftable{Reason: s.whyUncraftable(item)}
+	}
+	stock := s.Inventory.Stock()
+	// The best recipe is the one of which the smallest share is missing, and then the one with most to show.
+	lacking := func(recipe *gamedata.Recipe) (share float64) {
+		for _, need := range stock.Missing(recipe, crafts) {
+			share += float64(need.Count) / float64(len(recipe.Cells))
+		}
+		return share
+	}
+	slices.SortStableFunc(recipes, func(a, b *gamedata.Recipe) int { return cmp.Or(cmp.Compare(lacking(a), lacking(b)), b.Count-a.Count) })
+	answer := s.assess(ctx, recipes[0], crafts)
+	for _, other := range recipes[1:] {
+		if !answer.CanCraft && !other.NeedsTable() && lacking(other) == 0 {
+			answer = s.assess(ctx, other, crafts)
+		}
+	}
+	return answer
+}
+
+func (s Senses) whyUncraftable(item *gamedata.Item) string {
+	if cooked := s.Rules.RecipesFor(item.ID); len(cooked) > 0 {
+		return fmt.Sprintf("%s is not crafted but smelted from %s; use smelt_item", item.Name, s.Data.Label(cooked[0].Cells[0]))
+	}
+	return item.Name + " has no crafting recipe"
+}
+
+func (s Senses) assess(ctx context.Context, recipe *gamedata.Recipe, crafts int) Craftable {
+	stock, card := s.Inventory.Stock(), s.card(recipe)
+	answer := Craftable{Crafts: stock.Crafts(recipe), Recipe: &card, recipe: recipe}
+	var reasons []string
+	if err := s.May(Crafting); err != nil {
+		reasons = append(reasons, err.Error())
+	}
+	if missing := stock.Missing(recipe, crafts); len(missing) > 0 {
+		reasons = append(reasons, s.spellMissing(recipe, missing, answer.Crafts))
+	} else if !s.Inventory.HasRoomToCraft(recipe) {
+		reasons = append(reasons, "the inventory has no room for the "+card.Result)
+	}
+	if recipe.NeedsTable() {
+		if err := s.stationAtHand(ctx, gamedata.Grid); err != nil {
+			reasons = append(reasons, err.Error())
+		}
+	}
+	answer.CanCraft, answer.Reason = len(reasons) == 0, strings.Join(reasons, "; also, ")
+	return answer
+}
+
+func (s Senses) spellMissing(recipe *gamedata.Recipe, missing []gamedata.Need, affordable int) string {
+	parts := make([]string, len(missing))
+	for i, need := range missing {
+		parts[i] = fmt.Sprintf("%d more %s", need.Count, s.Data.Label(need.Ingredient))
+		if s.Inventory.Count(need.Items...) > s.Inventory.Stock().Count(need.Items...) {
+			parts[i] += " (what is worn, in the off hand, named or enchanted is not used up)"
+		}
+	}
+	text := s.Data.Item(recipe.Result).Name + " needs " + strings.Join(parts, " and ")
+	if affordable > 0 {
+		text += fmt.Sprintf("; there is enough for an amount of %d", affordable)
+	}
+	return text
+}
