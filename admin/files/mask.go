@@ -139,20 +139,28 @@ func (m masked) checkPaths(edited string, claims []claim) error {
 	}
 	was, now := pathsOfTags(before), pathsOfTags(after)
 	for _, c := range claims {
-		inPlace := slices.Equal(was[c.secret], now[c.secret])
-		if errBefore != nil {
-			// In a broken file a secret has no path, so its key and its indentation must do.
-			old := m.spans[c.secret]
-			inPlace = len(now[c.secret]) <= 1 && !slices.ContainsFunc(now[c.secret], func(path string) bool {
-				return !strings.HasSuffix(path, old.key) && linePrefix(m.raw, old.start) != linePrefix(edited, c.start) ||
-					!strings.Contains(linePrefix(edited, c.start), path[strings.LastIndexByte(path, '.')+1:])
-			})
-		}
-		if !inPlace {
+		from, to := was[c.secret], now[c.secret]
+		switch {
+		case errBefore != nil && m.keepsLine(edited, c, to), errBefore == nil && slices.Equal(from, to):
+		case len(from) == 1 && len(to) == 1:
+			return refuse("line %d: this would move a masked secret from %s to %.200s; check the indentation, or write a new value there",
+				lineAt(edited, c.start), from[0], to[0])
+		default:
 			return misplaced(edited, c.start)
 		}
 	}
 	return nil
+}
+
+// keepsLine judges a secret of a file that did not parse, where it had no path.
+// It must now be the value of the key on its own line, and of no other.
+func (m masked) keepsLine(edited string, c claim, paths []string) bool {
+	if len(paths) != 1 {
+		return len(paths) == 0
+	}
+	old, prefix, path := m.spans[c.secret], linePrefix(edited, c.start), paths[0]
+	isSameKey := strings.HasSuffix(path, old.key) || prefix == linePrefix(m.raw, old.start)
+	return isSameKey && strings.Contains(prefix, path[strings.LastIndexByte(path, '.')+1:])
 }
 
 // pathsOfTags returns, for each numbered placeholder, the sorted paths of the keys and values that hold it.
