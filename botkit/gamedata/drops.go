@@ -92,7 +92,7 @@ func leavesNothing(name string) bool {
 		strings.Contains(name, "sculk") || strings.Contains(name, "stained_glass") ||
 		hasSuffix(name, "_coral", "_coral_fan", "_coral_wall_fan", "_amethyst_bud", "_ice", "spawner") ||
 		oneOf(name, "glass", "glass_pane", "ice", "cake", "chiseled_bookshelf", "mushroom_stem", "turtle_egg", "bee_nest",
-			"budding_amethyst", "powder_snow", "frogspawn", "reinforced_deepslate", "vault", "structure_void", "chorus_flower")
+			"budding_amethyst", "powder_snow", "frogspawn", "reinforced_deepslate", "vault", "structure_void")
 }
 
 func leafLoot(name string) []loot {

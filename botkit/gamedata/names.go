@@ -71,13 +71,13 @@ func (n *Names) Match(typed string) ([]int, error) {
 	if name == "" {
 		return nil, fmt.Errorf("the %s's name is empty", n.kind)
 	}
-	spellings := []string{name, strings.TrimSuffix(name, "s"), strings.TrimSuffix(name, "es")}
+	spellings := []string{name, strings.TrimSuffix(name, "s"), strings.TrimSuffix(name, "es"), name + "s"}
 	for _, spelling := range spellings {
 		if id, ok := n.ID(spelling); ok {
 			return []int{id}, nil
 		}
 	}
-	for _, spelling := range append(spellings, name+"s") {
+	for _, spelling := range spellings {
 		if ids := n.withWords(spelling); len(ids) > 0 {
 			return ids, nil
 		}
