@@ -14,8 +14,7 @@ const (
 )
 
 // earthworks adds the moves that dig or place blocks. The search sees the
-// world unchanged, so a path that undoes its own work is possible; the follower
-// notices, and a new plan starts from what is really there.
+// world unchanged; undoesOwnWork makes up for that.
 func (m *mover) earthworks() {
 	if m.from.floor == 0 || m.from.around.has(fluid) {
 		return
@@ -121,4 +120,26 @@ func (m *mover) digTicks(pos cube.Pos) (int, bool) {
 		return 0, false
 	}
 	return m.options.DigTicks(m.view.Block(pos))
+}
+
+// undoesOwnWork reports whether a move from a node ends on a block that the
+// last few moves have cleared, or clears one that they stood on, which would
+// cut off the way back.
+func (s *search) undoesOwnWork(index int32, l *link) bool {
+	const remembered = 6
+	from, level := &s.nodes.all[index], l.to.level()
+	highest := max(from.spot.level(), level) + 1
+	for later, count := from, 0; count < remembered && index != 0; count++ {
+		index = later.parent
+		earlier := &s.nodes.all[index]
+		if earlier.spot.x == l.to.x && earlier.spot.z == l.to.z && (l.to.x != from.spot.x || l.to.z != from.spot.z) {
+			was := earlier.spot.level()
+			cleared := (earlier.digs || later.digs) && level-1 >= was && level-1 <= was+2 && l.move != Bridge
+			if cleared || l.digs && was-1 >= level && was-1 <= highest {
+				return true
+			}
+		}
+		later = earlier
+	}
+	return false
 }

@@ -21,7 +21,7 @@ const (
 	Place               // put a full block at Block
 	Arrived             // the body rests at the end of the path
 	Replan              // the world has changed, or the body was pushed off the path
-	Stuck               // the step to Block does not work, for the Reason given
+	Stuck               // the current move does not work, for the Reason given
 )
 
 // Order is a follower's answer for one tick.
@@ -57,6 +57,11 @@ func NewFollower(path Path, options Options) *Follower {
 // Left returns the steps that have not been reached yet.
 func (f *Follower) Left() []Step { return f.pilot.steps[f.pilot.next:] }
 
+// Current returns the move that is being made, to avoid it if it fails.
+func (f *Follower) Current() Failure {
+	return Failure{f.pilot.origin().spot.pos(), f.pilot.target().spot.pos()}
+}
+
 // Extend appends a path that was planned from the end of the current one, and
 // reports whether it does begin there.
 func (f *Follower) Extend(more Path) bool {
@@ -71,7 +76,7 @@ func (f *Follower) Extend(more Path) bool {
 // Next says what to do now. The caller does it, and asks again.
 func (f *Follower) Next(view *world.View, body physics.Body) Order {
 	p := &f.pilot
-	if p.advance(&body) {
+	if p.advance(view, &body) {
 		f.waited = 0
 	}
 	if p.done() {
@@ -83,7 +88,7 @@ func (f *Follower) Next(view *world.View, body physics.Body) Order {
 		return Order{Task: Replan}
 	}
 	if f.waited++; f.waited > p.patience() {
-		return Order{Task: Stuck, Block: step.spot.pos(), Reason: obstacle(view, &body, step)}
+		return Order{Task: Stuck, Reason: obstacle(view, &body, step)}
 	}
 	if order, ok := p.chore(view, &body); ok {
 		f.trusted = 0
@@ -91,7 +96,7 @@ func (f *Follower) Next(view *world.View, body physics.Body) Order {
 	}
 	if f.trusted--; f.trusted <= 0 && grounded {
 		if harm := f.choosePace(view, body); harm != "" {
-			return Order{Task: Stuck, Block: step.spot.pos(), Reason: fmt.Sprintf("the %v to %v would end in %s", step.Move, step.spot.pos(), harm)}
+			return f.refuse(&body, harm)
 		}
 	}
 	return p.steer(view, &body)
@@ -109,6 +114,9 @@ func (f *Follower) stillPossible(view *world.View) bool {
 	}
 	for f.checked = max(f.checked, p.next, 1); f.checked < min(p.next+lookAhead, len(p.steps)); f.checked++ {
 		before, step := &p.steps[f.checked-1], &p.steps[f.checked]
+		if step.Move == Fly && airway(view, step.Feet, step.Feet) {
+			continue
+		}
 		if before.changesBlocks() || step.changesBlocks() {
 			break // What follows depends on work that may be half done.
 		}
@@ -125,16 +133,31 @@ func (f *Follower) stillPossible(view *world.View) bool {
 func (s *Step) changesBlocks() bool { return len(s.Dig) > 0 || s.Move == Bridge || s.Move == Pillar }
 
 // choosePace hurries if a trial shows that to be safe. It returns the harm that
-// even a careful pace would lead to, or "".
+// the current step would do even at a careful pace, or "".
 func (f *Follower) choosePace(view *world.View, body physics.Body) string {
 	f.trusted = trialValidTicks
-	f.pilot.hurry = true
-	if harm, onCourse := f.pilot.try(view, body); harm == "" && onCourse {
+	if f.pilot.hurry = true; f.pilot.try(view, body).onCourse {
 		return ""
 	}
 	f.pilot.hurry = false
-	harm, _ := f.pilot.try(view, body)
-	return harm
+	careful := f.pilot.try(view, body)
+	if careful.harm != "" {
+		f.trusted = 0
+	}
+	if careful.harmAt > f.pilot.next {
+		return ""
+	}
+	return careful.harm
+}
+
+// refuse gives up on the current step. If the body has cut a corner to it, a
+// plan from where it stands may yet be safe.
+func (f *Follower) refuse(body *physics.Body, harm string) Order {
+	if f.pilot.next > 0 && body.Pos.Sub(f.pilot.origin().Feet).Flat().Len() > 0.3 {
+		return Order{Task: Replan}
+	}
+	step := f.pilot.target()
+	return Order{Task: Stuck, Reason: fmt.Sprintf("the %v to %v would end in %s", step.Move, step.spot.pos(), harm)}
 }
 
 // obstacle says in words what keeps the body from a step.

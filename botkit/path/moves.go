@@ -276,36 +276,3 @@ func (m *mover) vertical() {
 		}
 	}
 }
-
-// fly moves one block through the air: up, down, or to one of eight sides.
-func (m *mover) fly() {
-	feet := m.from.feet &^ (block - 1)
-	open := func(dx, dz, height int32, closed cell) (shaft, room, bool) {
-		next := m.shaft(m.from.x+dx, m.from.z+dz)
-		m.atEdge = m.atEdge || !next.loaded()
-		r, fits := next.enter(height, height+block-1)
-		return next, r, fits && next.loaded() && !r.around.has(closed|harmful)
-	}
-	for _, height := range [2]int32{feet + block, feet - block} {
-		if next, r, ok := open(0, 0, height, 0); ok && height >= m.minY<<4 {
-			m.add(next, r, Fly, flyTicks)
-		}
-	}
-	var free [4]bool
-	for s := range side(4) {
-		next, r, ok := open(sideSteps[s].x, sideSteps[s].z, feet, (s ^ 1).panel())
-		if ok && !m.walledIn(s, r.feet) && m.here.headroom(m.from.feet, r.feet) && next.headroom(r.feet, m.from.feet) {
-			free[s] = r.feet == feet && !r.around.has(awkward)
-			m.add(next, r, Fly, flyTicks)
-		}
-	}
-	for corner := range side(4) {
-		northSouth, westEast := corner&1, 2+corner>>1
-		if !free[northSouth] || !free[westEast] {
-			continue
-		}
-		if next, r, ok := open(sideSteps[westEast].x, sideSteps[northSouth].z, feet, awkward); ok && r.feet == m.from.feet {
-			m.add(next, r, Fly, flyTicks*math.Sqrt2)
-		}
-	}
-}

@@ -82,11 +82,15 @@ type Options struct {
 	KeepDoors bool
 	// Fly goes through the air, and does nothing else.
 	Fly bool
-	// Avoid lists blocks in which no step may end.
-	Avoid []cube.Pos
+	// Avoid lists moves that have failed.
+	Avoid []Failure
 	// Budget is the most places that the search may hold; 0 means DefaultBudget.
 	Budget int
 }
+
+// Failure is a move between two blocks. If they are the same, it stands for
+// every move into that block.
+type Failure struct{ From, To cube.Pos }
 
 // DefaultBudget covers all the ground within a usual view distance.
 const DefaultBudget = 200_000

@@ -33,7 +33,7 @@ func (p *pilot) mustStop(i int) bool { return i+1 == len(p.steps) || p.steps[i+1
 
 // needsCare reports whether step i, or the move that leaves it, is too narrow to be rushed.
 func (p *pilot) needsCare(i int) bool {
-	if !p.hurry || p.mustStop(i) {
+	if !p.hurry || p.mustStop(i) || p.steps[i].changesBlocks() || p.steps[i].Move == Fly {
 		return true
 	}
 	step, after := &p.steps[i], &p.steps[i+1]
@@ -41,9 +41,12 @@ func (p *pilot) needsCare(i int) bool {
 }
 
 // advance moves on past the steps that the body has reached.
-func (p *pilot) advance(body *physics.Body) bool {
+func (p *pilot) advance(view *world.View, body *physics.Body) bool {
 	before := p.next
 	for !p.done() {
+		if _, waits := p.chore(view, body); waits {
+			break
+		}
 		if p.reached(body, p.next) {
 			p.next++
 		} else if !p.needsCare(p.next) && p.reached(body, p.next+1) {
@@ -61,7 +64,7 @@ func (p *pilot) reached(body *physics.Body, i int) bool {
 	across, level := offset.Flat().Len(), false
 	switch {
 	case step.Move == Fly:
-		level = offset.Y > -0.01 && offset.Y < 0.6 || !p.needsCare(i) && math.Abs(offset.Y) < 0.7
+		level = offset.Y > -0.01 && offset.Y < 0.6
 	case step.spot.around.has(fluid):
 		// A swimmer bobs about the surface, which is almost a block above the step.
 		level = offset.Y > -0.1 && offset.Y < 1 && (held(body) || !p.needsCare(i))
@@ -86,8 +89,11 @@ func (p *pilot) strayed(body *physics.Body) bool {
 	from, to := p.origin().Feet, p.target().Feet
 	span := cube.Box{Min: from, Max: from}.Union(cube.Box{Min: to, Max: to})
 	offset := body.Pos.Sub(span.Nearest(body.Pos))
+	if p.next == 0 { // the first step may be a drop from wherever the body stood
+		return offset.Flat().Len() > 1.5 || offset.Y < -0.9 && body.OnGround
+	}
 	afloat := body.InWater || body.InLava || body.Flying
-	return offset.Flat().Len() > 1.5 || offset.Y > 1.6 || offset.Y < -0.9 && !afloat
+	return offset.Flat().Len() > 1.5 || offset.Y > 1.6 && !afloat || offset.Y < -0.9 && !afloat
 }
 
 // patience is how many ticks the current step may take.
@@ -96,7 +102,7 @@ func (p *pilot) patience() int {
 	if (step.spot.around | p.origin().spot.around).has(snaring | fluid) {
 		return 160
 	}
-	return 50 + int(math.Abs(step.Feet.Y-p.origin().Feet.Y))
+	return 50 + int(3*step.Feet.Distance(p.origin().Feet))
 }
 
 // steer returns the keys and the heading for one tick.
@@ -113,6 +119,9 @@ func (p *pilot) steer(view *world.View, body *physics.Body) Order {
 	}
 	if step.Move == Leap && distance < 0.6 {
 		speed = distance / 2
+	}
+	if p.origin().spot.around.has(climbable) && body.Pos.Y > max(step.Feet.Y, p.origin().Feet.Y)+0.2 && !body.OnGround && distance > 0.4 && body.Vel.Flat().Len() < 0.03 {
+		speed = 0 // pushing against a lintel would only climb further
 	}
 	order := push(body, line.Flat().Unit(), speed, thrust)
 	sprints := p.hurry && speed > 0.3 && !body.InWater || step.Move == Leap && step.Feet.Distance(p.origin().Feet) > widestGap+0.5

@@ -54,11 +54,6 @@ func Find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 	start := s.start(from)
 	first, _ := s.nodes.at(&start)
 	s.open.Push(0, first)
-	for _, pos := range options.Avoid {
-		if i, added := s.nodes.at(&spot{x: int32(pos.X), z: int32(pos.Z), room: room{feet: int32(pos.Y) << 4}}); added {
-			s.nodes.all[i].closed = true
-		}
-	}
 	last, outcome := s.run(ctx)
 	return Path{Steps: s.stepsTo(last), Outcome: outcome, Visited: len(s.nodes.all)}, ctx.Err()
 }
@@ -132,7 +127,7 @@ func (s *search) expand(index int32) {
 	links := s.linksFrom(s.nodes.all[index].spot)
 	for i := range links {
 		l := &links[i]
-		if s.options.DigTicks != nil && s.standsOnOwnDigging(index, l) {
+		if s.options.DigTicks != nil && s.undoesOwnWork(index, l) || len(s.options.Avoid) > 0 && s.failedBefore(l) {
 			continue
 		}
 		ticks := sofar + l.ticks
@@ -146,15 +141,10 @@ func (s *search) expand(index int32) {
 	}
 }
 
-// standsOnOwnDigging reports whether a move ends on a block that the last two moves have cleared.
-func (s *search) standsOnOwnDigging(index int32, l *link) bool {
-	current := &s.nodes.all[index]
-	before := &s.nodes.all[current.parent]
-	if !current.digs && !before.digs || l.to.placed != current.spot.placed {
-		return false
-	}
-	above := l.to.level() - before.spot.level()
-	return l.to.x == before.spot.x && l.to.z == before.spot.z && above >= 1 && above <= 3
+func (s *search) failedBefore(l *link) bool {
+	return slices.ContainsFunc(s.options.Avoid, func(failure Failure) bool {
+		return failure.To == l.to.pos() && (failure.From == failure.To || failure.From == s.from.pos())
+	})
 }
 
 // start finds the spot that holds a body. Its middle may hang over an edge, or
@@ -175,6 +165,9 @@ func (s *search) start(from cube.Vec) spot {
 		}
 		candidate := spot{x: shaft.x, z: shaft.z, room: r}
 		score := candidate.vec().Distance(from)
+		if r.feet < feet-stepHeight {
+			score++ // rather stay on the ledge
+		}
 		if score < bestScore {
 			best, bestScore = candidate, score
 		}
@@ -199,6 +192,7 @@ func (s *search) stepsTo(last int32) []Step {
 	slices.Reverse(steps)
 	if s.options.Fly {
 		steps[0].Move = Fly
+		return straighten(s.view, steps)
 	}
 	return steps
 }

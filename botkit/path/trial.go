@@ -18,38 +18,52 @@ const (
 	trialValidTicks = 4
 )
 
-// try steers a copy of the body for a while. It returns the harm that came to
-// it, or "", and whether it kept to the path and got on.
-func (p pilot) try(view *world.View, body physics.Body) (harm string, onCourse bool) {
+// trial is what came of steering a copy of the body.
+type trial struct {
+	// harm names what hurt the body, if anything did, on its way to the step harmAt.
+	harm   string
+	harmAt int
+	// onCourse tells that the body kept to the path, unharmed, and got on.
+	onCourse bool
+}
+
+func (p pilot) try(view *world.View, body physics.Body) trial {
 	harmed, start := Harm(view, &body) != "", p.next
+	lastHeld := start
 	for tick := 0; tick < trialTicks || !held(&body) && tick < longestTrial; tick++ {
-		if p.advance(&body); p.done() {
-			return "", true
+		if p.advance(view, &body); p.done() {
+			return trial{onCourse: true}
 		}
-		if _, waits := p.chore(view, &body); waits {
-			return "", true
+		if _, busy := p.chore(view, &body); busy && held(&body) {
+			return trial{onCourse: true}
 		}
 		order := p.steer(view, &body)
+		if held(&body) {
+			lastHeld = p.next
+		}
 		body.Rotation = order.Rotation
 		fallen := body.FallDistance + body.Pos.Y
 		body.Tick(view, order.Keys)
 		if fallen -= body.Pos.Y; body.OnGround && !body.InWater && fallen > body.Stats.SafeFallDistance+0.9 {
-			return fmt.Sprintf("a fall of %.0f blocks", fallen), false
+			return trial{harm: fmt.Sprintf("a fall of %.0f blocks", fallen), harmAt: lastHeld}
 		}
 		if harm := Harm(view, &body); harm != "" && !harmed {
-			return harm, false
+			return trial{harm: harm, harmAt: lastHeld}
 		}
-		if held(&body) && p.strayed(&body) || body.OnGround && fallen > 0.5 && p.tramples(view, &body) {
-			return "", false
+		if held(&body) && p.strayed(&body) {
+			return trial{harm: "a slip off the path", harmAt: lastHeld}
+		}
+		if body.OnGround && fallen > 0.5 && tramples(view, &body) {
+			return trial{}
 		}
 	}
-	if !held(&body) {
-		return "a long fall", false
+	if body.FallDistance > body.Stats.SafeFallDistance {
+		return trial{harm: "a long fall", harmAt: lastHeld}
 	}
-	return "", p.next > start
+	return trial{onCourse: p.next > start}
 }
 
-func (p *pilot) tramples(view *world.View, body *physics.Body) bool {
+func tramples(view *world.View, body *physics.Body) bool {
 	return classify(view.Release(), view.Block(body.Pos.Pos())).has(fragile)
 }
 

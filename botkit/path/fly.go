@@ -1,0 +1,75 @@
+package path
+
+import (
+	"math"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+// longestHop is how many steps of a flight may become one.
+const longestHop = 32
+
+// fly moves one block through the air: up, down, or to one of eight sides.
+func (m *mover) fly() {
+	feet := m.from.feet &^ (block - 1)
+	open := func(dx, dz, height int32, closed cell) (shaft, room, bool) {
+		next := m.shaft(m.from.x+dx, m.from.z+dz)
+		m.atEdge = m.atEdge || !next.loaded()
+		r, fits := next.enter(height, height+block-1)
+		return next, r, fits && next.loaded() && !r.around.has(closed|harmful)
+	}
+	for _, height := range [2]int32{feet + block, feet - block} {
+		if next, r, ok := open(0, 0, height, 0); ok && height >= m.minY<<4 {
+			m.add(next, r, Fly, flyTicks)
+		}
+	}
+	var free [4]bool
+	for s := range side(4) {
+		next, r, ok := open(sideSteps[s].x, sideSteps[s].z, feet, (s ^ 1).panel())
+		if ok && !m.walledIn(s, r.feet) && m.here.headroom(m.from.feet, r.feet) && next.headroom(r.feet, m.from.feet) {
+			free[s] = r.feet == feet && !r.around.has(awkward)
+			m.add(next, r, Fly, flyTicks)
+		}
+	}
+	for corner := range side(4) {
+		northSouth, westEast := corner&1, 2+corner>>1
+		if !free[northSouth] || !free[westEast] {
+			continue
+		}
+		if next, r, ok := open(sideSteps[westEast].x, sideSteps[northSouth].z, feet, awkward); ok && r.feet == m.from.feet {
+			m.add(next, r, Fly, flyTicks*math.Sqrt2)
+		}
+	}
+}
+
+// straighten joins the steps of a flight wherever the air between them is free.
+func straighten(view *world.View, steps []Step) []Step {
+	kept := []Step{steps[0]}
+	for from := 0; from < len(steps)-1; {
+		hop := min(longestHop, len(steps)-1-from)
+		for hop > 1 && !airway(view, steps[from].Feet, steps[from+hop].Feet) {
+			hop = hop * 2 / 3
+		}
+		from += hop
+		step := steps[from]
+		step.Ticks *= float32(hop)
+		kept = append(kept, step)
+	}
+	return kept
+}
+
+// airway reports whether the whole box between two places is free: a flyer
+// rises and advances at unrelated speeds, so it may pass through any part of it.
+func airway(view *world.View, from, to cube.Vec) bool {
+	box := physics.Standing.Box(from).Union(physics.Standing.Box(to)).Grow(-0.01)
+	for pos := range box.Blocks() {
+		state := view.Block(pos)
+		if state != gamedata.Air && (view.Release().Flags(state).Has(gamedata.Hurts) || touches(view.Release().Shape(state), pos, box)) {
+			return false
+		}
+	}
+	return true
+}
