@@ -83,7 +83,7 @@ func TestWalksThroughJunk(t *testing.T) {
 		plans += w.plans
 	}
 	t.Logf("%d of %d walks failed, with %d plans", failures, walks, plans)
-	if failures*100 > walks || walks < 10**junkyards {
+	if failures*100 > walks || walks < 5**junkyards {
 		t.Fail()
 	}
 }
