@@ -1,0 +1,50 @@
+package render
+
+import (
+	"math"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+)
+
+// Sky is what shows where there is no block. Blocks are always drawn in full light.
+type Sky uint8
+
+// The skies.
+const (
+	Day Sky = iota
+	Night
+	Overcast
+	Nether
+	End
+)
+
+type sky struct {
+	zenith, horizon rgb
+	clouds          bool
+}
+
+var skies = [...]sky{
+	Day:      {hex(0x5c98f0), hex(0xc4dcf8), true},
+	Night:    {hex(0x080c24), hex(0x24304c), false},
+	Overcast: {hex(0x707c8c), hex(0xa8b0b8), false},
+	Nether:   {hex(0x300808), hex(0x481410), false},
+	End:      {hex(0x100c18), hex(0x201830), false},
+}
+
+func (s *sky) colour(direction cube.Vec) rgb {
+	height := float32(max(direction.Y, 0))
+	colour := s.horizon.towards(s.zenith, min(1, 1.8*height))
+	if s.clouds && height > 0.06 {
+		cell := func(along float64) int { return int(math.Floor(along / direction.Y * 2.2)) }
+		if noise(cell(direction.X), cell(direction.Z), 11) > 0.62 {
+			return colour.towards(hex(0xffffff), min(0.75, 4*(height-0.06)))
+		}
+	}
+	return colour
+}
+
+// veil fades a colour into the horizon as it nears the end of sight.
+func (s *sky) veil(colour rgb, distance float64) rgb {
+	far := min(float32(distance)/Distance, 1)
+	return colour.towards(s.horizon, far*far*far)
+}

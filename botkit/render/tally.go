@@ -1,0 +1,68 @@
+package render
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+)
+
+// Showing is a kind of block in a picture.
+type Showing struct {
+	Block *gamedata.Block
+	// Share is the part of the picture that it takes up.
+	Share float64
+	// Nearest is the closest such block that shows, Distance away.
+	Nearest  cube.Pos
+	Distance float64
+}
+
+// tally counts what one worker has drawn.
+type tally struct {
+	counts map[*look]*count
+	// latest spares a map look-up, as neighbouring pixels mostly show the same thing.
+	latest *count
+}
+
+type count struct {
+	pixels  int
+	nearest sight
+}
+
+func (t *tally) add(s *sight) {
+	if s.look == nil {
+		return
+	}
+	if t.latest == nil || t.latest.nearest.look != s.look {
+		if t.latest = t.counts[s.look]; t.latest == nil {
+			if t.counts == nil {
+				t.counts = make(map[*look]*count)
+			}
+			t.latest = &count{nearest: *s}
+			t.counts[s.look] = t.latest
+		}
+	}
+	if t.latest.pixels++; s.distance < t.latest.nearest.distance {
+		t.latest.nearest = *s
+	}
+}
+
+func summarise(data *gamedata.Release, tallies []tally, pixels int) []Showing {
+	kinds := map[*gamedata.Block]Showing{}
+	for _, t := range tallies {
+		for l, c := range t.counts {
+			block := data.Block(l.state)
+			kind, known := kinds[block]
+			if !known || c.nearest.distance < kind.Distance {
+				kind.Block, kind.Nearest, kind.Distance = block, c.nearest.pos, c.nearest.distance
+			}
+			kind.Share += float64(c.pixels) / float64(pixels)
+			kinds[block] = kind
+		}
+	}
+	return slices.SortedFunc(maps.Values(kinds), func(a, b Showing) int {
+		return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.Block.ID, b.Block.ID))
+	})
+}
