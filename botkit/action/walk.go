@@ -57,8 +57,8 @@ type walk struct {
 	fly     bool
 	// deadline is the tick at which the walk gives up.
 	deadline int64
-	// avoid holds the steps that have failed, and lastSnag says why the last one did.
-	avoid    []cube.Pos
+	// avoid holds the moves that have failed, and lastSnag says why the last one did.
+	avoid    []path.Failure
 	lastSnag string
 	doors    []swungDoor
 }
@@ -68,7 +68,7 @@ var errEnough = errors.New("far enough")
 
 // snag is a reason why a step failed that another path may get around.
 type snag struct {
-	step   cube.Pos
+	move   path.Failure
 	reason string
 }
 
@@ -103,10 +103,23 @@ func travel(a *Actor, goal path.Goal, options WalkOptions) error {
 	if err := w.permitted(); err != nil {
 		return err
 	}
+	if err := a.getUp(); err != nil {
+		return err
+	}
 	if err := w.run(); !errors.Is(err, errEnough) {
 		return err
 	}
 	return nil
+}
+
+// travelAnyhow lets a bot that may fly take off, or land, if that opens a way.
+func travelAnyhow(a *Actor, goal path.Goal, options WalkOptions) error {
+	err := travel(a, goal, options)
+	if !errors.Is(err, ErrNoPath) || !a.MayFly || a.May(Flying) != nil {
+		return err
+	}
+	a.SetFlying(!a.Body.Flying)
+	return travel(a, goal, options)
 }
 
 func (w *walk) permitted() error {
@@ -138,7 +151,7 @@ func (w *walk) run() error {
 		if snags++; snags >= maxSnags {
 			return fmt.Errorf("%w at %v: %s", ErrStuck, w.Body.Pos.Pos(), failed.reason)
 		}
-		w.avoid = append(w.avoid, failed.step)
+		w.avoid = append(w.avoid, failed.move)
 		w.lastSnag = failed.reason
 	}
 	return w.restoreDoors(nil)
@@ -158,7 +171,7 @@ func ReachWith(a *Actor, pos cube.Pos, options WalkOptions) error {
 		return nil
 	}
 	goal.Distance -= reachMargin
-	if err := travel(a, goal, options); err != nil {
+	if err := travelAnyhow(a, goal, options); err != nil {
 		return fmt.Errorf("cannot get within reach of %v: %w", pos, err)
 	}
 	return nil
@@ -167,7 +180,11 @@ func ReachWith(a *Actor, pos cube.Pos, options WalkOptions) error {
 // Approach walks until the bot's feet are within distance of an entity's, going
 // after it as it moves. A sight-only caller goes to where it last saw the entity.
 func Approach(a *Actor, id int32, distance float64) error {
-	deadline := a.Now + chaseTicks
+	return approach(a, id, distance, chaseTicks)
+}
+
+func approach(a *Actor, id int32, distance float64, maxTicks int) error {
+	deadline := a.Now + int64(maxTicks)
 	locate := func() (cube.Vec, bool) {
 		entity, ok := a.Entity(id)
 		return entity.Pos, ok && !entity.Dead && a.Sees(entity)

@@ -39,7 +39,7 @@ func (w *walk) tick() error {
 // leg plans a path and follows it to its end, or until a new plan is needed.
 func (w *walk) leg() error {
 	for waited := 0; w.falling() && !w.fly && waited < loadingTicks; waited++ {
-		if err := w.tick(); err != nil {
+		if err := w.pause(); err != nil {
 			return err
 		}
 	}
@@ -57,40 +57,42 @@ func (w *walk) leg() error {
 		}
 		w.planAhead(&ahead, follower)
 		order := follower.Next(w.World, w.Body)
-		if order.Task == path.Arrived || order.Task == path.Replan {
-			return w.tickIf(order.Task == path.Replan)
+		switch order.Task {
+		case path.Arrived:
+			return nil
+		case path.Replan:
+			return w.pause()
 		}
 		before := w.Body.Pos
-		if err := w.obey(order, follower.Left()); err != nil {
+		if err := w.obey(order, follower); err != nil {
 			return err
 		}
 		if w.Corrections != corrections {
-			return w.corrected(before, follower.Left())
+			return w.corrected(before, follower.Current().To)
 		}
 	}
 	return nil
 }
 
-func (w *walk) tickIf(needed bool) error {
-	if needed {
-		return w.tick()
-	}
-	return nil
+// pause is a tick without a step, in which the bot stays afloat or on its ladder.
+func (w *walk) pause() error {
+	w.Input = idleInput(w.State)
+	return w.tick()
 }
 
 // corrected tells a refused move, which is a snag, from a teleport, which only calls for a new plan.
-func (w *walk) corrected(before cube.Vec, left []path.Step) error {
+func (w *walk) corrected(before cube.Vec, step cube.Pos) error {
 	if w.Body.Pos.Distance(before) > 8 {
 		return nil
 	}
-	return &snag{left[0].Feet.Pos(), "the server keeps moving the bot back, so something that the bot cannot see is in the way"}
+	return &snag{path.Failure{From: step, To: step}, "the server keeps moving the bot back, so something that the bot cannot see is in the way"}
 }
 
-func (w *walk) obey(order path.Order, left []path.Step) error {
+func (w *walk) obey(order path.Order, follower *path.Follower) error {
 	var err error
 	switch order.Task {
 	case path.Stuck:
-		return &snag{order.Block, order.Reason}
+		return &snag{follower.Current(), order.Reason}
 	case path.Swing:
 		err = w.swing(order.Block)
 	case path.Dig:
@@ -98,14 +100,14 @@ func (w *walk) obey(order path.Order, left []path.Step) error {
 	case path.Place:
 		err = w.placeFiller(order.Block)
 	default:
-		if err := w.prepare(left); err != nil {
+		if err := w.prepare(follower.Left()); err != nil {
 			return err
 		}
 		w.Input, w.Body.Rotation = order.Keys, order.Rotation
 		return w.tick()
 	}
 	if err != nil && !Fatal(err) {
-		return &snag{left[0].Feet.Pos(), err.Error()}
+		return &snag{follower.Current(), err.Error()}
 	}
 	return err
 }
@@ -115,17 +117,12 @@ func (w *walk) prepare(left []path.Step) error {
 	if !w.Body.OnGround {
 		return nil
 	}
-	if item, _ := w.fillerFor(left[0]); item != nil && w.heldItem() != item {
-		return Hold(w.Actor, item)
+	if left[0].Move == path.Pillar {
+		if item, _ := w.filler(w.options.Material); item != nil && w.heldItem() != item {
+			return Hold(w.Actor, item)
+		}
 	}
 	return w.restoreDoors(left)
-}
-
-func (w *walk) fillerFor(step path.Step) (*gamedata.Item, int) {
-	if step.Move != path.Pillar {
-		return nil, 0
-	}
-	return w.filler(w.options.Material)
 }
 
 func (w *walk) placeFiller(pos cube.Pos) error {

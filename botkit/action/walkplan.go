@@ -76,12 +76,12 @@ func (s Senses) digTicks() func(gamedata.State) (int, bool) {
 // pathOptions returns what the next search may do. It shares nothing mutable with the bot.
 func (w *walk) pathOptions() path.Options {
 	options := path.Options{Fly: w.fly, Avoid: slices.Clone(w.avoid), Budget: w.options.Budget}
-	permissions, dimension, spare := w.Permissions, w.Dimension, w.options.Spare
+	permissions, dimension := w.Permissions, w.Dimension
 	options.Protected = func(pos cube.Pos) bool {
 		_, protected := permissions.Protecting(dimension, pos)
 		return protected
 	}
-	options.Spared = spare
+	options.Spared = w.options.Spare
 	mayAlter := w.GameMode == client.Survival || w.GameMode == client.Creative
 	if w.options.Dig && mayAlter && w.May(Digging) == nil {
 		options.DigTicks = w.digTicks()
@@ -100,26 +100,15 @@ func (w *walk) plan(options path.Options) (path.Path, error) {
 		if err != nil || found.Outcome == path.Complete || found.Outcome == path.Partial && len(found.Steps) > 1 {
 			return found, err
 		}
-		if found.Outcome == path.Unreachable && !w.stillLoading(found) || waited >= loadingTicks/5 {
+		if found.Outcome == path.Unreachable && !w.Loading && found.Visited > 0 || waited >= loadingTicks/5 {
 			return found, w.noPath(found)
 		}
 		for range 5 {
-			if err := w.tick(); err != nil {
+			if err := w.pause(); err != nil {
 				return found, err
 			}
 		}
 	}
-}
-
-// stillLoading reports whether columns that a server always sends are missing
-// around the bot, as they are just after a join or a teleport.
-func (w *walk) stillLoading(found path.Path) bool {
-	for _, side := range cube.Sides {
-		if !w.World.Loaded(w.Body.Pos.Add(side.Normal().Scale(24)).Pos()) {
-			return true
-		}
-	}
-	return found.Visited == 0
 }
 
 func (w *walk) search(options path.Options) (found path.Path, err error) {

@@ -82,13 +82,12 @@ func (f *Follower) Next(view *world.View, body physics.Body) Order {
 	if p.done() {
 		return Order{Task: Arrived}
 	}
-	step := p.target()
 	grounded := held(&body)
 	if grounded && (p.strayed(&body) || !f.stillPossible(view)) {
 		return Order{Task: Replan}
 	}
 	if f.waited++; f.waited > p.patience() {
-		return Order{Task: Stuck, Reason: obstacle(view, &body, step)}
+		return Order{Task: Stuck, Reason: f.whyStuck(view, &body)}
 	}
 	if order, ok := p.chore(view, &body); ok {
 		f.trusted = 0
@@ -160,20 +159,28 @@ func (f *Follower) refuse(body *physics.Body, harm string) Order {
 	return Order{Task: Stuck, Reason: fmt.Sprintf("the %v to %v would end in %s", step.Move, step.spot.pos(), harm)}
 }
 
-// obstacle says in words what keeps the body from a step.
-func obstacle(view *world.View, body *physics.Body, step *Step) string {
-	data := view.Release()
-	ahead := body.Box().Grow(-0.01).Sweep(step.Feet.Sub(body.Pos).Unit().Scale(0.3))
-	for pos := range ahead.Blocks() {
-		state := view.Block(pos)
-		if data.Flags(state).Has(gamedata.Snares) || touches(data.Shape(state), pos, ahead) {
-			return fmt.Sprintf("%s at %v is in the way", data.Block(state).Name, pos)
-		}
+func (f *Follower) whyStuck(view *world.View, body *physics.Body) string {
+	step := f.pilot.target()
+	if obstacle := Obstacle(view, body, step.Feet.Sub(body.Pos)); obstacle != "" {
+		return obstacle + " is in the way"
 	}
 	if body.InWater {
 		return "the water's current is too strong"
 	}
 	return fmt.Sprintf("the %v to %v makes no headway", step.Move, step.spot.pos())
+}
+
+// Obstacle names the block that holds the body back from going that way, or returns "".
+func Obstacle(view *world.View, body *physics.Body, way cube.Vec) string {
+	data := view.Release()
+	ahead := body.Box().Grow(-0.01).Sweep(way.Unit().Scale(0.3))
+	for pos := range ahead.Blocks() {
+		state := view.Block(pos)
+		if data.Flags(state).Has(gamedata.Snares) || touches(data.Shape(state), pos, ahead) {
+			return fmt.Sprintf("%s at %v", data.Block(state).Name, pos)
+		}
+	}
+	return ""
 }
 
 func touches(shape []cube.Box, pos cube.Pos, box cube.Box) bool {

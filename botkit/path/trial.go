@@ -42,12 +42,8 @@ func (p pilot) try(view *world.View, body physics.Body) trial {
 			lastHeld = p.next
 		}
 		body.Rotation = order.Rotation
-		fallen := body.FallDistance + body.Pos.Y
-		body.Tick(view, order.Keys)
-		if fallen -= body.Pos.Y; body.OnGround && !body.InWater && fallen > body.Stats.SafeFallDistance+0.9 {
-			return trial{harm: fmt.Sprintf("a fall of %.0f blocks", fallen), harmAt: lastHeld}
-		}
-		if harm := Harm(view, &body); harm != "" && !harmed {
+		fallen, harm := endure(view, &body, order.Keys, harmed)
+		if harm != "" {
 			return trial{harm: harm, harmAt: lastHeld}
 		}
 		if held(&body) && p.strayed(&body) {
@@ -61,6 +57,39 @@ func (p pilot) try(view *world.View, body physics.Body) trial {
 		return trial{harm: "a long fall", harmAt: lastHeld}
 	}
 	return trial{onCourse: p.next > start}
+}
+
+// endure runs one tick. It returns how far the body has fallen, and the harm
+// that the tick did, leaving out that of blocks if the body was harmed already.
+func endure(view *world.View, body *physics.Body, keys physics.Input, harmed bool) (fallen float64, harm string) {
+	top := body.FallDistance + body.Pos.Y
+	body.Tick(view, keys)
+	// A fall costs its first half heart a whole block past the safe distance.
+	if fallen = top - body.Pos.Y; body.OnGround && !body.InWater && fallen > body.Stats.SafeFallDistance+0.9 {
+		return fallen, fmt.Sprintf("a fall of %.0f blocks", fallen)
+	}
+	if harmed {
+		return fallen, ""
+	}
+	return fallen, Harm(view, body)
+}
+
+// Risk names the harm that would come of holding keys for one more tick and
+// then letting go, or returns "".
+func Risk(view *world.View, body physics.Body, keys physics.Input) string {
+	harmed := Harm(view, &body) != ""
+	for tick := range longestTrial {
+		if _, harm := endure(view, &body, keys, harmed); harm != "" {
+			return harm
+		}
+		if keys = (physics.Input{}); tick > 0 && held(&body) && body.Vel.Flat().Len() < 0.01 {
+			return ""
+		}
+	}
+	if body.FallDistance > body.Stats.SafeFallDistance {
+		return "a long fall"
+	}
+	return ""
 }
 
 func tramples(view *world.View, body *physics.Body) bool {

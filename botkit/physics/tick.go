@@ -114,20 +114,27 @@ func (s *step) readKeys() {
 	if s.keys.UsingItem {
 		strength *= 0.2
 	}
-	ahead := axisOf(s.keys.Forward, s.keys.Back)
-	if left := axisOf(s.keys.Left, s.keys.Right); ahead != 0 || left != 0 {
-		sin, cos := tableSincos(s.Rotation.Yaw)
-		strength /= max(1, strength*math.Hypot(ahead, left))
-		s.push = cube.Vec{X: left*cos - ahead*sin, Z: ahead*cos + left*sin}.Scale(strength)
-	}
+	heading := s.Heading(s.keys)
+	s.push = heading.Scale(strength / max(1, strength*heading.Len()))
 
 	s.leaveWalls()
-	s.Sprinting = ahead > 0 && s.keys.Sprint && s.maySprint(slow)
+	s.Sprinting = s.keys.Forward && !s.keys.Back && s.keys.Sprint && s.maySprint(slow)
 	if s.Flying {
 		s.Vel.Y += axisOf(s.keys.Jump, s.keys.Sneak) * s.Stats.FlySpeed * 3
 	} else if s.InWater && s.keys.Sneak {
 		s.Vel.Y -= swimStroke
 	}
+}
+
+// Heading returns the level direction in which the keys lead: 1 long for one
+// key, longer for two, and zero for none.
+func (b *Body) Heading(keys Input) cube.Vec {
+	ahead, left := axisOf(keys.Forward, keys.Back), axisOf(keys.Left, keys.Right)
+	if ahead == 0 && left == 0 {
+		return cube.Vec{}
+	}
+	sin, cos := tableSincos(b.Rotation.Yaw)
+	return cube.Vec{X: left*cos - ahead*sin, Z: ahead*cos + left*sin}
 }
 
 func (s *step) maySprint(slow bool) bool {

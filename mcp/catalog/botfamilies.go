@@ -5,11 +5,13 @@ import "slices"
 // botFamilies lists every bot tool, in the order of the listing.
 func botFamilies() []botTool {
 	return slices.Concat(
+		movingTools(),
 		blockTools(),
 		itemTools(),
 		makingTools(),
 		creatureTools(),
 		chatTools(),
+		lookTools(),
 		selfTools(),
 		scriptTools(),
 		jobControlTools(),
