@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper/attach"
 )
@@ -19,6 +20,8 @@ func attachCommand(extra tool.Set) *cobra.Command {
 	}
 	dir := dirFlag(command)
 	address := command.Flags().String("rcon", "", "RCON's host[:port], if not as in server.properties; "+rconPasswordVariable+" overrides the password")
+	var gameData reports.Config
+	gameDataFlags(command, &gameData)
 	command.AddCommand(deputyCommand())
 	command.RunE = func(*cobra.Command, []string) error {
 		in, err := openInstance(*dir)
@@ -30,7 +33,7 @@ func attachCommand(extra tool.Set) *cobra.Command {
 		if err != nil {
 			return needsOwner{err}
 		}
-		in.server = server
+		in.server, in.gameData = server, gameData
 		if err := in.openTools(extra); err != nil {
 			return err
 		}

@@ -11,7 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
 	"github.com/mcsteward/mcsteward/internal/config"
+	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/install"
@@ -32,6 +34,8 @@ func runCommand(extra tool.Set) *cobra.Command {
 	command.Flags().BoolVar(&setup.AcceptEULA, "accept-eula", false, "agree to the Minecraft EULA, https://aka.ms/MinecraftEULA")
 	command.Flags().StringVar(&setup.Type, "type", "", "the server to download into an empty folder: paper (default), vanilla or fabric")
 	command.Flags().StringVar(&setup.Version, "version", "", "the release to download, or latest (default the newest with embedded bot tables)")
+	var gameData reports.Config
+	gameDataFlags(command, &gameData)
 	_ = command.RegisterFlagCompletionFunc("type", cobra.FixedCompletions(install.Types(), cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if len(args) > 0 && command.ArgsLenAtDash() != 0 {
@@ -45,9 +49,13 @@ func runCommand(extra tool.Set) *cobra.Command {
 		if err := in.prepare(in.completeSetup(setup, args)); err != nil {
 			return err
 		}
-		return in.supervise(extra, func(ctx context.Context) (launch.Command, error) {
-			return in.completeSetup(setup, args).Command(ctx)
-		}, func() {})
+		find := func(ctx context.Context) (launch.Command, error) { return in.completeSetup(setup, args).Command(ctx) }
+		in.gameData = gameData
+		in.gameData.Java = func(ctx context.Context) (string, error) {
+			server, err := find(ctx)
+			return server.JavaProgram(), err
+		}
+		return in.supervise(extra, find, func() {})
 	}
 	return command
 }
@@ -79,11 +87,14 @@ func (in *instance) prepare(setup install.Setup) error {
 		return nil
 	}
 	settings, err := in.settings.Load().WithVouching()
-	if err != nil {
-		return err
+	if err == nil {
+		in.settings.Store(settings)
+		err = settings.Save()
 	}
-	in.settings.Store(settings)
-	return settings.Save()
+	if err != nil {
+		slog.Warn("Bots cannot join an online-mode server until bots.vouch is true: " + err.Error())
+	}
+	return nil
 }
 
 // supervise runs the server that find names until a signal comes. started is called once it is on its way.
@@ -105,6 +116,22 @@ func (in *instance) supervise(extra tool.Set, find func(context.Context) (launch
 		if err := supervisor.Start(); err != nil {
 			slog.Error("the server was not started", "error", err)
 		}
+		safe.Go("the console's hints", in.hintWhenDown)
 		started()
 	})
+}
+
+// hintWhenDown tells the owner why this program has not ended with the server.
+func (in *instance) hintWhenDown() {
+	for {
+		changed, status := in.server.Changed(), in.server.Status()
+		if status.State.Down() && status.NextStart.IsZero() && status.LastExit != nil && status.LastExit.Cause != wrapper.CauseRequested {
+			slog.Info(`The MCP endpoint stays up. "mcp server start" starts the server again; Ctrl-C ends mcsteward`)
+		}
+		select {
+		case <-changed:
+		case <-in.ctx.Done():
+			return
+		}
+	}
 }

@@ -1,11 +1,13 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/mcsteward/mcsteward/internal/config"
 	"github.com/mcsteward/mcsteward/internal/control"
@@ -64,7 +66,9 @@ func (in *instance) shutDown(interrupts <-chan os.Signal) {
 	safe.Go("shutting down", func() {
 		defer close(done)
 		defer in.server.Close()
-		in.admin.Backups.Close() // It turns saving on again, which needs the server.
+		// These need the console, to turn saving on again and to take bots off the whitelist.
+		in.admin.Backups.Close()
+		in.fleet.Close()
 	})
 	for {
 		select {
@@ -91,7 +95,10 @@ func (in *instance) answerConsole(words []string, private bool) string {
 func (in *instance) command(line string, private bool) (answer string, err error) {
 	err = safe.Call("mcp "+strings.SplitN(line, " ", 2)[0], func() (err error) {
 		if action, asked := strings.CutPrefix(line, "server "); asked && in.admin.Supervisor != nil {
-			answer, err = in.admin.Supervisor.Control(in.ctx, wrapper.Action(action), func(wrapper.Status) {})
+			// The console shows the rest, and must be free to take a "kill".
+			ctx, cancel := context.WithTimeout(in.ctx, time.Second)
+			defer cancel()
+			answer, err = in.admin.Supervisor.Control(ctx, wrapper.Action(action), func(wrapper.Status) {})
 		} else {
 			answer, err = in.gateway.Command(line, private)
 		}

@@ -35,7 +35,7 @@ func (s *Supervisor) Control(ctx context.Context, action Action, progress func(S
 	case ActionKill:
 		s.Kill()
 	default:
-		err = fmt.Errorf("unknown action %q", action)
+		err = fmt.Errorf("unknown action %q; use start, stop, restart or kill", action)
 	}
 	if err != nil {
 		return "", err
@@ -51,7 +51,7 @@ func describeOutcome(before, after Status) string {
 	text := "The server is " + after.describe() + "."
 	switch {
 	case after.State == Starting || after.State == Stopping:
-		text = "The server is still " + after.describe() + "; server_status shows when that is over."
+		text = "The server is still " + after.describe() + "; its status will show when that is over."
 	case after.Since.Equal(before.Since):
 		return "The server was already " + after.describe() + "."
 	}

@@ -2,7 +2,6 @@ package wrapper
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"time"
 
@@ -24,7 +23,7 @@ func (r *run) escalate() {
 			return
 		case <-deadline:
 			next = max(step, StepStop) + 1
-			slog.Warn(fmt.Sprintf("The server has not exited in time; sending %s", next))
+			slog.Warn("The server has not exited in time")
 		case <-r.wake:
 		}
 		var ending bool
@@ -58,9 +57,11 @@ func (r *run) take(step Step) <-chan time.Time {
 		_ = r.session.Send("stop") // If the server is not reading, the deadline holds.
 		return time.After(r.s.config.Policy().StopTimeout)
 	case StepTerm:
+		slog.Warn("Sending the server SIGTERM, on which it still saves. The next step, SIGKILL, saves nothing")
 		r.process.terminate()
 		return time.After(r.s.config.Policy().TermTimeout)
 	}
+	slog.Warn("Sending the server SIGKILL")
 	r.process.kill()
 	return nil
 }

@@ -11,12 +11,12 @@ const (
 	// strangerGrace is how long a program that looks nothing like Minecraft, and
 	// answers no ping, is kept from commands.
 	strangerGrace = 5 * time.Second
+	doneGrace     = time.Minute
 	// doubtAfter is when a server that said it was stopping is asked whether it is.
 	doubtAfter = 2 * time.Second
 )
 
-// probe decides the readiness of a server that prints no "Done" line. It leaves
-// a real server alone, whose port may be answered by another that took it first.
+// probe decides the readiness of a server that prints no "Done" line.
 func (r *run) probe() {
 	launched := time.Now()
 	for pause := probeInterval; ; {
@@ -25,27 +25,29 @@ func (r *run) probe() {
 			return
 		case <-time.After(pause):
 		}
-		if r.output.Traits().Minecraft || r.s.Status().State != Starting {
+		if r.s.Status().State != Starting {
 			return
 		}
-		answered := r.ping()
-		traits := r.output.Traits()
-		overdue := time.Since(launched) > strangerGrace
+		age := time.Since(launched)
+		if age > strangerGrace {
+			pause = time.Second
+		}
+		answered := r.mayPing(age) && r.ping() && r.mayPing(age)
 		r.locked(func() {
 			switch {
-			case r.s.run != r || r.s.status.State != Starting || traits.Minecraft:
+			case r.s.run != r || r.s.status.State != Starting:
 			case answered:
 				r.becomeReady()
-			case overdue && !traits.Headers && !r.takesCommands:
+			case age > strangerGrace && !r.output.Traits().Headers && !r.takesCommands:
 				r.openConsole()
 				r.s.enter(Starting, `it has printed no "Done" line and answers no status ping`)
 			}
 		})
-		if overdue {
-			pause = time.Second
-		}
 	}
 }
+
+// mayPing gives a real server time to say so itself, unless a plugin filters the line out.
+func (r *run) mayPing(age time.Duration) bool { return age > doneGrace || !r.output.Traits().Minecraft }
 
 func (r *run) ping() bool {
 	ctx, cancel := context.WithTimeout(r.ctx, probeTimeout)

@@ -97,7 +97,7 @@ func (r *run) live() *Exit {
 		}
 	})
 	if err == nil && (!exit.Cause.Clean() || exit.EndedBy > StepStop) {
-		exit.LastLines = r.s.config.Feed.Recent(lastLineCount)
+		exit.LastLines = r.output.Recent(lastLineCount)
 	}
 	return exit
 }

@@ -91,12 +91,16 @@ func TestCleanStopIsNoCrash(t *testing.T) {
 		master.call("server_control", args{"action": "start"}, "is running")
 	}
 	testkit.Lacks(t, s.output.String(), "crash", "again in")
+	s.await(`"mcp server start" starts`)
+	s.typeLine("mcp server restart")
+	awaitWords(t, s.dir, "starts", 5)
+	s.awaitReady()
 
 	config := filepath.Join(".mcsteward", "config.yml")
 	testkit.WriteFiles(t, s.dir, map[string]string{config: settings("server: {restart: always}\n")})
 	s.cli("reload")
 	s.typeLine("stop")
-	awaitWords(t, s.dir, "starts", 5)
+	awaitWords(t, s.dir, "starts", 6)
 }
 
 func TestCrashesAreRestartedWithBackOff(t *testing.T) {

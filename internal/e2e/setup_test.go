@@ -28,7 +28,7 @@ func runFrom(t *testing.T, from *mirror.Mirror, dir string, flags ...string) *ex
 
 func TestEmptyFolderBecomesARunningServer(t *testing.T) {
 	t.Parallel()
-	from, dir := puppetMirror(t), serverFolder(t, "", "")
+	from, dir := puppetMirror(t), serverFolder(t, "bots:\n  vouch: false\n", "")
 	if refused := finish(t, runFrom(t, from, dir)); refused.code != 78 || from.Requests() != "" {
 		t.Errorf("without consent: %+v, after fetching %q", refused, from.Requests())
 	}
@@ -54,7 +54,9 @@ func TestEmptyFolderBecomesARunningServer(t *testing.T) {
 	testkit.Contains(t, s.output.String(), "100%", "Players must pick Minecraft 26.1.1")
 	testkit.Contains(t, testkit.ReadFile(t, dir, "java-args"), "-Xmx", "-XX:+UseG1GC", "-jar paper.jar nogui")
 	testkit.Contains(t, testkit.ReadFile(t, dir, ".mcsteward", "config.yml"), "vouch: true")
-	wantWords(t, filepath.Join(dir, ".mcsteward"), "downloads", "")
+	if _, err := os.Stat(filepath.Join(dir, ".mcsteward", "downloads")); err == nil {
+		t.Error("what the killed download left is still there")
+	}
 }
 
 func TestAdoptingAServer(t *testing.T) {

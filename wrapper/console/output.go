@@ -34,6 +34,7 @@ type Output struct {
 
 	mu      sync.Mutex
 	traits  Traits
+	lines   int // published so far
 	players players
 	sent    map[string]time.Time // lines whose echo may yet come
 	answers []*Answer
@@ -99,6 +100,13 @@ func (o *Output) Traits() Traits {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.traits
+}
+
+// Recent returns up to limit of the latest lines, none of them from an earlier run.
+func (o *Output) Recent(limit int) []string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.feed.Recent(min(limit, o.lines))
 }
 
 // Expect starts collecting the reply to a command that is about to be sent.
@@ -227,6 +235,7 @@ func (o *Output) route(line string, record logline.Record) {
 		return
 	}
 	o.shown = append(append(o.shown, line...), '\n')
+	o.lines++
 }
 
 func (o *Output) note(event logline.Event) {

@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"os/exec"
@@ -25,6 +26,14 @@ func (c Command) String() string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool {
 		return strings.HasPrefix(arg, "-XX:") || strings.HasPrefix(arg, "-D")
 	}), " ")
+}
+
+// JavaProgram returns the java that the server runs on, as far as that can be seen.
+func (c Command) JavaProgram() string {
+	if len(c.Args) > 0 && strings.TrimSuffix(filepath.Base(c.Args[0]), ".exe") == "java" {
+		return c.Args[0]
+	}
+	return cmp.Or(c.Java, "java")
 }
 
 // consoleProperties make a JVM write UTF-8 in any locale, and leave out the

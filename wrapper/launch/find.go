@@ -42,7 +42,12 @@ func (o Options) Validate() error {
 // Find returns the command that starts the server in dir. It prefers the owner's
 // start script, which holds their flags, to the bare jar. Its errors include
 // ErrNoServer, *NoJavaError and *ScriptError.
-func Find(ctx context.Context, dir string, options Options) (Command, error) {
+func Find(ctx context.Context, dir string, options Options) (_ Command, err error) {
+	if options.Java != "" {
+		if options.Java, err = chosenJava(ctx, 0, options.Java); err != nil {
+			return Command{}, err
+		}
+	}
 	if len(options.Command) > 0 {
 		return givenCommand(dir, options)
 	}
@@ -93,6 +98,9 @@ func givenCommand(dir string, options Options) (Command, error) {
 	if program == "screen" || program == "tmux" {
 		return Command{}, fmt.Errorf("%s would hide the server's console; name the java command itself, and run mcsteward inside %[1]s if you like", program)
 	}
+	if args[0] == "java" && options.Java != "" {
+		args = slices.Concat([]string{options.Java}, args[1:])
+	}
 	return Command{Args: args, Java: options.Java}, nil
 }
 
@@ -101,10 +109,11 @@ func scriptCommand(ctx context.Context, dir string, script script, options Optio
 		return Command{}, err
 	}
 	command := Command{Args: script.invocation()}
-	if !strings.Contains(script.launch, "nogui") {
+	if script.launch != "" && !strings.Contains(script.launch, "nogui") {
 		command.Args = append(command.Args, "nogui")
 	}
 	if !script.usesJavaOnPath() {
+		command.Java = options.Java
 		return command, nil
 	}
 	server, err := findServer(dir, script.jar())

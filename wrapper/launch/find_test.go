@@ -100,7 +100,9 @@ func TestFindsWhatToRunAndChangesNothing(t *testing.T) {
 		"a script picks among jars": {map[string]string{
 			"old.jar": paperJar(21), "new.jar": paperJar(93), "start.sh": "JAR=\"new.jar\"\njava -Xmx4G \\\n  -jar \"${JAR}\" nogui\n",
 		}, "sh ./start.sh", "95"},
-		"a script with a Java of its own": {map[string]string{"go.sh": "#!/bin/sh\n/opt/jdk/bin/java -jar x.jar nogui\n"}, "/bin/sh ./go.sh", ""},
+		"a script with a Java of its own":     {map[string]string{"go.sh": "#!/bin/sh\n/opt/jdk/bin/java -jar x.jar nogui\n"}, "/bin/sh ./go.sh", ""},
+		"a script that starts something else": {map[string]string{"start.sh": "#!/bin/sh\nexec ./launcher\n"}, "/bin/sh ./start.sh", ""},
+		"a damaged jar, for Java to report":   {map[string]string{"server.jar": vanillaJar(21)[:100]}, "java -Xmx1024M -jar server.jar nogui", "90"},
 		"not a script that starts us": {
 			map[string]string{"server.jar": vanillaJar(21), "start.sh": "mcsteward run -- java -jar server.jar nogui\n"}, "java -Xmx1024M -jar server.jar nogui", "90",
 		},
@@ -129,7 +131,6 @@ func TestSaysWhyNothingCanBeRun(t *testing.T) {
 	options := machine(t)
 	for want, files := range map[string]map[string]string{
 		"several server jars (a.jar, b.jar)":                    {"a.jar": paperJar(21), "b.jar": vanillaJar(21)},
-		"server.jar is damaged or incomplete":                   {"server.jar": vanillaJar(21)[:100]},
 		"forge-installer.jar is not a server":                   {"forge-installer.jar": jarOf("a.B")},
 		"needs Java 100, and the newest one installed is 99":    {"server.jar": vanillaJar(100)},
 		"several releases of the mod loader are installed; nam": {forgeArgs: "", strings.Replace(forgeArgs, "77", "78", 1): ""},
@@ -207,15 +208,12 @@ func TestScriptsThatCannotBeSupervised(t *testing.T) {
 	}
 }
 
-func TestScriptThatOnlyOpensASessionIsRecognised(t *testing.T) {
+func TestScriptAroundAnotherIsRecognised(t *testing.T) {
 	options := machine(t)
-	dir := folderOf(t, map[string]string{"start.sh": "screen -dmS mc ./inner.sh\n", "inner.sh": "java -jar paper.jar nogui\n", "paper.jar": paperJar(21)})
-	if command, err := Find(t.Context(), dir, options); err != nil || command.String() != "sh ./inner.sh" {
-		t.Errorf("got %q and %v", command, err)
+	for problem, script := range map[string]string{"inside screen": "screen -dmS mc ./inner.sh", "loop": "while true\ndo\n  ./inner.sh\ndone"} {
+		_, err := Find(t.Context(), folderOf(t, map[string]string{"start.sh": script, "inner.sh": "java -Xmx2G -jar paper.jar nogui\n"}), options)
+		testkit.Fails(t, err, problem, "mcsteward run -- java -Xmx2G -jar paper.jar nogui")
 	}
-	options.Command = []string{"./start.sh"}
-	_, err := Find(t.Context(), dir, options)
-	testkit.Fails(t, err, "inside screen", "mcsteward run -- java -jar paper.jar nogui")
 }
 
 func TestBatchFileLoop(t *testing.T) {
@@ -229,10 +227,8 @@ func FuzzScript(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range []string{"start.sh", "start.bat"} {
-			if s := parseScript(name, text); s.launch != "" {
-				if err := s.check(dir); err != nil && !strings.Contains(err.Error(), "java") {
-					t.Errorf("no command is offered: %v", err)
-				}
+			if err := parseScript(name, text).check(dir); err != nil && !strings.Contains(err.Error(), "java") {
+				t.Errorf("no command is offered: %v", err)
 			}
 		}
 	})

@@ -27,6 +27,9 @@ type jarRank int
 
 const (
 	notAServer jarRank = iota
+	// damaged has a server's name only. It is started for want of a better one, so
+	// that Java says what is wrong with it while the endpoint is up.
+	damaged
 	maybeAServer
 	gameServer
 	// modLoader outranks the game's jar, which lies beside it for it to load.
@@ -84,7 +87,7 @@ func readJar(dir, name string) (jar, error) {
 	}
 	archive, err := zip.OpenReader(path)
 	if errors.Is(err, zip.ErrFormat) {
-		return jar{}, fmt.Errorf("%s is damaged or incomplete; download it again", name)
+		return jar{name: name, rank: rankOf(name, "")}, nil
 	} else if err != nil {
 		return jar{}, err
 	}
@@ -123,10 +126,14 @@ func rankOf(name, mainClass string) jarRank {
 		return modLoader
 	case within("net.minecraft.bundler.", "net.minecraft.server.", "io.papermc.paperclip.", "org.bukkit.craftbukkit."):
 		return gameServer
-	case mainClass == "", within("org.spigotmc.builder."), strings.Contains(strings.ToLower(name+mainClass), "installer"):
+	case within("org.spigotmc.builder."), strings.Contains(strings.ToLower(name+mainClass), "installer"):
 		return notAServer
+	case mainClass != "":
+		return maybeAServer
+	case regexp.MustCompile(`(?i)server|minecraft|paper|spigot|purpur|folia|forge`).MatchString(name):
+		return damaged
 	}
-	return maybeAServer
+	return notAServer
 }
 
 // javaForJar tries each place in which a flavour names its release.

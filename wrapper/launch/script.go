@@ -47,14 +47,14 @@ func findScript(dir string) (script, bool) {
 	if runtime.GOOS == "windows" {
 		names = append(glob(dir, "*.bat"), glob(dir, "*.cmd")...)
 	}
-	customary := []string{"start", "run", "startserver", "start-server", "start_server", "serverstart", "launch", "server"}
 	var found []script
 	for _, name := range names {
-		if s, ok := readScript(dir, name); ok && s.launch != "" && !s.mentions(`(?i)\bmcsteward(\.exe)?"?\s+(run|attach)\b`) {
+		// One that calls on a manager, or on us, does not itself run the server.
+		if s, ok := readScript(dir, name); ok && !s.mentions(`(?i)\b(mcsteward(\.exe)?"?\s+(run|attach)|systemctl\s+\w+|docker[ -](compose|run|start))\b`) {
 			found = append(found, s)
 		}
 	}
-	for _, stem := range customary {
+	for _, stem := range []string{"start", "run", "startserver", "start-server", "start_server", "serverstart", "launch"} {
 		for _, s := range found {
 			if strings.EqualFold(strings.TrimSuffix(s.name, filepath.Ext(s.name)), stem) {
 				return s, true
@@ -163,8 +163,6 @@ func (s script) check(dir string) error {
 		problem = "starts the server inside screen"
 	case s.mentions(atCommand + `tmux\s`):
 		problem = "starts the server inside tmux"
-	case s.launch == "":
-		return nil
 	case s.loops():
 		problem = "restarts the server in a loop of its own"
 	case regexp.MustCompile(`(?i)\b(nohup|setsid)\s|[^&]&\s*(disown)?$|^start\s`).MatchString(s.launch):
@@ -177,7 +175,13 @@ func (s script) check(dir string) error {
 	return &ScriptError{Name: s.name, Problem: problem, Instead: "mcsteward run -- " + s.javaCommand(dir)}
 }
 
+const endlessLoop = `while\s+(true|:|\[+ *(1|true) *\]+)`
+
 func (s script) loops() bool {
+	if s.launch == "" {
+		// Java is started further down, by whatever an endless loop calls first.
+		return regexp.MustCompile(`(?m)^` + endlessLoop + `\s*;?\s*do\s+((ba)?sh\s|\./|"?[/$])`).MatchString(strings.Join(s.lines, "\n"))
+	}
 	if s.isBatch() {
 		return s.jumpsBack()
 	}
@@ -193,7 +197,7 @@ func (s script) loops() bool {
 		}
 	}
 	// After the launch come a loop around the function that holds it, or a call of the script itself.
-	again := regexp.MustCompile(`^while\s+(true|:|\[+ *(1|true) *\]+)|^until\s|(^|[;&]\s*)(exec\s+)?((ba)?sh\s+)?"?(\$\{?0\b|(\./)?` +
+	again := regexp.MustCompile(`^` + endlessLoop + `|^until\s|(^|[;&]\s*)(exec\s+)?((ba)?sh\s+)?"?(\$\{?0\b|(\./)?` +
 		regexp.QuoteMeta(filepath.Base(s.name)) + `)`)
 	return depth > 0 || slices.ContainsFunc(s.lines[s.launchAt:], again.MatchString)
 }
@@ -211,6 +215,11 @@ func (s script) jumpsBack() bool {
 
 // javaCommand is the script's own java command if that stands alone, or else a plain one.
 func (s script) javaCommand(dir string) string {
+	for _, name := range regexp.MustCompile(`[\w./-]+\.sh\b`).FindAllString(strings.Join(s.lines, "\n"), 10) {
+		if inner, ok := readScript(dir, name); ok && s.launch == "" {
+			s.launch = inner.launch
+		}
+	}
 	command := regexp.MustCompile(`[^\s"']*java(\.exe)?["']?\s+["']?[-@][^;&|<>]*`).FindString(s.launch)
 	command = regexp.MustCompile(`\s+("?\$[@*]"?|%\*|\d$|(C-m|Enter)\s*$)`).ReplaceAllString(command, "")
 	for _, quote := range []string{`"`, `'`} {

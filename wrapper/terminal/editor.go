@@ -2,11 +2,13 @@ package terminal
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
@@ -20,6 +22,8 @@ const (
 	escape = 0x1b
 	// maxKeyBytes is longer than any key's escape sequence.
 	maxKeyBytes = 32
+	// maxTypedRunes is where the editor silently stops taking characters.
+	maxTypedRunes = 4096
 	// keyQueue is how many reads of the keyboard may wait while the screen is stalled.
 	keyQueue = 1024
 )
@@ -170,7 +174,15 @@ func (e *editor) paint(lines []byte) []byte {
 	return painted.Bytes()
 }
 
-func (e *editor) readLine() (string, error) { return e.terminal.ReadLine() }
+func (e *editor) readLine() (string, error) {
+	for {
+		line, err := e.terminal.ReadLine()
+		if err != nil || utf8.RuneCountInString(line) < maxTypedRunes {
+			return line, err
+		}
+		fmt.Fprintf(e, "[mcsteward] Not sent: a typed line must be under %d characters; pipe a longer one to \"mcsteward console\"\n", maxTypedRunes)
+	}
+}
 
 func (e *editor) isTerminal() bool { return true }
 
