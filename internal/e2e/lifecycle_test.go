@@ -135,7 +135,7 @@ func TestGivesUpWhereRestartsCannotHelp(t *testing.T) {
 		t.Run(cause, func(t *testing.T) {
 			t.Parallel()
 			s := startCommand(t, puppetCommand(t, puppetFolder(t, "", c.prologue)))
-			s.await(cause)
+			s.await("The MCP endpoint stays up")
 			master := s.as("master")
 			master.call("server_status", nil, "failed", cause, "not be restarted")
 			wantStarts(t, s.dir, c.starts)

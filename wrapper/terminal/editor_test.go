@@ -50,6 +50,9 @@ func render(drawn string) string {
 			x += count
 		case token[2] == "D":
 			x -= count
+		case token[2] == "J":
+			rows = rows[:y+1]
+			fallthrough
 		case token[2] == "K":
 			rows[y] = rows[y][:min(x, len(rows[y]))]
 		}
