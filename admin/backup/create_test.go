@@ -158,6 +158,29 @@ func TestAFullDiskIsReportedWhereverItHits(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsBeingWrittenIsTakenWhenItRests(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t, nil, wrapper.Running)
+		write := func(content string) {
+			testkit.WriteFiles(t, f.dir, map[string]string{"world/level.dat": content})
+			testkit.Check(t, os.Chtimes(f.path("world/level.dat"), time.Now(), time.Now()))
+		}
+		write("ha")
+		job, err := f.Create()
+		synctest.Wait()
+		testkit.Check(t, os.Remove(f.path("world/level.dat")))
+		time.Sleep(15 * time.Millisecond)
+		write("half, and the rest")
+		_, err = finish(job, err)
+		testkit.Check(t, err)
+
+		f.game.become(wrapper.Stopped)
+		_, err = finish(f.Restore(f.names(Manual)[0]))
+		testkit.Check(t, err)
+		wantFiles(t, f.dir, map[string]string{"world/level.dat": "half, and the rest"})
+	})
+}
+
 func TestOneJobAtATime(t *testing.T) {
 	f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)
 	release := make(chan struct{})

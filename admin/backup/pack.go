@@ -24,6 +24,8 @@ const (
 	// maxSnapshotBytes is above the size of a region file. A file up to it is read again if it changes meanwhile.
 	maxSnapshotBytes = 64 << 20
 	snapshotTries    = 5
+	// clockGrain is how coarse file times can be. A second write this soon after the first may not show in them.
+	clockGrain = 20 * time.Millisecond
 )
 
 // A manifest says what an archive holds.
@@ -143,6 +145,9 @@ func (p *packer) tryFile(it item, isLastTry bool) (settled bool, err error) {
 		return false, err
 	}
 	defer file.Close()
+	if time.Since(before.ModTime()).Abs() < clockGrain && !isLastTry {
+		return false, nil
+	}
 	header := headerOf(it.name, before)
 	header.Size = before.Size()
 	isSnapshot := header.Size <= maxSnapshotBytes

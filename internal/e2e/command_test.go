@@ -11,7 +11,7 @@ func TestCommandGuard(t *testing.T) {
 	s := startSandbox(t, serverFolder(t,
 		profile("moderator", `tools: {server_command: {commandWhitelist: [list, say, "time set"], commandBlacklist: ["time set night"]}}`)+
 			profile("open", `tools: {server_command: {commandWhitelist: ["*"], commandBlacklist: [op]}}`),
-		"level-type=minecraft:flat"))
+		"level-type=minecraft:flat\nonline-mode=false"))
 	owner, moderator, open := s.as("owner"), s.as("moderator"), s.as("open")
 	run := func(command string) args { return args{"command": command} }
 
@@ -42,6 +42,11 @@ func TestCommandGuard(t *testing.T) {
 	owner.call("server_command", args{"command": "save-all", "waitFor": "^Saved the game"}, "Saved the game")
 	owner.fails("server_command", args{"command": "list", "waitFor": "never", "timeout": 1}, "There are 0", "no line matched")
 	owner.fails("server_command", args{"command": "say Mallory", "waitFor": "("}, "was not sent")
+
+	// A bot's slash commands pass the same guard.
+	owner.call("send_chat", args{"message": "/list"})
+	owner.fails("send_chat", args{"message": "/execute run op Mallory"}, "commandWhitelist")
+	s.as("player").fails("send_chat", args{"message": "/list"})
 
 	// The string checked is the string sent.
 	owner.call("server_command", run("  /say two  spaces ☃ run op "))
