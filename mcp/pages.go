@@ -59,7 +59,7 @@ func (p *pageStore) first(toolName, text string) string {
 func (p *pageStore) later(t tool.Tool, args json.RawMessage) (text string, asked bool, err error) {
 	var wanted struct{ Page string }
 	if !bytes.Contains(args, []byte(`"`+pageArgument+`"`)) || json.Unmarshal(args, &wanted) != nil || wanted.Page == "" {
-		return "", false, nil //nolint:nilerr // The tool explains bad arguments.
+		return "", false, nil
 	}
 	id, ordinal, _ := strings.Cut(wanted.Page, "-")
 	number, _ := strconv.Atoi(ordinal)
