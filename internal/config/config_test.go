@@ -74,13 +74,15 @@ func TestFilesAsPeopleSaveThemReadTheSame(t *testing.T) {
 func TestMistakesNameTheLineAndNeverAToken(t *testing.T) {
 	profile := "access:\n  a:\n    token: " + secret + "\n"
 	for text, want := range map[string]string{
-		"port: 1\nbindAdress: x": `line 2: unknown key "bindAdress"; did you mean bindAddress?`,
-		"port: 87 65":            "line 1: port must be a whole number",
-		"port:":                  "line 1: port must be a whole number",
-		"port: 70000":            "line 1: port: must be from",
-		"port: 1\nport: 2":       `line 2: mapping key "port" already defined`,
-		"port: 1\n---\nport: 2":  "second YAML document",
-		"ssl:\n\tenabled: true":  "line 2 is indented with a tab",
+		"port: 1\nbindAdress: x":                                         `line 2: unknown key "bindAdress"; did you mean bindAddress?`,
+		"port: 1\nmcpPath:\u00a0/a\nssl: {}":                             "line 2 holds a no-break space",
+		"```yaml\nport: 1\n```":                                          "line 1 is a Markdown fence",
+		"port: 87 65":                                                    "line 1: port must be a whole number",
+		"port:":                                                          "line 1: port must be a whole number",
+		"port: 70000":                                                    "line 1: port: must be from",
+		"port: 1\nport: 2":                                               `line 2: mapping key "port" already defined`,
+		"port: 1\n---\nport: 2":                                          "second YAML document",
+		"ssl:\n\tenabled: true":                                          "line 2 is indented with a tab",
 		"bindAddress: 0.0.0.0\nssl: {enabled: false}":                    "line 2: ssl.enabled: plain HTTP",
 		"publicUrl: http://mc.example.org":                               "line 1: publicUrl: must be an https address",
 		"mcpPath: /sse":                                                  "used by the endpoint",

@@ -16,6 +16,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/internal/suggest"
 	"github.com/mcsteward/mcsteward/internal/textfile"
+	"github.com/mcsteward/mcsteward/mcp/access"
 )
 
 // source is the file's text and its tree. No error made here quotes a value, since it may be a token.
@@ -50,9 +51,16 @@ func (s *source) decode(target *Config) error {
 	return s.root.Decode(target)
 }
 
+// explainSyntax names the common slips, which the parser reports only by their effect.
 func (s *source) explainSyntax(err error) error {
-	if tab := regexp.MustCompile(`(?m)^ *\t\s*[^\s#]`).FindStringIndex(s.text); tab != nil {
-		return fmt.Errorf("line %d is indented with a tab; YAML needs spaces", 1+strings.Count(s.text[:tab[0]], "\n"))
+	for _, slip := range []struct{ pattern, problem string }{
+		{`(?m)^ *\t[\t ]*[^\s#]`, "is indented with a tab; YAML needs spaces"},
+		{`(?m)^[^#\n"']*\x{a0}`, "holds a no-break space, as text copied from a web page does; type that space again"},
+		{"(?m)^```", "is a Markdown fence; remove it"},
+	} {
+		if at := regexp.MustCompile(slip.pattern).FindStringIndex(s.text); at != nil {
+			return fmt.Errorf("line %d %s", 1+strings.Count(s.text[:at[0]], "\n"), slip.problem)
+		}
 	}
 	message := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n  ")
 	return errors.New(withoutTokens(message))
@@ -137,6 +145,8 @@ func conformScalar(node *yaml.Node, t reflect.Type, path string) error {
 			return wrongAt(node, path, "must be a time with its unit, such as 90s, 15m or 6h")
 		}
 		node.Tag, node.Value = "!!str", duration.String()
+	case t == reflect.TypeFor[access.Preset]() && node.Kind == yaml.ScalarNode:
+		node.Value = strings.ToLower(text)
 	case t.Kind() == reflect.Bool:
 		truth := slices.Index([]string{"false", "true", "no", "yes", "off", "on"}, strings.ToLower(text))
 		if truth < 0 {
