@@ -39,6 +39,11 @@ linters:
           files: ["$all", "!**/mcp/**", "!$test"]
           deny:
             - {pkg: github.com/modelcontextprotocol/go-sdk, desc: only mcp imports the MCP SDK}
+        small-binary:
+          files: ["$all", "!$test"]
+          deny:
+            - {pkg: text/template, desc: it stops the linker from dropping unused methods}
+            - {pkg: html/template, desc: it stops the linker from dropping unused methods}
         outdated-go-mc:
           deny:
             - {pkg: github.com/Tnze/go-mc/bot, desc: fixed to 1.20.2}

@@ -10,7 +10,6 @@ import (
 	"io"
 	"io/fs"
 	"strings"
-	"text/template"
 	"time"
 )
 
@@ -38,17 +37,17 @@ func Write(w io.Writer, binary io.Reader, goos, version string) error {
 	default:
 		return fmt.Errorf("bundles are for darwin, linux and windows, not %s", goos)
 	}
-	page := template.Must(template.New("").Funcs(template.FuncMap{"json": func(value any) (string, error) {
-		text, err := json.Marshal(value)
-		return string(text), err
-	}}).Parse(manifestTemplate))
+	text := strings.NewReplacer(
+		"{{version}}", asJSON(m.Version), "{{platform}}", asJSON(m.Platform), "{{entryPoint}}", asJSON(m.EntryPoint),
+		"{{command}}", asJSON(m.Command), "{{args}}", asJSON(m.Args),
+	).Replace(manifestTemplate)
 
 	archive := zip.NewWriter(w)
 	file, err := create(archive, "manifest.json", 0o644)
 	if err != nil {
 		return err
 	}
-	if err := page.Execute(file, m); err != nil {
+	if _, err := io.WriteString(file, text); err != nil {
 		return err
 	}
 	if file, err = create(archive, m.EntryPoint, 0o755); err != nil {
@@ -62,4 +61,9 @@ func create(archive *zip.Writer, name string, mode fs.FileMode) (io.Writer, erro
 	header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}
 	header.SetMode(mode)
 	return archive.CreateHeader(header)
+}
+
+func asJSON[T string | []string](value T) string {
+	text, _ := json.Marshal(value) // Strings always marshal.
+	return string(text)
 }

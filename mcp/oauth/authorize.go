@@ -2,13 +2,10 @@ package oauth
 
 import (
 	"crypto/rand"
-	_ "embed"
-	"html/template"
 	"maps"
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/mcsteward/mcsteward/mcp"
@@ -20,16 +17,6 @@ const (
 	challengeLength = 43
 	maxPendingCodes = 1000
 )
-
-//go:embed consent.html
-var consentHTML string
-
-var consentPage = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(consentHTML)) })
-
-// consent fills the page. Without a Client it shows only the Problem.
-type consent struct {
-	Client, RedirectHost, Problem string
-}
 
 // approval is what an authorization code stands for.
 type approval struct {
@@ -112,17 +99,4 @@ func (s *Server) approve(approved *approval) (code string) {
 	code, approved.expires = rand.Text(), time.Now().Add(codeLifetime)
 	s.codes[code] = approved
 	return code
-}
-
-func showPage(w http.ResponseWriter, status int, page consent) {
-	header := w.Header()
-	header.Set("Content-Type", "text/html; charset=utf-8")
-	header.Set("Cache-Control", "no-store")
-	// No form-action: browsers apply it to the redirect that follows the form.
-	header.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'")
-	header.Set("X-Frame-Options", "DENY")
-	// With no-referrer the form would be posted with "Origin: null", which is refused.
-	header.Set("Referrer-Policy", "same-origin")
-	w.WriteHeader(status)
-	_ = consentPage().Execute(w, page) // A visitor who has left needs no page.
 }

@@ -1,0 +1,43 @@
+package oauth
+
+import (
+	_ "embed"
+	"html"
+	"net/http"
+	"strings"
+)
+
+var (
+	//go:embed page.html
+	pageHTML string
+	//go:embed consent.html
+	consentHTML string
+)
+
+const failureHTML = `<h1>This sign-in cannot go on</h1><p role="alert">{{problem}}</p>`
+
+// consent fills the page. Without a Client it shows only the Problem.
+type consent struct {
+	Client, RedirectHost, Problem string
+}
+
+// showPage escapes each value, and every placeholder stands in plain text.
+// html/template would stop the linker from dropping unused methods, which costs megabytes.
+func showPage(w http.ResponseWriter, status int, page consent) {
+	header := w.Header()
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	header.Set("Cache-Control", "no-store")
+	// No form-action: browsers apply it to the redirect that follows the form.
+	header.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'")
+	header.Set("X-Frame-Options", "DENY")
+	// With no-referrer the form would be posted with "Origin: null", which is refused.
+	header.Set("Referrer-Policy", "same-origin")
+	w.WriteHeader(status)
+	body := consentHTML
+	if page.Client == "" {
+		body = failureHTML
+	}
+	_, _ = strings.NewReplacer( // A visitor who has left needs no page.
+		"{{client}}", html.EscapeString(page.Client), "{{redirectHost}}", html.EscapeString(page.RedirectHost), "{{problem}}", html.EscapeString(page.Problem),
+	).WriteString(w, strings.Replace(pageHTML, "{{main}}", body, 1))
+}
