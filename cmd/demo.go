@@ -3,7 +3,6 @@ package cmd
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/botkit"
+	"github.com/mcsteward/mcsteward/internal/sandbox"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper/launch"
 )
@@ -36,16 +36,16 @@ func demoCommand(extra tool.Set) *cobra.Command {
 		if !command.Flags().Changed("dir") && !suitsDemo(*dir) {
 			*dir = demoFolder
 		}
-		if sign := signOfRealServer(*dir); sign != "" {
-			return needsOwner{fmt.Errorf("%s belongs to a real server; use run there, and give demo a folder of its own", sign)}
+		if err := sandbox.CheckFolder(*dir); err != nil {
+			return needsOwner{err}
 		}
 		self, err := os.Executable()
 		if err != nil {
 			return err
 		}
-		sandbox := launch.Command{Args: []string{self, "sandbox"}}
+		server := launch.Command{Args: []string{self, "sandbox"}}
 		if *release != "" {
-			sandbox.Args = append(sandbox.Args, "--version", *release)
+			server.Args = append(server.Args, "--version", *release)
 		}
 		in, err := openInstance(*dir)
 		if err != nil {
@@ -55,7 +55,7 @@ func demoCommand(extra tool.Set) *cobra.Command {
 		if err := os.WriteFile(filepath.Join(in.dir, folder.StateDir, demoMarker), nil, 0o600); err != nil {
 			return err
 		}
-		return in.supervise(extra, func(context.Context) (launch.Command, error) { return sandbox, nil }, in.introduceDemo)
+		return in.supervise(extra, func(context.Context) (launch.Command, error) { return server, nil }, in.introduceDemo)
 	}
 	return command
 }
@@ -63,22 +63,12 @@ func demoCommand(extra tool.Set) *cobra.Command {
 // suitsDemo reports whether dir holds nothing but settings, or an earlier demo.
 func suitsDemo(dir string) bool {
 	if _, err := os.Stat(filepath.Join(dir, folder.StateDir, demoMarker)); err == nil {
-		return signOfRealServer(dir) == ""
+		return sandbox.CheckFolder(dir) == nil
 	}
 	entries, err := os.ReadDir(dir)
 	return err == nil && !slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		return entry.Name() != folder.StateDir && entry.Name() != "server.properties"
 	})
-}
-
-// signOfRealServer returns a file that only a real server's folder has, or "".
-func signOfRealServer(dir string) string {
-	for _, pattern := range []string{"*.jar", "eula.txt", "*/region", "*/dimensions"} {
-		if found, _ := fs.Glob(os.DirFS(dir), pattern); len(found) > 0 { // The patterns are well formed.
-			return filepath.Join(dir, found[0])
-		}
-	}
-	return ""
 }
 
 // introduceDemo brings the bot in, and prints a set-up that holds no token.
