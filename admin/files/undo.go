@@ -31,7 +31,7 @@ func (v View) Undo(name string) (string, error) {
 			summary += fmt.Sprintf(" Something else had changed it since; the owner can find that version in %s.", copyName)
 		}
 		if previous.Existed {
-			err = t.place.Write(previous.Content, t.mode())
+			err = t.place.Write(previous.Content, t.place.Mode())
 		} else if t.exists() {
 			err = t.place.Remove()
 		}

@@ -3,7 +3,6 @@ package files
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"strconv"
 	"strings"
 
@@ -86,13 +85,6 @@ type target struct {
 }
 
 func (t *target) exists() bool { return t.place.Info != nil }
-
-func (t *target) mode() fs.FileMode {
-	if t.exists() {
-		return t.place.Info.Mode().Perm()
-	}
-	return 0o644
-}
 
 // change runs apply on the file called name, with no other change in between.
 func (v View) change(name string, apply func(*target) (string, error)) (string, error) {
@@ -220,7 +212,7 @@ func (v View) commit(t *target, data []byte) error {
 	if err != nil {
 		return fmt.Errorf("%s was left as it is, since its present version could not be kept for undo: %w", t.place.Given, err)
 	}
-	if err := t.place.Write(data, t.mode()); err != nil {
+	if err := t.place.Write(data, t.place.Mode()); err != nil {
 		return errors.Join(err, v.store.history.drop(kept))
 	}
 	v.store.history.prune(t.place.Path)

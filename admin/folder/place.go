@@ -257,3 +257,11 @@ func (p *Place) Remove() error {
 	}
 	return nil
 }
+
+// Mode returns the permissions of the file here, or the usual ones for a new file.
+func (p *Place) Mode() fs.FileMode {
+	if p.Info == nil {
+		return 0o644
+	}
+	return p.Info.Mode().Perm()
+}
