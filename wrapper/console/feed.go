@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 const (
@@ -16,6 +17,9 @@ const (
 	backlogBytes = 16 << 20
 	// chunkOverhead is the memory that a chunk takes besides its text.
 	chunkOverhead = 64
+	// A reader that catches up after floodBytes rests for floodPause.
+	floodBytes = 2 << 10
+	floodPause = 2 * time.Millisecond
 )
 
 // Feed is the console's output: a bounded history that subscribers read at
@@ -117,6 +121,8 @@ func (f *Feed) SubscribeFrom(linesBack int) *Subscription {
 type Subscription struct {
 	feed *Feed
 	wake chan struct{}
+	// burst is how much has been read since the reader last caught up.
+	burst int
 	// The feed's lock guards these.
 	next      int
 	linesRead int
@@ -138,11 +144,19 @@ func (s *Subscription) Next(ctx context.Context) (Batch, error) {
 	for {
 		ended := ctx.Err()
 		if batch, ok := s.take(); ok {
+			s.burst += len(batch.Text)
 			return batch, nil
 		}
 		if ended != nil {
 			return Batch{}, ended
 		}
+		if s.burst >= floodBytes {
+			// Waking for every chunk of a flood would cost the drain more than the lines do.
+			s.burst = 0
+			time.Sleep(floodPause)
+			continue
+		}
+		s.burst = 0
 		select {
 		case <-s.wake:
 		case <-ctx.Done():
