@@ -170,6 +170,14 @@ func TestEditsKeepTheOwnersLayout(t *testing.T) {
 	}
 }
 
+func TestEditAddsAMissingSection(t *testing.T) {
+	config, err := parse("/srv", "port: 1 # mine", textfile.Form{})
+	testkit.Check(t, err)
+	if config, err = config.WithVouching(); err != nil || config.source.text != "port: 1 # mine\nbots: {vouch: true}\n" {
+		t.Errorf("got %+v, %v", config, err)
+	}
+}
+
 func FuzzParseAndEdit(f *testing.F) {
 	f.Add(strings.ReplaceAll(template, "NEW_TOKEN", ""))
 	f.Add("access: {a: &p {token: '', tools: {fs_*: no}}, b: {<<: *p}}\nport: 1")

@@ -106,11 +106,15 @@ func (s *source) splice(literal string, path []string) (text string, ok bool) {
 	switch missing := path[depth:]; {
 	case len(missing) == 0:
 		return replaceValue(lines, key, value, literal)
+	case key == nil:
+		// A new top-level key goes at the end, with any inner ones in braces.
+		for _, inner := range slices.Backward(missing[1:]) {
+			literal = "{" + inner + ": " + literal + "}"
+		}
+		return strings.TrimSuffix(s.text, "\n") + "\n" + missing[0] + ": " + literal + "\n", true
 	case len(missing) > 1:
 		return "", false
-	case value == nil:
-		return strings.TrimSuffix(s.text, "\n") + "\n" + missing[0] + ": " + literal + "\n", true
-	case value.ShortTag() == "!!null" && key != nil:
+	case value.ShortTag() == "!!null":
 		lines[key.Line-1] = strings.TrimSuffix(lines[key.Line-1], "\n") + "\n"
 		return strings.Join(slices.Insert(lines, key.Line, strings.Repeat(" ", key.Column+1)+missing[0]+": "+literal+"\n"), ""), true
 	case value.Kind != yaml.MappingNode || len(value.Content) == 0:
