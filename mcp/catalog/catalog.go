@@ -49,7 +49,7 @@ func (a Admin) Tools() tool.Set {
 
 // Send runs a command that the owner declared as a tool, and words its reply as server_command does.
 func (a Admin) Send(ctx context.Context, call *tool.Call, command string, waitFor *regexp.Regexp) (tool.Result, error) {
-	options := console.Options{WaitFor: waitFor, Timeout: declaredTimeout}
+	options := console.Options{WaitFor: waitFor, Timeout: declaredTimeout, Mask: call.Profile.Logs.Mask}
 	reply, err := a.Console.Run(ctx, command, options)
 	if err != nil {
 		return tool.Result{}, err
