@@ -50,7 +50,7 @@ func (b beast) model() model {
 }
 
 func cow(coat uint32) model {
-	return beast{12, 12, 18, 8, coat, 0xf2f0ea, 0xd8b0a8}.model().
+	return beast{12, 12, 19, 8, coat, 0xf2f0ea, 0xd8b0a8}.model().
 		box(2, 20, 24.7, 14, 15.1, 0xf2f0ea).   // the blaze
 		pair(4, 5, 23, 27, 11, 12.5, 0xdcd8c8). // horns
 		box(4, 10, 12, -7, -2, 0xeca8a8).

@@ -46,5 +46,5 @@ func (s *sky) colour(direction cube.Vec) rgb {
 // veil fades a colour into the horizon as it nears the end of sight.
 func (s *sky) veil(colour rgb, distance float64) rgb {
 	far := min(float32(distance)/Distance, 1)
-	return colour.towards(s.horizon, far*far*far)
+	return colour.towards(s.horizon, far*far*far*far)
 }

@@ -102,7 +102,7 @@ func (t *tracer) trace(r *ray) {
 				x, y = lx.stay(x, mask, ez), ly.stay(y, mask, ez)
 			}
 		}
-		if (x^wasX|y^wasY|z^wasZ)>>4 != 0 {
+		if ((x^wasX)|(y^wasY)|(z^wasZ))>>4 != 0 {
 			s = t.section(x, y, z)
 		}
 	}

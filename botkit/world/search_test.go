@@ -87,3 +87,24 @@ func TestNoBuriedBlockIsSeenFromAnywhere(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkNearest(b *testing.B) {
+	s, spawn := scene.Hills(b, 12345, 160)
+	for _, c := range []struct {
+		name, block string
+		radius      float64
+		count       int
+	}{{"absent within 128", "sponge", 128, 1}, {"100 ores within 64", "iron_ore", 64, 100}, {"stone within 16", "stone", 16, 1}} {
+		b.Run(c.name, func(b *testing.B) {
+			wanted := s.State(c.block)
+			for b.Loop() {
+				found := 0
+				for range s.View().Nearest(spawn, c.radius, func(state gamedata.State) bool { return state == wanted }) {
+					if found++; found == c.count {
+						break
+					}
+				}
+			}
+		})
+	}
+}

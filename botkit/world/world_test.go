@@ -133,3 +133,25 @@ func FuzzLoadColumn(f *testing.F) {
 		w.SetBlock(cube.Pos{X: 15, Y: 15, Z: 15}, 1)
 	})
 }
+
+func BenchmarkLoadColumn(b *testing.B) {
+	s, spawn := scene.Hills(b, 12345, 0)
+	codec := proto.NewCodec(s.Data)
+	chunk := &proto.LevelChunk{Data: s.View().EncodeColumn(codec, spawn.Column(), biomeCount)}
+	for name, pool := range map[string]*world.Pool{"first bot": nil, "further bots": world.NewPool()} {
+		b.Run(name, func(b *testing.B) {
+			w := world.New(s.Data, -64, 384, pool)
+			b.ReportAllocs()
+			for b.Loop() {
+				testkit.Check(b, w.LoadColumn(codec, chunk))
+			}
+		})
+	}
+}
+
+func BenchmarkSetBlock(b *testing.B) {
+	s, spawn := scene.Hills(b, 12345, 0)
+	for i := 0; b.Loop(); i++ {
+		s.SetBlock(spawn, gamedata.State(i&1))
+	}
+}
