@@ -14,11 +14,13 @@ import (
 )
 
 const (
-	// haste scales the estimate of the way that is left. Above 1 it gives up
-	// the very shortest path for a search that is many times smaller.
-	haste = 1.3
-	// diggingHaste suits a search that may tunnel, where each block costs far more than a stride.
-	diggingHaste = 2.5
+	// A search multiplies its estimate of the way that is left by its haste.
+	// Above 1, that gives up the very best path for a much smaller search. The
+	// haste grows with every nodesPerHaste nodes, so that short paths are good
+	// and long ones are quick to find. Its limit lets a lake be swum without first
+	// trying the whole shore.
+	firstHaste, hasteStep, fullHaste = 1.4, 0.8, 3
+	nodesPerHaste                    = 800
 	// worthwhile is how many blocks nearer to the goal a partial path must lead.
 	worthwhile = 4
 	// farthest is beyond the world border, and well within the planner's 32 bits.
@@ -31,7 +33,8 @@ type search struct {
 	goal  Goal
 	nodes nodes
 	open  minheap.Heap[float32, int32]
-	// strideTicks and riseTicks estimate a block of level way, and of height.
+	haste float64
+	// riseTicks and fallTicks estimate a block of height; strideTicks, one of level way.
 	strideTicks, riseTicks, fallTicks float64
 }
 
@@ -59,15 +62,27 @@ func Find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 }
 
 func (s *search) weigh() {
-	s.strideTicks, s.riseTicks, s.fallTicks = haste*sprintTicks, haste*jumpTicks, haste*dropTicks
+	s.haste, s.strideTicks, s.riseTicks, s.fallTicks = firstHaste, sprintTicks, jumpTicks/2, dropTicks
 	switch {
 	case s.options.Fly:
-		s.strideTicks, s.riseTicks, s.fallTicks = 2*flyTicks, 2*flyTicks, 2*flyTicks
+		s.strideTicks, s.riseTicks, s.fallTicks = flyTicks, flyTicks, flyTicks
 	case s.options.DigTicks != nil:
-		s.strideTicks, s.riseTicks, s.fallTicks = diggingHaste*sprintTicks, 3*digPenalty, 3*digPenalty
+		s.strideTicks, s.riseTicks, s.fallTicks = 2*sprintTicks, 2*digPenalty, 2*digPenalty
 	case s.options.Blocks > 0:
-		s.riseTicks = placePenalty / 2
+		s.riseTicks = placePenalty / 3
 	}
+}
+
+// hasten raises the haste, and sorts the open nodes by it.
+func (s *search) hasten() (open int) {
+	s.haste = min(s.haste+hasteStep, fullHaste)
+	s.open.Reset()
+	for i := range s.nodes.all {
+		if n := &s.nodes.all[i]; !n.closed {
+			s.open.Push(n.ticks+s.estimate(s.goal.Gap(n.spot.vec())), int32(i))
+		}
+	}
+	return s.open.Len()
 }
 
 func (s *search) estimate(gap cube.Vec) float32 {
@@ -79,11 +94,12 @@ func (s *search) estimate(gap cube.Vec) float32 {
 	if gap.Y < 0 {
 		height = -gap.Y * s.fallTicks
 	}
-	return float32((long+short*(math.Sqrt2-1))*s.strideTicks + height)
+	return float32(s.haste * ((long+short*(math.Sqrt2-1))*s.strideTicks + height))
 }
 
 func (s *search) run(ctx context.Context) (last int32, outcome Outcome) {
 	budget := cmp.Or(s.options.Budget, DefaultBudget)
+	hastenAt := nodesPerHaste
 	startGap := s.goal.Gap(s.nodes.all[0].spot.vec()).Len()
 	nearest, nearestGap := int32(0), startGap
 	for round := 0; s.open.Len() > 0; round++ {
@@ -92,6 +108,11 @@ func (s *search) run(ctx context.Context) (last int32, outcome Outcome) {
 				return nearest, Partial
 			}
 			break
+		}
+		if s.haste < fullHaste && len(s.nodes.all) > hastenAt {
+			if hastenAt += nodesPerHaste; s.hasten() == 0 {
+				break
+			}
 		}
 		index := s.open.Pop()
 		current := &s.nodes.all[index]
