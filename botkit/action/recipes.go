@@ -171,7 +171,7 @@ func (s Senses) assess(ctx context.Context, recipe *gamedata.Recipe, crafts int)
 	}
 	if missing := stock.Missing(recipe, crafts); len(missing) > 0 {
 		reasons = append(reasons, s.spellMissing(recipe, missing, answer.Crafts))
-	} else if !s.Inventory.HasRoomToCraft(recipe) {
+	} else if !s.Inventory.HasRoomToCraft(recipe, crafts) {
 		reasons = append(reasons, "the inventory has no room for the "+card.Result)
 	}
 	if recipe.NeedsTable() {

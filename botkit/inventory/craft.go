@@ -106,11 +106,11 @@ func (s Stock) choose(data *gamedata.Release, recipe *gamedata.Recipe) (kinds []
 	return kinds, max(crafts, 0)
 }
 
-// HasRoomToCraft reports whether the result of one craft would fit once its ingredients are gone.
-func (v *Inventory) HasRoomToCraft(recipe *gamedata.Recipe) bool {
+// HasRoomToCraft reports whether the first results of so many crafts would fit once their ingredients are gone.
+func (v *Inventory) HasRoomToCraft(recipe *gamedata.Recipe, crafts int) bool {
 	const tableSlots = 10
 	table := Window{ID: 1, Menu: "crafting", Carried: tableSlots, Slots: append(make([]Stack, tableSlots), v.Carried()...)}
-	return (&Plan{Window: table, data: v.data}).FillGrid(recipe, 1) > 0
+	return (&Plan{Window: table, data: v.data}).FillGrid(recipe, crafts) > 0
 }
 
 // FillGrid lays out up to so many crafts in the window's empty grid, and returns

@@ -163,7 +163,7 @@ func TestAFilledGridCraftsExactlyThatManyAndDropsNothing(t *testing.T) {
 		before := g.mirror(window, "crafting")
 		plan, asked := before.Plan(), 1+random.IntN(70)
 		crafts := plan.FillGrid(recipe, asked)
-		if possible := before.Stock().Crafts(recipe) > 0 && before.HasRoomToCraft(recipe); crafts > asked || possible != (crafts > 0) {
+		if possible := before.Stock().Crafts(recipe) > 0 && before.HasRoomToCraft(recipe, asked); crafts > asked || possible != (crafts > 0) {
 			t.Fatalf("seed %d: %d of %d crafts, though possible is %t", seed, crafts, asked, possible)
 		}
 		replay(t, plan, window, 1)
