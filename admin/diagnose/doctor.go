@@ -129,6 +129,11 @@ func (x *examination) examineLastRun(ctx context.Context) {
 	}
 	x.addLiveTrouble(s)
 	x.Findings = s.finish()
+	if x.State == wrapper.Running && len(x.history) > 0 && x.history[0].Written().After(x.status.Since) {
+		for i := range x.Findings { // It runs on, as it may even after running out of memory.
+			x.Findings[i].Severity = min(x.Findings[i].Severity, Broken)
+		}
+	}
 	if s.lagCount > 0 && !s.isLagging() {
 		x.note("The server fell behind %d time(s), by up to %.1f s. So little lag is usual, above all just after a start.", s.lagCount, s.worstLag.Seconds())
 	}

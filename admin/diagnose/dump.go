@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -52,22 +51,25 @@ func (s *scanner) endDump() {
 	}
 	f := Finding{Kind: Watchdog, Severity: Fatal, Evidence: d.line, vague: len(d.frames) == 0}
 	f.Culprit, f.Jar = identify(suspect(d.frames, s.installed), s.installed)
-	m := match{values: map[string]string{"who": f.Culprit}}
-	m.values["activity"], m.values["advice"] = activity(d.frames)
-	m.values["advice"] = cmp.Or(m.values["advice"], stallAdvice(f.Culprit))
+	m := match{values: map[string]string{}}
+	if len(d.frames) > 0 {
+		m.setCulprit(f.Culprit)
+	}
+	m.setStall(d.frames)
 	f.Cause, f.Next = m.fill(watchdogCause), m.fill(watchdogNext)
 	if d.event.Kind == logline.Stalled {
 		f.Kind, f.Severity, f.vague = Lag, Warning, false
 		f.subject = "stall in " + f.Culprit
-		f.Cause = m.fill(fmt.Sprintf("The server did not respond for %d s, says the watchdog. It was {activity|busy}, in {who|its own code}.", d.event.Number))
+		f.Cause = m.fill(fmt.Sprintf("The server did not respond for %d s, says the watchdog. It was {activity|busy}{blame}.", d.event.Number))
 		f.Next = m.fill("{advice|" + lagNext + "}")
 	}
 	s.found.add(f)
 }
 
-func stallAdvice(culprit string) string {
-	if culprit == "" {
-		return ""
+// setStall fills in what a stalled thread was doing, and what helps.
+func (m match) setStall(frames []string) {
+	m.values["activity"], m.values["advice"] = activity(frames)
+	if who := m.values["who"]; who != "" {
+		m.values["advice"] = strings.TrimSpace("Update " + who + ", or set it aside with plugin_toggle. " + m.values["advice"])
 	}
-	return "Update " + culprit + ", or set it aside with plugin_toggle."
 }

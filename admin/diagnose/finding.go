@@ -39,6 +39,7 @@ const (
 	Host              Kind = "trouble on the host"
 	Launch            Kind = "Java could not start"
 	Authentication    Kind = "authentication servers unreachable"
+	Threading         Kind = "concurrent change"
 	Lag               Kind = "lag"
 	Exception         Kind = "unhandled exception"
 	Crash             Kind = "crash"
@@ -103,11 +104,21 @@ func (all *findings) add(f Finding) {
 		known.Others = append(known.Others, f.Culprit)
 	}
 	// A crash report says more than the log, and a later line may name the culprit.
-	if known.Culprit == "" && f.Culprit != "" || known.vague && !f.vague {
+	if f.weight() > known.weight() && len(known.Others) == 0 {
 		f.Count, f.Others, f.Severity = known.Count, known.Others, max(f.Severity, known.Severity)
 		*known = f
 	}
 	known.Severity = max(known.Severity, f.Severity)
+}
+
+// weight ranks two findings on one thing by how much they tell.
+func (f Finding) weight() (weight int) {
+	for _, has := range []bool{!f.vague, f.Culprit != "", f.Evidence != ""} {
+		if weight *= 2; has {
+			weight++
+		}
+	}
+	return weight
 }
 
 func (f Finding) sameAs(other Finding) bool {
@@ -146,11 +157,12 @@ func (all findings) ranked() []Finding {
 
 func (f Finding) explainedBy(other Finding) bool {
 	switch {
-	case !f.vague || f.Kind == other.Kind && other.vague:
+	case !f.vague || other.Severity < f.Severity:
 		return false
-	case f.Culprit == "":
-		return other.Severity >= f.Severity && (f.Severity == Fatal || f.Kind == Exception && other.Severity == Fatal) && (!other.vague || other.Culprit != "")
+	case other.Severity > f.Severity:
+		// A plugin that failed to enable goes on to fail in other ways, and a crash brings errors with it.
+		return other.blames(f.Culprit) || f.Severity == Warning && other.Severity == Fatal
 	}
-	// A plugin that failed to enable goes on to fail in other ways.
-	return other.blames(f.Culprit) && (other.Severity > f.Severity || other.Severity == f.Severity && (!other.vague || f.Kind == Crash))
+	saysMore := !other.vague || f.Kind == Crash && other.Kind != Crash
+	return saysMore && (other.blames(f.Culprit) || f.Culprit == "" && f.Severity == Fatal)
 }

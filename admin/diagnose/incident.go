@@ -27,7 +27,7 @@ var (
 	pluginTag    = regexp.MustCompile(`^\[([\w.-]+)\] `)
 	tickedThing  = regexp.MustCompile(`(?m)^\s*(?:Entity Type: |Name: |Block: Block\{)(([a-z0-9_.-]+):[\w./-]+)`)
 	tickedPlace  = regexp.MustCompile(`(?m)^\s*(?:Entity's )?Block location: World: \((-?\d+),(-?\d+),(-?\d+)\)`)
-	dimension    = regexp.MustCompile(`(?m)^\s*Level dimension: ([\w:./-]+)`)
+	dimension    = regexp.MustCompile(`(?m)^\s*Level dimension: (\w+:[\w./-]+)`)
 	heapLimit    = regexp.MustCompile(`(?m)^\s*Memory: .* up to \d+ bytes \((\d+ Mi?B)\)`)
 	yamlPosition = regexp.MustCompile(`(?m)^\s*in '[^']*', (line \d+, column \d+)`)
 )
@@ -38,12 +38,16 @@ const (
 )
 
 func newIncident(text string, logged bool, installed plugins.List) *incident {
-	text = colourCode.ReplaceAllString(console.Clean(text), "")
+	text = colourCode.ReplaceAllString(console.Clean(strings.TrimPrefix(strings.TrimPrefix(text, "\n"), "\ufeff")), "")
 	in := &incident{logged: logged, facts: findFacts(text), installed: installed}
+	inReport := false
 	for raw := range strings.Lines(text) {
 		line := strings.TrimSpace(logs.ParseRaw(raw).Message)
 		if line == "-- System Details --" || line == "-- Thread Dump --" {
 			break // What follows lists every mod and thread, which would all look guilty.
+		}
+		if inReport = inReport || strings.HasPrefix(line, "---- Minecraft "); !inReport && strings.HasPrefix(line, "Description: ") {
+			continue // Plugins describe themselves in the same words as a crash report does a crash.
 		}
 		line = clip(strings.TrimPrefix(line, "- "), maxLineBytes)
 		if last := len(in.lines) - 1; last >= 0 && strings.HasPrefix(line, "Currently, ") {
@@ -101,18 +105,18 @@ func (in *incident) findings() []Finding {
 	book := rulebook()
 	var found []Finding
 	var e episode
-	for _, line := range in.lines {
+	for i, line := range in.lines {
 		if strings.HasPrefix(line, "at ") {
 			e.addFrame(line)
 			continue
 		}
-		if scene, ok := firstMatch(book.scenes, line); ok {
+		if scene, ok := firstMatch(book.scenes, line, i == 0); ok {
 			if who := scene.values["who"]; who != "" && e.scene.values["who"] != "" && who != e.scene.values["who"] {
 				found, e = append(found, in.conclude(e)...), episode{}
 			}
 			e.setScene(scene)
 		}
-		if cause, ok := firstMatch(book.causes, line); ok {
+		if cause, ok := firstMatch(book.causes, line, i == 0); ok {
 			e.causes = append(e.causes, cause)
 		}
 		if exception := exceptionLine.FindStringSubmatch(line); exception != nil {
@@ -144,42 +148,92 @@ func (e *episode) setScene(scene match) {
 // conclude gives the findings of an episode: its causes, or else its scene.
 func (in *incident) conclude(e episode) []Finding {
 	failed := e.scene.kind != "" || in.logged && len(e.traces) > 0
-	causes := slices.DeleteFunc(e.causes, func(m match) bool { return m.detail && !failed })
-	if plain := slices.DeleteFunc(slices.Clone(causes), func(m match) bool { return m.detail }); len(plain) > 0 {
-		causes = plain
-	} else if len(causes) > 0 {
-		causes = []match{innermost(causes)}
-	}
-	// Where it happened is the heart of a ticking crash, whatever was thrown there.
-	ticking := e.scene.kind == TickingEntity || e.scene.kind == TickingBlock
-	if ticking && !slices.ContainsFunc(causes, func(m match) bool { return m.blameless }) || e.scene.kind == Dump {
-		causes = nil
-	}
 	var found []Finding
-	for _, cause := range causes {
-		f := in.describe(e, cause)
-		if e.scene.kind != "" && (cause.detail || e.scene.severity > f.Severity) {
-			f.Severity = e.scene.severity
-		} else if cause.detail {
-			f.Severity = Warning
-		}
-		found = append(found, f)
+	for _, cause := range e.realCauses(failed) {
+		found = append(found, in.explain(e, cause))
 	}
-	if len(found) > 0 || !failed {
+	if len(found) > 0 || !failed || e.scene.kind == "" && unreachable.MatchString(e.root) {
 		return found
 	}
+	return []Finding{in.describeScene(e)}
+}
+
+// unreachable is what update checks and metrics throw on a server that is otherwise well.
+var unreachable = regexp.MustCompile(`^(?:java\.net\.|javax\.net\.ssl\.|java\.io\.FileNotFoundException: http|java\.io\.IOException: Server returned HTTP)`)
+
+func (e episode) realCauses(failed bool) []match {
+	var plain, details []match
+	for _, cause := range e.causes {
+		switch {
+		case cause.kind == MissingContent && slices.Contains([]string{"minecraft", "forge"}, cause.values["who"]):
+			// Forge says so of itself when it first opens a world.
+		case cause.detail:
+			details = append(details, cause)
+		default:
+			plain = append(plain, cause)
+		}
+	}
+	if len(plain) == 0 && len(details) > 0 && failed {
+		plain = []match{innermost(details)}
+	}
+	// Where it happened is the heart of a ticking crash, whatever was thrown there.
+	if e.isTicking() || e.scene.kind == Dump {
+		return slices.DeleteFunc(plain, func(m match) bool { return m.kind != OutOfMemory })
+	}
+	return plain
+}
+
+func (e episode) isTicking() bool {
+	return e.scene.kind == TickingEntity || e.scene.kind == TickingBlock
+}
+
+// explain gives a cause the weight of its scene.
+func (in *incident) explain(e episode, cause match) Finding {
+	f := in.describe(e, cause)
+	switch {
+	case e.scene.kind == "" && cause.detail:
+		f.Severity, f.vague = Warning, true
+	case e.scene.kind == "":
+	case cause.detail:
+		f.Severity = e.scene.severity
+		e.scene.values["who"] = f.Culprit
+		if rest, ok := strings.CutPrefix(f.Cause, f.Culprit+" "); ok && e.scene.kind != Crash {
+			f.Cause = "It " + rest
+		}
+		f.Cause = e.scene.fill(e.scene.cause) + " " + f.Cause
+	default:
+		f.Severity = max(f.Severity, e.scene.severity)
+	}
+	return f
+}
+
+// describeScene says where a failure happened, when no rule knows why.
+func (in *incident) describeScene(e episode) Finding {
 	scene := e.scene
 	if scene.kind == "" {
-		scene = match{rule: rule{kind: Exception, cause: "An error was logged, in {who|the server's own code}.", next: readTrace}, line: in.lines[0], values: map[string]string{}}
+		scene = match{rule: rule{kind: Exception, cause: "An error was logged{blame}.", next: readTrace}, line: in.lines[0], values: map[string]string{}}
 	}
 	f := in.describe(e, scene)
 	f.Evidence = clip(cmp.Or(e.root, scene.line), maxEvidenceBytes)
-	f.vague = !ticking && scene.kind != Dump && scene.kind != Watchdog || ticking && in.facts["thing"] == "" && scene.values["at"] == ""
-	if f.Culprit != "" && (scene.kind == Crash || e.scene.kind == "") {
-		f.Next = "Update " + f.Culprit + ", or set it aside with plugin_toggle and restart. The stack trace points to it, but does not prove it at fault."
+	f.vague = scene.kind != Dump && scene.kind != Watchdog && in.facts["thing"] == "" && scene.values["at"] == ""
+	if scene.kind != Crash && e.scene.kind != "" {
+		return f
 	}
-	return []Finding{f}
+	switch {
+	case f.Culprit != "":
+		f.Next = "Update " + f.Culprit + ", or set it aside with plugin_toggle and restart. The trace does not prove it at fault."
+	case containsAny(strings.Join(slices.Concat(e.traces...), "\n"), chunkReading):
+		f.Kind, f.vague, f.Next = DamagedWorld, false, damagedChunkNext
+		f.Cause += " It was reading a chunk, which is probably corrupt."
+	}
+	if slices.Contains(in.lines, "Thread: Render thread") {
+		f.Cause += " This report is from a game client, not from a server."
+	}
+	return f
 }
+
+// chunkReading marks the frames that turn a saved chunk into a loaded one.
+var chunkReading = []string{"ChunkRegionLoader.", "ChunkSerializer.", "SerializableChunkData.", "RegionFile.", "RegionFileStorage.", "AnvilChunkLoader."}
 
 const maxEvidenceBytes = 300
 
@@ -194,18 +248,17 @@ func innermost(causes []match) match {
 }
 
 func (in *incident) describe(e episode, m match) Finding {
-	f := Finding{Kind: m.kind, Severity: m.severity, subject: m.values["what"], Evidence: clip(m.line, maxEvidenceBytes)}
+	f := Finding{Kind: m.kind, Severity: m.severity, subject: cmp.Or(m.values["what"], m.subject), Evidence: clip(m.line, maxEvidenceBytes)}
 	for name, value := range in.facts {
 		m.values[name] = cmp.Or(m.values[name], value)
 	}
 	if !m.blameless {
 		f.Culprit, f.Jar = identify(in.culprit(e, m), in.installed)
 	}
-	if m.values["who"] = f.Culprit; f.Culprit != "" {
-		m.values["orOlderBuild"] = ", or use an older build of " + f.Culprit
-	}
-	if m.kind == Watchdog && len(e.traces) > 0 {
-		m.values["activity"], m.values["advice"] = activity(e.traces[0])
+	if m.setCulprit(f.Culprit); len(e.traces) == 0 {
+		m.values["blame"] = ""
+	} else if m.kind == Watchdog {
+		m.setStall(e.traces[0])
 	}
 	f.Cause, f.Next = m.fill(m.cause), m.fill(m.next)
 	return f

@@ -15,7 +15,7 @@ import (
 //
 // Named groups fill the {names} in its sentences. The group "who" is the culprit,
 // and "what" the subject by which findings are merged. Where a rule names no
-// culprit, {who} is whoever the scene or the stack trace does.
+// culprit, {who} is whoever the scene or the stack trace does, and {blame} a clause that says so.
 type rule struct {
 	kind        Kind
 	severity    Severity
@@ -25,6 +25,11 @@ type rule struct {
 	detail bool
 	// blameless marks a failure for which the code that met it is not at fault.
 	blameless bool
+	// listed marks a rule that starts with a free name. It reads only the later lines
+	// of an entry, where loaders list their failures and no player's words can be.
+	listed bool
+	// subject stands in for a "what" group.
+	subject string
 
 	compiled *regexp.Regexp
 }
@@ -49,12 +54,12 @@ type match struct {
 }
 
 // firstMatch tries each rule on the line, and on each message nested in it.
-func firstMatch(rules []rule, line string) (match, bool) {
+func firstMatch(rules []rule, line string, isFirst bool) (match, bool) {
 	messages := unwrap(line)
 	for _, r := range rules {
 		for _, message := range messages {
 			groups := r.compiled.FindStringSubmatch(message)
-			if groups == nil {
+			if groups == nil || r.listed && isFirst {
 				continue
 			}
 			m := match{rule: r, line: line, values: map[string]string{}}
@@ -76,13 +81,25 @@ var placeholder = regexp.MustCompile(`\{(\w+)(?:\|([^}]*))?\}`)
 
 // fill replaces each {name}, or {name|fallback}, in a sentence.
 func (m match) fill(sentence string) string {
-	return placeholder.ReplaceAllStringFunc(sentence, func(slot string) string {
+	filled := placeholder.ReplaceAllStringFunc(sentence, func(slot string) string {
 		parts := placeholder.FindStringSubmatch(slot)
 		if value := m.values[parts[1]]; value != "" {
 			return value
 		}
+		if slot == "{who}" {
+			return "a plugin or mod"
+		}
 		return parts[2]
 	})
+	return strings.ReplaceAll(filled, " ,", ",")
+}
+
+// setCulprit fills in the values that speak of the culprit, who may be "".
+func (m match) setCulprit(who string) {
+	m.values["who"], m.values["blame"] = who, "; no plugin or mod is in the stack trace"
+	if who != "" {
+		m.values["blame"], m.values["ofWho"], m.values["orOlderBuild"] = "; the stack trace points to "+who, " of "+who, ", or use an older build of "+who
+	}
 }
 
 // clip copies text, cut to at most limit bytes and a mark.
@@ -106,7 +123,7 @@ const (
 // own sentences stand only if no other rule explains the lines that follow.
 func sceneRules() []rule {
 	const threw = "{who} threw an exception "
-	const crashed = "The server crashed ({doing|unexpected exception}) in {who|its own code}."
+	const crashed = "The server crashed ({doing|unexpected exception}){blame}."
 	return []rule{
 		{kind: LoadFailed, severity: Broken, cause: "{who} could not be loaded.", next: updateOrDisable,
 			pattern: "(?:Could not load(?: plugin)?|Error loading plugin:?|Failed to (?:open|remap) plugin jar) ['`]?(?:[^'`]*[/\\\\])?(?P<who>[^'`/\\\\]+\\.jar)"},
@@ -128,22 +145,23 @@ func sceneRules() []rule {
 		{kind: LoadFailed, severity: Fatal, cause: "The mod {who} failed while loading.", next: updateOrDisable,
 			pattern: `Failed to (?:create mod instance|register automatic subscribers)\. ModID: (?P<who>[\w-]+)|-- (?:Mod loading issue for:|MOD) (?P<who>\S+) --|` +
 				`Caught exception from (?:.* \((?P<who>[\w-]+)\)|(?P<who>[\w|-]+))$|Caught exception during event .* dispatch for modid (?P<who>\S+)|` +
-				`[^:]{1,80} \((?P<who>[\w-]+)\) (?:has failed to load correctly|has class loading errors|encountered an error|is missing a feature)|` +
 				`U[LCHIJAD]*E\s+(?P<who>[\w|-]+)\{`},
+		{kind: LoadFailed, severity: Fatal, listed: true, cause: "The mod {who} failed while loading.", next: updateOrDisable,
+			pattern: `[^:]{1,80} \((?P<who>[\w-]+)\) (?:has failed to load correctly|has class loading errors|encountered an error|is missing a feature)`},
 		{kind: TickingEntity, severity: Fatal, pattern: `(?:Description: )?Ticking (?:entity|player)$`,
-			cause: "The server crashed while ticking {thing|an entity}{place}, in {who|its own code}.", next: tickingNext("entity")},
+			cause: "The server crashed while ticking {thing|an entity}{place}{blame}.", next: tickingNext("entity")},
 		{kind: TickingBlock, severity: Fatal, pattern: `(?:Description: )?(?:Ticking block entity|Exception while (?:ticking a block|updating neighbours))$`,
-			cause: "The server crashed while ticking {thing|a block}{place}, in {who|its own code}.", next: tickingNext("block")},
+			cause: "The server crashed while ticking {thing|a block}{place}{blame}.", next: tickingNext("block")},
 		{kind: TickingEntity, severity: Broken, pattern: `Entity threw exception at (?P<at>\S+)`,
-			cause: "An entity at {at} threw an exception in {who|the server's code}, and was removed.", next: "If it happens again, update the server and any plugin in the stack trace."},
+			cause: "An entity at {at} threw an exception and was removed{blame}.", next: "If it happens again, update the server and any plugin in the stack trace."},
 		{kind: TickingBlock, severity: Broken, pattern: `(?:Block|Tile)Entity threw exception at (?P<at>\S+)`,
-			cause: "A block entity at {at} threw an exception in {who|the server's code}, and was removed.", next: "If it happens again, update the server and any plugin in the stack trace."},
+			cause: "A block entity at {at} threw an exception and was removed{blame}.", next: "If it happens again, update the server and any plugin in the stack trace."},
 		{kind: Watchdog, severity: Fatal, pattern: `Description: Watching Server`, cause: watchdogCause, next: watchdogNext},
 		{kind: Dump, pattern: `(?:Description: )?(?P<doing>Level dump|Manually triggered debug crash)$`,
 			cause: "This crash report was asked for ({doing}), and shows no fault.", next: "Nothing needs doing."},
 		{kind: Crash, severity: Fatal, cause: crashed, next: readTrace,
 			pattern: `Description: (?P<doing>[\w ,;]{1,100})|(?:Encountered an unexpected exception|Reported exception thrown!|Minecraft has crashed!)$|(?P<doing>Exception in server tick loop)$`},
-		{kind: Crash, severity: Fatal, cause: "The server failed to start, in {who|its own code}.", next: readTrace,
+		{kind: Crash, severity: Fatal, cause: "The server failed to start{blame}.", next: readTrace,
 			pattern: `(?:Failed to start the minecraft server|A critical error occurred|Incompatible mod(?:s found| set)!|Unable to launch)$|` +
 				`Exception in thread "(?:main|ServerMain)"|Uncaught exception in thread "main"|Error during pre-loading phase|Error: LinkageError|Fatal errors were detected`},
 		{kind: DataPack, severity: Fatal, pattern: `Failed to load datapacks, can't proceed`,
@@ -158,6 +176,6 @@ func tickingNext(thing string) string {
 }
 
 const (
-	watchdogCause = "One tick took so long that the watchdog ended the server. It was {activity|busy}, in {who|its own code}."
+	watchdogCause = "One tick took so long that the watchdog ended the server. It was {activity|busy}{blame}."
 	watchdogNext  = "{advice|Profile the server with spark to find the slow work.} Raising max-tick-time only hides the stall."
 )

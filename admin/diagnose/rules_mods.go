@@ -4,7 +4,7 @@ package diagnose
 func pluginRules() []rule {
 	const quoted = "['`]"
 	return []rule{
-		{kind: MissingDependency, severity: Broken, cause: "{who} needs {what}, which is missing, so it was not loaded.", next: install,
+		{kind: MissingDependency, severity: Broken, cause: "{who} was not loaded: it needs {what} (not installed).", next: install,
 			pattern: `Unknown/missing dependency plugins: \[(?P<what>[^\]]+)\](?:.* to run '(?P<who>[^']+)')?|Unknown dependency (?P<what>\S+)\. Please|` +
 				`org\.bukkit\.plugin\.UnknownDependencyException: (?P<what>[\w.-]+)$`},
 		{kind: Incompatible, severity: Broken, cause: "Plugins or mods depend on each other in a circle, so they cannot be loaded in order.",
@@ -40,19 +40,19 @@ func fabricRules() []rule {
 		wrong = `, but only (?:the wrong version is|the wrong versions are|a different version is|wrong versions are) present:? ?(?P<have>[^!]*)`
 	)
 	return []rule{
-		{kind: WrongJava, severity: Fatal, pattern: needs + `(?:mod )?(?:'.+' \((?P<what>java)\)|(?P<what>java))` + wrong,
+		{kind: WrongJava, severity: Fatal, listed: true, pattern: needs + `(?:mod )?(?:'.+' \((?P<what>java)\)|(?P<what>java))` + wrong,
 			cause: "{who} needs Java, {range}, but the server runs on Java {have}.", next: "Run the server on that Java."},
-		{kind: WrongRelease, severity: Fatal, pattern: needs + `(?:mod )?(?:'(?P<what>Minecraft)' \(minecraft\)|(?P<what>[mM]inecraft))` + wrong,
+		{kind: WrongRelease, severity: Fatal, listed: true, pattern: needs + `(?:mod )?(?:'(?P<what>Minecraft)' \(minecraft\)|(?P<what>[mM]inecraft))` + wrong,
 			cause: "{who} needs {range} of Minecraft, but this server is {have}.", next: "Use the build of {who} for Minecraft {have}, or set it aside with plugin_toggle."},
-		{kind: WrongDependency, severity: Fatal, pattern: needs + other + wrong,
+		{kind: WrongDependency, severity: Fatal, listed: true, pattern: needs + other + wrong,
 			cause: "{who} needs {range} of {what}, but {have|another} is installed.", next: "Install {range} of {what}, or a build of {who} that suits the one installed."},
-		{kind: MissingDependency, severity: Fatal, pattern: needs + other + `, which is missing`,
+		{kind: MissingDependency, severity: Fatal, listed: true, pattern: needs + other + `, which is missing`,
 			cause: "{who} needs {range} of {what}, which is missing.", next: install},
-		{kind: ClientOnly, severity: Fatal, pattern: needs + other + `, which is disabled for this environment`,
+		{kind: ClientOnly, severity: Fatal, listed: true, pattern: needs + other + `, which is disabled for this environment`,
 			cause: "{who} needs {what}, which runs only on clients.", next: disable},
-		{kind: Incompatible, severity: Fatal, pattern: mod + `(?:is incompatible with|breaks with) (?P<range>.+?) of ` + other + `, (?:but|yet) `,
+		{kind: Incompatible, severity: Fatal, listed: true, pattern: mod + `(?:is incompatible with|breaks with) (?P<range>.+?) of ` + other + `, (?:but|yet) `,
 			cause: "{who} is incompatible with {range} of {what}.", next: "Update {who} and {what}, or set one of them aside with plugin_toggle."},
-		{kind: Incompatible, pattern: mod + `conflicts with (?P<range>.+?) of ` + other + `, which is present`,
+		{kind: Incompatible, listed: true, pattern: mod + `conflicts with (?P<range>.+?) of ` + other + `, which is present`,
 			cause: "{who} says that it conflicts with {range} of {what}; both were loaded.", next: "If either misbehaves, update them or set one aside with plugin_toggle."},
 		{kind: WrongRelease, severity: Fatal, pattern: `Could not find required mod: (?P<who>\S+) requires \{(?P<what>minecraft) @ \[(?P<range>.*)\]\}`,
 			cause: "{who} needs Minecraft {range}.", next: updateOrDisable},
@@ -76,10 +76,10 @@ func forgeRules() []rule {
 		current = ` (?P<range>.*?),? Currently, \S+ is `
 	)
 	return []rule{
-		{kind: MissingDependency, severity: Fatal, cause: "{who} needs {what} ({range|any version}), which is missing.", next: install,
+		{kind: MissingDependency, severity: Fatal, cause: "{who|A mod} needs {what} {range}, which is not installed.", next: install,
 			pattern: `Mod ID: '(?P<what>[^']+)` + asked + `\[MISSING\]'|` + needs + `(?P<what>\S+)` + current + `not installed|` +
 				`Mod \S+ \((?P<who>.+)\) requires \[(?P<what>.+)\]$|The mod \S+ \((?P<who>.+)\) requires mods \[(?P<what>[^\]]+)\]|Missing mandatory dependencies: (?P<what>.+)`},
-		{kind: WrongRelease, severity: Fatal, cause: "{who} needs Minecraft {range|of another version}, but this server is {have}.",
+		{kind: WrongRelease, severity: Fatal, cause: "{who} is made for Minecraft {range|of another version}, but this server is {have}.",
 			next: "Use the build of {who} for this server's Minecraft version, or set it aside with plugin_toggle.",
 			pattern: `Mod ID: '(?P<what>minecraft)` + asked + `(?P<have>[^']*)'|` + needs + `(?P<what>minecraft)` + current + `(?P<have>[^\s,]+)|` +
 				`The mod (?P<who>\S+) does not wish to run in Minecraft version (?:Minecraft )?(?P<have>[\d.]*\d)`},
@@ -99,9 +99,9 @@ func forgeRules() []rule {
 		{kind: BrokenJar, severity: Broken, cause: "{who} is {problem}.", next: "Download the build for this loader and Minecraft version, or set it aside with plugin_toggle.",
 			pattern: `(?:Skipping jar\. )?File (?:.*[/\\])?(?P<who>.+?\.jar) is (?P<problem>not a valid mod file|not a jar file|an incompatible version of \w+|.*and cannot be loaded)`},
 		{kind: Mixin, severity: Fatal, pattern: `Mixin application of \S+ from .* \((?P<who>[\w-]+)\) has failed`, cause: mixinCause, next: mixinNext},
-		{kind: MissingContent, severity: Broken, pattern: `Missing data pack mod:(?P<who>[\w-]+)|This world was saved with mod (?P<who>\w+) which appears to be missing`,
+		{kind: MissingContent, severity: Broken, subject: "mods", pattern: `Missing data pack mod:(?P<who>[\w-]+)|This world was saved with mod (?P<who>\w+) which appears to be missing`,
 			cause: "The world was saved with the mod {who}, which is gone.", next: "If that was not meant, stop the server and put the mod back, or restore a backup: its blocks and items are lost as chunks load."},
-		{kind: MissingContent, severity: Broken, pattern: `Run the command /fml confirm`,
+		{kind: MissingContent, severity: Broken, blameless: true, pattern: `Run the command /fml confirm`,
 			cause: "Forge found blocks or items in the world that no mod supplies, and is waiting for an answer.", next: "Put the missing mods back; or make a backup and run \"fml confirm\" to drop them."},
 	}
 }
@@ -134,8 +134,11 @@ func codeRules() []rule {
 		{kind: MissingDependency, severity: Broken, detail: true, pattern: `java\.lang\.(?:NoClassDefFoundError|ClassNotFoundException): (?P<missing>\w+(?:[./][\w$]+)+)$`,
 			cause: "{who|A plugin or mod} needs the class {missing}, which nothing installed supplies.",
 			next:  "Install or update the plugin or mod that the class belongs to, or use a build of {who|the one that needs it} that suits it."},
-		{kind: BadSettings, severity: Broken, detail: true, cause: "{file|A settings file} of {who|the server} is not valid{position}.", next: "Mend that file with fs_edit, and restart.",
+		{kind: BadSettings, severity: Broken, detail: true, cause: "{file|A settings file}{ofWho} has a syntax error{position}.", next: "Mend that file with fs_edit, and restart.",
 			pattern: `Failed loading config file (?P<file>\S+) of type \w+ for modid (?P<who>\S+)|[\w.]+\.(?:InvalidConfigurationException|ScannerException|ParserException|ParsingException|MalformedJsonException)\b`},
+		{kind: Threading, severity: Broken, detail: true, pattern: `java\.util\.ConcurrentModificationException|java\.lang\.NullPointerException: .*"this\.wrapped" is null|Accessing LegacyRandomSource from multiple threads`,
+			cause: "Something was changed while the server was using it, as happens when {who} touches the world from another thread.",
+			next:  "Update {who|the plugins and mods}. If it happens again, set {who|those that work on other threads} aside with plugin_toggle."},
 		{kind: BadSettings, severity: Broken, pattern: `(?:Cannot|Could not) load (?P<what>\S+\.ya?ml)\b`,
 			cause: "{what} is not valid YAML{position}.", next: "Mend that file with fs_edit, and restart."},
 		{kind: BadSettings, severity: Broken, detail: true, cause: "{who|A plugin} cannot reach its database.", next: "Check that the database runs, and the address and account in the settings of {who|the plugin}.",

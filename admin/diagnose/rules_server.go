@@ -9,13 +9,13 @@ func worldRules() []rule {
 		{kind: NewerWorld, severity: Fatal, blameless: true, detail: true, next: newer + " If the version is right, level.dat is damaged: use level.dat_old or a backup.",
 			cause:   "The world's settings cannot be read: it was saved by a newer version of Minecraft, or level.dat is damaged.",
 			pattern: `No key (?:dimensions|seed) in MapLike`},
-		{kind: MissingContent, severity: Fatal, blameless: true, pattern: `Overworld settings missing`,
+		{kind: MissingContent, severity: Fatal, blameless: true, subject: "mods", pattern: `Overworld settings missing`,
 			cause: "The world's generator settings cannot be read: a mod or data pack that shaped it is gone, or level.dat is damaged.",
 			next:  "Put back what was removed, or restore a backup."},
 		{kind: DamagedWorld, severity: Fatal, blameless: true, cause: "The world's level.dat cannot be read.", next: "Stop the server and restore a backup with backup_restore.",
 			pattern: `Failed to load world data from .* and .*World files may be corrupted|Failed to load world data\. World files may be corrupted`},
 		{kind: DamagedWorld, severity: Broken, blameless: true, cause: "A chunk{at} cannot be read, so its region file is probably corrupt.",
-			next: "Make a backup now, check the disk, and restore the world or that region file from an earlier backup.",
+			next: damagedChunkNext,
 			pattern: `(?:Couldn't|Failed to) (?:load|read) chunk(?P<at> \[?-?\d+, ?-?\d+\]?)?|Unhandled exception loading chunk|Chunk file at(?P<at> \[-?\d+, -?\d+\]) is in the wrong location|` +
 				`Chunk(?P<at> \[-?\d+, -?\d+\]) (?:header is truncated|stream is truncated|has invalid chunk stream version)|Region file \S+ has (?:invalid sector|truncated header)|` +
 				`Failed to decompress chunk data|Corrupt regionfile header detected`},
@@ -39,7 +39,7 @@ func worldRules() []rule {
 			cause: "The management server is on, but its TLS keystore or secret is not valid.", next: "Mend the management-server settings in server.properties, or set management-server-enabled=false."},
 		{kind: EULA, severity: Fatal, blameless: true, pattern: `You need to agree to the EULA in order to run the server`,
 			cause: "The Minecraft EULA has not been accepted.", next: "The owner must read https://aka.ms/MinecraftEULA and, if they agree, set eula=true in eula.txt."},
-		{kind: WorldLocked, severity: Fatal, blameless: true, pattern: `.{0,300}session\.lock: already locked`,
+		{kind: WorldLocked, severity: Fatal, blameless: true, pattern: `[\w.$]+: .*session\.lock: already locked`,
 			cause: "Another server has this world open (session.lock).", next: "Stop that server, and start this one. Do not delete session.lock."},
 	}
 }
@@ -87,6 +87,8 @@ func hostRules() []rule {
 }
 
 const (
+	damagedChunkNext = "Make a backup now, check the disk, and restore the world or that region file from an earlier backup."
+
 	portCause = "The server failed to bind to its port, which is already in use."
 	portNext  = "Stop the other server or program on that port, or change server-port in server.properties."
 )

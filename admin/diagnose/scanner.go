@@ -66,12 +66,12 @@ func (s *scanner) read(entry string) {
 	_, later, _ := strings.Cut(entry, "\n")
 	switch {
 	case record.Level >= logline.Warn, event.Kind == logline.EULA, strings.HasPrefix(record.Logger, "STDERR"),
-		strings.HasPrefix(record.Message, "This world was created by an incompatible version"):
+		strings.HasPrefix(record.Message, "This world was created by "), strings.HasPrefix(record.Message, "World ") && !record.System:
 		isError := record.Level >= logline.Error
 		if !s.examine(record.Message, later, isError) && isError && event.Kind != logline.CrashReport {
 			s.otherErrors++
 		}
-	case later != "":
+	case later != "" && !strings.Contains(record.Message, " has the following "): // Entity data may hold the pages of a book.
 		// The JVM's own last words follow whatever line came before them.
 		s.examine("", later, false)
 	}

@@ -27,8 +27,10 @@ func Summarise(findings []Finding) string {
 	var labels []string
 	for _, f := range findings {
 		label := string(f.Kind)
-		if about := strings.TrimSpace(f.Culprit + " " + f.subject); about != "" && f.Kind != Lag {
-			label += " (" + strings.Trim(f.Culprit+": "+f.subject, ": ") + ")"
+		if f.Kind == MissingDependency && f.subject != "" {
+			label += " (" + f.subject + ")"
+		} else if f.Culprit != "" {
+			label += " (" + f.Culprit + ")"
 		}
 		labels = append(labels, label)
 	}

@@ -66,7 +66,7 @@ var platform = []string{
 	"org.bukkit.", "org.spigotmc.", "io.papermc.", "com.destroystokyo.", "co.aikar.", "ca.spottedleaf.", "org.purpurmc.", "gg.pufferfish.", "net.md_5.",
 	"net.fabricmc.", "org.quiltmc.", "net.minecraftforge.", "net.neoforged.", "cpw.mods.", "org.spongepowered.", "com.llamalad7.", "io.izzel.", "com.mohistmc.",
 	"com.google.", "io.netty.", "it.unimi.", "org.apache.", "org.slf4j.", "org.objectweb.", "org.yaml.", "net.kyori.", "com.electronwill.", "org.lwjgl.", "joptsimple.",
-	"com.mysql.", "org.mariadb.", "org.postgresql.", "org.sqlite.", "org.h2.", "com.zaxxer.", "org.prismlauncher.", "org.multimc.",
+	"com.mysql.", "org.mariadb.", "org.postgresql.", "org.sqlite.", "org.h2.", "com.zaxxer.",
 }
 
 func isPlatform(class string) bool {
@@ -84,10 +84,12 @@ func suspect(trace []string, installed plugins.List) string {
 		if merged := mergedMethod.FindStringSubmatch(f.method); merged != nil && !strings.HasPrefix(merged[1], "fabric-") {
 			return merged[1]
 		}
-		if isPlatform(f.class) {
-			continue
+		if !isPlatform(f.class) {
+			return ownerOf(f.class, f.origin, installed)
 		}
-		return ownerOf(f.class, f.origin, installed)
+		if f.method == "main" {
+			break // Below it is only whatever launched the game.
+		}
 	}
 	return ""
 }
@@ -113,9 +115,9 @@ var activities = []struct {
 	doing, whatHelps string
 }{
 	{[]string{"java.sql.", "com.mysql.", "org.mariadb.", "org.sqlite.", "org.postgresql.", "com.zaxxer."}, "waiting for a database",
-		"Check the database, and update or set aside the plugin that queries it on the main thread."},
+		"Check that the database is up and quick."},
 	{[]string{"java.net.", "sun.net.", "sun.security.ssl.", "NioSocketImpl"}, "waiting for the network",
-		"Update or set aside the plugin or mod that makes requests on the main thread."},
+		"Check the machine's network and DNS."},
 	{[]string{"saveAllChunks", "saveEverything", "RegionFile", "FileDispatcher"}, "reading or writing the disk", "Check the disk's speed and free space."},
 	{[]string{"getChunk", "syncLoad", "levelgen", "ChunkGenerator"}, "loading or generating chunks",
 		"Pre-generate the world, lower view-distance, and look for teleports or map searches into new terrain."},
@@ -126,11 +128,9 @@ var activities = []struct {
 
 // activity goes by the innermost frame that tells anything.
 func activity(trace []string) (doing, whatHelps string) {
-	for _, a := range activities[:1] {
-		// A database is reached through the network, so its frames are never the innermost.
-		if slices.ContainsFunc(trace, func(line string) bool { return containsAny(line, a.marks) }) {
-			return a.doing, a.whatHelps
-		}
+	// A database is reached through the network, so its frames are never the innermost.
+	if database := activities[0]; containsAny(strings.Join(trace, "\n"), database.marks) {
+		return database.doing, database.whatHelps
 	}
 	for _, line := range trace {
 		for _, a := range activities {

@@ -90,7 +90,10 @@ func readBackward(r io.ReaderAt, from, to int64, use func(block) bool) error {
 			}
 		}
 		if skip == len(text) {
-			end = start // All of it lies inside one overlong line.
+			if start == floor {
+				return nil
+			}
+			end = start + blockSize/2 // This is inside one overlong line, of which the start is kept.
 			continue
 		}
 		end = start + int64(skip)

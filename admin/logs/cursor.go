@@ -68,13 +68,13 @@ func (s *snapshot) locate(c cursor) (mark, bool) {
 		return mark{file: next, console: c.console}, true
 	}
 	// A file system with coarse times can date the file like the one before it.
+	first := next
+	for first > 1 && s.modified(first-2) == c.after {
+		first--
+	}
 	const looked = 10
-	for i := range looked + 1 {
-		file := next + i
-		if i == looked {
-			file = next - 1
-		}
-		if 0 <= file && file < len(s.files) && c.offset <= s.files[file].size && s.fingerprint(file) == c.fingerprint {
+	for file := first; file < min(first+looked, len(s.files)); file++ {
+		if c.offset <= s.files[file].size && s.fingerprint(file) == c.fingerprint {
 			return mark{file: file, offset: c.offset, console: c.console}, true
 		}
 	}

@@ -13,6 +13,8 @@ type search struct {
 	page   *page
 	// problems are the files that could not be read to their end.
 	problems []error
+	// bounds is scratch space.
+	bounds [][2]int
 }
 
 func (s *search) report(err error) {
@@ -95,9 +97,9 @@ func (s *search) lastOfArchive(ctx context.Context, part span) (last []string) {
 // lastOf returns the entries of b that pass, newest first and then those of
 // earlier, up to one more than the page has room for.
 func (s *search) lastOf(b block, earlier []string) []string {
-	var bounds [][2]int
+	s.bounds = s.bounds[:0]
 	for start, end := range s.filter.candidates(b) {
-		bounds = append(bounds, [2]int{start, end})
+		s.bounds = append(s.bounds, [2]int{start, end})
 	}
 	var last []string
 	lines, size := s.page.lines, s.page.bytes
@@ -110,7 +112,7 @@ func (s *search) lastOf(b block, earlier []string) []string {
 		lines, size = lines+strings.Count(entry, "\n"), size+len(entry)
 		return more
 	}
-	for _, bound := range slices.Backward(bounds) {
+	for _, bound := range slices.Backward(s.bounds) {
 		if !keep(s.filter.pass(b.text[bound[0]:bound[1]])) {
 			return last
 		}

@@ -149,10 +149,7 @@ func (d *Directory) askData(ctx context.Context, who Identity) (nbt.Tag, error) 
 	}
 	// Books and full shulker boxes can make the whole longer than a console line.
 	var fields []nbt.Field
-	for _, name := range []string{
-		"Pos", "Rotation", "Dimension", "Health", "foodLevel", "XpLevel", "playerGameType", "SelectedItemSlot",
-		"equipment", "active_effects", "respawn", "LastDeathLocation", "Inventory", "EnderItems",
-	} {
+	for _, name := range dataFields {
 		value, err := d.askPath(ctx, target+" "+name)
 		if err != nil && !errors.Is(err, errNoData) {
 			return nbt.Tag{}, err
@@ -162,6 +159,12 @@ func (d *Directory) askData(ctx context.Context, who Identity) (nbt.Tag, error) 
 	return nbt.Compound(fields...), nil
 }
 
+// dataFields are those that ReadState reads.
+var dataFields = []string{
+	"Pos", "Rotation", "Dimension", "Health", "foodLevel", "XpLevel", "playerGameType", "SelectedItemSlot", "equipment", "active_effects",
+	"respawn", "SpawnX", "SpawnY", "SpawnZ", "SpawnDimension", "LastDeathLocation", "Inventory", "EnderItems",
+}
+
 var (
 	errTooLong = errors.New("the player's data is too long for the console")
 	errNoData  = errors.New("the server has no such data")
@@ -169,14 +172,15 @@ var (
 
 func (d *Directory) askPath(ctx context.Context, path string) (data nbt.Tag, err error) {
 	problem := d.ask(ctx, "data get entity "+path, func(lines []string) bool {
-		for _, line := range lines {
+		for i, line := range lines {
 			if line == "No entity was found" || strings.HasPrefix(line, "Found no elements matching") {
 				err = errNoData
 				return true
 			}
 			// The line starts with the player's display name, which teams and plugins decorate.
 			if _, text, ok := strings.Cut(line, " has the following entity data: "); ok {
-				if data, err = nbt.Parse(text); err != nil {
+				// Up to 1.21.4 the line ends in a book's pages are printed as they are.
+				if data, _, err = nbt.ParsePrefix(strings.Join(append([]string{text}, lines[i+1:]...), "\n")); err != nil {
 					err = errTooLong
 				}
 				return true

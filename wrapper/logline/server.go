@@ -134,8 +134,11 @@ func jvmEvent(m string) Event {
 		return Event{Kind: WrongJava, Number: numberAfter(m, needsJava)}
 	case strings.HasPrefix(m, "Unsupported Java detected ("):
 		return Event{Kind: WrongJava, Number: numberAfter(m, "at least Java ")}
-	case strings.HasPrefix(m, "net.minecraft.") && strings.HasSuffix(m, "already locked (possibly by other Minecraft instance?)"):
-		return Event{Kind: WorldLocked}
+	case strings.HasSuffix(m, "already locked (possibly by other Minecraft instance?)"):
+		// The exception is an inner class, whose name vanilla obfuscates up to 1.21.11.
+		if class, _, _ := strings.Cut(m, " "); strings.Contains(class, "$") && strings.HasSuffix(class, ":") {
+			return Event{Kind: WorldLocked}
+		}
 	}
 	return Event{}
 }
