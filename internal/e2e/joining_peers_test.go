@@ -1,0 +1,44 @@
+//go:build peers
+
+package e2e
+
+import (
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcsteward/mcsteward/botkit/join"
+	"github.com/mcsteward/mcsteward/internal/properties"
+	"github.com/mcsteward/mcsteward/internal/testkit"
+)
+
+func TestMinecraftProtocolInOnlineModeAdmitsAVouchedBot(t *testing.T) {
+	t.Parallel()
+	mojang := newSessionMock(t)
+	dir := serverFolder(t, mojang.vouchSettings(), "online-mode=true")
+	settings, err := properties.LoadServer(dir)
+	testkit.Check(t, err)
+	s := start(t, dir, "run", "--", "node", filepath.Join(peersDir(t), "online-server.js"), settings.Word("server-port", ""), "1.21.4")
+	s.awaitReady()
+	s.as("player").call("send_chat", args{"message": "hello"})
+	s.await("Steward joined as " + join.OfflineProfile("Steward").UUID.String())
+	s.await("<Steward> hello")
+
+	_, err = joinAsGuest(t, dir, join.Options{Name: "Alex", Vouch: mojang.account})
+	testkit.Check(t, err)
+	if _, err := joinAsGuest(t, dir, join.Options{Name: "Steward"}); join.CauseOf(err) != join.Unverified {
+		t.Errorf("an outsider with the bot's name got %v", err)
+	}
+}
+
+func TestBotCompletesTheEncryptionOfAWorldOpenedToLAN(t *testing.T) {
+	t.Parallel()
+	port := strconv.Itoa(freePort(t))
+	world := spawn(t, node(t, "online-server.js", port, "1.21.1", "lan"))
+	world.await("listening")
+	bot := connect(t, &sdk.CommandTransport{Command: command(t, t.TempDir(), "bot", "--host", "127.0.0.1", "--port", port)}, nil)
+	bot.call("send_chat", args{"message": "hello"})
+	world.await("<LLMBot> hello")
+}
