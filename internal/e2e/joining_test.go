@@ -49,10 +49,7 @@ func TestBotJoinsAnOnlineServerAndPlayersAreCheckedAsBefore(t *testing.T) {
 	}
 	testkit.Contains(t, mojang.asked.String(), "Steward")
 
-	var spawn [3]int
-	_, err = fmt.Sscanf(regexp.MustCompile(`\(.*`).FindString(owner.call("find_blocks", args{"blockType": "grass_block"})), "(%d, %d, %d)", &spawn[0], &spawn[1], &spawn[2])
-	testkit.Check(t, err)
-	owner.fails("dig_block", args{"x": spawn[0] + 1, "y": spawn[1], "z": spawn[2]}, "spawn-protection")
+	owner.fails("dig_block", args{"x": 2, "y": -61, "z": 2}, "spawn-protection")
 
 	mojang.Close()
 	if _, err := joinAsGuest(t, dir, join.Options{Name: "Sam", Vouch: mojang.account}); join.CauseOf(err) != join.Unverified {
@@ -83,7 +80,9 @@ func TestABotsHashCannotBeReplayed(t *testing.T) {
 	defer tap.Close()
 	testkit.WriteFiles(t, dir, map[string]string{"start.sh": `echo "$JDK_JAVA_OPTIONS" >options
 JDK_JAVA_OPTIONS="$JDK_JAVA_OPTIONS -Dminecraft.api.session.host=$2" exec "$1" sandbox`})
-	start(t, dir, "run", "--", "sh", "start.sh", binary(t), tap.URL).as("player").call("get_position", nil)
+	s := start(t, dir, "run", "--", "sh", "start.sh", binary(t), tap.URL)
+	s.awaitReady()
+	s.as("player").call("get_position", nil)
 
 	replay, err := http.Get(testkit.Receive(t, "the bot's check", checks))
 	testkit.Check(t, err)
@@ -98,6 +97,7 @@ func TestVouchingOn26_3GoesThroughDiscovery(t *testing.T) {
 	mojang, reports := newSessionMock(t), reportstest.Dir(t, 777)
 	dir := serverFolder(t, mojang.vouchSettings(), guardedServer)
 	s := start(t, dir, "run", "--reports", reports, "--", binary(t), "sandbox", "--version", gamedata.VersionOf(777), "--reports", reports)
+	s.awaitReady()
 	s.as("player").call("send_chat", args{"message": "hello"})
 	s.await("discoveryHost=http://127.0.0.1")
 }

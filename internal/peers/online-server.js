@@ -30,7 +30,11 @@ const server = require('minecraft-protocol').createServer({ host: '127.0.0.1', p
 server.on('listening', () => console.log('listening'))
 server.on('playerJoin', client => {
   console.log(`${client.username} joined as ${client.uuid}`)
-  client.on('chat_message', ({ message }) => console.log(`<${client.username}> ${message}`))
+  client.on('chat_message', ({ message }) => {
+    const line = `<${client.username}> ${message}`
+    console.log(line)
+    client.write('system_chat', { content: { type: 'string', value: line }, isActionBar: false })
+  })
   client.write('login', { ...data.loginPacket, entityId: 1, enforcesSecureChat: false })
   client.write('map_chunk', floor())
   client.write('position', { teleportId: 1, x: 8.5, y: 64, z: 8.5, dx: 0, dy: 0, dz: 0, yaw: 0, pitch: 0, flags: { _value: 0 } })
