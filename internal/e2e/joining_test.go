@@ -156,3 +156,29 @@ func TestAFullServerAndABanAreExplained(t *testing.T) {
 	player.call("get_position", nil)
 	player.fails("spawn_bot", args{"name": "Second"}, "full", "max-players")
 }
+
+func TestBotSurvivesReconfigurationAndFollowsOnlyAllowedTransfers(t *testing.T) {
+	t.Parallel()
+	ports := [2]int{freePort(t), freePort(t)}
+	lobbyDir := t.TempDir()
+	testkit.WriteFiles(t, lobbyDir, map[string]string{"server.properties": fmt.Sprintf("%saccepts-transfers=true\nserver-port=%d", smallFlatWorld, ports[0])})
+	lobby := spawn(t, command(t, lobbyDir, "sandbox", "--version", "1.21.4"))
+	s := startSandbox(t, serverFolder(t, fmt.Sprintf("bots: {transferHosts: ['127.0.0.1:%d']}", ports[0]), smallFlatWorld))
+	player := s.as("player")
+	player.call("get_position", nil)
+
+	s.typeLine("sandbox reconfigure Steward")
+	s.await(`(?s)Steward joined the game.*Steward joined the game`)
+	testkit.Eventually(t, "the bot to play again", func() bool {
+		_, err := player.try("send_chat", args{"message": "back"})
+		return err == nil
+	})
+	testkit.Lacks(t, s.output.String(), "bot left the game")
+
+	s.typeLine(fmt.Sprintf("transfer 127.0.0.1 %d Steward", ports[1]))
+	s.await("not one to which bots may be transferred")
+	player.awaitText("get_position", nil, "(")
+	lobby.await("Done")
+	s.typeLine(fmt.Sprintf("transfer 127.0.0.1 %d Steward", ports[0]))
+	lobby.await("Steward joined the game")
+}
