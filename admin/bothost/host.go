@@ -81,7 +81,7 @@ func New(config Config) *Host {
 		stop:      stop,
 		visits:    map[string]visit{},
 	}
-	h.Removed("")
+	h.whitelist.dismiss()
 	safe.Go("operators' whispers", func() { h.answerWhispers(ctx) })
 	return h
 }
@@ -215,9 +215,5 @@ func (h *Host) vouch(profile proto.Profile, serverHash string) (withdraw func(),
 // Removed takes a bot that has left for good off the whitelist.
 func (h *Host) Removed(name string) {
 	h.setVisit(name, visit{})
-	ctx, cancel := context.WithTimeout(context.Background(), commandTimeout)
-	defer cancel()
-	if err := h.whitelist.dismiss(ctx, name); err != nil {
-		slog.Warn("a bot is still on the whitelist", "cause", err)
-	}
+	h.whitelist.dismiss(name)
 }

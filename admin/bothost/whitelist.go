@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
@@ -58,11 +59,18 @@ func (w *whitelist) admit(ctx context.Context, name string) error {
 	return nil
 }
 
-func (w *whitelist) dismiss(ctx context.Context, name string) error {
+// dismiss removes the entries of these bots, and of any that an earlier run left.
+func (w *whitelist) dismiss(names ...string) {
+	ctx, cancel := context.WithTimeout(context.Background(), commandTimeout)
+	defer cancel()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	delete(w.wanted, name)
-	return w.reconcile(ctx)
+	for _, name := range names {
+		delete(w.wanted, name)
+	}
+	if err := w.reconcile(ctx); err != nil {
+		slog.Warn("a bot that has left may still be whitelisted", "cause", err)
+	}
 }
 
 // refused notes that the server does not see an entry that it should.
@@ -133,7 +141,10 @@ func (w *whitelist) edit(added map[string]bool) error {
 }
 
 func (w *whitelist) reload(ctx context.Context) error {
-	if !w.unloaded || !w.Attached && w.Server.Status().State.Down() { // A start reads the file.
+	if !w.Attached && w.Server.Status().State.Down() {
+		w.unloaded = false // A start reads the file.
+	}
+	if !w.unloaded {
 		return nil
 	}
 	if err := w.checkNobodyIsThrownOut(ctx); err != nil {
