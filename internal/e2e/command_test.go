@@ -53,3 +53,16 @@ func TestCommandGuard(t *testing.T) {
 	s.await(`\[Server\] two  spaces ☃ run op\r?\n`)
 	testkit.Lacks(t, testkit.ReadFile(t, s.dir, "logs", "latest.log"), "Mallory")
 }
+
+func TestWhitelistAddUsesTheOfflineUUID(t *testing.T) {
+	t.Parallel()
+	s := startSandbox(t, serverFolder(t, "", "level-type=minecraft:flat\nonline-mode=false\nwhite-list=true"))
+	admin := s.as("admin")
+	const notch = "b50ad385-829d-3141-a216-7e7d7539ba7f"
+	admin.call("server_command", args{"command": "whitelist add Notch"}, "Added Notch")
+	admin.call("server_command", args{"command": "whitelist add Notch"}, "already")
+	admin.call("server_command", args{"command": "whitelist list"}, "Notch")
+	testkit.Contains(t, testkit.ReadFile(t, s.dir, "whitelist.json"), notch)
+	admin.call("server_command", args{"command": "whitelist remove Notch"}, "Removed Notch")
+	testkit.Lacks(t, admin.call("server_command", args{"command": "whitelist list"})+testkit.ReadFile(t, s.dir, "whitelist.json"), "Notch")
+}
