@@ -123,13 +123,18 @@ func (p *Player) sendWindow() {
 	}
 }
 
+func (p *Player) sendSlot(i int) {
+	w := p.windows.open
+	w.seen[i] = *w.Slot(i)
+	p.send(&proto.ContainerSetSlot{Window: w.id, StateID: w.nextStateID(), Slot: i, Stack: w.seen[i]})
+}
+
 // syncWindow sends what differs from the client's picture.
 func (p *Player) syncWindow() {
 	w := p.windows.open
 	for i := range w.seen {
 		if stack := w.Slot(i); (stack.Count != 0 || w.seen[i].Count != 0) && !menu.Same(*stack, w.seen[i]) {
-			w.seen[i] = *stack
-			p.send(&proto.ContainerSetSlot{Window: w.id, StateID: w.nextStateID(), Slot: i, Stack: *stack})
+			p.sendSlot(i)
 		}
 	}
 	if !menu.Same(w.Cursor, w.seenCursor) {
@@ -154,9 +159,13 @@ func (p *Player) click(packet *proto.ContainerClick) {
 		p.ignore("a click on slot %d of window %d, while %d is open", packet.Slot, packet.Window, w.id)
 		return
 	}
-	stale := packet.StateID != w.stateID
+	stale, grid := packet.StateID != w.stateID, w.Grid()
 	if p.Mode != proto.Spectator {
 		w.Click(packet.Slot, packet.Button, packet.Mode)
+	}
+	if !slices.EqualFunc(grid, w.Grid(), menu.Same) {
+		// The result is sent after any change to the grid, even if it is still nothing.
+		p.sendSlot(0)
 	}
 	for _, predicted := range packet.Changed {
 		if predicted.Slot >= 0 && predicted.Slot < w.Len() {

@@ -29,6 +29,8 @@ type End struct {
 	Reason lang.Message
 	// Fault is set if the client broke the protocol.
 	Fault bool
+	// hungUp is set if the client left by itself, and so needs no reason.
+	hungUp bool
 }
 
 // Link is read by the goroutine that made it, which calls Release last. Every
@@ -114,7 +116,9 @@ func (l *Link) Close(end End) {
 		return
 	}
 	l.end = &end
-	_ = l.Conn.Write(&proto.Disconnect{Reason: end.Reason.Text()}) // Before login there is no such packet.
+	if !end.hungUp {
+		_ = l.Conn.Write(&proto.Disconnect{Reason: end.Reason.Text()}) // Before login there is no such packet.
+	}
 	l.mu.Unlock()
 	_ = l.Conn.Socket().SetDeadline(time.Now().Add(lingerTime))
 	if l.flush(); l.wake == nil {
@@ -217,7 +221,9 @@ func isDecodeError(err error) bool {
 	return is
 }
 
-func hungUp() End { return End{Reason: lang.New("multiplayer.disconnect.generic", "Disconnected")} }
+func hungUp() End {
+	return End{Reason: lang.New("multiplayer.disconnect.generic", "Disconnected"), hungUp: true}
+}
 
 func internalError(err error) lang.Message {
 	return lang.New("disconnect.genericReason", "%s", "Internal Exception: "+err.Error())

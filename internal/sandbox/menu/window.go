@@ -1,6 +1,8 @@
 package menu
 
 import (
+	"slices"
+
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
@@ -107,6 +109,9 @@ func (w *Window) Len() int { return len(w.slots) }
 
 // Slot returns the stack in a slot.
 func (w *Window) Slot(i int) *proto.Stack { return w.slots[i].stack }
+
+// Grid returns a copy of the crafting cells, if there are any.
+func (w *Window) Grid() []proto.Stack { return slices.Clone(w.grid) }
 
 // Put sets a slot, as a creative player may.
 func (w *Window) Put(i int, stack proto.Stack) {
