@@ -3,6 +3,7 @@ package cmd
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/url"
 	"os"
@@ -46,6 +47,9 @@ func runCommand(extra tool.Set) *cobra.Command {
 			return err
 		}
 		defer in.close()
+		if err := in.bindForContainer(); err != nil {
+			return needsOwner{err}
+		}
 		if err := in.prepare(in.completeSetup(setup, args)); err != nil {
 			return err
 		}
@@ -58,6 +62,22 @@ func runCommand(extra tool.Set) *cobra.Command {
 		return in.supervise(extra, find, func() {})
 	}
 	return command
+}
+
+// bindVariable gives a new config.yml its bindAddress. In a container, loopback is out of everyone's reach.
+const bindVariable = "MCSTEWARD_FIRST_BIND_ADDRESS"
+
+func (in *instance) bindForContainer() error {
+	address := os.Getenv(bindVariable)
+	if address == "" || !in.firstRun {
+		return nil
+	}
+	settings, err := in.settings.Load().WithBindAddress(address)
+	if err != nil {
+		return fmt.Errorf("%s: %w", bindVariable, err)
+	}
+	in.settings.Store(settings)
+	return settings.Save()
 }
 
 // completeSetup adds the folder and its present settings to what the command line says.

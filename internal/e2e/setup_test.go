@@ -88,3 +88,14 @@ func TestAdoptingAServer(t *testing.T) {
 	}
 	testkit.Lacks(t, testkit.ReadFile(t, dir, ".mcsteward", "config.yml"), "vouch: true")
 }
+
+func TestBindVariableShapesOnlyANewConfiguration(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	for _, address := range []string{"127.0.0.2", "127.0.0.3"} {
+		cmd := command(t, dir, "run")
+		cmd.Env = append(cmd.Env, "MCSTEWARD_FIRST_BIND_ADDRESS="+address)
+		testkit.Contains(t, finish(t, cmd).stderr, "--accept-eula")
+		testkit.Contains(t, succeed(t, command(t, dir, "check")), "https://127.0.0.2:")
+	}
+}
