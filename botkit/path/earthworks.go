@@ -9,8 +9,6 @@ const (
 	// digPenalty and placePenalty, in ticks a block, make a path prefer a detour to changing the world.
 	digPenalty   = 12
 	placePenalty = 30
-	// shaftPenalty makes it prefer stairs, which can be climbed again, to digging straight down.
-	shaftPenalty = 60
 )
 
 // earthworks adds the moves that dig or place blocks. The search sees the
@@ -19,11 +17,14 @@ func (m *mover) earthworks() {
 	if m.from.floor == 0 || m.from.around.has(fluid) {
 		return
 	}
-	level := m.from.level()
+	level, openSides := m.from.level(), 0
 	for s := range side(4) {
 		next := m.shaft(m.from.x+sideSteps[s].x, m.from.z+sideSteps[s].z)
 		if !next.loaded() || m.from.around.has(s.panel()) {
 			continue
+		}
+		if next.at(level-1)|next.at(level-2) == 0 {
+			openSides++
 		}
 		m.earthwork(next, level, Walk, sprintTicks)
 		if m.options.DigTicks != nil {
@@ -31,7 +32,10 @@ func (m *mover) earthworks() {
 			m.earthwork(next, level-1, Drop, sprintTicks+dropTicks)
 		}
 	}
-	m.earthwork(m.here, level-1, Drop, shaftPenalty)
+	// Straight down is the way off a pillar. Anywhere else it makes a pit, where stairs could be climbed again.
+	if openSides >= 2 {
+		m.earthwork(m.here, level-1, Drop, dropTicks)
+	}
 	if m.from.feet == level<<4 && !m.from.floor.has(sticky) {
 		m.earthwork(m.here, level+1, Pillar, jumpTicks)
 	}

@@ -43,6 +43,12 @@ func TestAMineCanBeLeftOnFoot(t *testing.T) {
 	w.arrives(at(-5, 0, 0))
 }
 
+func TestAPillarIsDugDown(t *testing.T) {
+	s := scene.Flat(t)
+	s.Fill(0, 0, 0, 0, 9, 0, "dirt")
+	newWalker(t, s, cube.Pos{Y: 10}.Floor(), path.Options{DigTicks: anyDig}).arrives(at(3, 0, 0))
+}
+
 func TestDiggingOutUpwards(t *testing.T) {
 	s := scene.Flat(t)
 	s.Fill(0, -20, 0, 0, -19, 0, "air")
