@@ -35,6 +35,9 @@ type filter struct {
 func newFilter(rules Rules, level logline.Level, argument, pattern string) (*filter, error) {
 	f := &filter{rules: rules, level: level}
 	if pattern == "" {
+		f.required = map[logline.Level][]string{
+			logline.Warn: {"WARN", "ERROR]", "SEVERE]", "FATAL]"}, logline.Error: {"ERROR]", "SEVERE]", "FATAL]"}, logline.Fatal: {"FATAL]"},
+		}[level]
 		return f, nil
 	}
 	if len(pattern) > MaxPatternBytes {
@@ -79,8 +82,8 @@ func hasCapital(pattern string) bool {
 
 // candidates yields the bounds of the entries of b that may pass.
 func (f *filter) candidates(b block) iter.Seq2[int, int] {
-	// A colour code may split the very text that is sought.
-	if f.required == nil || strings.IndexByte(b.text, '\x1b') >= 0 {
+	// A colour code may split the very text that is sought, and a line without a header names no level.
+	if f.required == nil || f.pattern == nil && b.firstHeader > 0 || strings.IndexByte(b.text, '\x1b') >= 0 {
 		return b.entries()
 	}
 	const sampleSize = 16 << 10

@@ -50,6 +50,7 @@ func NewDirectory(ctx context.Context, dir *folder.Folder, server Server, feed *
 		}
 	})
 	safe.Go("player tracking", func() { d.followState(ctx) })
+	safe.Go("player tracking", func() { d.poll(ctx) })
 	return d
 }
 
@@ -75,16 +76,23 @@ func (d *Directory) followState(ctx context.Context) {
 // leaves, until ctx ends.
 func (d *Directory) Watch(ctx context.Context, changed func(Identity)) {
 	defer d.tracker.watch(changed)()
-	// Under attach there may be no log to follow, and then only asking shows a change.
-	const pollInterval = 3 * time.Second
-	ticker := time.NewTicker(pollInterval)
+	<-ctx.Done()
+}
+
+// poll asks a server that something else started who was on before we listened,
+// and goes on asking for as long as there is no log to follow.
+func (d *Directory) poll(ctx context.Context) {
+	const interval = 3 * time.Second
+	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for {
-		if run, _ := d.tracker.traits(); !run.headers {
+		changed := d.server.Changed()
+		if run, _ := d.tracker.traits(); d.server.Status().Started.IsZero() && (!run.headers || !run.listed) {
 			d.askList(ctx)
 		}
 		select {
 		case <-ticker.C:
+		case <-changed:
 		case <-ctx.Done():
 			return
 		}

@@ -35,6 +35,7 @@ type fixture struct {
 
 	mu      sync.Mutex
 	state   wrapper.State
+	started time.Time // zero, as under attach, unless a test sets it
 	changed chan struct{}
 	replies map[string]string
 	sent    []string
@@ -54,7 +55,7 @@ func newFixture(t *testing.T, files map[string]string) *fixture {
 func (f *fixture) Status() wrapper.Status {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return wrapper.Status{State: f.state}
+	return wrapper.Status{State: f.state, Started: f.started}
 }
 
 func (f *fixture) Changed() <-chan struct{} {
@@ -169,6 +170,7 @@ func TestTheServersListIsPolledWhereThereIsNoLog(t *testing.T) {
 		f.expectOnline("1 of 20 [Ann]")
 		heard := make(chan string, 100)
 		go f.Watch(t.Context(), func(who Identity) { heard <- who.Name })
+		synctest.Wait()
 		f.become(wrapper.Running, replies("2 of a max of 20 players online: Ann ("+annID+"), .Bob ("+bobID+")"))
 		if got := <-heard; got != ".Bob" {
 			t.Errorf("heard of %s", got)
@@ -179,6 +181,8 @@ func TestTheServersListIsPolledWhereThereIsNoLog(t *testing.T) {
 func TestAnUnfamiliarConsole(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(t, nil)
+		synctest.Wait()
+		f.started = time.Now()
 		f.become(wrapper.Running, map[string]string{})
 		f.print("January 2nd 2027, 05:00:00 [INFO]: ", "Ann (127.0.0.1) connected", "Bob (::1) connected", "<Ann> [INFO]: Eve (x) connected", "Bob disconnected")
 		f.expectOnline("2 of 10 (1 without a name, which this server does not give) [Ann]")

@@ -44,8 +44,8 @@ type runTraits struct {
 	logins bool
 	// prefix is what reaches a vanilla command, which a plugin may have taken over.
 	prefix string
-	// listless tells that it has no "list" command that we can read.
-	listless bool
+	// listed tells that it has answered "list", and listless that it has none that we can read.
+	listed, listless bool
 }
 
 var (
@@ -169,6 +169,7 @@ func (t *tracker) correct(present []Identity, changes int) {
 	defer t.mu.Unlock()
 	if t.changes == changes {
 		t.replace(present)
+		t.run.listed = true
 	}
 }
 

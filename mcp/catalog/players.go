@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -63,9 +62,8 @@ func playerResources(directory *players.Directory) []tool.Resource {
 		Complete:    func(_ context.Context, _ *tool.Call, typed string) []string { return directory.Names(typed) },
 		Watch: func(ctx context.Context, changed func(string)) {
 			directory.Watch(ctx, func(who players.Identity) {
-				for _, value := range slices.Compact([]string{who.Name, strings.ToLower(who.Name), who.UUID.String()}) {
-					changed(value)
-				}
+				changed(who.Name)
+				changed(who.UUID.String())
 			})
 		},
 	}}
