@@ -15,7 +15,7 @@ const (
 	DefaultPath = "/mcp"
 	// firstStatelessRevision is the MCP revision that dropped the handshake and sessions.
 	firstStatelessRevision = "2026-07-28"
-	// maxRequestBytes leaves room for the largest file that fs_write takes, once JSON has escaped it.
+	// maxRequestBytes is several times the largest settings file that a model could write in one call.
 	maxRequestBytes = 8 << 20
 	// sessionTimeout is long because the SDK also ends a session whose event stream is open.
 	sessionTimeout = 7 * 24 * time.Hour
