@@ -4,14 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"sort"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mcsteward/mcsteward/internal/properties"
+	"github.com/mcsteward/mcsteward/internal/textfile"
 )
 
 const (
@@ -140,9 +139,9 @@ func (f *flattener) tree(path string, node any, depth int) error {
 }
 
 func (f *flattener) yamlText(text string) error {
-	documents, err := parseYAML(text)
+	documents, err := textfile.ParseYAML(text)
 	if err != nil {
-		return placeYAMLError(text, err)
+		return err
 	}
 	path := ""
 	for _, document := range documents {
@@ -152,38 +151,6 @@ func (f *flattener) yamlText(text string) error {
 		path = "(next document)"
 	}
 	return nil
-}
-
-func parseYAML(text string) ([]*yaml.Node, error) {
-	var documents []*yaml.Node
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		document := new(yaml.Node)
-		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
-			return documents, nil
-		} else if err != nil {
-			return nil, err
-		}
-		documents = append(documents, document)
-	}
-}
-
-// placeYAMLError names the first line with which the text fails in this way. The
-// parser's own number is that of the enclosing block, which may start far above.
-func placeYAMLError(text string, cause error) error {
-	var ends []int
-	for end := 0; end < len(text); {
-		end = min(len(text), lineEnd(text, end)+1)
-		ends = append(ends, end)
-	}
-	line := 1 + sort.Search(len(ends)-1, func(i int) bool {
-		_, err := parseYAML(text[:ends[i]])
-		return err != nil && err.Error() == cause.Error()
-	})
-	problem := strings.TrimPrefix(cause.Error(), "yaml: ")
-	if strings.HasPrefix(problem, "line ") {
-		_, problem, _ = strings.Cut(problem, ": ")
-	}
-	return fmt.Errorf("line %d: %s", line, problem)
 }
 
 func (f *flattener) yamlNode(path string, node *yaml.Node, depth int) error {

@@ -77,6 +77,7 @@ func TestMistakesNameTheLineAndNeverAToken(t *testing.T) {
 		"port: 1\nbindAdress: x":                                         `line 2: unknown key "bindAdress"; did you mean bindAddress?`,
 		"port: 1\nmcpPath:\u00a0/a\nssl: {}":                             "line 2 holds a no-break space",
 		"```yaml\nport: 1\n```":                                          "line 1 is a Markdown fence",
+		"ssl:\n  enabled: true\n\n  extraNames: []\n - a":                "line 5",
 		"port: 87 65":                                                    "line 1: port must be a whole number",
 		"port:":                                                          "line 1: port must be a whole number",
 		"port: 70000":                                                    "line 1: port: must be from",

@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"reflect"
 	"regexp"
@@ -28,19 +27,17 @@ type source struct {
 
 // decode fills target from the text, refusing any key that target lacks.
 func (s *source) decode(target *Config) error {
-	decoder := yaml.NewDecoder(strings.NewReader(s.text))
-	var document, second yaml.Node
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+	documents, err := textfile.ParseYAML(s.text)
+	if err != nil {
+		return s.explainSyntax(err)
+	}
+	documents = slices.DeleteFunc(documents, func(document *yaml.Node) bool { return document.Content[0].ShortTag() == "!!null" })
+	if len(documents) == 0 {
 		return nil
-	} else if err != nil {
-		return s.explainSyntax(err)
+	} else if len(documents) > 1 {
+		return fmt.Errorf("line %d: a second YAML document begins here; remove the ---", documents[1].Line)
 	}
-	if err := decoder.Decode(&second); err == nil && second.Content[0].ShortTag() != "!!null" {
-		return fmt.Errorf("line %d: a second YAML document begins here; remove the ---", second.Line)
-	} else if err != nil && !errors.Is(err, io.EOF) {
-		return s.explainSyntax(err)
-	}
-	s.root = document.Content[0]
+	s.root = documents[0].Content[0]
 	// The library finds repeated keys, and aliases that loop or explode, before conform follows them.
 	if err := s.root.Decode(new(any)); err != nil {
 		return s.explainSyntax(err)
