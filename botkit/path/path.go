@@ -65,6 +65,14 @@ type Path struct {
 // End returns where the path leads.
 func (p Path) End() cube.Vec { return p.Steps[len(p.Steps)-1].Feet }
 
+// Ticks estimates how long the path takes, with the penalties for what it would rather avoid.
+func (p Path) Ticks() (ticks float64) {
+	for _, step := range p.Steps {
+		ticks += float64(step.Ticks)
+	}
+	return ticks
+}
+
 // Options says what a path may do. The zero value walks, jumps, swims, climbs
 // and opens doors, and changes no other block. The functions are called on the
 // goroutine that searches.

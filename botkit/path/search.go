@@ -21,6 +21,10 @@ const (
 	// trying the whole shore.
 	firstHaste, hasteStep, fullHaste = 1.4, 0.8, 3
 	nodesPerHaste                    = 800
+	// gentleBudget bounds the search for a way round, and detourTicks is the time that it may always take.
+	gentleBudget, detourTicks = 2500, 200
+	// flightBudget is the default in the air, which never runs out of places to try.
+	flightBudget = 50_000
 	// worthwhile is how many blocks nearer to the goal a partial path must lead.
 	worthwhile = 4
 	// farthest is beyond the world border, and well within the planner's 32 bits.
@@ -40,8 +44,25 @@ type search struct {
 
 var idleSearches = sync.Pool{New: func() any { return new(search) }}
 
-// Find plans a way for a body whose soles are at from. The only error is ctx's.
+// Find plans a way for a body whose soles are at from. Even where it may dig or
+// place, it first looks for a way round that is not much longer. The only error is ctx's.
 func Find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, options Options) (Path, error) {
+	if options.Fly {
+		options.Budget = cmp.Or(options.Budget, flightBudget)
+	}
+	options.Budget = cmp.Or(options.Budget, DefaultBudget)
+	if options.DigTicks != nil || options.Blocks > 0 {
+		gentle := options
+		gentle.DigTicks, gentle.Blocks, gentle.Budget = nil, 0, min(options.Budget, gentleBudget)
+		round, err := find(ctx, view, from, goal, gentle)
+		if err != nil || round.Outcome == Complete && round.Ticks() <= detourTicks+3*sprintTicks*goal.Gap(from).Len() {
+			return round, err
+		}
+	}
+	return find(ctx, view, from, goal, options)
+}
+
+func find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, options Options) (Path, error) {
 	if !(from.Len() < farthest) || !view.Loaded(from.Pos()) {
 		return Path{Steps: []Step{{Feet: from}}, Outcome: Unreachable}, ctx.Err()
 	}
@@ -98,12 +119,11 @@ func (s *search) estimate(gap cube.Vec) float32 {
 }
 
 func (s *search) run(ctx context.Context) (last int32, outcome Outcome) {
-	budget := cmp.Or(s.options.Budget, DefaultBudget)
 	hastenAt := nodesPerHaste
 	startGap := s.goal.Gap(s.nodes.all[0].spot.vec()).Len()
 	nearest, nearestGap := int32(0), startGap
 	for round := 0; s.open.Len() > 0; round++ {
-		if len(s.nodes.all) > budget || round&255 == 255 && ctx.Err() != nil {
+		if len(s.nodes.all) > s.options.Budget || round&255 == 255 && ctx.Err() != nil {
 			if nearestGap < startGap-worthwhile {
 				return nearest, Partial
 			}
