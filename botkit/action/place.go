@@ -73,13 +73,6 @@ func (s Senses) mayPlace(item *gamedata.Item, pos cube.Pos) error {
 	if item.Name == "tnt" {
 		return s.maySpill(item.Name, pos)
 	}
-	if s.Data.Flags(item.Places.Default).Has(gamedata.Falls) {
-		for pos.Y--; pos.Y >= s.World.MinY() && s.flagsAt(pos).Has(gamedata.Replaceable); pos.Y-- {
-			if err := s.MayChange(pos); err != nil {
-				return fmt.Errorf("%w, and the %s would fall there", err, item.Name)
-			}
-		}
-	}
 	return nil
 }
 
@@ -116,6 +109,10 @@ func (p *placement) check(s Senses) error {
 	if !s.flagsAt(p.pos).Has(gamedata.Replaceable|gamedata.IsAir) && !p.completesSlab(s) {
 		return fmt.Errorf("%s is already at %v; dig it first", s.nameAt(p.pos), p.pos)
 	}
+	falls := s.Data.Flags(p.item.Places.Default).Has(gamedata.Falls) && p.item.Name != "scaffolding"
+	if falls && s.hangs(p.pos.Side(cube.Down)) {
+		return fmt.Errorf("%s at %v would fall: %w below", p.item.Name, p.pos, ErrNoSupport)
+	}
 	_, err := p.choose(s)
 	return err
 }
@@ -145,11 +142,10 @@ func (p *placement) perform(a *Actor, heard int) error {
 	if a.heldItem() != p.item || !a.inReach(p.pos) {
 		return fmt.Errorf("the bot was disturbed before it could place %s at %v", p.item.Name, p.pos)
 	}
-	before, held := a.World.Block(p.pos), a.Inventory.Held().Count
-	falls := a.Data.Flags(best.state).Has(gamedata.Falls)
+	before := a.World.Block(p.pos)
 	placed, err := a.awaitVerdict(a.pilot.client.UseItemOn(best.on, best.face, best.point), 2, func() bool {
 		now := a.World.Block(p.pos)
-		return now != before && p.madeOf(a.Data, now) || falls && a.Inventory.Held().Count < held
+		return now != before && p.madeOf(a.Data, now)
 	})
 	if err != nil || placed {
 		return err
@@ -231,7 +227,7 @@ func (s Senses) occupant(box cube.Box) string {
 func (p *placement) judge(s Senses) (Placed, error) {
 	state := s.World.Block(p.pos)
 	if !p.madeOf(s.Data, state) {
-		return Placed{}, fmt.Errorf("the %s placed at %v fell, as nothing holds it up", p.item.Name, p.pos)
+		return Placed{}, fmt.Errorf("the %s that the bot placed at %v is gone again", p.item.Name, p.pos)
 	}
 	placed := Placed{s.describe(p.pos, state)}
 	for name, value := range p.wanted {

@@ -9,6 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
@@ -164,37 +165,34 @@ func (a *Actor) findView(pos cube.Pos, item *gamedata.Item, pours bool) (cube.Ve
 	if !pours && a.flagsAt(pos).Has(gamedata.Liquid) && a.Data.FluidLevel(a.World.Block(pos)) != 0 {
 		return cube.Vec{}, fmt.Errorf("the %s at %v is flowing; find its source", a.nameAt(pos), pos)
 	}
-	if item.Name == "lava_bucket" && a.GameMode != client.Creative {
-		if err := travel(a, path.Away{Point: pos.Floor(), Distance: 3}, WalkOptions{Budget: chaseBudget}); err != nil {
-			return cube.Vec{}, err
-		}
+	frozen, keepOff := a.Frozen(), 0.0
+	if item.Name == "lava_bucket" {
+		keepOff = 2
 	}
-	if point, ok := a.viewOn(pos, pours); ok {
+	goal := path.Where{Goal: path.Reach{Pos: pos, Distance: a.BlockReach()}, Holds: func(feet cube.Vec) bool {
+		_, open := frozen.viewOn(physics.Standing.Eye(feet), pos, pours)
+		return open && feet.Distance(pos.Floor()) >= keepOff
+	}}
+	if err := travel(a, goal, WalkOptions{Budget: chaseBudget}); Fatal(err) {
+		return cube.Vec{}, err
+	} else if point, open := a.viewOn(a.Eye(), pos, pours); open && err == nil {
 		return point, nil
 	}
-	if item.Name != "lava_bucket" {
-		if err := travel(a, path.Reach{Pos: pos, Distance: 2.5, InSightIn: a.World}, WalkOptions{Budget: chaseBudget}); err != nil {
-			return cube.Vec{}, err
-		}
-	}
-	if point, ok := a.viewOn(pos, pours); ok {
-		return point, nil
-	}
-	return cube.Vec{}, fmt.Errorf("the bot has no clear line along which to use %s at %v", item.Name, pos)
+	return cube.Vec{}, fmt.Errorf("the bot finds no safe place with a clear line along which to use %s at %v", item.Name, pos)
 }
 
 // viewOn traces looks as the server will. A full bucket passes through fluids
 // and pours in front of what it meets; anything else stops at a source.
-func (s Senses) viewOn(pos cube.Pos, pours bool) (cube.Vec, bool) {
+func (s Senses) viewOn(eye cube.Vec, pos cube.Pos, pours bool) (cube.Vec, bool) {
 	stops := func(state gamedata.State) bool {
 		flags := s.Data.Flags(state)
 		return !flags.Has(gamedata.IsAir) && (!flags.Has(gamedata.Liquid) || !pours && s.Data.FluidLevel(state) == 0)
 	}
 	points := []cube.Vec{pos.Centre(), pos.Centre().Add(cube.Vec{Y: 0.3})}
 	for _, face := range cube.Faces {
-		points = append(points, pos.Centre().Add(face.Normal().Scale(0.5)))
+		middle := pos.Centre().Add(face.Normal().Scale(0.5))
+		points = append(points, middle, middle.Add(cube.Vec{Y: 0.35}))
 	}
-	eye := s.Eye()
 	for _, point := range points {
 		line := point.Sub(eye)
 		hit, met := s.World.Cast(eye, eye.Add(line.Scale(s.BlockReach()/line.Len())), stops)

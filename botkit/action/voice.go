@@ -70,12 +70,14 @@ func (v *voice) speak(p *Pilot) {
 	}
 }
 
-// cool goes mostly by the server's ticks, which may be far slower than the
-// bot's, and a little by the bot's, for a server that does not tell its time.
+// cool goes by the server's ticks, which may be far slower than the bot's.
 func (v *voice) cool(state *client.State) {
-	ticks, serverTicks := float64(state.Now-v.now), float64(state.ServerTicks-v.serverTicks)
+	passed := state.ServerTicks - v.serverTicks
+	if state.ServerTicks == 0 { // This server does not tell its time.
+		passed = state.Now - v.now
+	}
 	v.now, v.serverTicks = state.Now, state.ServerTicks
-	v.spam = max(0, v.spam-0.05*ticks-0.8*serverTicks)
+	v.spam = max(0, v.spam-0.9*float64(passed))
 }
 
 func (v *voice) relay(p *Pilot, next *line) {

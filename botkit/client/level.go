@@ -88,7 +88,8 @@ type clock struct {
 	// id is that of the dimension's clock.
 	id          int
 	ticks, rate float64
-	age         int64
+	// age is the world's, as it was told at the bot's tick toldAt.
+	age, toldAt int64
 }
 
 func (c *Client) followClock(packet proto.Packet) (handled bool) {
@@ -96,9 +97,13 @@ func (c *Client) followClock(packet proto.Packet) (handled bool) {
 	if !ok {
 		return false
 	}
-	if update.Age != c.clock.age { // It is also sent out of turn, when someone sets the time.
-		c.ServerTicks += min(max(update.Age-c.clock.age, 0), 20)
-		c.clock.age = update.Age
+	// It comes every 20 ticks, even while the age is frozen, and out of turn when someone sets the time.
+	passed := min(max(update.Age-c.clock.age, 0), 20)
+	if passed == 0 && c.Now-c.clock.toldAt >= 20 {
+		passed = 20
+	}
+	if c.clock.age = update.Age; passed > 0 {
+		c.ServerTicks, c.clock.toldAt = c.ServerTicks+passed, c.Now
 	}
 	for _, clock := range update.Clocks {
 		if clock.ID == c.clock.id {

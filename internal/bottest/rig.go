@@ -80,7 +80,7 @@ func Run(t *testing.T, config Config, test func(t *testing.T, r *Rig)) {
 		r.SlowServer(1)
 		r.StartServer()
 		r.Fleet = botkit.NewFleet(botkit.Config{
-			Join: join.Options{Address: "sandbox:25565", Dial: r.dial, Data: r.data}, MaxBots: 200, Hooks: config.Hooks,
+			Join: join.Options{Address: "sandbox:25565", Dial: r.Dial, Data: r.data}, MaxBots: 200, Hooks: config.Hooks,
 		})
 		r.tools = catalog.Bots{Fleet: r.Fleet, ProtectedAreas: func() []action.Area { return r.Permissions.ProtectedAreas }}.Tools()
 		ticking, stopTicking := context.WithCancel(context.Background())
@@ -122,7 +122,8 @@ func (r *Rig) tick(ctx context.Context) {
 	}
 }
 
-func (r *Rig) dial(context.Context, string) (net.Conn, error) {
+// Dial connects to the server, for a test that makes clients of its own.
+func (r *Rig) Dial(context.Context, string) (net.Conn, error) {
 	if server := r.running.Load(); server != nil {
 		return server.Dial(), nil
 	}

@@ -1,0 +1,161 @@
+package action_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/internal/bottest"
+	"github.com/mcsteward/mcsteward/internal/testkit"
+)
+
+// withAndWithoutAJob runs a scene twice. wait lets ticks pass, the second time inside a job that presses no key.
+func withAndWithoutAJob(t *testing.T, scene func(t *testing.T, r *bottest.Rig, wait func(ticks int))) {
+	t.Run("idle", func(t *testing.T) {
+		onFlat(t, func(t *testing.T, r *bottest.Rig) { scene(t, r, r.Step) })
+	})
+	t.Run("busy", func(t *testing.T) {
+		onFlat(t, func(t *testing.T, r *bottest.Rig) {
+			scene(t, r, func(ticks int) { testkit.Check(t, r.Do(func(a *action.Actor) error { return a.Wait(ticks) })) })
+		})
+	})
+}
+
+func expectAlive(t *testing.T, r *bottest.Rig, leastHealth float32) {
+	t.Helper()
+	if text := r.Call("observe", ""); strings.Contains(text, "died") || r.Player().Health < leastHealth {
+		t.Errorf("health %v:\n%s", r.Player().Health, text)
+	}
+}
+
+func TestStaysAliveInWater(t *testing.T) {
+	withAndWithoutAJob(t, func(t *testing.T, r *bottest.Rig, wait func(int)) {
+		r.Command("fill %v %v glass", r.At(-3, 0, -3), r.At(3, 9, 3))
+		r.Command("fill %v %v water", r.At(-2, 0, -2), r.At(2, 7, 2))
+		r.Command("fill %v %v air", r.At(2, 8, 2), r.At(2, 9, 2)) // The only air is in a corner of the lid.
+		wait(900)
+		expectAlive(t, r, 20)
+	})
+}
+
+func TestGetsOutOfFireAndLava(t *testing.T) {
+	for _, block := range []string{"fire", "lava", "magma_block", "sweet_berry_bush"} {
+		t.Run(block, func(t *testing.T) {
+			withAndWithoutAJob(t, func(t *testing.T, r *bottest.Rig, wait func(int)) {
+				r.Command("fill %v %v water", r.At(5, -1, -3), r.At(6, -1, 3))
+				if block == "lava" || block == "magma_block" {
+					r.Command("setblock %v %s", r.At(0, -1, 0), block)
+				} else {
+					r.Command("setblock %v %s", r.Origin, block)
+				}
+				wait(400)
+				expectAlive(t, r, 8)
+			})
+		})
+	}
+}
+
+func TestDigsItselfOutOfGravel(t *testing.T) {
+	withAndWithoutAJob(t, func(t *testing.T, r *bottest.Rig, wait func(int)) {
+		r.Command("fill %v %v stone", r.At(-1, 0, -1), r.At(1, 1, 1))
+		r.Command("fill %v %v gravel", r.Origin, r.At(0, 1, 0))
+		wait(300)
+		expectAlive(t, r, 12)
+	})
+}
+
+func TestEatsWhenHungryAndTakesItsToolBack(t *testing.T) {
+	withAndWithoutAJob(t, func(t *testing.T, r *bottest.Rig, wait func(int)) {
+		for _, item := range []string{"iron_pickaxe", "golden_apple", "spider_eye", "rotten_flesh", "bread 5"} {
+			r.Command("give Steward %s", item)
+		}
+		r.Command("sandbox food Steward 6")
+		wait(200)
+		if p := r.Player(); p.Food != 16 || p.Count("bread") != 3 || len(p.Items) != 5 || p.Held != 0 {
+			t.Errorf("food %d, holding slot %d of %v", p.Food, p.Held, p.Items)
+		}
+	})
+}
+
+func TestFightsBack(t *testing.T) {
+	for _, monster := range []string{"zombie", "skeleton", "spider"} {
+		t.Run(monster, func(t *testing.T) {
+			withAndWithoutAJob(t, func(t *testing.T, r *bottest.Rig, wait func(int)) {
+				r.Command("time set midnight")
+				r.Command("give Steward stone_sword")
+				r.Command("summon %s %v", monster, r.At(9, 0, 0))
+				if wait(600); alive(r, monster) > 0 {
+					t.Errorf("the %s lives", monster)
+				}
+				expectAlive(t, r, 10)
+			})
+		})
+	}
+}
+
+func TestFleesFromACreeper(t *testing.T) {
+	withAndWithoutAJob(t, func(t *testing.T, r *bottest.Rig, wait func(int)) {
+		r.Command("summon creeper %v", r.At(8, 0, 0))
+		wait(600)
+		r.Call("observe", "", "fled from a creeper")
+		expectAlive(t, r, 20)
+	})
+}
+
+func TestFleesWhenItMayNotFight(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Permissions.Forbidden = []action.Ability{action.Attacking}
+		r.Command("time set midnight")
+		r.Command("summon zombie %v", r.At(6, 0, 0))
+		testkit.Check(t, r.Do(func(a *action.Actor) error { return a.Wait(300) }))
+		if zombie := r.Server.Entities()[0]; zombie.Health != 20 {
+			t.Errorf("the bot hit the zombie: %+v", zombie)
+		}
+		expectAlive(t, r, 15)
+	})
+}
+
+func TestDigGoesOnAfterAFight(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("time set midnight")
+		r.Command("give Steward diamond_pickaxe")
+		r.Command("give Steward iron_sword")
+		r.Command("setblock %v obsidian", r.At(-1, 0, 0))
+		r.Command("summon zombie %v", r.At(9, 0, 0))
+		r.Call("dig_block", bottest.XYZ(r.At(-1, 0, 0)), "with diamond_pickaxe", "+1 obsidian")
+		if alive(r, "zombie") > 0 {
+			t.Error("the zombie lives")
+		}
+	})
+}
+
+func TestDeathIsReportedAndTheBotCarriesOn(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("give Steward diamond 3")
+		r.Command("tp Steward %v", r.At(200, 0, 0))
+		r.Command("setblock %v obsidian", r.At(201, 0, 0))
+		end := r.Server.Ticks() + 60
+		r.EachTick(func() {
+			if r.Server.Ticks() == end {
+				r.Server.Command("kill Steward")
+			}
+		})
+		r.Fails("dig_block", bottest.XYZ(r.At(201, 0, 0)), "died at (200, -60, 0)", "Steward was killed", "-3 diamond")
+		r.Call("dig_block", bottest.XYZ(r.At(1, -1, 0)), "+1 dirt")
+		r.Call("observe", "", "died at (200, -60, 0)", "Health 20")
+	})
+}
+
+func TestChangeOfDimension(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("give Steward stone 2")
+		for _, dimension := range []string{"the_nether", "overworld"} {
+			r.Command("execute in %s run fill 0 99 0 4 103 4 glass hollow", dimension)
+			r.Command("execute in %s run tp Steward 1 100 1", dimension)
+			r.Call("observe", "", dimension)
+			r.Call("place_block", `{"x":3,"y":100,"z":3,"item":"stone"}`, "-1 stone")
+			testkit.Contains(t, r.Command("execute in %s if block 3 100 3 stone", dimension), "passed")
+			r.Command("give Steward stone")
+		}
+	})
+}
