@@ -174,7 +174,7 @@ func TestTenBotsWorkAtOnceAndStoppingOneDisturbsNoOther(t *testing.T) {
 				if _, err := action.Place(a, site(i).Offset(3, 1, 0), action.PlaceOptions{Item: a.Data.Items.Named("dirt")}); err != nil {
 					return err
 				}
-				return action.Walk(a, path.Within{Point: site(i).Offset(-10, 1, 0).Floor(), Distance: 1}, action.WalkOptions{})
+				return action.Walk(a, path.Within{Point: site(i).Offset(-10, 1, 0).Floor(), Distance: 1.5}, action.WalkOptions{})
 			}))
 		}
 		r.Step(40)

@@ -8,9 +8,12 @@
   // results holds the objects that calls have returned. When one is passed on,
   // it stands for its entity or its position, whatever else it says.
   const results = new WeakSet();
+  // descriptive holds what results say beside a position. It is ignored when one is spread into arguments.
+  const descriptive = new Set();
   const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
   const remember = (_, value) => {
     if (isObject(value)) results.add(value);
+    if (isObject(value) && "x" in value) Object.keys(value).forEach((key) => descriptive.add(key));
     return value;
   };
   const plain = (_, value) => {
@@ -34,7 +37,8 @@
       } else if (results.has(arg) && "x" in arg) {
         Object.assign(given, { x: arg.x, y: arg.y, z: arg.z });
       } else if (isObject(arg)) {
-        Object.assign(given, arg);
+        const spread = (key) => "x" in arg && key !== "bot" && descriptive.has(key) && !params.includes(key);
+        Object.assign(given, Object.fromEntries(Object.entries(arg).filter(([key]) => !spread(key))));
       } else {
         const free = params.find((param) => !(param in given));
         if (free === undefined) throw new TypeError(`${name}: too many arguments; it takes (${params.join(", ")})`);
