@@ -10,6 +10,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/internal/config"
+	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/mcp/catalog"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -35,4 +36,19 @@ func (in *instance) openBots(source reports.Config) (*botkit.Fleet, tool.Set) {
 	})
 	in.onClose(fleet.Close)
 	return fleet, catalog.Bots{Fleet: fleet, ProtectedAreas: func() []action.Area { return in.settings.Load().Bots.Areas() }}.Tools()
+}
+
+// botGauges tell whether the host keeps up with its bots.
+func botGauges(fleet *botkit.Fleet) []mcp.Gauge {
+	var bots, ticks, late int64
+	for _, bot := range fleet.Bots(botkit.Caller{}) {
+		if state, err := bot.Presence(); err == nil {
+			bots, ticks, late = bots+1, ticks+state.Now, late+state.LateTicks
+		}
+	}
+	return []mcp.Gauge{
+		{Name: "bots", Help: "Bots in the world.", Value: float64(bots)},
+		{Name: "bot_ticks", Help: "Ticks that those bots have run since they joined.", Value: float64(ticks)},
+		{Name: "bot_late_ticks", Help: "Ticks that they skipped, or began over 25 ms late.", Value: float64(late)},
+	}
 }

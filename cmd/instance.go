@@ -112,7 +112,7 @@ func (in *instance) openTools(extra tool.Set) error {
 	var err error
 	in.gateway, err = gateway.Open(in.settings.Load(), gateway.Parts{
 		Catalog: all, Send: in.admin.Send, OnRightsChanged: in.fleet.StopJobsOf, Status: in.describe, OnConfig: in.configure,
-		Probes: mcp.Probes{Ready: in.ready, Gauges: in.gauges},
+		Probes: mcp.Probes{Ready: in.ready, Gauges: func() []mcp.Gauge { return append(in.gauges(), botGauges(in.fleet)...) }},
 	})
 	if _, busy := errors.AsType[*net.OpError](err); busy {
 		return err // The port or the address may be free in a moment.
