@@ -132,12 +132,8 @@ func (w *whitelist) edit(added map[string]bool) error {
 	if err := w.writeAdded(added); err != nil {
 		return err
 	}
-	mode := fs.FileMode(0o644)
-	if place.Info != nil {
-		mode = place.Info.Mode().Perm()
-	}
 	w.unloaded = true
-	return place.Write(form.Encode(list.String()), mode)
+	return place.Write(form.Encode(list.String()), place.Mode())
 }
 
 func (w *whitelist) reload(ctx context.Context) error {

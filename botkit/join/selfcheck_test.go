@@ -10,11 +10,17 @@ import (
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 
-func TestSelfCheckOnAnUnknownRelease(t *testing.T) {
+// FutureRelease is the newest embedded one under a protocol number that nobody knows.
+func FutureRelease(t *testing.T) *gamedata.Release {
 	facts := embedded(t, gamedata.NewestEmbedded).Facts()
 	facts.Protocol = proto.NewestProtocol + 1
 	future, err := gamedata.New(facts)
 	testkit.Check(t, err)
+	return future
+}
+
+func TestSelfCheckNamesWhatFailed(t *testing.T) {
+	future := FutureRelease(t)
 	chunk := func(nonAir int16, state uint32) *proto.LevelChunk {
 		blocks, biomes := proto.Container{Palette: []uint32{state}}, proto.Container{Palette: []uint32{0}}
 		return &proto.LevelChunk{Data: proto.NewCodec(future).AppendSection(nil, proto.Section{NonAir: nonAir, Blocks: blocks, Biomes: biomes})}

@@ -182,3 +182,18 @@ func TestBotSurvivesReconfigurationAndFollowsOnlyAllowedTransfers(t *testing.T) 
 	s.typeLine(fmt.Sprintf("transfer 127.0.0.1 %d Steward", ports[0]))
 	lobby.await("Steward joined the game")
 }
+
+func TestAttachWhitelistsItsBotThroughRCON(t *testing.T) {
+	t.Parallel()
+	dir := serverFolder(t, "", fmt.Sprintf("%swhite-list=true\nenable-rcon=true\nrcon.password=secret\nrcon.port=%d", smallFlatWorld, freePort(t)))
+	owners := accountList("Alex")
+	testkit.WriteFiles(t, dir, map[string]string{"whitelist.json": owners})
+	spawn(t, command(t, dir, "sandbox")).await("Done")
+	s := start(t, dir, "attach")
+	s.awaitReady()
+	s.as("player").call("get_position", nil)
+	s.stop()
+	if _, err := joinAsGuest(t, dir, join.Options{Name: "Steward"}); join.CauseOf(err) != join.NotWhitelisted || testkit.ReadFile(t, dir, "whitelist.json") != owners {
+		t.Errorf("afterwards, someone with the bot's name got %v", err)
+	}
+}
