@@ -154,9 +154,13 @@ func TestWritingRefusesWhatAServerWouldKickFor(t *testing.T) {
 func TestNonFiniteCoordinatesNeverReachABot(t *testing.T) {
 	c := codecFor(t, v1_21_4)
 	for _, bad := range []float64{math.NaN(), math.Inf(1)} {
-		raw := c.mustEncode(t, toClient, &PlayerPosition{Placement: Placement{Velocity: cube.Vec{Y: bad}}})[0]
+		raw := c.mustEncode(t, toClient, &PlayerPosition{Placement: Placement{Pos: cube.Vec{Y: bad}}})[0]
 		if got, err := c.Decode(gamedata.Play, gamedata.Clientbound, raw); err == nil {
 			t.Errorf("read %+v", got)
+		}
+		raw = c.mustEncode(t, toClient, &PlayerPosition{Placement: Placement{Velocity: cube.Vec{X: 1, Y: bad}}})[0]
+		if got := decodeAs[*PlayerPosition](t, c, toClient, "player_position", raw.Data).Velocity; got != (cube.Vec{X: 1}) {
+			t.Errorf("read the velocity %v", got)
 		}
 	}
 }

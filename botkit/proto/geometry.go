@@ -13,10 +13,12 @@ func (w *wire) pos(p *cube.Pos) {
 	store(w, p, cube.Pos{X: int(packed >> 38), Y: int(packed << 52 >> 52), Z: int(packed << 26 >> 38)})
 }
 
+func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
 // finite keeps a server's NaN or infinity out of a bot's physics. A server
 // judges its clients' numbers itself.
 func (w *wire) finite(sum float64) {
-	if !w.writing && w.direction == gamedata.Clientbound && (math.IsNaN(sum) || math.IsInf(sum, 0)) {
+	if !w.writing && w.direction == gamedata.Clientbound && !isFinite(sum) {
 		w.failf("a coordinate is not a finite number")
 	}
 }
@@ -147,7 +149,12 @@ type Placement struct {
 
 func (w *wire) placement(p *Placement) {
 	w.vec(&p.Pos)
-	w.vec(&p.Velocity)
+	for _, axis := range [3]*float64{&p.Velocity.X, &p.Velocity.Y, &p.Velocity.Z} {
+		// A server that has no velocity to give, such as flying-squid, may send NaN.
+		if w.float64(axis); !isFinite(*axis) {
+			store(w, axis, 0)
+		}
+	}
 	w.rotation(&p.Rotation)
 }
 
