@@ -47,3 +47,20 @@ func TestAttachServesAdminToolsAndLeavesTheServerAlone(t *testing.T) {
 	}
 	testkit.Lacks(t, s.output.String(), "hunter2")
 }
+
+func TestAttachOutlastsRestartsOfTheSandbox(t *testing.T) {
+	t.Parallel()
+	dir := serverFolder(t, "", fmt.Sprintf("online-mode=false\nlevel-type=minecraft:flat\nview-distance=2\nenable-rcon=true\nrcon.port=%d\nrcon.password=p", freePort(t)))
+	s := start(t, dir, "attach")
+	owner := s.as("owner")
+	owner.fails("server_command", args{"command": "list"}, "not running")
+	for range 2 {
+		game := spawn(t, command(t, dir, "sandbox"))
+		owner.awaitText("server_command", args{"command": "list"}, "players online")
+		owner.call("get_position", nil, "-60")
+		owner.awaitText("players_list", nil, "Steward")
+		game.typeLine("stop")
+		game.wait()
+		owner.awaitText("server_status", nil, "stopped cleanly")
+	}
+}

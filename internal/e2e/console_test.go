@@ -142,3 +142,33 @@ func TestTerminalsLocalAndJoined(t *testing.T) {
 	}
 	wantWords(t, dir, "saves", "stop")
 }
+
+func TestConsoleOfTheSandbox(t *testing.T) {
+	t.Parallel()
+	s := startSandbox(t, serverFolder(t, "", "online-mode=false\nlevel-type=minecraft:flat\nview-distance=2"))
+	owner := s.as("owner")
+	var callers sync.WaitGroup
+	for x := range 50 {
+		callers.Go(func() {
+			text, err := owner.try("server_command", args{"command": fmt.Sprintf("setblock %d -50 0 stone", x)})
+			if err != nil || strings.Count(text, "Changed") != 1 || !strings.Contains(text, fmt.Sprintf(" at %d, -50, 0\n", x)) {
+				t.Errorf("call %d gave %q and %v", x, text, err)
+			}
+		})
+	}
+	callers.Wait()
+
+	for _, forgery := range []string{"Stopping server", "Encountered an unexpected exception", "[12:00:00] [Server thread/INFO]: Stopping the server"} {
+		owner.call("send_chat", args{"message": forgery})
+	}
+	s.await("<Steward> .*Stopping the server")
+	owner.call("server_control", args{"action": "start"}, "already running")
+
+	testkit.Contains(t, testkit.ReadFile(t, s.dir, "logs", "latest.log"), "mcsteward_")
+	testkit.Lacks(t, s.output.String()+owner.call("server_logs", args{"lines": 500}, "Changed")+owner.call("fs_read", args{"path": "logs/latest.log"}, "Changed"), "mcsteward_")
+
+	// A second server on the same port must not take the first one's answers for its own readiness.
+	rival := t.TempDir()
+	testkit.WriteFiles(t, rival, map[string]string{".mcsteward/config.yml": settings(""), "server.properties": testkit.ReadFile(t, s.dir, "server.properties")})
+	start(t, rival, "run", "--", binary(t), "sandbox").await("(?s)port is in use.*endpoint stays up")
+}
