@@ -1,11 +1,13 @@
 package cmd
 
 import (
+	"context"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
+	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper/attach"
 )
@@ -29,7 +31,13 @@ func attachCommand(extra tool.Set) *cobra.Command {
 			return err
 		}
 		defer in.close()
-		server, err := attach.Open(attach.Config{Dir: in.dir, Feed: in.feed, Address: *address, Password: os.Getenv(rconPasswordVariable)})
+		server, err := attach.Open(attach.Config{
+			Dir: in.dir, Feed: in.feed, Address: *address, Password: os.Getenv(rconPasswordVariable),
+			Ping: func(ctx context.Context, address string) error {
+				_, err := join.Ping(ctx, join.Options{Address: address})
+				return err
+			},
+		})
 		if err != nil {
 			return needsOwner{err}
 		}

@@ -130,6 +130,11 @@ func checkUnit(unit *systemd.Unit) error {
 		obstacles = append(obstacles, fmt.Errorf("the folder belongs to root, and a server must not run as root. Give it an account of its own:\n"+
 			"  sudo useradd --system --home-dir %[2]q %[1]s; sudo chown -R %[1]s: %[2]q", unit.User, unit.Dir))
 	}
+	for _, path := range unit.Writable {
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			obstacles = append(obstacles, fmt.Errorf("the service cannot create %s; create it, and give it to %s", path, unit.User))
+		}
+	}
 	if path := unit.Hidden(); path != "" {
 		obstacles = append(obstacles, fmt.Errorf("%s is in a temporary folder, which the service cannot see; move it", path))
 	} else if strings.Contains(unit.Program, "/go-build") {

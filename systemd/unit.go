@@ -46,10 +46,14 @@ func (u Unit) Render() (string, error) {
 	if err := u.check(); err != nil {
 		return "", err
 	}
+	writable := []string{u.Dir}
+	for _, path := range u.Writable {
+		writable = append(writable, "-"+path) // A missing backup disk must not keep the server down.
+	}
 	settings := map[string]string{
 		"User":             escapeSpecifiers(u.User),
 		"WorkingDirectory": escapeSpecifiers(u.Dir),
-		"ReadWritePaths":   quoteAll(slices.Concat([]string{u.Dir}, u.Writable)),
+		"ReadWritePaths":   quoteAll(writable),
 		"ExecStart":        commandLine(u.Program, u.Args...),
 		"ExecReload":       commandLine(u.Program, "reload"),
 		"TimeoutStopSec":   fmt.Sprintf("%.0fs", (u.StopTime + stopMargin).Seconds()),

@@ -34,7 +34,7 @@ func TestTextStaysText(t *testing.T) {
 	testkit.Check(t, err)
 	testkit.Contains(t, text,
 		"\nExecStart=/bin/sh run -- java \"-Dmotd=100%% \\\"$$HOME\\\"\" \";\" \"\"\n",
-		"\nWorkingDirectory=/srv/my 100%% server\n", "\nReadWritePaths=\"/srv/my 100%% server\" \"/mnt/it's\"\n",
+		"\nWorkingDirectory=/srv/my 100%% server\n", "\nReadWritePaths=\"/srv/my 100%% server\" \"-/mnt/it's\"\n",
 		"\nTimeoutStopSec=720s\n", "\nAmbientCapabilities=CAP_NET_BIND_SERVICE\n")
 	for _, dir := range []string{"/srv/a\nUser=root", `/srv/a\`, "/srv/a ", "/srv/\xff"} {
 		if _, err := (Unit{Program: "/bin/sh", Dir: dir}).Render(); err == nil {

@@ -25,6 +25,9 @@ type Evidence struct {
 
 // Note takes the run's next event.
 func (e *Evidence) Note(event logline.Event) {
+	if (event.Kind == logline.Crash || event.Kind == logline.Watchdog) && !e.stopping {
+		e.stopAsked, e.stopper = false, "" // It was still ticking, so no stop was under way.
+	}
 	switch event.Kind {
 	case logline.Done:
 		*e = Evidence{ready: true, stopAsked: e.stopAsked && !e.ready}
@@ -63,13 +66,17 @@ func (e *Evidence) Explain(exit *Exit) {
 func (e *Evidence) judge(exit *Exit) (Cause, string) {
 	// A JVM that saved on SIGHUP, SIGINT or SIGTERM exits with 128 plus the signal.
 	signalled := map[int]string{129: "SIGHUP", 130: "SIGINT", 143: "SIGTERM"}[exit.Code]
+	stopped := "stopped cleanly"
+	if exit.Signal != "" || exit.EndedBy != NoStep || e.crashed {
+		stopped = "did not finish the shutdown begun"
+	}
 	switch {
 	case e.fatal.Kind != logline.None:
 		return fatalCause(e.fatal)
 	case e.stopper != "":
-		return CauseCleanStop, "stopped cleanly by " + e.stopper
+		return CauseCleanStop, stopped + " by " + e.stopper
 	case e.stopAsked:
-		return CauseCleanStop, "stopped cleanly by the stop command"
+		return CauseCleanStop, stopped + " by the stop command"
 	case e.watchdog:
 		return CauseCrash, "crashed: a tick took so long that the watchdog ended the server"
 	case e.restarting && !e.crashed:
@@ -81,7 +88,7 @@ func (e *Evidence) judge(exit *Exit) (Cause, string) {
 	case signalled != "" && exit.EndedBy == NoStep:
 		return CauseCleanStop, "stopped cleanly on " + signalled + " from another program"
 	case e.stopping && e.ready && (exit.Code <= 0 && exit.Signal == "" || exit.EndedBy != NoStep):
-		return CauseCleanStop, "stopped cleanly of its own accord"
+		return CauseCleanStop, stopped + " of its own accord"
 	case exit.Signal == "SIGKILL" || exit.Code == 137:
 		return CauseCrash, "crashed: killed from outside with no crash report, as happens when the machine runs out of memory"
 	case !e.ready:

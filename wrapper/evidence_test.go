@@ -33,7 +33,8 @@ func TestVerdicts(t *testing.T) {
 		reason string
 	}{
 		{done + "System chat: [Alex: Stopping the server]|" + stopping, Exit{}, CauseCleanStop, "by Alex"},
-		{done + "Stopping the server|" + stopping + crash, Exit{Code: 1}, CauseCleanStop, "stop command"},
+		{done + "Stopping the server|" + stopping + crash, Exit{Code: 1}, CauseCleanStop, "did not finish"},
+		{done + "Stopping the server|" + crash + stopping, Exit{}, CauseCrash, "crashed"},
 		{done + stopping, Exit{}, CauseCleanStop, "own accord"},
 		{done + stopping, Exit{Code: -1, Signal: "SIGKILL", EndedBy: StepKill}, CauseCleanStop, "ended by SIGKILL"},
 		{done, Exit{Code: 143}, CauseCleanStop, "SIGTERM"},

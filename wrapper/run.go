@@ -91,7 +91,10 @@ func (r *run) live() *Exit {
 		exit.EndedBy = r.taken
 		switch {
 		case r.wanted != NoStep:
-			exit.Cause, exit.Reason = CauseRequested, "stopped on request"
+			exit.Cause, exit.Reason, exit.CrashReport = CauseRequested, "stopped on request", r.evidence.crashReport
+			if exit.CrashReport != "" {
+				exit.Reason += ", leaving a crash report"
+			}
 		case err == nil:
 			r.evidence.Explain(exit)
 		}

@@ -67,7 +67,7 @@ func TestServiceInstallRefusesWhatCouldNotRun(t *testing.T) {
 	t.Parallel()
 	dir, units, disk := t.TempDir(), t.TempDir(), t.TempDir()
 	testkit.Check(t, os.Symlink(disk, filepath.Join(dir, "world")))
-	testkit.Contains(t, succeed(t, command(t, dir, "service", "install", "--print")), "\nReadWritePaths="+dir+" "+disk+"\n")
+	testkit.Contains(t, succeed(t, command(t, dir, "service", "install", "--print")), "\nReadWritePaths="+dir+" -"+disk+"\n")
 	if !strings.HasPrefix(dir, "/tmp/") {
 		t.Skip("needs TMPDIR below /tmp, which a service cannot see")
 	}

@@ -22,6 +22,7 @@ import (
 const (
 	defaultRCONPort = 25575
 	redialInterval  = time.Second
+	pingTimeout     = 2 * time.Second
 )
 
 // Config says which server to attach to.
@@ -33,6 +34,9 @@ type Config struct {
 	// Address ("host" or "host:port") and Password override server.properties,
 	// which is otherwise read at each attempt to connect.
 	Address, Password string
+	// Ping, if set, succeeds when a game answers at address. It shows that a server
+	// without RCON is up where its world's lock cannot be seen, as across a VM.
+	Ping func(ctx context.Context, address string) error
 }
 
 // Server is a server seen from outside. It is safe for concurrent use.
@@ -115,13 +119,20 @@ func (s *Server) keepConnected(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		s.report(err, wrapper.WorldInUse(s.config.Dir))
+		s.report(err, wrapper.WorldInUse(s.config.Dir) || s.answersPing(ctx))
 		select {
 		case <-ctx.Done():
 		case <-s.redial:
 		case <-time.After(redialInterval):
 		}
 	}
+}
+
+func (s *Server) answersPing(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	address, err := s.GameAddress()
+	return err == nil && s.config.Ping != nil && s.config.Ping(ctx, address) == nil
 }
 
 // connect serves requests on one connection, and returns why it ended.
@@ -192,6 +203,8 @@ func (s *Server) report(trouble error, alive bool) {
 		state = wrapper.Stopped
 	case state.Down():
 		state = wrapper.Running
+	case s.evidence.Ending():
+		state = wrapper.Stopping
 	}
 	if detail := "no commands can be sent: " + trouble.Error(); detail != s.status.Detail || state != s.status.State {
 		slog.Warn(fmt.Sprintf("The server is %s, and %s", state, detail))

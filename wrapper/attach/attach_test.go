@@ -2,6 +2,7 @@ package attach
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -176,6 +177,8 @@ func TestSaysWhyCommandsCannotBeSent(t *testing.T) {
 	testkit.WriteFiles(t, g.dir, map[string]string{"server.properties": "enable-rcon=false\nrcon.password=first\n"})
 	_, err = g.attach(Config{}).Run(t.Context(), "list", console.Options{})
 	testkit.Fails(t, err, "enable-rcon=true")
+	pinged := g.attach(Config{Ping: func(context.Context, string) error { return nil }})
+	testkit.Fails(t, pinged.WhileStopped(func() error { return nil }), "not stopped")
 }
 
 func TestGameAddressIsOnRCONsHost(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -39,7 +40,7 @@ func (c Command) JavaProgram() string {
 // consoleProperties make a JVM write UTF-8 in any locale, and leave out the
 // prompt and colours that we would only remove again.
 const consoleProperties = "-Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Dstdin.encoding=UTF-8 " +
-	"-Dsun.stdout.encoding=UTF-8 -Dsun.stderr.encoding=UTF-8 -Dfile.encoding=UTF-8 " +
+	"-Dsun.stdout.encoding=UTF-8 -Dsun.stderr.encoding=UTF-8 " +
 	"-Dterminal.jline=false -Dterminal.ansi=false"
 
 // Exec prepares the command to run in dir, with extra JVM system properties.
@@ -48,11 +49,15 @@ func (c Command) Exec(dir string, properties map[string]string) *exec.Cmd {
 	command.Dir = dir
 	// Of repeated options the last counts: the owner's outrank our defaults, but not properties.
 	options := []string{consoleProperties, os.Getenv("JDK_JAVA_OPTIONS")}
+	if runtime.GOOS != "windows" { // There, an old server's plugins have saved their files in a code page.
+		options = slices.Insert(options, 0, "-Dfile.encoding=UTF-8")
+	}
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
 		options = append(options, quoteOption("-D"+name+"="+properties[name]))
 	}
 	command.Env = append(slices.DeleteFunc(command.Environ(), isOursAlone), "JDK_JAVA_OPTIONS="+strings.Join(options, " "))
-	if bin := filepath.Dir(c.Java); filepath.IsAbs(c.Java) {
+	usual, _ := exec.LookPath("java") // Having none differs from any choice.
+	if bin := filepath.Dir(c.Java); filepath.IsAbs(c.Java) && c.Java != usual {
 		command.Env = append(command.Env, "JAVA_HOME="+filepath.Dir(bin), "PATH="+bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	}
 	return command
