@@ -71,14 +71,13 @@ type examination struct {
 func (d Doctor) Diagnose(ctx context.Context) (Diagnosis, error) {
 	x := &examination{dir: d.Dir, status: d.Status(ctx), worldRelease: readWorldRelease(d.Dir)}
 	x.State = x.status.State
-	history, err := d.Logs.History()
-	if err == nil {
-		defer history.Close()
-		x.history = history.Logs
-	}
-	x.warn(err)
+	history := d.Logs.History()
+	defer history.Close()
+	x.history = history.Logs
+	x.warn(history.Unreadable)
 	limited, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
+	var err error
 	x.installed, err = d.Plugins.List(limited)
 	x.warn(err)
 	x.report, err = newestReport(d.Dir)
@@ -138,7 +137,11 @@ func (x *examination) examineLastRun(ctx context.Context) {
 		x.note("The server fell behind %d time(s), by up to %.1f s. So little lag is usual, above all just after a start.", s.lagCount, s.worstLag.Seconds())
 	}
 	if s.otherErrors > 0 && !slices.ContainsFunc(x.Findings, isFatal) {
-		x.note("%d other error line(s) match no known failure; server_logs with level error shows them.", s.otherErrors)
+		from := ""
+		if len(s.otherCulprits) > 0 {
+			from = ", some from " + someOf(s.otherCulprits, 5) + ","
+		}
+		x.note("%d other error(s)%s match no known failure; server_logs with level error shows them.", s.otherErrors, from)
 	}
 	if s.started && !s.ready && len(x.Findings) == 0 && x.State != wrapper.Running {
 		x.note("The log ends before the server had finished starting.")

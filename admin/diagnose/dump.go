@@ -60,7 +60,7 @@ func (s *scanner) endDump() {
 	if d.event.Kind == logline.Stalled {
 		f.Kind, f.Severity, f.vague = Lag, Warning, false
 		f.subject = "stall in " + f.Culprit
-		f.Cause = m.fill(fmt.Sprintf("The server did not respond for %d s, says the watchdog. It was {activity|busy}{blame}.", d.event.Number))
+		f.Cause = m.fill(fmt.Sprintf("The server did not respond for %d s, says the watchdog{activity}{blame}.", d.event.Number))
 		f.Next = m.fill("{advice|" + lagNext + "}")
 	}
 	s.found.add(f)
@@ -68,7 +68,9 @@ func (s *scanner) endDump() {
 
 // setStall fills in what a stalled thread was doing, and what helps.
 func (m match) setStall(frames []string) {
-	m.values["activity"], m.values["advice"] = activity(frames)
+	if doing, whatHelps := activity(frames); doing != "" {
+		m.values["activity"], m.values["advice"] = ". It was "+doing, whatHelps
+	}
 	if who := m.values["who"]; who != "" {
 		m.values["advice"] = strings.TrimSpace("Update " + who + ", or set it aside with plugin_toggle. " + m.values["advice"])
 	}

@@ -81,6 +81,8 @@ type Finding struct {
 	subject string
 	// vague marks a finding that only says that something failed.
 	vague bool
+	// stray marks an error that was merely logged, with no sign that it broke anything.
+	stray bool
 }
 
 // findings merges those that tell of the same thing. One goroutine owns it.
@@ -98,6 +100,7 @@ func (all *findings) add(f Finding) {
 		return
 	}
 	known := &(*all)[i]
+	stray := known.stray && f.stray
 	if f.Culprit == "" || known.Culprit == "" || known.blames(f.Culprit) {
 		known.Count += f.Count
 	} else if len(known.Others) < maxFindings {
@@ -108,7 +111,7 @@ func (all *findings) add(f Finding) {
 		f.Count, f.Others, f.Severity = known.Count, known.Others, max(f.Severity, known.Severity)
 		*known = f
 	}
-	known.Severity = max(known.Severity, f.Severity)
+	known.Severity, known.stray = max(known.Severity, f.Severity), stray
 }
 
 // weight ranks two findings on one thing by how much they tell.

@@ -160,7 +160,7 @@ func sceneRules() []rule {
 		{kind: Dump, pattern: `(?:Description: )?(?P<doing>Level dump|Manually triggered debug crash)$`,
 			cause: "This crash report was asked for ({doing}), and shows no fault.", next: "Nothing needs doing."},
 		{kind: Crash, severity: Fatal, cause: crashed, next: readTrace,
-			pattern: `Description: (?P<doing>[\w ,;]{1,100})|(?:Encountered an unexpected exception|Reported exception thrown!|Minecraft has crashed!)$|(?P<doing>Exception in server tick loop)$`},
+			pattern: `Description: (?P<doing>[\w ,;/'-]{1,100})|(?:Encountered an unexpected exception|Reported exception thrown!|Minecraft has crashed!)$|(?P<doing>Exception in server tick loop)$`},
 		{kind: Crash, severity: Fatal, cause: "The server failed to start{blame}.", next: readTrace,
 			pattern: `(?:Failed to start the minecraft server|A critical error occurred|Incompatible mod(?:s found| set)!|Unable to launch)$|` +
 				`Exception in thread "(?:main|ServerMain)"|Uncaught exception in thread "main"|Error during pre-loading phase|Error: LinkageError|Fatal errors were detected`},
@@ -176,6 +176,6 @@ func tickingNext(thing string) string {
 }
 
 const (
-	watchdogCause = "One tick took so long that the watchdog ended the server. It was {activity|busy}{blame}."
+	watchdogCause = "One tick took so long that the watchdog ended the server{activity}{blame}."
 	watchdogNext  = "{advice|Profile the server with spark to find the slow work.} Raising max-tick-time only hides the stall."
 )

@@ -89,6 +89,8 @@ var failures = []struct {
 	{failed + "net.minecraft.util.DirectoryLock$LockException: /srv/world/session.lock: already locked (possibly by other Minecraft instance?)\n", WorldLocked, "", "Stop that server"},
 	{errorLine + "Failed to save chunk 1,2\njava.io.IOException: No space left on device\n", Host, "", "disk is full"},
 	{"Unrecognized VM option 'UseConcMarkSweepGC'\nError: Could not create the Java Virtual Machine.\n", Launch, "", "option"},
+	{heading + "Exception chunk generation/loading\n\njava.lang.IllegalStateException\n\tat TRANSFORMER/fast@1/a.fast.B.c(B.java:1)\n" +
+		"\tat TRANSFORMER/minecraft@1/net.minecraft.A.handler$zmp000$threads$tick(A.java:1)\n", Crash, "fast", "generation/loading); the stack trace points to fast. Also in the trace: threads."},
 	{errorLine + "[Shop] Something new went wrong\njava.lang.IllegalStateException: novel\n\tat Shop-2.jar/a.Shop.run(Shop.java:1) ~[Shop-2.jar:?]\n", Exception, "Shop-2.jar", "Update Shop-2.jar"},
 }
 
@@ -104,7 +106,7 @@ func TestKindsOfFailure(t *testing.T) {
 }
 
 func TestChatAndNoiseAreNoFailures(t *testing.T) {
-	log := started + done + behind +
+	log := started + errorLine + "Could not read a recipe\njava.io.EOFException\n\tat a.b.C.d(C.java:1)\n" + done + behind +
 		warnLine + "Error loading class: net/minecraft/client/X (java.lang.ClassNotFoundException: net.minecraft.client.X)\n" +
 		errorLine + "Attempted to load class net/minecraft/client/X for invalid dist DEDICATED_SERVER\n" +
 		errorLine + "[Shop] Update check failed\njava.net.UnknownHostException: example.net\n\tat a.Shop.check(Shop.java:1)\n" +

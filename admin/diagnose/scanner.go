@@ -3,6 +3,7 @@ package diagnose
 import (
 	"fmt"
 	"hash/maphash"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,8 +25,10 @@ type scanner struct {
 	crashReport string
 	// otherErrors counts error lines that no finding accounts for.
 	otherErrors int
-	lagCount    int
-	worstLag    time.Duration
+	// otherCulprits are those known of them.
+	otherCulprits []string
+	lagCount      int
+	worstLag      time.Duration
 
 	// loose gathers lines without a header, which make sense only together.
 	loose strings.Builder
@@ -83,6 +86,16 @@ func (s *scanner) note(event logline.Event) {
 		s.started = true
 	case logline.Done:
 		s.ready = true
+		// Hardly any server with mods starts without a few errors that do no harm.
+		s.found = slices.DeleteFunc(s.found, func(f Finding) bool {
+			if f.stray {
+				s.otherErrors += f.Count
+				if f.Culprit != "" {
+					s.otherCulprits = append(s.otherCulprits, f.Culprit)
+				}
+			}
+			return f.stray
+		})
 		for i := range s.found { // Whatever failed, the server started in spite of it.
 			s.found[i].Severity = min(s.found[i].Severity, Broken)
 		}

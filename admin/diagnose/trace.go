@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"iter"
 	"net/url"
 	"regexp"
 	"slices"
@@ -74,22 +75,32 @@ func isPlatform(class string) bool {
 	return !strings.Contains(class, ".") || slices.ContainsFunc(platform, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
 }
 
+// suspects yields the plugins and mods in a trace, innermost first and with repeats.
+func suspects(trace []string, installed plugins.List) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, line := range trace {
+			f, ok := parseFrame(line)
+			who := ""
+			switch merged := mergedMethod.FindStringSubmatch(f.method); {
+			case !ok:
+			case merged != nil && !strings.HasPrefix(merged[1], "fabric-"):
+				who = merged[1]
+			case !isPlatform(f.class):
+				who = ownerOf(f.class, f.origin, installed)
+			case f.method == "main":
+				return // Below it is only whatever launched the game.
+			}
+			if who != "" && !yield(who) {
+				return
+			}
+		}
+	}
+}
+
 // suspect names the first plugin or mod in a trace, or returns "".
 func suspect(trace []string, installed plugins.List) string {
-	for _, line := range trace {
-		f, ok := parseFrame(line)
-		if !ok {
-			continue
-		}
-		if merged := mergedMethod.FindStringSubmatch(f.method); merged != nil && !strings.HasPrefix(merged[1], "fabric-") {
-			return merged[1]
-		}
-		if !isPlatform(f.class) {
-			return ownerOf(f.class, f.origin, installed)
-		}
-		if f.method == "main" {
-			break // Below it is only whatever launched the game.
-		}
+	for who := range suspects(trace, installed) {
+		return who
 	}
 	return ""
 }

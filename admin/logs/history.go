@@ -12,7 +12,9 @@ type History struct {
 	// Logs are newest first. The first is the console's output if the last run
 	// wrote nothing to the latest log.
 	Logs []Log
-	logs *snapshot
+	// Unreadable, unless nil, is why files are missing from Logs.
+	Unreadable error
+	logs       *snapshot
 }
 
 // Log is one file, or the console's output.
@@ -24,16 +26,13 @@ type Log struct {
 }
 
 // History opens the logs as they are now.
-func (r *Reader) History() (*History, error) {
-	logs, err := r.snapshot()
-	if err != nil {
-		return nil, err
-	}
-	h := &History{logs: logs}
+func (r *Reader) History() *History {
+	logs := r.snapshot()
+	h := &History{Unreadable: logs.unreadable, logs: logs}
 	for _, part := range slices.Backward(logs.between(mark{}, logs.endOfAll())) {
 		h.Logs = append(h.Logs, Log{Source: part.name, whole: part, logs: logs})
 	}
-	return h, nil
+	return h
 }
 
 // Close releases the logs.

@@ -88,11 +88,7 @@ func (r *Reader) Read(ctx context.Context, rules Rules, query Query) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	logs, err := r.snapshot()
-	if err != nil {
-		return Result{}, err
-	}
-	s := &search{snapshot: logs, filter: shown, page: &page{rules: rules, wanted: min(cmp.Or(query.Lines, DefaultLines), rules.MaxLines)}}
+	s := &search{snapshot: r.snapshot(), filter: shown, page: &page{rules: rules, wanted: min(cmp.Or(query.Lines, DefaultLines), rules.MaxLines)}}
 	defer func() { s.close() }() // A wait replaces the snapshot.
 
 	limited, cancel := context.WithTimeout(ctx, cmp.Or(query.Timeout, DefaultTimeout))
@@ -183,10 +179,11 @@ func (s *search) finish(query Query, result *Result) {
 	if s.page.refused && s.page.lines < cmp.Or(query.Lines, DefaultLines) || s.page.cut {
 		result.note("Limited to this profile's %d lines and %d bytes.", rules.MaxLines, rules.MaxBytes)
 	}
+	s.report(s.unreadable)
 	for _, problem := range s.problems {
 		result.note("Not read in full: %v.", problem)
 	}
-	if len(s.files) == 0 && s.output.text == "" {
+	if len(s.files) == 0 && s.output.text == "" && s.unreadable == nil {
 		result.note("The server has written no log yet.")
 	}
 }

@@ -310,6 +310,18 @@ func TestConsoleStandsInForARunWithoutALog(t *testing.T) {
 	testkit.Eventually(t, "the feed's line", func() bool { return f.read(Query{Lines: 1}).text() == "through the feed\n" })
 }
 
+func TestALogOutsideTheFolderIsNotRead(t *testing.T) {
+	f, outside := newFixture(t), t.TempDir()
+	testkit.WriteFiles(t, outside, map[string]string{"secret": "secret\n"})
+	for _, name := range []string{Latest, "logs/2026-01-01-1.log"} {
+		if err := os.Symlink(filepath.Join(outside, "secret"), filepath.Join(f.path, name)); err != nil {
+			t.Skip(err)
+		}
+	}
+	f.transcript.add("from the console\n", time.Now())
+	testkit.Contains(t, f.expect(Query{}, "from the console\n").notes(), "latest.log: leads outside")
+}
+
 func TestEveryRealLogReadsWhole(t *testing.T) {
 	files, err := filepath.Glob(testkit.RealData(t, "logs", "*.log"))
 	testkit.Check(t, err)

@@ -26,6 +26,8 @@ type snapshot struct {
 	zone          *time.Location
 	// complete is the length of the latest log's finished lines.
 	complete int64
+	// unreadable is why files are missing, as when the logs folder is a link that leads outside.
+	unreadable error
 }
 
 // mark is a place in a snapshot: before it everything has been read.
@@ -37,15 +39,11 @@ type mark struct {
 	console int64
 }
 
-func (r *Reader) snapshot() (*snapshot, error) {
-	s := &snapshot{dir: r.dir, zone: r.transcript.zone(), consoleLength: r.transcript.length()}
+func (r *Reader) snapshot() *snapshot {
 	const tries = 3
 	for try := 1; ; try++ {
-		info, err := s.openFiles()
-		if err != nil {
-			s.close()
-			return nil, err
-		}
+		s := &snapshot{dir: r.dir, zone: r.transcript.zone(), consoleLength: r.transcript.length()}
+		info := s.openFiles()
 		// A rotation in between would have listed the open file under its new name too.
 		if now, err := r.dir.Stat(Latest); info != nil && try < tries && (err != nil || !os.SameFile(info, now)) {
 			s.close()
@@ -54,24 +52,28 @@ func (r *Reader) snapshot() (*snapshot, error) {
 		if started := r.started(); info == nil || info.ModTime().Before(started) {
 			s.output = r.transcript.since(started)
 		}
-		return s, nil
+		return s
 	}
 }
 
-// openFiles describes the latest log, or returns nil if there is none.
-func (s *snapshot) openFiles() (latest fs.FileInfo, err error) {
-	if s.latest, err = s.dir.Open(Latest); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+// openFiles describes the latest log, or returns nil if there is none to read.
+func (s *snapshot) openFiles() fs.FileInfo {
+	var latest fs.FileInfo
+	file, err := s.dir.Open(Latest)
+	if err == nil {
+		if latest, err = file.Stat(); err != nil {
+			file.Close()
+		}
 	}
-	if s.files, err = listRotated(s.dir); err != nil || s.latest == nil {
-		return nil, err
+	if s.files, s.unreadable = listRotated(s.dir); err != nil {
+		if !errors.Is(err, fs.ErrNotExist) {
+			s.unreadable = err
+		}
+		return nil
 	}
-	if latest, err = s.latest.Stat(); err != nil {
-		return nil, err
-	}
-	s.files = append(s.files, &source{name: Latest, content: s.latest, size: latest.Size(), modified: latest.ModTime()})
-	s.complete = finishedLength(s.latest, latest.Size())
-	return latest, nil
+	s.latest, s.complete = file, finishedLength(file, latest.Size())
+	s.files = append(s.files, &source{name: Latest, content: file, size: latest.Size(), modified: latest.ModTime()})
+	return latest
 }
 
 func (s *snapshot) close() {

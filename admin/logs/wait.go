@@ -32,12 +32,8 @@ func (r *Reader) wait(ctx context.Context, s *search, from mark, query Query, re
 		if result.Matched || !r.awaitChange(ctx, seen) {
 			break
 		}
-		fresh, err := r.snapshot()
-		if err != nil {
-			return err
-		}
 		s.close()
-		s.snapshot = fresh
+		s.snapshot = r.snapshot()
 		from, _ = s.locate(checked)
 	}
 

@@ -104,7 +104,7 @@ func (d *Directory) askList(ctx context.Context) (listing, bool) {
 	if err == nil {
 		d.tracker.correct(listed.players, changes)
 	} else if errors.Is(err, errUnreadable) {
-		d.tracker.learn(func(run *runTraits) { run.listless = true })
+		d.tracker.learn(func(run *runTraits) { run.listless = !run.listed })
 	}
 	return listed, err == nil
 }

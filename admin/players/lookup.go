@@ -170,7 +170,9 @@ func (d *Directory) Get(ctx context.Context, nameOrUUID string) (Player, error) 
 	player.Standing = r.standing(player.Identity)
 	file, saved := r.find(player.UUID)
 	player.Saved = file.saved
-	if player.Online {
+	if player.Online && online.Unconfirmed {
+		r.problems = append(r.problems, errors.New("no live values: the server is not answering"))
+	} else if player.Online {
 		if data, err := d.askData(ctx, player.Identity); err == nil {
 			player.State, player.Live = new(ReadState(data)), true
 		} else {

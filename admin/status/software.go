@@ -62,10 +62,7 @@ func (m *Monitor) identify(ctx context.Context, status wrapper.Status) Software 
 
 // readSoftware goes back through the logs, since each midnight starts a new one.
 func (m *Monitor) readSoftware(ctx context.Context) Software {
-	history, err := m.config.Logs.History()
-	if err != nil {
-		return Software{}
-	}
+	history := m.config.Logs.History()
 	defer history.Close()
 	const mostLogs = 100
 	for _, log := range history.Logs[:min(len(history.Logs), mostLogs)] {
@@ -83,10 +80,10 @@ func softwareIn(ctx context.Context, log logs.Log) (software Software) {
 		record := logs.ParseRaw(entry)
 		headers = headers || record.HasHeader
 		event := record.Event()
-		switch {
-		case event.Kind == logline.Version:
+		switch event.Kind {
+		case logline.Version:
 			software.Release = strings.Clone(event.Text)
-		case event.Kind == logline.Flavour:
+		case logline.Flavour:
 			software.Flavour, software.Build = strings.Clone(event.Name), strings.Clone(event.Text)
 		}
 		entries++

@@ -193,7 +193,9 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		record := Parse(line)
 		event := record.Event()
-		record.Day()
+		if _, _, _, dated := record.Day(); dated && record.Date == "" {
+			t.Fatal("a day without a date")
+		}
 		if !strings.HasSuffix(line, record.Message) || !strings.HasSuffix(line, record.Speech()) || !strings.Contains(line, event.Text) {
 			t.Fatalf("%+v and %+v are not parts of the line", record, event)
 		}
