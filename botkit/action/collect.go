@@ -62,6 +62,9 @@ func Collect(a *Actor, typed string, count int) (Collected, error) {
 			err = g.until(count)
 		}
 	}
+	if !Fatal(err) && g.Body.Pos != g.home {
+		err = errors.Join(err, g.climbOut(items...))
+	}
 	done := Collected{Item: name, Held: g.held(), Gained: max(0, g.held()-before), Dug: g.dug}
 	if err != nil {
 		err = fmt.Errorf("has %d of %d %s: %w", done.Held, count, name, err)

@@ -98,6 +98,9 @@ func Obtain(a *Actor, item *gamedata.Item, count int) (Obtained, error) {
 	if !Fatal(err) {
 		err = errors.Join(err, e.packUp())
 	}
+	if !Fatal(err) && e.Body.Pos != e.home {
+		err = errors.Join(err, e.climbOut(item.ID))
+	}
 	if err == nil && e.held() < count {
 		err = fmt.Errorf("the bot has only %d of %d %s", e.held(), count, item.Name)
 	}

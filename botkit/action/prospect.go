@@ -27,6 +27,8 @@ const (
 	workingReach = 3.5
 	// fetchTicks bounds the way to one dropped item.
 	fetchTicks = 300
+	// homeRange is near enough to where a job began.
+	homeRange = 2
 	// maxSearchLegs bounds the search for something that is not in view.
 	maxSearchLegs = 12
 )
@@ -35,7 +37,10 @@ const (
 type prospect struct {
 	*Actor
 	wilds supply.Wilds
-	// spurned holds blocks that could not be had, and refused those that the server kept.
+	// home is where the job began.
+	home cube.Vec
+	// spurned holds blocks that could not be had or that the bot has walked on,
+	// which are its way back. refused holds those that the server kept.
 	spurned map[cube.Pos]bool
 	refused []cube.Pos
 	// refusals counts the latter, and legs the stretches walked in search.
@@ -45,7 +50,7 @@ type prospect struct {
 }
 
 func (a *Actor) newProspect() *prospect {
-	return &prospect{Actor: a, wilds: supply.NewWilds(a.World), spurned: map[cube.Pos]bool{}}
+	return &prospect{Actor: a, home: a.Body.Pos, wilds: supply.NewWilds(a.World), spurned: map[cube.Pos]bool{}}
 }
 
 // giveUp keeps later searches from a block, and from its surroundings if the server refused it.
@@ -194,6 +199,9 @@ func (s Senses) pickaxeUses() (uses int) {
 func (p *prospect) tunnelTo(goal path.Goal, enough func() bool) error {
 	options, hadSpare, worn := p.tunnelling(), p.mends && p.pickaxeUses() > supply.ReservedUses, false
 	options.Until = func() bool {
+		if p.Body.OnGround && p.Body.Pos.Y < p.home.Y {
+			p.spurned[p.Body.Pos.Sub(cube.Vec{Y: 0.1}).Pos()] = true
+		}
 		worn = hadSpare && p.pickaxeUses() <= supply.ReservedUses
 		return p.Body.OnGround && (worn || enough())
 	}
@@ -202,6 +210,27 @@ func (p *prospect) tunnelTo(goal path.Goal, enough func() bool) error {
 		return errToolWorn
 	}
 	return err
+}
+
+// climbOut digs back to where the job began if no walk leads there, so that the
+// bot is not left in a pit of its own making. It spends none of what it came for.
+func (p *prospect) climbOut(keep ...gamedata.ItemID) error {
+	goal, view, from := path.Within{Point: p.home, Distance: homeRange}, p.World, p.Body.Pos
+	var way path.Path
+	err := p.Compute(func(ctx context.Context) {
+		way, _ = path.Find(ctx, view, from, goal, path.Options{Budget: tunnelBudget}) // Compute reports the end of ctx.
+	})
+	// A search that runs out of budget has shown that the bot is free to roam.
+	if err != nil || way.Outcome != path.Unreachable || way.Visited >= tunnelBudget/4 {
+		return err
+	}
+	p.Progress("digging a way back")
+	options := p.tunnelling()
+	options.Bridge = !slices.ContainsFunc(keep, func(item gamedata.ItemID) bool { return slices.Contains(fillers, p.Data.Item(item).Name) })
+	if err := travel(p.Actor, goal, options); Fatal(err) {
+		return err
+	}
+	return nil // The job is done all the same, and its report says where the bot is.
 }
 
 // approach goes to the handiest of some blocks.
@@ -285,7 +314,7 @@ func (l *sighting) spots(p *prospect, source supply.Source) bool {
 	}
 	if p.Now >= l.next {
 		scout := p.scout()
-		l.next = p.Now + 20
+		l.next = p.Now + 40
 		l.search = p.Background(func(ctx context.Context) { l.found = scout.find(ctx, source, 1) })
 	}
 	return false

@@ -80,6 +80,9 @@ func (w Wilds) nearBuilding(pos cube.Pos) bool {
 	if !w.mayHoldWork(low, high) {
 		return false
 	}
+	if above := w.view.Block(pos.Side(cube.Up)); w.of(above) == casual && w.data.Flags(above).Has(gamedata.Passable|gamedata.Interactive) {
+		return true // it carries a torch, a table or a furnace
+	}
 	casuals := 0
 	for y := low.Y; y <= high.Y; y++ {
 		for z := low.Z; z <= high.Z; z++ {
