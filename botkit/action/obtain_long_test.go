@@ -1,0 +1,57 @@
+//go:build long
+
+package action_test
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/internal/bottest"
+)
+
+var (
+	obtainSeeds     = flag.Int("obtain.seeds", 4, "how many worlds each obtain test plays")
+	obtainFirstSeed = flag.Int64("obtain.first", 1, "the first world's seed")
+)
+
+// obtainOnManySeeds demands that at least a share of the runs succeed, with monsters and animals about.
+func obtainOnManySeeds(t *testing.T, item string, share float64, prepare func(*bottest.Rig)) {
+	var times []time.Duration
+	for seed := *obtainFirstSeed; seed < *obtainFirstSeed+int64(*obtainSeeds); seed++ {
+		config := bottest.Config{Seed: seed, Properties: map[string]string{"spawn-monsters": "true", "spawn-animals": "true"}}
+		config.Faulty = true // so that one world's fault does not hide the others
+		bottest.Run(t, config, func(t *testing.T, r *bottest.Rig) {
+			prepare(r)
+			began := r.Server.Ticks()
+			_, err := r.Try("obtain", fmt.Sprintf(`{"item":%q}`, item))
+			took := time.Duration(r.Server.Ticks()-began) * client.TickLength
+			if faults := r.Server.Faults(); len(faults) > 0 {
+				t.Logf("seed %d: %v", seed, faults)
+			}
+			if err != nil {
+				t.Logf("seed %d failed after %v: %v", seed, took, err)
+				return
+			}
+			checkCarries(t, r, map[string]int{item: 1})
+			times = append(times, took)
+		})
+	}
+	if len(times) == 0 || len(times) < int(share*float64(*obtainSeeds)) {
+		t.Fatalf("%d of %d runs ended with the %s", len(times), *obtainSeeds, item)
+	}
+	slices.Sort(times)
+	t.Logf("%d of %d; game time: median %v, longest %v", len(times), *obtainSeeds, times[len(times)/2], times[len(times)-1])
+}
+
+func TestObtainOnManySeeds(t *testing.T) {
+	byDay := func(*bottest.Rig) {}
+	t.Run("iron", func(t *testing.T) { obtainOnManySeeds(t, "iron_pickaxe", 0.95, byDay) })
+	t.Run("diamond", func(t *testing.T) { obtainOnManySeeds(t, "diamond_pickaxe", 0.8, byDay) })
+	t.Run("iron by sight", func(t *testing.T) {
+		obtainOnManySeeds(t, "iron_pickaxe", 0.75, func(r *bottest.Rig) { r.Profile.Bots.SightOnly = true })
+	})
+}
