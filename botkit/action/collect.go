@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,6 +22,9 @@ const (
 	refusedRadius = 8
 	// digsPerRound is how many blocks are dug before their drops are picked up.
 	digsPerRound = 8
+	// fetchRadius is how far the bot goes for a drop, and fetchTries how often.
+	fetchRadius = 10
+	fetchTries  = 2
 )
 
 var (
@@ -55,7 +59,7 @@ func Collect(a *Actor, typed string, count int) (Collected, error) {
 	g := newGathering(a.newProspect(), sources, items, name)
 	before := g.held()
 	err = g.until(count)
-	for legs := 0; errors.Is(err, errNoneNear) && legs < maxSearchLegs; legs++ {
+	for errors.Is(err, errNoneNear) {
 		if habitat, common := g.source.Habitat(a.Dimension); !common {
 			break
 		} else if err = g.search(g.source, habitat); err == nil {
@@ -113,12 +117,16 @@ type gathering struct {
 	dug    int
 	// spots are the blocks dug since the last pick-up.
 	spots []cube.Pos
-	// abandoned holds the dropped items that could not be picked up.
-	abandoned []int32
+	// tries counts the attempts to pick up each dropped item.
+	tries map[int32]int
 }
 
 func newGathering(p *prospect, sources supply.Sources, items []gamedata.ItemID, name string) *gathering {
-	return &gathering{prospect: p, source: sources.Of(items...), items: items, name: name}
+	g := &gathering{prospect: p, source: sources.Of(items...), items: items, name: name, tries: map[int32]int{}}
+	for _, drop := range p.dropsNear(p.Body.Pos, prospectRadius) {
+		g.tries[drop.ID] = fetchTries // what lay about before may be someone's
+	}
+	return g
 }
 
 func (g *gathering) held() int { return g.Inventory.Count(g.items...) }
@@ -131,16 +139,16 @@ func (g *gathering) until(count int) error {
 			return err
 		}
 		g.Progress("collecting %s: %d of %d", g.name, g.held(), count)
-		before := g.held()
+		before, dug := g.held(), g.dug
 		err := g.round(count)
 		switch {
 		case Fatal(err), errors.Is(err, errNoneNear), errors.Is(err, errToolWorn), g.refusals >= maxRefusals:
 			return err
 		case g.held() > before:
-			mishaps, dugAtGain = 0, g.dug
-		case err != nil:
+			mishaps, dugAtGain, g.legs = 0, g.dug, g.legs%4 // the next search begins small, but does not turn back
+		case err != nil || g.dug == dug:
 			if mishaps++; mishaps >= maxMishaps {
-				return fmt.Errorf("gave up after %d tries; the last: %w", mishaps, err)
+				return fmt.Errorf("gave up after %d tries; the last: %w", mishaps, cmp.Or(err, errors.New("the blocks were gone on arrival")))
 			}
 		case float32(g.dug-dugAtGain) > 2*digsPerRound+5/g.source.Yield:
 			return fmt.Errorf("the last %d blocks left nothing that the bot could pick up; the server may have block drops turned off", g.dug-dugAtGain)
@@ -213,7 +221,7 @@ func (g *gathering) round(count int) error {
 		return fmt.Errorf("%s: %w, apart from any in buildings, protected or out of reach; move elsewhere", strings.Join(names, ", "), errNoneNear)
 	}
 	if err = g.approach(targets, func() bool { return g.held() >= count }); err == nil && g.held() < count {
-		err = g.digAround(source, count-g.held(), targets[0])
+		err = g.digAround(source, count-g.held(), targets)
 	}
 	if Fatal(err) {
 		return err
@@ -222,7 +230,7 @@ func (g *gathering) round(count int) error {
 }
 
 // digAround digs the source's blocks that are in plain reach, until they should have left enough.
-func (g *gathering) digAround(source supply.Source, lacking int, aimedAt cube.Pos) error {
+func (g *gathering) digAround(source supply.Source, lacking int, targets []cube.Pos) error {
 	digs := 0
 	for ; digs < digsPerRound && float32(digs)*source.Yield < float32(lacking); digs++ {
 		pos, ok := g.nextInReach(g.harvestable(source))
@@ -236,19 +244,18 @@ func (g *gathering) digAround(source supply.Source, lacking int, aimedAt cube.Po
 		g.dug++
 		g.spots = append(g.spots, pos)
 	}
-	if digs == 0 {
-		g.giveUp(nil, aimedAt)
-		return fmt.Errorf("the block at %v could not be dug safely", aimedAt)
+	for _, pos := range targets {
+		if digs == 0 && slices.Contains(source.Blocks, g.Data.Block(g.World.Block(pos))) && (workface{pos, g.World}).Reached(g.Body.Pos) {
+			g.giveUp(nil, pos)
+			return fmt.Errorf("the block at %v could not be dug safely", pos)
+		}
 	}
 	return nil
 }
 
-// pickUp fetches the drops of the blocks just dug, and others of the wanted items along the way.
+// pickUp fetches the wanted items that have dropped nearby, from digging or from tunnelling.
 func (g *gathering) pickUp(count int) error {
 	defer func() { g.spots = g.spots[:0] }()
-	if len(g.spots) == 0 {
-		return nil
-	}
 	if err := g.Wait(2); err != nil { // the last drop appears
 		return err
 	}
@@ -257,7 +264,7 @@ func (g *gathering) pickUp(count int) error {
 		if !ok {
 			return nil
 		}
-		g.abandoned = append(g.abandoned, drop.ID) // each gets one try
+		g.tries[drop.ID]++
 		if err := g.fetch(drop.ID); Fatal(err) {
 			return err
 		}
@@ -266,12 +273,12 @@ func (g *gathering) pickUp(count int) error {
 }
 
 func (g *gathering) nearestDrop() (nearest client.Entity, ok bool) {
-	const scatter = 3 // how far to the side of its block a drop may land
-	for _, drop := range g.dropsNear(g.Body.Pos, 16) {
-		wanted := drop.Item.Count == 0 || slices.Contains(g.items, drop.Item.Item) // some servers do not say what it is
-		ours := slices.ContainsFunc(g.spots, func(spot cube.Pos) bool { return spot.Centre().Flat().Distance(drop.Pos.Flat()) <= scatter })
-		if wanted && ours && !slices.Contains(g.abandoned, drop.ID) &&
-			(!ok || drop.Pos.Distance(g.Body.Pos) < nearest.Pos.Distance(g.Body.Pos)) {
+	for _, drop := range g.dropsNear(g.Body.Pos, fetchRadius) {
+		wanted := slices.Contains(g.items, drop.Item.Item)
+		if drop.Item.Count == 0 { // some servers do not say what it is
+			wanted = slices.ContainsFunc(g.spots, func(spot cube.Pos) bool { return spot.Centre().Flat().Distance(drop.Pos.Flat()) <= 2 })
+		}
+		if wanted && g.tries[drop.ID] < fetchTries && (!ok || drop.Pos.Distance(g.Body.Pos) < nearest.Pos.Distance(g.Body.Pos)) {
 			nearest, ok = drop, true
 		}
 	}

@@ -229,9 +229,6 @@ func (e *errand) gather(step supply.Step) error {
 		g := newGathering(e.prospect, e.sources, []gamedata.ItemID{step.Item.ID}, step.Item.Name)
 		return g.until(g.held() + step.Count)
 	}
-	if e.legs >= maxSearchLegs {
-		return fmt.Errorf("%d stretches of searching found no %s; move elsewhere", e.legs, step.Source.Blocks[0].Name)
-	}
 	habitat, _ := step.Source.Habitat(e.Dimension)
 	if step.Source.IsWood() && !strings.HasPrefix(e.item.Name, strings.TrimSuffix(step.Item.Name, "log")) {
 		step.Source = e.sources.Of(e.Rules.ItemTag("logs")...) // the next plan takes whichever tree turns up

@@ -21,6 +21,7 @@ var (
 // obtainOnManySeeds demands that at least a share of the runs succeed, with monsters and animals about.
 func obtainOnManySeeds(t *testing.T, item string, share float64, prepare func(*bottest.Rig)) {
 	var times []time.Duration
+	var faulty []string
 	for seed := *obtainFirstSeed; seed < *obtainFirstSeed+int64(*obtainSeeds); seed++ {
 		config := bottest.Config{Seed: seed, Properties: map[string]string{"spawn-monsters": "true", "spawn-animals": "true"}}
 		config.Faulty = true // so that one world's fault does not hide the others
@@ -30,7 +31,7 @@ func obtainOnManySeeds(t *testing.T, item string, share float64, prepare func(*b
 			_, err := r.Try("obtain", fmt.Sprintf(`{"item":%q}`, item))
 			took := time.Duration(r.Server.Ticks()-began) * client.TickLength
 			if faults := r.Server.Faults(); len(faults) > 0 {
-				t.Logf("seed %d: %v", seed, faults)
+				faulty = append(faulty, fmt.Sprintf("seed %d: %v", seed, faults))
 			}
 			if err != nil {
 				t.Logf("seed %d failed after %v: %v", seed, took, err)
@@ -39,6 +40,9 @@ func obtainOnManySeeds(t *testing.T, item string, share float64, prepare func(*b
 			checkCarries(t, r, map[string]int{item: 1})
 			times = append(times, took)
 		})
+	}
+	if len(faulty) > 0 {
+		t.Errorf("the server corrected or kicked the bot: %v", faulty)
 	}
 	if len(times) == 0 || len(times) < int(share*float64(*obtainSeeds)) {
 		t.Fatalf("%d of %d runs ended with the %s", len(times), *obtainSeeds, item)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -29,8 +30,9 @@ const (
 	fetchTicks = 300
 	// homeRange is near enough to where a job began.
 	homeRange = 2
-	// maxSearchLegs bounds the search for something that is not in view.
-	maxSearchLegs = 12
+	// surfaceLegs and mineLegs bound the stretches of a search for something that is not in view.
+	surfaceLegs = 6
+	mineLegs    = 16
 )
 
 // prospect finds nature's blocks and goes to them, for the length of one job.
@@ -78,7 +80,7 @@ func (p *prospect) scout() scout {
 
 func (s scout) mayTake(pos cube.Pos) bool {
 	return !s.spurned[pos] && s.MayChange(pos) == nil && !s.borders(pos, gamedata.Lava) && s.wilds.MayTake(pos) &&
-		s.mayDisturbNeighbours(pos) == nil &&
+		len(s.Data.Drops(s.World.Block(pos))) > 0 && s.mayDisturbNeighbours(pos) == nil &&
 		!slices.ContainsFunc(s.refused, func(kept cube.Pos) bool { return kept.Vec().Distance(pos.Vec()) < refusedRadius })
 }
 
@@ -111,7 +113,7 @@ func (s scout) find(ctx context.Context, source supply.Source, count int) (found
 		blocks := s.FindBlocks(ctx, source.Blocks, radius, net)
 		found = found[:0]
 		for _, block := range blocks {
-			if len(found) < weighed && s.mayTake(block.Pos) && len(s.Data.Drops(block.State)) > 0 {
+			if len(found) < weighed && s.mayTake(block.Pos) {
 				found = append(found, block.Pos)
 			}
 		}
@@ -143,18 +145,29 @@ func (p *prospect) locate(source supply.Source) ([]cube.Pos, error) {
 
 // nextInReach returns the nearest block of a source that can be dug safely from where the bot stands.
 func (p *prospect) nextInReach(source supply.Source) (cube.Pos, bool) {
-	s, feet := scout{p.Senses, p.wilds.In(p.World), p.spurned, p.refused}, p.Body.Pos.Pos()
+	s := scout{p.Senses, p.wilds.In(p.World), p.spurned, p.refused}
 	wanted := func(state gamedata.State) bool { return slices.Contains(source.Blocks, p.Data.Block(state)) }
-	for pos, state := range p.World.Nearest(p.Eye().Pos(), workingReach+2, wanted) {
-		underfoot := pos.Y < feet.Y && pos.Box().Move(cube.Vec{Y: float64(feet.Y - pos.Y)}).Overlaps(p.Body.Box())
-		if underfoot || pos.Box().Distance(p.Eye()) > p.BlockReach() || !s.mayTake(pos) || len(p.Data.Drops(state)) == 0 {
+	for pos := range p.World.Nearest(p.Eye().Pos(), workingReach+2, wanted) {
+		if !s.mayDigNow(pos) {
 			continue
 		}
-		if _, seen := p.World.Aim(p.Eye(), pos, p.World.Obstructs); seen && p.Knows(pos) && p.DigHazard(pos) == nil {
-			return pos, true
+		// A trunk is felled from the foot, since a stump without a crown passes for a post.
+		for below := pos.Side(cube.Down); source.IsWood() && wanted(p.World.Block(below)) && s.mayDigNow(below); below.Y-- {
+			pos = below
 		}
+		return pos, true
 	}
 	return cube.Pos{}, false
+}
+
+func (s scout) mayDigNow(pos cube.Pos) bool {
+	depth := s.Body.Pos.Pos().Y - pos.Y
+	underfoot := depth > 0 && pos.Offset(0, depth, 0).Box().Overlaps(s.Body.Box())
+	if underfoot || pos.Box().Distance(s.Eye()) > s.BlockReach() || !s.mayTake(pos) {
+		return false
+	}
+	_, seen := s.World.Aim(s.Eye(), pos, s.World.Obstructs)
+	return seen && s.Knows(pos) && s.DigHazard(pos) == nil
 }
 
 // workface is reached where a block can be dug by sight. A tunnel opens no line
@@ -173,7 +186,13 @@ func (g workface) Reached(feet cube.Vec) bool {
 	case apart == 0 && dy < 0:
 		return false
 	}
-	return path.Reach{Pos: g.pos, Distance: workingReach, InSightIn: g.view}.Reached(feet)
+	return path.Reach{Pos: g.pos, Distance: workingReach, InSightIn: g.view}.Reached(midBlock(feet))
+}
+
+// midBlock moves feet to where a path would put them, so that a goal gives the search and the body the same answer.
+func midBlock(feet cube.Vec) cube.Vec {
+	middle := feet.Pos().Centre()
+	return cube.Vec{X: middle.X, Y: feet.Y, Z: middle.Z}
 }
 
 func (g workface) Gap(feet cube.Vec) cube.Vec { return path.Reach{Pos: g.pos, Distance: 1}.Gap(feet) }
@@ -260,23 +279,30 @@ func (p *prospect) fetch(id int32) error {
 	lies, options := p.landing(drop.Pos), p.tunnelling()
 	options.Bridge, options.MaxTicks, options.Budget = false, fetchTicks, tunnelBudget/10
 	options.Until = func() bool { _, there := p.Entity(id); return !there }
-	goal := path.Where{Goal: path.Within{Point: lies, Distance: 3}, Holds: func(feet cube.Vec) bool { return graspable(feet, lies) }}
-	if err := travel(p.Actor, goal, options); err != nil {
+	goal := path.Where{Goal: path.Within{Point: lies, Distance: 3}, Holds: func(feet cube.Vec) bool { return graspable(midBlock(feet), lies) }}
+	if err := travel(p.Actor, goal, options); Fatal(err) {
 		return err
 	}
 	return PickUp(p.Actor, id)
 }
 
-// search goes one stretch through a source's habitat, and stops when the source comes into view.
+// search goes one stretch through a source's habitat, and stops when the source
+// comes into view. After too many it returns to where the job began, and fails.
 func (p *prospect) search(source supply.Source, habitat supply.Habitat) error {
-	// Each stretch turns right of the last and is longer, so the search spirals out from where it began.
+	if p.legs >= mineLegs || !habitat.Underground && p.legs >= surfaceLegs {
+		if err := travel(p.Actor, path.Within{Point: p.home, Distance: homeRange}, WalkOptions{}); Fatal(err) {
+			return err
+		}
+		return fmt.Errorf("a search of the surroundings found no %s in nature; move elsewhere", source.Blocks[0].Name)
+	}
+	// Each stretch turns right of the last, and every other one is longer, so the search spirals out.
 	heading := cube.Rotation{Yaw: float32(90 * p.legs)}.Direction()
 	stretch := float64(1 + p.legs/2)
 	p.legs++
 	p.Progress("searching for %s", source.Blocks[0].Name)
 	var goal path.Goal
 	if habitat.Underground {
-		end := p.Body.Pos.Add(heading.Scale(24 * stretch)).Pos()
+		end := p.Body.Pos.Add(heading.Scale(16 * stretch)).Pos()
 		end.Y = min(habitat.Y, end.Y-supply.SoilDepth)
 		if p.Body.Pos.Y < float64(habitat.Y+2*supply.SoilDepth) {
 			end.Y = habitat.Y

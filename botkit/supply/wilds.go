@@ -12,6 +12,8 @@ const (
 	// casualLimit is how many casual blocks within the margin make a building.
 	// A pillar or a bridge has five there at most, and a wall twice that.
 	casualLimit = 8
+	// highestRoof is how far above a floor its roof is looked for.
+	highestRoof = 8
 	// tallestTree bounds the climb from a log to its crown.
 	tallestTree = 40
 )
@@ -57,7 +59,7 @@ func (w Wilds) MayTake(pos cube.Pos) bool {
 	case trunk:
 		return w.isTree(pos)
 	case ground:
-		return w.inBulk(pos) && !w.nearBuilding(pos)
+		return w.inBulk(pos) && !w.nearBuilding(pos) && !w.indoors(pos)
 	case ore, foliage, plant:
 		return !w.nearBuilding(pos)
 	}
@@ -114,6 +116,19 @@ func (w Wilds) mayHoldWork(low, high cube.Pos) bool {
 					}
 				}
 			}
+		}
+	}
+	return false
+}
+
+// indoors reports whether the next thing above a block is a wall or a roof, as over the earth floor of a barn.
+func (w Wilds) indoors(pos cube.Pos) bool {
+	for range highestRoof {
+		switch pos = pos.Side(cube.Up); w.at(pos) {
+		case built, casual, trunk:
+			return true
+		case ground:
+			return !w.inBulk(pos)
 		}
 	}
 	return false

@@ -1,0 +1,162 @@
+package action_test
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/internal/bottest"
+	"github.com/mcsteward/mcsteward/internal/testkit"
+)
+
+// growTree makes an oak of five logs whose foot is at pos.
+func growTree(r *bottest.Rig, foot cube.Pos) {
+	r.Command("fill %v %v oak_leaves[distance=1]", foot.Offset(-1, 3, -1), foot.Offset(1, 5, 1))
+	r.Command("fill %v %v oak_log", foot, foot.Offset(0, 4, 0))
+}
+
+// blocksIn describes every block of a box, by the server's account.
+func blocksIn(r *bottest.Rig, low, high cube.Pos) map[cube.Pos]string {
+	blocks := map[cube.Pos]string{}
+	for x := low.X; x <= high.X; x++ {
+		for y := low.Y; y <= high.Y; y++ {
+			for z := low.Z; z <= high.Z; z++ {
+				blocks[cube.Pos{X: x, Y: y, Z: z}] = r.Server.Block(cube.Pos{X: x, Y: y, Z: z})
+			}
+		}
+	}
+	return blocks
+}
+
+func TestOneCallCollectsTenLogs(t *testing.T) {
+	bottest.Run(t, bottest.Config{Seed: 12345}, func(t *testing.T, r *bottest.Rig) {
+		r.Call("collect", `{"item":"logs","count":10}`, "Collected 10 logs")
+		if player := r.Player(); player.Count("oak_log")+player.Count("birch_log") != 10 {
+			t.Errorf("the bot has %v", player.Items)
+		}
+		r.Call("collect", `{"item":"wood","count":10}`, "already has 10")
+		checkCarries(t, r, nil)
+	})
+}
+
+func TestCollectingSparesBuildings(t *testing.T) {
+	for _, c := range []struct{ wall, item string }{{"oak_log", "oak_log"}, {"dirt", "dirt"}, {"oak_planks", "dirt"}, {"cobblestone", "dirt"}} {
+		t.Run(c.wall, func(t *testing.T) {
+			bottest.Run(t, bottest.Config{Flat: true}, func(t *testing.T, r *bottest.Rig) {
+				// The bot starts inside, and the door faces away from the tree.
+				low, high := r.At(-2, 0, -2), r.At(2, 3, 2)
+				r.Command("fill %v %v %s", low, high, c.wall)
+				r.Command("fill %v %v air", r.At(-1, 0, -1), r.At(1, 2, 1))
+				r.Command("setblock %v oak_door[facing=east]", r.At(-2, 0, 0))
+				r.Command("setblock %v oak_door[facing=east,half=upper]", r.At(-2, 1, 0))
+				growTree(r, r.At(14, 0, 0))
+				stockUp(r, "diamond_axe", "diamond_shovel")
+				house := blocksIn(r, low.Offset(0, -1, 0), high)
+				r.Call("collect", fmt.Sprintf(`{"item":%q,"count":5}`, c.item))
+				if r.Player().Count(c.item) < 5 || !maps.Equal(house, blocksIn(r, low.Offset(0, -1, 0), high)) {
+					t.Errorf("the house has changed, or the bot has only %v", r.Player().Items)
+				}
+			})
+		})
+	}
+}
+
+func TestCollectingSaysWhyItGainsNothing(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true}, func(t *testing.T, r *bottest.Rig) {
+		r.Command("setblock %v diamond_ore", r.At(3, 0, 0))
+		stockUp(r, "stone_pickaxe")
+		r.Fails("collect", `{"item":"diamond"}`, "drops nothing without iron_pickaxe or better")
+		r.Fails("collect", `{"item":"oak_planks"}`, "use obtain")
+		r.Fails("collect", `{"item":"feather"}`, "no block in nature")
+		r.Fails("collect", `{"item":"cactus"}`, "cactus: none in nature nearby")
+		r.EachTick(func() { r.Server.Command("kill @e[type=item]") })
+		r.Fails("collect", `{"item":"dirt","count":3}`, "has 0 of 3 dirt", "block drops turned off")
+		r.EachTick(nil)
+		stockUp(r, "sand 2240")
+		r.Fails("collect", `{"item":"dirt"}`, "inventory is full")
+	})
+}
+
+func TestCollectingKeepsOutOfProtectedLand(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true, Properties: map[string]string{"spawn-protection": "5"}}, func(t *testing.T, r *bottest.Rig) {
+		r.Command("op Owner") // spawn protection begins with the first operator
+		byServer, byOwner, free := r.At(3, 0, 0), r.At(0, 0, 14), r.At(-24, 0, 0)
+		for _, foot := range []cube.Pos{byServer, byOwner, free} {
+			growTree(r, foot)
+		}
+		r.Permissions.ProtectedAreas = []action.Area{{From: byOwner.Offset(-2, -2, -2), To: byOwner.Offset(2, 9, 2)}}
+		r.Call("collect", `{"item":"oak_log","count":3}`)
+		if r.Server.Block(byServer) == "air" || r.Server.Block(byOwner) == "air" || r.Player().Count("oak_log") != 3 {
+			t.Errorf("the trees are %s and %s", r.Server.Block(byServer), r.Server.Block(byOwner))
+		}
+	})
+}
+
+func TestAPlanChangesNothing(t *testing.T) {
+	bottest.Run(t, bottest.Config{Seed: 3}, func(t *testing.T, r *bottest.Rig) {
+		before := r.Player().Pos
+		r.Call("obtain", `{"item":"iron_pickaxe","plan":true}`, "nothing has been done", "1. collect", "smelt 3 iron_ingot", "craft 1 iron_pickaxe")
+		r.Fails("obtain", `{"item":"bow"}`, "3 string")
+		if player := r.Player(); player.Pos != before || len(player.Items) > 0 {
+			t.Errorf("the bot moved to %v and has %v", player.Pos, player.Items)
+		}
+	})
+}
+
+func TestObtainPlansAnewAfterSurprises(t *testing.T) {
+	bottest.Run(t, bottest.Config{Seed: 7}, func(t *testing.T, r *bottest.Rig) {
+		// Each surprise comes once, when the bot first has the item.
+		surprises := map[string]string{
+			"wooden_pickaxe": "execute at Steward run fill ~-4 ~-2 ~-4 ~4 ~2 ~4 air replace crafting_table",
+			"stone_pickaxe":  "clear Steward stone_pickaxe",
+			"raw_iron":       "clear Steward stick",
+			"iron_ingot":     "clear Steward iron_ingot",
+		}
+		r.EachTick(func() {
+			for item, command := range surprises {
+				if r.Player().Count(item) > 0 {
+					if reply := strings.Join(r.Server.Command(command), ""); !strings.Contains(reply, "Removed") && !strings.Contains(reply, "filled") {
+						t.Errorf("%s: %s", command, reply)
+					}
+					delete(surprises, item)
+				}
+			}
+		})
+		r.Call("obtain", `{"item":"iron_pickaxe"}`, "has 1 iron_pickaxe")
+		r.EachTick(nil)
+		checkCarries(t, r, map[string]int{"iron_pickaxe": 1})
+		if len(surprises) > 0 {
+			t.Errorf("these never happened: %v", surprises)
+		}
+		r.Call("find_blocks", `{"blockType":"furnace","maxDistance":100}`, "No furnace")
+		r.Call("move_to_position", bottest.XYZ(r.Origin, `"range":3`)) // it is not left in a pit
+	})
+}
+
+func TestObtainLeavesSomeoneElsesFurnaceAlone(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true}, func(t *testing.T, r *bottest.Rig) {
+		busy := r.At(3, 0, 0)
+		r.Command(`setblock %v furnace{Items:[{Slot:2b,id:"iron_ingot",count:9}]}`, busy)
+		stockUp(r, "raw_iron 2", "coal", "cobblestone 8", "oak_planks 4", "stone_pickaxe")
+		testkit.Contains(t, r.Call("obtain", `{"item":"iron_ingot","count":2}`), "crafted 1 furnace")
+		checkCarries(t, r, map[string]int{"iron_ingot": 2, "furnace": 1, "crafting_table": 1})
+		if left := r.Server.Container(busy); left["iron_ingot"] != 9 {
+			t.Errorf("the other furnace holds %v", left)
+		}
+	})
+}
+
+func TestObtainSearchesForWhatIsOutOfView(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true, Properties: map[string]string{"view-distance": "2"}}, func(t *testing.T, r *bottest.Rig) {
+		foot := r.At(-70, 0, 60)
+		r.Server.View(foot.Box().Grow(2))
+		r.Command("fill %v %v birch_leaves[distance=1]", foot.Offset(-1, 3, -1), foot.Offset(1, 5, 1))
+		r.Command("fill %v %v birch_log", foot, foot.Offset(0, 4, 0))
+		r.Call("obtain", `{"item":"stick","plan":true}`, "has to be searched for")
+		r.Call("obtain", `{"item":"stick"}`, "birch_log")
+		checkCarries(t, r, map[string]int{"stick": 4})
+	})
+}
