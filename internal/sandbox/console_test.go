@@ -178,3 +178,8 @@ func FuzzCommand(f *testing.F) {
 		c.wantFaults()
 	})
 }
+
+func TestOlderReleasesKeepTheirPunctuation(t *testing.T) {
+	s := serve(t, sandbox.Config{Version: "1.21.8"})
+	want(t, "reply", s.Command("nope"), []string{"Unknown or incomplete command, see below for error", "nope<--[HERE]"})
+}

@@ -173,3 +173,12 @@ func TestPlayersSeeEachOtherMove(t *testing.T) {
 		t.Errorf("seen at %v, but is at %v", seen, c.state().Pos)
 	}
 }
+
+func TestRespawningSelectsTheFirstSlotWithoutSayingSo(t *testing.T) {
+	c := play(t)
+	c.do(&proto.SetCarriedItem{Slot: 4})
+	c.run("kill Tester")
+	c.forget()
+	c.do(&proto.ClientCommand{Request: proto.RequestRespawn})
+	want(t, "slot, and packets about it", []int{c.state().Held, len(heard[*proto.SetHeldSlot](c))}, []int{0, 0})
+}

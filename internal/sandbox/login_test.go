@@ -164,3 +164,20 @@ func TestAReconfiguredPlayerComesBackAsItWas(t *testing.T) {
 	want(t, "inventory", c.settle().state().Items, items{"stone": 3})
 	c.wantFaults()
 }
+
+func TestSignedChatMustBeAcknowledged(t *testing.T) {
+	sessions := startSessionServer(t)
+	s := serve(t, sandbox.Config{JavaOptions: sessions.javaOptions("session", "services", "profiles")}, "online-mode=true")
+	c := connect(t, s, sessions.account(s, true)).settle()
+	c.run("op Alex")
+	chat := func(times int) {
+		c.do(repeat(&proto.Chat{Message: "hello", Signed: true}, times)...)
+		c.step(140)
+	}
+	chat(3000)
+	c.do(&proto.ChatAck{Offset: 1000})
+	chat(2076)
+	c.wantFaults()
+	chat(1)
+	c.wantFaults("Too many unacknowledged")
+}

@@ -20,8 +20,8 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/world"
+	"github.com/mcsteward/mcsteward/internal/bottest"
 	"github.com/mcsteward/mcsteward/internal/sandbox"
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
@@ -31,9 +31,12 @@ func TestMineflayerSeesOurBlocksAndPlays(t *testing.T) {
 		version := gamedata.VersionOf(protocol)
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
-			s := serve(t, sandbox.Config{Version: version, Seed: int64(protocol)}, "level-type=normal", "network-compression-threshold=256")
-			ours := surveyAsOurBot(t, s)
-			referee := &referee{t: t, server: s, ours: ours}
+			seed := int64(protocol)
+			s := serve(t, sandbox.Config{Version: version, Seed: seed}, "level-type=normal", "network-compression-threshold=256")
+			referee := &referee{t: t, server: s}
+			bottest.Run(t, bottest.Config{Version: version, Seed: seed}, func(t *testing.T, r *bottest.Rig) {
+				referee.ours = surveyOf(t, r.Senses().World, r.Origin)
+			})
 			referee.watch(version)
 			want(t, "requests", referee.requests, []string{"survey", "scene", "gather", "hurry", "inventory"})
 			want(t, "chest", s.Container(s.Spawn().Offset(0, 0, 2)), items{"bread": 3, "iron_ingot": 1})
@@ -49,21 +52,13 @@ type survey struct {
 	Counts items
 }
 
-// surveyAsOurBot reads the columns with the code that the bots use: join, proto and world.
-func surveyAsOurBot(t *testing.T, s *sandbox.Server) survey {
-	c := enter(t, s, "Ours")
-	defer c.Conn.Close()
-	c.step(5)
-	seen := world.New(s.Release(), -64, 384, nil)
-	for _, column := range heard[*proto.LevelChunk](c) {
-		testkit.Check(t, seen.LoadColumn(c.Conn.Codec(), column))
-	}
-	corner, counts := cube.Pos{X: s.Spawn().X &^ 15, Y: -64, Z: s.Spawn().Z &^ 15}, items{}
+func surveyOf(t *testing.T, seen *world.View, spawn cube.Pos) survey {
+	corner, counts := cube.Pos{X: spawn.X &^ 15, Y: -64, Z: spawn.Z &^ 15}, items{}
 	var states []byte
 	for i := range 32 * 32 * 384 {
 		state := seen.Block(corner.Offset(i&31, i>>10, i>>5&31))
 		states = binary.BigEndian.AppendUint16(states, uint16(state))
-		counts[s.Release().Block(state).Name]++
+		counts[seen.Release().Block(state).Name]++
 	}
 	if counts["iron_ore"] == 0 || counts["grass_block"] == 0 {
 		t.Errorf("too little terrain to compare: %v", counts)

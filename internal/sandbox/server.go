@@ -249,7 +249,14 @@ func (s *Server) Close() {
 		s.closed = true
 		s.shutDown()
 	}
+	sockets := slices.Collect(maps.Keys(s.sockets))
 	s.mu.Unlock()
+	// Writers get a moment to deliver the reason.
+	defer time.AfterFunc(time.Second, func() {
+		for _, socket := range sockets {
+			socket.Close()
+		}
+	}).Stop()
 	s.clients.Wait()
 }
 
@@ -268,7 +275,6 @@ func (s *Server) shutDown() {
 	} else {
 		s.log.Info("ThreadedAnvilChunkStorage: All dimensions are saved")
 	}
-	// Readers stop now, while writers may still deliver the reason.
 	for socket := range s.sockets {
 		_ = socket.SetReadDeadline(time.Now())
 	}

@@ -41,7 +41,7 @@ func Place(view *world.View, click Click, kind *gamedata.Block) []Block {
 		return nil
 	}
 	block, fits := p.state()
-	if !fits || !block.supported() {
+	if !fits || !block.supported() || block.Has(gamedata.Water) && !p.old.Has(gamedata.Water) {
 		return nil
 	}
 	block = block.Shaped()

@@ -78,8 +78,9 @@ func (d Dispatcher) RCON(line string) []string { return d.remote("Rcon", false, 
 func (d Dispatcher) remote(name string, logged bool, line string) (replies []string) {
 	s := &source{Dispatcher: d, name: name, level: d.Game.Overworld(), pos: d.Game.Spawn.Vec(), console: logged}
 	s.reply = func(message lang.Message) {
-		if replies = append(replies, message.English); logged {
-			d.Game.Print(message.English)
+		text := message.Console(d.Game.Data.Protocol)
+		if replies = append(replies, text); logged {
+			d.Game.Print(text)
 		}
 	}
 	s.run(strings.TrimPrefix(line, "/"), owner)

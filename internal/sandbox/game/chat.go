@@ -2,6 +2,7 @@ package game
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -16,7 +17,11 @@ type Speech struct {
 	// From is nil unless a player speaks.
 	From       *Player
 	Name, Text string
+	Signed     bool
 }
+
+// maxUnacknowledged is the game's 4,096, less the 20 places that its window starts with.
+const maxUnacknowledged = 4076
 
 // Print logs a system message.
 func (g *Game) Print(text string) {
@@ -51,8 +56,11 @@ func (p *Player) hint(message lang.Message) {
 // Say is heard by everyone. chatType is registry.Chat, Emote or Announcement.
 func (g *Game) Say(speech Speech, chatType int) {
 	layout := [...]string{registry.Chat: "<%s> %s", registry.Emote: "* %s %s", registry.Announcement: "[%s] %s"}[chatType]
-	g.Log.Info("[Not Secure] %s", fmt.Sprintf(layout, speech.Name, speech.Text))
-	for _, p := range g.Players {
+	if !speech.Signed {
+		layout = "[Not Secure] " + layout
+	}
+	g.Log.Info(layout, speech.Name, speech.Text)
+	for _, p := range slices.Clone(g.Players) {
 		p.Hear(speech, chatType, "")
 	}
 }
@@ -68,9 +76,15 @@ func (p *Player) Hear(speech Speech, chatType int, target string) {
 		return
 	}
 	p.send(&proto.PlayerChat{
-		GlobalIndex: p.chatIndex, Sender: speech.From.UUID, Message: speech.Text, Time: time.Now().UnixMilli(), Envelope: envelope,
+		GlobalIndex: p.chatIndex, Sender: speech.From.UUID, Signed: speech.Signed,
+		Message: speech.Text, Time: time.Now().UnixMilli(), Envelope: envelope,
 	})
-	p.chatIndex++
+	if p.chatIndex++; !speech.Signed {
+		return
+	}
+	if p.unacknowledged++; p.unacknowledged > maxUnacknowledged {
+		p.kick(lang.New("multiplayer.disconnect.too_many_pending_chats", "Too many unacknowledged chat messages"), "no chat_ack")
+	}
 }
 
 func (p *Player) handleChat(packet *proto.Chat) {
@@ -83,7 +97,7 @@ func (p *Player) handleChat(packet *proto.Chat) {
 		p.Tell(refusal.Text())
 		return
 	}
-	p.game.Say(Speech{p, p.Name, packet.Message}, registry.Chat)
+	p.game.Say(Speech{p, p.Name, packet.Message, packet.Signed && p.game.Settings.OnlineMode}, registry.Chat)
 	p.countSpam(&p.limits.chatSpam)
 }
 
@@ -99,12 +113,13 @@ func (p *Player) handleCommand(command string) {
 	}
 }
 
-// acknowledgeChat checks a count of signed messages, of which the sandbox sends none.
+// acknowledgeChat takes a count of signed messages, and reports whether so many were outstanding.
 func (p *Player) acknowledgeChat(offset int) bool {
-	if offset != 0 {
+	if offset < 0 || offset > p.unacknowledged {
 		p.kick(lang.New("multiplayer.disconnect.chat_validation_failed", "Chat message validation failure"), "acknowledged messages that were never signed")
 	}
-	return offset == 0
+	p.unacknowledged -= offset
+	return !p.gone
 }
 
 func (p *Player) legal(text string) bool {

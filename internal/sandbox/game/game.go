@@ -46,7 +46,7 @@ type Config struct {
 	Roster   *roster.Roster
 	Store    *store.Store
 	Log      *logbook.Log
-	// SecureChat refuses unsigned chat, and the sandbox can verify none.
+	// SecureChat refuses unsigned chat. Signatures are taken on trust.
 	SecureChat bool
 	// RunCommand runs a player's slash command.
 	RunCommand func(*Player, string)

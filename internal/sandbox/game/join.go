@@ -74,7 +74,7 @@ func (g *Game) Join(l *link.Link) error {
 		Entity: p.ID, Dimensions: []string{g.Levels[0].Name, g.Levels[1].Name}, MaxPlayers: g.Settings.MaxPlayers,
 		ViewDistance: g.Settings.ViewDistance, SimulationDistance: g.Settings.ViewDistance, SpawnInfo: p.spawnInfo(p.Level),
 		OnlineMode: g.Settings.OnlineMode, EnforcesSecureChat: g.SecureChat,
-	})
+	}, p.abilities(), &proto.SetHeldSlot{Slot: p.Inventory.Held})
 	g.Broadcast(lang.New("multiplayer.player.joined", "%s joined the game", p.Name))
 	g.list(p)
 	p.awaitLoad()
@@ -120,12 +120,12 @@ func (p *Player) spawnInfo(l *Level) proto.SpawnInfo {
 	}
 }
 
-// enter tells a client that has no world yet everything about its level and itself.
+// enter tells a client that has no world yet about its level and its body.
 func (p *Player) enter(l *Level) {
 	g := p.game
 	p.chunks.sent, p.chunks.distance, p.digging, p.told = map[cube.ColumnPos]bool{}, 0, digging{}, told{}
 	l.add(p.Entity)
-	p.send(&proto.ChangeDifficulty{Difficulty: g.Settings.Difficulty}, p.abilities(), &proto.SetHeldSlot{Slot: p.Inventory.Held})
+	p.send(&proto.ChangeDifficulty{Difficulty: g.Settings.Difficulty})
 	p.AnnouncePermissions()
 	p.teleport(p.Pos, p.Rotation)
 	p.send(g.timePacket(), g.spawnPacket())
@@ -180,7 +180,8 @@ func (p *Player) travel(to *Level, pos cube.Vec, rotation cube.Rotation) {
 	p.closeWindow()
 	p.remove()
 	p.Pos, p.Rotation = pos, rotation
-	p.send(&proto.Respawn{SpawnInfo: p.spawnInfo(to), KeepAttributes: true, KeepEntityData: true})
+	p.send(&proto.Respawn{SpawnInfo: p.spawnInfo(to), KeepAttributes: true, KeepEntityData: true},
+		p.abilities(), &proto.SetHeldSlot{Slot: p.Inventory.Held})
 	p.enter(to)
 }
 
@@ -192,7 +193,11 @@ func (p *Player) respawn() {
 	level, pos := p.respawnPlace()
 	p.Placement, p.life, p.hunger = proto.Placement{Pos: pos}, newLife(p.Kind), newHunger()
 	p.pose, p.sneaking, p.sprinting = physics.Standing, false, false
-	p.send(&proto.Respawn{SpawnInfo: p.spawnInfo(level)})
+	// The game makes a new player, and says nothing of the hotbar slot that it starts with.
+	if p.Flying = p.Mode == proto.Spectator; !p.game.Rules.KeepInventory {
+		p.Inventory.Held = 0
+	}
+	p.send(p.abilities(), &proto.Respawn{SpawnInfo: p.spawnInfo(level)})
 	p.awaitLoad()
 	p.enter(level)
 }

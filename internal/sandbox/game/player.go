@@ -37,7 +37,8 @@ type Player struct {
 	lastDeath *proto.GlobalPos
 	// playTicks and deaths are statistics.
 	playTicks, deaths int64
-	chatIndex         int
+	// chatIndex counts the players' messages that it was sent, and unacknowledged the signed ones that it owes for.
+	chatIndex, unacknowledged int
 
 	chunks   chunkStream
 	movement movement

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/internal/sandbox/lang"
 	"github.com/mcsteward/mcsteward/internal/sandbox/menu"
 )
@@ -15,7 +16,9 @@ func (p *Player) receive() {
 		if p.countPacket(); p.gone {
 			break
 		}
-		p.handle(packet)
+		if err := safe.Call("sandbox packet", func() error { p.handle(packet); return nil }); err != nil {
+			p.kick(lang.New("disconnect.packetError", "Network Protocol Error"), "panic: "+err.Error())
+		}
 	}
 	p.game.packets = packets
 	if end != nil {

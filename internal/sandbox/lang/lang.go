@@ -37,6 +37,18 @@ func Literal(text string) Message { return Message{English: text} }
 
 func (m Message) Error() string { return m.English }
 
+// Console returns the English of a release. Some messages were repunctuated in 1.21.9.
+func (m Message) Console(protocol int) string {
+	const firstRewordedProtocol = 773
+	if m.Key == "" || protocol >= firstRewordedProtocol {
+		return m.English
+	}
+	return strings.NewReplacer(
+		"command. See below", "command, see below", "ed. Count:", "ed, count:", "ms. Sample:", "ms, sample:",
+		", but specified", ", specified", ": found ", ", found ", "boolean: expected", "boolean, expected",
+	).Replace(m.English)
+}
+
 // Text returns the message as players are sent it.
 func (m Message) Text() proto.Text {
 	if m.Key == "" {
