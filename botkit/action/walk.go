@@ -45,6 +45,8 @@ type WalkOptions struct {
 	MaxTicks int
 	// Until ends the walk early, without an error, once it returns true.
 	Until func() bool
+	// Shafts allows digging straight down.
+	Shafts bool
 	// Budget bounds each search; see path.Options.
 	Budget int
 }
@@ -60,7 +62,10 @@ type walk struct {
 	// avoid holds the moves that have failed, and lastSnag says why the last one did.
 	avoid    []path.Failure
 	lastSnag string
-	doors    []swungDoor
+	// atEnd is set at the end of a complete path. That is in the middle of a block,
+	// and the body may rest a hair beside it, just outside a goal with a round edge.
+	atEnd bool
+	doors []swungDoor
 }
 
 // errEnough ends a walk whose Until has come true.
@@ -129,7 +134,7 @@ func (w *walk) permitted() error {
 	return w.May(Moving)
 }
 
-func (w *walk) arrived() bool { return w.goal.Reached(w.Body.Pos) && !w.falling() }
+func (w *walk) arrived() bool { return w.atEnd || w.goal.Reached(w.Body.Pos) && !w.falling() }
 
 func (w *walk) run() error {
 	nearest, setbacks, snags := math.Inf(1), 0, 0

@@ -103,6 +103,18 @@ func TestAWalledOffGoalFailsWithoutAStep(t *testing.T) {
 	})
 }
 
+func TestAGoalWhoseEdgeRunsThroughTheMiddleOfABlock(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		for _, pos := range []cube.Pos{r.At(10, 0, 0), r.At(-3, 0, 0), r.At(-3, 0, 7)} {
+			goal := path.Within{Point: pos.Floor(), Distance: 1}
+			testkit.Check(t, r.Do(func(a *action.Actor) error { return action.Walk(a, goal, action.WalkOptions{}) }))
+			if gap := r.Player().Pos.Distance(goal.Point); gap > 1.2 {
+				t.Errorf("ended %v from %v", gap, pos)
+			}
+		}
+	})
+}
+
 func TestAProtectedDoorStaysShut(t *testing.T) {
 	onFlat(t, func(t *testing.T, r *bottest.Rig) {
 		lane(r, 8)

@@ -59,6 +59,7 @@ func (w *walk) leg() error {
 		order := follower.Next(w.World, w.Body)
 		switch order.Task {
 		case path.Arrived:
+			w.atEnd = ahead.last.Outcome == path.Complete
 			return nil
 		case path.Replan:
 			return w.pause()

@@ -75,7 +75,7 @@ func (s Senses) digTicks() func(gamedata.State) (int, bool) {
 
 // pathOptions returns what the next search may do. It shares nothing mutable with the bot.
 func (w *walk) pathOptions() path.Options {
-	options := path.Options{Fly: w.fly, Avoid: slices.Clone(w.avoid), Budget: w.options.Budget}
+	options := path.Options{Fly: w.fly, Avoid: slices.Clone(w.avoid), Budget: w.options.Budget, Shafts: w.options.Shafts}
 	permissions, dimension := w.Permissions, w.Dimension
 	options.Protected = func(pos cube.Pos) bool {
 		_, protected := permissions.Protecting(dimension, pos)

@@ -1,6 +1,8 @@
 package path
 
 import (
+	"slices"
+
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
@@ -9,6 +11,8 @@ const (
 	// digPenalty and placePenalty, in ticks a block, make a path prefer a detour to changing the world.
 	digPenalty   = 12
 	placePenalty = 30
+	// ledgeDrop is how far down a cliff the next ledge is placed, which is as far as an arm reaches.
+	ledgeDrop = 2
 )
 
 // earthworks adds the moves that dig or place blocks. The search sees the
@@ -27,13 +31,16 @@ func (m *mover) earthworks() {
 			openSides++
 		}
 		m.earthwork(next, level, Walk, sprintTicks)
+		if m.options.Blocks > 0 && next.at(level-1)|next.at(level-2)|next.at(level-3)|next.at(level-4) == 0 {
+			m.earthwork(next, level-ledgeDrop, Bridge, sprintTicks+ledgeDrop*dropTicks)
+		}
 		if m.options.DigTicks != nil {
 			m.earthwork(next, level+1, Jump, sprintTicks+jumpTicks)
 			m.earthwork(next, level-1, Drop, sprintTicks+dropTicks)
 		}
 	}
 	// Straight down is the way off a pillar. Anywhere else it makes a pit, where stairs could be climbed again.
-	if openSides >= 2 {
+	if openSides >= 2 || m.options.Shafts {
 		m.earthwork(m.here, level-1, Drop, dropTicks)
 	}
 	if m.from.feet == level<<4 && !m.from.floor.has(sticky) {
@@ -59,7 +66,7 @@ func (m *mover) earthwork(next shaft, level int32, move Move, ticks float32) {
 		}
 		to.floor, to.placed, ticks = filled(0, block), to.placed+1, ticks+placePenalty
 	}
-	var room [3]cube.Pos
+	var room [4]cube.Pos
 	obstacles, ok := m.inTheWay(to, room[:0])
 	if !ok || len(obstacles) == 0 && to.placed == m.from.placed {
 		return
@@ -75,13 +82,22 @@ func (m *mover) earthwork(next shaft, level int32, move Move, ticks float32) {
 }
 
 func (m *mover) mayPlace(pos cube.Pos, move Move) bool {
-	if int(m.from.placed) >= m.options.Blocks || m.from.floor.top() != block || pos.Y < m.view.MinY() || pos.Y > m.view.MaxY() {
+	if int(m.from.placed) >= m.options.Blocks || pos.Y < m.view.MinY() || pos.Y > m.view.MaxY() {
 		return false
 	}
 	// A pillar's block goes where the legs are, which an earlier step may have dug free.
 	flags := m.view.Release().Flags(m.view.Block(pos))
 	free := flags.Has(gamedata.Replaceable) || move == Pillar && !flags.Has(gamedata.Passable) && m.from.around == 0
-	return free && m.options.mayChange(pos)
+	return free && (move == Pillar || m.hasSupport(pos)) && m.options.mayChange(pos)
+}
+
+// hasSupport reports whether there is something beside pos to place a block against.
+func (m *mover) hasSupport(pos cube.Pos) bool {
+	x, y, z := int32(pos.X), int32(pos.Y), int32(pos.Z)
+	if y == m.from.level()-1 && m.from.placed > 0 {
+		return true // the block underfoot, which may be one that this path places
+	}
+	return slices.ContainsFunc(sideSteps[:], func(step struct{ x, z int32 }) bool { return m.shaft(x+step.x, z+step.z).at(y).top() > 0 })
 }
 
 // inTheWay appends the blocks that must go before the body can move to a spot,
@@ -127,8 +143,8 @@ func (m *mover) digTicks(pos cube.Pos) (int, bool) {
 }
 
 // undoesOwnWork reports whether a move from a node ends on a block that the
-// last few moves have cleared, or clears one that they stood on, which would
-// cut off the way back.
+// last few moves have cleared, runs into one that they placed, or clears one
+// that they stood on, which would cut off the way back.
 func (s *search) undoesOwnWork(index int32, l *link) bool {
 	const remembered = 6
 	from, level := &s.nodes.all[index], l.to.level()
@@ -139,7 +155,7 @@ func (s *search) undoesOwnWork(index int32, l *link) bool {
 		if earlier.spot.x == l.to.x && earlier.spot.z == l.to.z && (l.to.x != from.spot.x || l.to.z != from.spot.z) {
 			was := earlier.spot.level()
 			cleared := (earlier.digs || later.digs) && level-1 >= was && level-1 <= was+2 && l.move != Bridge
-			if cleared || l.digs && was-1 >= level && was-1 <= highest {
+			if cleared || (l.digs || earlier.move == Bridge) && was-1 >= level && was-1 <= highest {
 				return true
 			}
 		}

@@ -93,6 +93,12 @@ func TestBridgesAndPillarsUseNoMoreBlocksThanThereAre(t *testing.T) {
 	}
 }
 
+func TestACliffIsDescendedByLedges(t *testing.T) {
+	s := scene.Flat(t)
+	s.Fill(-5, 0, -5, 0, 19, 5, "stone")
+	newWalker(t, s, cube.Pos{Y: 20}.Floor(), path.Options{Blocks: 12}).arrives(at(6, 0, 0))
+}
+
 func TestProtectedBlocksAreNotDugPlacedOrOpened(t *testing.T) {
 	for name, build := range map[string]func(*scene.Scene){
 		"wall":  func(s *scene.Scene) { s.Fill(5, 0, 0, 5, 11, 0, "dirt") },

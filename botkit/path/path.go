@@ -18,7 +18,7 @@ const (
 	Leap               // across a gap
 	Swim               // through a fluid
 	Climb              // along a ladder, vines or scaffolding
-	Bridge             // onto a block that is placed ahead
+	Bridge             // onto a block that is placed ahead, level or a little lower
 	Pillar             // onto a block that is placed underfoot
 	Fly
 )
@@ -80,6 +80,8 @@ type Options struct {
 	// DigTicks allows digging. It says how long a block takes, and false for
 	// one that must be left alone.
 	DigTicks func(gamedata.State) (ticks int, ok bool)
+	// Shafts allows digging straight down even where that leaves a pit.
+	Shafts bool
 	// Blocks is how many blocks may be placed to bridge and to pillar up.
 	Blocks int
 	// Protected says where nothing may be dug, placed or opened. It may be nil.
@@ -102,6 +104,8 @@ type Failure struct{ From, To cube.Pos }
 
 // DefaultBudget covers all the ground within a usual view distance.
 const DefaultBudget = 200_000
+
+func (o *Options) changesBlocks() bool { return o.DigTicks != nil || o.Blocks > 0 }
 
 func (o *Options) mayOpen(pos cube.Pos) bool { return o.Protected == nil || !o.Protected(pos) }
 

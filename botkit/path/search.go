@@ -51,7 +51,7 @@ func Find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 		options.Budget = cmp.Or(options.Budget, flightBudget)
 	}
 	options.Budget = cmp.Or(options.Budget, DefaultBudget)
-	if options.DigTicks != nil || options.Blocks > 0 {
+	if options.changesBlocks() {
 		gentle := options
 		gentle.DigTicks, gentle.Blocks, gentle.Budget = nil, 0, min(options.Budget, gentleBudget)
 		round, err := find(ctx, view, from, goal, gentle)
@@ -168,7 +168,7 @@ func (s *search) expand(index int32) {
 	links := s.linksFrom(s.nodes.all[index].spot)
 	for i := range links {
 		l := &links[i]
-		if s.options.DigTicks != nil && s.undoesOwnWork(index, l) || len(s.options.Avoid) > 0 && s.failedBefore(l) {
+		if s.options.changesBlocks() && s.undoesOwnWork(index, l) || len(s.options.Avoid) > 0 && s.failedBefore(l) {
 			continue
 		}
 		ticks := sofar + l.ticks

@@ -59,12 +59,21 @@ func (v *View) Aim(eye cube.Vec, pos cube.Pos, stops func(gamedata.State) bool) 
 	if bounds.Distance(eye) == 0 {
 		return Hit{Pos: pos, State: state, Face: cube.Up, Point: eye}, true
 	}
+	faces := make([]cube.Face, 0, 3)
+	for _, face := range cube.Faces {
+		point := pointOn(bounds, face, aimSpots[0])
+		if eye.Sub(point).Dot(face.Normal()) <= 0 {
+			continue
+		}
+		// Most blocks are buried, which takes no ray to tell.
+		front := point.Add(face.Normal().Scale(1e-4)).Pos()
+		if cover := v.Block(front); front == pos || !v.release.Flags(cover).Has(gamedata.Solid) || !stops(cover) {
+			faces = append(faces, face)
+		}
+	}
 	for _, spot := range aimSpots {
-		for _, face := range cube.Faces {
+		for _, face := range faces {
 			point, normal := pointOn(bounds, face, spot), face.Normal()
-			if eye.Sub(point).Dot(normal) <= 0 {
-				continue
-			}
 			// Ending just outside the face makes a neighbour that covers it count.
 			if hit, blocked := v.Cast(eye, point.Add(normal.Scale(1e-4)), stops); !blocked || hit.Pos == pos {
 				return Hit{Pos: pos, State: state, Face: face, Point: point}, true
