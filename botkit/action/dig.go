@@ -176,9 +176,12 @@ func (d *digging) run() (bool, error) {
 	link := d.pilot.client
 	sequence := link.Dig(proto.StartDigging, d.pos, d.face)
 	d.Send(&proto.Swing{})
-	if d.GameMode == client.Creative || d.rate() >= 1 {
+	if d.GameMode == client.Creative {
+		return d.verdict(sequence, 2)
+	}
+	if d.rate() >= 1 {
 		// If the server reckons differently, it waits to be told that the dig is over.
-		if broken, err := d.awaitVerdict(sequence, 2, d.broken); broken || err != nil || d.GameMode == client.Creative {
+		if broken, err := d.awaitVerdict(sequence, 2, d.broken); broken || err != nil {
 			return broken, err
 		}
 	}
@@ -191,7 +194,21 @@ func (d *digging) run() (bool, error) {
 		sequence = link.Dig(proto.FinishDigging, d.pos, d.face)
 	}
 	// A server that runs slow has counted fewer ticks, and breaks the block late.
-	return d.awaitVerdict(sequence, 10+ticks, d.broken)
+	return d.verdict(sequence, 10+ticks)
+}
+
+func (d *digging) verdict(sequence, grace int) (broken bool, err error) {
+	link := d.pilot.client
+	if !link.Forthcoming() {
+		if err := d.Sync(); err != nil {
+			return false, err
+		}
+		link.PresumeDug()
+	}
+	if link.Terse() {
+		return d.broken(), nil
+	}
+	return d.awaitVerdict(sequence, grace, d.broken)
 }
 
 // swing digs until the block should break, adding up each tick's progress as the footing and effects are then.

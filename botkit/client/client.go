@@ -69,6 +69,7 @@ type Client struct {
 	clock       clock
 	sequence    int
 	probes      probes
+	lastDig     lastDig
 	unackedChat int
 }
 

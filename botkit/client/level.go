@@ -26,6 +26,7 @@ func (c *Client) handleLevel(packet proto.Packet) (handled bool) {
 		c.write(&proto.ChunkBatchReceived{ChunksPerTick: chunksPerTick})
 	case *proto.BlockUpdate:
 		c.blocks.SetBlock(packet.Pos, packet.State)
+		c.lastDig.mentioned = c.lastDig.mentioned || packet.Pos == c.lastDig.pos
 	case *proto.SectionBlocksUpdate:
 		changes := make([]world.Change, len(packet.Blocks))
 		for i, update := range packet.Blocks {
@@ -99,7 +100,7 @@ func (c *Client) followClock(packet proto.Packet) (handled bool) {
 	}
 	// It comes every 20 ticks, even while the age is frozen, and out of turn when someone sets the time.
 	passed := min(max(update.Age-c.clock.age, 0), 20)
-	if passed == 0 && (c.ServerTicks == 0 || c.Now-c.clock.toldAt >= 20) {
+	if passed == 0 && (c.ServerTicks == 0 || c.Now-c.clock.toldAt >= dozeTicks) {
 		passed = 20
 	}
 	if c.clock.age = update.Age; passed > 0 {

@@ -2,6 +2,7 @@ package client
 
 import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
@@ -15,6 +16,7 @@ func (c *Client) nextSequence() int {
 
 // Dig sends one step of digging a block.
 func (c *Client) Dig(step proto.Action, pos cube.Pos, face cube.Face) (sequence int) {
+	c.lastDig = lastDig{pos: pos}
 	c.Send(&proto.PlayerAction{Action: step, Pos: pos, Face: face, Sequence: c.nextSequence()})
 	return c.sequence
 }
@@ -35,21 +37,50 @@ func (c *Client) UseItem() (sequence int) {
 // probes counts requests for statistics, which a server answers in order with all else.
 type probes struct {
 	asked, answered int
-	firstAt         int64
+	// The first was asked at these ticks of the bot and of the server.
+	firstAt, firstServerTicks int64
+}
+
+// Terse reports whether the server ticks on without ever answering a probe.
+// Nothing built on the game's own server does; flying-squid does.
+func (c *Client) Terse() bool {
+	const patience = 40
+	waited := c.ServerTicks - c.probes.firstServerTicks
+	if c.ServerTicks == 0 { // It does not tell its time either.
+		waited = c.Now - c.probes.firstAt
+	}
+	return c.probes.asked > 0 && c.probes.answered == 0 && waited >= patience
 }
 
 // Probe returns a test of whether the server has handled all that was sent
-// before. With a server that has never answered a probe, it allows a few ticks.
+// before. With a terse server, it can only allow a few ticks.
 func (c *Client) Probe() (answered func() bool) {
-	const firstAnswerTicks, guessTicks = 40, 3
-	mute := func() bool { return c.probes.answered == 0 && c.Now-c.probes.firstAt > firstAnswerTicks }
+	const guessTicks = 3
 	if c.probes.asked == 0 {
-		c.probes.firstAt = c.Now
+		c.probes.firstAt, c.probes.firstServerTicks = c.Now, c.ServerTicks
 	}
 	number, asked := c.probes.asked+1, c.Now
-	if !mute() {
+	if !c.Terse() {
 		c.probes.asked++
 		c.Send(&proto.ClientCommand{Request: proto.RequestStats})
 	}
-	return func() bool { return c.probes.answered >= number || mute() && c.Now-asked >= guessTicks }
+	return func() bool { return c.probes.answered >= number || c.Terse() && c.Now-asked >= guessTicks }
+}
+
+// Forthcoming reports whether the server has answered a probe, and so is known not to be terse.
+func (c *Client) Forthcoming() bool { return c.probes.answered > 0 }
+
+// lastDig is the block of the latest dig, and whether the server has since said what is there.
+type lastDig struct {
+	pos       cube.Pos
+	mentioned bool
+}
+
+// PresumeDug clears the block of the latest dig, unless the server has objected.
+// A terse server tells a digger only of failure, as the game's client predicts success.
+func (c *Client) PresumeDug() {
+	if c.Terse() && !c.lastDig.mentioned {
+		c.blocks.SetBlock(c.lastDig.pos, gamedata.Air)
+		c.World = c.blocks.View()
+	}
 }

@@ -32,7 +32,7 @@ await call('move_to_position', { x: startX + 52, z: startZ })
 const believed = numbers(await call('get_position'))
 const actual = numbers(await command('data get entity Steward Pos'))
 assert.ok(Math.hypot(actual[0] - startX, actual[2] - startZ) >= 50, `the server has the bot at ${actual}`)
-assert.ok(Math.hypot(...actual.map((value, axis) => value - believed[axis])) < 0.5, `${believed} is not ${actual}`)
+assert.deepEqual(believed.map(Math.floor), actual.map(Math.floor))
 
 const found = await call('find_blocks', { blockType: 'log', maxDistance: 48 })
 const [log] = found.match(/^\w+/)
