@@ -6,6 +6,7 @@ import "slices"
 func botFamilies() []botTool {
 	return slices.Concat(
 		movingTools(),
+		routeTools(),
 		blockTools(),
 		itemTools(),
 		makingTools(),
