@@ -22,6 +22,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/worlds"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/wrapper"
+	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
 // Doctor diagnoses one server. It is safe for concurrent use.
@@ -205,8 +206,8 @@ func explainExit(s *scanner, exit *wrapper.Exit) {
 	if exit.Signal == "SIGKILL" || exit.Code == 137 {
 		f.Next = "Look for the out-of-memory killer in the system's log. If it struck, lower -Xmx so that a quarter of the memory stays free."
 	}
-	if len(exit.LastLines) > 0 {
-		f.Evidence = clip(exit.LastLines[len(exit.LastLines)-1], maxEvidenceBytes)
+	if last := len(exit.LastLines) - 1; last >= 0 && logs.ParseRaw(exit.LastLines[last]).Level != logline.Info {
+		f.Evidence = clip(exit.LastLines[last], maxEvidenceBytes)
 	}
 	s.found.add(f)
 }

@@ -58,6 +58,9 @@ func expectOne(t *testing.T, findings []Finding, kind Kind, culprit string, part
 }
 
 func TestEveryRealLog(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy, and single-threaded")
+	}
 	type verdict struct {
 		kind          Kind
 		culprit, part string

@@ -33,6 +33,9 @@ func logOf(t testing.TB, mib int) *fixture {
 }
 
 func TestMemoryDoesNotGrowWithTheLog(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy, and single-threaded")
+	}
 	f := logOf(t, 24)
 	for _, query := range []Query{{}, {Pattern: "elytra"}, {Level: "fatal"}, {Since: "2000-01-01"}} {
 		var before, after runtime.MemStats

@@ -25,6 +25,9 @@ func randomEntries(random *rand.Rand, count int) []string {
 
 // The model is the plain way: mask every entry, and run the expression on each.
 func TestReadingAgreesWithAPlainModel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy, and single-threaded")
+	}
 	for seed := range uint64(3) {
 		random := rand.New(rand.NewPCG(seed, 5))
 		f := newFixture(t)

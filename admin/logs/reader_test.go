@@ -155,6 +155,9 @@ func TestMarkersStayHidden(t *testing.T) {
 }
 
 func TestLimitsHold(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy, and single-threaded")
+	}
 	f := newFixture(t)
 	long := "[12:00:00] [main/ERROR]: Failed\njava.lang.Error\n" + strings.Repeat("\tat a.B.c(B.java:1)\n", 500) + "Caused by: the root\n\tat d.E.f(E.java:2)\n"
 	f.write(strings.Repeat(info("filler"), 50) + long + info(strings.Repeat("é", 3*blockSize)) + info("last"))

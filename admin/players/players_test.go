@@ -144,7 +144,7 @@ func TestTrackingAndWatching(t *testing.T) {
 		f.print(header, "Ann lost connection: Timed out")
 		f.expectOnline("1" + unconfirmed + "[Bob]")
 		f.become(wrapper.Crashed, nil)
-		f.expectOnline("0 (the server is crashed) []")
+		f.expectOnline("0 (server crashed) []")
 		f.become(wrapper.Running, nil)
 		f.print(header, "Dee (formerly known as D) joined the game", "<Dee> Eve joined the game")
 		f.expectOnline("1" + unconfirmed + "[Dee]")

@@ -74,7 +74,7 @@ func (online Online) String() string {
 	}
 	switch {
 	case online.State.Down():
-		text += " (the server is " + string(online.State) + ")"
+		text += " (server " + string(online.State) + ")"
 	case online.Unconfirmed:
 		text += " (by the log; the server did not confirm it)"
 	case online.Count > len(online.Players):

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"os"
 	"regexp"
 	"runtime"
 	"slices"
@@ -69,6 +70,14 @@ func TestAServerSeenThroughItsAdminTools(t *testing.T) {
 	observer.call("server_logs", args{"cursor": beforeStart, "waitFor": "Steward.*logged in"}, "Done (", "matched")
 	observer.call("server_logs", args{"pattern": "Gave 3"}, ".log.gz")
 	observer.call("server_logs", args{"since": "1h", "pattern": "<Steward> Eve"}, "Eve[/<address>:5]")
+
+	if runtime.GOOS == "linux" {
+		pid, err := strconv.Atoi(regexp.MustCompile(`PID (\d+)`).FindStringSubmatch(observer.call("server_status", nil))[1])
+		testkit.Check(t, err)
+		server, err := os.FindProcess(pid)
+		testkit.Check(t, errors.Join(err, server.Kill()))
+		testkit.Contains(t, observer.awaitText("server_diagnose", nil, "An earlier run"), "SIGKILL")
+	}
 
 	prompt, err := observer.GetPrompt(t.Context(), &sdk.GetPromptParams{Name: "find_lag"})
 	testkit.Check(t, err)

@@ -129,14 +129,14 @@ func describeDiagnosis(d diagnose.Diagnosis, rules logs.Rules) string {
 	var lines []string
 	switch {
 	case len(d.Findings) > 0:
-		lines = append(lines, fmt.Sprintf("The server is %s. From %s:", d.State, cmp.Or(sources, "its last exit")))
+		lines = append(lines, fmt.Sprintf("State: %s. From %s:", d.State, cmp.Or(sources, "its last exit")))
 		lines = append(lines, describeFindings(d.Findings, rules)...)
 	case sources == "":
-		lines = append(lines, fmt.Sprintf("The server is %s, and there is no log to read yet.", d.State))
+		lines = append(lines, fmt.Sprintf("State: %s. There is no log to read yet.", d.State))
 	case d.Earlier != nil:
-		lines = append(lines, fmt.Sprintf("The server is %s, and its last run shows no fault (%s).", d.State, sources))
+		lines = append(lines, fmt.Sprintf("State: %s. The last run shows no fault (%s).", d.State, sources))
 	default:
-		lines = append(lines, fmt.Sprintf("Found nothing wrong in %s. The server is %s.", sources, d.State))
+		lines = append(lines, fmt.Sprintf("State: %s. Found nothing wrong in %s.", d.State, sources))
 	}
 	if d.Earlier != nil {
 		lines = append(lines, fmt.Sprintf("An earlier run, %s (%s):", ago(d.Earlier.Time), d.Earlier.Source))
