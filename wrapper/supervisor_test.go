@@ -78,6 +78,15 @@ func TestServerWithoutADoneLineIsReadyWhenItAnswersAPing(t *testing.T) {
 	}
 }
 
+func TestProgramThatIsNeverReadyStillTakesCommands(t *testing.T) {
+	t.Parallel()
+	s := supervise(t, untilStop, nil)
+	testkit.Check(t, s.Start())
+	reply, err := s.Run(t.Context(), "hello", console.Options{Timeout: testkit.Patience})
+	testkit.Check(t, err)
+	testkit.Contains(t, reply.Text()+s.Status().Detail, "heard hello", "no status ping")
+}
+
 func TestAnotherServersPingIsNotOurReadiness(t *testing.T) {
 	t.Parallel()
 	s := supervise(t, "sleep 0.5; echo '[12:00:00 WARN]: **** FAILED TO BIND TO PORT!'", func(context.Context) error { return nil })
