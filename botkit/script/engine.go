@@ -2,6 +2,7 @@ package script
 
 import (
 	"bufio"
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -101,25 +102,28 @@ func (e *engine) run(start toChild) error {
 	if err != nil {
 		return err
 	}
-	return awaitFailure(vm, finished)
+	return settle(vm, finished)
 }
 
-// awaitFailure runs the engine's jobs and returns why promise was rejected.
-func awaitFailure(vm *quickjs.VM, promise quickjs.Value) error {
+// settle runs the engine's jobs, those that nothing awaits too, and then calls
+// the function that promise yields. It returns why either failed.
+func settle(vm *quickjs.VM, promise quickjs.Value) error {
 	var failure error
-	if _, err := promise.Then(func(quickjs.Value) {}, func(thrown quickjs.Value) { failure = quickjs.ErrorFromValue(thrown) }); err != nil {
+	var report *quickjs.Value
+	_, err := promise.Then(
+		func(value quickjs.Value) { report = new(value.Dup()) },
+		func(thrown quickjs.Value) { failure = quickjs.ErrorFromValue(thrown) })
+	for ran := 1; ran > 0 && err == nil && failure == nil; {
+		ran, err = vm.ExecutePendingJobs()
+	}
+	if err = cmp.Or(failure, err); err != nil {
 		return err
 	}
-	for failure == nil {
-		ran, err := vm.ExecutePendingJobs()
-		if err != nil {
-			return err
-		}
-		if ran == 0 {
-			return errors.New("the script awaits a promise that nothing will settle")
-		}
+	if report == nil {
+		return errors.New("the script awaits a promise that nothing will settle")
 	}
-	return failure
+	_, err = report.Call(quickjs.UndefinedValue)
+	return err
 }
 
 // program makes code that uses return at the top into a function body, on the same lines.

@@ -1,5 +1,5 @@
 // Turns the one host function, ask, into the globals that a script sees.
-// Its result takes the script's outcome and reports it.
+// Its result awaits the script's outcome, and yields a function that reports it.
 (functions) => {
   const { ask } = globalThis;
   const { parse, stringify } = JSON;
@@ -62,5 +62,8 @@
     request({ kind: "sleep", millis: Number(millis) });
   };
 
-  return async (outcome) => request({ kind: "done", value: await (await outcome).value });
+  return async (outcome) => {
+    const value = await (await outcome).value;
+    return () => request({ kind: "done", value });
+  };
 };
