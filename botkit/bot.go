@@ -60,7 +60,7 @@ func (b *Bot) Senses(ctx context.Context, caller Caller) (action.Senses, error) 
 	if err != nil {
 		return action.Senses{}, err
 	}
-	return pilot.Senses(caller.Permissions), nil
+	return pilot.Senses(b.fleet.limit(caller.Permissions)), nil
 }
 
 // Survey is Senses for looking at the land: if the bot has just arrived
@@ -98,9 +98,18 @@ func (b *Bot) Do(ctx context.Context, caller Caller, run func(*action.Actor) err
 func (b *Bot) DoAside(ctx context.Context, caller Caller, run func(*action.Actor) error) error {
 	pilot, err := b.ready(ctx)
 	if err == nil {
-		_, err = pilot.Do(ctx, action.Task{Run: run, Permissions: caller.Permissions, Aside: true})
+		_, err = pilot.Do(ctx, action.Task{Run: run, Owner: caller.Name, Permissions: b.fleet.limit(caller.Permissions), Aside: true})
 	}
 	return err
+}
+
+// Hush drops the lines of chat that still wait their turn, and returns how many:
+// those of the caller of that name, or for "" everyone's.
+func (b *Bot) Hush(caller string) int {
+	if pilot := b.currentLink().pilot; pilot != nil {
+		return pilot.Hush(caller)
+	}
+	return 0
 }
 
 // Start begins a job, which then runs until it is done or stopped.

@@ -38,7 +38,9 @@ type Config struct {
 	DefaultBot string
 	// MaxBots caps the bots. Zero means DefaultMaxBots.
 	MaxBots int
-	Hooks   Hooks
+	// ProtectedAreas returns the areas that bind every caller, and the reflexes. It may be nil.
+	ProtectedAreas func() []action.Area
+	Hooks          Hooks
 }
 
 // Hooks let the program that hosts the server help its bots. Each may be nil,
@@ -50,7 +52,7 @@ type Hooks struct {
 	// Prepare is called before each attempt to join, and may change its options.
 	// It may wait for a server that is starting. An error fails the attempt.
 	Prepare func(ctx context.Context, name string, options *join.Options) error
-	// Explain may replace the error of a failed attempt with a more helpful one that wraps it.
+	// Explain may replace the error of a failed attempt or a lost connection with a more helpful one that wraps it.
 	Explain func(name string, err error) error
 	// Removed is called after a bot has left for good.
 	Removed func(name string)
@@ -152,6 +154,14 @@ func (f *Fleet) selection(caller Caller) string {
 		return usable[0].name
 	}
 	return name
+}
+
+// limit adds the fleet's own limits to a caller's.
+func (f *Fleet) limit(permissions action.Permissions) action.Permissions {
+	if areas := f.config.ProtectedAreas; areas != nil {
+		permissions.ProtectedAreas = slices.Concat(areas(), permissions.ProtectedAreas)
+	}
+	return permissions
 }
 
 func (f *Fleet) named(name string) *Bot {
@@ -276,9 +286,11 @@ func (f *Fleet) Job(caller Caller, id int) (*Job, error) {
 	return job, nil
 }
 
-// StopJobsOf stops the jobs of the caller of that name, whose rights have ended.
+// StopJobsOf stops the jobs of the caller of that name, whose rights have
+// ended, and drops what it has yet to say.
 func (f *Fleet) StopJobsOf(caller string) {
 	for _, bot := range f.Bots(Caller{}) {
+		bot.Hush(caller)
 		if job := bot.Job(); job != nil && job.Caller.Name == caller {
 			job.cancel(fmt.Errorf("%w: its caller's access has changed", ErrStopped))
 		}

@@ -73,7 +73,7 @@ func (j *Job) Act(ctx context.Context, run func(*action.Actor) error) (*Report, 
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := pilot.Do(ctx, action.Task{Run: run, Permissions: j.Caller.Permissions, Progress: j.Log.Note})
+	outcome, err := pilot.Do(ctx, action.Task{Run: run, Owner: j.Caller.Name, Permissions: j.bot.fleet.limit(j.Caller.Permissions), Progress: j.Log.Note})
 	report := reportOf(outcome)
 	j.mu.Lock()
 	defer j.mu.Unlock()

@@ -123,7 +123,8 @@ func (b *Bot) stayConnected() {
 	for pause := firstPause; ; pause *= 2 {
 		began := time.Now()
 		err := safe.Call("bot "+b.name, b.connect)
-		wasIn := b.currentLink().pilot != nil
+		before := b.currentLink()
+		wasIn := before.pilot != nil
 		b.changeLink(func(l *link) { l.pilot, l.joining, l.failure, l.failures = nil, false, err, l.failures+1 })
 		if b.ctx.Err() != nil {
 			return
@@ -139,6 +140,8 @@ func (b *Bot) stayConnected() {
 		if wasIn {
 			slog.Info("bot left the game", "bot", b.name, "cause", err)
 			b.Events.Note(err.Error())
+		} else if !unreachable(err) && (before.failure == nil || before.failure.Error() != err.Error()) {
+			slog.Warn("bot cannot join", "bot", b.name, "cause", err)
 		}
 		// The jitter keeps a whole fleet from knocking at once.
 		retry := time.After(pause + rand.N(pause/4))
@@ -159,10 +162,7 @@ func (b *Bot) stayConnected() {
 func (b *Bot) connect() error {
 	session, err := b.dial()
 	if err != nil {
-		if explain := b.fleet.config.Hooks.Explain; explain != nil {
-			return explain(b.name, err)
-		}
-		return err
+		return b.explain(err)
 	}
 	var pilot *action.Pilot
 	connection := client.New(session, client.Config{
@@ -175,7 +175,14 @@ func (b *Bot) connect() error {
 		},
 	})
 	pilot = action.NewPilot(connection, b.support())
-	return connection.Run(b.ctx, pilot)
+	return b.explain(connection.Run(b.ctx, pilot))
+}
+
+func (b *Bot) explain(err error) error {
+	if explain := b.fleet.config.Hooks.Explain; explain != nil && b.ctx.Err() == nil {
+		return explain(b.name, err)
+	}
+	return err
 }
 
 func (b *Bot) dial() (*join.Session, error) {
@@ -199,7 +206,7 @@ func (b *Bot) whispered(sender uuid.UUID, text string) bool {
 
 func (b *Bot) support() action.Support {
 	hooks := b.fleet.config.Hooks
-	support := action.Support{Workers: b.fleet.workers, Memory: &b.memory}
+	support := action.Support{Workers: b.fleet.workers, Memory: &b.memory, Limit: b.fleet.limit}
 	if hooks.Say != nil {
 		support.Say = func(ctx context.Context, text string) error { return hooks.Say(ctx, b.name, text) }
 	}

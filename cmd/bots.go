@@ -29,13 +29,14 @@ func (in *instance) openBots(source reports.Config) (*botkit.Fleet, tool.Set) {
 	fleet := botkit.NewFleet(botkit.Config{
 		Join:       join.Options{Data: reports.NewSource(in.ctx, source).Release, ViewDistance: settings.ViewDistance},
 		DefaultBot: settings.Name, MaxBots: settings.Max,
+		ProtectedAreas: func() []action.Area { return in.settings.Load().Bots.Areas() },
 		Hooks: botkit.Hooks{
 			CheckName: in.admin.Players.AdmitBot, Prepare: in.host.Prepare, Explain: in.host.Explain, Removed: in.host.Removed,
 			Say: in.host.Say, Whispered: in.host.Whispered, ExplainRefusal: in.host.ExplainRefusal,
 		},
 	})
 	in.onClose(fleet.Close)
-	return fleet, catalog.Bots{Fleet: fleet, ProtectedAreas: func() []action.Area { return in.settings.Load().Bots.Areas() }}.Tools()
+	return fleet, catalog.Bots{Fleet: fleet}.Tools()
 }
 
 // botGauges tell whether the host keeps up with its bots.

@@ -28,6 +28,7 @@ type Actor struct {
 	Input physics.Input
 
 	pilot    *Pilot
+	owner    string
 	ctx      context.Context
 	progress func(message string)
 	yield    func(struct{}) bool

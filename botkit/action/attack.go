@@ -172,10 +172,12 @@ func (f *fight) round() (struck bool, err error) {
 }
 
 func (s Senses) canHit(target client.Entity) bool {
-	box := target.Box()
-	if box.Distance(s.Eye()) > s.Attributes.EntityReach {
-		return false
-	}
+	return target.Box().Distance(s.Eye()) <= s.Attributes.EntityReach && s.exposedTo(target)
+}
+
+// exposedTo reports whether no block stands between the bot and the entity.
+func (s Senses) exposedTo(entity client.Entity) bool {
+	box := entity.Box()
 	for _, point := range []cube.Vec{box.Centre(), box.Nearest(s.Eye())} {
 		if _, blocked := s.World.Cast(s.Eye(), point, s.World.Obstructs); !blocked {
 			return true

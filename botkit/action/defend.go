@@ -47,7 +47,8 @@ func (s Senses) menace(accept func(client.Entity) bool) (nearest client.Entity, 
 		if e.Type.Name == "creeper" {
 			limit = creeperDistance
 		}
-		near := distance <= limit && (attacker || !provokedOnly(e.Type.Name)) && s.World.SeesBox(s.Eye(), e.Box())
+		// One with a name, or behind glass, is probably being kept.
+		near := distance <= limit && !provokedOnly(e.Type.Name) && (!e.Named || e.Type.Name == "creeper") && s.exposedTo(*e)
 		if distance < least && (attacker || near) && accept(*e) {
 			nearest, found, least = *e, true, distance
 		}

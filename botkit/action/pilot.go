@@ -13,7 +13,9 @@ import (
 
 // Task is an action with the rights it runs under.
 type Task struct {
-	Run         func(*Actor) error
+	Run func(*Actor) error
+	// Owner names whoever asked for it.
+	Owner       string
 	Permissions Permissions
 	// Progress may be nil. It is called on the bot's loop and must not block.
 	Progress func(message string)
@@ -27,6 +29,8 @@ type Support struct {
 	Workers *Workers
 	// Memory may be shared by one bot's successive connections.
 	Memory *Memory
+	// Limit, if set, adds to the permissions of a reflex what binds everyone.
+	Limit func(Permissions) Permissions
 	// Say, if set, delivers chat where the server takes only signed messages.
 	Say func(ctx context.Context, text string) error
 	// ExplainRefusal, if set, may name the reason why the server refused a change at pos.
@@ -37,11 +41,13 @@ type Support struct {
 type Outcome struct{ Before, After *client.State }
 
 // Pilot steers one connection: it runs the tasks that it is given, and the
-// reflexes that override them. Do may be called from any goroutine; the other
-// methods are for the client's loop.
+// reflexes that override them. Senses, Do and Hush may be called from any
+// goroutine; the other methods are for the client's loop.
 type Pilot struct {
 	Support
 	client *client.Client
+
+	voice voice
 
 	mu      sync.Mutex
 	arrived []order
@@ -51,7 +57,6 @@ type Pilot struct {
 	task     *routine
 	aside    []*routine
 	reflexes reflexes
-	voice    voice
 	hands    hands
 }
 
@@ -87,6 +92,11 @@ func (p *Pilot) Do(ctx context.Context, task Task) (outcome Outcome, err error) 
 	p.client.Wake()
 	<-done
 	return outcome, err
+}
+
+// Hush drops the owner's lines of chat that wait their turn, or for "" everyone's, and returns how many.
+func (p *Pilot) Hush(owner string) int {
+	return p.voice.drop(func(l *line) bool { return owner == "" || l.owner == owner })
 }
 
 // Steer gives every action its turn, and returns the keys for this tick.

@@ -89,6 +89,9 @@ func (r *reflexes) begin(p *Pilot, rank int, what string, react func(*Actor) err
 		}
 		return err
 	}}
+	if p.Limit != nil {
+		task.Permissions = p.Limit(task.Permissions)
+	}
 	task.Permissions.Forbidden = append(slices.Clip(r.permissions.Forbidden), Placing)
 	r.rank, r.active = rank, p.newRoutine(context.Background(), task, func(err error) {
 		if err != nil && !Fatal(err) {

@@ -159,3 +159,22 @@ func TestChangeOfDimension(t *testing.T) {
 		}
 	})
 }
+
+func TestLeavesAloneMonstersThatAreKept(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("time set midnight")
+		r.Command("fill %v %v glass", r.At(1, 0, -1), r.At(1, 2, 1))
+		r.Command("summon zombie %v {NoAI:1b}", r.At(2, 0, 0))
+		r.Step(200)
+		testkit.Lacks(t, r.Call("observe", "", "zombie"), "reflex")
+	})
+}
+
+func TestReflexesKeepToProtectedAreas(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Permissions.ProtectedAreas = []action.Area{{From: r.At(-1, 0, -1), To: r.At(1, 1, 1)}}
+		r.Command("fill %v %v dirt", r.At(-1, 0, -1), r.At(1, 1, 1))
+		r.Step(100)
+		expectBlock(t, r, r.At(0, 1, 0), "dirt")
+	})
+}

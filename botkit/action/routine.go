@@ -24,6 +24,7 @@ func (p *Pilot) newRoutine(ctx context.Context, task Task, finished func(error))
 	r := &routine{cancel: cancel, finished: finished, Actor: &Actor{
 		Senses:   Senses{State: &p.client.State, Permissions: task.Permissions, memory: p.Memory},
 		pilot:    p,
+		owner:    task.Owner,
 		ctx:      ctx,
 		progress: task.Progress,
 		foe:      proto.NoEntity,

@@ -38,15 +38,16 @@ func Say(a *Actor, message string) (Said, error) {
 		return Said{}, err
 	}
 	voice := &a.pilot.voice
-	if len(voice.queue)+len(lines) > maxQueuedLines {
-		return Said{}, fmt.Errorf("that makes %d lines to say, at about one a second; the limit is %d", len(voice.queue)+len(lines), maxQueuedLines)
+	if err := voice.enqueue(a.owner, lines); err != nil {
+		return Said{}, err
 	}
-	voice.queue = append(voice.queue, lines...)
 	last := lines[len(lines)-1]
-	_, err = a.Until(sayTicks, func() bool { return last.done })
+	_, err = a.Until(sayTicks, func() bool { return last.done || last.dropped.Load() })
 	said := Said{Command: last.command, Replies: []string{}}
 	for _, line := range lines {
-		if line.err != nil {
+		if line.dropped.Load() {
+			return said, fmt.Errorf("stopped after %d of %d lines", said.Sent, len(lines))
+		} else if line.err != nil {
 			return said, line.err
 		} else if line.done {
 			said.Sent++
@@ -54,7 +55,7 @@ func Say(a *Actor, message string) (Said, error) {
 	}
 	// A command must not run later, when the caller's right to it may have ended.
 	if said.Queued = len(lines) - said.Sent; err != nil || last.command && !last.done {
-		voice.queue = slices.DeleteFunc(voice.queue, func(queued *line) bool { return slices.Contains(lines, queued) })
+		voice.drop(func(queued *line) bool { return slices.Contains(lines, queued) })
 		if err == nil {
 			err = errors.New("the command was not sent, as too much chat is waiting; try again shortly")
 		}

@@ -126,3 +126,18 @@ func TestReadChat(t *testing.T) {
 		}
 	})
 }
+
+func TestStopAndRevocationDropWaitingChat(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		speech := say(strings.Repeat("line\n", 100))
+		r.Call("send_chat", speech, "more will follow")
+		r.Call("stop", "", "lines of chat that were waiting")
+		r.Call("send_chat", speech, "more will follow")
+		r.Fleet.StopJobsOf(r.Profile.Name)
+		r.Step(2)
+		said := len(spoken(r))
+		if r.Step(200); len(spoken(r)) != said {
+			t.Errorf("the bot said %d more lines", len(spoken(r))-said)
+		}
+	})
+}

@@ -14,8 +14,12 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
 
-// maxRemembered bounds a Memory; when it is full, arbitrary blocks are forgotten.
-const maxRemembered = 20_000
+const (
+	// maxRemembered bounds a Memory; when it is full, arbitrary blocks are forgotten.
+	maxRemembered = 20_000
+	// SightRadius bounds a sight-only caller's search, which has to test each block that it meets.
+	SightRadius = 64
+)
 
 // ErrUnseen is wrapped when a sight-only caller asks about something out of sight.
 var ErrUnseen = errors.New("out of sight")
@@ -98,12 +102,21 @@ func (s Senses) inWorld(pos cube.Pos) error {
 	return nil
 }
 
+// inSight first looks for an open side, which is quick and rules out all that is buried.
+func (s Senses) inSight(pos cube.Pos) bool {
+	toEye := s.Eye().Sub(pos.Centre())
+	open := func(face cube.Face) bool {
+		return toEye.Dot(face.Normal()) > 0 && !s.flagsAt(pos.Side(face)).Has(gamedata.Opaque)
+	}
+	return (toEye.Len() < 1 || slices.ContainsFunc(cube.Faces[:], open)) && s.World.SeesBlock(s.Eye(), pos)
+}
+
 // perceive returns the block at pos as the caller sees or remembers it.
 func (s Senses) perceive(pos cube.Pos) (state gamedata.State, remembered, known bool) {
 	if !s.SightOnly {
 		return s.World.Block(pos), false, true
 	}
-	seen := s.World.Loaded(pos) && s.World.SeesBlock(s.Eye(), pos)
+	seen := s.inSight(pos)
 	s.memory.with(s.Dimension, func(blocks map[cube.Pos]gamedata.State) {
 		if seen {
 			blocks[pos] = s.World.Block(pos)
@@ -144,8 +157,12 @@ func (s Senses) FindBlocks(ctx context.Context, kinds []*gamedata.Block, radius 
 	}
 	match := func(state gamedata.State) bool { return wanted[min(int(state), len(wanted)-1)] }
 	origin, found := s.Body.Pos.Pos(), []Block{}
-	for pos, state := range s.World.Nearest(origin, radius, match) {
-		if _, hidden, _ := s.perceive(pos); !hidden {
+	reach := radius
+	if s.SightOnly {
+		reach = min(radius, SightRadius)
+	}
+	for pos, state := range s.World.Nearest(origin, reach, match) {
+		if !s.SightOnly || s.inSight(pos) && s.Knows(pos) { // Knows remembers it.
 			found = append(found, s.describe(pos, state))
 		}
 		if len(found) == count || ctx.Err() != nil {
@@ -195,7 +212,7 @@ func (s Senses) Landmarks(radius float64) []Block {
 	}
 	landmarks := []Block{}
 	for pos, state := range s.World.Nearest(s.Body.Pos.Pos(), radius, match) {
-		if match(state) && s.World.SeesBlock(s.Eye(), pos) && s.Knows(pos) {
+		if match(state) && s.inSight(pos) && s.Knows(pos) {
 			landmarks = append(landmarks, s.describe(pos, state))
 			wanted[s.Data.Block(state).ID] = -1
 		}

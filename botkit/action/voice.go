@@ -3,6 +3,10 @@ package action
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/client"
@@ -14,12 +18,14 @@ const relayTimeout = 10 * time.Second
 
 // line is one message on its way out.
 type line struct {
-	text    string
-	command bool
+	text, owner string
+	command     bool
 	// heard is the chat's cursor at the moment of sending.
 	heard         int
 	done, relayed bool
 	err           error
+	// dropped alone is set off the loop.
+	dropped atomic.Bool
 }
 
 // A server adds spamCost for each message, takes off one each of its own ticks,
@@ -29,9 +35,11 @@ const (
 	spamBudget = 120
 )
 
-// voice sends a bot's lines in order. It belongs to the loop.
+// voice sends a bot's lines in order. Any goroutine may drop lines; the rest is the loop's.
 type voice struct {
+	mu    sync.Mutex
 	queue []*line
+
 	// relaying is the line that is with Support.Say, which answers on relayed.
 	relaying *line
 	relayed  chan error
@@ -40,9 +48,39 @@ type voice struct {
 	now, serverTicks int64
 }
 
-func (v *voice) busy() bool { return len(v.queue) > 0 || v.relaying != nil }
+func (v *voice) enqueue(owner string, lines []*line) error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if total := len(v.queue) + len(lines); total > maxQueuedLines {
+		return fmt.Errorf("that makes at least %d lines to say, at about one a second; the limit is %d", total, maxQueuedLines)
+	}
+	for _, l := range lines {
+		l.owner = owner
+	}
+	v.queue = append(v.queue, lines...)
+	return nil
+}
+
+func (v *voice) drop(unwanted func(*line) bool) (count int) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	before := len(v.queue)
+	v.queue = slices.DeleteFunc(v.queue, func(l *line) bool {
+		l.dropped.Store(unwanted(l))
+		return l.dropped.Load()
+	})
+	return before - len(v.queue)
+}
+
+func (v *voice) busy() bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return len(v.queue) > 0 || v.relaying != nil
+}
 
 func (v *voice) speak(p *Pilot) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
 	state := &p.client.State
 	v.cool(state)
 	if v.relaying != nil {

@@ -151,6 +151,9 @@ func (e *Entity) apply(data *proto.SetEntityData) {
 	if data.Flags != nil {
 		e.Invisible = *data.Flags&proto.Invisible != 0
 	}
+	if data.CustomName != nil {
+		e.Named = !data.CustomName.IsZero()
+	}
 	if data.Item != nil {
 		e.Item = Pile{data.Item.Item, data.Item.Count}
 	}

@@ -130,6 +130,8 @@ type Entity struct {
 	// Blows counts the times that the bot has hurt it.
 	Blows           int32
 	Dead, Invisible bool
+	// Named says that someone has given it a name tag.
+	Named bool
 }
 
 // Pile is so many of an item.

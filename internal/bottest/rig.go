@@ -81,8 +81,9 @@ func Run(t *testing.T, config Config, test func(t *testing.T, r *Rig)) {
 		r.StartServer()
 		r.Fleet = botkit.NewFleet(botkit.Config{
 			Join: join.Options{Address: "sandbox:25565", Dial: r.Dial, Data: r.data}, MaxBots: 200, Hooks: config.Hooks,
+			ProtectedAreas: func() []action.Area { return r.Permissions.ProtectedAreas },
 		})
-		r.tools = catalog.Bots{Fleet: r.Fleet, ProtectedAreas: func() []action.Area { return r.Permissions.ProtectedAreas }}.Tools()
+		r.tools = catalog.Bots{Fleet: r.Fleet}.Tools()
 		ticking, stopTicking := context.WithCancel(context.Background())
 		go r.tick(ticking)
 		defer func() {

@@ -50,7 +50,7 @@ func findBlocks(ctx context.Context, s action.Senses, in findBlocksArgs) (listed
 	found := listed[action.Block]{items: s.FindBlocks(ctx, kinds, in.MaxDistance, in.Count)}
 	found.none = fmt.Sprintf("No %s within %v blocks", gamedata.Normalize(in.BlockType), in.MaxDistance)
 	if s.SightOnly {
-		found.none += " is in sight or remembered"
+		found.none += fmt.Sprintf(" is remembered, or in sight (which reaches %d)", action.SightRadius)
 	} else if !s.LoadedAround(min(in.MaxDistance, 1024)) {
 		found.none += ", as far as the land is loaded"
 	}

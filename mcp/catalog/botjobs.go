@@ -192,18 +192,27 @@ func (c *botCall) findJob(id *int) (*botkit.Job, error) {
 	return bot.LastJob(), nil
 }
 
-func stopJob(_ context.Context, c *botCall, in struct {
+type stopArgs struct {
 	Job *int `json:"job"`
-},
-) (message, error) {
+}
+
+func stopJob(_ context.Context, c *botCall, in stopArgs) (message, error) {
 	job, err := c.findJob(in.Job)
-	if job == nil || job.Status().Done {
-		return "Nothing was running.", err
+	if err != nil {
+		return "", err
 	}
-	job.Stop()
-	text := fmt.Sprintf("Stopped job %d (%s) of %s.", job.ID, job.Name, job.Bot)
-	if report := job.Status().Report; report != nil {
-		text += "\n" + report.String()
+	text := "Nothing was running."
+	if job != nil && !job.Status().Done {
+		job.Stop()
+		text = fmt.Sprintf("Stopped job %d (%s) of %s.", job.ID, job.Name, job.Bot)
+		if report := job.Status().Report; report != nil {
+			text += "\n" + report.String()
+		}
+	}
+	if bot, _, _ := c.desk.Fleet.Find(c.caller, c.Bot); bot != nil && in.Job == nil {
+		if dropped := bot.Hush(""); dropped > 0 {
+			text += fmt.Sprintf("\nDropped %d lines of chat that were waiting.", dropped)
+		}
 	}
 	return message(text), nil
 }

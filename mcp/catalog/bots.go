@@ -18,8 +18,6 @@ import (
 // Bots is what the bot tools act on. No part is touched until a tool runs.
 type Bots struct {
 	Fleet *botkit.Fleet
-	// ProtectedAreas returns the areas as they are configured now. It may be nil.
-	ProtectedAreas func() []action.Area
 	// AnyCommand leaves slash commands to the game's own permissions, not to the profile's.
 	AnyCommand bool
 }
@@ -142,9 +140,6 @@ func (r *routed[In]) UnmarshalJSON(data []byte) error {
 func (d *botDesk) callerOf(profile *access.Profile) botkit.Caller {
 	permissions := action.Permissions{
 		SightOnly: profile.Bots.SightOnly, AttackPlayers: profile.Bots.AttackPlayers, Bots: profile.Bots.Names,
-	}
-	if d.ProtectedAreas != nil {
-		permissions.ProtectedAreas = d.ProtectedAreas()
 	}
 	if d.AnyCommand {
 		permissions.CheckCommand = func(command string) (string, error) { return command, nil }
