@@ -70,7 +70,7 @@ func playerResources(directory *players.Directory) []tool.Resource {
 }
 
 func describePlayers(list players.List, mostOffline int) string {
-	lines := []string{"Online: " + list.Online.String()}
+	lines := []string{"Online: " + list.String()}
 	offline := 0
 	for _, who := range list.Everyone {
 		if !who.Online {
