@@ -26,6 +26,7 @@ archives:
       - {goos: windows, formats: [zip]}
     files:
       - LICENSE
+      - CREDITS.md
       - README*
       - docs/*
       - {src: packaging/generated/*, dst: completions, strip_parent: true}
