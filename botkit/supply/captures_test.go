@@ -35,9 +35,19 @@ func TestRealTerrainCountsAsNature(t *testing.T) {
 			taken[name]++
 		}
 	}
+	// The land is a dark forest around a monument, and the chunks' edges cut some crowns off.
 	for name, count := range all {
-		if (strings.HasSuffix(name, "_ore") || strings.HasSuffix(name, "_log") || name == "stone" || name == "dirt") && taken[name] < count*8/10 {
-			t.Errorf("only %d of %d %s count as nature", taken[name], count, name)
+		low, high := 0, 100
+		switch {
+		case strings.HasSuffix(name, "_ore"), name == "stone", name == "deepslate", name == "gravel":
+			low = 95
+		case name == "dark_oak_log", name == "birch_log", name == "oak_log", name == "dirt":
+			low = 40
+		case name == "cobblestone", name == "acacia_planks", name == "spruce_log":
+			high = 0
+		}
+		if taken[name]*100 < low*count || taken[name]*100 > high*count {
+			t.Errorf("%d of %d %s count as nature; want %d to %d%%", taken[name], count, name, low, high)
 		}
 	}
 }

@@ -169,14 +169,18 @@ func (w Wilds) inWall(pos cube.Pos) bool {
 	return false
 }
 
-// isTree follows a log upward to a crown of leaves that grew there. On the way
-// it must touch no building, and never lie in a row of three, as a wall's logs do.
+// isTree follows a log upward to a crown of leaves that grew there, touching no
+// building on the way. Its foot must not lie in a row of three, as a wall's does.
 func (w Wilds) isTree(pos cube.Pos) bool {
-	if w.nearBuilding(pos) {
+	foot := pos
+	for foot.Y > pos.Y-tallestTree && w.at(foot.Side(cube.Down)) == trunk {
+		foot.Y--
+	}
+	if w.nearBuilding(pos) || w.inRow(foot) {
 		return false
 	}
 	for range tallestTree {
-		if w.inRow(pos) || w.touches(pos, built) > 0 {
+		if w.touches(pos, built) > 0 {
 			return false
 		}
 		next, ok := w.logAbove(pos)
