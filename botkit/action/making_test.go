@@ -38,6 +38,16 @@ func TestBothToolsNameTheMissingTableAndTakeAnyPlanks(t *testing.T) {
 	})
 }
 
+func TestATableIsNotSetDownInTheWayOut(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true}, func(t *testing.T, r *bottest.Rig) {
+		r.Command("fill %v %v stone", r.At(-3, -1, -3), r.At(6, 4, 3))
+		r.Command("fill %v %v air", r.At(0, 0, 0), r.At(6, 1, 0))
+		stockUp(r, "crafting_table", "oak_planks 8", "stone_pickaxe")
+		r.Call("craft_item", `{"outputItem":"chest"}`, "that the bot placed")
+		r.Call("move_to_position", bottest.XYZ(r.At(9, 0, 0)))
+	})
+}
+
 func TestAfterManyCraftsTheInventoryIsTheServers(t *testing.T) {
 	onFlatLand(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("setblock %v crafting_table", r.At(12, 0, 5))

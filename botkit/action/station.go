@@ -65,22 +65,28 @@ func (a *Actor) reachStation(station gamedata.Station, candidates []cube.Pos) (p
 	return pos, err == nil, err
 }
 
-// setDown places a block next to the bot, carving a niche in natural rock if there is no room.
+// siting is a kind of place for a station, in the order of preference.
+type siting int
+
+const (
+	inTheOpen  siting = iota
+	inANiche          // carved out of natural rock
+	inAPassage        // where it may bar the way
+	sitings
+)
+
+// setDown places a block next to the bot.
 func (a *Actor) setDown(item *gamedata.Item) (cube.Pos, error) {
 	if _, err := a.Until(landingTicks, func() bool { return !a.falling() }); err != nil {
 		return cube.Pos{}, err
 	}
-	options := PlaceOptions{Item: item, InPlace: true}
+	options, wilds := PlaceOptions{Item: item, InPlace: true}, supply.NewWilds(a.World)
 	failure := fmt.Errorf("there is no room for a %s near %v; move to open ground", item.Name, a.Body.Pos.Pos())
-	for _, carve := range []bool{false, true} {
-		tries := 0
-		for _, pos := range a.spotsAround() {
-			if tries == stationsTried || !a.suitsStation(pos, options, carve) {
-				continue
-			}
-			tries++
+	for kind := range sitings {
+		spots := slices.DeleteFunc(a.spotsAround(), func(pos cube.Pos) bool { return !a.suits(kind, pos, options, wilds) })
+		for _, pos := range spots[:min(len(spots), stationsTried)] {
 			var err error
-			if carve {
+			if kind == inANiche {
 				_, err = Dig(a, pos, DigOptions{InPlace: true})
 			}
 			if err == nil {
@@ -113,11 +119,25 @@ func (s Senses) spotsAround() (spots []cube.Pos) {
 	return spots
 }
 
-func (s Senses) suitsStation(pos cube.Pos, options PlaceOptions, carve bool) bool {
-	if _, seen := s.World.Aim(s.Eye(), pos, s.World.Obstructs); s.MayChange(pos) != nil || !s.flagsAt(pos.Side(cube.Down)).Has(gamedata.Solid) {
+func (s Senses) suits(kind siting, pos cube.Pos, options PlaceOptions, wilds supply.Wilds) bool {
+	if s.MayChange(pos) != nil || !s.flagsAt(pos.Side(cube.Down)).Has(gamedata.Solid) || s.flagsAt(pos).Has(gamedata.Lava) {
 		return false
-	} else if carve {
-		return seen && s.flagsAt(pos).Has(gamedata.Solid) && supply.NewWilds(s.World).MayTunnel(pos) && s.DigHazard(pos) == nil
 	}
-	return !s.flagsAt(pos).Has(gamedata.Lava) && s.World.Sees(s.Eye(), pos.Centre()) && s.CanPlace(pos, options)
+	if kind == inANiche { // in a wall, not in the floor or a stair
+		_, seen := s.World.Aim(s.Eye(), pos, s.World.Obstructs)
+		return seen && s.flagsAt(pos).Has(gamedata.Solid) && s.flagsAt(pos.Side(cube.Up)).Has(gamedata.Solid) &&
+			s.May(Digging) == nil && wilds.MayTunnel(pos) && s.DigHazard(pos) == nil
+	}
+	return s.isPassage(pos) == (kind == inAPassage) && s.World.Sees(s.Eye(), pos.Centre()) && s.CanPlace(pos, options)
+}
+
+// isPassage reports whether someone standing at pos would have walls on two sides and ways on the others.
+func (s Senses) isPassage(pos cube.Pos) bool {
+	ways := 0
+	for _, side := range cube.Sides {
+		if s.flagsAt(pos.Side(cube.Up).Side(side)).Has(gamedata.Passable | gamedata.Openable) {
+			ways++
+		}
+	}
+	return ways == 2
 }
