@@ -182,3 +182,18 @@ func TestRespawningSelectsTheFirstSlotWithoutSayingSo(t *testing.T) {
 	c.do(&proto.ClientCommand{Request: proto.RequestRespawn})
 	want(t, "slot, and packets about it", []int{c.state().Held, len(heard[*proto.SetHeldSlot](c))}, []int{0, 0})
 }
+
+func TestACreeperExplodesUnlessItsPreyLeaves(t *testing.T) {
+	c := frail(t)
+	c.run("summon creeper 2 -60 0")
+	c.step(25)
+	c.run("tp Tester -8 -60 0")
+	c.step(30)
+	want(t, "explosions after leaving", len(heard[*proto.Explode](c)), 0)
+	c.step(70)
+	blast := last[*proto.Explode](c)
+	if health := c.state().Health; health < 8 || health > 13 || blast.Knockback.X > -0.3 {
+		t.Errorf("health is %v after a push of %v", health, blast.Knockback)
+	}
+	c.wantBlock(blast.Centre.Pos().Side(cube.Down), "air")
+}

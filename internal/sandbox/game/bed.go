@@ -27,7 +27,7 @@ func (p *Player) lieDown(b blocks.Block) {
 	}
 	if l.Hot {
 		l.Set(b.Removed())
-		p.Hurt("generic", 20, nil) // It explodes.
+		l.explode(b.Pos.Centre(), bedPower, nil)
 		return
 	}
 	bed := parts[head]

@@ -44,9 +44,8 @@ func (e *Entity) Hurt(cause string, amount float32, attacker *Entity) bool {
 		if attacker != nil {
 			event.Cause, event.Direct = attacker.ID, attacker.ID
 		}
-		if e.show(event); attacker != nil {
-			e.knockBack(e.Pos.Sub(attacker.Pos), blowKnockback)
-		}
+		e.show(event)
+		e.recoil(cause, attacker)
 	}
 	if e.Player != nil {
 		e.Player.wake()
@@ -57,6 +56,19 @@ func (e *Entity) Hurt(cause string, amount float32, attacker *Entity) bool {
 		e.die(cause, attacker)
 	}
 	return true
+}
+
+// recoil moves a body that has been hurt. Almost any harm makes the game send a
+// player the server's idea of its velocity, which on the ground is a standstill.
+func (e *Entity) recoil(cause string, attacker *Entity) {
+	const restingSink = -0.0784
+	switch {
+	case cause == "drown" || cause == "explosion":
+	case attacker != nil:
+		e.knockBack(e.Pos.Sub(attacker.Pos), blowKnockback)
+	case e.Player != nil && e.OnGround:
+		e.show(&proto.SetEntityMotion{Entity: e.ID, Velocity: cube.Vec{Y: restingSink}})
+	}
 }
 
 func (e *Entity) immune(cause string) bool {
@@ -76,7 +88,7 @@ func (e *Entity) absorb(cause string, amount float32) float32 {
 	if oneOf(cause, "generic_kill", "out_of_world", "starve") {
 		return amount
 	}
-	if p := e.Player; p != nil && oneOf(cause, "mob_attack", "player_attack", "lava", "in_fire", "cactus", "hot_floor", "sweet_berry_bush") {
+	if p := e.Player; p != nil && oneOf(cause, "mob_attack", "player_attack", "explosion", "lava", "in_fire", "cactus", "hot_floor", "sweet_berry_bush") {
 		armor := float32(p.attributes().armor)
 		for place := gamedata.Feet; place <= gamedata.Head; place++ {
 			p.wear(place, max(int(amount/4), 1))
@@ -124,6 +136,8 @@ func (e *Entity) die(cause string, attacker *Entity) {
 
 func (e *Entity) obituary(cause string, attacker *Entity) lang.Message {
 	switch {
+	case attacker != nil && cause == "explosion":
+		return lang.New("death.attack.explosion.player", "%s was blown up by %s", e.Name, attacker.DisplayName())
 	case attacker != nil && attacker.Player != nil:
 		return lang.New("death.attack.player", "%s was slain by %s", e.Name, attacker.Name)
 	case attacker != nil:
@@ -138,7 +152,7 @@ func (e *Entity) obituary(cause string, attacker *Entity) lang.Message {
 		"lava": {"lava", "tried to swim in lava"}, "magic": {"magic", "was killed by magic"},
 		"on_fire": {"onFire", "burned to death"}, "out_of_world": {"outOfWorld", "fell out of the world"},
 		"starve": {"starve", "starved to death"}, "wither": {"wither", "withered away"},
-		"sweet_berry_bush": {"sweetBerryBush", "was poked to death by a sweet berry bush"},
+		"explosion": {"explosion", "blew up"}, "sweet_berry_bush": {"sweetBerryBush", "was poked to death by a sweet berry bush"},
 	}[cause]
 	if !known {
 		words.id, words.english = "generic", "died"

@@ -21,7 +21,7 @@ const (
 	corpseTicks  = 20
 )
 
-// species is what sets one kind of mob apart. Every monster fights hand to hand.
+// species is what sets one kind of mob apart. Every monster but the creeper fights hand to hand.
 type species struct {
 	health, damage float32
 	// pace is in blocks a tick.
@@ -52,7 +52,7 @@ func speciesOf(name string) species {
 	case "spider":
 		return species{16, 2, 0.19, false, []remains{{"string", 0, 2}}}
 	case "creeper":
-		return species{20, 3, 0.135, false, []remains{{"gunpowder", 0, 2}}}
+		return species{20, 0, 0.135, false, []remains{{"gunpowder", 0, 2}}}
 	}
 	return species{health: 20, damage: 3, pace: 0.115}
 }
@@ -65,7 +65,8 @@ type mind struct {
 	// heading is where it wanders for another walking ticks; alarm is the ticks for which it runs.
 	heading        cube.Vec
 	walking, alarm int
-	nextBite, dead int
+	// fuse and dead count the ticks since a creeper was lit and since the mob died.
+	nextBite, fuse, dead int
 }
 
 func (m *mind) provoke(attacker *Entity) {
@@ -101,7 +102,11 @@ func (e *Entity) tickMob() {
 	if e.hostile() && e.mind.prey == nil && e.age%10 == 0 && distance < sightRange && view.Sees(e.Eye(), nearest.Eye()) {
 		e.mind.prey = nearest
 	}
-	e.walk(view, e.steer(view, kind))
+	wanted := e.steer(view, kind)
+	if e.Kind.Name == "creeper" && e.smoulder(view) {
+		wanted = cube.Vec{}
+	}
+	e.walk(view, wanted)
 }
 
 // steer returns the level velocity that the mob wants.
@@ -130,15 +135,19 @@ func (e *Entity) chase(view *world.View, kind species) cube.Vec {
 	prey, box := e.mind.prey, e.Box()
 	margin := cube.Vec{X: biteReach, Z: biteReach}
 	reach := cube.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
-	if e.age >= e.mind.nextBite && reach.Overlaps(prey.Box()) && view.Sees(e.Eye(), prey.Eye()) {
+	if kind.damage > 0 && e.age >= e.mind.nextBite && reach.Overlaps(prey.Box()) && view.Sees(e.Eye(), prey.Eye()) {
 		e.mind.nextBite = e.age + biteInterval
-		byDifficulty := [...]float32{0, min(kind.damage/2+1, kind.damage), kind.damage, kind.damage * 1.5}
-		prey.Hurt("mob_attack", byDifficulty[e.game.Settings.Difficulty], e)
+		prey.Hurt("mob_attack", e.game.byDifficulty(kind.damage), e)
 	}
 	if line := prey.Pos.Sub(e.Pos).Flat(); line.Len() > 0.8 {
 		return line.Unit().Scale(kind.pace)
 	}
 	return cube.Vec{}
+}
+
+// byDifficulty scales the damage that a monster or an explosion does to a player.
+func (g *Game) byDifficulty(damage float32) float32 {
+	return [...]float32{0, min(damage/2+1, damage), damage, damage * 1.5}[g.Settings.Difficulty]
 }
 
 // walk goes straight ahead, jumping at walls and stopping at dangers. Mobs find no paths.

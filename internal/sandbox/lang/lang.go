@@ -4,10 +4,9 @@ package lang
 
 import (
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
@@ -64,21 +63,5 @@ func (m Message) Text() proto.Text {
 // Title returns the English name of a block, item or creature: "Oak Log" for oak_log.
 func Title(name string) string { return proto.Translate("item.minecraft." + name).String() }
 
-// Double formats a number as Java does: always with a fraction, and with an
-// exponent when it is very large or very small.
-func Double(v float64) string {
-	size := math.Abs(v)
-	if size == 0 || size >= 1e-3 && size < 1e7 {
-		return withFraction(strconv.FormatFloat(v, 'f', -1, 64))
-	}
-	digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'E', -1, 64), "E")
-	power, _ := strconv.Atoi(exponent)
-	return withFraction(digits) + "E" + strconv.Itoa(power)
-}
-
-func withFraction(digits string) string {
-	if strings.Contains(digits, ".") {
-		return digits
-	}
-	return digits + ".0"
-}
+// Double formats a number as Java does.
+func Double(v float64) string { return strings.TrimSuffix(nbt.Double(v).String(), "d") }

@@ -43,7 +43,7 @@ func Nether() Dimension {
 }
 
 var damageTypes = [...]string{
-	"cactus", "drown", "fall", "generic", "generic_kill", "hot_floor", "in_fire", "in_wall", "lava", "magic",
+	"cactus", "drown", "explosion", "fall", "generic", "generic_kill", "hot_floor", "in_fire", "in_wall", "lava", "magic",
 	"mob_attack", "on_fire", "out_of_world", "player_attack", "starve", "sweet_berry_bush", "wither",
 }
 

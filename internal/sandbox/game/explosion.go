@@ -1,0 +1,69 @@
+package game
+
+import (
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+const (
+	creeperPower = 3
+	bedPower     = 5
+	// A creeper lights its fuse within lightingRange of its prey, and puts it out beyond dousingRange.
+	lightingRange = 3
+	dousingRange  = 7
+	fuseTicks     = 30
+)
+
+// smoulder runs a creeper's fuse, and reports whether it is burning.
+func (e *Entity) smoulder(view *world.View) (burning bool) {
+	m, reach := &e.mind, float64(lightingRange)
+	if m.fuse > 0 {
+		reach = dousingRange
+	}
+	if m.prey == nil || m.prey.Pos.Distance(e.Pos) > reach || !view.Sees(e.Eye(), m.prey.Eye()) {
+		m.fuse = max(m.fuse-1, 0)
+		return false
+	}
+	if m.fuse++; m.fuse == fuseTicks {
+		e.remove()
+		e.Level.explode(e.Pos, creeperPower, e)
+	}
+	return true
+}
+
+// explode hurts and throws what it can see, by the game's formula. Its crater
+// is simpler than the game's: a block goes if it is soft enough for its distance.
+func (l *Level) explode(centre cube.Vec, power float64, cause *Entity) {
+	area := cube.Box{Min: centre, Max: centre}.Grow(power)
+	view := l.Around(area)
+	for _, e := range slices.Clone(l.Entities) {
+		impact := 1 - e.Pos.Distance(centre)/(2*power)
+		var push cube.Vec
+		if impact > 0 && e.Alive() && view.SeesBox(centre.Add(cube.Vec{Y: 0.1}), e.Box()) {
+			push = e.Eye().Sub(centre).Unit().Scale(impact)
+			e.blast(float32((impact*impact+impact)*7*power+1), push, cause)
+		}
+		if e.Player != nil && e.Pos.Distance(centre) < activeRange {
+			e.Player.send(&proto.Explode{Centre: centre, Knockback: push})
+		}
+	}
+	for pos := range area.Blocks() {
+		b := l.Block(pos)
+		if hardness := l.game.Data.Block(b.State).Hardness; !b.Has(gamedata.IsAir|gamedata.Unbreakable) && pos.Centre().Distance(centre)+float64(hardness) < power {
+			l.Break(b)
+		}
+	}
+}
+
+func (e *Entity) blast(damage float32, push cube.Vec, cause *Entity) {
+	if e.Player != nil {
+		damage = e.game.byDifficulty(damage)
+	}
+	if e.Velocity = e.Velocity.Add(push); damage > 0 {
+		e.Hurt("explosion", damage, cause)
+	}
+}
