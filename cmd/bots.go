@@ -1,10 +1,12 @@
 package cmd
 
 import (
+	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
@@ -36,7 +38,16 @@ func (in *instance) openBots(source reports.Config) (*botkit.Fleet, tool.Set) {
 		},
 	})
 	in.onClose(fleet.Close)
-	return fleet, catalog.Bots{Fleet: fleet}.Tools()
+	return fleet, catalog.Bots{Fleet: fleet, Schematics: in.openFile}.Tools()
+}
+
+func (in *instance) openFile(path string) (io.ReadCloser, error) {
+	root, err := folder.Open(in.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.Open(path)
 }
 
 // botGauges tell whether the host keeps up with its bots.

@@ -38,6 +38,8 @@ type Memory struct {
 	mu        sync.Mutex
 	dimension string
 	blocks    map[cube.Pos]gamedata.State
+	// scaffolds belongs to the bot's loop, and needs no lock.
+	scaffolds scaffolding
 }
 
 // with runs use on the blocks of that dimension, forgetting any other.

@@ -49,6 +49,9 @@ type WalkOptions struct {
 	Shafts bool
 	// Budget bounds each search; see path.Options.
 	Budget int
+
+	// slowGoal keeps every search off the bot's loop, as the goal is costly to test.
+	slowGoal bool
 }
 
 // walk is one journey to a goal. It flies if the bot is flying when it starts.

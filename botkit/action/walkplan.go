@@ -113,10 +113,11 @@ func (w *walk) plan(options path.Options) (path.Path, error) {
 
 func (w *walk) search(options path.Options) (found path.Path, err error) {
 	view, from, goal := w.World, w.Body.Pos, w.goal
-	quick := options
-	quick.Budget = quickBudget
-	if found, err = path.Find(w.ctx, view, from, goal, quick); err == nil && found.Outcome == path.Complete {
-		return found, nil
+	if quick := options; !w.options.slowGoal {
+		quick.Budget = quickBudget
+		if found, err = path.Find(w.ctx, view, from, goal, quick); err == nil && found.Outcome == path.Complete {
+			return found, nil
+		}
 	}
 	var result path.Path // not found itself, which a search that outlives a stop would write to
 	err = w.Compute(func(ctx context.Context) {

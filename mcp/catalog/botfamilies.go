@@ -8,6 +8,7 @@ func botFamilies() []botTool {
 		movingTools(),
 		routeTools(),
 		blockTools(),
+		buildTools(),
 		itemTools(),
 		makingTools(),
 		creatureTools(),

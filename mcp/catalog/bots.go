@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"runtime"
 
@@ -18,6 +19,8 @@ import (
 // Bots is what the bot tools act on. No part is touched until a tool runs.
 type Bots struct {
 	Fleet *botkit.Fleet
+	// Schematics opens a file of the server's folder for build. It is nil where there is no such folder.
+	Schematics func(path string) (io.ReadCloser, error)
 	// AnyCommand leaves slash commands to the game's own permissions, not to the profile's.
 	AnyCommand bool
 }

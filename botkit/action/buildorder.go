@@ -1,0 +1,227 @@
+package action
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/blueprint"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+// courses holds places in groups that are worked off in order. Within a group
+// the nearest place goes first.
+type courses map[int][]cube.Pos
+
+// take removes the next place, and returns false if there is none.
+func (c courses) take(body cube.Box, eye cube.Vec) (cube.Pos, bool) {
+	first := math.MaxInt
+	for rank := range c {
+		first = min(first, rank)
+	}
+	group, best, least := c[first], 0, math.Inf(1)
+	if len(group) == 0 {
+		return cube.Pos{}, false
+	}
+	for i, pos := range group {
+		line := pos.Centre().Sub(eye)
+		cost := line.Dot(line)
+		if cost < 9 && pos.Box().Overlaps(body.Sweep(cube.Vec{Y: -0.1})) {
+			cost = 30 // about the end of reach: all else that needs no step comes before stepping aside
+		}
+		if cost < least {
+			best, least = i, cost
+		}
+	}
+	pos := group[best]
+	if c[first] = slices.Delete(group, best, best+1); len(c[first]) == 0 {
+		delete(c, first)
+	}
+	return pos, true
+}
+
+// clearAll digs from the top down, so that nothing falls into what is cleared.
+func (b *builder) clearAll(places []cube.Pos) error {
+	queue := courses{}
+	for _, pos := range places {
+		queue[-pos.Y] = append(queue[-pos.Y], pos)
+	}
+	for !b.givingUp() {
+		pos, more := queue.take(b.Body.Box(), b.Eye())
+		if !more {
+			break
+		}
+		if err := b.note(pos, b.clear(pos)); err != nil {
+			return err
+		}
+	}
+	b.inARow = 0
+	return nil
+}
+
+// clear digs what is wrong at pos, and whatever then falls into it.
+func (b *builder) clear(pos cube.Pos) error {
+	const fallingBlocks = 8
+	piece := b.plan.At(pos)
+	if !b.knowsLoaded(pos) {
+		if err := b.takeStand(pos, nil); err != nil {
+			return err
+		}
+	}
+	for try := 0; try < fallingBlocks && b.mustClear(pos, piece); try++ {
+		if err := errors.Join(b.mayClear(pos), b.checkDiggable(pos)); err != nil {
+			return err
+		}
+		if err := b.dig(pos); err != nil {
+			return err
+		}
+		if b.result.Dug++; b.result.Dug%50 == 0 {
+			b.Progress("dug %d blocks", b.result.Dug)
+		}
+	}
+	return nil
+}
+
+func (b *builder) dig(pos cube.Pos) error {
+	if err := b.takeStand(pos, []world.Change{{Pos: pos, State: gamedata.Air}}); err != nil {
+		return err
+	}
+	if _, err := Dig(b.Actor, pos, DigOptions{InPlace: true}); err != nil {
+		return err
+	}
+	b.perceive(pos)
+	_, err := b.Until(settleTicks, func() bool { return !b.falling() })
+	return err
+}
+
+// rank orders placing: layer by layer, and in each the walls before what is fixed to them.
+func (b *builder) rank(pos cube.Pos) int {
+	if b.bears(b.plan.At(pos)) {
+		return 2 * pos.Y
+	}
+	return 2*pos.Y + 1
+}
+
+// bears reports whether a piece stays where it is without its neighbours.
+func (b *builder) bears(piece *blueprint.Piece) bool {
+	flags := b.Data.Flags(piece.Block.Default)
+	return flags.Has(gamedata.Solid) && !flags.Has(gamedata.Falls) ||
+		hasSuffix(piece.Block.Name, "_slab", "_stairs", "_fence", "_fence_gate", "_wall", "_pane", "_bars", "_trapdoor", "chain", "chest")
+}
+
+// placeAll builds from the bottom up. A place with nothing to build against
+// waits for a neighbour, and gets a prop if it comes to that.
+func (b *builder) placeAll(places []cube.Pos) error {
+	queue, waiting := courses{}, map[cube.Pos]bool{}
+	enqueue := func(pos cube.Pos) { queue[b.rank(pos)] = append(queue[b.rank(pos)], pos) }
+	for _, pos := range places {
+		if !comesWithOtherHalf(b.plan.At(pos)) {
+			enqueue(pos)
+		}
+	}
+	for !b.givingUp() {
+		pos, queued := queue.take(b.Body.Box(), b.Eye())
+		var err error
+		if !queued {
+			var found bool
+			if pos, found = b.nextToProp(waiting); !found {
+				break
+			}
+			delete(waiting, pos)
+			err = b.prop(pos)
+		}
+		if err == nil {
+			if err = b.fill(pos); queued && errors.Is(err, errWaits) {
+				waiting[pos], b.failures[pos] = true, err
+				continue
+			}
+		}
+		if err := b.note(pos, err); err != nil {
+			return err
+		}
+		for _, face := range cube.Faces {
+			if next := pos.Side(face); waiting[next] && err == nil {
+				delete(waiting, next)
+				enqueue(next)
+			}
+		}
+	}
+	return nil
+}
+
+// nextToProp returns the lowest waiting place that would hold by itself.
+func (b *builder) nextToProp(waiting map[cube.Pos]bool) (best cube.Pos, found bool) {
+	cost := func(pos cube.Pos) [4]int { return [4]int{pos.Y, int(pos.Centre().Distance(b.Eye())), pos.X, pos.Z} }
+	var least [4]int
+	for pos := range waiting {
+		if c := cost(pos); b.bears(b.plan.At(pos)) && (!found || slices.Compare(c[:], least[:]) < 0) {
+			best, least, found = pos, c, true
+		}
+	}
+	return best, found
+}
+
+var errWaits = errors.New("there is nothing to place it against that way")
+
+func (b *builder) placeOptions(pos cube.Pos) PlaceOptions {
+	piece := b.plan.At(pos)
+	return PlaceOptions{Item: piece.Block.Item, Properties: piece.Properties, InPlace: true}
+}
+
+// fill makes one place right.
+func (b *builder) fill(pos cube.Pos) error {
+	piece := b.plan.At(pos)
+	if !b.World.Loaded(pos) || b.mustClear(pos, piece) {
+		if err := b.clear(pos); err != nil {
+			return err
+		}
+	}
+	if !b.isFitted(pos, piece) {
+		if err := b.fit(pos, piece); err != nil {
+			return err
+		}
+	}
+	if b.isRight(pos, piece) {
+		return nil
+	}
+	if err := b.May(Using); err != nil {
+		return err
+	}
+	if err := b.takeStand(pos, nil); err != nil {
+		return err
+	}
+	return b.ClickBlock(pos)
+}
+
+func (b *builder) fit(pos cube.Pos, piece *blueprint.Piece) error {
+	options, state := b.placeOptions(pos), piece.State(b.Data)
+	if b.Knows(pos) {
+		loose := b.Data.Flags(state).Has(gamedata.Falls) && b.flagsAt(pos.Side(cube.Down)).Has(gamedata.Replaceable)
+		if loose || !b.CanPlace(pos, options) {
+			return errWaits
+		}
+	}
+	changes := []world.Change{{Pos: pos, State: state}}
+	if other, joined := b.otherHalf(pos, state); joined && b.plan.At(other) != nil && comesWithOtherHalf(b.plan.At(other)) {
+		changes = append(changes, world.Change{Pos: other, State: b.plan.At(other).State(b.Data)})
+	}
+	if err := b.takeStand(pos, changes); err != nil {
+		return err
+	}
+	if b.isFitted(pos, piece) { // it has only now come into sight
+		return nil
+	}
+	if _, err := Place(b.Actor, pos, options); err != nil {
+		return err
+	}
+	for _, change := range changes {
+		b.perceive(change.Pos)
+	}
+	b.needs[piece.Block.Item] -= itemsFor(piece)
+	if b.result.Placed += len(changes); b.result.Placed%25 < len(changes) {
+		b.Progress("placed %d blocks, now at y=%d", b.result.Placed, pos.Y)
+	}
+	return nil
+}

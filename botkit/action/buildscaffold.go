@@ -1,0 +1,230 @@
+package action
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+const (
+	// scaffoldRadius is how far from a site scaffolding counts as that site's.
+	scaffoldRadius = 24
+	// longestProp bounds the blocks that lead from firm ground to something that floats.
+	longestProp = 32
+	// propBudget bounds the search for them.
+	propBudget = 50_000
+)
+
+// scaffoldSet holds the blocks that a bot has put up for a while, with their kinds.
+type scaffoldSet map[cube.Pos]*gamedata.Block
+
+// scaffolding holds a bot's scaffolds by dimension. It outlives the job, so
+// that the build that resumes takes down what a stopped one left.
+type scaffolding map[string]scaffoldSet
+
+func (b *builder) standing() scaffoldSet {
+	if b.memory.scaffolds == nil {
+		b.memory.scaffolds = scaffolding{}
+	}
+	if b.memory.scaffolds[b.Dimension] == nil {
+		b.memory.scaffolds[b.Dimension] = scaffoldSet{}
+	}
+	set := b.memory.scaffolds[b.Dimension]
+	// What has become something else is no longer ours to dig. Grass spreads to dirt by itself.
+	maps.DeleteFunc(set, func(pos cube.Pos, kind *gamedata.Block) bool {
+		now := b.nameAt(pos)
+		return b.World.Loaded(pos) && now != kind.Name && (kind.Name != "dirt" || now != "grass_block" && now != "mycelium")
+	})
+	return set
+}
+
+// scaffolds lists the site's scaffolding, the highest first and of those the nearest.
+func (b *builder) scaffolds() []cube.Pos {
+	near := slices.DeleteFunc(slices.Collect(maps.Keys(b.standing())), func(pos cube.Pos) bool {
+		piece := b.plan.At(pos)
+		inPlan := piece != nil && !isAir(b.Data, piece) && b.isFitted(pos, piece)
+		return inPlan || b.bounds().Nearest(pos.Centre()).Sub(pos.Centre()).Flat().Len() > scaffoldRadius
+	})
+	slices.SortFunc(near, func(p, q cube.Pos) int {
+		return cmp.Or(q.Y-p.Y, cmp.Compare(p.Centre().Distance(b.Eye()), q.Centre().Distance(b.Eye())), p.X-q.X, p.Z-q.Z)
+	})
+	return near
+}
+
+// scaffoldMaterial prefers cheap blocks that the plan does not need. Failing
+// that, it borrows one of the plan's that can be dug up again whole.
+func (b *builder) scaffoldMaterial() *gamedata.Item {
+	const plenty = 8
+	var best *gamedata.Item
+	most := 0
+	consider := func(item *gamedata.Item, worth int) {
+		if worth > most {
+			best, most = item, worth
+		}
+	}
+	for _, name := range fillers {
+		item := b.Data.Items.Named(name)
+		spare := b.Inventory.Count(item.ID) - b.needs[item]
+		if b.GameMode == client.Creative || spare >= plenty {
+			return item
+		}
+		consider(item, spare)
+	}
+	for _, stack := range b.Inventory.All() {
+		item := b.Data.Item(stack.Item)
+		if _, planned := b.needs[item]; planned && b.comesBack(item) {
+			consider(item, b.Inventory.Count(item.ID))
+		}
+	}
+	return best
+}
+
+// comesBack reports whether an item makes a plain full block that the bot can dig and get back.
+func (b *builder) comesBack(item *gamedata.Item) bool {
+	state := item.Places.Default
+	flags, drops := b.Data.Flags(state), b.Data.Drops(state)
+	if !flags.Has(gamedata.Solid) || flags.Has(gamedata.Falls|gamedata.Interactive|gamedata.Hurts) || item.Name == "tnt" ||
+		len(drops) != 1 || drops[0].Item != item {
+		return false
+	}
+	for _, stack := range b.Inventory.All() {
+		if b.Rules.CanHarvest(item.Places, b.Data.Item(stack.Item)) {
+			return true
+		}
+	}
+	return false
+}
+
+// prop puts up scaffolding against which the piece at pos can be placed.
+func (b *builder) prop(pos cube.Pos) error {
+	material := b.scaffoldMaterial()
+	if material == nil || b.May(Digging) != nil {
+		return errors.New("it has nothing to be placed against, and the bot has no dirt or the like to prop it with")
+	}
+	chain := b.propChain(pos, material.Places.Default)
+	if chain == nil {
+		return errWaits
+	}
+	for _, link := range chain {
+		if !b.flagsAt(link).Has(gamedata.Replaceable) {
+			continue // a walk has put scaffolding there meanwhile
+		}
+		if err := b.takeStand(link, []world.Change{{Pos: link, State: material.Places.Default}}); err != nil {
+			return err
+		}
+		_, err := Place(b.Actor, link, PlaceOptions{Item: material, InPlace: true})
+		if b.standing()[link] = material.Places; err != nil { // a click that was cut short may still count
+			return err
+		}
+	}
+	return nil
+}
+
+// propChain returns the fewest free places, from something firm onward, that
+// end on a side of pos from which its piece can be placed.
+func (b *builder) propChain(pos cube.Pos, filler gamedata.State) []cube.Pos {
+	type link struct {
+		pos          cube.Pos
+		next, length int
+	}
+	free := func(at cube.Pos) bool {
+		return at != pos && b.inWorld(at) == nil && b.flagsAt(at).Has(gamedata.Replaceable) && b.MayChange(at) == nil
+	}
+	var links []link
+	seen := map[cube.Pos]bool{}
+	for _, face := range cube.Faces {
+		if at := pos.Side(face); free(at) && b.canPlaceAfter(pos, world.Change{Pos: at, State: filler}) {
+			links, seen[at] = append(links, link{at, -1, 1}), true
+		}
+	}
+	for i := 0; i < len(links) && i < propBudget; i++ {
+		for _, face := range cube.Faces {
+			at := links[i].pos.Side(face)
+			if !b.flagsAt(at).Has(gamedata.Replaceable | gamedata.Passable) {
+				var chain []cube.Pos
+				for ; i >= 0; i = links[i].next {
+					chain = append(chain, links[i].pos)
+				}
+				return chain
+			}
+			// Sideways the search stays close, so that it can reach far down.
+			beside := at.Vec().Sub(pos.Vec()).Flat().Len()
+			if !seen[at] && free(at) && links[i].length < longestProp && beside <= 6 {
+				links, seen[at] = append(links, link{at, i, links[i].length + 1}), true
+			}
+		}
+	}
+	return nil
+}
+
+func (b *builder) canPlaceAfter(pos cube.Pos, change world.Change) bool {
+	fork, state, senses := b.World.Fork(), *b.State, b.Senses
+	fork.SetBlock(change.Pos, change.State)
+	state.World, senses.State = fork.View(), &state
+	return senses.CanPlace(pos, b.placeOptions(pos))
+}
+
+// strike takes the scaffolding down from the top. To reach a block the bot may
+// put up more, but that is lower, so the work comes to an end.
+func (b *builder) strike() error {
+	failed, used := map[cube.Pos]bool{}, map[gamedata.ItemID]bool{}
+	for attempts := 20 + 8*len(b.scaffolds()); attempts > 0 && !b.givingUp(); attempts-- {
+		left := slices.DeleteFunc(b.scaffolds(), func(pos cube.Pos) bool { return failed[pos] })
+		if len(left) == 0 {
+			break
+		}
+		b.Progress("taking down %d blocks of scaffolding", len(left))
+		pos := b.nextToStrike(left)
+		used[b.standing()[pos].Item.ID] = true
+		err := b.takeStand(pos, []world.Change{{Pos: pos, State: gamedata.Air}})
+		if err == nil && b.standing()[pos] != nil { // the way there may have led through it
+			err = b.dig(pos)
+		}
+		if failed[pos] = err != nil; b.note(pos, err) != nil {
+			return err
+		}
+	}
+	return b.gather(used)
+}
+
+// nextToStrike prefers a block that is in reach and no lower than the one
+// underfoot, since going down first would mean climbing up again for it.
+func (b *builder) nextToStrike(left []cube.Pos) cube.Pos {
+	for _, pos := range left {
+		reach := path.Reach{Pos: pos, Distance: b.BlockReach()}
+		if float64(pos.Y) >= b.Body.Pos.Y && reach.Reached(b.Body.Pos) &&
+			b.canWork(reach, b.layout([]world.Change{{Pos: pos, State: gamedata.Air}}, false)) {
+			return pos
+		}
+	}
+	return left[0]
+}
+
+// gather picks up what the scaffolding has dropped, as far as it can be walked to.
+func (b *builder) gather(items map[gamedata.ItemID]bool) error {
+	if len(items) == 0 || b.GameMode == client.Creative {
+		return nil
+	}
+	if err := b.Wait(pickUpDelay); err != nil {
+		return err
+	}
+	for _, e := range slices.Clone(b.VisibleEntities()) {
+		if e.Item.Count == 0 || !items[e.Item.Item] || b.bounds().Distance(e.Pos) > scaffoldRadius/2 {
+			continue
+		}
+		if !b.layout(nil, false).hasExit(b.landing(e.Pos).Pos().Floor()) {
+			continue
+		}
+		if err := PickUp(b.Actor, e.ID); Fatal(err) {
+			return err
+		}
+	}
+	return nil
+}
