@@ -146,7 +146,7 @@ func (b *Bot) tryStart(caller Caller, work Work) (job *Job, started bool, err er
 	b.fleet.jobs.open(job)
 	safe.Go("a job", func() {
 		var result string
-		err := safe.Call(work.Name, func() (err error) {
+		err := safe.Call("the job "+work.Name, func() (err error) {
 			result, err = work.Run(ctx, job)
 			return err
 		})

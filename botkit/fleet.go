@@ -281,7 +281,7 @@ func (f *Fleet) remove(bot *Bot, cause error) {
 func (f *Fleet) Job(caller Caller, id int) (*Job, error) {
 	job := f.jobs.find(id)
 	if job == nil || caller.MayUseBot(job.Bot) != nil {
-		return nil, fmt.Errorf("there is no job %d; the last %d finished jobs are kept", id, finishedJobsKept)
+		return nil, fmt.Errorf("there is no job %d; only the latest finished jobs are kept", id)
 	}
 	return job, nil
 }

@@ -12,7 +12,11 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 )
 
-const finishedJobsKept = 200
+// Finished jobs are kept up to this number, and this much text.
+const (
+	finishedJobsKept  = 200
+	finishedBytesKept = 16 << 20
+)
 
 // ErrStopped is wrapped by the error of a job that was stopped or replaced.
 var ErrStopped = errors.New("stopped")
@@ -118,14 +122,27 @@ func (j *Job) finish(result string, err error) {
 	j.status = Status{Done: true, Result: result, Err: err, Elapsed: time.Since(j.started), Report: j.status.Report}
 }
 
+// size returns how much text a finished job holds.
+func (j *Job) size() int {
+	status := j.Status()
+	size := len(status.Result)
+	if status.Err != nil {
+		size += len(status.Err.Error())
+	}
+	for _, entry := range j.Log.Since(0) {
+		size += len(entry.Text)
+	}
+	return size
+}
+
 // jobBook numbers a fleet's jobs and remembers them.
 type jobBook struct {
 	running sync.WaitGroup
 
-	mu       sync.Mutex
-	jobs     []*Job
-	finished []*Job
-	lastID   int
+	mu                    sync.Mutex
+	jobs                  []*Job
+	finished              []*Job
+	finishedBytes, lastID int
 }
 
 func (b *jobBook) open(job *Job) {
@@ -142,7 +159,9 @@ func (b *jobBook) close(job *Job) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.jobs = slices.DeleteFunc(b.jobs, func(j *Job) bool { return j == job })
-	if b.finished = append(b.finished, job); len(b.finished) > finishedJobsKept {
+	b.finished, b.finishedBytes = append(b.finished, job), b.finishedBytes+job.size()
+	for len(b.finished) > finishedJobsKept || b.finishedBytes > finishedBytesKept && len(b.finished) > 1 {
+		b.finishedBytes -= b.finished[0].size()
 		b.finished = slices.Delete(b.finished, 0, 1)
 	}
 }

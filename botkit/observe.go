@@ -32,6 +32,7 @@ type Observation struct {
 	GameMode  string `json:"gameMode"`
 	// Time is the time of day in ticks, from 0 at sunrise to 23,999.
 	Time    int64   `json:"time"`
+	Night   bool    `json:"night"`
 	Weather string  `json:"weather"`
 	Health  float32 `json:"health"`
 	Food    int     `json:"food"`
@@ -61,7 +62,7 @@ func (b *Bot) Observe(ctx context.Context, caller Caller) (Observation, error) {
 	o := Observation{
 		Bot: b.name, Vec: s.Body.Pos, Facing: s.Body.Rotation.Facing().String(),
 		Dimension: s.Dimension, Biome: s.Biome(s.Body.Pos.Pos()), GameMode: s.GameMode.String(),
-		Time: s.DayTime, Weather: weather(s.State), Health: s.Health, Food: s.Food, Conditions: conditions(s.State),
+		Time: s.DayTime, Night: s.Night(), Weather: weather(s.State), Health: s.Health, Food: s.Food, Conditions: conditions(s.State),
 		Inventory: s.Inventory.Counts(), FreeSlots: s.Inventory.FreeSlots(),
 		Entities: []action.Sighting{}, Landmarks: s.Landmarks(nearBlocks), Job: b.Summary().Job,
 	}
@@ -123,7 +124,7 @@ func conditions(s *client.State) []string {
 func (o Observation) String() string {
 	const ticksPerHour, sunriseHour = 1000, 6
 	light := "day"
-	if o.Time >= 13_000 && o.Time < 23_000 {
+	if o.Night {
 		light = "night"
 	}
 	lines := []string{

@@ -1,7 +1,11 @@
 package action
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
 )
@@ -59,7 +63,8 @@ func (s Senses) menace(accept func(client.Entity) bool) (nearest client.Entity, 
 // outmatched reports whether the bot should run from the mob. An animal is
 // someone's as often as not, so the bot never hits one back.
 func (s Senses) outmatched(mob client.Entity) bool {
-	return overpowering(mob.Type.Name) || s.Health <= woundedHealth || mob.Type.Category != gamedata.Hostile || s.May(Attacking) != nil
+	wounded := s.Health <= woundedHealth && !strings.HasSuffix(mob.Type.Name, "spider") // Those are too quick to run from.
+	return overpowering(mob.Type.Name) || wounded || mob.Type.Category != gamedata.Hostile || s.May(Attacking) != nil
 }
 
 func noticeThreat(s Senses, task *Actor) (func(*Actor) error, string) {
@@ -72,6 +77,20 @@ func noticeThreat(s Senses, task *Actor) (func(*Actor) error, string) {
 	return func(a *Actor) error {
 		return travel(a, path.Away{Point: mob.Pos, Distance: fleeDistance}, WalkOptions{MaxTicks: defenceTicks, Budget: chaseBudget})
 	}, "fled from a " + mob.Type.Name
+}
+
+// returnTo takes an idle bot back to where fighting and fleeing began, by day, once no monster is near either place.
+func returnTo(s Senses, post cube.Vec) func(*Actor) error {
+	const postRadius = 3
+	lurks := func(e client.Entity) bool {
+		return e.Type.Category == gamedata.Hostile && min(e.Pos.Distance(post), e.Pos.Distance(s.Body.Pos)) < fleeDistance
+	}
+	if s.Night() || s.Body.Pos.Distance(post) <= postRadius || s.Health <= woundedHealth || slices.ContainsFunc(s.Entities, lurks) {
+		return nil
+	}
+	return func(a *Actor) error {
+		return travel(a, path.Within{Point: post, Distance: postRadius - 1}, WalkOptions{})
+	}
 }
 
 func noticeFoe(s Senses, task *Actor) (func(*Actor) error, string) {

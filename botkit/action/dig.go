@@ -223,6 +223,7 @@ func (d *digging) swing() (ticks int, err error) {
 			return ticks, errDisturbed
 		}
 		d.Send(&proto.Swing{})
+		d.pilot.hands.lastBlow = d.Now // Any swing resets the charge of a blow.
 	}
 	return ticks, nil
 }

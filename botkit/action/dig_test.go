@@ -131,7 +131,8 @@ func TestDigRefusesWhatCannotBeDug(t *testing.T) {
 		r.Command("setblock %v water", r.At(20, -1, 0))
 		r.Command("setblock %v bedrock", r.At(-20, 0, 0))
 		for pos, want := range map[cube.Pos]string{
-			r.At(30, 1, 0): "it is air", r.At(20, -1, 0): "bucket", r.At(-20, 0, 0): "unbreakable", r.At(0, 2000, 0): "outside the world",
+			r.At(30, 1, 0): "it is air", r.At(20, -1, 0): "bucket", r.At(-20, 0, 0): "unbreakable", r.At(900, 2000, 0): "outside the world",
+			r.At(1e9, 0, 0): "outside the world",
 		} {
 			r.Fails("dig_block", bottest.XYZ(pos), want, "Position")
 		}
@@ -201,4 +202,12 @@ func TestDigAvoidsHazards(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestDoesNotFollowADropIntoAPit(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("setblock %v air", r.At(2, -1, 0))
+		r.Call("dig_block", bottest.XYZ(r.At(2, -2, 0)), "Dug dirt", "could not climb back", "Inventory unchanged")
+		r.Call("move_to_position", bottest.XYZ(r.At(-9, 0, 0)))
+	})
 }

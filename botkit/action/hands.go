@@ -107,7 +107,7 @@ func (s Senses) aim(pos cube.Pos) (cube.Vec, cube.Face) {
 // approachBlock brings pos into reach, unless inPlace, and vets it with check:
 // beforehand too if the caller knows the block, to spare a useless walk.
 func (a *Actor) approachBlock(pos cube.Pos, inPlace bool, check func(cube.Pos) error) error {
-	if err := a.inWorld(pos); err != nil && a.World.Loaded(pos) {
+	if err := a.inBounds(pos); err != nil {
 		return err
 	}
 	if a.World.Loaded(pos) && a.Knows(pos) {

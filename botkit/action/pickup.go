@@ -1,6 +1,8 @@
 package action
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 
@@ -17,6 +19,7 @@ const (
 	pickUpDelay = 16
 	// maxDropDepth is how far down the bot follows what it has dug.
 	maxDropDepth = 3
+	pickUpBudget = 3000
 )
 
 // Harvest digs the block at pos and picks up what it drops. That the drop could
@@ -42,7 +45,7 @@ func Harvest(a *Actor, pos cube.Pos, options DigOptions) (Dug, error) {
 		dug.NoDrop = "the server dropped no item"
 	}
 	for _, id := range drops {
-		if err := PickUp(a, id); Fatal(err) {
+		if err := a.pickUp(id, true); Fatal(err) {
 			return dug, fmt.Errorf("%w, after digging %s at %v", err, dug.Block, pos)
 		} else if err != nil {
 			dug.Left = err.Error()
@@ -52,7 +55,10 @@ func Harvest(a *Actor, pos cube.Pos, options DigOptions) (Dug, error) {
 }
 
 // PickUp walks to a dropped item, without digging, and returns once it is gone from the ground.
-func PickUp(a *Actor, id int32) error {
+func PickUp(a *Actor, id int32) error { return a.pickUp(id, false) }
+
+// pickUp, if wary, goes nowhere that the bot could not walk back from.
+func (a *Actor) pickUp(id int32, wary bool) error {
 	var item client.Entity
 	gone := func() bool {
 		now, there := a.Entity(id)
@@ -66,19 +72,43 @@ func PickUp(a *Actor, id int32) error {
 		switch {
 		case item.Item.Count > 0 && a.Inventory.Room(item.Item.Item) == 0:
 			return fmt.Errorf("the inventory is full, so the drop lies at %v", item.Pos.Pos())
-		case a.Now >= deadline || waits == 3 || lies.Y < a.Body.Pos.Y-maxDropDepth:
+		case a.Now >= deadline || waits == 4 || lies.Y < a.Body.Pos.Y-maxDropDepth:
 			return fmt.Errorf("the drop could not be picked up at %v", item.Pos.Pos())
 		}
 		goal := path.Where{Goal: path.Within{Point: lies, Distance: 3}, Holds: func(feet cube.Vec) bool { return graspable(feet, lies) }}
-		err := travel(a, goal, WalkOptions{Until: gone, MaxTicks: int(deadline - a.Now), Budget: chaseBudget / 10})
-		if Fatal(err) || err != nil && waits > 0 {
-			return fmt.Errorf("the drop at %v is out of reach: %w", item.Pos.Pos(), err)
+		var err error
+		if wary && lies.Y < a.Body.Pos.Y-1 && !goal.Reached(a.Body.Pos) {
+			err = a.checkWayBack(goal)
 		}
-		if _, err := a.holdUntil(pickUpDelay+10*waits, gone); err != nil {
+		if err == nil {
+			err = travel(a, goal, WalkOptions{Until: gone, MaxTicks: int(deadline - a.Now), Budget: pickUpBudget})
+		}
+		if Fatal(err) {
+			return err
+		}
+		if err != nil && waits > 1 { // Until then the item may not be where the server last said.
+			return fmt.Errorf("the drop at %v is out of reach: %w", lies.Pos(), err)
+		}
+		if _, err := a.holdUntil(pickUpDelay, gone); err != nil {
 			return err
 		}
 	}
 	return a.Wait(1) // The slot's update may follow the item's removal.
+}
+
+// checkWayBack returns an error if walking to the goal would leave the bot in a pit.
+func (a *Actor) checkWayBack(goal path.Goal) error {
+	view, here, options, trapped := a.World, a.Body.Pos, path.Options{Budget: pickUpBudget, KeepDoors: true}, false
+	err := a.Compute(func(ctx context.Context) {
+		if there, err := path.Find(ctx, view, here, goal, options); err == nil && there.Outcome == path.Complete {
+			back, err := path.Find(ctx, view, there.End(), path.Within{Point: here, Distance: 0.9}, options)
+			trapped = err != nil || back.Outcome != path.Complete
+		}
+	})
+	if err == nil && trapped {
+		return errors.New("the bot could not climb back from there")
+	}
+	return err
 }
 
 // landing returns where something that is falling at pos will come to rest. A

@@ -135,7 +135,8 @@ func (p *Pilot) admit() {
 		if o.Aside {
 			p.aside = append(p.aside, r)
 		} else {
-			p.task, p.reflexes.permissions = r, o.Permissions
+			p.task = r
+			p.reflexes.adopt(o.Permissions)
 		}
 	}
 }

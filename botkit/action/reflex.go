@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
@@ -17,8 +18,11 @@ type reflex struct {
 	rest int64
 }
 
+// homing is the rank of walking back afterwards, which is the least urgent.
+const homing = 4
+
 // allReflexes is in order of urgency. An earlier one breaks into a later one.
-func allReflexes() [4]reflex {
+func allReflexes() [homing]reflex {
 	return [...]reflex{{noticeDanger, 20}, {noticeThreat, 60}, {noticeFoe, 200}, {noticeHunger, 200}}
 }
 
@@ -29,7 +33,11 @@ type reflexes struct {
 	active      *routine
 	// rank is the index of the active one.
 	rank       int
-	quietUntil [4]int64
+	quietUntil [homing]int64
+	// post is where an idle bot stood before a monster drew or drove it off, as
+	// of so many corrections: a teleport or a respawn is a new start.
+	post            *cube.Vec
+	postCorrections int
 	// lastNoted and notedAt keep a reflex that fires again and again from filling the events.
 	lastNoted string
 	notedAt   int64
@@ -57,6 +65,9 @@ func (r *reflexes) watch(p *Pilot) {
 		task = p.task.Actor
 	}
 	senses := Senses{State: &p.client.State, Permissions: r.permissions, memory: p.Memory}
+	if senses.Corrections != r.postCorrections {
+		r.post = nil
+	}
 	for rank, reflex := range allReflexes() {
 		if r.active != nil && rank >= r.rank {
 			return
@@ -65,6 +76,9 @@ func (r *reflexes) watch(p *Pilot) {
 			continue
 		}
 		if react, what := reflex.notice(senses, task); react != nil {
+			if task == nil && r.post == nil && rank > 0 {
+				r.post, r.postCorrections = new(senses.Body.Pos), senses.Corrections
+			}
 			r.abort(context.Canceled)
 			r.begin(p, rank, what, react)
 			if task != nil {
@@ -72,6 +86,19 @@ func (r *reflexes) watch(p *Pilot) {
 			}
 			return
 		}
+	}
+	if r.post != nil && r.active == nil {
+		if react := returnTo(senses, *r.post); react != nil {
+			r.begin(p, homing, "walked back to where it had been", react)
+		}
+	}
+}
+
+// adopt notes that a job has begun, whose limits and whereabouts count from now on.
+func (r *reflexes) adopt(permissions Permissions) {
+	r.permissions, r.post = permissions, nil
+	if r.rank == homing {
+		r.abort(context.Canceled)
 	}
 }
 
@@ -94,7 +121,11 @@ func (r *reflexes) begin(p *Pilot, rank int, what string, react func(*Actor) err
 	}
 	task.Permissions.Forbidden = append(slices.Clip(r.permissions.Forbidden), Placing)
 	r.rank, r.active = rank, p.newRoutine(context.Background(), task, func(err error) {
-		if err != nil && !Fatal(err) {
+		switch {
+		case Fatal(err):
+		case rank == homing:
+			r.post = nil
+		case err != nil:
 			r.quietUntil[rank] = p.client.Now + allReflexes()[rank].rest
 		}
 	})

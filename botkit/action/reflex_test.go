@@ -102,6 +102,18 @@ func TestFleesFromACreeper(t *testing.T) {
 	})
 }
 
+func TestIdleBotReturnsOnceItIsSafe(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		astray := func() float64 { return r.Player().Pos.Distance(r.Origin.Floor()) }
+		r.Command("summon creeper %v {NoAI:1b}", r.At(3, 0, 0))
+		if r.Step(300); astray() < 9 {
+			t.Errorf("the bot is %.1f blocks from the creeper's place", astray())
+		}
+		r.Command("kill @e[type=creeper]")
+		r.Until(200, "the bot to return", func() bool { return astray() < 3 })
+	})
+}
+
 func TestFleesWhenItMayNotFight(t *testing.T) {
 	onFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Permissions.Forbidden = []action.Ability{action.Attacking}
@@ -132,6 +144,8 @@ func TestDigGoesOnAfterAFight(t *testing.T) {
 func TestDeathIsReportedAndTheBotCarriesOn(t *testing.T) {
 	onFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("give Steward diamond 3")
+		r.Command("give Steward stick")
+		r.Call("equip_item", `{"itemName":"stick"}`)
 		r.Command("tp Steward %v", r.At(200, 0, 0))
 		r.Command("setblock %v obsidian", r.At(201, 0, 0))
 		end := r.Server.Ticks() + 60
@@ -143,6 +157,8 @@ func TestDeathIsReportedAndTheBotCarriesOn(t *testing.T) {
 		r.Fails("dig_block", bottest.XYZ(r.At(201, 0, 0)), "died at (200, -60, 0)", "Steward was killed", "-3 diamond")
 		r.Call("dig_block", bottest.XYZ(r.At(1, -1, 0)), "+1 dirt")
 		r.Call("observe", "", "died at (200, -60, 0)", "Health 20")
+		r.Command("give Steward stone")
+		r.Call("place_block", bottest.XYZ(r.At(4, 0, 0), `"item":"stone"`), "-1 stone")
 	})
 }
 

@@ -105,6 +105,7 @@ func TestReadChat(t *testing.T) {
 	onFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Call("spawn_bot", `{"name":"Alex"}`)
 		r.Profile.Tools, r.Profile.Commands = map[string]bool{"server_command": true}, guard.Rules{Whitelist: []string{"msg"}}
+		r.Step(2)
 		start := r.Bot.Chat.Cursor()
 		r.Call("send_chat", `{"bot":"Alex","message":"hello"}`)
 		r.Call("send_chat", `{"bot":"Alex","message":"/msg Steward psst"}`)

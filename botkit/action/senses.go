@@ -93,10 +93,22 @@ func (s Senses) describe(pos cube.Pos, state gamedata.State) Block {
 func (s Senses) nameAt(pos cube.Pos) string          { return s.Data.Block(s.World.Block(pos)).Name }
 func (s Senses) flagsAt(pos cube.Pos) gamedata.Flags { return s.Data.Flags(s.World.Block(pos)) }
 
-// inWorld returns an error unless pos is a loaded part of the world.
-func (s Senses) inWorld(pos cube.Pos) error {
+// inBounds returns an error if no block can be at pos.
+func (s Senses) inBounds(pos cube.Pos) error {
+	const border = 30_000_000
+	if max(pos.X, -pos.X, pos.Z, -pos.Z) > border {
+		return fmt.Errorf("%v is outside the world, which ends at %d", pos, border)
+	}
 	if pos.Y < s.World.MinY() || pos.Y > s.World.MaxY() {
 		return fmt.Errorf("%v is outside the world, where y runs from %d to %d", pos, s.World.MinY(), s.World.MaxY())
+	}
+	return nil
+}
+
+// inWorld returns an error unless pos is a loaded part of the world.
+func (s Senses) inWorld(pos cube.Pos) error {
+	if err := s.inBounds(pos); err != nil {
+		return err
 	}
 	if !s.World.Loaded(pos) {
 		return fmt.Errorf("%v is not loaded, %.0f blocks away; move closer", pos, s.Body.Pos.Distance(pos.Floor()))

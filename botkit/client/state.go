@@ -197,3 +197,6 @@ func (s *State) LoadedAround(radius float64) bool {
 	}
 	return true
 }
+
+// Night reports whether it is the time of day at which monsters are about.
+func (s *State) Night() bool { return s.DayTime >= 13_000 && s.DayTime < 23_000 }
