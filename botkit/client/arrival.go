@@ -48,6 +48,8 @@ func (c *Client) login(packet *proto.Login) {
 	c.EntityID, c.SignedChatOnly = packet.Entity, packet.EnforcesSecureChat
 	c.forgetBody()
 	c.enter(packet.SpawnInfo, true)
+	c.write(c.session.Settings()) // Some servers read the view distance only in play.
+	c.sent.greeting = greetingAwaited
 	c.sent.input, c.sent.sprinting = physics.Input{}, false
 }
 
@@ -63,6 +65,7 @@ func (c *Client) respawn(packet *proto.Respawn) {
 		c.forgetBody()
 	}
 	c.Inventory.Close()
+	c.write(&proto.SetCarriedItem{Slot: c.Inventory.Selected()}) // A death resets the server's choice, unannounced.
 	// A server does not tell a dead player which columns to forget.
 	c.enter(packet.SpawnInfo, died || moved)
 	if !packet.KeepEntityData {
@@ -71,7 +74,11 @@ func (c *Client) respawn(packet *proto.Respawn) {
 }
 
 func (c *Client) forgetBody() {
-	c.Body = physics.NewBody(c.Body.Pos)
+	old := c.Body
+	c.Body = physics.NewBody(old.Pos)
+	if c.MayFly { // The abilities come before the respawn.
+		c.Body.Flying, c.Body.Stats.FlySpeed = old.Flying, old.Stats.FlySpeed
+	}
 	c.Health, c.Food, c.Air = FullHealth, FullFood, FullAir
 	c.OnFire, c.Sleeping, c.UsingItem, c.LastHurt = false, false, false, Hurt{By: proto.NoEntity}
 	c.Attributes = defaultAttributes()

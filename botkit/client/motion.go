@@ -26,7 +26,19 @@ type sentMotion struct {
 	age               int
 	input             physics.Input
 	sprinting, flying bool
+	greeting          greeting
 }
+
+// greeting is a move that says nothing new, sent once a server has finished
+// its side of a join by telling the health. flying-squid holds back most of the
+// land until it gets one, and then puts the player back at the spawn.
+type greeting uint8
+
+const (
+	greetingSent greeting = iota
+	greetingAwaited
+	greetingDue
+)
 
 // SentRotation returns where the server believes that the bot looks.
 func (c *Client) SentRotation() cube.Rotation { return c.sent.rotation }
@@ -161,7 +173,9 @@ func (c *Client) sendPosition() {
 	}
 	sent.age++
 	moved, turned := body.Pos.Distance(sent.pos) > leastMove || sent.age >= reminderTicks, body.Rotation != sent.rotation
-	if !moved && !turned && body.OnGround == sent.onGround && body.HorizontalCollision == sent.collided {
+	if !moved && sent.greeting == greetingDue {
+		sent.greeting = greetingSent
+	} else if !moved && !turned && body.OnGround == sent.onGround && body.HorizontalCollision == sent.collided {
 		return
 	}
 	c.write(&proto.MovePlayer{

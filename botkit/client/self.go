@@ -34,6 +34,9 @@ func (c *Client) handleSelf(packet proto.Packet) (handled bool) {
 		c.respawn(packet)
 	case *proto.SetHealth:
 		c.Health, c.Food = float32(bounded(float64(packet.Health), 0, 1024)), packet.Food
+		if c.sent.greeting == greetingAwaited {
+			c.sent.greeting = greetingDue
+		}
 		if packet.Health <= 0 {
 			c.die("")
 		}

@@ -96,7 +96,7 @@ func (s *stage) admit(packet proto.Packet) []proto.Packet {
 		return []proto.Packet{&proto.StatusResponse{JSON: fmt.Sprintf(`{"version":{"protocol":%d}}`, s.codec.Release().Protocol)}}
 	case *proto.Hello:
 		return []proto.Packet{&proto.LoginFinished{Profile: join.OfflineProfile(packet.Name)}}
-	case *proto.ClientInformation:
+	case *proto.LoginAcknowledged, *proto.ConfigurationAcknowledged:
 		dimension, _ := nbt.Append(nil, nbt.Compound(nbt.F("min_y", nbt.Int(0)), nbt.F("height", nbt.Int(64))))
 		return []proto.Packet{
 			&proto.RegistryData{Registry: "dimension_type", Entries: []proto.RegistryEntry{{Name: "small", NBT: dimension}}},

@@ -14,7 +14,7 @@ import (
 // startSquid runs flying-squid under `run`, on hills or on flat land, and returns its game port too.
 func startSquid(t testing.TB, version string, flat bool) (*steward, int) {
 	t.Helper()
-	dir := serverFolder(t, "", "online-mode=false")
+	dir := serverFolder(t, "bots: {viewDistance: 5}\n", "online-mode=false")
 	file, err := properties.LoadServer(dir)
 	testkit.Check(t, err)
 	port, err := file.Port("server-port", 0)
@@ -42,7 +42,7 @@ func TestBotPlaysOnFlyingSquid(t *testing.T) {
 			player := s.as("player")
 			playOnSquid(t, player, "Steward", 14, watcher)
 			player.call("remove_bot", args{"name": "Steward"})
-			playOnSquid(t, botOverStdio(t, port), "LLMBot", -14, watcher)
+			playOnSquid(t, botOverStdio(t, port, "--view-distance", "5"), "LLMBot", -14, watcher)
 		})
 	}
 }
@@ -50,6 +50,7 @@ func TestBotPlaysOnFlyingSquid(t *testing.T) {
 // playOnSquid walks so far south, digs the ground, puts it back and chats.
 func playOnSquid(t *testing.T, bot *client, name string, south int, watcher *process) {
 	from := firstPosition(t, bot.call("get_position", nil)).Pos()
+	bot.awaitText("get_block_info", blockArgs(from.Offset(64, 0, 0)), " at (") // It is beyond the land that comes unasked.
 	bot.call("move_to_position", args{"x": from.X + 4, "z": from.Z + south})
 	feet := firstPosition(t, bot.call("get_position", nil))
 	if walked := feet.Distance(from.Floor()); walked < 12 {

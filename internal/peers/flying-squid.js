@@ -12,7 +12,7 @@ const server = squid.createMCServer({
   'online-mode': false,
   'everybody-op': true,
   'max-players': 200,
-  'view-distance': Number(process.env.VIEW_DISTANCE ?? 4),
+  'view-distance': Number(process.env.VIEW_DISTANCE ?? 10),
   logging: false,
   worldFolder: undefined,
   gameMode: 0,

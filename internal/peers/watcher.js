@@ -3,7 +3,7 @@
 const mineflayer = require('mineflayer')
 
 const [version, port] = process.argv.slice(2)
-const bot = mineflayer.createBot({ host: '127.0.0.1', port: Number(port), version, username: 'Watcher' })
+const bot = mineflayer.createBot({ host: '127.0.0.1', port: Number(port), version, username: 'Watcher', viewDistance: 3 })
 bot.on('blockUpdate', (_, { name, position: { x, y, z } }) => console.log(`block ${x} ${y} ${z} ${name}`))
 bot.on('messagestr', text => console.log(`chat ${text}`))
 bot.once('spawn', () => bot.waitForChunksToLoad().then(() => console.log('watching')))
