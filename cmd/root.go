@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/internal/trim"
 	"github.com/mcsteward/mcsteward/internal/version"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -27,6 +29,7 @@ func (e needsOwner) Unwrap() error { return e.error }
 // passes them here; they come under the same profiles and audit as the rest.
 func Main(extraTools ...tool.Tool) {
 	logTo(os.Stderr)
+	safe.Go("trimming memory", func() { trim.WhenQuiet(context.Background()) })
 	extra := tool.Set{Tools: extraTools}
 	root := &cobra.Command{
 		Use:           "mcsteward",
