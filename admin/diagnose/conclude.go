@@ -16,14 +16,21 @@ func (in *incident) conclude(e episode) []Finding {
 	for _, cause := range e.realCauses(failed) {
 		found = append(found, in.explain(e, cause))
 	}
-	if len(found) > 0 || !failed || e.scene.kind == "" && unreachable.MatchString(e.root) {
+	if len(found) > 0 || !failed || e.scene.kind == "" && e.isLostContact() {
 		return found
 	}
 	return []Finding{in.describeScene(e)}
 }
 
-// unreachable is what update checks and metrics throw on a server that is otherwise well.
-var unreachable = regexp.MustCompile(`^(?:java\.net\.|javax\.net\.ssl\.|java\.io\.FileNotFoundException: http|java\.io\.IOException: Server returned HTTP)`)
+var unreachable = regexp.MustCompile(`^(?:java\.net\.|javax\.net\.ssl\.|java\.io\.FileNotFoundException: http|` +
+	`java\.io\.IOException: (?:Server returned HTTP|Connection reset|Broken pipe)|io\.netty\.channel\.|io\.netty\..*'clientbound/minecraft:disconnect')`)
+
+// isLostContact tells the errors of a server that is otherwise well: an update
+// check got no answer, or a client, a port scanner or the terminal went away.
+func (e episode) isLostContact() bool {
+	return unreachable.MatchString(e.root) ||
+		strings.HasPrefix(e.root, "java.io.IOException") && containsAny(strings.Join(slices.Concat(e.traces...), "\n"), []string{"jline."})
+}
 
 func (e episode) realCauses(failed bool) []match {
 	var plain, details []match
@@ -172,11 +179,14 @@ func (in *incident) culprit(e episode, m match) string {
 	if namespace := in.facts["namespace"]; namespace != "" && namespace != "minecraft" {
 		return namespace
 	}
-	if tag := pluginTag.FindStringSubmatch(in.lines[0]); tag != nil && !strings.Contains(tag[1], "PluginLoadingStrategy") {
+	if tag := pluginTag.FindStringSubmatch(in.lines[0]); tag != nil && !containsAny(tag[1], paperLoaders) {
 		return tag[1]
 	}
 	return ""
 }
+
+// paperLoaders are parts of Paper that tag their lines as plugins do.
+var paperLoaders = []string{"PluginLoadingStrategy", "ProviderSource", "ProviderStorage", "EntrypointUtil", "PluginInitializerManager", "PluginRemapper"}
 
 // identify turns a file, an id, or a mixin configuration into the plugin's own name and jar.
 func identify(who string, installed plugins.List) (name, jar string) {

@@ -126,7 +126,8 @@ func sceneRules() []rule {
 	const crashed = "The server crashed ({doing|unexpected exception}){blame}."
 	return []rule{
 		{kind: LoadFailed, severity: Broken, cause: "{who} could not be loaded.", next: updateOrDisable,
-			pattern: "(?:Could not load(?: plugin)?|Error loading plugin:?|Failed to (?:open|remap) plugin jar) ['`]?(?:[^'`]*[/\\\\])?(?P<who>[^'`/\\\\]+\\.jar)"},
+			pattern: "(?:Could not load(?: plugin)?|Error (?:loading plugin|preparing plugin context):?(?: [\\w.]+: Directory)?|Failed to (?:open|remap) plugin jar|Failed to run bootstrapper for) " +
+				"['`]?(?:[^'`]*[/\\\\])?(?P<who>[^'`/\\\\]+\\.jar)"},
 		{kind: LoadFailed, severity: Broken, cause: "{who} threw an exception while loading.", next: updateOrDisable,
 			pattern: `Error initializing plugin '(?P<who>[^']+)'|.{0,200}initializing (?P<who>\S+) v\S.*\(Is it up to date\?\)`},
 		{kind: EnableFailed, severity: Broken, cause: threw + "while being enabled, so it is not running.",

@@ -68,6 +68,19 @@ var failures = []struct {
 	{failed + "java.lang.RuntimeException: Could not execute entrypoint stage 'main' due to errors, provided by 'gears' at 'a.B'!\nCaused by: java.lang.Error\n", EntryPoint, "gears", "'main'"},
 	{errorLine + "Mixin apply for mod gears failed gears.mixins.json:A from mod gears -> net.minecraft.B: x\n" + failed + "java.lang.RuntimeException: Mixin transformation of B failed\n" +
 		"Caused by: org.spongepowered.asm.mixin.throwables.MixinApplyError: Mixin [gears.mixins.json:A from mod gears] from phase [DEFAULT]\n", Mixin, "gears", "Fatal"},
+	{fabric + "requires version 6 or later of mod 'Cogs' (cogs), which can't be loaded due to other constraints!\n", WrongDependency, "Gears", "6 or later of Cogs"},
+	{failed + "java.lang.RuntimeException: Failed to read classTweaker file from mod gears\n", WrongRelease, "gears", "another Minecraft version"},
+	{failed + "java.lang.RuntimeException: Missing game jar at /srv/server.jar\n", Launch, "", "jar is missing"},
+	{errorLine + "Mixin apply for mod gears failed gears.mixins.json:A\n" + failed + "java.lang.ExceptionInInitializerError\n", Mixin, "gears", "Fatal"},
+	{errorLine + "[DirectoryProviderSource] Error loading plugin: java.lang.IllegalArgumentException: Directory 'plugins/.paper-remapped/g.jar' does not contain a paper-plugin.yml or plugin.yml!\n" +
+		"java.lang.RuntimeException: x\n" + started + done, BrokenJar, "g.jar", "not a plugin for this server"},
+	{errorLine + "Failed to run bootstrapper for plugins/g.jar. This plugin will not be loaded.\njava.lang.Error\n" + started + done, LoadFailed, "g.jar", "could not be loaded"},
+	{started + errorLine + "[Shop] No economy was found\n" + infoLine + "[Shop] Disabling Shop v2.0\n" + done + infoLine + "[Map] Disabling Map v1\n", EnableFailed, "Shop", "turned itself off"},
+	{started + enabling + "java.lang.NoClassDefFoundError: a/B\n" + infoLine + "[Shop] Disabling Shop v2.0\n" + done, MissingDependency, "Shop", "a/B"},
+	{started + errorLine + "Error loading saved data: scoreboard\njava.io.EOFException\n" + done, DamagedWorld, "", "saved data scoreboard"},
+	{crashed + "z: Ticking entity\n\tat bsr.l(SourceFile:1)\n", TickingEntity, "", "ticking an entity"},
+	{crashed + "net.minecraft.class_148: Ticking block entity\nCaused by: java.lang.Error\n\tat knot/a.Pump.tick(Pump.java:1) ~[pipes.jar:?]\n", TickingBlock, "pipes.jar", "ticking a block"},
+	{heading + "Watching Server\n\njava.lang.Error: Watchdog\n\tat java.io.RandomAccessFile.read(R.java:1)\n\tat java.net.URLClassLoader.findClass(U.java:1)\n", Watchdog, "", "the disk"},
 	{tickingReport, TickingEntity, "beasts", "beasts:yeti at 10, 64, -5 in minecraft:the_end"},
 	{heading + "Ticking block entity\n\njava.lang.StackOverflowError\n\n-- Block entity being ticked --\nDetails:\n\tName: pipes:pump // a.B\n\tBlock location: World: (1,2,3), Section\n", TickingBlock, "pipes", "pipes:pump at 1, 2, 3"},
 	{heading + "Exception in server tick loop\n\njava.lang.OutOfMemoryError: Java heap space\n\tat a.b.Innocent.c(I.java:1)\n-- System Details --\n\tMemory: 1 bytes (0 MiB) / 2 bytes (1 MiB) up to 3 bytes (1024 MiB)\n", OutOfMemory, "", "1024 MiB"},
@@ -110,6 +123,9 @@ func TestChatAndNoiseAreNoFailures(t *testing.T) {
 		warnLine + "Error loading class: net/minecraft/client/X (java.lang.ClassNotFoundException: net.minecraft.client.X)\n" +
 		errorLine + "Attempted to load class net/minecraft/client/X for invalid dist DEDICATED_SERVER\n" +
 		errorLine + "[Shop] Update check failed\njava.net.UnknownHostException: example.net\n\tat a.Shop.check(Shop.java:1)\n" +
+		errorLine + "Error sending packet\nio.netty.handler.codec.EncoderException: Sending unknown packet 'clientbound/minecraft:disconnect'\n\tat yw.a(SourceFile:47)\n" +
+		errorLine + "Exception handling console input\njava.io.IOException: Input/output error\n\tat jline.internal.Reader.read(R.java:1) ~[jline-2.12.1.jar:?]\n" +
+		warnLine + "[Worlds] Cannot load worlds.yml\n" +
 		infoLine + "About Shop\nDescription: Sells things\n"
 	for _, c := range failures {
 		for line := range strings.Lines(c.log) {

@@ -33,6 +33,8 @@ type scanner struct {
 	// loose gathers lines without a header, which make sense only together.
 	loose strings.Builder
 	dump  threadDump
+	// quitters are the plugins that were disabled during the start.
+	quitters quitters
 	// seen spares reading an error that repeats every tick more than once.
 	seen map[uint64][]Finding
 	seed maphash.Seed
@@ -65,6 +67,9 @@ func (s *scanner) read(entry string) {
 	if s.readDump(record, event, entry) {
 		return
 	}
+	if s.started && !s.ready {
+		s.quitters.read(record)
+	}
 	s.note(event)
 	_, later, _ := strings.Cut(entry, "\n")
 	switch {
@@ -86,6 +91,7 @@ func (s *scanner) note(event logline.Event) {
 		s.started = true
 	case logline.Done:
 		s.ready = true
+		s.quitters.report(&s.found, s.installed)
 		// Hardly any server with mods starts without a few errors that do no harm.
 		s.found = slices.DeleteFunc(s.found, func(f Finding) bool {
 			if f.stray {
@@ -145,6 +151,14 @@ func (s *scanner) flushLoose() {
 func (s *scanner) finish() []Finding {
 	s.flushLoose()
 	s.endDump()
+	// A mixin that fails is logged apart from the crash that it brings on.
+	if !s.ready && slices.ContainsFunc(s.found, func(f Finding) bool { return isFatal(f) && f.vague && f.Culprit == "" }) {
+		for i, f := range s.found {
+			if f.Kind == Mixin && f.Severity == Broken {
+				s.found[i].Severity = Fatal
+			}
+		}
+	}
 	if s.isLagging() {
 		s.found.add(Finding{Kind: Lag, Count: s.lagCount, Cause: fmt.Sprintf("The server could not keep up, and fell behind by up to %.1f s.", s.worstLag.Seconds()), Next: lagNext})
 	}

@@ -10,10 +10,13 @@ import (
 	"github.com/mcsteward/mcsteward/admin/plugins"
 )
 
+// obfuscatedClass is a class of the game as vanilla, or Fabric, names it up to 1.21.11.
+const obfuscatedClass = `(?:[a-z]{1,3}|net\.minecraft\.class_\d+)`
+
 var (
 	// wrapping is what may stand before a message: a label, a plugin's tag, or an exception that carries it.
 	wrapping = regexp.MustCompile(`^(?:Caused by(?: \d+)?: |(?:Failure|Exception) message: |Exception in thread "[^"]*" |Error during pre-loading phase: |` +
-		`\[[^\]]{1,100}\]:? |(?:[a-z][\w$]*\.)+[A-Z][\w$]*: )`)
+		`\[[^\]]{1,100}\]:? |(?:[a-z][\w$]*\.)+[A-Z][\w$]*: |` + obfuscatedClass + `: )`)
 	exceptionLine = regexp.MustCompile(`^(?:Caused by(?: \d+)?: |Exception message: |Exception in thread "[^"]*" )?((?:[a-z][\w$]*\.)+[\w$]*(?:Exception|Error|Throwable)\b.*)`)
 	// frameLine is "at loader/module@version/Class.method(Source) ~[jar:version]".
 	frameLine = regexp.MustCompile(`^(?:at )?((?:[^/(]*/)*?)([\w$.]+)(?:/0x\w+)?\.([\w$<>-]+)\([^)]*\)(?: ~?\[([^\]:%!]*(?:%2[0bB][^\]:%!]*)*))?`)
@@ -67,6 +70,7 @@ var platform = []string{
 	"org.bukkit.", "org.spigotmc.", "io.papermc.", "com.destroystokyo.", "co.aikar.", "ca.spottedleaf.", "org.purpurmc.", "gg.pufferfish.", "net.md_5.",
 	"net.fabricmc.", "org.quiltmc.", "net.minecraftforge.", "net.neoforged.", "cpw.mods.", "org.spongepowered.", "com.llamalad7.", "io.izzel.", "com.mohistmc.",
 	"com.google.", "io.netty.", "it.unimi.", "org.apache.", "org.slf4j.", "org.objectweb.", "org.yaml.", "net.kyori.", "com.electronwill.", "org.lwjgl.", "joptsimple.",
+	"jline.", "org.jline.", "net.minecrell.", "oshi.", "org.eclipse.aether.",
 	"com.mysql.", "org.mariadb.", "org.postgresql.", "org.sqlite.", "org.h2.", "com.zaxxer.",
 }
 
@@ -127,9 +131,9 @@ var activities = []struct {
 }{
 	{[]string{"java.sql.", "com.mysql.", "org.mariadb.", "org.sqlite.", "org.postgresql.", "com.zaxxer."}, "waiting for a database",
 		"Check that the database is up and quick."},
-	{[]string{"java.net.", "sun.net.", "sun.security.ssl.", "NioSocketImpl"}, "waiting for the network",
+	{[]string{"java.net.Socket", "java.net.Inet", "java.net.http.", "sun.net.www.http", "sun.net.www.protocol.http", "sun.security.ssl.", "NioSocketImpl"}, "waiting for the network",
 		"Check the machine's network and DNS."},
-	{[]string{"saveAllChunks", "saveEverything", "RegionFile", "FileDispatcher"}, "reading or writing the disk", "Check the disk's speed and free space."},
+	{[]string{"saveAllChunks", "saveEverything", "RegionFile", "FileDispatcher", "java.io.RandomAccessFile"}, "reading or writing the disk", "Check the disk's speed and free space."},
 	{[]string{"getChunk", "syncLoad", "levelgen", "ChunkGenerator"}, "loading or generating chunks",
 		"Pre-generate the world, lower view-distance, and look for teleports or map searches into new terrain."},
 	{[]string{"HopperBlockEntity", "RedStoneWire", "Redstone", "NeighborUpdater", "Piston"}, "running hoppers or redstone", "Find and slow down the large machine or clock."},
