@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
@@ -130,63 +129,4 @@ func (d *Directory) ask(ctx context.Context, command string, read func(lines []s
 		}
 	}
 	return errUnreadable
-}
-
-var plainName = regexp.MustCompile(`^\w{1,16}$`)
-
-// askData reads an online player's data from the server's memory.
-func (d *Directory) askData(ctx context.Context, who Identity) (nbt.Tag, error) {
-	target := who.Name
-	if !plainName.MatchString(target) {
-		target = who.UUID.String() // A command would take other characters for syntax.
-	}
-	if run, _ := d.tracker.traits(); run.foreign {
-		return nbt.Tag{}, errUnreadable
-	}
-	data, err := d.askPath(ctx, target)
-	if !errors.Is(err, errTooLong) {
-		return data, err
-	}
-	// Books and full shulker boxes can make the whole longer than a console line.
-	var fields []nbt.Field
-	for _, name := range dataFields {
-		value, err := d.askPath(ctx, target+" "+name)
-		if err != nil && !errors.Is(err, errNoData) {
-			return nbt.Tag{}, err
-		}
-		fields = append(fields, nbt.F(name, value))
-	}
-	return nbt.Compound(fields...), nil
-}
-
-// dataFields are those that ReadState reads.
-var dataFields = []string{
-	"Pos", "Rotation", "Dimension", "Health", "foodLevel", "XpLevel", "playerGameType", "SelectedItemSlot", "equipment", "active_effects",
-	"respawn", "SpawnX", "SpawnY", "SpawnZ", "SpawnDimension", "LastDeathLocation", "Inventory", "EnderItems",
-}
-
-var (
-	errTooLong = errors.New("the player's data is too long for the console")
-	errNoData  = errors.New("the server has no such data")
-)
-
-func (d *Directory) askPath(ctx context.Context, path string) (data nbt.Tag, err error) {
-	problem := d.ask(ctx, "data get entity "+path, func(lines []string) bool {
-		for i, line := range lines {
-			if line == "No entity was found" || strings.HasPrefix(line, "Found no elements matching") {
-				err = errNoData
-				return true
-			}
-			// The line starts with the player's display name, which teams and plugins decorate.
-			if _, text, ok := strings.Cut(line, " has the following entity data: "); ok {
-				// Up to 1.21.4 the line ends in a book's pages are printed as they are.
-				if data, _, err = nbt.ParsePrefix(strings.Join(append([]string{text}, lines[i+1:]...), "\n")); err != nil {
-					err = errTooLong
-				}
-				return true
-			}
-		}
-		return false
-	})
-	return data, errors.Join(problem, err)
 }

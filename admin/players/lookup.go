@@ -12,6 +12,7 @@ import (
 	"github.com/Tnze/go-mc/offline"
 	"github.com/google/uuid"
 
+	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/internal/suggest"
 )
 
@@ -173,7 +174,8 @@ func (d *Directory) Get(ctx context.Context, nameOrUUID string) (Player, error) 
 	if player.Online && online.Unconfirmed {
 		r.problems = append(r.problems, errors.New("no live values: the server is not answering"))
 	} else if player.Online {
-		if data, err := d.askData(ctx, player.Identity); err == nil {
+		if data, withheld, err := d.askData(ctx, player.Identity); err == nil {
+			data = r.fillFromSave(data, withheld, file)
 			player.State, player.Live = new(ReadState(data)), true
 		} else {
 			r.problems = append(r.problems, fmt.Errorf("no live values: %w", err))
@@ -188,6 +190,29 @@ func (d *Directory) Get(ctx context.Context, nameOrUUID string) (Player, error) 
 	}
 	player.Stats, player.Problems = stats, r.problems
 	return player, ctx.Err()
+}
+
+// fillFromSave adds the withheld fields to live data, and says so.
+func (r *records) fillFromSave(live nbt.Tag, withheld []string, file savedFile) nbt.Tag {
+	if len(withheld) == 0 {
+		return live
+	}
+	var saved nbt.Tag
+	source := "left out"
+	if file.name != "" {
+		if data, err := r.read(file.name); err == nil {
+			saved, source = data, "from the save of "+file.saved.Format(time.DateTime)
+		}
+	}
+	r.problems = append(r.problems, fmt.Errorf("%s: %s, since the console cannot safely print the books or full boxes there", strings.Join(withheld, " and "), source))
+	var fields []nbt.Field
+	for name, value := range live.Fields() {
+		fields = append(fields, nbt.F(name, value))
+	}
+	for _, name := range withheld {
+		fields = append(fields, nbt.F(name, saved.Get(name)))
+	}
+	return nbt.Compound(fields...)
 }
 
 // savedState falls back, as the game does, on the copy from the save before.

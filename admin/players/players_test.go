@@ -38,6 +38,7 @@ type fixture struct {
 	started time.Time // zero, as under attach, unless a test sets it
 	changed chan struct{}
 	replies map[string]string
+	answer  func(command string) string // for a command that is not in replies
 	sent    []string
 }
 
@@ -71,7 +72,11 @@ func (f *fixture) Run(_ context.Context, command string, _ console.Options) (con
 	if f.sent = append(f.sent, command); f.replies == nil {
 		return console.Reply{}, console.ErrNoAnswer
 	}
-	return console.Reply{Lines: strings.Split(f.replies[command], "\n")}, nil
+	reply, known := f.replies[command]
+	if !known && f.answer != nil {
+		reply = f.answer(command)
+	}
+	return console.Reply{Lines: strings.Split(reply, "\n")}, nil
 }
 
 // become must be called inside a synctest bubble, as must print.

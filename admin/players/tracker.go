@@ -42,6 +42,8 @@ type runTraits struct {
 	foreign bool
 	// logins tells that it logs them, so that "joined the game" is not needed.
 	logins bool
+	// rawStrings tells that it prints the line breaks in NBT strings as they are.
+	rawStrings bool
 	// prefix is what reaches a vanilla command, which a plugin may have taken over.
 	prefix string
 	// listed tells that it has answered "list", and listless that it has none that we can read.
@@ -51,7 +53,9 @@ type runTraits struct {
 var (
 	joinedMessage = regexp.MustCompile(`^(\S+)(?: \(formerly known as \S+\))? joined the game$`)
 	foreignLevel  = regexp.MustCompile(`^[^<\[]{0,40}\[INFO\]:? `)
-	foreignJoin   = regexp.MustCompile(`^(\S+) \(\S+\) connected$`)
+	// escapesStrings matches the releases from 1.21.5 on.
+	escapesStrings = regexp.MustCompile(`^(?:1\.21\.(?:[5-9]|1\d)\b|[2-9]\d\.)`)
+	foreignJoin    = regexp.MustCompile(`^(\S+) \(\S+\) connected$`)
 )
 
 // read takes whole lines of the console. It is on the path of every one.
@@ -73,6 +77,7 @@ func (t *tracker) readRecord(record logline.Record, now time.Time) {
 	switch event := record.Event(); event.Kind {
 	case logline.Version:
 		t.replace(nil) // Under attach, nothing else may tell of a restart.
+		t.run.rawStrings = !escapesStrings.MatchString(event.Text)
 	case logline.PlayerUUID:
 		id, _ := uuid.Parse(event.Text) // A zero UUID is an unknown one.
 		t.arriving = Identity{Name: strings.Clone(event.Name), UUID: id}

@@ -1,0 +1,145 @@
+package players
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/nbt"
+	"github.com/mcsteward/mcsteward/wrapper/console"
+)
+
+// dataFields are those that ReadState reads, and itemLists the ones that hold items.
+var (
+	itemLists  = []string{"Inventory", "EnderItems"}
+	dataFields = append([]string{
+		"Pos", "Rotation", "Dimension", "Health", "foodLevel", "XpLevel", "playerGameType", "SelectedItemSlot", "equipment", "active_effects",
+		"respawn", "SpawnX", "SpawnY", "SpawnZ", "SpawnDimension", "LastDeathLocation",
+	}, itemLists...)
+)
+
+var (
+	errTooLong  = errors.New("the player's data is too long for the console")
+	errNoData   = errors.New("the server has no such data")
+	errWithheld = errors.New("the data may hold a book")
+	errNoTests  = errors.New(`the server has no "execute unless data"`)
+)
+
+var plainName = regexp.MustCompile(`^\w{1,16}$`)
+
+// askData reads an online player's data from the server's memory, less the
+// lists of items that it withholds.
+//
+// Up to 1.21.4 the game logs a book's line breaks as they are, so that whoever
+// wrote it could forge lines of the log. There we ask only for what holds no book.
+func (d *Directory) askData(ctx context.Context, who Identity) (data nbt.Tag, withheld []string, err error) {
+	target := who.Name
+	if !plainName.MatchString(target) {
+		target = who.UUID.String() // A command would take other characters for syntax.
+	}
+	run, _ := d.tracker.traits()
+	if run.foreign {
+		return nbt.Tag{}, nil, errUnreadable
+	}
+	// Replies over RCON are not logged.
+	wary := run.rawStrings && !d.server.Status().Started.IsZero()
+	var books []string
+	if wary {
+		books = append(bookPaths(itemLists...), "RootVehicle") // A donkey or a boat may carry one.
+	}
+	data, err = d.askPath(ctx, target, "", books)
+	if errors.Is(err, errNoTests) { // So it is not Mojang's code.
+		wary = false
+		data, err = d.askPath(ctx, target, "", nil)
+	}
+	// Books and full shulker boxes can make the whole longer than a console line.
+	if errors.Is(err, errTooLong) || errors.Is(err, errWithheld) {
+		return d.askFields(ctx, target, wary)
+	}
+	return data, nil, err
+}
+
+func (d *Directory) askFields(ctx context.Context, target string, wary bool) (data nbt.Tag, withheld []string, err error) {
+	var fields []nbt.Field
+	for _, name := range dataFields {
+		var books []string
+		if wary && slices.Contains(itemLists, name) {
+			books = bookPaths(name)
+		}
+		switch value, err := d.askPath(ctx, target, name, books); {
+		case err == nil:
+			fields = append(fields, nbt.F(name, value))
+		case books != nil && errors.Is(err, errWithheld), errors.Is(err, errTooLong):
+			withheld = append(withheld, name)
+		case !errors.Is(err, errNoData) || name == "Pos": // Only someone who has left has no position.
+			return nbt.Tag{}, nil, err
+		}
+	}
+	return nbt.Compound(fields...), withheld, nil
+}
+
+// bookPaths find a book in those lists, or in a box or bundle there. What is
+// nested deeper counts as a book, since no path can search to any depth.
+func bookPaths(lists ...string) (paths []string) {
+	const (
+		component = ".components.minecraft:"
+		box       = component + "container[].item"
+		bundle    = component + "bundle_contents[]"
+	)
+	for _, list := range lists {
+		for _, within := range []string{"", box, bundle} {
+			item := list + "[]" + within
+			paths = append(paths, item+component+"writable_book_content", item+component+"written_book_content")
+			if within != "" {
+				paths = append(paths, item+box, item+bundle)
+			}
+		}
+	}
+	return paths
+}
+
+// askPath reads one field, or all for "". If any of the paths in unless exists,
+// the server prints nothing. One command tests and reads, so nothing changes in between.
+func (d *Directory) askPath(ctx context.Context, target, field string, unless []string) (data nbt.Tag, err error) {
+	command := strings.TrimSpace("data get entity " + target + " " + field)
+	if len(unless) > 0 {
+		test := "unless data entity " + target + " "
+		command = "execute " + test + strings.Join(unless, " "+test) + " run " + command
+	}
+	problem := d.ask(ctx, command, func(lines []string) bool {
+		if data, err = parseData(lines); !errors.Is(err, errUnreadable) || len(unless) == 0 {
+			return !errors.Is(err, errUnreadable)
+		}
+		if err = errWithheld; slices.ContainsFunc(lines, isSyntaxError) {
+			err = errNoTests
+		}
+		return true
+	})
+	if problem != nil {
+		return nbt.Tag{}, problem
+	}
+	return data, err
+}
+
+func isSyntaxError(line string) bool {
+	return strings.HasSuffix(line, "<--[HERE]") || strings.HasPrefix(line, "Unknown command") || console.IsMarkerPreamble(line)
+}
+
+func parseData(lines []string) (nbt.Tag, error) {
+	for i, line := range lines {
+		if line == "No entity was found" || strings.HasPrefix(line, "Found no elements matching") {
+			return nbt.Tag{}, errNoData
+		}
+		// The line starts with the player's display name, which teams and plugins decorate.
+		if _, text, ok := strings.Cut(line, " has the following entity data: "); ok {
+			data, _, err := nbt.ParsePrefix(strings.Join(append([]string{text}, lines[i+1:]...), "\n"))
+			if err != nil {
+				return nbt.Tag{}, errTooLong
+			}
+			return data, nil
+		}
+	}
+	return nbt.Tag{}, errUnreadable
+}
