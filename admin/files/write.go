@@ -141,10 +141,29 @@ func (v View) replace(t *target, edited string) (string, error) {
 			return "", errors.New("a masked value would no longer parse where it now stands; leave the lines around it as they were")
 		}
 	}
-	if err := v.commit(t, t.form.Encode(restored)); err != nil {
+	data := t.form.Encode(restored)
+	if err := checkReadsBack(data, restored); err != nil {
+		return "", err
+	}
+	if err := v.commit(t, data); err != nil {
 		return "", err
 	}
 	return summarize(t, edited) + warning, nil
+}
+
+// checkReadsBack refuses data that the next read would not take for text, whole. Read in
+// pieces, in another encoding or as a log, a file would not be masked as it was checked.
+func checkReadsBack(data []byte, text string) error {
+	if len(data) > MaxFileBytes {
+		return errTooLarge()
+	}
+	if looksLikeLog(data) {
+		return refuse("a file that starts with a log line counts as a log, which no tool writes; put a heading first")
+	}
+	if again, _, err := decode(data); err != nil || again != text {
+		return refuse("the file cannot start with these characters, which mark another encoding")
+	}
+	return nil
 }
 
 // checkContent refuses text that no longer parses, or that changes a key which the profile may not.
