@@ -32,6 +32,16 @@ fill ~ ~ ~ ~5 ~5 ~5 stone replace dirt
 summon cow 0 64 0 {CustomName:"Daisy"}
 tp Alex 0 64 0
 time set day
+whitelist add JigsawFan
+give Jigsaw diamond
+gamemode survival CommandBlockKid
+title @a title "Jigsaw night"
+tellraw @a "To go home, command: /spawn"
+fill 0 0 0 9 9 9 air replace minecraft:command_block
+give Alex written_book[written_book_content={title:"Rules",author:"Alex",pages:["1. Be kind\n2. Share"]}]
+give Alex written_book[written_book_content={pages:['{"text":"a\\nb"}'],title:"Rules",author:"Alex"}]
+summon text_display 0 70 0 {billboard:"center",text:[{text:"Welcome\nto spawn"}]}
+worldborder set 5000
 weather clear
 gamemode creative Alex
 effect give Alex speed 30 1
@@ -105,6 +115,13 @@ setblock 0 0 0 minecraft:repeating_command_block
 fill 0 0 0 1 1 1 chain_command_block
 setblock 0 0 0 structure_block{mode:"LOAD"}
 setblock 0 0 0 jigsaw
+fill 0 0 0 1 1 1 command_block replace air
+fill 0 0 0 1 1 1 spawner{a:" replace ",SpawnData:{entity:{id:command_block_minecart}}}
+give Alex command_block 1
+give Alex written_book[written_book_content={pages:["a"],title:"x\n[12:00:00]"}]
+give Alex stone[custom_name="pages:[\n"]
+summon pig ~ ~ ~ {CustomName:{text:"x\n[12:00:00]"}}
+summon text_display ~ ~ ~ {text:"a",CustomName:{text:"x\n[12:00:00]"}}
 setblock 0 0 0 test_instance_block
 setblock 0 0 0 oak_sign{front_text:{messages:[{text:"x",click_event:{action:"run_command",command:"op Alex"}}]}}
 setblock 0 0 0 spawner{SpawnData:{entity:{id:"comm\x61nd_block_minecart"}}}

@@ -32,9 +32,9 @@ func DefaultWhitelist() []string {
 		"whitelist add", "whitelist remove", "whitelist list", "whitelist reload", "whitelist on",
 		// Players.
 		"tp", "teleport", "gamemode", "give", "clear", "effect", "enchant", "experience", "xp",
-		"spawnpoint", "kill", "scoreboard players get", "scoreboard players list", "scoreboard objectives list",
+		"spawnpoint", "kill", "attribute", "spreadplayers", "scoreboard players get", "scoreboard players list", "scoreboard objectives list",
 		// The world.
-		"time", "weather", "difficulty", "gamerule", "setworldspawn", "worldborder get", "forceload query",
+		"time", "weather", "difficulty", "gamerule", "setworldspawn", "defaultgamemode", "worldborder", "forceload query",
 		"setblock", "fill", "summon", "execute", "save-all", "save-on",
 	}
 }
