@@ -16,16 +16,20 @@ const (
 	plainText format = iota
 	yamlFormat
 	jsonFormat
+	json5Format
 	tomlFormat
 	propertiesFormat
 )
 
 func (f format) String() string {
-	return [...]string{"text", "YAML", "JSON", "TOML", "a properties file"}[f]
+	return [...]string{"text", "YAML", "JSON", "JSON5", "TOML", "a properties file"}[f]
 }
 
 // formatOf goes by the last extension that it knows, so that config.yml.bak is still YAML.
 func formatOf(name string) format {
+	if hasExtension(name, "json5", "jsonc") {
+		return json5Format
+	}
 	_, extensions, _ := strings.Cut(folder.Fold(path.Base(name)), ".")
 	for _, extension := range slices.Backward(strings.FieldsFunc(extensions, func(c rune) bool { return c < 'a' || c > 'z' })) {
 		switch extension {

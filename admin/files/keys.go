@@ -40,7 +40,8 @@ func keyRulesOf(name string) (keyRules, bool) {
 		open = `world-settings messages stats advancements players commands.tab-complete commands.send-namespaced
 			commands.spam-exclusions settings.timeout-time settings.netty-threads settings.attribute settings.sample-count
 			settings.player-shuffle settings.moved-wrongly-threshold settings.moved-too-quickly-multiplier settings.debug
-			settings.log-villager-deaths settings.log-named-deaths settings.save-user-cache-on-stop-only`
+			settings.log-villager-deaths settings.log-named-deaths settings.save-user-cache-on-stop-only
+			settings.user-cache-size commands.enable-spam-exclusions commands.silent-commandblock-console`
 		tightening = map[string]string{"settings.restart-on-crash": "false"}
 	case "bukkit.yml":
 		open = `spawn-limits chunk-gc ticks-per settings.allow-end settings.warn-on-overload settings.query-plugins
@@ -51,6 +52,11 @@ func keyRulesOf(name string) (keyRules, bool) {
 			item-validation logging messages packet-limiter player-auto-save scoreboards spam-limiter spark timings
 			update-checker watchdog misc.max-joins-per-tick misc.region-file-cache-size misc.compression-level
 			misc.chat-threads misc.use-alternative-luck-formula misc.enable-nether misc.xp-orb-groups-per-area
+			misc.client-interaction-leniency-distance misc.prevent-negative-villager-demand misc.send-full-pos-for-item-entities
+			misc.strict-advancement-dimension-check misc.use-dimension-type-for-custom-spawners misc.fix-entity-position-desync
+			commands.ride-command-allow-player-as-vehicle commands.suggest-player-names-when-null-tab-completions
+			commands.time-command-affects-all-worlds unsupported-settings.skip-tripwire-hook-placement-validation
+			unsupported-settings.skip-vanilla-damage-tick-when-shield-blocked unsupported-settings.update-equipment-on-player-actions
 			unsupported-settings.allow-piston-duplication unsupported-settings.allow-headless-pistons
 			unsupported-settings.allow-permanent-block-break-exploits unsupported-settings.allow-unsafe-end-portal-teleportation`
 	case "purpur.yml":
@@ -98,11 +104,15 @@ func (r revision) checkKeys(name string) error {
 			return refuse("the YAML tag %s can run code%s", s.tag, needsUnsafe)
 		}
 	}
+	before, after := valuesByPath(r.before), valuesByPath(r.after)
+	const level = "command-blocks.permissions-level"
+	if matches(name, "**/paper-world{,-defaults}.yml") && after[level] != nil && !slices.Equal(before[level], after[level]) && !slices.Equal(after[level], []string{"2"}) {
+		return refuse("%s in %s can let command blocks grant operator rights%s", level, name, needsUnsafe)
+	}
 	rules, isGuarded := keyRulesOf(name)
 	if !isGuarded {
 		return nil
 	}
-	before, after := valuesByPath(r.before), valuesByPath(r.after)
 	for _, key := range slices.Sorted(maps.Keys(valuesByPath(slices.Concat(r.before, r.after)))) {
 		if slices.Equal(before[key], after[key]) || rules.opens(key, after[key]) {
 			continue
@@ -116,7 +126,7 @@ func (r revision) checkKeys(name string) error {
 		case len(before[key]) == 0 && suggest.Hint(key, rules.open) != "":
 			return refuse("%s is not an everyday setting of %s, so it needs unsafeWrites%s", key, name, suggest.Hint(key, rules.open))
 		}
-		return refuse("%s in %s can give code execution or operator rights%s", key, name, needsUnsafe)
+		return refuse("%s is not an everyday setting of %s, a file that can give code execution or operator rights%s", key, name, needsUnsafe)
 	}
 	return nil
 }

@@ -3,9 +3,11 @@ package files
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Placeholder stands for a secret. Where one key occurs several times
@@ -132,7 +134,9 @@ func (m masked) checkPaths(edited string, claims []claim) error {
 	before, errBefore := flatten(m.finder.format, replaceSpans(m.raw, m.spans, tag))
 	after, errAfter := flatten(m.finder.format, replaceSpans(edited, spansOf(claims), func(i int) string { return tag(claims[i].secret) }))
 	switch {
-	case errAfter != nil && (errBefore == nil || m.finder.format != jsonFormat):
+	case errAfter != nil && errBefore != nil && onlyPlainValuesDiffer(m.text(), edited):
+		return nil
+	case errAfter != nil && (errBefore == nil || !m.finder.format.isJSON()):
 		return fmt.Errorf("a file with masked secrets must parse as %s: %w", m.finder.format, errAfter)
 	case errAfter != nil || m.finder.format == plainText:
 		return m.checkLines(edited, claims)
@@ -150,6 +154,24 @@ func (m masked) checkPaths(edited string, claims []claim) error {
 		}
 	}
 	return nil
+}
+
+// plainSetting matches a line whose value is words and numbers. Its group is the indentation and the key.
+var plainSetting = sync.OnceValue(func() *regexp.Regexp {
+	const words = `-?[\pL\d][\pL\w ./-]*`
+	return regexp.MustCompile(`^( *[\w.-]+: +)(?:` + words + `|"` + words + `"|'` + words + `')$`)
+})
+
+// onlyPlainValuesDiffer reports whether a change can move no secret, whatever parses the file.
+// Some plugins read a YAML of their own, which no other parser accepts.
+func onlyPlainValuesDiffer(before, after string) bool {
+	return slices.EqualFunc(strings.Split(before, "\n"), strings.Split(after, "\n"), func(was, now string) bool {
+		if was == now {
+			return true
+		}
+		old, changed := plainSetting().FindStringSubmatch(was), plainSetting().FindStringSubmatch(now)
+		return old != nil && changed != nil && old[1] == changed[1]
+	})
 }
 
 // keepsLine judges a secret of a file that did not parse, where it had no path.
@@ -180,14 +202,17 @@ func pathsOfTags(settings []setting) map[int][]string {
 	return paths
 }
 
+var joinsAndSecrets = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"""|'''|\\\n|\$\{[^}\n]*|` + placeholderStart)
+})
+
 // checkLines is checkPaths for a syntax that we cannot parse. A secret's line must start
-// as it did, and nothing may be added that joins lines or refers to another key.
+// as it did, and whatever joins lines or refers to another key must stay where it is.
 func (m masked) checkLines(edited string, claims []claim) error {
 	shown := m.text()
-	for _, mark := range []string{`"""`, "'''", "\\\n", "${"} {
-		if strings.Count(edited, mark) > strings.Count(shown, mark) {
-			return refuse("%q cannot be added to this file, since it could reveal a masked secret", mark)
-		}
+	marks := joinsAndSecrets().FindAllString(edited, -1)
+	if len(marks) > len(claims) && !slices.Equal(marks, joinsAndSecrets().FindAllString(shown, -1)) {
+		return refuse(`triple quotes, ${references} and lines joined by \ cannot be added, moved or removed in this file, since that could reveal a masked secret`)
 	}
 	for _, c := range claims {
 		prefix := strings.TrimSpace(linePrefix(edited, c.start))

@@ -45,6 +45,8 @@ func flatten(syntax format, text string) ([]setting, error) {
 		err = f.yamlText(text)
 	case jsonFormat:
 		err = f.jsonText(text)
+	case json5Format:
+		err = f.jsonText(strictJSON(text))
 	case tomlFormat:
 		err = f.tomlText(text)
 	case propertiesFormat:

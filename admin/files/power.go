@@ -24,12 +24,14 @@ func powerOf(name string) string {
 		"config/{fabricproxy,proxy-compatible-forge,pcf,neoforwarding}*", "{paper.yml,velocity.toml}"):
 		return "decides who a player is taken to be"
 	case matches(name, "commands.yml", "allowed_symlinks.txt",
-		"**/{*datapacks,global_packs,openloader,paxi,kubejs,scripts}", "plugins/{skript,denizen,commandhelper,plugman}*"):
+		"**/{*datapacks,global_packs,openloader,paxi,kubejs,scripts,ftbquests}", "plugins/{skript,denizen,commandhelper,plugman}*"):
 		return "can hold stored commands or scripts"
 	case matches(name, "{mods,coremods,libraries,versions,cache,bundler}", "plugins/update", "**/.*",
 		"**/{jre,jdk,java,runtime}{,[-_0-9]*}/{bin,conf,lib}", "**/log4j*", "*launch*.properties",
 		"*{args,argv,flags,jvm,java,options,variables}*.txt", "settings.cfg", "server-setup-config.yaml", "**/{*compose*.y*ml,package.json}"):
 		return "decides what code the server runs"
+	case matches(name, "{config,defaultconfigs,**/serverconfig}/**/*.snbt") && hasExtension(name, "snbt"):
+		return "" // Elsewhere SNBT is a structure or a kit, which can hold command blocks.
 	case !hasExtension(name, "txt", "md", "csv", "yml", "yaml", "json", "json5", "jsonc", "toml", "properties", "conf", "cfg", "ini", "hocon", "lang"):
 		return "is not a plain text or settings file"
 	}

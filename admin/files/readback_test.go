@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/admin/files"
+	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 
 // Each write would make the next read take the file for something else, and so miss its secret.
@@ -25,5 +26,26 @@ func TestAWriteCannotChangeHowItsFileIsRead(t *testing.T) {
 			shown := f.shown("a.yml")
 			t.Errorf("%s: written; the secret shows: %t, the placeholder: %t", name, strings.Contains(shown, secret), strings.Contains(shown, files.Placeholder))
 		}
+	}
+}
+
+func TestDialectsOfRealPluginsAndModsCanBeEdited(t *testing.T) {
+	const json5 = "{\n// It's \"one\", or /* more\nlimit: 1, /* or 0x2 */ 'url': 'http://a/,]',\n\"password\": \"hunter2\",\nlist: [.5, +1,],\n}\n"
+	const looseYAML = "Format: %seconds%s\nDatabase:\n  Password: hunter2\nlimit: 1\n"
+	const hocon = "a = ${b}\npassword = hunter2\nlimit: 1\nmotd = \"\"\"hi\"\"\"\n"
+	for _, c := range []struct{ name, text, old, breaking, want string }{
+		{"a.json5", json5, "limit: 2,", "limit: 2", "line 3"},
+		{"a.json", json5, "limit: 2,", "limit: [2,", "would not parse as JSON5"},
+		{"a.yml", looseYAML, "Database:", "Messages:", "must parse"},
+		{"a.yml", looseYAML, "Format: %seconds%s", `Format: "%a`, "must parse"},
+		{"a.conf", hocon, "${b}", "${password}", "could reveal"},
+	} {
+		f := newFixture(t, map[string]string{c.name: c.text})
+		summary := f.done(f.Edit(c.name, "limit: 1", "limit: 2", false))
+		if c.text == json5 && strings.Contains(summary, "parse") {
+			t.Error(summary)
+		}
+		testkit.Fails(t, errorOf(f.Edit(c.name, c.old, c.breaking, false)), c.want)
+		f.wantStored(c.name, strings.Replace(c.text, "limit: 1", "limit: 2", 1))
 	}
 }

@@ -45,7 +45,7 @@ func (f finder) valueAfter(text, key string, keyStart, separator int) span {
 	line := rest[:lineEnd(rest, 0)]
 	isGroup := secrecyOf(key) == secretGroup
 	found := span{start: start, end: start, key: key}
-	if f.format == jsonFormat || f.format == tomlFormat {
+	if f.format.isJSON() || f.format == tomlFormat {
 		found.quote = `"`
 	}
 	inComment := isCommented(text, keyStart)
@@ -94,7 +94,7 @@ func (f finder) valueAfter(text, key string, keyStart, separator int) span {
 // valueStart skips blanks, and the YAML anchors and tags that are no part of the value.
 func (f finder) valueStart(text string, at int) int {
 	blanks := " \t"
-	if f.format == jsonFormat {
+	if f.format.isJSON() {
 		blanks += "\n"
 	}
 	rest := strings.TrimLeft(text[at:], blanks)
@@ -112,7 +112,7 @@ func (f finder) bareLength(line string, where position) int {
 	switch {
 	case where == inline:
 		stops = " \t&\"'"
-	case where == listed, f.format == jsonFormat:
+	case where == listed, f.format.isJSON():
 		stops = ",}"
 	}
 	if end := strings.IndexAny(line, stops); end >= 0 {

@@ -113,6 +113,7 @@ func (v View) change(name string, apply func(*target) (string, error)) (string, 
 	}
 	t.form, t.secrets = form, v.finder(place).mask(text)
 	t.shown = t.secrets.text()
+	t.secrets.finder.format = t.secrets.finder.format.dialectOf(t.shown)
 	return apply(t)
 }
 

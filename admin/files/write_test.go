@@ -56,6 +56,8 @@ func TestBrokenSyntaxIsRefusedWithItsLine(t *testing.T) {
 		{"a.json", "{\n\"a\": 1,\n}", "line 3"},
 		{"a.json", "{}\n{}", "line 2"},
 		{"new.json", "", "line 1"},
+		{"new.json5", "{\n/* a\nb */ a: 1\nb: 2}", "line 4"},
+		{"new.json5", strings.Repeat("[", 1<<16), "depth"},
 		{"a.toml", "a = 1\nb = \n", "line 2"},
 		{"a.toml", "a = 1\nb = 2\na = 3\n", "line 3"},
 		{"a.toml", "a = " + strings.Repeat("[", 1<<20), "nests too deeply"},
@@ -88,7 +90,7 @@ func TestPowerfulFilesNeedUnsafeWrites(t *testing.T) {
 		log4j2.xml log4j2.component.properties plugins/LuckPerms/yaml-storage/users/a.yml config/luckperms/luckperms.conf
 		plugins/PermissionsEx/a.yml plugins/GroupManager/worlds/world/users.yml plugins/Skript/config.yml plugins/AuthMe/config.yml
 		config/FabricProxy-Lite.toml world/datapacks/a/pack.json other/datapacks/a/f.json world/serverconfig/ftbranks/a.txt
-		jdk-25/conf/security/a.properties docker-compose.yml env.conf memory.txt extra.txt shared/list.json shared/packs/b.json harmless.txt`) {
+		jdk-25/conf/security/a.properties docker-compose.yml world/generated/a.snbt config/a.snbt/b.jar config/ftbquests/a.snbt env.conf memory.txt extra.txt shared/list.json shared/packs/b.json harmless.txt`) {
 		content := map[string]string{".json": "{}", ".JSON": "{}"}[filepath.Ext(name)]
 		if _, err := f.Write(name, content); !files.IsRefusal(err) {
 			t.Errorf("%s: %v", name, err)
@@ -97,7 +99,7 @@ func TestPowerfulFilesNeedUnsafeWrites(t *testing.T) {
 			f.done(f.unsafe().Write(name, content))
 		}
 	}
-	for _, name := range strings.Fields("notes.txt README.md plugins/Essentials/config.yml plugins/Shop/commands.yml config/lithium.properties config/paper-world-defaults.yml") {
+	for _, name := range strings.Fields("notes.txt README.md plugins/Essentials/config.yml plugins/Shop/commands.yml config/lithium.properties config/ftbchunks.snbt world/serverconfig/a.snbt config/paper-world-defaults.yml") {
 		f.done(f.Write(name, "a: 1\n"))
 	}
 }
@@ -120,6 +122,7 @@ func TestPowerfulKeysNeedUnsafeWrites(t *testing.T) {
 		"bukkit.yml":              "settings:\n  update-folder: update\nspawn-limits:\n  monsters: 70\n",
 		"config/paper-global.yml": "proxies:\n  velocity:\n    enabled: false\n    secret: ''\nwatchdog:\n  early-warning-delay: 10000\n",
 		"plugins/A/config.yml":    "a: 1\n",
+		"world/paper-world.yml":   "command-blocks:\n  permissions-level: 2\n",
 	}
 	for _, c := range []struct {
 		name, old, replacement string
@@ -145,6 +148,8 @@ func TestPowerfulKeysNeedUnsafeWrites(t *testing.T) {
 		{"bukkit.yml", "70", "70\naliases:\n  list: [op Alex]", false},
 		{"config/paper-global.yml", "10000", "20000", true},
 		{"config/paper-global.yml", "secret: ''", "secret: mine", false},
+		{"world/paper-world.yml", "2", "4", false},
+		{"world/paper-world.yml", "2", "2\nhopper: {cooldown-when-full: false}", true},
 		{"plugins/A/config.yml", "1", "!!javax.script.ScriptEngineManager []", false},
 	} {
 		f := newFixture(t, map[string]string{c.name: content[c.name]})
