@@ -18,16 +18,24 @@ type SetAside struct {
 	Name string
 	// Path is from the server folder, if it lies inside.
 	Path string
+	// inWorld is set if it lies inside the world that it was taken from.
+	inWorld bool
 }
 
 func (m *Manager) setAside() []SetAside {
 	present, _ := worlds.Find(m.folder) // Then there is nowhere to look.
 	var found []SetAside
 	for _, world := range present {
-		dir := filepath.Join(filepath.Dir(resolveLinks(world.Path)), asideName)
-		entries, _ := os.ReadDir(dir) // Only a restore makes it.
-		for _, entry := range entries {
-			found = append(found, SetAside{entry.Name(), m.shortPath(filepath.Join(dir, entry.Name()))})
+		place := resolveLinks(world.Path)
+		for _, home := range []string{filepath.Dir(place), place} {
+			entries, _ := os.ReadDir(filepath.Join(home, asideName)) // Only a restore makes it.
+			for _, entry := range entries {
+				dir := filepath.Join(home, asideName, entry.Name())
+				// Another server may keep its world, and set it aside, in the same folder of another disk.
+				if home == resolveLinks(worlds.Container(m.folder)) || exists(filepath.Join(dir, filepath.Base(place))) {
+					found = append(found, SetAside{entry.Name(), m.shortPath(dir), home == place})
+				}
+			}
 		}
 	}
 	slices.SortFunc(found, func(a, b SetAside) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Path, b.Path)) })
@@ -62,8 +70,12 @@ func (m *Manager) bringBack(name string) (string, error) {
 		parent := filepath.Dir(filepath.Dir(dir))
 		for _, entry := range entries {
 			base := entry.Name()
-			plan = append(plan, swap{Place: filepath.Join(parent, base), Aside: filepath.Join(parent, asideName, next, base), Staged: filepath.Join(dir, base)})
-			names = append(names, base)
+			step := newSwap(filepath.Join(parent, base), next, false)
+			if aside.inWorld {
+				step = newSwap(parent, next, true)
+			}
+			step.Staged = filepath.Join(dir, base)
+			plan, names = append(plan, step), append(names, base)
 		}
 	}
 	if len(plan) == 0 {

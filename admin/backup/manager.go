@@ -7,11 +7,13 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/worlds"
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
@@ -34,9 +36,10 @@ type Server interface {
 type Manager struct {
 	folder *folder.Folder
 	server Server
-	// freeSpace and rename are the system's, except in tests of a full disk and of a kill.
+	// These are the system's, except in tests of a full disk, a kill and a mount point.
 	freeSpace func(dir string) (int64, error)
 	rename    func(from, to string) error
+	isPinned  func(place string) bool
 
 	deputy  atomic.Pointer[Deputy]
 	stop    context.CancelFunc
@@ -57,7 +60,7 @@ type Manager struct {
 // Open clears up after a job that a kill cut short, and starts the schedule. Call it with the server
 // folder locked and before the server starts: a half-done restore is completed here. Close ends it.
 func Open(serverFolder *folder.Folder, server Server, config Config) (*Manager, error) {
-	m := &Manager{folder: serverFolder, server: server, freeSpace: freeSpace, rename: os.Rename, stopped: make(chan struct{})}
+	m := &Manager{folder: serverFolder, server: server, freeSpace: freeSpace, rename: os.Rename, isPinned: isPinned, stopped: make(chan struct{})}
 	if err := m.recoverRestore(); err != nil {
 		return nil, err
 	}
@@ -97,7 +100,10 @@ func (m *Manager) Configure(config Config) {
 }
 
 func (m *Manager) stateDir() string { return filepath.Join(m.folder.Dir(), folder.StateDir) }
-func (m *Manager) worldInUse() bool { return wrapper.WorldInUse(m.folder.Dir()) }
+
+func (m *Manager) worldInUse() bool {
+	return slices.ContainsFunc(slices.Compact([]string{m.folder.Dir(), worlds.Container(m.folder)}), wrapper.WorldInUse)
+}
 
 func (m *Manager) shelfOf(config Config) shelf {
 	if config.Dir == "" {

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// These lie beside the world, so that a rename moves it. Their prefix keeps the file tools out.
+	// These lie beside the world or inside it, so that a rename moves it. Their prefix keeps the file tools out.
 	stagingPrefix = folder.StateDir + "-restoring-"
 	asideName     = folder.StateDir + "-replaced"
 	// restoreMargin is left free by a restore. The reserve does not apply: it is there for such an emergency.
@@ -87,7 +87,7 @@ func (m *Manager) planRestore(about manifest, present []worlds.World, shelf shel
 		}
 	}
 	for i, name := range names {
-		place := filepath.Join(m.folder.Dir(), name)
+		place := worlds.PathOf(m.folder, name)
 		if at := slices.IndexFunc(present, func(w worlds.World) bool { return w.Name == name }); at >= 0 {
 			place = present[at].Path
 		}
@@ -95,18 +95,16 @@ func (m *Manager) planRestore(about manifest, present []worlds.World, shelf shel
 		if isWithin(resolveLinks(string(shelf)), place) || isWithin(resolveLinks(m.stateDir()), place) {
 			return nil, fmt.Errorf("the world folder %s holds mcsteward's own files", name)
 		}
-		parent, base := filepath.Split(place)
-		next := swap{Place: place, Aside: filepath.Join(parent, asideName, stamp, base)}
+		next := newSwap(place, stamp, m.isPinned(place))
 		if i < len(about.Worlds) {
-			next.Staged = filepath.Join(parent, stagingPrefix+base)
+			next.Staged = filepath.Join(next.home(), stagingPrefix+filepath.Base(place))
 		}
 		plan = append(plan, next)
 	}
-	parent := filepath.Dir(plan[0].Place)
-	if err := os.MkdirAll(parent, 0o755); err != nil {
+	if err := os.MkdirAll(plan[0].home(), 0o755); err != nil {
 		return nil, err
 	}
-	free, err := m.freeSpace(parent)
+	free, err := m.freeSpace(plan[0].home())
 	if err == nil && free-restoreMargin < about.Bytes {
 		err = fmt.Errorf("the backup needs %s beside the present world, and %s is free", size(about.Bytes), size(free))
 	}
@@ -139,7 +137,8 @@ func (m *Manager) restoreSummary(backup Backup, restored []string, present []wor
 	if len(untouched) > 0 {
 		lines = append(lines, fmt.Sprintf("Not in the backup, and left as they are: %s.", strings.Join(untouched, ", ")))
 	}
-	if !slices.Contains(restored, present[0].Name) {
+	// A restored container changes where the server looks.
+	if present, err := worlds.Find(m.folder); err == nil && !slices.Contains(restored, present[0].Name) {
 		lines = append(lines, fmt.Sprintf("The server will load %s, not the restored world, until level-name in server.properties is changed.", present[0].Name))
 	}
 	return strings.Join(lines, "\n")

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/worlds"
 )
 
@@ -114,7 +113,7 @@ func (s *survey) add(ctx context.Context, it item, above []string) error {
 	}
 	for _, entry := range entries {
 		// Windows refuses to read the lock, and elsewhere closing it would release our own hold on it.
-		if entry.Name() == "session.lock" || entry.Name() == "lost+found" || strings.HasPrefix(entry.Name(), folder.StateDir) {
+		if entry.Name() == "session.lock" || !isWorldEntry(entry.Name()) {
 			continue
 		}
 		info, err := entry.Info()

@@ -20,6 +20,26 @@ type swap struct {
 	Aside string `json:"aside"`
 	// Staged is empty for a world that is only set aside.
 	Staged string `json:"staged"`
+	// InPlace is set for a world folder that cannot be moved. Aside and Staged then
+	// lie inside it, and its entries are swapped one by one: Leaving for Coming.
+	InPlace bool     `json:"inPlace,omitempty"`
+	Leaving []string `json:"leaving,omitempty"`
+	Coming  []string `json:"coming,omitempty"`
+}
+
+// newSwap returns a swap that sets the world at place aside under stamp, and has nothing staged.
+func newSwap(place, stamp string, inPlace bool) swap {
+	step := swap{Place: place, InPlace: inPlace}
+	step.Aside = filepath.Join(step.home(), asideName, stamp, filepath.Base(place))
+	return step
+}
+
+// home is the folder, on the world's own disk, that holds what is staged and set aside.
+func (s swap) home() string {
+	if s.InPlace {
+		return s.Place
+	}
+	return filepath.Dir(s.Place)
 }
 
 // A journal lets the next start finish or drop a restore that a kill cut short.
@@ -61,7 +81,7 @@ type move struct{ from, to string }
 
 // swapAll makes the renames that are still to be made, so it can take up where a killed process left off.
 func (m *Manager) swapAll(plan []swap) (made []move, err error) {
-	for _, step := range plan {
+	for _, step := range renamesOf(plan) {
 		isPending := exists(step.Staged) || step.Staged == "" && !exists(step.Aside)
 		if !isPending {
 			continue
@@ -103,19 +123,32 @@ func (m *Manager) move(from, to string) error {
 // swapOrRevert puts all staged worlds in place, or none.
 func (m *Manager) swapOrRevert(plan []swap) error {
 	var made []move
-	err := m.writeJournal(journal{Swaps: plan, Unpacked: true})
+	err := listEntries(plan)
+	if err == nil {
+		err = m.writeJournal(journal{Swaps: plan, Unpacked: true})
+	}
 	if err == nil {
 		made, err = m.swapAll(plan)
 	}
 	if err == nil {
-		return m.removeJournal()
+		return m.complete(plan)
 	}
 	for _, done := range slices.Backward(made) {
 		if stuck := m.move(done.to, done.from); stuck != nil {
 			return fmt.Errorf("the restore stopped half-way, with nothing lost; do not start the server, but restart mcsteward to complete it: %w", errors.Join(err, stuck))
 		}
 	}
-	return fmt.Errorf("nothing was changed, since a world folder could not be moved (is it a mount point?): %w", errors.Join(err, m.discard(plan)))
+	return fmt.Errorf("nothing was changed, since the worlds could not be swapped: %w", errors.Join(err, m.discard(plan)))
+}
+
+// complete ends a restore in which every rename has been made.
+func (m *Manager) complete(plan []swap) error {
+	for _, step := range plan {
+		if step.InPlace {
+			_ = os.Remove(step.Staged) // It is empty by now.
+		}
+	}
+	return m.removeJournal()
 }
 
 // discard removes the staged worlds of a restore in which no rename stands.
@@ -130,6 +163,9 @@ func (m *Manager) discard(plan []swap) error {
 			failures = append(failures, os.RemoveAll(step.Staged))
 		}
 		// These are only removed if they are empty.
+		if step.InPlace {
+			_ = os.Remove(step.Aside)
+		}
 		_ = os.Remove(filepath.Dir(step.Aside))
 		_ = os.Remove(filepath.Dir(filepath.Dir(step.Aside)))
 	}
@@ -165,7 +201,7 @@ func (m *Manager) recoverRestore() error {
 
 func (m *Manager) resume(record journal) error {
 	plan := mapPaths(record.Swaps, func(path string) string { return absolute(m.folder.Dir(), path) })
-	hasBegun := slices.ContainsFunc(plan, func(step swap) bool { return exists(step.Aside) || step.Staged != "" && !exists(step.Staged) })
+	hasBegun := slices.ContainsFunc(renamesOf(plan), func(step swap) bool { return exists(step.Aside) || step.Staged != "" && !exists(step.Staged) })
 	if !record.Unpacked || !hasBegun {
 		slog.Warn("a restore was cut short before it changed anything")
 		return m.discard(plan)
@@ -177,5 +213,5 @@ func (m *Manager) resume(record journal) error {
 		return err
 	}
 	slog.Warn("completed a restore that was cut short", "setAside", filepath.Dir(plan[0].Aside))
-	return m.removeJournal()
+	return m.complete(plan)
 }

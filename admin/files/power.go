@@ -64,8 +64,8 @@ func (v View) checkPath(place *folder.Place, names []string) error {
 func (v View) isWorldData(name string) bool {
 	found, _ := worlds.Find(v.store.folder) // With a broken server.properties, level.dat still tells.
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		_, err := v.store.folder.Stat(dir + "/level.dat")
-		if err == nil || slices.ContainsFunc(found, func(w worlds.World) bool { return strings.EqualFold(w.Name, dir) }) {
+		level, err := v.store.folder.Stat(dir + "/level.dat")
+		if err == nil && !level.IsDir() || slices.ContainsFunc(found, func(w worlds.World) bool { return strings.EqualFold(w.Name, dir) }) {
 			// The server only reads these.
 			return !matches(name[len(dir)+1:], "datapacks", "serverconfig", "**/paper-world.yml")
 		}

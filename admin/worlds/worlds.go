@@ -64,6 +64,21 @@ func describe(dir string, paths []string) ([]World, error) {
 	return found, nil
 }
 
+// Container returns the folder that holds the worlds.
+func Container(server *folder.Folder) string {
+	settings, _ := properties.LoadServer(server.Dir()) // Find reports the error.
+	return findContainer(server, settings.String("level-name", "world"))
+}
+
+// PathOf returns where the world called name belongs, even if it is not there.
+func PathOf(server *folder.Folder, name string) string {
+	container := Container(server)
+	if inside, err := filepath.Rel(server.Dir(), container); err == nil && filepath.IsLocal(inside) {
+		return filepath.Join(server.Dir(), name)
+	}
+	return filepath.Join(container, name)
+}
+
 // findContainer returns the folder that holds the worlds: the one in bukkit.yml, or else
 // the server folder, or else one of those that people pass to --universe.
 func findContainer(server *folder.Folder, level string) string {
@@ -103,7 +118,7 @@ func isFolder(path string) bool {
 
 func hasLevel(path string) bool {
 	return slices.ContainsFunc([]string{"level.dat", "level.dat_old"}, func(name string) bool {
-		_, err := os.Stat(filepath.Join(path, name))
-		return err == nil
+		info, err := os.Stat(filepath.Join(path, name))
+		return err == nil && !info.IsDir() // A client can make a folder of any name.
 	})
 }
