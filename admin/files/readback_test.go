@@ -49,3 +49,8 @@ func TestDialectsOfRealPluginsAndModsCanBeEdited(t *testing.T) {
 		f.wantStored(c.name, strings.Replace(c.text, "limit: 1", "limit: 2", 1))
 	}
 }
+
+func TestAValueThatTheGameWouldMisreadIsPointedOut(t *testing.T) {
+	f := newFixture(t, map[string]string{"server.properties": "motd=a\nserver-port=25565\n"})
+	testkit.Contains(t, f.done(f.Edit("server.properties", "25565", `"25570"`, false)), "line 2; write server-port=25570")
+}

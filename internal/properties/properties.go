@@ -2,6 +2,7 @@
 package properties
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,7 +14,10 @@ import (
 	"github.com/mcsteward/mcsteward/internal/textfile"
 )
 
-const maxFileSize = 4 << 20
+const (
+	serverFile  = "server.properties"
+	maxFileSize = 4 << 20
+)
 
 // File is the settings of one file. It is immutable, and its zero value has no keys.
 type File struct {
@@ -23,28 +27,28 @@ type File struct {
 
 // LoadServer reads server.properties in the server folder dir.
 func LoadServer(dir string) (File, error) {
-	return Load(filepath.Join(dir, "server.properties"))
+	return Load(filepath.Join(dir, serverFile))
 }
 
 // Load reads the file at path. A missing file has no keys, as for the game.
 func Load(path string) (File, error) {
-	name := filepath.Base(path)
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return File{name: name}, nil
+	data, err := read(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return File{}, err
+	}
+	return Parse(filepath.Base(path), data)
+}
+
+func read(path string) ([]byte, error) {
+	switch info, err := os.Stat(path); {
 	case err != nil:
-		return File{}, err
+		return nil, err
 	case !info.Mode().IsRegular():
-		return File{}, fmt.Errorf("%s is not a regular file", name)
+		return nil, fmt.Errorf("%s is not a regular file", info.Name())
 	case info.Size() > maxFileSize:
-		return File{}, fmt.Errorf("%s is over %d MiB, too large for a settings file", name, maxFileSize>>20)
+		return nil, fmt.Errorf("%s is over %d MiB, too large for a settings file", info.Name(), maxFileSize>>20)
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return File{}, err
-	}
-	return Parse(name, data)
+	return os.ReadFile(path)
 }
 
 // Parse reads data, which errors call name. Of repeated keys the last one counts.
@@ -77,12 +81,13 @@ func (f File) String(key, fallback string) string {
 
 // Word is String for a value such as an address or a game mode: spaces and quotes around it are dropped.
 func (f File) Word(key, fallback string) string {
-	value := strings.TrimSpace(f.entries[key].Value)
+	return cmp.Or(unquote(f.entries[key].Value), fallback)
+}
+
+func unquote(value string) string {
+	value = strings.TrimSpace(value)
 	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
-		value = strings.TrimSpace(value[1:last])
-	}
-	if value == "" {
-		return fallback
+		return strings.TrimSpace(value[1:last])
 	}
 	return value
 }
@@ -105,8 +110,8 @@ func (f File) Port(key string, fallback int) (int, error) {
 	return port, nil
 }
 
-// Bool returns key as true or false, in any letter case. It returns fallback if the key is missing,
-// and with any error. An empty value is false, as for the game.
+// Bool returns key as true or false, in any letter case. It returns fallback if the key is missing.
+// As for the game, an empty value is false, and so is any other word, which is an error too.
 func (f File) Bool(key string, fallback bool) (bool, error) {
 	if _, ok := f.entries[key]; !ok {
 		return fallback, nil
@@ -117,7 +122,7 @@ func (f File) Bool(key string, fallback bool) (bool, error) {
 	case "false":
 		return false, nil
 	}
-	return fallback, f.badValue(key, "true or false")
+	return false, f.badValue(key, "true or false")
 }
 
 func (f File) badValue(key, want string) error {

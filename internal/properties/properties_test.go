@@ -98,6 +98,32 @@ func TestLoad(t *testing.T) {
 	}
 }
 
+func TestMendServerLeavesWhatTheGameReadsAsMeant(t *testing.T) {
+	const text = "motd=\"5\" # of 7\nrcon.password=\"123\"\nlevel-seed='7'\nresource-pack=a #b\n"
+	for saved, want := range map[string]string{
+		"\uFEFFserver-port=25570\r\n":                                 "server-port=25570\n",
+		"\xff\xfea\x00=\x001\x00":                                     "a=1",
+		"server-port = \"25570\"\n" + text:                            "server-port = 25570\n" + text,
+		"online-mode=true \nwhite-list='true' # keep\nserver-ip=::1 ": "online-mode=true\nwhite-list=true\nserver-ip=::1",
+		"motd=Caf\xe9\r\nonline-mode=yes\r\n":                         "motd=Caf\xe9\r\nonline-mode=yes\r\n",
+	} {
+		dir := t.TempDir()
+		testkit.WriteFiles(t, dir, map[string]string{"server.properties": saved})
+		properties.MendServer(dir)
+		if got := testkit.ReadFile(t, dir, "server.properties"); got != want {
+			t.Errorf("%q became %q", saved, got)
+		}
+	}
+}
+
+func TestAnyOtherWordIsFalseAsForTheGame(t *testing.T) {
+	file, err := properties.Parse("server.properties", []byte("online-mode=yes"))
+	testkit.Check(t, err)
+	if online, err := file.Bool("online-mode", true); online || err == nil {
+		t.Errorf("%t, %v", online, err)
+	}
+}
+
 func FuzzScan(f *testing.F) {
 	f.Add("a=1\\\n b\n#c\nd\\u0041 : \\\\\n\\")
 	f.Fuzz(func(t *testing.T, text string) {
