@@ -100,6 +100,8 @@ func (c *Config) checkAccess() error {
 			return c.wrong(errors.New("must be at least 1"), "access", name, "callsPerMinute")
 		case profile.Bots != nil && len(profile.Bots) == 0:
 			return c.wrong(errors.New("is empty; name the bots that the profile may use, or remove the key to allow all"), "access", name, "bots")
+		case profile.Paths.Allow != nil && len(profile.Paths.Allow) == 0:
+			return c.wrong(errors.New("is empty; name the paths that the profile may use, or remove the key to allow all"), "access", name, "paths", "allow")
 		}
 		if err := (files.Rules{Allow: profile.Paths.Allow, Deny: profile.Paths.Deny}).Validate(); err != nil {
 			return c.wrong(err, "access", name, "paths")
@@ -188,6 +190,12 @@ func (c *Config) rights(name string, settings map[string]ToolSetting) *access.Pr
 	}
 	for toolName, setting := range settings {
 		profile.Tools[toolName] = !setting.Off
+	}
+	// Whoever turns off reading or writing means the other ways to do it too.
+	for other, main := range map[string]string{"fs_edit": "fs_write", "fs_undo": "fs_write", "fs_search": "fs_read"} {
+		if _, named := settings[other]; !named && settings[main].Off {
+			profile.Tools[other] = false
+		}
 	}
 	if profile.Grants("server_command", access.AdminTools) {
 		command := settings["server_command"]
