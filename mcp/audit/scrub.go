@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/mcsteward/mcsteward/admin/logs"
 )
@@ -15,6 +16,7 @@ import (
 // Bounds on one entry, so that a caller cannot rotate history away with a few large calls.
 const (
 	maxValueBytes = 500
+	maxEntryBytes = 2 * maxValueBytes
 	maxArguments  = 16
 	maxNameBytes  = 40
 )
@@ -33,18 +35,20 @@ func summarize(args json.RawMessage, foreign bool) map[string]string {
 	var given map[string]json.RawMessage
 	_ = json.Unmarshal(args, &given) // Malformed arguments are recorded as none.
 	summary := make(map[string]string, len(given))
+	room := maxEntryBytes
 	for _, name := range slices.Sorted(maps.Keys(given))[:min(len(given), maxArguments)] {
 		text := string(given[name])
 		structured := text[0] == '{' || text[0] == '['
 		if text[0] == '"' {
 			_ = json.Unmarshal(given[name], &text) // It was valid a moment ago.
 		}
-		if foreign || structured || privateName().MatchString(name) {
+		if foreign || structured || privateName().MatchString(name) || room < 0 {
 			text = fmt.Sprintf("<%d bytes>", len(text))
 		} else if strings.EqualFold(name, "command") || strings.EqualFold(name, "message") {
 			text = scrubCommand(text)
 		}
-		summary[clip(scrub(name), maxNameBytes)] = scrub(text)
+		text = scrub(text)
+		summary[clip(scrub(name), maxNameBytes)], room = text, room-len(text)
 	}
 	return summary
 }
@@ -61,7 +65,13 @@ func scrub(text string) string {
 	if len(text) >= 32 {
 		text = tokenLike().ReplaceAllLiteralString(clip(text, 2*maxValueBytes), logs.PasswordMask)
 	}
-	return clip(text, maxValueBytes)
+	// As a JSON escape, each would take six bytes.
+	return strings.Map(func(c rune) rune {
+		if unicode.IsControl(c) && c != '\n' {
+			return '?'
+		}
+		return c
+	}, clip(text, maxValueBytes))
 }
 
 func clip(text string, size int) string {
