@@ -58,11 +58,7 @@ func TestBackupAndRestore(t *testing.T) {
 func TestBackupOnAFullDiskLeavesSavingOn(t *testing.T) {
 	t.Parallel()
 	dir := serverFolder(t, "backups: {reserveMiB: 0}\n", "level-type=minecraft:flat")
-	// A limit on the size of files fails a write as a full disk does.
-	cmd := command(t, dir, "run", "--", binary(t), "sandbox")
-	limited := exec.Command("sh", append([]string{"-c", `ulimit -f 1000 && exec "$@"`, "sh"}, cmd.Args...)...)
-	limited.Dir = dir
-	s := startCommand(t, limited)
+	s := startWithFileLimit(t, dir, "run", "--", binary(t), "sandbox")
 	s.awaitReady()
 	program, err := os.ReadFile(binary(t))
 	testkit.Check(t, err)
@@ -187,4 +183,29 @@ func TestBackupScheduleAndReserve(t *testing.T) {
 	if scheduled, manual := backupsOfKind(t, s.dir, "scheduled"), backupsOfKind(t, s.dir, "manual"); len(scheduled) != 1 || len(manual) != 1 {
 		t.Errorf("kept %v and %v", scheduled, manual)
 	}
+}
+
+func TestADiskThatFillsDuringARestoreChangesNothing(t *testing.T) {
+	t.Parallel()
+	dir := serverFolder(t, "backups: {reserveMiB: 0}\n", "")
+	testkit.WriteFiles(t, dir, map[string]string{"world/level.dat": "old", "world/region/r.mca": strings.Repeat("x", 4<<20)})
+	// The archive is far below the limit, and the region in it above.
+	s := startWithFileLimit(t, dir, "run", "--", "echo", "[12:00:00] [main/INFO]: You need to agree to the EULA in order to run the server. Go to eula.txt for more info.")
+	s.await(`server is down`)
+	admin := s.as("admin")
+	name := backupNamePattern.FindString(admin.call("backup_create", nil))
+	testkit.WriteFiles(t, dir, map[string]string{"world/level.dat": "new"})
+
+	admin.fails("backup_restore", args{"name": name}, "nothing was changed", "file too large")
+	left, _ := filepath.Glob(filepath.Join(dir, ".mcsteward?res*"))
+	if level := testkit.ReadFile(t, dir, "world", "level.dat"); level != "new" || len(left) > 0 {
+		t.Errorf("level.dat holds %q; left behind: %v", level, left)
+	}
+}
+
+// startWithFileLimit is start with a limit on the size of files, which fails a write as a full disk does.
+func startWithFileLimit(t *testing.T, dir string, args ...string) *steward {
+	limited := exec.Command("sh", append([]string{"-c", `ulimit -f 1000 && exec "$@"`, "sh"}, command(t, dir, args...).Args...)...)
+	limited.Dir = dir
+	return startCommand(t, limited)
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 
@@ -109,5 +110,31 @@ func TestKillsDuringWritesBackupsAndRestoresLoseNothing(t *testing.T) {
 		if now, kept := r.versionIn(r.dir), r.versionIn(filepath.Join(r.dir, ".mcsteward-replaced", aside[len(aside)-1].Name())); now != "base" || kept != played {
 			t.Fatalf("round %d: the world is %s, and %s is set aside", round, now, kept)
 		}
+	}
+}
+
+func TestAKillWhileSavingIsOffLosesNoPlay(t *testing.T) {
+	t.Parallel()
+	s := startSandbox(t, serverFolder(t, "backups: {reserveMiB: 0}\n", "level-type=minecraft:flat"))
+	admin := s.as("admin")
+	earlier := backupNamePattern.FindString(admin.call("backup_create", nil))
+	// A sparse file takes no room, and seconds to pack.
+	testkit.WriteFiles(t, s.dir, map[string]string{"world/bulk": ""})
+	testkit.Check(t, os.Truncate(filepath.Join(s.dir, "world", "bulk"), 2<<30))
+	go func() { _, _ = admin.try("backup_create", nil) }() // The kill ends the call.
+	admin.awaitText("backup_list", nil, "under way: writing")
+	admin.call("server_command", args{"command": "setblock 1 70 1 gold_block"}, "Changed the block")
+	testkit.Check(t, s.cmd.Process.Kill())
+	s.wait()
+	if !backup.SavingPaused(s.dir) {
+		t.Skip("the backup was over before the kill")
+	}
+
+	admin = startSandbox(t, s.dir).as("admin")
+	admin.call("server_command", args{"command": "execute if block 1 70 1 gold_block"}, "Test passed")
+	admin.call("server_command", args{"command": "save-on"}, "already turned on")
+	left, err := os.ReadDir(filepath.Join(s.dir, ".mcsteward", "backups"))
+	if err != nil || len(left) != 1 || !strings.HasPrefix(left[0].Name(), earlier) {
+		t.Errorf("the backups are %v, %v", left, err)
 	}
 }
