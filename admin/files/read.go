@@ -61,6 +61,9 @@ func (v View) scan(ctx context.Context, place *folder.Place, visit visitor) (not
 		return "", err
 	}
 	defer file.Close()
+	if either(place, isRegion) {
+		return regionNote, scanRegion(ctx, place.Given, file, visit)
+	}
 	content, isPacked, err := unpack(file)
 	if err == nil {
 		note, err = v.scanContent(ctx, place, content, isPacked, visit)

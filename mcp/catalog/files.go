@@ -61,7 +61,7 @@ func fileTools(store *files.Store) tool.Set {
 			}),
 			tool.Define(tool.Spec{
 				Name: "fs_read", Effect: tool.Reads, Long: true,
-				Description: "Read a file of the server. Unpacks .gz, shows NBT (.dat) as SNBT, and shows secrets as " +
+				Description: "Read a file of the server. Unpacks .gz, shows NBT (.dat) as SNBT, sums up regions (.mca) by chunk, and shows secrets as " +
 					files.Placeholder + ". For the log, prefer server_logs.",
 			}, func(ctx context.Context, call *tool.Call, args readArgs) (tool.Result, error) {
 				page, err := view(call).Read(ctx, args.Path, files.Range{Offset: args.Offset, Limit: args.Limit})
