@@ -114,7 +114,7 @@ func TestToggle(t *testing.T) {
 	})
 	toggle := func(name string, enabled bool, file string) Change {
 		t.Helper()
-		change, err := shelf.Toggle(t.Context(), name, enabled)
+		change, err := shelf.Toggle(t.Context(), name, enabled, false)
 		testkit.Check(t, err)
 		if _, err := os.Stat(filepath.Join(shelf.dir.Dir(), file)); err != nil || change.Plugin.File != file || change.Plugin.Enabled != enabled {
 			t.Fatalf("%s: got %+v, %v", name, change, err)
@@ -128,11 +128,21 @@ func TestToggle(t *testing.T) {
 		t.Error("the jar changed")
 	}
 	for name, want := range map[string]string{"Twice": "t1.jar, plugins/t2.jar", "both.jar": "overwritten", "../server.jar": "no plugin", "Gaurd": "Guard?", "": "no plugin"} {
-		_, err := shelf.Toggle(t.Context(), name, false)
+		_, err := shelf.Toggle(t.Context(), name, false, false)
 		testkit.Fails(t, err, want)
 	}
 	toggle("t1.jar", false, "plugins/t1.jar.disabled")
 	testkit.Contains(t, strings.Join(toggle("t1.jar", true, "plugins/t1.jar").Breaks, ""), "more than once")
+}
+
+func TestOnlyTheTrustedSetALoginPluginAside(t *testing.T) {
+	shelf := shelfOf(t, map[string]string{"plugins/a.jar": jar("plugin.yml", "name: AuthMe")})
+	_, err := shelf.Toggle(t.Context(), "AuthMe", false, false)
+	testkit.Fails(t, err, "checks who a player is")
+	_, err = shelf.Toggle(t.Context(), "AuthMe", false, true)
+	testkit.Check(t, err)
+	_, err = shelf.Toggle(t.Context(), "AuthMe", true, false)
+	testkit.Check(t, err)
 }
 
 func FuzzDescriptors(f *testing.F) {

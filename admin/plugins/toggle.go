@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,9 +23,19 @@ type Change struct {
 	Breaks []string
 }
 
-// Toggle sets a plugin aside, or brings it back, by renaming its jar. Its
-// settings and data stay, and the running server is not touched.
-func (s *Shelf) Toggle(ctx context.Context, name string, enabled bool) (Change, error) {
+// ErrChecksLogins refuses to set aside a plugin without which anyone could join under an operator's name.
+var ErrChecksLogins = errors.New("checks who a player is; only a profile with fs_write: {unsafeWrites: true} may set it aside")
+
+func (p Plugin) checksLogins() bool {
+	names := strings.ToLower(p.Name + " " + path.Base(p.File))
+	return slices.ContainsFunc([]string{
+		"authme", "nlogin", "librelogin", "loginsecurity", "easyauth", "simpleauth", "simplelogin", "jpremium", "bungeeguard", "safenet", "ipwhitelist",
+	}, func(known string) bool { return strings.Contains(names, known) })
+}
+
+// Toggle sets a plugin aside, or brings it back, by renaming its jar. Its settings and data
+// stay, and the running server is not touched. Only the trusted may set a login plugin aside.
+func (s *Shelf) Toggle(ctx context.Context, name string, enabled, trusted bool) (Change, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	before, err := s.list(ctx)
@@ -34,6 +45,9 @@ func (s *Shelf) Toggle(ctx context.Context, name string, enabled bool) (Change, 
 	chosen, err := before.choose(name, enabled)
 	if err != nil || chosen.Enabled == enabled {
 		return Change{Plugin: chosen, Was: chosen.File}, err
+	}
+	if !enabled && !trusted && chosen.checksLogins() {
+		return Change{}, fmt.Errorf("%.80q %w", chosen.Name, ErrChecksLogins)
 	}
 	target := chosen.File + disabledSuffix
 	if enabled {

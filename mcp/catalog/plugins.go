@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -31,8 +32,11 @@ func pluginTools(shelf *plugins.Shelf) tool.Set {
 		Description: "Set a plugin or mod aside, or bring it back, for the next start. Its jar is renamed and its data stays.",
 		Family:      access.AdminTools,
 		Effect:      tool.Changes,
-	}, func(ctx context.Context, _ *tool.Call, args pluginToggleArgs) (tool.Result, error) {
-		change, err := shelf.Toggle(ctx, args.Name, args.Enabled)
+	}, func(ctx context.Context, call *tool.Call, args pluginToggleArgs) (tool.Result, error) {
+		change, err := shelf.Toggle(ctx, args.Name, args.Enabled, call.Profile.Files.UnsafeWrites)
+		if errors.Is(err, plugins.ErrChecksLogins) {
+			err = tool.Refused(err)
+		}
 		return tool.Result{Text: describeToggle(change)}, err
 	})
 	return tool.Set{Tools: []tool.Tool{list, toggle}}
