@@ -44,6 +44,28 @@ type section struct {
 
 func brick(x, y, z int) uint64 { return 1 << (y&12<<2 | z&12 | x&12>>2) }
 
+// mayShow is false if nothing shows in the cube of that side, a power of two, at corner.
+func (s *section) mayShow(corner cube.Pos, side int) bool {
+	const eightBricks = 0x33_0033
+	first := brick(corner.X, corner.Y, corner.Z)
+	switch side {
+	case 16:
+		return s.filled != 0
+	case 8:
+		return s.filled&(first*eightBricks) != 0
+	case 1:
+		return s.at(corner.X, corner.Y, corner.Z) != nil
+	case 2:
+		for i := range 8 {
+			if s.at(corner.X+i&1, corner.Y+i>>2, corner.Z+i>>1&1) != nil {
+				return true
+			}
+		}
+		return false
+	}
+	return s.filled&first != 0
+}
+
 func (s *section) at(x, y, z int) *look {
 	return s.palette[s.blocks.PaletteIndex(world.Index(x, y, z))]
 }

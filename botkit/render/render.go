@@ -101,22 +101,27 @@ type canvas struct {
 	lens
 	Picture
 	// depth holds the distance to what each pixel shows.
-	depth []float32
+	depth     []float32
+	clearance *clearance
 }
 
 // Eyes draws the scene from a camera, and shows nothing that is hidden from it.
 func Eyes(ctx context.Context, scene Scene, camera Camera) (*Picture, error) {
 	c := &canvas{lens: newLens(camera), depth: make([]float32, camera.Width*camera.Height)}
 	c.Image = image.NewRGBA(image.Rect(0, 0, camera.Width, camera.Height))
-	tallies := make([]tally, min(runtime.GOMAXPROCS(0), mostWorkers))
-	ceiling := ceilingNear(scene.World, camera.Eye)
+	// With every core drawing, other calls and the bots' ticks would wait for the scheduler.
+	tallies := make([]tally, min(max(runtime.GOMAXPROCS(0)-1, 1), mostWorkers))
+	first := newTracer(scene, &c.lens)
+	c.clearance = newClearance(&c.lens, &first.blocks)
 	var nextRow atomic.Int64
 	var workers errgroup.Group
 	for i := range tallies {
 		workers.Go(func() error {
 			return safe.Call("drawing", func() error {
-				t := &tracer{sky: skies[scene.Sky], ceiling: ceiling, sharpness: float32(c.focus / 16)}
-				t.view, t.looks = scene.World, newLooks(scene.World)
+				t := first
+				if i > 0 {
+					t = newTracer(scene, &c.lens)
+				}
 				for ctx.Err() == nil {
 					top := int(nextRow.Add(bandRows)) - bandRows
 					if top >= camera.Height {
@@ -141,7 +146,7 @@ func (c *canvas) drawRows(t *tracer, top, bottom int, seen *tally) {
 	for y := top; y < bottom; y++ {
 		for x := range c.Width {
 			r := ray{origin: c.Eye, direction: c.direction(x, y)}
-			t.trace(&r)
+			t.trace(&r, c.clearance.at(x, y))
 			i := y*c.Width + x
 			r.colour.put(c.Image.Pix[4*i:])
 			c.depth[i] = float32(r.last.distance)

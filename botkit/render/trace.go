@@ -39,6 +39,12 @@ type tracer struct {
 	sharpness float32
 }
 
+func newTracer(scene Scene, l *lens) *tracer {
+	t := &tracer{sky: skies[scene.Sky], ceiling: ceilingNear(scene.World, l.Eye), sharpness: float32(l.focus / 16)}
+	t.view, t.looks = scene.World, newLooks(scene.World)
+	return t
+}
+
 // lane is a ray's course along one axis.
 type lane struct {
 	origin, speed, slowness float64
@@ -67,12 +73,22 @@ func (l *lane) stay(at, mask int, distance float64) int {
 	return min(max(int(math.Floor(l.origin+l.speed*distance)), at&^mask), at|mask)
 }
 
-// trace walks the ray through the blocks, crossing empty space 16 or 4 blocks at a time.
-func (t *tracer) trace(r *ray) {
-	lx, ly, lz := newLane(r.origin.X, r.direction.X, cube.West), newLane(r.origin.Y, r.direction.Y, cube.Down), newLane(r.origin.Z, r.direction.Z, cube.North)
-	start := r.origin.Pos()
-	x, y, z, face, distance := start.X, start.Y, start.Z, cube.Up, 0.0
+// trace follows a ray that is known to meet nothing before distance.
+func (t *tracer) trace(r *ray, distance float64) {
 	r.clear, r.water = 1, -1
+	if distance < Distance && t.walk(r, distance) {
+		return
+	}
+	r.cover(t.sky.colour(r.direction), 1)
+	r.last = sight{distance: math.Inf(1)}
+}
+
+// walk takes the ray through the blocks, crossing empty space 16 or 4 blocks at
+// a time, and reports whether something stopped it.
+func (t *tracer) walk(r *ray, distance float64) bool {
+	lx, ly, lz := newLane(r.origin.X, r.direction.X, cube.West), newLane(r.origin.Y, r.direction.Y, cube.Down), newLane(r.origin.Z, r.direction.Z, cube.North)
+	start := r.origin.Add(r.direction.Scale(distance)).Pos()
+	x, y, z, face := start.X, start.Y, start.Z, cube.Up
 	for s := t.section(x, y, z); distance < Distance && !s.unknown && (y <= t.ceiling || ly.ahead == 0); {
 		mask := 0
 		var l *look
@@ -84,7 +100,7 @@ func (t *tracer) trace(r *ray) {
 			l = s.at(x, y, z)
 		}
 		if (l != nil || r.water >= 0) && t.meet(r, sight{l, cube.Pos{X: x, Y: y, Z: z}, face, distance}) {
-			return
+			return true
 		}
 
 		wasX, wasY, wasZ := x, y, z
@@ -107,8 +123,7 @@ func (t *tracer) trace(r *ray) {
 		}
 	}
 	t.surface(r, distance)
-	r.cover(t.sky.colour(r.direction), 1)
-	r.last = sight{distance: math.Inf(1)}
+	return false
 }
 
 func (r *ray) cover(colour rgb, share float32) {
