@@ -6,15 +6,13 @@ import (
 )
 
 const (
-	fleetSize  = 25
-	starts     = 5
-	idleWindow = 5 * time.Second
+	fleetSize = 25
+	starts    = 5
+	// restWindow lets both runtimes shrink their heaps; Node's begins to after eight seconds.
+	restWindow = 12 * time.Second
 )
 
-// footprint is what a side costs while its bots stand at the spawn.
-type footprint struct{ one, many, idleCPU quantity }
-
-// measureFleet has the sides take turns on one server, so that neither sees the other's bots.
+// measureFleet has the sides take turns on one server, so that neither pays for the other's fleet.
 func measureFleet(t *trial) {
 	g := t.startGame(usualView)
 	g.joinLoaded(us, "Pioneer").process.stop() // The server makes its land now, at nobody's cost.
@@ -36,31 +34,48 @@ func measureFleet(t *trial) {
 	}
 	t.report(ahead("Process start to first position", millis(took[us].median()), millis(took[peer].median()), string(peer), 3))
 
-	ours, theirs := g.footprintOf(us), g.footprintOf(peer)
-	t.report(ahead("Memory with 1 bot", ours.one, theirs.one, string(peer), 6))
-	t.report(ahead("Memory with 25 bots", ours.many, theirs.many, string(peer), 10))
-	t.report(ahead("Idle CPU with 25 bots", ours.idleCPU, theirs.idleCPU, string(peer), 4))
+	ours, theirs := g.joinLoaded(us, botName(us, 0)), g.joinLoaded(peer, botName(peer, 0))
+	t.sleep(restWindow)
+	t.report(compareMemory("Memory with 1 bot", ours.footprint(), theirs.footprint(), 6))
+	theirs.process.stop()
+	ourFleet, ourCPU := ours.restAsFleet()
+	theirFleet, theirCPU := g.join(peer, botName(peer, 0)).restAsFleet()
+	t.report(compareMemory("Memory with 25 bots", ourFleet, theirFleet, 10))
+	t.report(ahead("Idle CPU with 25 bots", ourCPU, theirCPU, string(peer), 4))
 }
 
-func (g game) footprintOf(s side) (f footprint) {
-	names := []string{fmt.Sprint(s, "_0")}
-	c := g.joinLoaded(s, names[0])
+func botName(s side, number int) string { return fmt.Sprint(s, "_", number) }
+
+// footprint is resident memory, and the part of it that is not pages of files, which the system can drop.
+type footprint struct{ resident, private quantity }
+
+func (c contender) footprint() footprint {
+	return footprint{c.process.memory("VmRSS"), c.process.memory("RssAnon")}
+}
+
+func compareMemory(work string, ours, theirs footprint, factor float64) row {
+	r := ahead(work, ours.resident, theirs.resident, string(peer), factor)
+	r.ours += fmt.Sprintf(" (%s private)", figure(ours.private.value))
+	r.theirs += fmt.Sprintf(" (%s)", figure(theirs.private.value))
+	return r
+}
+
+// restAsFleet adds bots until there are fleetSize, measures them at rest, and ends the process.
+func (c contender) restAsFleet() (memory footprint, cpu quantity) {
 	defer c.process.stop()
-	g.t.sleep(time.Second)
-	f.one = c.process.resident()
+	names := []string{botName(c.side, 0)}
 	for i := 1; i < fleetSize; i++ {
-		names = append(names, fmt.Sprint(s, "_", i))
+		names = append(names, botName(c.side, i))
 		c.call("spawn_bot", args{"name": names[i]}, "")
 	}
 	for _, name := range names {
-		c.awaitLand(name, g.view)
+		c.awaitLand(name, c.game.view)
 	}
-	g.settle()
-	g.t.sleep(time.Second)
-	f.idleCPU = c.process.cpuOver(idleWindow)
-	f.many = c.process.resident()
+	c.game.settle()
+	c.t.sleep(restWindow / 2)
+	cpu, memory = c.process.cpuOver(restWindow/2), c.footprint()
 	c.requireOnline(names)
-	return f
+	return memory, cpu
 }
 
 // requireOnline checks that every bot still hears the server: a lost one would be cheap to keep.

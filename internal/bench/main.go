@@ -62,7 +62,7 @@ func main() {
 	flag.StringVar(&o.rows, "rows", "", "some of "+strings.Join(names, ",")+"; with -tools, names of tools (default all)")
 	flag.StringVar(&o.seeds, "seeds", fmt.Sprint(1+rand.IntN(999_999)), "positive world seeds, with commas; by default a random one")
 	flag.StringVar(&o.terrain, "terrain", "", "only "+string(squid)+" or "+string(sandbox))
-	flag.StringVar(&o.binary, "binary", "", "the mcsteward to measure (default a plain go build)")
+	flag.StringVar(&o.binary, "binary", "", "the mcsteward to measure (default a static build, as releases are)")
 	flag.BoolVar(&o.tools, "tools", false, "time every tool over HTTPS, stdio and scripts instead")
 	flag.Parse()
 	if err := o.run(); err != nil {
@@ -162,9 +162,13 @@ func openLab(ctx context.Context, scratch, binary string) (*lab, error) {
 		l.binary, err = filepath.Abs(binary)
 		return l, err
 	}
-	build := exec.CommandContext(ctx, "go", "build", "-o", l.binary, "./cmd/mcsteward")
-	build.Dir, build.Stderr = l.root, os.Stderr
-	return l, build.Run()
+	return l, l.build(ctx, l.binary, "CGO_ENABLED=0")
+}
+
+func (l *lab) build(ctx context.Context, program string, environment ...string) error {
+	build := exec.CommandContext(ctx, "go", "build", "-o", program, "./cmd/mcsteward")
+	build.Dir, build.Stderr, build.Env = l.root, os.Stderr, append(os.Environ(), environment...)
+	return build.Run()
 }
 
 func describeMachine() string {

@@ -116,8 +116,7 @@ func (p *process) memory(field string) quantity {
 	return mebibytes(kibibytes << 10)
 }
 
-// resident and peakResident count the pages of the program's own file too.
-func (p *process) resident() quantity     { return p.memory("VmRSS") }
+// peakResident counts the pages of the program's own file too.
 func (p *process) peakResident() quantity { return p.memory("VmHWM") }
 
 // cpuTime sums the living threads' time, which unlike the process's is kept in nanoseconds.

@@ -92,9 +92,11 @@ func measureBackup(t *trial) {
 }
 
 func measureSize(t *trial) {
-	info, err := os.Stat(t.binary)
+	plain := filepath.Join(t.folder(), "mcsteward")
+	t.check(t.build(t.ctx, plain))
+	info, err := os.Stat(plain)
 	t.check(err)
-	t.report(under("Binary", mebibytes(info.Size()), 35))
+	t.report(under("Binary from a plain `go build`", mebibytes(info.Size()), 35))
 
 	// `bot` serves the player preset, and needs no server for that.
 	tools := t.start(t.scratch, t.binary, "bot", "--host", "127.0.0.1", "--port", fmt.Sprint(t.freePort())).overStdio().request("tools/list", args{}).Result.Tools

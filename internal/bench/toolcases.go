@@ -43,6 +43,7 @@ func (w *workshop) senseCases() []toolCase {
 func (w *workshop) actionCases() []toolCase {
 	n, near, guest := w.scale, w.home.Offset(2, 0, 0), args{"name": "Guest"}
 	put := func(block string) string { return fmt.Sprintf("setblock %s %s", coordinates(near), block) }
+	wall := args{"block": "stone", "from": []int{0, 0, 0}, "to": []int{n - 1, 1, 1}}
 	golem := fmt.Sprintf("summon iron_golem %s {NoAI:1b}", coordinates(near))
 	return []toolCase{
 		{"look_at", "", xyz(near, args{}), "Looking", w.reset()},
@@ -54,6 +55,7 @@ func (w *workshop) actionCases() []toolCase {
 		{"dig_block", "", xyz(near, args{}), "+1 dirt", w.reset(put("dirt"), give("iron_shovel", 1))},
 		{"place_block", "", xyz(near, args{"item": "stone"}), "-1 stone", w.reset(give("stone", 1))},
 		{"collect", "1 block", args{"item": "dirt", "count": n}, "dirt", w.reset(give("iron_shovel", 1))},
+		{"build", "4 blocks", args{"origin": []int{near.X, near.Y, near.Z}, "shapes": []args{wall}}, fmt.Sprintf("-%d stone", 4*n), w.reset(give("stone", 64))},
 		{"equip_item", "", args{"itemName": "iron_helmet", "destination": "head"}, "iron_helmet", w.reset(give("iron_helmet", 1))},
 		{"use", "", xyz(near, args{}), "lever", w.reset(put("lever[face=floor]"))},
 		{"transfer_items", "2 stacks", xyz(near, args{"action": "put", "item": "all"}), fmt.Sprintf("-%d stone", 128*n), w.reset(put("chest"), give("stone", 128*n))},
