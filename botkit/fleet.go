@@ -44,7 +44,7 @@ type Config struct {
 }
 
 // Hooks let the program that hosts the server help its bots. Each may be nil,
-// and is given the bot's name.
+// is given the bot's name, and may be called for several bots at once.
 type Hooks struct {
 	// CheckName refuses a name, such as one that belongs to a player. It is
 	// called before a bot is made and before each attempt to join.

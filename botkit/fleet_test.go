@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -93,7 +92,7 @@ func TestDisplacedBotStaysOutUntilItIsNeeded(t *testing.T) {
 }
 
 func TestRefusedSpawnLeavesNoBot(t *testing.T) {
-	var removed []string
+	removed := make(chan string, 9)
 	config := bottest.Config{Flat: true, Properties: map[string]string{"max-players": "2"}, Hooks: botkit.Hooks{
 		CheckName: func(name string) error {
 			if strings.EqualFold(name, "Notch") {
@@ -102,7 +101,7 @@ func TestRefusedSpawnLeavesNoBot(t *testing.T) {
 			return nil
 		},
 		Explain: func(_ string, err error) error { return fmt.Errorf("%w; raise max-players", err) },
-		Removed: func(name string) { removed = append(removed, name) },
+		Removed: func(name string) { removed <- name },
 	}}
 	bottest.Run(t, config, func(t *testing.T, r *bottest.Rig) {
 		r.Fails("spawn_bot", `{"name":"notch"}`, "that is a player")
@@ -113,8 +112,8 @@ func TestRefusedSpawnLeavesNoBot(t *testing.T) {
 		testkit.Lacks(t, r.Call("list_bots", "", "Steward (selected)", "Second"), "Third")
 		r.Fails("jump", `{"bot":"Secnod"}`, "did you mean Second")
 	})
-	if slices.Sort(removed); !slices.Equal(removed, []string{"Second", "Steward", "Third"}) {
-		t.Errorf("the host heard of the removal of %v", removed)
+	if len(removed) != 3 || <-removed != "Third" {
+		t.Error("the host did not hear of each removal, the refused bot's first")
 	}
 }
 

@@ -14,7 +14,6 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/internal/bottest"
 	"github.com/mcsteward/mcsteward/internal/testkit"
-	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
 // start begins an action as a job.
@@ -92,7 +91,7 @@ func TestLongCallReportsProgressThenHandsOverItsJob(t *testing.T) {
 	bottest.Run(t, flat, func(t *testing.T, r *bottest.Rig) {
 		call, hangUp := context.WithCancel(t.Context())
 		began, reports := time.Now(), 0
-		result, err := r.Invoke(call, "move_to_position", `{"x":400,"z":0}`, func(tool.Progress) { reports++ })
+		result, err := r.Invoke(call, "move_to_position", `{"x":400,"z":0}`, func(string) { reports++ })
 		hangUp()
 		testkit.Check(t, err)
 		testkit.Contains(t, result.Text, "Job 2 (move_to_position, on Steward) is running", "script_status job=2")

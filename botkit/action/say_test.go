@@ -9,7 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/mcsteward/mcsteward/admin/guard"
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/internal/bottest"
@@ -75,7 +74,7 @@ func TestSlashCommandsPassThroughTheProfile(t *testing.T) {
 	onFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("op Steward")
 		r.Fails("send_chat", say("/gamemode creative"), "no slash commands")
-		r.Profile.Tools, r.Profile.Commands = map[string]bool{"server_command": true}, guard.Rules{Whitelist: []string{"gamemode", "say"}}
+		r.AllowCommands("gamemode", "say")
 		r.Fails("send_chat", say("/op Alex"), "not allowed")
 		r.Fails("send_chat", say("/say hi\n/op Alex"), "not allowed")
 		r.Fails("send_chat", say("/say §"), "§")
@@ -104,7 +103,7 @@ func TestChatDuringAJob(t *testing.T) {
 func TestReadChat(t *testing.T) {
 	onFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Call("spawn_bot", `{"name":"Alex"}`)
-		r.Profile.Tools, r.Profile.Commands = map[string]bool{"server_command": true}, guard.Rules{Whitelist: []string{"msg"}}
+		r.AllowCommands("msg")
 		r.Step(2)
 		start := r.Bot.Chat.Cursor()
 		r.Call("send_chat", `{"bot":"Alex","message":"hello"}`)

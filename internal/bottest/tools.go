@@ -35,12 +35,21 @@ func XYZ(pos cube.Pos, more ...string) string {
 }
 
 // Invoke calls a tool once, as Profile. args is a JSON object, or empty. onProgress may be nil.
-func (r *Rig) Invoke(ctx context.Context, name, args string, onProgress func(tool.Progress)) (tool.Result, error) {
+func (r *Rig) Invoke(ctx context.Context, name, args string, onProgress func(message string)) (tool.Result, error) {
 	t, known := r.tools.Find(name)
 	if !known || !r.Profile.Grants(t.Name, t.Family) {
 		return tool.Result{}, fmt.Errorf("the profile has no tool %s", name)
 	}
-	return t.Run(ctx, &tool.Call{Profile: r.Profile, OnProgress: onProgress, Tools: scriptTools{r.tools, r.Profile}}, json.RawMessage(args))
+	call := &tool.Call{Profile: r.Profile, Tools: scriptTools{r.tools, r.Profile}}
+	if onProgress != nil {
+		call.OnProgress = func(progress tool.Progress) { onProgress(progress.Message) }
+	}
+	return t.Run(ctx, call, json.RawMessage(args))
+}
+
+// AllowCommands gives Profile server_command, with that whitelist.
+func (r *Rig) AllowCommands(whitelist ...string) {
+	r.Profile.Tools, r.Profile.Commands.Whitelist = map[string]bool{"server_command": true}, whitelist
 }
 
 // Try calls a tool. If that leaves a job running, it waits for the job, as a client would.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/internal/bottest"
+	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 
 // furnish sets out everything that the examples of api_reference expect.
@@ -49,4 +50,13 @@ func TestEveryExampleOfTheReferenceRuns(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestExampleOfTheManualRuns(t *testing.T) {
+	page := testkit.ReadFile(t, testkit.Root(t), "docs", "scripts.md")
+	code := regexp.MustCompile("(?s)```js\n(.*?)```").FindStringSubmatch(page)[1]
+	bottest.Run(t, bottest.Config{Flat: true}, func(_ *testing.T, r *bottest.Rig) {
+		furnish(r)
+		r.Call("run_code", bottest.Code("%s", code), `{"oak_log":1}`, `"name":"bread"`)
+	})
 }
