@@ -38,14 +38,13 @@ type Collected struct {
 	Item   string `json:"item"`
 	Held   int    `json:"held"`
 	Gained int    `json:"gained"`
-	Dug    int    `json:"dug"`
 }
 
 func (c Collected) String() string {
 	if c.Gained == 0 {
 		return fmt.Sprintf("The bot already has %d %s.", c.Held, c.Item)
 	}
-	return fmt.Sprintf("Collected %d %s from %d blocks; the bot now has %d.", c.Gained, c.Item, c.Dug, c.Held)
+	return fmt.Sprintf("Collected %d %s; the bot now has %d.", c.Gained, c.Item, c.Held)
 }
 
 // Collect digs in nature and picks up until the bot has count of the item, or
@@ -69,7 +68,7 @@ func Collect(a *Actor, typed string, count int) (Collected, error) {
 	if !Fatal(err) && g.Body.Pos != g.home {
 		err = errors.Join(err, g.climbOut(items...))
 	}
-	done := Collected{Item: name, Held: g.held(), Gained: max(0, g.held()-before), Dug: g.dug}
+	done := Collected{Item: name, Held: g.held(), Gained: max(0, g.held()-before)}
 	if err != nil {
 		err = fmt.Errorf("has %d of %d %s: %w", done.Held, count, name, err)
 	}

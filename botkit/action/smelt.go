@@ -11,6 +11,8 @@ import (
 )
 
 const (
+	// itemHeat is what one item takes of a fuel's BurnTicks, in every kind of furnace.
+	itemHeat = 200
 	// coldTicks is how long a furnace may stay unlit before it counts as out of fuel.
 	coldTicks = 40
 	// reopenings bounds how often the bot returns to a furnace after a fight or a push.
@@ -43,11 +45,18 @@ type Smelted struct {
 	// Taken includes Earlier, which lay ready before the bot came.
 	Taken   int `json:"taken"`
 	Earlier int `json:"earlier,omitempty"`
+	// Unfuelled counts the items left in the furnace for which its fuel will not last.
+	Unfuelled int `json:"unfuelled,omitempty"`
 }
 
 func (s Smelted) String() string {
 	text := fmt.Sprintf("Put in %d %s, with %s as fuel", s.Loaded, s.Input, spellCounts(s.Fuel))
+	if len(s.Fuel) == 0 {
+		text = fmt.Sprintf("Put in %d %s, with no new fuel", s.Loaded, s.Input)
+	}
 	switch {
+	case s.Unfuelled > 0:
+		return fmt.Sprintf("%s. The fuel will run out with %d still to cook; add more with transfer_items.", text, s.Unfuelled)
 	case s.Taken == 0:
 		return fmt.Sprintf("%s. The %s is left in the furnace; transfer_items takes it out.", text, s.Output)
 	case s.Earlier > 0:
@@ -118,8 +127,12 @@ func (f *firing) tend() error {
 		}
 	}
 	for {
-		if err := f.feed(); err != nil || f.order.Leave {
+		if err := f.feed(); err != nil {
 			return err
+		}
+		if f.order.Leave {
+			f.done.Unfuelled = max(0, (f.heatLacking()+itemHeat-1)/itemHeat)
+			return nil
 		}
 		waited := f.watch()
 		if waited != nil && (Fatal(waited) || errors.Is(waited, errWindowClosed)) {
@@ -177,7 +190,16 @@ func (f *firing) pending() int {
 // heat returns what the fire and the fuel in the furnace are still good for, in ticks of a plain furnace.
 func (f *firing) heat() int {
 	fuel := f.slot(inventory.FurnaceFuel)
-	return f.Inventory.FurnaceBurning()*gamedata.Furnace.CookTicks()/f.station.CookTicks() + fuel.Count*f.Data.Item(fuel.Item).BurnTicks
+	return f.Inventory.FurnaceBurning()*itemHeat/f.station.CookTicks() + fuel.Count*f.Data.Item(fuel.Item).BurnTicks
+}
+
+// heatLacking returns the heat that the pending items need beyond that.
+func (f *firing) heatLacking() int {
+	lacking := f.pending()*itemHeat - f.Inventory.FurnaceCooked()*itemHeat/f.station.CookTicks() - f.heat()
+	if f.Inventory.FurnaceBurning() > 0 {
+		lacking -= 4 // the two counters may be a tick or two apart
+	}
+	return lacking
 }
 
 // nextFuel returns the fuel to add to what is in the furnace, or nil.
@@ -204,12 +226,7 @@ func (f *firing) fuelWanted() (*gamedata.Item, int) {
 	}
 	count := f.allowance[fuel.ID]
 	if f.order.FuelCount == 0 {
-		cooked := f.Inventory.FurnaceCooked() * gamedata.Furnace.CookTicks() / f.station.CookTicks()
-		lacking := f.pending()*gamedata.Furnace.CookTicks() - cooked - f.heat()
-		if f.Inventory.FurnaceBurning() > 0 {
-			lacking -= 2 // the two counters are a tick apart
-		}
-		count = min(count, (lacking+fuel.BurnTicks-1)/fuel.BurnTicks)
+		count = min(count, (f.heatLacking()+fuel.BurnTicks-1)/fuel.BurnTicks)
 	}
 	if inPlace := f.slot(inventory.FurnaceFuel); !f.spent(inPlace) {
 		count = min(count, fuel.StackSize-inPlace.Count)
