@@ -119,7 +119,7 @@ func (e *errand) run() (done []string, err error) {
 		}
 		step, before := steps[0], e.Inventory.Count(steps[0].Item.ID)
 		text := step.Describe(e.Data)
-		e.Progress("%s (%d steps to go)", text, len(steps))
+		e.Progress("%s; steps left: %d", text, len(steps))
 		err = e.perform(step)
 		if gained := e.Inventory.Count(step.Item.ID) - before; gained > 0 {
 			done, failures = append(done, fmt.Sprintf("%s %d %s", pastTense(step), gained, step.Item.Name)), 0
