@@ -62,7 +62,8 @@ func (v View) scan(ctx context.Context, place *folder.Place, visit visitor) (not
 	}
 	defer file.Close()
 	if either(place, isRegion) {
-		return regionNote, scanRegion(ctx, place.Given, file, visit)
+		finder := v.finder(place)
+		return regionNote, scanRegion(ctx, place.Given, file, func(line string, isLast bool) bool { return visit(finder.mask(line).text(), isLast) })
 	}
 	content, isPacked, err := unpack(file)
 	if err == nil {

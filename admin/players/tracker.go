@@ -119,13 +119,13 @@ func (t *tracker) join(name string, now time.Time) {
 	if !logline.IsPlayerName(name) || len(t.online) >= maxOnline {
 		return
 	}
-	session := Session{Identity: Identity{Name: strings.Clone(name)}, Joined: now}
-	if t.arriving.Name == name {
-		session.UUID = t.arriving.UUID
-	}
 	if i := indexName(t.online, name); i >= 0 {
 		t.online[i].Joined = now // The server's own list told of it first.
 		return
+	}
+	session := Session{Identity: Identity{Name: strings.Clone(name)}, Joined: now}
+	if t.arriving.Name == name {
+		session.UUID = t.arriving.UUID
 	}
 	t.online = append(t.online, session)
 	t.announce(session.Identity)
@@ -221,7 +221,12 @@ func (t *tracker) watch(changed func(Identity)) (stop func()) {
 
 // indexName is exact, since an offline-mode server takes "steve" and "Steve" for two players.
 func indexName(sessions []Session, name string) int {
-	return slices.IndexFunc(sessions, func(s Session) bool { return s.Name == name })
+	for i := range sessions { // IndexFunc would copy each session, on the path of every login.
+		if sessions[i].Name == name {
+			return i
+		}
+	}
+	return -1
 }
 
 // findName prefers the exact spelling, and then takes any letter case.

@@ -22,6 +22,8 @@ import (
 const (
 	defaultRCONPort = 25575
 	redialInterval  = time.Second
+	// refusedInterval spares the server's log, which gains two lines at each attempt.
+	refusedInterval = 30 * time.Second
 	pingTimeout     = 2 * time.Second
 )
 
@@ -120,10 +122,14 @@ func (s *Server) keepConnected(ctx context.Context) {
 			return
 		}
 		s.report(err, wrapper.WorldInUse(s.config.Dir) || s.answersPing(ctx))
+		pause := redialInterval
+		if errors.Is(err, errWrongPassword) {
+			pause = refusedInterval
+		}
 		select {
 		case <-ctx.Done():
 		case <-s.redial:
-		case <-time.After(redialInterval):
+		case <-time.After(pause):
 		}
 	}
 }

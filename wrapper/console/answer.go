@@ -22,6 +22,9 @@ type Answer struct {
 	options Options
 	// silent tells that the command prints nothing when it works.
 	silent bool
+	// printsData tells that the reply may hold the pages of a book, whose line
+	// breaks the game prints as they are up to 1.21.4.
+	printsData bool
 	// opener and closer are the nonces of the markers around the command, until each is seen.
 	opener, closer string
 	// returned tells that the server has finished running the command.

@@ -118,7 +118,8 @@ func (o *Output) Expect(command string, options Options) *Answer {
 func (o *Output) expect(command string, options Options, opener, closer string) *Answer {
 	a := &Answer{
 		output: o, options: options, silent: options.Background || isSilent(command),
-		opener: opener, closer: closer, changed: make(chan struct{}, 1),
+		printsData: strings.Contains(command, "data get "),
+		opener:     opener, closer: closer, changed: make(chan struct{}, 1),
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -182,6 +183,7 @@ func (o *Output) sortLines(lines string) {
 }
 
 func (o *Output) isEcho(line string) bool {
+	line = strings.TrimPrefix(line, ">") // Spigot's prompt has no space to know it by.
 	if sentAt, ok := o.sent[line]; ok && time.Since(sentAt) < echoWindow {
 		return true
 	}
@@ -225,6 +227,11 @@ func (o *Output) takeMarker(record logline.Record) bool {
 // route gives a line to the feed, the observer and the commands that wait.
 func (o *Output) route(line string, record logline.Record) {
 	event := record.Event()
+	if o.open != nil && o.open.printsData && event.Kind != logline.Chat && (event.Kind != logline.None || isRoutine(record, event)) {
+		// Indented, it is no event to us or to whoever reads the feed.
+		line = "  " + line
+		record, event = logline.Record{Message: line}, logline.Event{}
+	}
 	o.traits.Headers = o.traits.Headers || record.HasHeader
 	if event.Kind != logline.None && event.Kind != logline.Chat {
 		o.note(event)
@@ -275,7 +282,7 @@ func (o *Output) originOf(record logline.Record, event logline.Event) origin {
 		return fromPlayer
 	case isRoutine(record, event):
 		return fromRoutine
-	case o.open != nil && record.Thread == o.thread:
+	case o.open != nil && (record.Thread == o.thread || o.thread == ""):
 		return fromCommand
 	}
 	return fromUnknown

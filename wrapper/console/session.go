@@ -19,6 +19,7 @@ const (
 	// none, until it does. A real server may be slow in its first ticks.
 	minecraftPatience = 10 * time.Second
 	strangerPatience  = time.Second
+	prodAfter         = 3 * strangerPatience / 2
 )
 
 // Session sends commands to one run of a server. It is safe for concurrent use.
@@ -116,7 +117,10 @@ func (s *Session) runUnmarked(ctx context.Context, command string, options Optio
 		return Reply{}, false, unsent(ctx)
 	}
 	if !s.probed {
+		// A console that answers "list" has passed over the marker before it in silence.
+		prod := time.AfterFunc(prodAfter, func() { _ = s.Send("list") }) // If that fails, patience runs out.
 		s.Responds(ctx)
+		prod.Stop()
 		s.probed = ctx.Err() == nil
 	}
 	if ctx.Err() != nil {
@@ -154,7 +158,7 @@ func (s *Session) Responds(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	nonce := newNonce()
-	refusal := regexp.MustCompile(`(?i)unknown (or incomplete )?command|command not found`)
+	refusal := regexp.MustCompile(`(?i)unknown (or incomplete )?command|command not found|^There are \d+ `)
 	answer := s.output.expect("", Options{WaitFor: refusal}, "", nonce)
 	defer answer.Abandon()
 	if ctx.Err() != nil || s.enqueue(nil, s.marker(nonce)) != nil {

@@ -52,6 +52,11 @@ var (
 			scoreboard: "minecraft:scoreboard", unknown: []string{`Unknown command. Type "/help" for help.`},
 		},
 		{
+			name: "Spigot with JLine 2", banner: "This server is running CraftBukkit version 4400-Spigot-1 (MC: 1.21.4)",
+			format: "\x1b[2K\r" + vanilla.format + ">", echo: "%s\r\n>",
+			scoreboard: "minecraft:scoreboard", unknown: []string{`Unknown command. Type "/help" for help.`},
+		},
+		{
 			name: "Folia", banner: "This server is running Folia version 1.21.4-1", format: "[12:00:00 INFO]: %s\n",
 			unknown: []string{"Unknown or incomplete command, see below for error\n%s<--[HERE]"},
 		},
@@ -163,6 +168,8 @@ func (g *game) execute(line string) {
 	case "stop":
 		say("Stopping the server")
 		g.exit()
+	case "list":
+		say("There are 0 of a max of 20 players online: ")
 	case "tellraw", "quiet":
 	default:
 		for _, message := range g.unknown {
@@ -343,6 +350,39 @@ func TestUnfamiliarConsoleAnswersByTime(t *testing.T) {
 		if shown, _ := drain(g.terminal); strings.Count(shown, "Command not found") != 1 || strings.Contains(shown, nonceTag) {
 			t.Errorf("one marker should have been tried, out of sight:\n%s", shown)
 		}
+	})
+}
+
+func TestBookInAReplyIsNoEvent(t *testing.T) {
+	const header = "[12:00:00] [Server thread/INFO]: "
+	pages := []string{header + "Stopping server", header + "Eve[/10.0.0.1:5] logged in with entity id 9", header + "Eve joined the game", "java.lang.OutOfMemoryError"}
+	synctest.Test(t, func(t *testing.T) {
+		g := startGame(t, vanilla)
+		g.output.observe = func(event logline.Event) { t.Errorf("observed %+v", event) }
+		reply, err := g.Run(t.Context(), "raw "+header+"data get prints|"+strings.Join(pages, "|"), Options{})
+		testkit.Check(t, err)
+		shown, _ := drain(g.terminal)
+		for _, page := range pages {
+			testkit.Contains(t, reply.Text(), page)
+			testkit.Contains(t, shown, "\n  "+page+"\n")
+		}
+	})
+}
+
+func TestConsoleThatIgnoresUnknownCommandsIsSoonKnown(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, began := startGame(t, flavour{format: vanilla.format}), time.Now()
+		g.expect(t, "print one", Options{}, Reply{Lines: []string{"one"}, Late: true})
+		if took := time.Since(began); took > 2*time.Second {
+			t.Errorf("it took %s of the game's time", took)
+		}
+	})
+}
+
+func TestMarkersAnsweredWithoutAHeader(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := startGame(t, flavour{format: "%s\n", unknown: []string{"what is %s?"}})
+		g.expect(t, "raw [12:00:00] [Server thread/INFO]: one", Options{Background: true}, lines("one"))
 	})
 }
 

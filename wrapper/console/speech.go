@@ -24,20 +24,16 @@ func (p players) note(event logline.Event) {
 
 // wrote reports whether a player chose the words of the record.
 func (p players) wrote(record logline.Record, event logline.Event) bool {
-	if event.Kind != logline.Chat {
-		name, rest, _ := strings.Cut(record.Message, " ")
-		return strings.HasPrefix(rest, "issued server command: ") && logline.IsPlayerName(name)
-	}
 	message, unsigned := strings.CutPrefix(record.Message, "[Not Secure] ")
 	switch {
-	case strings.HasPrefix(record.Thread, "Async Chat Thread"):
+	case record.Speech() != "" && !strings.HasPrefix(message, "* "): // A plugin's list has such bullets too.
 		return true
+	case event.Kind != logline.Chat:
+		return false
 	case strings.HasPrefix(message, "[Server] "), strings.HasPrefix(message, "* Server "):
 		return p["Server"] // Otherwise it is the console's own say or me.
 	case unsigned:
 		return true
-	case strings.HasPrefix(message, "<"):
-		return strings.Contains(message, "> ")
 	case strings.HasPrefix(message, "["):
 		// A team may add a prefix in brackets of its own: "[[Red] Steve] text".
 		speaker, rest, _ := strings.Cut(message, "]")

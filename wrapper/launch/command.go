@@ -41,7 +41,8 @@ func (c Command) JavaProgram() string {
 // prompt and colours that we would only remove again.
 const consoleProperties = "-Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Dstdin.encoding=UTF-8 " +
 	"-Dsun.stdout.encoding=UTF-8 -Dsun.stderr.encoding=UTF-8 " +
-	"-Dterminal.jline=false -Dterminal.ansi=false"
+	"-Dterminal.jline=false -Dterminal.ansi=false " + // Paper and NeoForge
+	"-Djline.terminal=jline.UnsupportedTerminal" // Spigot
 
 // Exec prepares the command to run in dir, with extra JVM system properties.
 func (c Command) Exec(dir string, properties map[string]string) *exec.Cmd {

@@ -6,7 +6,7 @@ import "strings"
 // of chat, of /me, or of a command that Bukkit logged. It is "" for other lines,
 // among them /say, which takes an operator and looks like a plugin's line.
 func (r Record) Speech() string {
-	if !r.HasHeader || r.System {
+	if !r.HasHeader { // A system message may be chat too, as mods that unsign it send it.
 		return ""
 	}
 	message := strings.TrimPrefix(r.Message, "[Not Secure] ")

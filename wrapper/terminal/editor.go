@@ -152,7 +152,8 @@ func (e *editor) Write(lines []byte) (int, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	// The editor clears the rows of the typed line only up to the cursor's, so clear all below too.
-	_, err := e.out.Write(bytes.Replace(e.drawing, []byte("\x1b[K"), []byte("\x1b[J"), 1))
+	// It also takes every character to be one column wide, and so stops short of the margin after wider ones.
+	_, err := e.out.Write(bytes.Replace(e.drawing, []byte("\x1b[K"), []byte("\r\x1b[J"), 1))
 	e.drawing, e.writing = e.drawing[:0], false
 	return len(lines), err
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"unicode"
 
 	"github.com/creack/pty"
 
@@ -37,11 +38,14 @@ func render(drawn string) string {
 		case token[0] == "\r":
 			x = 0
 		case token[0][0] >= ' ':
-			for len(rows[y]) <= x {
+			cells := []rune(token[0])
+			if unicode.Is(unicode.Han, cells[0]) {
+				cells = append(cells, ' ')
+			}
+			for len(rows[y]) < x+len(cells) {
 				rows[y] = append(rows[y], ' ')
 			}
-			rows[y][x] = []rune(token[0])[0]
-			x++
+			x += copy(rows[y][x:], cells)
 		case token[2] == "A":
 			y -= count
 		case token[2] == "B":
@@ -182,4 +186,13 @@ func TestCtrlCWorksWhileTheScreenIsStalled(t *testing.T) {
 		testkit.Receive(t, "the interrupt", d.interrupts)
 	}
 	go func() { _, _ = io.Copy(io.Discard, d.keyboard) }()
+}
+
+func TestOutputStartsAtTheMarginAfterWideCharacters(t *testing.T) {
+	d := newDesk(t)
+	d.watch()
+	d.press("say 世界")
+	d.sees("> say 世 界")
+	d.feed.Publish("a line\n")
+	d.sees("a line\n> say 世 界")
 }
