@@ -69,7 +69,7 @@ type Release struct {
 	Entities Table[Entity]
 
 	// Attributes lack the "generic." and "player." prefixes of protocol 767.
-	Effects, Attributes, Menus, Components, Particles, Fluids Names
+	Effects, Attributes, Menus, Components, Particles Names
 	// Enchantments and Biomes are in vanilla's order. Data packs change it, so
 	// a client goes by the registries that its server sent.
 	Enchantments, Biomes Names
@@ -94,7 +94,6 @@ func New(facts Facts) (*Release, error) {
 		Menus:        newNames("menu", facts.Menus),
 		Components:   newNames("item component", facts.Components),
 		Particles:    newNames("particle", facts.Particles),
-		Fluids:       newNames("fluid", facts.Fluids),
 		Enchantments: newNames("enchantment", facts.Enchantments),
 		Biomes:       newNames("biome", facts.Biomes),
 		facts:        facts,

@@ -51,9 +51,6 @@ type screen struct {
 // New returns an empty inventory.
 func New(data *gamedata.Release) Inventory { return Inventory{data: data, own: new([ownSize]Stack)} }
 
-// Clone returns a snapshot.
-func (v Inventory) Clone() Inventory { return v }
-
 // Slot returns a slot of the player's own window.
 func (v *Inventory) Slot(slot int) Stack { return v.own[slot] }
 
