@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,6 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/internal/bottest"
+	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 
@@ -190,5 +192,29 @@ func TestObservationFitsWhateverHappens(t *testing.T) {
 			t.Errorf("%d bytes:\n%s", len(text), text)
 		}
 		testkit.Lacks(t, r.Call("observe", ""), "Since last time", "New chat")
+	})
+}
+
+// The bubble also fails the test if any goroutine of the hundred connections is left.
+func TestHundredRestartsWithBotsAtWork(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true, Properties: map[string]string{"view-distance": "2"}}, func(t *testing.T, r *bottest.Rig) {
+		random := rand.New(rand.NewPCG(1, 2))
+		for range 100 {
+			job := start(t, r.Bot, r.Caller(), func(a *action.Actor) error {
+				if _, err := action.Harvest(a, r.At(6, -1, 0), action.DigOptions{}); err != nil {
+					return err
+				}
+				return walkOn(a)
+			})
+			r.Step(random.IntN(100)) // Some stops come during the join.
+			r.StopServer()
+			r.Step(random.IntN(20))
+			r.StartServer()
+			job.Stop()
+			if _, panicked := errors.AsType[*safe.PanicError](job.Status().Err); panicked {
+				t.Fatal(job.Status().Err)
+			}
+		}
+		r.Call("dig_block", bottest.XYZ(r.At(6, -1, 0)), "+1 dirt")
 	})
 }

@@ -51,6 +51,9 @@ func (o *botOptions) serve(ctx context.Context) error {
 	if distance := o.fleet.Join.ViewDistance; distance < 2 || distance > 32 {
 		return fmt.Errorf("--view-distance must be from 2 to 32, not %d", distance)
 	}
+	if o.fleet.MaxBots < 1 {
+		return fmt.Errorf("--max-bots must be at least 1, not %d", o.fleet.MaxBots)
+	}
 	if o.gameData.Jar != "" {
 		cache, err := os.UserCacheDir()
 		if err != nil {

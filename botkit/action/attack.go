@@ -22,6 +22,8 @@ const (
 	maxMisses = 5
 	// fightTicks bounds a fight, unless the caller does.
 	fightTicks = 2 * 60 * 20
+	// searchTicks is how long a sight-only caller looks for a target that it has lost.
+	searchTicks = 100
 	// woundedHealth is where a bot stops fighting and runs.
 	woundedHealth = 6
 )
@@ -95,10 +97,10 @@ func breakableObject(name string) bool {
 type fight struct {
 	*Actor
 	// target is as it was last seen.
-	target      client.Entity
-	blowsBefore int32
-	deadline    int64
-	gone        bool
+	target           client.Entity
+	blowsBefore      int32
+	deadline, seenAt int64
+	gone             bool
 }
 
 func (f *fight) hits() int { return int(f.target.Blows - f.blowsBefore) }
@@ -106,8 +108,10 @@ func (f *fight) hits() int { return int(f.target.Blows - f.blowsBefore) }
 // over refreshes the target, and reports whether it is dead or gone.
 func (f *fight) over() bool {
 	now, known := f.Entity(f.target.ID)
-	if f.gone = !known; known {
-		f.target = now
+	if f.gone = !known; known && f.Sees(now) {
+		f.target, f.seenAt = now, f.Now
+	} else if known {
+		f.target.Blows, f.target.Dead = now.Blows, now.Dead
 	}
 	return f.gone || f.target.Dead
 }
@@ -117,6 +121,8 @@ func (f *fight) run(options AttackOptions) error {
 		switch {
 		case misses == maxMisses:
 			return fmt.Errorf("%d blows in a row did %s no harm; it may be protected", misses, f.Sight(f.target).Label())
+		case f.Now-f.seenAt > searchTicks:
+			return fmt.Errorf("%s is %w; it was last seen at %v", f.Sight(f.target).Label(), ErrUnseen, f.target.Pos.Pos())
 		case f.Now >= f.deadline:
 			return fmt.Errorf("gave up the fight with %s, which took too long", f.Sight(f.target).Label())
 		case f.Health <= woundedHealth && f.target.Type.Category == gamedata.Hostile && f.GameMode != client.Creative && !options.toTheEnd:
@@ -150,7 +156,7 @@ func (f *fight) round() (struck bool, err error) {
 	if err := f.arm(); err != nil || f.over() {
 		return false, err
 	}
-	if !f.canHit(f.target) {
+	if f.seenAt < f.Now || !f.canHit(f.target) {
 		return false, f.closeIn(f.target, int(min(f.deadline-f.Now, 40)))
 	}
 	f.Body.LookAt(f.target.Box().Centre())
@@ -198,7 +204,11 @@ func (a *Actor) closeIn(target client.Entity, ticks int) error {
 	}
 	return travel(a, goal, WalkOptions{Budget: chaseBudget, Until: func() bool {
 		now, known := a.Entity(target.ID)
-		return !known || now.Dead || a.canHit(now) || !a.falling() && (a.Now >= until || now.Pos.Distance(target.Pos) > 2)
+		if !known || now.Dead {
+			return true
+		}
+		seen := a.Sees(now)
+		return seen && a.canHit(now) || !a.falling() && (a.Now >= until || seen && now.Pos.Distance(target.Pos) > 2)
 	}})
 }
 

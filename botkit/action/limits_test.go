@@ -124,3 +124,21 @@ func TestFindBlocks(t *testing.T) {
 		r.Fails("get_block_info", `{"x":0,"y":-65,"z":0}`, "outside the world")
 	})
 }
+
+func TestSightOnlyLosesATargetThatHides(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Profile.Bots.SightOnly = true
+		r.Command("fill %v %v stone hollow", r.At(-9, -1, -2), r.At(-5, 3, 2))
+		r.Command("summon pig %v {NoAI:1b}", r.At(12, 0, 0))
+		hides := r.Server.Ticks() + 10
+		r.EachTick(func() {
+			if r.Server.Ticks() == hides {
+				r.Server.Command("tp @e[type=pig] -7 -60 0")
+			}
+		})
+		r.Fails("attack", `{"entity":"pig"}`, "last seen at (12, -60, 0)")
+		if x := r.Player().Pos.X; x < 8 {
+			t.Errorf("the bot went to x=%v, after what it could not see", x)
+		}
+	})
+}

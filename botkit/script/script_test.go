@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -125,5 +126,18 @@ func TestCancellingCannotBeCaught(t *testing.T) {
 		if _, err := script.Run(ctx); !errors.Is(err, stopped) {
 			t.Errorf("%q: error %v", rest, err)
 		}
+	}
+}
+
+func BenchmarkRun(b *testing.B) {
+	for _, calls := range []int{0, 1000, 10_000} {
+		b.Run(fmt.Sprint(calls, " calls"), func(b *testing.B) {
+			script := echoing(fmt.Sprintf("for (let i = 0; i < %d; i++) echo_args(i, 2, 3)", calls), nil)
+			for b.Loop() {
+				if _, err := script.Run(b.Context()); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
