@@ -11,6 +11,8 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"modernc.org/quickjs"
 
@@ -35,15 +37,12 @@ const (
 func Serve() error {
 	runtime.LockOSThread() // A priority belongs to one thread.
 	confine()
-	e := engine{output: os.Stdout, answers: make(chan string)}
-	safe.Go("script input", func() {
-		e.readAnswers(os.Stdin)
-		os.Exit(1)
-	})
+	e := engine{output: os.Stdout, input: bufio.NewReader(os.Stdin)}
 	var start toChild
-	if err := json.Unmarshal([]byte(<-e.answers), &start); err != nil {
+	if err := json.Unmarshal([]byte(e.listen()), &start); err != nil {
 		return err
 	}
+	safe.Go("the script's watchdog", e.watch)
 	if err := e.run(start); err != nil {
 		return json.NewEncoder(e.output).Encode(fromChild{Kind: kindFailed, Error: describe(err)})
 	}
@@ -51,18 +50,29 @@ func Serve() error {
 }
 
 type engine struct {
-	output  io.Writer
-	answers chan string
+	output io.Writer
+	input  *bufio.Reader
+	// turns is odd while the engine waits for the parent.
+	turns atomic.Int64
 }
 
-func (e *engine) readAnswers(input io.Reader) {
-	lines := bufio.NewReader(input)
+func (e *engine) listen() string {
+	e.turns.Add(1)
+	defer e.turns.Add(1)
+	line, err := e.input.ReadString('\n')
+	if err != nil {
+		os.Exit(1)
+	}
+	return line
+}
+
+// watch ends a script that computes for longer than a living parent would have let it.
+func (e *engine) watch() {
 	for {
-		line, err := lines.ReadString('\n')
-		if err != nil {
-			return
+		turn := e.turns.Load()
+		if time.Sleep(2 * MaxBusy); turn%2 == 0 && turn == e.turns.Load() {
+			os.Exit(1)
 		}
-		e.answers <- line
 	}
 }
 
@@ -71,7 +81,7 @@ func (e *engine) ask(args []any) (any, error) {
 	if _, err := fmt.Fprintln(e.output, args...); err != nil {
 		return nil, err
 	}
-	return <-e.answers, nil
+	return e.listen(), nil
 }
 
 // run returns only on failure: after a result, the parent ends the process.

@@ -48,7 +48,7 @@
     return given;
   }
 
-  for (const { name, params } of functions) {
+  for (const { name, params } of functions ?? []) {
     const call = (...args) => request({ kind: "call", text: name, value: named({ name, params: params ?? [] }, args) });
     globalThis[name] = globalThis[name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())] = call;
   }

@@ -141,3 +141,9 @@ func BenchmarkRun(b *testing.B) {
 		})
 	}
 }
+
+func TestScriptWithNoFunctions(t *testing.T) {
+	if got, err := (Script{Code: "6 * 7"}).Run(t.Context()); err != nil || string(got) != "42" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
