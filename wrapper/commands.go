@@ -83,7 +83,8 @@ func (s *Supervisor) notRunning() error {
 
 // noteCommand remembers a stop command, for a console that does not log one.
 func (r *run) noteCommand(command string) {
-	if strings.TrimPrefix(strings.TrimSpace(command), "/") == "stop" && !r.output.Traits().Minecraft {
-		r.evidence.stopAsked = true
+	if strings.TrimPrefix(strings.TrimSpace(command), "/") == "stop" {
+		r.evidence.stopSent = true
+		r.evidence.stopAsked = r.evidence.stopAsked || !r.output.Traits().Minecraft
 	}
 }

@@ -12,6 +12,7 @@ import (
 type Evidence struct {
 	ready       bool
 	stopAsked   bool
+	stopSent    bool   // the command went to the console, where a plugin may have ignored it
 	stopper     string // the player who asked, if one did
 	stopping    bool
 	restarting  bool
@@ -85,6 +86,8 @@ func (e *Evidence) judge(exit *Exit) (Cause, string) {
 		return CauseCrash, "crashed: Java ran out of memory"
 	case e.crashed:
 		return CauseCrash, "crashed"
+	case e.stopSent && exit.Code == 0:
+		return CauseCleanStop, stopped + " by the stop command"
 	case signalled != "" && exit.EndedBy == NoStep:
 		return CauseCleanStop, "stopped cleanly on " + signalled + " from another program"
 	case e.stopping && e.ready && (exit.Code <= 0 && exit.Signal == "" || exit.EndedBy != NoStep):

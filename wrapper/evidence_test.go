@@ -60,6 +60,19 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestUnloggedStopCountsOnlyWithAQuietExit(t *testing.T) {
+	for _, c := range []struct {
+		crashed bool
+		code    int
+		want    Cause
+	}{{false, 0, CauseCleanStop}, {true, 0, CauseCrash}, {false, 137, CauseCrash}} {
+		exit := Exit{Code: c.code}
+		if (&Evidence{ready: true, stopSent: true, crashed: c.crashed}).Explain(&exit); exit.Cause != c.want {
+			t.Errorf("%+v gave %s", c, &exit)
+		}
+	}
+}
+
 func TestRealCrashesThatExitWithZero(t *testing.T) {
 	for _, name := range []string{"paper-exception-in-server-tick-loop-1-20-4", "spigot-exception-ticking-world-1-21-4", "fabric-1-20-1-dependencies-wrong-version", "fabric-mixin-error"} {
 		if exit := verdict(testkit.ReadFile(t, testkit.RealData(t, "logs", name+".log")), Exit{}); exit.Cause != CauseCrash {

@@ -22,7 +22,7 @@ type incident struct {
 }
 
 var (
-	colourCode   = regexp.MustCompile(`§.`)
+	colourCode   = regexp.MustCompile(`§.|\x{fffd}[0-9a-fk-or]`) // In a log from Windows, § is not UTF-8.
 	pluginTag    = regexp.MustCompile(`^\[([\w.-]+)\] `)
 	tickedThing  = regexp.MustCompile(`(?m)^\s*(?:Entity Type: |Name: |Block: Block\{)(([a-z0-9_.-]+):[\w./-]+)`)
 	tickedPlace  = regexp.MustCompile(`(?m)^\s*(?:Entity's )?Block location: World: \((-?\d+),(-?\d+),(-?\d+)\)`)

@@ -46,6 +46,8 @@ func fabricRules() []rule {
 			cause: "{who} needs {range} of Minecraft, but this server is {have}.", next: "Use the build of {who} for Minecraft {have}, or set it aside with plugin_toggle."},
 		{kind: WrongDependency, severity: Fatal, listed: true, pattern: needs + other + wrong,
 			cause: "{who} needs {range} of {what}, but {have|another} is installed.", next: "Install {range} of {what}, or a build of {who} that suits the one installed."},
+		{kind: MissingDependency, severity: Fatal, listed: true, pattern: needs + `(?:mod )?(?P<what>fabric), which is missing`,
+			cause: "{who} needs {range} of fabric, which is missing. That is the mod Fabric API, not the loader.", next: "Install Fabric API, or set {who} aside with plugin_toggle, and restart."},
 		{kind: MissingDependency, severity: Fatal, listed: true, pattern: needs + other + `, which is missing`,
 			cause: "{who} needs {range} of {what}, which is missing.", next: install},
 		{kind: WrongDependency, severity: Fatal, listed: true, subject: "constraints",

@@ -81,6 +81,8 @@ var failures = []struct {
 	{crashed + "z: Ticking entity\n\tat bsr.l(SourceFile:1)\n", TickingEntity, "", "ticking an entity"},
 	{crashed + "net.minecraft.class_148: Ticking block entity\nCaused by: java.lang.Error\n\tat knot/a.Pump.tick(Pump.java:1) ~[pipes.jar:?]\n", TickingBlock, "pipes.jar", "ticking a block"},
 	{heading + "Watching Server\n\njava.lang.Error: Watchdog\n\tat java.io.RandomAccessFile.read(R.java:1)\n\tat java.net.URLClassLoader.findClass(U.java:1)\n", Watchdog, "", "the disk"},
+	{fabric + "requires any version of fabric, which is missing!\n", MissingDependency, "Gears", "Install Fabric API"},
+	{neoforge + "Mod \xa7egears\xa7r requires \xa76lib\xa7r \xa7o2 or above\xa7r\n\xa77Currently, \xa76lib\xa7r\xa77 is \xa7onot installed\n", MissingDependency, "gears", "lib 2 or above"},
 	{tickingReport, TickingEntity, "beasts", "beasts:yeti at 10, 64, -5 in minecraft:the_end"},
 	{heading + "Ticking block entity\n\njava.lang.StackOverflowError\n\n-- Block entity being ticked --\nDetails:\n\tName: pipes:pump // a.B\n\tBlock location: World: (1,2,3), Section\n", TickingBlock, "pipes", "pipes:pump at 1, 2, 3"},
 	{heading + "Exception in server tick loop\n\njava.lang.OutOfMemoryError: Java heap space\n\tat a.b.Innocent.c(I.java:1)\n-- System Details --\n\tMemory: 1 bytes (0 MiB) / 2 bytes (1 MiB) up to 3 bytes (1024 MiB)\n", OutOfMemory, "", "1024 MiB"},
