@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
 	"github.com/mcsteward/mcsteward/internal/config"
+	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper"
@@ -120,7 +121,13 @@ func (in *instance) prepare(setup install.Setup) error {
 // supervise runs the server that find names until a signal comes. started is called once it is on its way.
 func (in *instance) supervise(extra tool.Set, find func(context.Context) (launch.Command, error), started func()) error {
 	supervisor := wrapper.New(wrapper.Config{
-		Dir: in.dir, Command: find, Feed: in.feed,
+		Dir: in.dir, Feed: in.feed,
+		Command: func(ctx context.Context) (launch.Command, error) {
+			for _, fault := range properties.Misreadings(in.dir) {
+				slog.Warn(fault)
+			}
+			return find(ctx)
+		},
 		Properties: func() map[string]string { return in.host.JVMProperties() },
 		Policy:     func() wrapper.Policy { return in.settings.Load().Server.Policy() },
 		Probe: func(ctx context.Context) error {

@@ -50,7 +50,11 @@ func TestDialectsOfRealPluginsAndModsCanBeEdited(t *testing.T) {
 	}
 }
 
-func TestAValueThatTheGameWouldMisreadIsPointedOut(t *testing.T) {
-	f := newFixture(t, map[string]string{"server.properties": "motd=a\nserver-port=25565\n"})
-	testkit.Contains(t, f.done(f.Edit("server.properties", "25565", `"25570"`, false)), "line 2; write server-port=25570")
+func TestAValueThatTheGameWouldMisreadIsRefused(t *testing.T) {
+	f := newFixture(t, map[string]string{"server.properties": "motd=a\nserver-port=25565\nonline-mode=true\npvp='true'\n"})
+	f.done(f.Edit("server.properties", "motd=a", "motd=b", false))
+	for _, view := range []files.View{f.View, f.unsafe()} {
+		testkit.Fails(t, errorOf(view.Edit("server.properties", "mode=true", "mode=true ", false)), "online-mode")
+	}
+	testkit.Fails(t, errorOf(f.Edit("server.properties", "25565", `"25570"`, false)), "line 2; write server-port=25570")
 }

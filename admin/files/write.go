@@ -1,8 +1,10 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,8 +14,6 @@ import (
 	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/internal/textfile"
 )
-
-const stillBroken = " It still does not parse"
 
 // Write creates or replaces a text file, and says what it did. The file keeps its mode,
 // encoding and line ends, and a placeholder from Read keeps the secret that it stands for.
@@ -138,8 +138,8 @@ func (v View) replace(t *target, edited string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := flatten(t.secrets.finder.format, restored); err != nil && !strings.Contains(warning, stillBroken) {
-		warning = stillBroken + ", because of how a masked value is written; set that value anew."
+	if _, err := flatten(t.secrets.finder.format, restored); err != nil && warning == "" {
+		warning = " It still does not parse, because of how a masked value is written; set that value anew."
 		if _, err := flatten(t.secrets.finder.format, t.secrets.raw); err == nil {
 			return "", errors.New("a masked value would no longer parse where it now stands; leave the lines around it as they were")
 		}
@@ -183,33 +183,34 @@ func (v View) checkContent(t *target, before, after string) (warning string, err
 		if !r.wasBroken || !v.rules.UnsafeWrites && isUncheckable(t.names, after) {
 			return "", fmt.Errorf("%s would not parse as %s, so it was left as it is: %w", t.place.Given, syntax, errAfter)
 		}
-		return fmt.Sprintf("%s as %s: %v.", stillBroken, syntax, errAfter), nil
+		return fmt.Sprintf(" It still does not parse as %s: %v.", syntax, errAfter), nil
 	}
 	if err := r.checkRepeats(); err != nil {
 		return "", err
 	}
+	var misread error
 	if matches(t.place.Given, "server.properties") {
-		warning = misreadValue(after)
+		misread = checkUnderstood(r.before, after)
 	}
 	if v.rules.UnsafeWrites {
-		return warning, nil
+		return "", misread
 	}
 	readings := []revision{r}
 	if syntax == propertiesFormat && t.form.HasBOM() {
 		readings = append(readings, revision{before: withoutFirstLine(r.before, before), after: withoutFirstLine(r.after, after)})
 	}
-	return warning, checkReadings(t.names, syntax, readings)
+	return "", cmp.Or(checkReadings(t.names, syntax, readings), misread)
 }
 
-// misreadValue returns a warning about the first value of server.properties that the game would not understand.
-func misreadValue(text string) string {
+// checkUnderstood refuses a new value in server.properties that the game would read otherwise than it looks.
+func checkUnderstood(before []setting, text string) error {
 	entries, _ := properties.Scan(text) // It has been parsed.
 	for _, entry := range entries {
-		if meant := entry.Meant(); meant != entry.Value {
-			return fmt.Sprintf(" The game does not understand line %d; write %s=%s, with no quotes, spaces or comment.", entry.Line, entry.Key, meant)
+		if meant := entry.Meant(); meant != entry.Value && !slices.Contains(before, setting{path: entry.Key, value: entry.Value}) {
+			return fmt.Errorf("the game would not understand line %d; write %s=%s with no quotes, spaces or comment", entry.Line, entry.Key, meant)
 		}
 	}
-	return ""
+	return nil
 }
 
 // checkReadings checks the keys under each name of a file, and in each way in which it is read.

@@ -132,7 +132,6 @@ func TestPowerfulKeysNeedUnsafeWrites(t *testing.T) {
 		{"server.properties", "25565", "25566", true},
 		{"server.properties", "white-list=false", "white-list=true", true},
 		{"server.properties", "online-mode=true", "online-mode=false", false},
-		{"server.properties", "online-mode=true", "online-mode=true ", false},
 		{"server.properties", "online-mode=true\n", "", false},
 		{"server.properties", "motd=hi", "motd=hi\\", false},
 		{"server.properties", "25565", "25565\ronline\\u002dmode false", false},

@@ -2,12 +2,14 @@
 package properties
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +25,8 @@ const (
 type File struct {
 	name    string
 	entries map[string]Entry
+	// unseen are those that Java misses: one right behind a byte-order mark, and all of a file in UTF-16.
+	unseen []Entry
 }
 
 // LoadServer reads server.properties in the server folder dir.
@@ -53,14 +57,18 @@ func read(path string) ([]byte, error) {
 
 // Parse reads data, which errors call name. Of repeated keys the last one counts.
 func Parse(name string, data []byte) (File, error) {
-	text, _ := textfile.Decode(data)
+	text, form := textfile.Decode(data)
 	entries, err := Scan(text)
 	if err != nil {
 		return File{}, fmt.Errorf("%s %w", name, err)
 	}
 	file := File{name: name, entries: make(map[string]Entry, len(entries))}
 	for _, entry := range entries {
-		file.entries[entry.Key] = entry
+		if form.HasBOM() && (entry.Line == 1 || !bytes.HasPrefix(data, []byte("\uFEFF"))) {
+			file.unseen = append(file.unseen, entry)
+		} else {
+			file.entries[entry.Key] = entry
+		}
 	}
 	return file, nil
 }
@@ -92,44 +100,43 @@ func unquote(value string) string {
 	return value
 }
 
-// Int returns key as a whole number. It returns fallback if the key is missing or empty, and with any error.
+// Int returns key as a whole number. Like the game it returns fallback if the
+// key is missing or empty, and for anything but digits, which is an error too.
 func (f File) Int(key string, fallback int) (int, error) {
-	number, err := strconv.ParseInt(f.Word(key, strconv.Itoa(fallback)), 10, 32)
+	number, err := strconv.ParseInt(f.String(key, strconv.Itoa(fallback)), 10, 32)
 	if err != nil {
 		return fallback, f.badValue(key, "a whole number")
 	}
-	return int(number), nil
+	return int(number), f.checkSeen(key)
 }
 
 // Port is Int for a TCP port.
 func (f File) Port(key string, fallback int) (int, error) {
 	port, err := f.Int(key, fallback)
-	if err != nil || port < 0 || port > 65535 {
+	if port < 0 || port > 65535 {
 		return fallback, f.badValue(key, "a port number up to 65535")
 	}
-	return port, nil
+	return port, err
 }
 
-// Bool returns key as true or false, in any letter case. It returns fallback if the key is missing.
-// As for the game, an empty value is false, and so is any other word, which is an error too.
+// Bool returns key as true or false, in any letter case, or fallback if the key is missing.
+// As for the game, any other value is false. Unless it is empty or means false, that is an error too.
 func (f File) Bool(key string, fallback bool) (bool, error) {
-	if _, ok := f.entries[key]; !ok {
-		return fallback, nil
-	}
-	switch strings.ToLower(f.Word(key, "false")) {
-	case "true":
+	switch entry, ok := f.entries[key]; {
+	case !ok:
+		return fallback, f.checkSeen(key)
+	case strings.EqualFold(entry.Value, "true"):
 		return true, nil
-	case "false":
+	case entry.Value == "" || strings.EqualFold(entry.Meant(), "false"):
 		return false, nil
 	}
 	return false, f.badValue(key, "true or false")
 }
 
-func (f File) badValue(key, want string) error {
-	entry := f.entries[key]
-	hint := ""
-	if strings.Contains(entry.Value, "#") {
-		hint = "; a comment needs a line of its own"
+func (f File) checkSeen(key string) error {
+	_, isSeen := f.entries[key]
+	if at := slices.IndexFunc(f.unseen, func(entry Entry) bool { return entry.Key == key }); at >= 0 && !isSeen {
+		return f.unseenError(f.unseen[at])
 	}
-	return fmt.Errorf("%s line %d: %s must be %s, not %q%s", f.name, entry.Line, key, want, entry.Value, hint)
+	return nil
 }

@@ -49,10 +49,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"clean":    clean,
 		"CRLF":     strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":       strings.ReplaceAll(clean, "\n", "\r"),
-		"BOM":      "\uFEFF" + clean,
+		"BOM":      "\uFEFF#Minecraft server properties\n" + clean,
 		"Latin-1":  strings.ReplaceAll(clean, "é", "\xe9"),
-		"UTF-16":   "\xff\xfe" + strings.Join(strings.Split(strings.ReplaceAll(clean, "é", "\xe9"), ""), "\x00") + "\x00",
-		"quoted":   "server-port = \"25570\" \nonline-mode='FALSE'\nmotd=Caf\\u00e9",
 		"repeated": "server-port=1\n" + clean,
 	} {
 		file, err := properties.Parse("server.properties", []byte(text))
@@ -75,10 +73,10 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 	_, e := properties.Parse("x.properties", []byte("\nlevel-name=C:\\users\\me"))
 	for want, err := range map[string]error{
 		`server.properties line 1: a must be a whole number, not "25,565"`: a,
-		"line 2: b must be a port":          b,
-		"line 3: c must be true or false":   c,
-		"a comment needs a line of its own": d,
-		`x.properties line 2: \u must be`:   e,
+		"line 2: b must be a port":        b,
+		"line 3: c must be true or false": c,
+		"write d=20 with no":              d,
+		`x.properties line 2: \u must be`: e,
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -98,29 +96,32 @@ func TestLoad(t *testing.T) {
 	}
 }
 
-func TestMendServerLeavesWhatTheGameReadsAsMeant(t *testing.T) {
-	const text = "motd=\"5\" # of 7\nrcon.password=\"123\"\nlevel-seed='7'\nresource-pack=a #b\n"
-	for saved, want := range map[string]string{
-		"\uFEFFserver-port=25570\r\n":                                 "server-port=25570\n",
-		"\xff\xfea\x00=\x001\x00":                                     "a=1",
-		"server-port = \"25570\"\n" + text:                            "server-port = 25570\n" + text,
-		"online-mode=true \nwhite-list='true' # keep\nserver-ip=::1 ": "online-mode=true\nwhite-list=true\nserver-ip=::1",
-		"motd=Caf\xe9\r\nonline-mode=yes\r\n":                         "motd=Caf\xe9\r\nonline-mode=yes\r\n",
+func TestWhatTheGameMisreadsIsReadItsWayAndNamed(t *testing.T) {
+	for _, c := range []struct {
+		text   string
+		port   int
+		online bool
+		fault  string
+	}{
+		{"motd=\"5\" # of 7\nrcon.password='1'\nonline-mode='false'\nserver-port=+7", 7, false, ""},
+		{"\nserver-port=\"25570\"", 25565, true, "line 2: server-port is `\"25570\"`, and the game does not understand it; write server-port=25570"},
+		{"server-port=25570 # mine", 25565, true, "write server-port=25570"},
+		{"online-mode=true ", 25565, false, "takes it for false; write online-mode=true"},
+		{"online-mode=yes", 25565, false, "takes it for false"},
+		{"\uFEFFserver-port=25570\nonline-mode=false", 25565, false, "line 1: a byte-order mark hides server-port"},
+		{"\xff\xfe" + strings.Join(strings.Split("#\nonline-mode=false", ""), "\x00") + "\x00", 25565, true, "line 2: a byte-order mark hides online-mode"},
 	} {
 		dir := t.TempDir()
-		testkit.WriteFiles(t, dir, map[string]string{"server.properties": saved})
-		properties.MendServer(dir)
-		if got := testkit.ReadFile(t, dir, "server.properties"); got != want {
-			t.Errorf("%q became %q", saved, got)
+		testkit.WriteFiles(t, dir, map[string]string{"server.properties": c.text})
+		file, err := properties.LoadServer(dir)
+		testkit.Check(t, err)
+		port, errPort := file.Port("server-port", 25565)
+		online, errOnline := file.Bool("online-mode", true)
+		faults := strings.Join(properties.Misreadings(dir), "\n")
+		isClean := c.fault == ""
+		if port != c.port || online != c.online || !strings.Contains(faults, c.fault) || isClean != (faults == "") || isClean != (errPort == nil && errOnline == nil) {
+			t.Errorf("%q: %d, %t, %v, %v, %s", c.text, port, online, errPort, errOnline, faults)
 		}
-	}
-}
-
-func TestAnyOtherWordIsFalseAsForTheGame(t *testing.T) {
-	file, err := properties.Parse("server.properties", []byte("online-mode=yes"))
-	testkit.Check(t, err)
-	if online, err := file.Bool("online-mode", true); online || err == nil {
-		t.Errorf("%t, %v", online, err)
 	}
 }
 
