@@ -197,7 +197,7 @@ func (v View) checkContent(t *target, before, after string) (warning string, err
 	}
 	readings := []revision{r}
 	if syntax == propertiesFormat && t.form.HasBOM() {
-		readings = append(readings, revision{before: withoutFirstLine(r.before, before), after: withoutFirstLine(r.after, after)})
+		readings = append(readings, revision{before: behindMark(before), after: behindMark(after)})
 	}
 	return "", cmp.Or(checkReadings(t.names, syntax, readings), misread)
 }
@@ -238,12 +238,10 @@ func isUncheckable(names []string, text string) bool {
 	return false
 }
 
-// withoutFirstLine drops the setting that the game misses because a byte-order mark sticks to its key.
-func withoutFirstLine(settings []setting, text string) []setting {
-	if entries, _ := properties.Scan(text); len(entries) > 0 && entries[0].Line == 1 {
-		return settings[1:]
-	}
-	return settings
+// behindMark returns the properties that the game finds behind a byte-order mark, which makes a key of the first line, comment or not.
+func behindMark(text string) []setting {
+	settings, _ := flatten(propertiesFormat, "\uFEFF"+text) // An error has been met without the mark.
+	return settings[min(1, len(settings)):]
 }
 
 // commit keeps the old version first, so that there is no moment at which it exists nowhere.

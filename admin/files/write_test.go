@@ -165,6 +165,7 @@ func TestAKeyCannotHideBehindAByteOrderMark(t *testing.T) {
 	f := newFixture(t, map[string]string{"server.properties": "\uFEFFmotd=hi\nwhite-list=true\n"})
 	testkit.Fails(t, errorOf(f.Write("server.properties", "white-list=true\nmotd=hi\n")), "white-list")
 	testkit.Fails(t, errorOf(f.Edit("server.properties", "motd=hi", "level-name=plugins", false)), "level-name")
+	testkit.Fails(t, errorOf(f.Write("server.properties", "#\\\nwhite-list=true\nmotd=hi\n")), "white-list")
 	f.done(f.Edit("server.properties", "=hi", "=ho", false))
 }
 
