@@ -20,6 +20,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
   settings:
+    errcheck:
+      # It has already asserted the failure that it hands back.
+      exclude-functions: ["(*github.com/mcsteward/mcsteward/internal/bottest.Rig).Fails"]
     nolintlint:
       require-explanation: true
       require-specific: true
