@@ -21,6 +21,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/status"
 	"github.com/mcsteward/mcsteward/admin/worlds"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
+	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
@@ -87,6 +88,9 @@ func (d Doctor) Diagnose(ctx context.Context) (Diagnosis, error) {
 	x.examineLastRun(limited)
 	if !slices.ContainsFunc(x.Findings, isFatal) {
 		x.examineEarlierRun(limited)
+	}
+	for _, fault := range properties.Misreadings(d.Dir.Dir()) {
+		x.note("%s.", fault)
 	}
 	return x.Diagnosis, ctx.Err()
 }

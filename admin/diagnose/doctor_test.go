@@ -156,6 +156,11 @@ func TestAnExitThatTheLogDoesNotExplain(t *testing.T) {
 	expectOne(t, diagnose(t, report, files, nil).Findings, Crash, "", "hs_err_pid")
 }
 
+func TestALineThatTheGameMisreadsIsNoted(t *testing.T) {
+	found := diagnose(t, stopped(), map[string]string{"server.properties": "white-list=true \n"}, nil)
+	testkit.Contains(t, strings.Join(found.Notes, ""), "write white-list=true")
+}
+
 func TestARunningServer(t *testing.T) {
 	report := status.Report{Status: wrapper.Status{State: wrapper.Running}}
 	pastMidnight := map[string]string{logs.Latest: infoLine + "<Ann> hi\n", "logs/2026-01-01-1.log": started + enabling + "java.lang.Error\n" + done}
