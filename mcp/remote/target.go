@@ -79,8 +79,11 @@ func (e *UnreachableError) Error() string { return e.reason }
 
 type tokenSender struct {
 	target Target
-	base   http.RoundTripper
+	base   *http.Transport
 }
+
+// CloseIdleConnections is what http.Client's method of that name calls.
+func (s tokenSender) CloseIdleConnections() { s.base.CloseIdleConnections() }
 
 func (s tokenSender) RoundTrip(request *http.Request) (*http.Response, error) {
 	if s.target.Token != "" {
