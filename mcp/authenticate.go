@@ -39,6 +39,7 @@ func (e *Endpoint) authenticate(w http.ResponseWriter, r *http.Request, site *Si
 			return seat
 		}
 	}
+	w.Header().Set("Connection", "close") // Strangers keep none of the limited connections.
 	// A request with no token guesses nothing, and OAuth clients begin with one.
 	guessed := bearer != "" || r.Header.Get("X-MCP-Token") != ""
 	if !e.LoginFailed(r) && guessed {

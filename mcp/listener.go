@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/net/netutil"
+
 	"github.com/mcsteward/mcsteward/internal/safe"
 )
 
@@ -24,6 +26,9 @@ const (
 	idleTimeout    = 5 * time.Minute
 	maxHeaderBytes = 64 << 10
 )
+
+// maxConnections keeps memory and descriptors for the game. Further clients wait their turn.
+const maxConnections = 4096
 
 // Listener serves a handler at an address that can change. It is safe for concurrent use.
 type Listener struct {
@@ -99,7 +104,7 @@ func (l *Listener) serve(socket net.Listener) {
 		}
 	}
 	b.socket = socket
-	socket = impatientListener{socket}
+	socket = impatientListener{netutil.LimitListener(socket, maxConnections)}
 	if b.secure {
 		socket = tls.NewListener(socket, &tls.Config{
 			GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) { return l.tls.Load(), nil },
