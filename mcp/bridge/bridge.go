@@ -51,7 +51,7 @@ func Serve(ctx context.Context, locate func() (remote.Target, error)) error {
 		defer close(closed)
 		b.keep(ctx)
 	})
-	err := b.server.Run(ctx, &sdk.StdioTransport{})
+	err := b.server.Run(ctx, mcp.Stdio())
 	cancel()
 	<-closed
 	return err
