@@ -33,6 +33,8 @@ type unknownToolError struct{ name, hint string }
 func (e unknownToolError) Error() string { return fmt.Sprintf("unknown tool %.60q%s", e.name, e.hint) }
 
 func (s *seat) callTool(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	ctx, release := s.inSession.bind(ctx, call.Session.ID())
+	defer release()
 	progress := newProgressRelay(ctx, call)
 	result, err := s.answer(ctx, request{call.Params.Name, call.Params.Arguments, audit.ViaCall, progress.report})
 	progress.finish()

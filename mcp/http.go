@@ -132,6 +132,9 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (e *Endpoint) route(w http.ResponseWriter, r *http.Request, site *Site, seat *seat) {
 	switch r.URL.Path {
 	case site.Path, site.Path + "/", DefaultPath, DefaultPath + "/":
+		if r.Method == http.MethodDelete {
+			seat.inSession.end(r.Header.Get("Mcp-Session-Id"))
+		}
 		e.streamable.ServeHTTP(w, r)
 	case legacyStreamPath:
 		e.legacy.serveStream(w, r, seat)

@@ -31,10 +31,11 @@ type seat struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 
-	calls   atomic.Pointer[rate.Limiter]
-	running atomic.Int32
-	pages   pageStore
-	updates subscriptions
+	calls     atomic.Pointer[rate.Limiter]
+	running   atomic.Int32
+	pages     pageStore
+	updates   subscriptions
+	inSession sessionCalls
 
 	mu sync.Mutex
 	// server is nil until the token is first used, which keeps start-up short.
