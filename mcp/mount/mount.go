@@ -4,16 +4,16 @@ package mount
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
-	"os"
-	"os/exec"
 	"reflect"
 	"regexp"
 	"sync"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/time/rate"
 
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/mcp/remote"
@@ -25,7 +25,11 @@ const (
 	// maxNameBytes is the longest tool name that every client takes.
 	maxNameBytes = 64
 	listTimeout  = 30 * time.Second
+	// warningGap keeps a server that fails again and again from filling the console.
+	warningGap = 10 * time.Minute
 )
+
+var errUnmounted = errors.New("the server was unmounted during the call")
 
 // Server is where a mounted server is: a Command to run in Dir, or else a Target.
 type Server struct {
@@ -51,6 +55,9 @@ type mounted struct {
 	link    *remote.Link
 	// stale asks for the listing to be fetched again.
 	stale  chan struct{}
+	stderr lastWords
+	// ctx ends when the server is unmounted.
+	ctx    context.Context
 	cancel context.CancelFunc
 	done   sync.WaitGroup
 }
@@ -79,12 +86,19 @@ func (t *Table) Set(servers map[string]Server) {
 
 func start(prefix string, server Server, publish func([]tool.Tool)) *mounted {
 	m := &mounted{prefix: prefix, server: server, publish: publish, stale: make(chan struct{}, 1)}
-	m.link = remote.NewLink(server.transport, remote.Events{ListsChanged: m.markStale})
+	m.link = remote.NewLink(m.transport, remote.Events{ListsChanged: m.markStale})
 	ctx, cancel := context.WithCancel(context.Background())
-	m.cancel = cancel
+	m.ctx, m.cancel = ctx, cancel
+	warnings := rate.NewLimiter(rate.Every(warningGap), 3)
 	m.spawn(func() {
 		m.link.Keep(ctx, func(*sdk.ClientSession) { m.markStale() }, func(err error) {
-			slog.Warn("a mounted server is not answering", "mount", prefix, "error", err)
+			details := []any{"mount", prefix, "error", err}
+			if words := m.stderr.take(); words != "" {
+				details = append(details, "stderr", words)
+			}
+			if warnings.Allow() {
+				slog.Warn("a mounted server is not answering", details...)
+			}
 			m.markStale()
 		})
 	})
@@ -114,18 +128,6 @@ func (m *mounted) markStale() {
 	case m.stale <- struct{}{}:
 	default:
 	}
-}
-
-func (s Server) transport() (sdk.Transport, error) {
-	if len(s.Command) == 0 {
-		return s.Target.Transport()
-	}
-	command := exec.Command(s.Command[0], s.Command[1:]...)
-	command.Dir, command.Env = s.Dir, os.Environ()
-	for name, value := range s.Env {
-		command.Env = append(command.Env, name+"="+value)
-	}
-	return &sdk.CommandTransport{Command: command}, nil
 }
 
 // list returns the tools that the server offers now.
@@ -162,6 +164,14 @@ func (m *mounted) adopt(offered *sdk.Tool) tool.Tool {
 	}
 	schema, _ := json.Marshal(offered.InputSchema) // It was decoded from JSON.
 	return tool.Tool{Spec: spec, RawInput: schema, Run: func(ctx context.Context, call *tool.Call, args json.RawMessage) (tool.Result, error) {
-		return m.link.Invoke(ctx, offered.Name, args, call.Report)
+		// Closing the link waits for its calls, and a reload or shutdown waits for that.
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(m.ctx, cancel)()
+		result, err := m.link.Invoke(ctx, offered.Name, args, call.Report)
+		if err != nil && m.ctx.Err() != nil {
+			err = errUnmounted
+		}
+		return result, err
 	}}
 }
