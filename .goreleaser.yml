@@ -14,6 +14,9 @@ builds:
     ldflags: ["-s -w -X github.com/mcsteward/mcsteward/internal/version.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
     targets: [linux_amd64]
+    hooks:
+      # -trimpath lets this share the build's cache.
+      post: go run -trimpath ./cmd/mcsteward bundle --binary "{{ .Path }}" --release {{ .Version }} --out dist/mcsteward_{{ .Version }}_{{ .Os }}_{{ .Arch }}.mcpb
   - <<: *build
     id: others
     # .ci/packaging has time for one platform only.
@@ -56,3 +59,7 @@ nfpms:
 
 checksum:
   name_template: checksums.txt
+  extra_files: &bundles [{glob: dist/*.mcpb}]
+
+release:
+  extra_files: *bundles
