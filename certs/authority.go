@@ -72,6 +72,17 @@ func openAuthority(dir string) (*authority, error) {
 	return a, nil
 }
 
+// IsLocalCA reports whether a PEM file holds one instance's CA and nothing else.
+// A file of several, as for a network, needs host names to tell the instances apart.
+func IsLocalCA(file []byte) bool {
+	block, rest := pem.Decode(file)
+	if another, _ := pem.Decode(rest); block == nil || another != nil {
+		return false
+	}
+	certificate, err := x509.ParseCertificate(block.Bytes)
+	return err == nil && slices.Contains(certificate.PermittedDNSDomains, OwnName)
+}
+
 func parseKey(keyPEM []byte) (*ecdsa.PrivateKey, error) {
 	block, _ := pem.Decode(keyPEM)
 	if block == nil {
@@ -123,7 +134,7 @@ func (a *authority) cover(names []string) error {
 	}
 	if a.certificate != nil {
 		template.RawSubject = a.certificate.RawSubject
-		slog.Warn(CAFile+" was reissued; give clients on other machines the new copy", "newNames", missing)
+		slog.Warn(CAFile+" was reissued; clients that connect without mcsteward's bridge need the new copy", "newNames", missing)
 	}
 	var addresses []net.IP
 	template.PermittedDNSDomains, addresses = splitNames(names)
@@ -144,11 +155,8 @@ func (a *authority) cover(names []string) error {
 	return err
 }
 
-// issue returns a new leaf for names. Its key never leaves memory.
+// issue returns a new leaf for names, which the CA must cover. Its key never leaves memory.
 func (a *authority) issue(names []string) (*tls.Certificate, error) {
-	if err := a.cover(names); err != nil {
-		return nil, fmt.Errorf("issuing the local CA: %w", err)
-	}
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err

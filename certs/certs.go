@@ -4,6 +4,7 @@ package certs
 
 import (
 	"crypto/tls"
+	"fmt"
 	"log/slog"
 	"path/filepath"
 	"slices"
@@ -95,19 +96,21 @@ func (s *Source) certificateFor(hello *tls.ClientHelloInfo) (*tls.Certificate, e
 	switch {
 	case s.acme != nil && strings.EqualFold(hello.ServerName, s.domain):
 		return s.publicCertificate(hello)
-	case s.owners != nil && hello.ServerName != OwnName:
+	case hello.ServerName == OwnName:
+		return s.local.current([]string{OwnName})
+	case s.owners != nil:
 		return s.owners.current(), nil
 	}
-	return s.local.current()
+	return s.local.current(s.local.names)
 }
 
-// localLeaf is the certificate from the local CA, renewed by the first handshake that finds it old.
+// localLeaf holds the certificates from the local CA, each renewed by the first handshake that finds it old.
 type localLeaf struct {
 	names []string
 
 	mu        sync.Mutex
 	authority *authority
-	leaf      *tls.Certificate
+	leaves    map[string]*tls.Certificate // by their names
 }
 
 func openLocalLeaf(options Options) (*localLeaf, error) {
@@ -115,7 +118,7 @@ func openLocalLeaf(options Options) (*localLeaf, error) {
 	if err != nil {
 		return nil, err
 	}
-	local := &localLeaf{authority: authority, names: slices.Concat(loopbackNames, options.Names)}
+	local := &localLeaf{authority: authority, names: slices.Concat(loopbackNames, options.Names), leaves: map[string]*tls.Certificate{}}
 	if options.Remote {
 		reissuing := !authority.permitsRemoteAddress() || slices.ContainsFunc(local.names, func(name string) bool { return !authority.permits(name) })
 		for _, name := range MachineNames() {
@@ -124,21 +127,25 @@ func openLocalLeaf(options Options) (*localLeaf, error) {
 			}
 		}
 	}
-	_, err = local.current()
+	_, err = local.current(local.names)
 	return local, err
 }
 
-func (l *localLeaf) current() (*tls.Certificate, error) {
+func (l *localLeaf) current(names []string) (*tls.Certificate, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.leaf == nil || time.Until(l.leaf.Leaf.NotAfter) < renewBefore {
-		leaf, err := l.authority.issue(l.names)
-		if err != nil {
-			return nil, err
-		}
-		l.leaf = leaf
+	key := strings.Join(names, " ")
+	if leaf := l.leaves[key]; leaf != nil && time.Until(leaf.Leaf.NotAfter) >= renewBefore {
+		return leaf, nil
 	}
-	return l.leaf, nil
+	if err := l.authority.cover(l.names); err != nil {
+		return nil, fmt.Errorf("issuing the local CA: %w", err)
+	}
+	leaf, err := l.authority.issue(names)
+	if err == nil {
+		l.leaves[key] = leaf
+	}
+	return leaf, err
 }
 
 // publicCertificate tells the owner why ACME failed, which the client's handshake error cannot.

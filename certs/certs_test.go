@@ -36,9 +36,13 @@ func verify(source *Source, ca []byte, name string) error {
 	if err != nil {
 		return err
 	}
+	return verifyLeaf(served, ca, name)
+}
+
+func verifyLeaf(served *tls.Certificate, ca []byte, name string) error {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(ca)
-	_, err = served.Leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: name})
+	_, err := served.Leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: name})
 	return err
 }
 
@@ -65,8 +69,9 @@ func TestStolenCAKeyCannotVouchForOtherSites(t *testing.T) {
 	source := open(t, Options{Dir: dir, Remote: true})
 	ca := readCA(t, dir)
 	for _, name := range []string{"bank.example.com", "198.51.100.1", "2001:db8::1"} {
-		source.local.names, source.local.leaf = []string{name}, nil
-		if err := verify(source, ca, name); err == nil || !strings.Contains(err.Error(), "not authorized") {
+		forged, err := source.local.authority.issue([]string{name})
+		testkit.Check(t, err)
+		if err := verifyLeaf(forged, ca, name); err == nil || !strings.Contains(err.Error(), "not authorized") {
 			t.Errorf("a leaf for %s gave %v", name, err)
 		}
 	}
@@ -75,7 +80,9 @@ func TestStolenCAKeyCannotVouchForOtherSites(t *testing.T) {
 func TestNewNameReissuesTheCA(t *testing.T) {
 	dir := t.TempDir()
 	open(t, Options{Dir: dir})
+	former := readCA(t, dir)
 	source := open(t, Options{Dir: dir, Names: []string{"mc.example.org"}})
+	testkit.Check(t, verify(source, former, OwnName))
 	testkit.Check(t, verify(source, readCA(t, dir), "mc.example.org"))
 }
 
@@ -94,7 +101,8 @@ func TestOwnersFilesAreFollowed(t *testing.T) {
 	// renew writes a new pair, or only its certificate, and returns its issuer.
 	renew := func(withKey bool) []byte {
 		issuer := t.TempDir()
-		pair := open(t, Options{Dir: issuer}).local.leaf
+		pair, err := open(t, Options{Dir: issuer}).certificateFor(&tls.ClientHelloInfo{})
+		testkit.Check(t, err)
 		key, err := x509.MarshalECPrivateKey(pair.PrivateKey.(*ecdsa.PrivateKey))
 		testkit.Check(t, err)
 		files := map[string]string{"cert.pem": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]}))}

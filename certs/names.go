@@ -4,14 +4,13 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// OwnName is the server name that mcsteward's own clients ask for. It always
-// gets a leaf of the local CA, whatever certificate other clients get.
+// OwnName is the server name that mcsteward's own clients ask for. It gets a leaf
+// of the local CA with that name alone, which every copy of the CA permits, however old.
 const OwnName = "mcsteward.localhost"
 
 var loopbackNames = []string{"localhost", OwnName, "127.0.0.1", "::1"}
@@ -57,27 +56,4 @@ func MachineNames() []string {
 		names = append(names, strings.ToLower(host))
 	}
 	return names
-}
-
-// RemoteNames returns the names under which another machine can verify the
-// endpoint, the likeliest first. Unlike Open, it changes nothing.
-func RemoteNames(options Options) ([]string, error) {
-	switch {
-	case options.ACME.Domain != "":
-		return []string{options.ACME.Domain}, nil
-	case options.CertFile != "":
-		files, err := openOwnersFiles(options.CertFile, options.KeyFile)
-		if err != nil {
-			return nil, err
-		}
-		return slices.DeleteFunc(slices.Clone(files.loaded.Leaf.DNSNames), func(name string) bool { return !ValidName(name) }), nil
-	}
-	if _, err := os.Stat(filepath.Join(options.Dir, CAFile)); err != nil {
-		return nil, err
-	}
-	authority, err := openAuthority(options.Dir)
-	if err != nil {
-		return nil, err
-	}
-	return slices.DeleteFunc(slices.Concat(options.Names, MachineNames()), func(name string) bool { return !authority.permits(name) }), nil
 }

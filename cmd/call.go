@@ -1,14 +1,19 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
+	"sync"
+	"syscall"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -23,12 +28,13 @@ func callCommand() *cobra.Command {
 		Short: "Call one tool, or list the tools",
 		Example: `  mcsteward call server_command command="time set day"
   mcsteward call move_to_position x=10 z=-20
-  mcsteward call look --image view.png`,
+  mcsteward call look --image view.png
+  mcsteward call find_blocks --help`,
 	}
 	flags := addEndpointFlags(command)
 	image := command.Flags().String("image", "", "where to save a picture that the tool returns (default a temporary file)")
 	command.RunE = func(command *cobra.Command, words []string) error {
-		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt)
+		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		link := remote.LinkTo(flags.locate, remote.Events{})
 		defer link.Close()
@@ -40,13 +46,43 @@ func callCommand() *cobra.Command {
 			return err
 		}
 		result, err := link.Invoke(ctx, words[0], args, func(progress tool.Progress) { command.PrintErrln(progress.Message) })
-		if err != nil {
-			return err
+		if ctx.Err() != nil {
+			return errors.New("interrupted; the call is cancelled")
+		} else if err == nil {
+			fmt.Fprintln(command.OutOrStdout(), result.Text)
 		}
-		fmt.Fprintln(command.OutOrStdout(), result.Text)
-		return saveImages(command, result.Images, *image)
+		return errors.Join(err, saveImages(command, result.Images, *image))
 	}
+	generalHelp := command.HelpFunc()
+	command.SetHelpFunc(func(command *cobra.Command, words []string) {
+		if name := command.Flags().Arg(0); name == "" || !describeTool(command, flags, name) {
+			generalHelp(command, words)
+		}
+	})
 	return command
+}
+
+// describeTool prints a tool's arguments, and reports whether the endpoint lists it.
+func describeTool(command *cobra.Command, flags *endpointFlags, name string) bool {
+	link := remote.LinkTo(flags.locate, remote.Events{})
+	defer link.Close()
+	listed, err := link.Summary(command.Context(), name)
+	if err != nil || listed.Name == "" {
+		return false
+	}
+	table := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "%s: %s\n", listed.Name, listed.Description)
+	for _, key := range slices.Sorted(maps.Keys(listed.Arguments)) {
+		argument := listed.Arguments[key]
+		kind := cmp.Or(string(argument.Enum), string(argument.Type))
+		if slices.Contains(listed.Required, key) {
+			kind += ", required"
+		} else if argument.Default != nil {
+			kind += ", default " + string(argument.Default)
+		}
+		fmt.Fprintf(table, "  %s=\t%s\t%s\n", key, kind, argument.Description)
+	}
+	return table.Flush() == nil
 }
 
 func listTools(ctx context.Context, out io.Writer, link *remote.Link) error {
@@ -63,22 +99,22 @@ func listTools(ctx context.Context, out io.Writer, link *remote.Link) error {
 // as a string, but a mounted server's may not, so the tool's schema decides.
 func callArguments(ctx context.Context, link *remote.Link, toolName string, words []string) (json.RawMessage, error) {
 	args := map[string]json.RawMessage{}
-	var types map[string]tool.Type
+	summary := sync.OnceValues(func() (remote.Summary, error) { return link.Summary(ctx, toolName) })
 	for _, word := range words {
 		key, value, paired := strings.Cut(word, "=")
 		if !paired || args[key] != nil {
 			return nil, fmt.Errorf("each argument is key=value, once, but one is %.60q; put a value with spaces in quotes", word)
 		}
-		if json.Valid([]byte(value)) && types == nil {
-			var err error
-			if types, err = link.ArgumentTypes(ctx, toolName); err != nil {
-				return nil, err
-			}
+		args[key], _ = json.Marshal(value) // Strings always marshal.
+		if !json.Valid([]byte(value)) {
+			continue
 		}
-		if kind := types[key]; kind != "" && kind != tool.String && json.Valid([]byte(value)) {
+		listed, err := summary()
+		if err != nil {
+			return nil, err
+		}
+		if kind := listed.Arguments[key].Type; kind != "" && kind != tool.String {
 			args[key] = json.RawMessage(value)
-		} else {
-			args[key], _ = json.Marshal(value) // Strings always marshal.
 		}
 	}
 	return json.Marshal(args)

@@ -18,11 +18,13 @@ import (
 	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/mcp/clients"
 	"github.com/mcsteward/mcsteward/mcp/remote"
+	"github.com/mcsteward/mcsteward/systemd"
 )
 
 func connectCommand() *cobra.Command {
 	var profiles []string
 	var elsewhere bool
+	var address string
 	command := &cobra.Command{
 		Use:       "connect CLIENT",
 		Short:     "Print the set-up for an MCP client",
@@ -32,6 +34,7 @@ func connectCommand() *cobra.Command {
 	dir := dirFlag(command)
 	command.Flags().StringSliceVar(&profiles, "profile", nil, "the profiles to connect as (default admin and player)")
 	command.Flags().BoolVar(&elsewhere, "remote", false, "the client is on another machine; the set-up then holds the tokens")
+	command.Flags().StringVar(&address, "url", "", "the endpoint's address as the client sees it, as through Docker or ssh -L; implies --remote")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if len(args) != 1 {
 			return errors.New("name one client: " + strings.Join(clients.Names, ", "))
@@ -40,7 +43,14 @@ func connectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		setup, err := clientSetup(settings, args[0], profiles, elsewhere)
+		if address == "" && elsewhere {
+			if address, err = networkURL(settings); err != nil {
+				return err
+			}
+		} else if address == "" && borrowsAccount(settings.Dir) {
+			address = localURL(settings)
+		}
+		setup, err := clientSetup(settings, args[0], profiles, address)
 		if err != nil {
 			return err
 		}
@@ -51,7 +61,15 @@ func connectCommand() *cobra.Command {
 	return command
 }
 
-func clientSetup(settings *config.Config, client string, profiles []string, elsewhere bool) (clients.Setup, error) {
+// borrowsAccount reports whether the user came through sudo, and so has a client that cannot read the folder.
+func borrowsAccount(dir string) bool {
+	user := os.Getenv("SUDO_USER")
+	owner, err := systemd.Owner(config.StateDir(dir))
+	return user != "" && err == nil && owner != user
+}
+
+// clientSetup holds no token unless there is an address, which is for a client that cannot read the folder.
+func clientSetup(settings *config.Config, client string, profiles []string, address string) (clients.Setup, error) {
 	if profiles == nil {
 		profiles = slices.DeleteFunc([]string{"admin", "player"}, func(name string) bool { return settings.Access[name].Token == "" })
 	}
@@ -62,7 +80,7 @@ func clientSetup(settings *config.Config, client string, profiles []string, else
 		}
 		profiles = []string{only}
 	}
-	bridge, preparation, err := bridgeCommand(settings, elsewhere)
+	bridge, preparation, err := bridgeCommand(settings, address)
 	if err != nil {
 		return clients.Setup{}, err
 	}
@@ -73,7 +91,7 @@ func clientSetup(settings *config.Config, client string, profiles []string, else
 			return clients.Setup{}, err
 		}
 		entry := clients.Entry{Profile: profile, Command: append(slices.Clone(bridge), "--profile", profile)}
-		if elsewhere {
+		if address != "" {
 			entry.Command, entry.Env = bridge, map[string]string{tokenVariable: token}
 		}
 		entries = append(entries, entry)
@@ -83,46 +101,47 @@ func clientSetup(settings *config.Config, client string, profiles []string, else
 		publicURL = settings.PublicURL + settings.MCPPath
 	}
 	setup, err := clients.For(client, entries, publicURL)
-	setup.Where = preparation + setup.Where
+	if setup.Paste != publicURL {
+		setup.Where = preparation + setup.Where
+	}
 	return setup, err
 }
 
 // bridgeCommand returns how a client starts the bridge, and what its user must do first.
-func bridgeCommand(settings *config.Config, elsewhere bool) (command []string, preparation string, err error) {
-	if !elsewhere {
+func bridgeCommand(settings *config.Config, address string) (command []string, preparation string, err error) {
+	if address == "" {
 		self, err := lastingExecutable(settings.Dir)
 		return []string{self, "stdio", "--dir", settings.Dir}, "", err
 	}
-	preparation = "Install mcsteward on the client's machine, on its PATH. Keep this set-up private: it holds tokens.\n"
-	if settings.PublicURL != "" {
-		return []string{"mcsteward", "stdio", "--url", settings.PublicURL + settings.MCPPath}, preparation, nil
+	if err := remote.CheckURL(address, true); err != nil {
+		return nil, "", err
 	}
-	address, err := networkURL(settings)
 	command = []string{"mcsteward", "stdio", "--url", address}
-	if err != nil || !settings.SSL.Enabled || settings.SSL.CertFile+settings.SSL.ACMEDomain != "" {
-		return command, preparation, err
+	preparation = "The client needs mcsteward on its PATH. Keep this set-up private: it holds tokens.\n"
+	if !settings.SSL.Enabled || address == settings.PublicURL+settings.MCPPath {
+		return command, preparation, nil
 	}
 	ca, err := os.ReadFile(caPath(settings))
 	// The CA travels inside the set-up, so that there is no file to copy and no path to mend.
 	return append(command, "--ca", remote.InlineCA(ca)), preparation, err
 }
 
-// networkURL returns the endpoint's address under a name that its certificate has.
+// networkURL returns the likeliest address under which another machine reaches the endpoint.
 func networkURL(settings *config.Config) (string, error) {
+	if settings.PublicURL != "" {
+		return settings.PublicURL + settings.MCPPath, nil
+	}
 	if mcp.IsLoopback(settings.BindAddress) || !settings.SSL.Enabled {
-		return "", errors.New(`other machines cannot reach the endpoint over TLS; type "mcp remote on" in the console, or set publicUrl to a tunnel's address`)
+		return "", errors.New(`other machines cannot reach the endpoint over TLS; type "mcp remote on" in the console, set publicUrl to a tunnel's address, or forward the port and give --url`)
 	}
 	local, err := url.Parse(localURL(settings))
 	if err != nil {
 		return "", err
 	}
 	port, _ := strconv.Atoi(local.Port()) // We wrote it.
-	names, err := certs.RemoteNames(settings.Certificates())
-	if err != nil {
-		return "", err
-	}
+	names := slices.Concat(strings.Fields(settings.SSL.ACMEDomain), settings.Certificates().Names, certs.MachineNames())
 	if len(names) == 0 {
-		return "", errors.New("the certificate has no name beyond this machine; add one to ssl.extraNames and reload")
+		return "", errors.New("this machine has no address on a network; give one with --url")
 	}
 	return settings.URLAt(names[0], port), nil
 }

@@ -76,7 +76,7 @@ func (in *instance) introduceDemo() {
 	if _, err := in.fleet.Bot(botkit.Caller{}, ""); err != nil {
 		slog.Warn("the demo has no bot", "error", err)
 	}
-	setup, err := clientSetup(in.settings.Load(), "claude-code", nil, false)
+	setup, err := clientSetup(in.settings.Load(), "claude-code", nil, "")
 	if err != nil {
 		slog.Warn("cannot print a client's set-up", "error", err)
 		return

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +32,7 @@ func addEndpointFlags(command *cobra.Command) *endpointFlags {
 
 // locate finds the endpoint as it is now. A token from the folder is never sent to another address.
 func (f *endpointFlags) locate() (remote.Target, error) {
-	target := remote.Target{URL: f.url, CA: f.ca, Token: os.Getenv(tokenVariable)}
+	target := remote.Target{URL: f.url, CA: f.ca, Token: strings.TrimSpace(os.Getenv(tokenVariable))}
 	if f.url != "" {
 		if target.Token == "" {
 			return target, errors.New("--url needs the token in the environment variable " + tokenVariable)
@@ -49,7 +50,7 @@ func (f *endpointFlags) locate() (remote.Target, error) {
 	}
 	target.URL = localURL(settings)
 	if settings.SSL.Enabled && f.ca == "" {
-		target.CA, target.ServerName = caPath(settings), certs.OwnName
+		target.CA = caPath(settings)
 	}
 	return target, nil
 }

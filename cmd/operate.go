@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -68,6 +69,9 @@ func tokenCommand() *cobra.Command {
 		folder, err := instanceDir(*dir)
 		if err != nil {
 			return err
+		}
+		if len(args) == 1 && !slices.Contains(command.ValidArgs, args[0]) {
+			args = []string{"show", args[0]} // As "mcp token PROFILE" does in the console.
 		}
 		args = append(args, "", "")
 		answer, err := manageToken(folder, args[0], args[1])

@@ -86,7 +86,7 @@ func Load(dir string) (*Config, error) {
 	info, err := os.Stat(Path(dir))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("mcsteward has not run in %s yet; start it there, or name the server's folder with --dir: %w", dir, err)
+		return nil, fmt.Errorf("mcsteward has not run in %s yet (its settings %w); start it there, or name the server's folder with --dir", dir, fs.ErrNotExist)
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular() || info.Size() > maxFileBytes:

@@ -92,12 +92,12 @@ func jsonSetup(file, key, kind string, entries []Entry) (Setup, error) {
 func claudeCommands(entries []Entry) string {
 	var lines []string
 	for _, entry := range entries {
-		// The name comes first, because --env takes every word up to the next option.
-		words := []string{"claude", "mcp", "add", entry.name(), "--scope", "user"}
+		// Options precede the name, and --env takes every word up to the next option.
+		words := []string{"claude", "mcp", "add"}
 		for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
 			words = append(words, "--env", name+"="+entry.Env[name])
 		}
-		lines = append(lines, shellescape.QuoteCommand(slices.Concat(words, []string{"--"}, entry.Command)))
+		lines = append(lines, shellescape.QuoteCommand(slices.Concat(words, []string{"--scope", "user", entry.name(), "--"}, entry.Command)))
 	}
 	return strings.Join(lines, "\n")
 }

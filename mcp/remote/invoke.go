@@ -65,8 +65,16 @@ func LinkTo(locate func() (Target, error), events Events) *Link {
 // Summary is a tool as its server lists it.
 type Summary struct {
 	Name, Description string
-	// Arguments holds the type of each argument that has a single one.
-	Arguments map[string]tool.Type
+	Arguments         map[string]Argument
+	Required          []string
+}
+
+// Argument is what a schema says of one argument.
+type Argument struct {
+	// Type is empty unless there is a single one.
+	Type          tool.Type
+	Description   string
+	Enum, Default json.RawMessage
 }
 
 // Summaries lists the server's tools.
@@ -84,24 +92,21 @@ func (l *Link) Summaries(ctx context.Context) ([]Summary, error) {
 
 func summarize(listed *sdk.Tool) Summary {
 	var schema struct {
-		Properties map[string]struct{ Type tool.Type }
+		Properties map[string]Argument
+		Required   []string
 	}
 	encoded, _ := json.Marshal(listed.InputSchema) // It was decoded from JSON.
 	_ = json.Unmarshal(encoded, &schema)           // A union of types stays blank, and the rest is still read.
-	summary := Summary{listed.Name, listed.Description, map[string]tool.Type{}}
-	for name, property := range schema.Properties {
-		summary.Arguments[name] = property.Type
-	}
-	return summary
+	return Summary{listed.Name, listed.Description, schema.Properties, schema.Required}
 }
 
-// ArgumentTypes returns the types of a tool's arguments; none if the server does not list it under that name.
-func (l *Link) ArgumentTypes(ctx context.Context, name string) (map[string]tool.Type, error) {
+// Summary returns one tool; a blank one if the server does not list it under that name.
+func (l *Link) Summary(ctx context.Context, name string) (Summary, error) {
 	summaries, err := l.Summaries(ctx)
 	for _, summary := range summaries {
 		if summary.Name == tool.CanonicalName(name) {
-			return summary.Arguments, nil
+			return summary, nil
 		}
 	}
-	return map[string]tool.Type{}, err
+	return Summary{}, err
 }

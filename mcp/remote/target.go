@@ -27,8 +27,6 @@ type Target struct {
 	Token string
 	// CA, if set, replaces the system's trust store. It is a PEM file's path, or what InlineCA returns.
 	CA string
-	// ServerName, if set, is the name asked for and checked instead of the URL's host.
-	ServerName string
 }
 
 // CheckURL refuses an address that is malformed, or that would expose a token.
@@ -48,10 +46,9 @@ func (t Target) Transport() (sdk.Transport, error) {
 	if err := CheckURL(t.URL, t.Token != ""); err != nil {
 		return nil, err
 	}
-	trust := &tls.Config{MinVersion: tls.VersionTLS12, ServerName: t.ServerName}
+	trust := &tls.Config{MinVersion: tls.VersionTLS12}
 	if t.CA != "" {
-		var err error
-		if trust.RootCAs, err = loadCA(t.CA); err != nil {
+		if err := trustOnly(t.CA, trust); err != nil {
 			return nil, err
 		}
 	}
@@ -94,13 +91,16 @@ func (s tokenSender) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, explain(request.URL.Host, err)
 	}
-	if response.StatusCode != http.StatusUnauthorized && response.StatusCode != http.StatusForbidden && response.StatusCode != http.StatusTooManyRequests {
+	badToken := response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusTooManyRequests
+	// Within a session, 404 says that the session has ended, which the SDK must see.
+	badPath := response.StatusCode == http.StatusNotFound && request.Method == http.MethodPost && request.Header.Get("Mcp-Session-Id") == ""
+	if !badToken && !badPath && response.StatusCode != http.StatusForbidden {
 		return response, nil
 	}
 	defer response.Body.Close()
 	said, _ := io.ReadAll(io.LimitReader(response.Body, 300)) // The status alone is enough.
 	reason := fmt.Sprintf("%s answered %d %q", request.URL.Host, response.StatusCode, strings.TrimSpace(string(said)))
-	if response.StatusCode != http.StatusForbidden {
+	if badToken {
 		reason += ": the token is missing, wrong or revoked; on the server, mcsteward token show PROFILE prints the current one"
 	}
 	return nil, &UnreachableError{reason: reason}
@@ -108,7 +108,7 @@ func (s tokenSender) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func explain(host string, err error) error {
 	if name, ok := errors.AsType[x509.HostnameError](err); ok {
-		return &UnreachableError{reason: fmt.Sprintf("the certificate of %s is not for that name; add %s to ssl.extraNames in the server's config.yml, reload, and copy its ca.pem again", host, name.Host)}
+		return &UnreachableError{reason: fmt.Sprintf("the certificate of %s is not for the name %s; use a name that it has, or give the server's .mcsteward/ca.pem as the CA (--ca)", host, name.Host)}
 	}
 	if failed, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return &UnreachableError{reason: fmt.Sprintf("the certificate of %s is not trusted (%v); give a current copy of the server's .mcsteward/ca.pem as the CA (--ca)", host, failed.Err)}
