@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -63,6 +62,8 @@ func (b Built) String() string {
 type BuildOptions struct {
 	// DryRun only counts the work and the materials.
 	DryRun bool
+	// Partial starts although materials are missing, as they must be for more than an inventory holds.
+	Partial bool
 	// SkipUnplaceable leaves out the blocks that no item places, instead of refusing the plan.
 	SkipUnplaceable bool
 }
@@ -99,13 +100,19 @@ func Build(a *Actor, plan *blueprint.Plan, options BuildOptions) (Built, error) 
 	if err != nil || options.DryRun {
 		return b.result, err
 	}
-	for round, before := 0, math.MaxInt; round < buildRounds && b.outstanding(work) > 0 && b.outstanding(work) < before; round++ {
-		before = b.outstanding(work)
+	for range buildRounds {
+		wrong, scaffolds := work.size(), len(b.scaffolds())
+		if wrong+scaffolds == 0 {
+			break
+		}
 		if err := b.round(work); err != nil {
 			return b.result, fmt.Errorf("%w, after placing %d blocks; the same call goes on from here", err, b.result.Placed)
 		}
 		if work, err = b.inspect(); err != nil {
 			return b.result, err
+		}
+		if work.size() >= wrong && len(b.scaffolds()) >= scaffolds {
+			break
 		}
 	}
 	return b.result, b.verdict(work)
@@ -147,14 +154,10 @@ func (b *builder) vet(work *worklist, options BuildOptions) error {
 		return work.refusal
 	case options.DryRun:
 		b.result.dryRun, b.result.toDig, b.result.Needed, b.result.Missing = true, len(work.dig), byName(work.needs), missing
-	case len(missing) > 0:
-		return fmt.Errorf("%w: %s. Nothing was changed; get them with obtain or transfer_items", ErrMissingMaterials, listCounts(missing))
+	case len(missing) > 0 && !options.Partial:
+		return fmt.Errorf("%w: %s. Nothing was changed; get them with obtain or transfer_items, or set partial to build what can be built", ErrMissingMaterials, listCounts(missing))
 	}
 	return nil
-}
-
-func (b *builder) outstanding(work *worklist) int {
-	return len(work.dig) + len(work.place) + len(b.scaffolds())
 }
 
 // round tries everything once: it clears from the top, builds from the bottom, and takes the scaffolding down.
@@ -185,8 +188,9 @@ func (b *builder) note(pos cube.Pos, err error) error {
 	if Fatal(err) {
 		return err
 	}
-	b.failures[pos] = err
-	b.inARow++
+	if b.failures[pos] = err; !errors.Is(err, ErrMissingMaterials) {
+		b.inARow++
+	}
 	return nil
 }
 

@@ -242,6 +242,16 @@ func TestABuildNamesWhatIsMissingOrForbiddenBeforeItStarts(t *testing.T) {
 	})
 }
 
+func TestAPartialBuildUsesWhatThereIsAndGoesOnLater(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		p := newProject(r, r.At(3, 0, 3), hut)
+		r.Command("give %s oak_planks 20", bottest.Name)
+		r.Fails("build", strings.Replace(p.args, "{", `{"partial":true,`, 1), "51 places differ", "Missing: 25 cobblestone, 26 oak_planks")
+		p.supply()
+		p.build(t, "placed 51")
+	})
+}
+
 func TestAStoppedBuildResumesAndTakesItsOldScaffoldingDown(t *testing.T) {
 	onFlat(t, func(t *testing.T, r *bottest.Rig) {
 		p := newProject(r, r.At(3, 0, 0), []shape{solid("oak_planks", 0, 0, 0, 0, 13, 2), solid("glass", 4, 8, 0, 5, 8, 0)})

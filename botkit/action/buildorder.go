@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/blueprint"
+	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/world"
@@ -121,7 +122,13 @@ func (b *builder) placeAll(places []cube.Pos) error {
 			enqueue(pos)
 		}
 	}
-	for !b.givingUp() {
+	for tidyAt := mostScaffolds; !b.givingUp(); {
+		if len(b.standing()) >= tidyAt {
+			if err := b.strike(); err != nil {
+				return err
+			}
+			tidyAt, b.inARow = len(b.standing())+mostScaffolds, 0
+		}
 		pos, queued := queue.take(b.Body.Box(), b.Eye())
 		var err error
 		if !queued {
@@ -156,7 +163,7 @@ func (b *builder) nextToProp(waiting map[cube.Pos]bool) (best cube.Pos, found bo
 	cost := func(pos cube.Pos) [4]int { return [4]int{pos.Y, int(pos.Centre().Distance(b.Eye())), pos.X, pos.Z} }
 	var least [4]int
 	for pos := range waiting {
-		if c := cost(pos); b.bears(b.plan.At(pos)) && (!found || slices.Compare(c[:], least[:]) < 0) {
+		if c := cost(pos); b.bears(b.plan.At(pos)) && !b.lacks(b.plan.At(pos)) && (!found || slices.Compare(c[:], least[:]) < 0) {
 			best, least, found = pos, c, true
 		}
 	}
@@ -195,7 +202,14 @@ func (b *builder) fill(pos cube.Pos) error {
 	return b.ClickBlock(pos)
 }
 
+func (b *builder) lacks(piece *blueprint.Piece) bool {
+	return b.GameMode != client.Creative && b.Inventory.Count(piece.Block.Item.ID) < itemsFor(piece)
+}
+
 func (b *builder) fit(pos cube.Pos, piece *blueprint.Piece) error {
+	if b.lacks(piece) {
+		return ErrMissingMaterials
+	}
 	options, state := b.placeOptions(pos), piece.State(b.Data)
 	if b.Knows(pos) {
 		loose := b.Data.Flags(state).Has(gamedata.Falls) && b.flagsAt(pos.Side(cube.Down)).Has(gamedata.Replaceable)

@@ -9,13 +9,14 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
 const (
 	// scaffoldRadius is how far from a site scaffolding counts as that site's.
 	scaffoldRadius = 24
+	// mostScaffolds is how many blocks may stand before the bot takes them down for reuse.
+	mostScaffolds = 48
 	// longestProp bounds the blocks that lead from firm ground to something that floats.
 	longestProp = 32
 	// propBudget bounds the search for them.
@@ -198,9 +199,7 @@ func (b *builder) strike() error {
 // underfoot, since going down first would mean climbing up again for it.
 func (b *builder) nextToStrike(left []cube.Pos) cube.Pos {
 	for _, pos := range left {
-		reach := path.Reach{Pos: pos, Distance: b.BlockReach()}
-		if float64(pos.Y) >= b.Body.Pos.Y && reach.Reached(b.Body.Pos) &&
-			b.canWork(reach, b.layout([]world.Change{{Pos: pos, State: gamedata.Air}}, false)) {
+		if float64(pos.Y) >= b.Body.Pos.Y && b.inReach(pos) && b.standsWell(b.standFor(pos, []world.Change{{Pos: pos, State: gamedata.Air}}, false)) {
 			return pos
 		}
 	}

@@ -16,9 +16,9 @@ import (
 
 const (
 	// exitBudget bounds the search for a way out, which is asked before every block.
-	exitBudget = 3000
-	// standBudget bounds the search for a place to work from.
-	standBudget = 20_000
+	exitBudget = 5000
+	// standBudget bounds the search for a place to work from, and for proof that there is no way out.
+	standBudget = 30_000
 	// scaffoldDigTicks stands in for the time that any scaffolding takes to dig.
 	scaffoldDigTicks = 15
 )
@@ -89,8 +89,8 @@ func (l layout) hasExit(feet cube.Vec) bool {
 	if (physics.Mover{}).Blocked(l.view, physics.Standing.Box(feet).Grow(-1e-6)) {
 		return false
 	}
-	// Whoever stands outside is on the ground, or on scaffolding that leads down to it.
-	if floor := feet.Sub(cube.Vec{Y: 0.01}).Pos(); l.ways.Blocks > 0 && !l.covers(floor) {
+	// A place in the air outside is reached on scaffolding that is yet to be put up, and leads down again.
+	if l.ways.Blocks > 0 && !l.covers(feet.Pos()) && inAir(l.view, feet) {
 		return true
 	}
 	l.ways.Spared = l.spared
@@ -104,6 +104,10 @@ func (l layout) hasExit(feet cube.Vec) bool {
 	}
 	l.ways.Fly = false
 	return leaves()
+}
+
+func inAir(view *world.View, feet cube.Vec) bool {
+	return !physics.Mover{}.Blocked(view, physics.Standing.Box(feet).Move(cube.Vec{Y: -0.01}))
 }
 
 // layout returns the site as it would be after the changes.
@@ -125,47 +129,94 @@ func (b *builder) walkOptions(l layout) WalkOptions {
 	return WalkOptions{
 		// Scaffolding that could not be dug away again is never put up.
 		Dig: true, Shafts: true, Bridge: material != nil && b.May(Digging) == nil, Material: material, Spare: l.spared,
-		OnPlace: func(pos cube.Pos) { b.standing()[pos] = material.Places }, Budget: standBudget, slowGoal: true,
+		OnPlace: func(pos cube.Pos) { b.standing()[pos] = material.Places }, Budget: standBudget, mayRest: l.hasExit,
 	}
+}
+
+// stand says which places suit one piece of work. It is immutable.
+type stand struct {
+	reach path.Reach
+	// after is the site once the work is done.
+	after layout
+	// digging, if set, is the bot as it is about to dig at reach.Pos.
+	digging *Senses
+}
+
+func (s stand) safe(feet cube.Vec) bool {
+	if s.digging != nil {
+		if hazard := s.digging.hazardFrom(physics.Standing.Box(feet), s.reach.Pos); hazard != nil && hazard.positional {
+			return false
+		}
+		// Scaffolding that is put up to reach other scaffolding must be lower, or there is no end to it.
+		if _, ours := s.after.scaffolds[s.reach.Pos]; ours && feet.Y > float64(s.reach.Pos.Y) && !s.digging.MayFly && inAir(s.digging.World, feet) {
+			return false
+		}
+	}
+	return s.after.hasExit(feet)
+}
+
+func (b *builder) standFor(pos cube.Pos, changes []world.Change, indoors bool) stand {
+	s := stand{reach: path.Reach{Pos: pos, Distance: b.BlockReach()}, after: b.layout(changes, indoors)}
+	if b.SightOnly {
+		s.reach.InSightIn = b.World
+	}
+	if len(changes) > 0 && changes[0].State == gamedata.Air {
+		s.digging = new(b.Frozen())
+	}
+	return s
+}
+
+func (b *builder) standsWell(s stand) bool {
+	return !b.falling() && s.reach.Reached(b.Body.Pos) && s.safe(b.Body.Pos)
 }
 
 // takeStand moves to where pos is in reach, and from where the bot can still
 // leave once the changes are made.
-func (b *builder) takeStand(pos cube.Pos, changes []world.Change) (err error) {
+func (b *builder) takeStand(pos cube.Pos, changes []world.Change) error {
 	if !b.World.Loaded(pos) {
 		if err := travelAnyhow(b.Actor, path.Column{X: pos.X, Z: pos.Z, Range: siteRadius}, b.walkOptions(b.layout(nil, false))); err != nil {
 			return err
 		}
 	}
 	for _, indoors := range []bool{false, true} {
-		after := b.layout(changes, indoors)
-		reach := path.Reach{Pos: pos, Distance: b.BlockReach()}
-		if b.SightOnly {
-			reach.InSightIn = b.World
-		}
-		if b.canWork(reach, after) {
-			return nil
-		}
-		if !indoors && !b.layout(nil, false).hasExit(b.Body.Pos) {
-			continue // down in a pit, say, which only indoor scaffolding leads out of
-		}
-		reach.Distance -= reachMargin
-		if b.mayFly() {
-			b.SetFlying(true)
-		}
-		err = travelAnyhow(b.Actor, path.Where{Goal: reach, Holds: after.hasExit}, b.walkOptions(b.layout(nil, indoors)))
-		if !errors.Is(err, ErrNoPath) {
+		if err := b.tryStand(pos, changes, indoors); !errors.Is(err, ErrNoPath) {
 			return err
 		}
 	}
 	// A bot that is shut in already loses nothing by going on.
-	if !b.layout(nil, true).hasExit(b.Body.Pos) {
-		return ReachWith(b.Actor, pos, WalkOptions{Budget: standBudget})
+	now := b.layout(nil, true)
+	if now.ways.Budget = standBudget; !now.hasExit(b.Body.Pos) {
+		return ReachWith(b.Actor, pos, b.walkOptions(now))
 	}
 	if b.scaffoldMaterial() == nil {
 		return fmt.Errorf("it is out of reach, and the bot has no dirt or the like for scaffolding (%w)", ErrNoPath)
 	}
 	return fmt.Errorf("%w to a place from which the bot can work on it and still get out", ErrNoPath)
+}
+
+// tryStand judges again after each walk, as the scaffolding that it put up changes the answer.
+func (b *builder) tryStand(pos cube.Pos, changes []world.Change, indoors bool) error {
+	const walks = 3
+	for range walks {
+		s := b.standFor(pos, changes, indoors)
+		if b.standsWell(s) {
+			return nil
+		}
+		now := b.layout(nil, indoors)
+		if !indoors && !now.hasExit(b.Body.Pos) {
+			break // down in a pit, say, which only indoor scaffolding leads out of
+		}
+		if s.reach.Distance -= reachMargin; b.mayFly() {
+			b.SetFlying(true)
+		}
+		if err := travelAnyhow(b.Actor, path.Where{Goal: s.reach, Holds: s.safe}, b.walkOptions(now)); err != nil {
+			return err
+		}
+		if _, err := b.Until(settleTicks, func() bool { return !b.falling() }); err != nil {
+			return err
+		}
+	}
+	return ErrNoPath
 }
 
 // leave gets the bot off the site if that takes scaffolding, and reports whether it did.
@@ -176,8 +227,4 @@ func (b *builder) leave() (bool, error) {
 	}
 	err := travel(b.Actor, onFoot, b.walkOptions(onFoot))
 	return err == nil, err
-}
-
-func (b *builder) canWork(reach path.Reach, after layout) bool {
-	return !b.falling() && reach.Reached(b.Body.Pos) && after.hasExit(b.Body.Pos)
 }

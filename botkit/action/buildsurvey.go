@@ -29,12 +29,14 @@ type worklist struct {
 	refusal error
 }
 
+func (w *worklist) size() int { return len(w.dig) + len(w.place) }
+
 // compare finds the work that a plan leaves. A place that the caller cannot know counts as work.
 func (s Senses) compare(ctx context.Context, plan *blueprint.Plan) *worklist {
 	work := &worklist{needs: map[*gamedata.Item]int{}, unplaceable: map[string]int{}}
 	maps.Copy(work.unplaceable, plan.Unknown)
 	for pos, piece := range plan.All() {
-		if len(work.dig)+len(work.place) > maxBuildWork || ctx.Err() != nil {
+		if work.size() > maxBuildWork || ctx.Err() != nil {
 			work.refusal = fmt.Errorf("the plan takes over %d digs and placements; build it in parts", maxBuildWork)
 			break
 		}

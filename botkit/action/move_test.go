@@ -64,6 +64,7 @@ func TestFlying(t *testing.T) {
 				r.Step(100)
 				expectAt(t, r, to)
 			}
+			r.Command("setblock %v stone", r.At(-140, 4, 95)) // a perch that only a long drop leads off
 			walkTo(t, r, r.At(-135, 0, 95))
 		})
 	}

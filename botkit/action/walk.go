@@ -50,8 +50,9 @@ type WalkOptions struct {
 	// Budget bounds each search; see path.Options.
 	Budget int
 
-	// slowGoal keeps every search off the bot's loop, as the goal is costly to test.
-	slowGoal bool
+	// mayRest, if set, vets the end of a partial path, which could be a trap. It
+	// also stands for a goal that is costly to test, so no search runs on the loop.
+	mayRest func(feet cube.Vec) bool
 }
 
 // walk is one journey to a goal. It flies if the bot is flying when it starts.

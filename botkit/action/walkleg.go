@@ -209,7 +209,7 @@ func (w *walk) planAhead(l *lookout, follower *path.Follower) {
 			l.last = l.found
 		}
 		l.search, l.after = nil, w.Now+20
-	case l.last.Outcome == path.Partial && len(follower.Left()) < planAheadSteps && w.Now >= l.after:
+	case l.last.Outcome == path.Partial && w.options.mayRest == nil && len(follower.Left()) < planAheadSteps && w.Now >= l.after:
 		view, from, goal, options := w.World, l.last.End(), w.goal, w.pathOptions()
 		l.search = w.Background(func(ctx context.Context) {
 			l.found, _ = path.Find(ctx, view, from, goal, options) // Done reports the end of ctx.

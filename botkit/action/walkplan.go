@@ -89,7 +89,10 @@ func (w *walk) pathOptions() path.Options {
 	if w.options.Bridge && mayAlter && w.May(Placing) == nil {
 		_, options.Blocks = w.filler(w.options.Material)
 	}
-	options.KeepDoors = w.May(Using) != nil
+	options.KeepDoors, options.LongFalls = w.May(Using) != nil, w.MayFly
+	options.NoSpans = w.options.mayRest != nil // a builder has to take down again what it puts up
+	// A leap takes a sprint, and a builder must not count on one to get out.
+	options.NoLeaps = w.Body.Stats.Hungry || w.Body.Stats.Blindness || w.options.mayRest != nil
 	return options
 }
 
@@ -112,8 +115,8 @@ func (w *walk) plan(options path.Options) (path.Path, error) {
 }
 
 func (w *walk) search(options path.Options) (found path.Path, err error) {
-	view, from, goal := w.World, w.Body.Pos, w.goal
-	if quick := options; !w.options.slowGoal {
+	view, from, goal, mayRest := w.World, w.Body.Pos, w.goal, w.options.mayRest
+	if quick := options; mayRest == nil {
 		quick.Budget = quickBudget
 		if found, err = path.Find(w.ctx, view, from, goal, quick); err == nil && found.Outcome == path.Complete {
 			return found, nil
@@ -122,6 +125,9 @@ func (w *walk) search(options path.Options) (found path.Path, err error) {
 	var result path.Path // not found itself, which a search that outlives a stop would write to
 	err = w.Compute(func(ctx context.Context) {
 		result, _ = path.Find(ctx, view, from, goal, options) // Compute reports the end of ctx.
+		if result.Outcome == path.Partial && mayRest != nil && !mayRest(result.End()) {
+			result.Outcome = path.Unreachable
+		}
 	})
 	if err != nil {
 		return path.Path{}, err

@@ -58,6 +58,11 @@ func (m *mover) earthwork(next shaft, level int32, move Move, ticks float32) {
 	}
 	to := spot{x: next.x, z: next.z, room: room{feet: level << 4, floor: next.at(level - 1)}, placed: m.from.placed}
 	if move == Pillar || to.floor.top() != block || to.floor.has(harmful) {
+		if move == Walk && level<<4 > m.from.feet {
+			// From a slab, a block at that height would take the place of the bot's own feet.
+			m.earthwork(next, level-1, Bridge, ticks)
+			return
+		}
 		if move == Walk {
 			move = Bridge
 		}
@@ -94,7 +99,7 @@ func (m *mover) mayPlace(pos cube.Pos, move Move) bool {
 // hasSupport reports whether there is something beside pos to place a block against.
 func (m *mover) hasSupport(pos cube.Pos) bool {
 	x, y, z := int32(pos.X), int32(pos.Y), int32(pos.Z)
-	if y == m.from.level()-1 && m.from.placed > 0 {
+	if y == m.from.level()-1 && m.from.placed > 0 && !m.options.NoSpans {
 		return true // the block underfoot, which may be one that this path places
 	}
 	return slices.ContainsFunc(sideSteps[:], func(step struct{ x, z int32 }) bool { return m.shaft(x+step.x, z+step.z).at(y).top() > 0 })

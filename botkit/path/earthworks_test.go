@@ -76,6 +76,7 @@ func TestBridgesAndPillarsUseNoMoreBlocksThanThereAre(t *testing.T) {
 	}{
 		{course{"a chasm", func(s *scene.Scene) { s.Fill(3, -30, 0, 9, -1, 0, "air") }, 0}, 5},
 		{course{"lava", func(s *scene.Scene) { s.Fill(3, -1, 0, 7, -1, 0, "lava") }, 0}, 5},
+		{course{"from a slab", func(s *scene.Scene) { s.Fill(3, -1, 0, 7, -1, 0, "lava"); s.Put(2, 0, 0, "oak_slab") }, 0}, 5},
 		{course{"a cliff", func(s *scene.Scene) { s.Fill(5, 0, 0, 12, 5, 0, "stone") }, 6}, 5},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -2,6 +2,7 @@ package path
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -76,6 +77,9 @@ func (f *Follower) Extend(more Path) bool {
 // Next says what to do now. The caller does it, and asks again.
 func (f *Follower) Next(view *world.View, body physics.Body) Order {
 	p := &f.pilot
+	if f.options.LongFalls {
+		body.Stats.SafeFallDistance = math.Inf(1)
+	}
 	if p.advance(view, &body) {
 		f.waited = 0
 	}

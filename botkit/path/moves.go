@@ -230,7 +230,7 @@ func penalty(r room, move Move) (ticks float32) {
 func (m *mover) leap(s side, r room) {
 	feet := m.from.feet
 	const hindrance = awkward | fluid | climbable | sticky | sluggish
-	if m.from.floor == 0 || (m.from.around | m.from.floor | r.around).has(hindrance) || !m.here.headroom(feet, feet+jumpHeight) {
+	if m.options.NoLeaps || m.from.floor == 0 || (m.from.around | m.from.floor | r.around).has(hindrance) || !m.here.headroom(feet, feet+jumpHeight) {
 		return
 	}
 	for distance := int32(1); distance <= widestGap+1; distance++ {

@@ -84,12 +84,18 @@ type Options struct {
 	Shafts bool
 	// Blocks is how many blocks may be placed to bridge and to pillar up.
 	Blocks int
+	// NoSpans places a block only against one that is there already, so that no bridge reaches out into the air.
+	NoSpans bool
 	// Protected says where nothing may be dug, placed or opened. It may be nil.
 	Protected func(cube.Pos) bool
 	// Spared says where nothing may be dug or placed, though doors may be opened. It may be nil.
 	Spared func(cube.Pos) bool
 	// KeepDoors leaves doors, gates and trapdoors as they are.
 	KeepDoors bool
+	// NoLeaps rules out jumps across gaps.
+	NoLeaps bool
+	// LongFalls allows drops that would hurt, for a player whom they cannot.
+	LongFalls bool
 	// Fly goes through the air, and does nothing else.
 	Fly bool
 	// Avoid lists moves that have failed.

@@ -152,7 +152,7 @@ func (s shaft) fall(r room) (room, bool) {
 			if top < base+block {
 				r.around |= c
 			}
-			return r, start-top <= safeDrop
+			return r, start-top <= safeDrop || s.terrain.options.LongFalls
 		case c.has(fluid | climbable):
 			r.feet, r.around = base, r.around|c
 			if below := s.at(y - 1); below.top() >= block {

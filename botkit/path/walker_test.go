@@ -93,6 +93,9 @@ func (w *walker) follow(planned path.Path) path.Order {
 			w.SetBlock(order.Block, gamedata.Air)
 			w.dug = append(w.dug, order.Block)
 		case path.Place:
+			if order.Block.Box().Overlaps(w.body.Box()) {
+				w.t.Fatalf("told to place %v, where the body is", order.Block)
+			}
 			w.SetBlock(order.Block, w.State("dirt"))
 			w.placed = append(w.placed, order.Block)
 			w.options.Blocks--

@@ -43,6 +43,7 @@ type buildArgs struct {
 	Layers    []string          `json:"layers,omitempty"`
 	Schematic string            `json:"schematic,omitempty"`
 	Origin    *point            `json:"origin,omitempty"`
+	Partial   bool              `json:"partial,omitempty"`
 	DryRun    bool              `json:"dryRun,omitempty"`
 }
 
@@ -58,7 +59,7 @@ func (b Bots) build(a *action.Actor, in buildArgs) (action.Built, error) {
 	if drawn.err != nil {
 		return action.Built{}, drawn.err
 	}
-	return action.Build(a, drawn.plan, action.BuildOptions{DryRun: in.DryRun, SkipUnplaceable: in.Schematic != ""})
+	return action.Build(a, drawn.plan, action.BuildOptions{DryRun: in.DryRun, Partial: in.Partial, SkipUnplaceable: in.Schematic != ""})
 }
 
 func (b Bots) draw(data *gamedata.Release, in buildArgs) (*blueprint.Plan, error) {
