@@ -150,6 +150,9 @@ func (w *walk) run() error {
 			return fmt.Errorf("%w at %v: every way that the bot tried closed or led nowhere", ErrStuck, w.Body.Pos.Pos())
 		}
 		err := w.leg()
+		if steadied := w.steady(); steadied != nil {
+			return steadied
+		}
 		failed, snagged := errors.AsType[*snag](err)
 		if !snagged {
 			if err != nil {
@@ -164,6 +167,15 @@ func (w *walk) run() error {
 		w.lastSnag = failed.reason
 	}
 	return w.restoreDoors(nil)
+}
+
+// steady lets a bot that has sneaked to an edge lose its speed before it stands up, or it would slide off.
+func (w *walk) steady() error {
+	if w.ended != nil {
+		return nil
+	}
+	_, err := w.holdUntil(settleTicks, func() bool { return !w.Body.Sneaking || !w.Body.OnGround || w.Body.Vel.Flat().Len() < 0.003 })
+	return err
 }
 
 // Reach walks until the block at pos is within reach and the bot's body is not

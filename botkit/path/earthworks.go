@@ -87,7 +87,7 @@ func (m *mover) earthwork(next shaft, level int32, move Move, ticks float32) {
 }
 
 func (m *mover) mayPlace(pos cube.Pos, move Move) bool {
-	if int(m.from.placed) >= m.options.Blocks || pos.Y < m.view.MinY() || pos.Y > m.view.MaxY() {
+	if int(m.from.placed) >= m.options.Blocks || m.from.floor.top() > block || pos.Y < m.view.MinY() || pos.Y > m.view.MaxY() {
 		return false
 	}
 	// A pillar's block goes where the legs are, which an earlier step may have dug free.
