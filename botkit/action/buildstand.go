@@ -19,6 +19,8 @@ const (
 	exitBudget = 5000
 	// standBudget bounds the search for a place to work from, and for proof that there is no way out.
 	standBudget = 30_000
+	// groundSlope is how far above a site the ground beside it may lie.
+	groundSlope = 4
 	// scaffoldDigTicks stands in for the time that any scaffolding takes to dig.
 	scaffoldDigTicks = 15
 )
@@ -64,7 +66,10 @@ func (l layout) Reached(feet cube.Vec) bool {
 	floor := feet.Sub(cube.Vec{Y: 0.01}).Pos()
 	_, ours := l.scaffolds[floor]
 	flags := l.view.Release().Flags(l.view.Block(floor))
-	return !l.covers(floor) && !ours && (!flags.Has(gamedata.Passable) || flags.Has(gamedata.Water) || l.ways.Fly)
+	firm := !ours && !flags.Has(gamedata.Passable|gamedata.Leaves) || flags.Has(gamedata.Water)
+	// A treetop or a neighbour's roof is no way out.
+	low := feet.Y <= max(l.home.Y, float64(l.plan.Min.Y))+groundSlope
+	return !l.covers(floor) && (firm && low || l.ways.Fly)
 }
 
 // Gap leads to the nearest side, and down to the height from which the bot came.
