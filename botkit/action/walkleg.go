@@ -115,7 +115,7 @@ func (w *walk) obey(order path.Order, follower *path.Follower) error {
 
 // prepare does what cannot wait until the bot is in mid-air, or far from a door.
 func (w *walk) prepare(left []path.Step) error {
-	if !w.Body.OnGround {
+	if !w.Body.OnGround && !w.Body.Flying {
 		return nil
 	}
 	if left[0].Move == path.Pillar {

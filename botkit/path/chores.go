@@ -27,7 +27,7 @@ func (p *pilot) chore(view *world.View, body *physics.Body) (Order, bool) {
 		return Order{}, false
 	}
 	from, to := p.origin().Feet, step.Feet
-	if step.Move != Climb {
+	if from.Flat().Distance(to.Flat()) > 0.5 {
 		from.Y = max(from.Y, to.Y)
 		to.Y = from.Y
 	}

@@ -2,6 +2,7 @@ package path
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -50,6 +51,10 @@ func straighten(view *world.View, steps []Step) []Step {
 	kept := []Step{steps[0]}
 	for from := 0; from < len(steps)-1; {
 		hop := min(longestHop, len(steps)-1-from)
+		// A door is passed straight, one step at a time.
+		if door := slices.IndexFunc(steps[from:from+hop+1], func(s Step) bool { return s.spot.around.has(hinged) }); door >= 0 {
+			hop = max(door-1, 1)
+		}
 		for hop > 1 && !airway(view, steps[from].Feet, steps[from+hop].Feet) {
 			hop = hop * 2 / 3
 		}

@@ -184,7 +184,7 @@ func TestFlightGoesRoundWallsAndThroughDoorways(t *testing.T) {
 	s := scene.Flat(t)
 	s.Fill(5, 0, -5, 15, 12, 5, "stone")
 	s.Fill(6, 0, -4, 14, 11, 4, "air")
-	s.Fill(15, 0, 0, 15, 1, 0, "air")
+	s.Door(15, 0, 0, "oak_door[facing=west]")
 	w := newWalker(t, s, origin, path.Options{Fly: true})
 	w.arrives(at(10, 8, 0))
 	w.arrives(at(-10, 40, 20))

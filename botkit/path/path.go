@@ -96,7 +96,7 @@ type Options struct {
 	NoLeaps bool
 	// LongFalls allows drops that would hurt, for a player whom they cannot.
 	LongFalls bool
-	// Fly goes through the air, and does nothing else.
+	// Fly goes through the air. It opens doors, but digs and places nothing.
 	Fly bool
 	// Avoid lists moves that have failed.
 	Avoid []Failure

@@ -86,7 +86,7 @@ func (t *terrain) classify(section *world.Section) []cell {
 // it, and otherwise as it stands.
 func (t *terrain) opened(c cell, pos cube.Pos) cell {
 	flags := t.view.Release().Flags(t.view.Block(pos))
-	maySwing := flags.Has(gamedata.Openable) && !t.options.KeepDoors && !t.options.Fly && t.options.mayOpen(pos)
+	maySwing := flags.Has(gamedata.Openable) && !t.options.KeepDoors && t.options.mayOpen(pos)
 	switch {
 	case !c.has(trapdoor):
 		if maySwing {
