@@ -76,7 +76,7 @@ func noticeThreat(s Senses, task *Actor) (func(*Actor) error, string) {
 	}
 	return func(a *Actor) error {
 		return travel(a, path.Away{Point: mob.Pos, Distance: fleeDistance}, WalkOptions{MaxTicks: defenceTicks, Budget: chaseBudget})
-	}, "fled from a " + mob.Type.Name
+	}, "fleeing from a " + mob.Type.Name
 }
 
 // returnTo takes an idle bot back to where fighting and fleeing began, by day, once no monster is near either place.
@@ -104,7 +104,7 @@ func noticeFoe(s Senses, task *Actor) (func(*Actor) error, string) {
 	return func(a *Actor) error {
 		_, err := Attack(a, mob.ID, AttackOptions{MaxTicks: defenceTicks, toTheEnd: true})
 		return err
-	}, "fought a " + mob.Type.Name
+	}, "fighting a " + mob.Type.Name
 }
 
 // monsterNear reports whether a monster could reach the bot while it dozes.

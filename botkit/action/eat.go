@@ -47,7 +47,7 @@ func noticeHunger(s Senses, task *Actor) (func(*Actor) error, string) {
 	if best == nil {
 		return nil, ""
 	}
-	return func(a *Actor) error { return a.consume(best) }, "ate " + best.Name
+	return func(a *Actor) error { return a.consume(best) }, "eating " + best.Name
 }
 
 func consumable(item *gamedata.Item) bool {

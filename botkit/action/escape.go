@@ -32,16 +32,16 @@ func noticeDanger(s Senses, _ *Actor) (func(*Actor) error, string) {
 	hurting := s.LastHurt.At > 0 && s.Now-s.LastHurt.At <= 10
 	switch {
 	case s.Body.InLava:
-		return flee(maxEscapeCells, Senses.outOfHarm), "got out of lava"
+		return flee(maxEscapeCells, Senses.outOfHarm), "getting out of lava"
 	case s.Body.EyesInWater && s.Air < lowAir:
-		return surface, "swam up for air"
+		return surface, "swimming up for air"
 	case hurting && s.flagsAt(s.Eye().Pos()).Has(gamedata.Opaque):
-		return unbury, "dug itself free"
+		return unbury, "digging itself free"
 	case !hurting && !s.OnFire:
 	case path.Harm(s.World, &s.Body) != "":
-		return flee(maxEscapeCells, Senses.outOfHarm), "stepped away from " + path.Harm(s.World, &s.Body)
+		return flee(maxEscapeCells, Senses.outOfHarm), "stepping away from " + path.Harm(s.World, &s.Body)
 	case s.OnFire && !s.Body.InWater && s.Now%10 == 0 && s.wayOut(waterSteps, Senses.wet) != nil:
-		return flee(waterSteps, Senses.wet), "ran into water, being on fire"
+		return flee(waterSteps, Senses.wet), "running for water, being on fire"
 	}
 	return nil, ""
 }

@@ -89,7 +89,7 @@ func (r *reflexes) watch(p *Pilot) {
 	}
 	if r.post != nil && r.active == nil {
 		if react := returnTo(senses, *r.post); react != nil {
-			r.begin(p, homing, "walked back to where it had been", react)
+			r.begin(p, homing, "walking back to where it had been", react)
 		}
 	}
 }

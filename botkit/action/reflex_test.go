@@ -97,7 +97,7 @@ func TestFleesFromACreeper(t *testing.T) {
 	withAndWithoutAJob(t, func(t *testing.T, r *bottest.Rig, wait func(int)) {
 		r.Command("summon creeper %v", r.At(8, 0, 0))
 		wait(600)
-		r.Call("observe", "", "fled from a creeper")
+		r.Call("observe", "", "fleeing from a creeper")
 		expectAlive(t, r, 20)
 	})
 }
