@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,7 +44,7 @@ func measurePaths(t *trial) {
 }
 
 // comparePlanning takes the median over the goals that the peer reaches within its usual
-// five seconds of thought, and returns the first of them.
+// five seconds of thought, and returns the one that it finds easiest.
 func comparePlanning(ours, theirs contender, columns []cube.Pos, length int) cube.Pos {
 	t := ours.t
 	var reachable []cube.Pos
@@ -72,7 +73,7 @@ func comparePlanning(ours, theirs contender, columns []cube.Pos, length int) cub
 	r := ahead(fmt.Sprintf("Planning a path of %d blocks", length), millis(took[us].median()), millis(took[peer].median()), string(peer), 50)
 	r.result += fmt.Sprintf(" (%d goals)", len(reachable))
 	t.report(r)
-	return reachable[0]
+	return reachable[slices.Index(took[peer], slices.Min(took[peer]))]
 }
 
 // compareWalks has all four bots walk at once: a walk takes game time, and players pass through each other.
@@ -88,8 +89,8 @@ func compareWalks(ours, theirs contender, journeys []journey) {
 		for k, c := range []contender{ours, theirs} {
 			walkers = append(walkers, func() {
 				bot := string(c.side) + j.bot
-				// Both give up below 2.5 blocks a second, which is under half a sprint.
-				to := xyz(j.goal, args{"bot": bot, "timeoutMs": j.length * 400})
+				// Both give up at a pace slower than swimming.
+				to := xyz(j.goal, args{"bot": bot, "timeoutMs": j.length * 600})
 				var text string
 				took := timed(func() { text, _ = c.try("move_to_position", to) })
 				walks[i][k] = walk{took, distance(c.position(bot), j.goal) <= arrival}

@@ -38,13 +38,15 @@ func measureTools(t *trial, wanted []string) {
 			if scale == 1 {
 				lines = append(lines, []string{"`" + c.tool + "`", c.input})
 			}
-			lines[i] = append(lines[i], w.timeOver(w.https, c), w.timeOver(w.stdio, c), w.timeInScript(c))
+			https, cpu := w.timeOver(w.https, c)
+			stdio, _ := w.timeOver(w.stdio, c)
+			lines[i] = append(lines[i], https.String(), cpu.String(), stdio.String(), w.timeInScript(c))
 		}
 		fmt.Printf("Peak memory at %dx: %v.\n", scale, w.peakResident())
 		w.stop()
 	}
 	fmt.Println()
-	printHeader(os.Stdout, "Tool", "Usual input", "HTTPS", "stdio", "Script", "10x: HTTPS", "stdio", "Script")
+	printHeader(os.Stdout, "Tool", "Usual input", "HTTPS", "Its CPU", "stdio", "Script", "10x: HTTPS", "Its CPU", "stdio", "Script")
 	for _, line := range lines {
 		printCells(os.Stdout, line...)
 	}
@@ -59,12 +61,16 @@ func (w *workshop) requireAllCovered(cases []toolCase) {
 	}
 }
 
-func (w *workshop) timeOver(way *client, c toolCase) string {
-	if c.prepare == nil {
-		return way.timeCall(3, quickBudget, c.tool, c.args, c.want).String()
+// timeOver returns the median time of a call, and the mean CPU time that mcsteward spends on one.
+func (w *workshop) timeOver(way *client, c toolCase) (took, cpu quantity) {
+	least, budget := 3, quickBudget
+	if c.prepare != nil {
+		c.prepare()
+		least, budget = 1, 0
 	}
-	c.prepare()
-	return way.timeCall(1, 0, c.tool, c.args, c.want).String()
+	before := w.cpuTime()
+	all := repeat(least, budget, func() { way.call(c.tool, c.args, c.want) })
+	return millis(all.median()), millis((w.cpuTime() - before) / time.Duration(len(all)))
 }
 
 // timeInScript goes by the script's own clock, so the engine's start is left to the row of run_code.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"archive/zip"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -66,17 +65,12 @@ func (w *workshop) stockPlayers(count int) {
 	w.t.require(len(saves) > 0, "the sandbox saved no player (%v)", err)
 	saved, err := os.ReadFile(saves[0])
 	w.t.check(err)
-	var cache []args
 	for i := range count {
-		name := fmt.Sprint("Player", i)
-		id := uuid.NewSHA1(uuid.Nil, []byte(name)).String()
-		cache = append(cache, args{"name": name, "uuid": id, "expiresOn": "2099-01-01 00:00:00 +0000"})
-		w.t.writeFile(filepath.Join(filepath.Dir(saves[0]), id+".dat"), string(saved))
+		w.t.writeFile(filepath.Join(filepath.Dir(saves[0]), formerPlayer(i)+".dat"), string(saved))
 	}
-	text, err := json.Marshal(cache)
-	w.t.check(err)
-	w.t.writeFile(filepath.Join(w.dir, "usercache.json"), string(text))
 }
+
+func formerPlayer(number int) string { return uuid.NewSHA1(uuid.Nil, fmt.Append(nil, number)).String() }
 
 // stockPlugins adds jars of 300 classes, each with a settings file of 200 lines.
 func (w *workshop) stockPlugins(count int) {
