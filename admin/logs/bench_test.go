@@ -3,31 +3,21 @@ package logs
 import (
 	"flag"
 	"fmt"
-	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
+
+	"github.com/mcsteward/mcsteward/internal/testkit/sample"
 )
 
 var largeLog = flag.Int("log-mib", 1024, "size of the benchmarks' large log")
 
 // logOf writes a log of that many MiB, in which no line has the word "elytra".
 func logOf(t testing.TB, mib int) *fixture {
-	random := rand.New(rand.NewPCG(7, 8))
-	var text strings.Builder
-	for i := 0; text.Len() < 1<<20; i++ {
-		name := fmt.Sprint("Player", random.IntN(500))
-		text.WriteString([]string{
-			info(fmt.Sprintf("<%s> anyone selling %d iron near the eastern gate?", name, random.IntN(64))),
-			info(fmt.Sprintf("%s[/198.51.100.%d:%d] logged in with entity id %d at (1.5, 64.0, -2.5)", name, i%256, random.IntN(60000), i)),
-			info(name + " lost connection: Disconnected"), info(name + " issued server command: /home base"), trace,
-		}[min(random.IntN(41)/10, 4)])
-	}
-	f := newFixture(t)
+	f, text := newFixture(t), sample.Log(7, 1<<20)
 	for range mib {
-		f.write(text.String())
+		f.write(text)
 	}
 	return f
 }
