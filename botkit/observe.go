@@ -36,6 +36,8 @@ type Observation struct {
 	Weather string  `json:"weather"`
 	Health  float32 `json:"health"`
 	Food    int     `json:"food"`
+	// Level is the experience level.
+	Level int `json:"level"`
 	// Conditions are the effects, and states such as "on fire".
 	Conditions []string       `json:"conditions"`
 	Held       string         `json:"held"`
@@ -62,7 +64,7 @@ func (b *Bot) Observe(ctx context.Context, caller Caller) (Observation, error) {
 	o := Observation{
 		Bot: b.name, Vec: s.Body.Pos, Facing: s.Body.Rotation.Facing().String(),
 		Dimension: s.Dimension, Biome: s.Biome(s.Body.Pos.Pos()), GameMode: s.GameMode.String(),
-		Time: s.DayTime, Night: s.Night(), Weather: weather(s.State), Health: s.Health, Food: s.Food, Conditions: conditions(s.State),
+		Time: s.DayTime, Night: s.Night(), Weather: weather(s.State), Health: s.Health, Food: s.Food, Level: s.Level, Conditions: conditions(s.State),
 		Inventory: s.Inventory.Counts(), FreeSlots: s.Inventory.FreeSlots(),
 		Entities: []action.Sighting{}, Landmarks: s.Landmarks(nearBlocks), Job: b.Summary().Job,
 	}
@@ -129,8 +131,8 @@ func (o Observation) String() string {
 	}
 	lines := []string{
 		fmt.Sprintf("%s at %v facing %s in %.40s, %.40s; %s mode.", o.Bot, o.Vec, o.Facing, o.Biome, o.Dimension, o.GameMode),
-		fmt.Sprintf("Time %02d:%02d (%s), weather %s. Health %.3g, food %d/20. Holding %s.",
-			(o.Time/ticksPerHour+sunriseHour)%24, o.Time%ticksPerHour*60/ticksPerHour, light, o.Weather, o.Health, o.Food, cmp.Or(o.Held, "nothing")),
+		fmt.Sprintf("Time %02d:%02d (%s), weather %s. Health %.3g, food %d/20, level %d. Holding %s.",
+			(o.Time/ticksPerHour+sunriseHour)%24, o.Time%ticksPerHour*60/ticksPerHour, light, o.Weather, o.Health, o.Food, o.Level, cmp.Or(o.Held, "nothing")),
 		"Job: " + cmp.Or(o.Job, "none") + ".",
 	}
 	if o.NewChat > 0 {
