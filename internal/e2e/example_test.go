@@ -17,3 +17,16 @@ func TestToolAddedInGoComesUnderPolicyAndAudit(t *testing.T) {
 	s.as("observer").fails("nether_coordinates", args{"x": 0, "z": 0}, "not allowed")
 	testkit.Contains(t, testkit.ReadFile(t, s.dir, ".mcsteward/audit.jsonl"), `"tool":"nether_coordinates"`)
 }
+
+func TestAPanicIsAnErrorAndTheServerPlaysOn(t *testing.T) {
+	t.Parallel()
+	cmd := command(t, serverFolder(t, "", "level-type=minecraft:flat"), "demo")
+	cmd.Path = build(t, "./internal/e2e/testdata/panicky")
+	s := startCommand(t, cmd)
+	s.awaitReady()
+	owner := s.as("owner")
+	owner.fails("explode", nil, "internal error in explode")
+	owner.call("jump", nil)
+	owner.call("server_command", args{"command": "list"}, "Steward")
+	testkit.Lacks(t, s.output.String(), "Stopping server", "lost connection")
+}
