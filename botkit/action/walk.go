@@ -150,7 +150,7 @@ func (w *walk) run() error {
 			return fmt.Errorf("%w at %v: every way that the bot tried closed or led nowhere", ErrStuck, w.Body.Pos.Pos())
 		}
 		err := w.leg()
-		if steadied := w.steady(); steadied != nil {
+		if steadied := w.steady(); steadied != nil && !Fatal(err) {
 			return steadied
 		}
 		failed, snagged := errors.AsType[*snag](err)
@@ -171,9 +171,6 @@ func (w *walk) run() error {
 
 // steady lets a bot that has sneaked to an edge lose its speed before it stands up, or it would slide off.
 func (w *walk) steady() error {
-	if w.ended != nil {
-		return nil
-	}
 	_, err := w.holdUntil(settleTicks, func() bool { return !w.Body.Sneaking || !w.Body.OnGround || w.Body.Vel.Flat().Len() < 0.003 })
 	return err
 }

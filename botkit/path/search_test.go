@@ -166,3 +166,15 @@ func BenchmarkFind(b *testing.B) {
 		}
 	})
 }
+
+// BenchmarkFollow reports what a walking bot costs each tick, physics included.
+func BenchmarkFollow(b *testing.B) {
+	s, spawn := scene.Hills(b, 12345, 64)
+	ticks := 0
+	for b.Loop() {
+		w := newWalker(b, s, spawn.Floor(), path.Options{})
+		w.arrives(path.Column{X: spawn.X + 50, Z: spawn.Z + 20, Range: 2})
+		ticks += w.ticks
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(ticks), "ns/tick")
+}

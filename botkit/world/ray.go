@@ -86,12 +86,18 @@ func (v *View) Cast(from, to cube.Vec, stops func(gamedata.State) bool) (Hit, bo
 	return Hit{}, false
 }
 
-var wholeBlock = []cube.Box{cube.Pos{}.Box()}
+var (
+	wholeBlock = []cube.Box{cube.Pos{}.Box()}
+	thinSnow   = []cube.Box{{Max: cube.Vec{X: 1, Y: 0.125, Z: 1}}}
+)
 
 // Outline returns the boxes on which Cast hits a state.
 func (v *View) Outline(state gamedata.State) []cube.Box {
 	if shape := v.release.Shape(state); len(shape) > 0 {
 		return shape
+	}
+	if v.release.Block(state).Name == "snow" {
+		return thinSnow
 	}
 	return wholeBlock
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"weak"
 
+	pk "github.com/Tnze/go-mc/net/packet"
+
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
@@ -49,6 +51,24 @@ func TestColumnsSurviveTheWireAtEveryPaletteSize(t *testing.T) {
 			if state := receiver.Block(pos); state != want[i/world.SectionVolume][i%world.SectionVolume] || got != sent {
 				t.Fatalf("%s: at %v is state %d in biome %d", version, pos, state, got)
 			}
+		}
+	}
+}
+
+func TestACapturedChunkLoadsAndIsSearched(t *testing.T) {
+	frame := []byte(testkit.ReadFile(t, testkit.RealData(t, "captures", "767", "chunk_-1_0.bin")))
+	s := scene.FlatOn(t, "1.21.1", 0)
+	codec := proto.NewCodec(s.Data)
+	packet, err := codec.Decode(gamedata.Play, gamedata.Clientbound, pk.Packet{ID: int32(frame[0]), Data: frame[1:]})
+	testkit.Check(t, err)
+	testkit.Check(t, s.LoadColumn(codec, packet.(*proto.LevelChunk)))
+	for name, want := range map[string]int{"air": 62992, "deepslate": 14459, "stone": 10746} {
+		got := 0
+		for range s.View().Nearest(cube.Pos{}, 500, func(state gamedata.State) bool { return s.Data.Block(state).Name == name }) {
+			got++
+		}
+		if got != want {
+			t.Errorf("%d %s, want %d", got, name, want)
 		}
 	}
 }
