@@ -160,6 +160,9 @@ func TestOneCallBuildsTheHut(t *testing.T) {
 }
 
 func TestOneCallBuildsTheHouse(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy on one core")
+	}
 	for name, extras := range map[string][]string{
 		"with dirt for scaffolding": {"dirt 40", "bread 16"}, "with nothing to spare": {"iron_axe", "iron_pickaxe"}, "in creative mode": nil,
 	} {
@@ -178,6 +181,9 @@ func TestOneCallBuildsTheHouse(t *testing.T) {
 }
 
 func TestAwkwardBuildsInSurvival(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy on one core")
+	}
 	for name, shapes := range map[string][]shape{
 		"a sealed box around the bot": {hollow(solid("stone_bricks", -2, -1, -2, 2, 4, 2))},
 		"a sealed hall":               {hollow(solid("oak_planks", -7, -1, -7, 7, 6, 7))},

@@ -99,6 +99,9 @@ func TestFollowingKeepsUpAndSaysWhenItCannot(t *testing.T) {
 }
 
 func TestLookGivesAPictureAndWords(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy on one core")
+	}
 	onFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("fill %v %v oak_planks hollow", r.At(-2, -1, 6), r.At(2, 3, 10))
 		r.Command("setblock %v chest", r.At(0, 0, 8))

@@ -17,6 +17,9 @@ var pictureFile = flag.String("picture", "", "where TestTheReadmePicture saves i
 
 // The bot builds a cabin by a lake, steps back, and looks.
 func TestTheReadmePicture(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy on one core")
+	}
 	cabin := []shape{
 		solid("air", -1, 0, -1, 9, 2, 13), solid("dirt", 1, -3, 5, 9, -2, 10), solid("grass_block", 1, -1, 5, 9, -1, 10),
 		solid("cobblestone", 0, -3, 0, 6, -1, 4),

@@ -227,6 +227,9 @@ func TestTheServerDyingEndsAWalkAtOnce(t *testing.T) {
 }
 
 func TestASightOnlyCallerLearnsNothingFromAFailedWalk(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy on one core")
+	}
 	onFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Profile.Bots.SightOnly = true
 		r.Command("fill %v %v stone", r.At(8, 0, -3), r.At(14, 3, 3))
