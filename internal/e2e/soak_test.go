@@ -12,8 +12,6 @@ import (
 	"testing"
 	"time"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 
@@ -99,13 +97,12 @@ func soakChores(t *testing.T, s *steward, owner *client) []chore {
 		{"backups", time.Minute, func(int) error { return owner.steps(step{"backup_create", nil}, step{"server_diagnose", nil}) }},
 		{"new clients", time.Second, func(round int) error {
 			defer transport.HTTPClient.CloseIdleConnections()
-			revision := &sdk.ClientSessionOptions{ProtocolVersion: []string{"2025-11-25", ""}[round%2]}
-			session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, revision)
+			session, err := openSession(t, transport, round)
 			if err != nil {
 				return err
 			}
 			defer session.Close()
-			return (&client{t, session}).steps(step{"observe", nil})
+			return session.steps(step{"observe", nil})
 		}},
 	}
 }
