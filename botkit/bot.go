@@ -1,7 +1,9 @@
 package botkit
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -66,18 +68,25 @@ func (b *Bot) Senses(ctx context.Context, caller Caller) (action.Senses, error) 
 // Survey is Senses for looking at the land: if the bot has just arrived
 // somewhere, it waits the few ticks in which the land around it comes in.
 func (b *Bot) Survey(ctx context.Context, caller Caller) (action.Senses, error) {
-	for {
-		senses, err := b.Senses(ctx, caller)
-		if err != nil || !senses.Loading {
-			return senses, err
+	pilot, err := b.ready(ctx)
+	for err == nil {
+		if senses := pilot.Senses(b.fleet.limit(caller.Permissions)); !senses.Loading {
+			return senses, nil
 		}
 		select {
 		case <-time.After(client.TickLength / 5):
 		case <-ctx.Done():
-			return senses, context.Cause(ctx)
+			return action.Senses{}, context.Cause(ctx)
+		}
+		// Waiting for the next connection would never end on a server that drops each one.
+		if now := b.currentLink(); now.pilot != pilot {
+			err = fmt.Errorf("%s left the game before the land had loaded: %w", b.name, cmp.Or(now.failure, errRejoined))
 		}
 	}
+	return action.Senses{}, err
 }
+
+var errRejoined = errors.New("it has rejoined, so try again")
 
 // Do runs one action as a job and waits for it. If ctx ends first, the action
 // is stopped. The report is nil if the bot never got to it.

@@ -81,7 +81,8 @@ func (b *Bot) ready(ctx context.Context) (*action.Pilot, error) {
 	began, deadline := time.Now(), time.After(joinPatience)
 	retry := time.NewTimer(0)
 	defer retry.Stop()
-	for now := first; now.pilot == nil; now = b.currentLink() {
+	now := first
+	for ; now.pilot == nil; now = b.currentLink() {
 		restarting := now.joined && unreachable(now.failure) && time.Since(began) < restartPatience
 		if now.failures > first.failures && !restarting {
 			return nil, fmt.Errorf("%s cannot join: %w", b.name, now.failure)
@@ -99,7 +100,7 @@ func (b *Bot) ready(ctx context.Context) (*action.Pilot, error) {
 			return nil, context.Cause(ctx)
 		}
 	}
-	return b.ready(ctx)
+	return now.pilot, nil
 }
 
 func (b *Bot) hurryUnless(joining bool) {
