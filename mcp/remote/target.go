@@ -83,8 +83,8 @@ type tokenSender struct {
 func (s tokenSender) CloseIdleConnections() { s.base.CloseIdleConnections() }
 
 func (s tokenSender) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(linger(request.Context()))
 	if s.target.Token != "" {
-		request = request.Clone(request.Context())
 		request.Header.Set("Authorization", "Bearer "+s.target.Token)
 	}
 	response, err := s.base.RoundTrip(request)
@@ -104,6 +104,14 @@ func (s tokenSender) RoundTrip(request *http.Request) (*http.Response, error) {
 		reason += ": the token is missing, wrong or revoked; on the server, mcsteward token show PROFILE prints the current one"
 	}
 	return nil, &UnreachableError{reason: reason}
+}
+
+// linger returns a context that ends a moment after ctx. A call's context ends with its answer,
+// just before the stream that bore it does, and that would cost the next call a new connection.
+func linger(ctx context.Context) context.Context {
+	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	context.AfterFunc(ctx, func() { time.AfterFunc(200*time.Millisecond, cancel) })
+	return later
 }
 
 func explain(host string, err error) error {
