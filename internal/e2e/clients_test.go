@@ -43,6 +43,16 @@ func TestClientsOfOneEndpoint(t *testing.T) {
 		call.await("cancelled")
 		owner.awaitText("script_status", nil, "stopped")
 	})
+	t.Run("a bridge that is told to end stops its job", func(t *testing.T) {
+		bridge := spawn(t, command(t, s.dir, "stdio"))
+		bridge.typeLine(initializeRequest)
+		bridge.typeLine(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"run_code","arguments":{"code":"log('bridged'); for (;;) sleep(50)"}}}`)
+		owner.awaitText("script_status", nil, "bridged")
+		if code := bridge.stop(); code != 0 {
+			t.Errorf("exit code %d", code)
+		}
+		owner.awaitText("script_status", nil, "stopped")
+	})
 	t.Run("help and hints", func(t *testing.T) {
 		testkit.Contains(t, s.cli("call", "fs-read", "--help"), "path=", "string, required")
 		testkit.Contains(t, s.cli("call", "--help"), "--profile")

@@ -24,6 +24,8 @@ import (
 const restartGrace = 3 * time.Second
 
 type bridge struct {
+	// ctx ends the requests under way, for which closing either side would wait.
+	ctx    context.Context
 	link   *remote.Link
 	server *sdk.Server
 
@@ -35,7 +37,7 @@ type bridge struct {
 // Serve relays standard input and output until the client leaves or ctx ends.
 func Serve(ctx context.Context, locate func() (remote.Target, error)) error {
 	ctx, cancel := context.WithCancel(ctx)
-	b := &bridge{subscribed: map[string]int{}}
+	b := &bridge{ctx: ctx, subscribed: map[string]int{}}
 	options := mcp.ServerOptions()
 	options.SubscribeHandler, options.UnsubscribeHandler = b.subscribe, b.unsubscribe
 	b.server = sdk.NewServer(mcp.Identity(), options)
@@ -93,6 +95,9 @@ func (b *bridge) announceLists(ctx context.Context) {
 // since its metadata belongs to the client's era and not to the link's.
 func (b *bridge) relay(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(b.ctx, cancel)()
 		switch r := request.(type) {
 		case *sdk.CallToolRequest:
 			return b.callTool(ctx, r)
