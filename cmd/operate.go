@@ -12,6 +12,7 @@ import (
 	"github.com/mcsteward/mcsteward/internal/config"
 	"github.com/mcsteward/mcsteward/internal/control"
 	"github.com/mcsteward/mcsteward/internal/gateway"
+	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/mcp/catalog"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -52,6 +53,9 @@ func checkCommand(extra tool.Set) *cobra.Command {
 		}
 		fmt.Fprintf(command.OutOrStdout(), "The configuration is valid.\nEndpoint: %s\nProfiles: %s\n",
 			settings.LocalURL(settings.Port), gateway.DescribeProfiles(settings))
+		for _, fault := range properties.Misreadings(settings.Dir) {
+			fmt.Fprintln(command.OutOrStdout(), "Warning:", fault)
+		}
 		return nil
 	}
 	return command
