@@ -202,11 +202,9 @@ func sendBadRequests(t *testing.T, s *steward, _ *client, session string) {
 		"a huge player":     {post(rawCall(11, "player_get", `{"name":"`+strings.Repeat("x", 4<<20)+`"}`)), `"isError":true`},
 		"a stale session":   {rawRequest("POST /mcp", "Mcp-Session-Id: gone\r\n", rawCall(1, "fs_list", "{}")), "404 "},
 	} {
-		began := time.Now()
 		if _, answer := s.rawClient(t).exchange(c.request); !strings.Contains(answer, c.want) || len(answer) > 2000 {
 			t.Errorf("%s: %d bytes, %.300q; want %q", name, len(answer), answer, c.want)
 		}
-		t.Log(name, time.Since(began))
 	}
 }
 

@@ -162,26 +162,27 @@ func TestFaultReadOnlyFolder(t *testing.T) {
 	t.Parallel()
 	dir := serverFolder(t, "backups: {reserveMiB: 0}\n", flatWorld)
 	testkit.WriteFiles(t, dir, map[string]string{"notes.txt": "precious"})
-	run := func() *exec.Cmd { return unprivileged(t, command(t, dir, "run", "--", binary(t), "sandbox")) }
 	t.Cleanup(func() { setWritable(t, dir, true) })
 
-	setWritable(t, dir, false)
-	if ended := finish(t, run()); ended.code != 78 || !strings.Contains(ended.stderr, "permission denied") {
+	fresh := t.TempDir()
+	setWritable(t, fresh, false)
+	if ended := finish(t, unprivileged(t, command(t, fresh, "demo"))); ended.code != 78 || !strings.Contains(ended.stderr, "permission denied") {
 		t.Errorf("a start in a read-only folder ended with %+v", ended)
 	}
-	setWritable(t, dir, true)
-	s := startCommand(t, run())
+
+	s := startCommand(t, unprivileged(t, command(t, dir, "run", "--", binary(t), "sandbox")))
 	s.awaitReady()
 	owner := s.as("owner")
+	owner.call("get_position", nil)
 	backup := args{"name": backupNamePattern.FindString(owner.call("backup_create", nil))}
 	owner.call("server_command", args{"command": "setblock 1 -50 1 gold_block"}, "Changed")
 
 	setWritable(t, dir, false)
 	for _, refused := range []step{
 		{"fs_write", args{"path": "notes.txt", "content": "lost"}}, {"fs_write", args{"path": "new.txt", "content": "lost"}},
-		{"fs_edit", args{"path": "notes.txt", "old": "precious", "new": "lost"}}, {"backup_create", nil}, {"backup_restore", backup},
+		{"fs_edit", args{"path": "notes.txt", "old": "precious", "new": "lost"}}, {"backup_create", nil},
 	} {
-		t.Log(owner.fails(refused.tool, refused.arguments))
+		owner.fails(refused.tool, refused.arguments)
 	}
 	testkit.Contains(t, finish(t, command(t, dir, "token", "new")).stderr, "permission denied")
 	owner.call("fs_read", args{"path": "notes.txt"}, "precious")
@@ -195,4 +196,11 @@ func TestFaultReadOnlyFolder(t *testing.T) {
 	if output := s.output.String(); strings.Count(output, "Done (") != 1 || strings.LastIndex(output, "saving is now disabled") > strings.LastIndex(output, "saving is now enabled") {
 		t.Error("the server was restarted, or is left not saving")
 	}
+
+	owner.call("server_control", args{"action": "stop"})
+	setWritable(t, dir, false)
+	owner.fails("backup_restore", backup, "permission denied")
+	setWritable(t, dir, true)
+	owner.call("server_control", args{"action": "start"}, "running")
+	owner.call("server_command", args{"command": "execute if block 1 -50 1 gold_block"}, "Test passed")
 }

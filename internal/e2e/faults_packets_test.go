@@ -9,8 +9,10 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"net"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -124,19 +126,18 @@ func TestFaultBadPackets(t *testing.T) {
 	bot := args{"bot": "Tester"}
 	before := s.vitals()
 	for round := range *packetRounds {
-		for name, spoil := range spoilers {
+		for _, name := range slices.Sorted(maps.Keys(spoilers)) {
 			// A bot in the world meets the fault first, and then meets it again as it rejoins:
 			// in the status, the login, the configuration or the first chunks.
-			fault := &meddling{spoil: spoil, from: random.IntN([]int{40, 2, 12}[round%3]), seed: uint64(round)}
+			fault := &meddling{spoil: spoilers[name], from: random.IntN([]int{40, 2, 12}[round%3]), seed: uint64(round)}
 			m.now.Store(fault)
 			world.typeLine("tp Tester " + fmt.Sprint(random.IntN(1000), " -60 0"))
 			testkit.Eventually(t, name, func() bool { return fault.spoiled.Load() > 0 })
 			world.typeLine("kick Tester")
-			for _, tool := range []string{"list_bots", "observe", "server_status"} {
-				text, _ := master.try(tool, map[string]args{"observe": bot}[tool])
-				t.Logf("%s %d: %.200q", name, fault.from, text)
-				if text == "" || strings.Contains(text, "internal error") {
-					t.Errorf("with %s, %s gave %q", name, tool, text)
+			// The bot may or may not be in the world, but each call has an answer.
+			for tool, arguments := range map[string]args{"list_bots": nil, "observe": bot, "server_status": nil} {
+				if text, err := master.try(tool, arguments); text == "" || strings.Contains(text, "internal error") {
+					t.Fatalf("with %s from frame %d, %s gave %q (%v)", name, fault.from, tool, text, err)
 				}
 			}
 			m.now.Store(nil)
@@ -162,10 +163,8 @@ func TestFaultServerThatStopsAnswering(t *testing.T) {
 	}()
 	owner.call("get_position", nil)
 	owner.call("server_logs", nil, "Done")
-	t.Log(owner.call("server_status", nil))
-	err := testkit.Receive(t, "the end of a dig that is never confirmed", dug)
-	testkit.Fails(t, err)
-	t.Log(err)
+	owner.call("server_status", nil, "not answering")
+	testkit.Fails(t, testkit.Receive(t, "the end of a dig that is never confirmed", dug), "has not answered")
 	if *awaitStalls {
 		t.Log(owner.awaitText("list_bots", nil, "not in the world"))
 		t.Log(owner.fails("server_command", args{"command": "list"}))
