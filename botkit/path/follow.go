@@ -97,7 +97,8 @@ func (f *Follower) Next(view *world.View, body physics.Body) Order {
 		f.trusted = 0
 		return order
 	}
-	if f.trusted--; f.trusted <= 0 && grounded {
+	// Nothing can be changed in mid-air, so a jump always gets a fresh trial.
+	if f.trusted--; grounded && (f.trusted <= 0 || body.OnGround && p.steer(view, &body).Keys.Jump) {
 		if harm := f.choosePace(view, body); harm != "" {
 			return f.refuse(&body, harm)
 		}

@@ -10,12 +10,13 @@ import (
 )
 
 const (
-	// A trial runs for trialTicks and on until the body is held again, but no
+	// A trial runs for trialTicks and for brakingTicks after any landing, but no
 	// longer than longestTrial. It vouches for the first trialValidTicks, which
 	// leaves the rest for slowing down.
 	trialTicks      = 14
 	longestTrial    = 70
 	trialValidTicks = 4
+	brakingTicks    = 5
 )
 
 // trial is what came of steering a copy of the body.
@@ -30,7 +31,10 @@ type trial struct {
 func (p pilot) try(view *world.View, body physics.Body) trial {
 	harmed, start := Harm(view, &body) != "", p.next
 	lastHeld := start
-	for tick := 0; tick < trialTicks || !held(&body) && tick < longestTrial; tick++ {
+	for tick, end := 0, trialTicks; tick < min(end, longestTrial); tick++ {
+		if !held(&body) {
+			end = max(end, tick+brakingTicks)
+		}
 		if p.advance(view, &body); p.done() {
 			return trial{onCourse: true}
 		}
