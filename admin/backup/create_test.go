@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/internal/testkit/sample"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
@@ -142,7 +143,7 @@ func (d *fullDisk) Write(data []byte) (int, error) {
 }
 
 func TestAFullDiskIsReportedWhereverItHits(t *testing.T) {
-	f := newFixture(t, map[string]string{"world/r.mca": regionLike(1, 9<<20)}, wrapper.Stopped)
+	f := newFixture(t, map[string]string{"world/r.mca": sample.Region(1, 9<<20)}, wrapper.Stopped)
 	found, err := f.survey(t.Context(), f.stateDir())
 	testkit.Check(t, err)
 	packInto := func(disk *fullDisk) error {

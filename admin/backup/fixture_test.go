@@ -4,7 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"log/slog"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/internal/testkit/sample"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
@@ -92,23 +92,11 @@ type fixture struct {
 	game *fakeServer
 }
 
-// regionLike returns what a region file looks like to a compressor: chunks that are compressed already, padded to sectors.
-func regionLike(seed byte, size int) string {
-	random := rand.NewChaCha8([32]byte{seed})
-	data := make([]byte, size)
-	for at := 0; at < size; at += -at & 4095 {
-		end := min(size, at+3000+int(random.Uint64()%7000))
-		_, _ = random.Read(data[at:end])
-		at = end
-	}
-	return string(data)
-}
-
 func someWorlds() map[string]string {
 	return map[string]string{
-		"world/level.dat": "level", "world/region/r.0.0.mca": regionLike(1, 1500_000), "world/region/r.0.1.mca": "",
+		"world/level.dat": "level", "world/region/r.0.0.mca": sample.Region(1, 1500_000), "world/region/r.0.1.mca": "",
 		"world/datapacks/ünï code/" + strings.Repeat("long", 40): "x", "world/stats/a.json": strings.Repeat(`{"minecraft:jump":1}`, 500),
-		"world_nether/DIM-1/region/r.0.0.mca": regionLike(2, 9000), "creative/level.dat": "other",
+		"world_nether/DIM-1/region/r.0.0.mca": sample.Region(2, 9000), "creative/level.dat": "other",
 	}
 }
 

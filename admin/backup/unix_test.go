@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/internal/testkit/sample"
 	"github.com/mcsteward/mcsteward/wrapper"
 )
 
@@ -46,7 +47,7 @@ func BenchmarkBackup(b *testing.B) {
 	const regionMiB = 8
 	f := newFixture(b, nil, wrapper.Stopped)
 	for i := range *worldMiB / regionMiB {
-		testkit.WriteFiles(b, f.dir, map[string]string{fmt.Sprintf("world/region/r.%d.0.mca", i): regionLike(byte(i), regionMiB<<20)})
+		testkit.WriteFiles(b, f.dir, map[string]string{fmt.Sprintf("world/region/r.%d.0.mca", i): sample.Region(byte(i), regionMiB<<20)})
 	}
 	theirs := filepath.Join(b.TempDir(), "world.tar.zst")
 	pipe := func(then string) func() string {
