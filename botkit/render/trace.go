@@ -99,7 +99,9 @@ func (t *tracer) walk(r *ray, distance float64) bool {
 		} else {
 			l = s.at(x, y, z)
 		}
-		if (l != nil || r.water >= 0) && t.meet(r, sight{l, cube.Pos{X: x, Y: y, Z: z}, face, distance}) {
+		// Most steps are through more of the same air or water.
+		same := l == nil && r.water < 0 || l != nil && l.form == invisible && r.water >= 0 && distance-r.water <= murkyDepth
+		if !same && t.meet(r, sight{l, cube.Pos{X: x, Y: y, Z: z}, face, distance}) {
 			return true
 		}
 

@@ -94,12 +94,15 @@ func compareOres(origin cube.Pos, ours, theirs contender) {
 
 // measureLook reports the slowest of eight directions.
 func measureLook(c contender) {
-	var slowest time.Duration
+	const repeats = 5
+	var slowest, cpu time.Duration
 	for yaw := 0; yaw < 360; yaw += 45 {
 		var answer response
-		slowest = max(slowest, repeat(5, 0, func() {
+		before := c.process.cpuTime()
+		slowest = max(slowest, repeat(repeats, 0, func() {
 			answer = c.request("tools/call", args{"name": "look", "arguments": args{"yaw": yaw, "pitch": 10}})
 		}).median())
+		cpu = max(cpu, (c.process.cpuTime()-before)/repeats)
 		c.t.require(len(answer.Result.Content) == 2, "look gave no picture: %.300v", answer.Result.Content)
 		picture, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(answer.Result.Content[1].Data)))
 		c.t.check(err)
@@ -109,7 +112,9 @@ func measureLook(c contender) {
 		}
 		c.t.require(picture.Bounds().Dx() == 640 && picture.Bounds().Dy() == 360 && len(colours) > 1, "look gave a blank or misshapen picture")
 	}
-	c.t.report(under("`look` at 640x360, slowest of 8 directions", millis(slowest), 50))
+	r := under("`look` at 640x360, slowest of 8 directions", millis(slowest), 50)
+	r.ours += fmt.Sprintf(" (%v of CPU)", millis(cpu))
+	c.t.report(r)
 }
 
 // measureResponsiveness times get_position while the same client keeps other work going without a break.
