@@ -12,33 +12,50 @@ import (
 // tileSide is in pixels.
 const tileSide = 4
 
-// clearance knows, for each tile of a picture, a distance within which none of
-// its rays meets anything. Rays start there, which spares them most of their steps.
-// It errs only on the near side, so the picture is the same as without it.
+// zones are the distances at which a ray looks up how far it may skip. With only
+// the first, a blade of grass beside the eye would cost every ray its head start.
+var zones = [...]float64{0, 3, 8, 20, 45, Distance}
+
+// skips holds, for each zone, a distance before which a ray that has come to the zone meets nothing more.
+type skips [len(zones) - 1]float32
+
+// clearance knows the skips of each tile of a picture, which spare rays most of
+// their steps. It errs only on the near side, so the picture is the same as without it.
 type clearance struct {
 	*lens
 	size  image.Point // in tiles
-	tiles []float32
+	tiles []skips
+	// zone is the one being surveyed.
+	zone int
 }
 
-// at returns the clearance of a pixel's ray, which is infinite if it meets nothing.
-func (c *clearance) at(x, y int) float64 {
-	return float64(c.tiles[y/tileSide*c.size.X+x/tileSide])
-}
+func (c *clearance) at(x, y int) *skips { return &c.tiles[y/tileSide*c.size.X+x/tileSide] }
 
 func newClearance(l *lens, world *blocks) *clearance {
 	c := &clearance{lens: l, size: image.Pt((l.Width+tileSide-1)/tileSide, (l.Height+tileSide-1)/tileSide)}
-	c.tiles = slices.Repeat([]float32{float32(math.Inf(1))}, c.size.X*c.size.Y)
+	c.tiles = make([]skips, c.size.X*c.size.Y)
 	corners, known := c.sectionsInSight(world)
-	for _, corner := range corners {
-		if _, _, lowers := c.weigh(corner, 16); lowers {
-			c.visit(world.section(corner.X, corner.Y, corner.Z), corner, 16)
+	// Each zone starts from what lies beyond it.
+	for c.zone = len(skips{}) - 1; c.zone >= 0; c.zone-- {
+		for i := range c.tiles {
+			if tile := &c.tiles[i]; c.zone+1 < len(tile) {
+				tile[c.zone] = tile[c.zone+1]
+			} else {
+				tile[c.zone] = Distance
+			}
+		}
+		for _, corner := range corners {
+			if _, _, lowers := c.weigh(corner, 16); lowers {
+				c.visit(world.section(corner.X, corner.Y, corner.Z), corner, 16)
+			}
 		}
 	}
-	// A ray ends where the loaded land does, so it must not start beyond.
-	for i, distance := range c.tiles {
-		if distance <= Distance {
-			c.tiles[i] = min(distance, known)
+	// A ray ends where the loaded land does, so it must not skip to something beyond.
+	for i := range c.tiles {
+		for zone, distance := range c.tiles[i] {
+			if known < distance && distance < Distance {
+				c.tiles[i][zone] = known
+			}
 		}
 	}
 	return c
@@ -79,8 +96,8 @@ func (c *clearance) visit(s *section, corner cube.Pos, side int) {
 		for y := tiles.Min.Y; y < tiles.Max.Y; y++ {
 			row := c.tiles[y*c.size.X:][tiles.Min.X:tiles.Max.X]
 			for i := range row {
-				if distance < row[i] {
-					row[i] = distance
+				if distance < row[i][c.zone] {
+					row[i][c.zone] = distance
 				}
 			}
 		}
@@ -102,12 +119,18 @@ func bit(set bool) int {
 	return 0
 }
 
-// weigh reports whether a cube could lower the clearance of any tile that it covers.
+// weigh reports whether a cube could shorten, in the present zone, the skip of any tile that it covers.
 func (c *clearance) weigh(corner cube.Pos, side int) (tiles image.Rectangle, distance float32, lowers bool) {
-	tiles, distance = c.cover(corner, side), c.distanceTo(corner, side)
-	for y := tiles.Min.Y; y < tiles.Max.Y && distance <= Distance; y++ {
-		for _, known := range c.tiles[y*c.size.X:][tiles.Min.X:tiles.Max.X] {
-			if distance < known {
+	const diagonal = 1.75 // with room for the margin
+	from, to := float32(zones[c.zone]), float32(zones[c.zone+1])
+	if distance = c.distanceTo(corner, side); distance >= to || distance+diagonal*float32(side) < from {
+		return tiles, distance, false
+	}
+	tiles, distance = c.cover(corner, side), max(distance, from)
+	for y := tiles.Min.Y; y < tiles.Max.Y; y++ {
+		row := c.tiles[y*c.size.X:][tiles.Min.X:tiles.Max.X]
+		for i := range row {
+			if distance < row[i][c.zone] {
 				return tiles, distance, true
 			}
 		}

@@ -12,6 +12,7 @@ import (
 func TestAHeadStartChangesNoRay(t *testing.T) {
 	s, spawn := scene.Hills(t, 3, 48)
 	s.DropColumn(spawn.Offset(20, 0, 0).Column())
+	s.Fill(spawn.X-6, spawn.Y+6, spawn.Z-6, spawn.X+6, spawn.Y+7, spawn.Z+6, "cobweb")
 	random := rand.New(rand.NewPCG(2, 2))
 	rays, spared := 0, 0
 	for range 60 {
@@ -25,11 +26,11 @@ func TestAHeadStartChangesNoRay(t *testing.T) {
 			x, y := i%l.Width, i/l.Width
 			whole := ray{origin: eye, direction: l.direction(x, y)}
 			short := whole
-			tracer.trace(&whole, 0)
+			tracer.trace(&whole, &skips{})
 			if tracer.trace(&short, clear.at(x, y)); short != whole {
 				t.Fatalf("pixel (%d, %d) of %+v is %+v, want %+v", x, y, l.Camera, short, whole)
 			}
-			rays, spared = rays+1, spared+bit(clear.at(x, y) > math.Min(whole.last.distance, Distance)/2)
+			rays, spared = rays+1, spared+bit(float64(clear.at(x, y)[0]) > math.Min(whole.last.distance, Distance)/2)
 		}
 	}
 	if spared < rays/3 {

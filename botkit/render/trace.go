@@ -73,10 +73,10 @@ func (l *lane) stay(at, mask int, distance float64) int {
 	return min(max(int(math.Floor(l.origin+l.speed*distance)), at&^mask), at|mask)
 }
 
-// trace follows a ray that is known to meet nothing before distance.
-func (t *tracer) trace(r *ray, distance float64) {
+// trace finds the colour of a ray, and what it meets.
+func (t *tracer) trace(r *ray, skip *skips) {
 	r.clear, r.water = 1, -1
-	if distance < Distance && t.walk(r, distance) {
+	if skip[0] < Distance && t.walk(r, skip) {
 		return
 	}
 	r.cover(t.sky.colour(r.direction), 1)
@@ -85,8 +85,9 @@ func (t *tracer) trace(r *ray, distance float64) {
 
 // walk takes the ray through the blocks, crossing empty space 16 or 4 blocks at
 // a time, and reports whether something stopped it.
-func (t *tracer) walk(r *ray, distance float64) bool {
+func (t *tracer) walk(r *ray, skip *skips) bool {
 	lx, ly, lz := newLane(r.origin.X, r.direction.X, cube.West), newLane(r.origin.Y, r.direction.Y, cube.Down), newLane(r.origin.Z, r.direction.Z, cube.North)
+	distance, zone := float64(skip[0]), 1
 	start := r.origin.Add(r.direction.Scale(distance)).Pos()
 	x, y, z, face := start.X, start.Y, start.Z, cube.Up
 	for s := t.section(x, y, z); distance < Distance && !s.unknown && (y <= t.ceiling || ly.ahead == 0); {
@@ -118,6 +119,12 @@ func (t *tracer) walk(r *ray, distance float64) bool {
 		default:
 			if z, face, distance = lz.leave(z, mask), lz.face, ez; mask != 0 {
 				x, y = lx.stay(x, mask, ez), ly.stay(y, mask, ez)
+			}
+		}
+		for ; zone < len(skip) && distance >= zones[zone]; zone++ {
+			if to := float64(skip[zone]); to > distance && r.water < 0 {
+				ahead := r.origin.Add(r.direction.Scale(to)).Pos()
+				x, y, z, distance = ahead.X, ahead.Y, ahead.Z, to
 			}
 		}
 		if ((x^wasX)|(y^wasY)|(z^wasZ))>>4 != 0 {
