@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
 	"github.com/mcsteward/mcsteward/botkit/join"
@@ -20,6 +22,7 @@ import (
 
 // botOptions are the flags of the bot command.
 type botOptions struct {
+	dir      *string
 	host     string
 	port     uint16
 	fleet    botkit.Config
@@ -33,7 +36,7 @@ func botCommand() *cobra.Command {
 		Short: "Serve the bot tools over stdio, for any offline-mode server or world opened to LAN",
 		Args:  cobra.NoArgs,
 	}
-	var o botOptions
+	o := botOptions{dir: dirFlag(command)}
 	flags := command.Flags()
 	flags.StringVar(&o.host, "host", "localhost", "the game server's host")
 	flags.Uint16Var(&o.port, "port", 25565, "its port; a world opened to LAN shows its own in the chat")
@@ -63,6 +66,16 @@ func (o *botOptions) serve(ctx context.Context) error {
 	}
 	o.fleet.Join.Address = net.JoinHostPort(o.host, strconv.Itoa(int(o.port)))
 	o.fleet.Join.Data = reports.NewSource(ctx, o.gameData).Release
+	o.fleet.Join.SpareNamesake = true
+	root, err := folder.Open(*o.dir)
+	if err != nil && *o.dir != "." { // A client may start this program in a folder that it cannot read.
+		return err
+	} else if err == nil {
+		defer root.Close()
+		if _, err := root.Stat("server.properties"); err == nil {
+			o.fleet.Hooks.CheckName = players.BotGate(root)
+		}
+	}
 	fleet := botkit.NewFleet(o.fleet)
 	defer fleet.Close()
 	// The bot joins while the client is still introducing itself.

@@ -58,6 +58,9 @@ func (d *Directory) AdmitBot(name string) error {
 	return d.recordBot(recorded, name)
 }
 
+// BotGate returns AdmitBot for a server of which only the files can be seen.
+func BotGate(dir *folder.Folder) func(name string) error { return (&Directory{dir: dir}).AdmitBot }
+
 // traceOf says where a player of that name has left a trace, or returns "".
 func (d *Directory) traceOf(name string, lists roster) (string, error) {
 	if lists.whitelist.claims(name) {

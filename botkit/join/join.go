@@ -40,6 +40,9 @@ type Options struct {
 	Timeout time.Duration
 	// ViewDistance is in chunks. Zero means DefaultViewDistance.
 	ViewDistance int
+	// SpareNamesake refuses to join while the server's status shows a player of
+	// the same name, whom the login would throw out.
+	SpareNamesake bool
 
 	// Vouch is told of a login to an online-mode server before the server asks
 	// its session server about it. withdraw is called when the login is over;

@@ -11,6 +11,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -26,7 +27,7 @@ import (
 
 func TestPing(t *testing.T) {
 	status, err := Ping(t.Context(), script{}.options(t))
-	if want := (Status{"Test", gamedata.NewestEmbedded, 1, 20, "Hi"}); err != nil || status != want {
+	if want := (Status{"Test", gamedata.NewestEmbedded, 1, 20, "Hi", nil}); err != nil || !reflect.DeepEqual(status, want) {
 		t.Errorf("got %+v, %v", status, err)
 	}
 }

@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
@@ -14,6 +17,9 @@ import (
 // anyProtocol makes a server that translates between releases name its own.
 const anyProtocol = -1
 
+// statusAge outlasts the five seconds for which a server's status still shows a player who has left.
+const statusAge = 6 * time.Second
+
 // Status is a server's entry in a server list. Plugins can alter all of it.
 type Status struct {
 	// Version is free text, such as "Paper 1.21.4".
@@ -21,6 +27,8 @@ type Status struct {
 	Protocol           int
 	Online, MaxPlayers int
 	Description        string
+	// Sample names some of the players who are online.
+	Sample []string
 }
 
 // Ping asks a server for its status. It uses Address, Dial and Timeout, and
@@ -39,7 +47,10 @@ func (o Options) ping(ctx context.Context, protocol int) (Status, error) {
 			Name     string
 			Protocol int
 		}
-		Players     struct{ Online, Max int }
+		Players struct {
+			Online, Max int
+			Sample      []struct{ Name string }
+		}
 		Description json.RawMessage
 	}
 	response, ok := reply.(*proto.StatusResponse)
@@ -47,11 +58,31 @@ func (o Options) ping(ctx context.Context, protocol int) (Status, error) {
 		return Status{}, fmt.Errorf("%s did not answer the status ping as a Minecraft Java server does", o.Address)
 	}
 	description, _ := proto.TextFromJSON(string(document.Description)) // It is optional.
-	return Status{
+	status := Status{
 		Version: document.Version.Name, Protocol: document.Version.Protocol,
 		Online: document.Players.Online, MaxPlayers: document.Players.Max,
 		Description: description.String(),
-	}, nil
+	}
+	for _, player := range document.Players.Sample {
+		status.Sample = append(status.Sample, player.Name)
+	}
+	return status, nil
+}
+
+// awaitFreeName fails if the server goes on naming a player of the client's name.
+func (o Options) awaitFreeName(ctx context.Context, status Status) (err error) {
+	taken := func(name string) bool { return strings.EqualFold(name, o.Name) }
+	for began := time.Now(); err == nil && slices.ContainsFunc(status.Sample, taken); status, err = Ping(ctx, o) {
+		if time.Since(began) > statusAge {
+			return fmt.Errorf("a player named %s is online, and would be thrown out; choose another name", o.Name)
+		}
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	return err
 }
 
 // ask sends packets on a new connection and returns the first reply.
@@ -78,6 +109,9 @@ func (o Options) release(ctx context.Context) (*gamedata.Release, error) {
 		if protocol, ok := o.protocolFromRefusal(ctx); ok {
 			return o.data(ctx, Status{Version: gamedata.VersionOf(protocol), Protocol: protocol})
 		}
+	}
+	if err == nil && o.SpareNamesake {
+		err = o.awaitFreeName(ctx, status)
 	}
 	if err != nil {
 		return nil, err

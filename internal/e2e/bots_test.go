@@ -39,8 +39,28 @@ func TestBotCommandSaysWhyItCannotJoin(t *testing.T) {
 	bot := botOverStdio(t, freePort(t))
 	bot.fails("detect_gamemode", nil, "LLMBot cannot join", "refused")
 	bot.call("list_bots", nil, "LLMBot", "not in the world")
-	ended := finish(t, command(t, t.TempDir(), "bot", "--host", "127.0.0.1", "--username", "two words"))
+	ended := finish(t, command(t, t.TempDir(), "bot", "--host", "127.0.0.1", "--port", fmt.Sprint(freePort(t)), "--username", "two words"))
 	testkit.Contains(t, ended.stderr, "no player name")
+}
+
+func TestBotCommandTakesNoPlayersName(t *testing.T) {
+	t.Parallel()
+	dir, port := t.TempDir(), freePort(t)
+	testkit.WriteFiles(t, dir, map[string]string{
+		// The pack is offered to every client, and must be answered before it may play.
+		"server.properties": fmt.Sprintf("server-port=%d\nonline-mode=false\nlevel-type=flat\nview-distance=3\n", port) +
+			"resource-pack=http://127.0.0.1:1/pack.zip\nrequire-resource-pack=true\n",
+		"usercache.json": `[{"name":"Alex","uuid":"ec561538-f3fd-461d-aff5-086b22154bce","expiresOn":"2099-01-01 00:00:00 +0000"}]`,
+	})
+	world := spawn(t, command(t, dir, "sandbox"))
+	world.await("Done")
+	ended := finish(t, command(t, dir, "bot", "--host", "127.0.0.1", "--port", fmt.Sprint(port), "--username", "Alex"))
+	testkit.Contains(t, ended.stderr, "Alex belongs to a player")
+
+	first := botOverStdio(t, port, "--dir", dir)
+	first.call("get_position", nil, "overworld")
+	botOverStdio(t, port).fails("get_position", nil, "a player named LLMBot is online")
+	testkit.Lacks(t, world.output.String(), "LLMBot left")
 }
 
 // demoWorld is terrain with trees along the way east.
