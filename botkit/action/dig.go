@@ -19,6 +19,8 @@ const (
 	digAttempts = 5
 	// landingTicks is how long a dig waits for the bot to land, as digging in the air is five times slower.
 	landingTicks = 12
+	// slowestServer is how many times slower than the bot a server may run before a dig gives up on it.
+	slowestServer = 10
 )
 
 // errDisturbed makes a dig start again.
@@ -32,7 +34,7 @@ type DigOptions struct {
 	AcceptHazards bool
 }
 
-// Dug is a block that the server confirmed broken.
+// Dug is a block that the server confirmed broken, unless it says otherwise.
 type Dug struct {
 	cube.Pos
 	Block string `json:"block"`
@@ -40,6 +42,8 @@ type Dug struct {
 	Tool string `json:"tool,omitempty"`
 	// NoDrop says why nothing will drop. It is empty if something may.
 	NoDrop string `json:"noDrop,omitempty"`
+	// Unconfirmed marks a dig on a server that tells only of failure, and told of none.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// Left says why a drop that the bot went after is still on the ground.
 	Left  string         `json:"left,omitempty"`
 	State gamedata.State `json:"-"`
@@ -49,6 +53,9 @@ func (d Dug) String() string {
 	text := fmt.Sprintf("Dug %s at %v", d.Block, d.Pos)
 	if d.Tool != "" {
 		text += " with " + d.Tool
+	}
+	if d.Unconfirmed {
+		text += " (unconfirmed: this server only did not object)"
 	}
 	if d.NoDrop != "" {
 		return text + ". Nothing dropped: " + d.NoDrop + "."
@@ -143,6 +150,7 @@ func (a *Actor) breakBlock(pos cube.Pos, options DigOptions) (Dug, error) {
 	d := &digging{Actor: a, pos: pos, state: dug.State, held: held}
 	_, d.face = a.aim(pos)
 	broken, err := d.run()
+	dug.Unconfirmed = d.presumed
 	if a.Now-began > effectTicks || a.GameMode == client.Creative {
 		a.pilot.hands.nextDig = a.Now + digPause - 1 // One tick has gone on waiting for the server.
 	}
@@ -159,6 +167,8 @@ type digging struct {
 	face  cube.Face
 	state gamedata.State
 	held  *gamedata.Item
+	// presumed says that the server never told of the break.
+	presumed bool
 }
 
 // rate is the share of the block that this tick breaks.
@@ -185,6 +195,7 @@ func (d *digging) run() (bool, error) {
 			return broken, err
 		}
 	}
+	began := d.ServerTicks
 	ticks, err := d.swing()
 	if err != nil {
 		link.Dig(proto.AbortDigging, d.pos, d.face)
@@ -193,20 +204,23 @@ func (d *digging) run() (bool, error) {
 	if !d.broken() {
 		sequence = link.Dig(proto.FinishDigging, d.pos, d.face)
 	}
-	// A server that runs slow has counted fewer ticks, and breaks the block late.
-	return d.verdict(sequence, 10+ticks)
+	if broken, err := d.verdict(sequence, 10); broken || err != nil || d.ServerTicks == 0 {
+		return broken, err
+	}
+	// A server that runs slow has counted fewer ticks, and breaks the block late. It tells its time every 20.
+	_, err = d.holdUntil(slowestServer*(ticks+20), func() bool { return d.broken() || d.ServerTicks-began > int64(ticks)+20 })
+	return d.broken(), err
 }
 
 func (d *digging) verdict(sequence, grace int) (broken bool, err error) {
 	link := d.pilot.client
-	if !link.Forthcoming() {
+	if link.Imitation() {
 		if err := d.Sync(); err != nil {
 			return false, err
 		}
-		link.PresumeDug()
-	}
-	if link.Terse() {
-		return d.broken(), nil
+		if d.presumed = link.PresumeDug(); link.Terse() {
+			return d.broken(), nil
+		}
 	}
 	return d.awaitVerdict(sequence, grace, d.broken)
 }

@@ -120,9 +120,11 @@ func TestDigTimeFollowsAttributesAndFooting(t *testing.T) {
 
 func TestDigWaitsForASlowServer(t *testing.T) {
 	onFlat(t, func(t *testing.T, r *bottest.Rig) {
-		r.Command("setblock %v oak_log", r.At(1, 0, 0))
-		r.SlowServer(2)
-		timeDig(t, r, r.At(1, 0, 0))
+		for _, times := range []int{2, 5} {
+			r.Command("setblock %v oak_log", r.At(1, 0, 0))
+			r.SlowServer(times)
+			timeDig(t, r, r.At(1, 0, 0))
+		}
 	})
 }
 

@@ -301,3 +301,41 @@ func TestJournalKeepsTheLatest(t *testing.T) {
 		t.Errorf("kept %d entries from %d, of %d bytes", len(kept), kept[0].Cursor, len(kept[0].Text))
 	}
 }
+
+func TestRidersGoWithTheirVehicle(t *testing.T) {
+	onStage(t, newest, func(t *testing.T, s *stage) {
+		s.spawn()
+		add := func(id int32, kind string) proto.Packet {
+			return &proto.AddEntity{Entity: id, Type: s.codec.Release().Entities.Named(kind).ID, Placement: proto.Placement{Pos: floor}}
+		}
+		expectRiderAt := func(x float64) {
+			t.Helper()
+			s.wait(11)
+			if rider, _ := s.Snapshot().Entity(21); rider.Pos != floor.Add(cube.Vec{X: x}) {
+				t.Errorf("the rider is at %v, not %v blocks east of %v", rider.Pos, x, floor)
+			}
+		}
+		trot := &proto.MoveEntity{Entity: 20, HasDelta: true, Delta: cube.Vec{X: 3}}
+		s.send(add(20, "horse"), add(21, "player"), &proto.SetPassengers{Vehicle: 20, Passengers: []int32{21}}, trot)
+		expectRiderAt(3)
+		s.send(&proto.SetPassengers{Vehicle: 21, Passengers: []int32{20}}, trot) // A ring must not hang the bot.
+		expectRiderAt(6)
+		s.send(&proto.SetPassengers{Vehicle: 20}, trot)
+		expectRiderAt(6)
+	})
+}
+
+func TestSilenceOfTheGamesOwnServerConfirmsNoDig(t *testing.T) {
+	onStage(t, newest, func(t *testing.T, s *stage) {
+		s.spawn()
+		s.wait(100) // The stage answers no request for statistics.
+		ground := floor.Pos().Offset(1, -1, 0)
+		result := s.begin(func(a *action.Actor) error {
+			_, err := action.Dig(a, ground, action.DigOptions{InPlace: true})
+			return err
+		})
+		if err := <-result; err == nil || !strings.Contains(err.Error(), "not answered") || s.Snapshot().World.Block(ground) == gamedata.Air {
+			t.Errorf("the dig ended with %v", err)
+		}
+	})
+}

@@ -15,9 +15,14 @@ const (
 	maxPlayers  = 20_000
 )
 
+// maxSeats is the most that one of the game's vehicles has, and maxStacked bounds riders on riders.
+const maxSeats, maxStacked = 4, 3
+
 // entityIndex finds entities in State.Entities.
 type entityIndex struct {
 	byID map[int32]int
+	// riders lists the passengers of each vehicle, whose positions a server does not send.
+	riders map[int32][]int32
 	// shared says that a snapshot holds the slice, which must be copied before a change.
 	shared bool
 }
@@ -45,10 +50,12 @@ func (c *Client) followEntity(packet proto.Packet) (handled bool) {
 				e.Rotation = packet.Rotation
 			}
 		})
+		c.carryRiders(packet.Entity, maxStacked)
 	case *proto.TeleportEntity:
 		c.editEntity(packet.Entity, func(e *Entity) {
 			e.place(proto.Placement{Pos: e.Pos, Rotation: e.Rotation}.After(packet.Placement, packet.Relative))
 		})
+		c.carryRiders(packet.Entity, maxStacked)
 	case *proto.SetEntityMotion:
 		return packet.Entity != c.EntityID
 	case *proto.UpdateAttributes:
@@ -61,6 +68,31 @@ func (c *Client) followEntity(packet proto.Packet) (handled bool) {
 		return false
 	}
 	return true
+}
+
+// carryRiders moves a vehicle's passengers to it, and theirs in turn, so many deep.
+func (c *Client) carryRiders(vehicle int32, depth int) {
+	i, known := c.entities.byID[vehicle]
+	if !known || depth == 0 {
+		return
+	}
+	pos := c.Entities[i].Pos
+	for _, rider := range c.entities.riders[vehicle] {
+		c.editEntity(rider, func(e *Entity) { e.Pos = pos })
+		c.carryRiders(rider, depth-1)
+	}
+}
+
+func (c *Client) seat(packet *proto.SetPassengers) {
+	if slices.Contains(packet.Passengers, c.EntityID) {
+		c.Vehicle = packet.Vehicle
+	} else if packet.Vehicle == c.Vehicle {
+		c.Vehicle = proto.NoEntity
+	}
+	if _, known := c.entities.byID[packet.Vehicle]; known {
+		c.entities.riders[packet.Vehicle] = slices.Clone(packet.Passengers[:min(len(packet.Passengers), maxSeats)])
+		c.carryRiders(packet.Vehicle, maxStacked)
+	}
 }
 
 func (e *Entity) place(placement proto.Placement) {
@@ -95,11 +127,7 @@ func (c *Client) handleEntity(packet proto.Packet) (handled bool) {
 			c.editEntity(packet.Entity, func(e *Entity) { e.Blows++ })
 		}
 	case *proto.SetPassengers:
-		if slices.Contains(packet.Passengers, c.EntityID) {
-			c.Vehicle = packet.Vehicle
-		} else if packet.Vehicle == c.Vehicle {
-			c.Vehicle = proto.NoEntity
-		}
+		c.seat(packet)
 	case *proto.PlayerInfoUpdate:
 		c.addPlayers(packet)
 	case *proto.PlayerInfoRemove:
@@ -122,7 +150,7 @@ func (c *Client) addEntity(packet *proto.AddEntity) {
 	}
 	entity.place(packet.Placement)
 	if c.entities.byID == nil {
-		c.entities.byID = map[int32]int{}
+		c.entities.byID, c.entities.riders = map[int32]int{}, map[int32][]int32{}
 	}
 	c.ownEntities()
 	c.entities.byID[entity.ID] = len(c.Entities)
@@ -140,6 +168,7 @@ func (c *Client) removeEntity(id int32) {
 	c.entities.byID[c.Entities[i].ID] = i
 	c.Entities = c.Entities[:last]
 	delete(c.entities.byID, id)
+	delete(c.entities.riders, id)
 	if id == c.Vehicle {
 		c.Vehicle = proto.NoEntity
 	}

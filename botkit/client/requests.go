@@ -67,8 +67,8 @@ func (c *Client) Probe() (answered func() bool) {
 	return func() bool { return c.probes.answered >= number || c.Terse() && c.Now-asked >= guessTicks }
 }
 
-// Forthcoming reports whether the server has answered a probe, and so is known not to be terse.
-func (c *Client) Forthcoming() bool { return c.probes.answered > 0 }
+// Imitation reports whether nothing so far shows the server to be built on the game's own.
+func (c *Client) Imitation() bool { return !c.session.OfferedPacks && c.probes.answered == 0 }
 
 // lastDig is the block of the latest dig, and whether the server has since said what is there.
 type lastDig struct {
@@ -76,11 +76,14 @@ type lastDig struct {
 	mentioned bool
 }
 
-// PresumeDug clears the block of the latest dig, unless the server has objected.
-// A terse server tells a digger only of failure, as the game's client predicts success.
-func (c *Client) PresumeDug() {
-	if c.Terse() && !c.lastDig.mentioned {
-		c.blocks.SetBlock(c.lastDig.pos, gamedata.Air)
-		c.World = c.blocks.View()
+// PresumeDug clears the block of the latest dig, unless the server has objected,
+// and reports whether it did. An imitation of the game may tell a digger only of
+// failure. The game's own server is never presumed on, however slow or filtered.
+func (c *Client) PresumeDug() bool {
+	if !c.Imitation() || !c.Terse() || c.lastDig.mentioned {
+		return false
 	}
+	c.blocks.SetBlock(c.lastDig.pos, gamedata.Air)
+	c.World = c.blocks.View()
+	return true
 }

@@ -99,6 +99,7 @@ func (s *stage) admit(packet proto.Packet) []proto.Packet {
 	case *proto.LoginAcknowledged, *proto.ConfigurationAcknowledged:
 		dimension, _ := nbt.Append(nil, nbt.Compound(nbt.F("min_y", nbt.Int(0)), nbt.F("height", nbt.Int(64))))
 		return []proto.Packet{
+			&proto.SelectKnownPacks{},
 			&proto.RegistryData{Registry: "dimension_type", Entries: []proto.RegistryEntry{{Name: "small", NBT: dimension}}},
 			&proto.RegistryData{Registry: "chat_type", Entries: []proto.RegistryEntry{{Name: "chat"}, {Name: "msg_command_incoming"}}},
 			&proto.FinishConfiguration{},

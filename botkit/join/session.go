@@ -21,6 +21,8 @@ type Session struct {
 	Profile proto.Profile
 	// Encrypted is true on an online-mode server or a world opened to LAN.
 	Encrypted bool
+	// OfferedPacks says that the server has asked which data packs the client knows, as the game's own always does.
+	OfferedPacks bool
 	// Registries and Tags are replaced, never changed, by Reconfigure. Tags is
 	// nil if the server sent none.
 	Registries *Registries
@@ -120,6 +122,7 @@ func (c *configuration) step(s *Session) (finished bool, err error) {
 	switch packet := packet.(type) {
 	case nil:
 	case *proto.SelectKnownPacks:
+		s.OfferedPacks = true
 		err = s.Conn.Send(&proto.SelectKnownPacks{}) // Knowing none, we are sent every entry in full.
 	case *proto.RegistryData:
 		err = c.registries.add(packet)

@@ -57,7 +57,7 @@ func playOnSquid(t *testing.T, bot *client, name string, south int, watcher *pro
 		t.Fatalf("walked %.1f blocks", walked)
 	}
 	ground := firstPosition(t, bot.call("find_blocks", args{"blockType": "grass_block"})).Pos()
-	bot.call("dig_block", blockArgs(ground), "Dug grass_block", "+1 dirt")
+	testkit.Lacks(t, bot.call("dig_block", blockArgs(ground), "Dug grass_block", "+1 dirt"), "unconfirmed") // The drop confirms it.
 	place := blockArgs(ground)
 	place["item"] = "dirt"
 	bot.call("place_block", place, "Placed dirt", "-1 dirt")
