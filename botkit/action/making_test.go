@@ -123,7 +123,7 @@ func TestSmelting(t *testing.T) {
 		r.Fails("smelt_item", bottest.XYZ(furnace, `"inputItem":"beef","inputCount":4`), "only 3")
 		r.Call("smelt_item", bottest.XYZ(furnace, `"inputItem":"raw_iron","fuelItem":"coal"`), "with 1 coal", "took out 1 iron_ingot")
 		r.Call("smelt_item", bottest.XYZ(furnace, `"inputItem":"raw_iron","inputCount":2`), "with no new fuel", "2 iron_ingot")
-		r.Call("smelt_item", bottest.XYZ(smoker, `"inputItem":"beef","inputCount":3,"fuelItem":"planks"`), "2 oak_planks", "3 cooked_beef")
+		r.Call("smelt_item", bottest.XYZ(smoker, `"inputItem":"beef","inputCount":3,"fuelItem":"planks","fuelCount":2`), "2 oak_planks", "3 cooked_beef")
 		r.Call("smelt_item", bottest.XYZ(blast, `"inputItem":"raw_iron","inputCount":70,"fuelItem":"lava_bucket"`), "70 iron_ingot")
 		checkCarries(t, r, map[string]int{"iron_ingot": 73, "cooked_beef": 3, "coal": 2, "oak_planks": 8, "bucket": 1})
 	})
@@ -137,8 +137,8 @@ func TestSmeltingThatDoesNotFinishSaysWhereTheRestIs(t *testing.T) {
 		r.Command("setblock %v furnace", r.At(2, 0, 1))
 		r.Call("smelt_item", bottest.XYZ(r.At(2, 0, 1), `"inputItem":"sand","inputCount":4,"fuelItem":"planks","fuelCount":1,"takeOutput":false`),
 			"run out with 3 still to cook")
-		r.Fails("smelt_item", bottest.XYZ(furnace, `"inputItem":"sand","inputCount":3,"fuelItem":"oak_planks","fuelCount":1`),
-			"fire is out with 2 sand to go", "1 glass came out")
+		r.Fails("smelt_item", bottest.XYZ(furnace, `"inputItem":"sand","inputCount":3,"fuelItem":"oak_planks"`),
+			"fire is out with 2 sand to go", "raise fuelCount", "1 glass came out")
 		r.Fails("smelt_item", bottest.XYZ(furnace, `"inputItem":"beef"`), "holds 2 sand")
 		r.Fails("smelt_item", bottest.XYZ(furnace, `"inputItem":"sand","timeoutMs":15000`), "time ran out", "1 glass came out")
 		r.Call("smelt_item", bottest.XYZ(furnace, `"inputItem":"sand","inputCount":2,"takeOutput":false`), "left in the furnace")

@@ -289,7 +289,7 @@ func (f *firing) watch() error {
 			f.slot(inventory.FurnaceOutput).Count >= f.result.StackSize/4:
 			return nil
 		case cold > coldTicks:
-			return fmt.Errorf("the fire is out with %d %s to go; it needs more fuel", f.pending(), f.order.Input.Name)
+			return fmt.Errorf("the fire is out with %d %s to go; add fuel with transfer_items, and next time raise fuelCount or leave fuelItem out", f.pending(), f.order.Input.Name)
 		}
 	}
 }

@@ -61,7 +61,7 @@ func (v survivor) play(s *steward) {
 	v.job("move_to_position", table, args{"range": 2, "dig": true, "bridge": true})
 	v.job("dig_block", table)
 	v.job("place_block", table, args{"item": "furnace"})
-	v.job("smelt_item", table, args{"inputItem": "raw_iron", "inputCount": 3, "fuelItem": "oak_planks"})
+	v.job("smelt_item", table, args{"inputItem": "raw_iron", "inputCount": 3, "fuelItem": "oak_planks", "fuelCount": 2})
 	craft("iron_pickaxe", 1)
 	v.job("dig_block", table)
 	v.job("place_block", table, args{"item": "chest"})

@@ -30,7 +30,7 @@ func makingTools() []botTool {
 		}, craftItem),
 		jobTool(about{
 			Name: "smelt_item", Effect: tool.Changes,
-			Description: "Cook items in the furnace, blast furnace or smoker at xyz. Default fuel: enough coal or wood.",
+			Description: "Cook items in the furnace, blast furnace or smoker at xyz. Burns fuelCount (1) fuelItem, else enough coal or wood.",
 			Example:     `smelt_item(find_blocks("furnace")[0], "raw_iron", "coal").taken`,
 		}, smeltItem),
 		jobTool(about{
@@ -110,6 +110,7 @@ func smeltItem(a *action.Actor, in smeltArgs) (smelted action.Smelted, err error
 		return smelted, err
 	}
 	if in.FuelItem != "" {
+		order.FuelCount = max(order.FuelCount, 1)
 		if order.Fuel, err = a.OwnItem(in.FuelItem); err != nil {
 			return smelted, err
 		}
