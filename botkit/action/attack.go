@@ -65,7 +65,10 @@ func Attack(a *Actor, id int32, options AttackOptions) (Fought, error) {
 	a.foe = id
 	defer func() { a.foe = proto.NoEntity }()
 	err := f.run(options)
-	fought := Fought{Target: a.Sight(f.target), Hits: f.hits(), Killed: f.target.Dead}
+	fought := Fought{Target: a.Sight(f.target), Hits: f.hits(), Killed: f.target.Dead && (f.slain || f.hits() > 0)}
+	if err == nil && f.target.Dead && !fought.Killed {
+		err = fmt.Errorf("%s died at %v, but not by the bot's blow", fought.Target.Label(), fought.Target.Pos())
+	}
 	if err != nil && fought.Hits > 0 {
 		err = fmt.Errorf("%w; hits landed: %d", err, fought.Hits)
 	}
@@ -101,6 +104,8 @@ type fight struct {
 	blowsBefore      int32
 	deadline, seenAt int64
 	gone             bool
+	// slain says that the target's end came with one of the bot's blows.
+	slain bool
 }
 
 func (f *fight) hits() int { return int(f.target.Blows - f.blowsBefore) }
@@ -133,6 +138,7 @@ func (f *fight) run(options AttackOptions) error {
 		if err != nil && (Fatal(err) || !f.over()) {
 			return err
 		}
+		f.slain = struck && f.over()
 		if f.hits() > before {
 			misses = 0
 		} else if struck {
@@ -140,7 +146,7 @@ func (f *fight) run(options AttackOptions) error {
 		}
 	}
 	if f.gone && !f.target.Dead {
-		if f.target.Type.Category != gamedata.Object {
+		if f.target.Type.Category != gamedata.Object || !f.slain {
 			return fmt.Errorf("%s vanished or left the bot's view", f.Sight(f.target).Label())
 		}
 		f.target.Dead = true // An object does not die, it is removed.

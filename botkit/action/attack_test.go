@@ -64,3 +64,16 @@ func TestAttackSparesPlayersAndWhatGetsAClientKicked(t *testing.T) {
 		r.Call("observe", `{"bot":"Alex"}`, `hurt by player "Steward"`)
 	})
 }
+
+func TestAttackClaimsNoDeathThatItDidNotCause(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("summon cow %v {NoAI:1b}", r.At(30, 0, 0))
+		ticks := 0
+		r.EachTick(func() {
+			if ticks++; ticks == 20 {
+				r.Server.Command("kill @e[type=cow]")
+			}
+		})
+		r.Fails("attack", `{"entity":"cow"}`, "not by the bot's blow")
+	})
+}

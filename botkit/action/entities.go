@@ -102,7 +102,7 @@ type Sighting struct {
 	Hostile  bool    `json:"hostile"`
 	// Health is zero if the server has not told it.
 	Health float32 `json:"health,omitempty"`
-	// Item and Count describe a dropped item.
+	// Item and Count describe a dropped item, or what a frame holds.
 	Item  string `json:"item,omitempty"`
 	Count int    `json:"count,omitempty"`
 }
@@ -124,8 +124,10 @@ func (s Sighting) Label() string {
 	switch {
 	case s.Name != "":
 		return fmt.Sprintf("player %q #%d", s.Name, s.ID)
-	case s.Item != "":
+	case s.Item != "" && s.Type == "item":
 		return fmt.Sprintf("dropped %d %s #%d", s.Count, s.Item, s.ID)
+	case s.Item != "" && strings.HasSuffix(s.Type, "item_frame"):
+		return fmt.Sprintf("%s with %s #%d", s.Type, s.Item, s.ID)
 	}
 	return fmt.Sprintf("%s #%d", s.Type, s.ID)
 }
