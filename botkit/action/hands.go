@@ -171,3 +171,11 @@ func (a *Actor) ClickBlock(pos cube.Pos) error {
 	_, err := a.awaitVerdict(sequence, 0, func() bool { return a.World.Block(pos) != before || a.windowID() != window })
 	return err
 }
+
+// ItemToHold finds the item that typed names. Of a family, such as "planks", it is the one kind that the bot has.
+func (s Senses) ItemToHold(typed string) (*gamedata.Item, error) {
+	if item, err := s.OwnItem(typed); err == nil {
+		return item, nil
+	}
+	return s.Data.Items.Find(typed)
+}

@@ -133,6 +133,32 @@ func (s Senses) mayDisturbNeighbours(pos cube.Pos) error {
 			return fmt.Errorf("%w, and may depend on the block at %v", err, pos)
 		}
 	}
+	return s.mayRelease(pos)
+}
+
+// mayRelease refuses a dig that would let a fluid run, or sand fall, into a protected area.
+func (s Senses) mayRelease(pos cube.Pos) error {
+	if len(s.ProtectedAreas) == 0 {
+		return nil
+	}
+	top := s.topOfLoose(pos)
+	if top != pos {
+		for below := pos.Side(cube.Down); below.Y >= s.World.MinY() && !s.flagsAt(below).Has(gamedata.Solid); below.Y-- {
+			if err := s.MayChange(below); err != nil {
+				return fmt.Errorf("%w, and the %s above %v would fall there", err, s.nameAt(top), pos)
+			}
+		}
+	}
+	if s.nameAt(pos) == "ice" || s.flagsAt(pos).Has(gamedata.Water) {
+		return s.maySpill("water", pos)
+	}
+	for opened := pos; opened.Y <= top.Y; opened.Y++ {
+		for _, face := range cube.Faces[1:] {
+			if source := opened.Side(face); s.flagsAt(source).Has(gamedata.Water | gamedata.Lava) {
+				return s.maySpill("the fluid held back", pos)
+			}
+		}
+	}
 	return nil
 }
 

@@ -19,10 +19,15 @@ func TestProtectedAreaBindsEveryAction(t *testing.T) {
 		} {
 			r.Command("setblock %v %s", r.At(offset.X, offset.Y, offset.Z), block)
 		}
-		for _, item := range []string{"stone", "red_bed", "tnt", "water_bucket", "bucket", "flint_and_steel", "iron_hoe"} {
+		for _, item := range []string{"stone", "red_bed", "tnt", "water_bucket", "bucket", "flint_and_steel", "iron_hoe", "piston", "snowball", "hopper"} {
 			r.Command("give Steward %s", item)
 		}
 		r.Command("summon cow %v {NoAI:1b}", r.At(6, 0, -1))
+		r.Command("summon creeper %v {NoAI:1b}", r.At(2, 0, -9))
+		r.Command("fill %v %v stone", r.At(0, 0, 5), r.At(2, 0, 7))
+		r.Command("setblock %v water", r.At(1, 0, 6))
+		r.Command("setblock %v dirt", r.At(7, 6, 0))
+		r.Command("setblock %v sand", r.At(7, 7, 0))
 		r.Permissions.ProtectedAreas = []action.Area{
 			{Name: "base", From: r.At(9, 5, 4), To: r.At(4, -1, -4)},
 			{Dimension: "minecraft:the_nether", From: r.At(-99, -9, -99), To: r.At(99, 9, 99)},
@@ -35,6 +40,12 @@ func TestProtectedAreaBindsEveryAction(t *testing.T) {
 			{"place_block", bottest.XYZ(r.At(4, 0, 0), `"item":"stone"`)},
 			{"place_block", bottest.XYZ(r.At(3, 0, 0), `"item":"red_bed"`, `"facing":"east"`)},
 			{"place_block", bottest.XYZ(r.At(2, 0, 0), `"item":"tnt"`)},
+			{"dig_block", bottest.XYZ(r.At(2, 0, 6))},
+			{"dig_block", bottest.XYZ(r.At(7, 6, 0))},
+			{"place_block", bottest.XYZ(r.At(3, 0, 0), `"item":"piston"`)},
+			{"place_block", bottest.XYZ(r.At(5, -2, 0), `"item":"hopper"`)},
+			{"use", `{"item":"snowball"}`},
+			{"use", `{"entity":"creeper","item":"flint_and_steel"}`},
 			{"use", bottest.XYZ(r.At(5, 0, 1))},
 			{"use", bottest.XYZ(r.At(3, 0, 3))},
 			{"use", bottest.XYZ(r.At(4, -1, 0), `"item":"iron_hoe"`)},

@@ -70,8 +70,11 @@ func (s Senses) mayPlace(item *gamedata.Item, pos cube.Pos) error {
 	if err := s.mayAlter(Placing, pos); err != nil || item.Places == nil {
 		return err
 	}
-	if item.Name == "tnt" {
+	switch item.Name {
+	case "tnt", "piston", "sticky_piston", "dispenser", "sponge":
 		return s.maySpill(item.Name, pos)
+	case "hopper": // It empties what is above it.
+		return s.MayChange(pos.Side(cube.Up))
 	}
 	return nil
 }
@@ -142,6 +145,7 @@ func (p *placement) perform(a *Actor, heard int) error {
 	if a.heldItem() != p.item || !a.inReach(p.pos) {
 		return fmt.Errorf("the bot was disturbed before it could place %s at %v", p.item.Name, p.pos)
 	}
+	a.stopShortOf(p.pos)
 	before := a.World.Block(p.pos)
 	placed, err := a.awaitVerdict(a.pilot.client.UseItemOn(best.on, best.face, best.point), 2, func() bool {
 		now := a.World.Block(p.pos)
@@ -158,6 +162,15 @@ func (p *placement) perform(a *Actor, heard int) error {
 		err = fmt.Errorf("%w (or %s cannot stand on or hang from what is there)", err, p.item.Name)
 	}
 	return err
+}
+
+// stopShortOf ends a slide that would carry the body into pos. The game's own
+// client has the block at once; the bot hears of it only after its next move.
+func (a *Actor) stopShortOf(pos cube.Pos) {
+	const slideTicks = 4
+	if a.Body.Box().Sweep(a.Body.Vel.Flat().Scale(slideTicks)).Overlaps(pos.Box()) {
+		a.Body.Vel.X, a.Body.Vel.Z = 0, 0
+	}
 }
 
 // madeOf reports whether the item becomes that state, as a torch also becomes a wall torch.
@@ -260,7 +273,7 @@ func (s Senses) CanPlace(pos cube.Pos, options PlaceOptions) bool {
 func (s Senses) ParsePlacement(typed string, more map[string]string) (options PlaceOptions, err error) {
 	name, list, _ := strings.Cut(strings.TrimSpace(typed), "[")
 	if options.Item = s.heldItem(); name != "" {
-		if options.Item, err = s.Data.Items.Find(name); err != nil {
+		if options.Item, err = s.ItemToHold(name); err != nil {
 			return options, err
 		}
 	}

@@ -102,3 +102,28 @@ func TestPlaceInAwkwardSpots(t *testing.T) {
 		r.Fails("place_block", bottest.XYZ(r.At(3, 1, 0), `"item":"sand"`), "would fall", "Inventory unchanged")
 	})
 }
+
+func TestPlacingWhileSlidingNeverMovesIntoTheBlock(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("give Steward oak_planks 64")
+		for ticks := 4; ticks < 24; ticks++ { // Each stops at another distance from the next block.
+			r.Command("tp Steward %v 0 0", r.At(2*ticks, 0, 0))
+			r.Step(20)
+			err := r.Do(func(a *action.Actor) error {
+				for range ticks {
+					a.Input.Forward, a.Input.Sprint = true, true
+					if err := a.Tick(); err != nil {
+						return err
+					}
+				}
+				options, _ := a.ParsePlacement("planks", nil)
+				options.InPlace = true
+				_, err := action.Place(a, a.Body.Pos.Add(cube.Vec{Z: 1.3}).Pos(), options)
+				return err
+			})
+			if !errors.Is(err, action.ErrInTheWay) {
+				testkit.Check(t, err)
+			}
+		}
+	})
+}

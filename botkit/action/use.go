@@ -13,8 +13,12 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
-// effectTicks is how long the results of a right click may trail its handling.
-const effectTicks = 3
+const (
+	// effectTicks is how long the results of a right click may trail its handling.
+	effectTicks = 3
+	// bedDistance is within the 3 blocks across and 2 up from which a server lets a player lie down.
+	bedDistance = 2
+)
 
 // Used is what the server showed to have come of a right click.
 type Used struct {
@@ -39,13 +43,29 @@ func UseItem(a *Actor, item *gamedata.Item) (Used, error) {
 	case item.Places != nil || aimedByView(item) || spreads(item):
 		return Used{}, fmt.Errorf("%s is used on a block; give x, y and z", item.Name)
 	}
-	if err := a.paceClick(); err != nil {
+	if err := errors.Join(a.mayThrow(item), a.paceClick()); err != nil {
 		return Used{}, err
 	}
 	w := a.watchUse()
 	sequence := a.pilot.client.UseItem()
 	defer a.Send(&proto.PlayerAction{Action: proto.ReleaseUseItem})
 	return w.judge(sequence, item.Name)
+}
+
+// mayThrow holds a missile to the limits on blows: it knocks down frames, and may harm whoever is near.
+func (s Senses) mayThrow(item *gamedata.Item) error {
+	if !hasSuffix(item.Name, "snowball", "egg", "splash_potion", "lingering_potion", "crossbow", "fishing_rod") {
+		return nil
+	}
+	if err := s.maySpill(item.Name, s.Body.Pos.Pos()); err != nil || !hasSuffix(item.Name, "_potion", "crossbow") {
+		return err
+	}
+	for _, e := range s.Entities {
+		if e.Type.Category == gamedata.Player && !s.AttackPlayers && e.Pos.Distance(s.Body.Pos) < 2*spillReach {
+			return fmt.Errorf("%w: this profile may not attack players, and the %s could hit one", ErrForbidden, item.Name)
+		}
+	}
+	return s.May(Attacking)
 }
 
 // UseBlock right-clicks the block at pos, holding item: nil means whatever is
@@ -57,11 +77,19 @@ func UseBlock(a *Actor, pos cube.Pos, item *gamedata.Item) (Used, error) {
 	if err := a.approachBlock(pos, false, a.checkUsable); err != nil {
 		return Used{}, err
 	}
+	if strings.HasSuffix(a.nameAt(pos), "_bed") {
+		if err := travel(a, path.Within{Point: pos.Floor(), Distance: bedDistance}, WalkOptions{Budget: chaseBudget}); Fatal(err) {
+			return Used{}, err // After any other failure the server says whether this is near enough.
+		}
+	}
 	defer a.Concentrate()()
 	named, reacts := item != nil, a.flagsAt(pos).Has(gamedata.Interactive)
 	item, err := a.takeUp(item)
 	if err != nil {
 		return Used{}, err
+	}
+	if !named && !reacts && a.mars(item, pos) {
+		return Used{}, fmt.Errorf("the %s at %v does not react to a click, which would use the held %s on it; pass that as item if it is meant", a.nameAt(pos), pos, item.Name)
 	}
 	if !named && reacts && (item.Places != nil || spreads(item) || aimedByView(item)) {
 		// If the block does not react after all, the server would use the item instead.
@@ -85,6 +113,13 @@ func UseBlock(a *Actor, pos cube.Pos, item *gamedata.Item) (Used, error) {
 		return Used{}, err
 	}
 	return w.judge(0, fmt.Sprintf("the %s at %v", a.nameAt(pos), pos))
+}
+
+// mars reports whether a click on pos with the item could do lasting harm, as an axe strips a log.
+// The bot changes tools by itself, so what it happens to hold is no sign of what the caller means.
+func (s Senses) mars(item *gamedata.Item, pos cube.Pos) bool {
+	kind := item.Tool.Kind
+	return (kind == gamedata.Axe || kind == gamedata.Shovel || kind == gamedata.Hoe) && !s.flagsAt(pos).Has(gamedata.IsAir|gamedata.Liquid)
 }
 
 // takeUp holds item, unless it is nil, and returns what is held.
@@ -219,6 +254,11 @@ func UseEntity(a *Actor, id int32, item *gamedata.Item) (Used, error) {
 		}
 		if err := a.MayChange(target.Pos.Pos()); err != nil {
 			return Used{}, err
+		}
+		if held := a.heldItem(); spreads(held) { // A creeper can be lit, for one.
+			if err := a.maySpill(held.Name, target.Pos.Pos()); err != nil {
+				return Used{}, err
+			}
 		}
 		if a.canHit(target) {
 			a.Body.LookAt(target.Box().Centre())

@@ -79,3 +79,33 @@ func TestUseEntity(t *testing.T) {
 		r.Call("use", `{"entity":"cow","item":"bucket"}`, "+1 milk_bucket")
 	})
 }
+
+func TestUseWalksNearEnoughToLieDown(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("setblock %v red_bed[part=foot,facing=east]", r.At(9, 0, 0))
+		r.Command("setblock %v red_bed[part=head,facing=east]", r.At(10, 0, 0))
+		r.Command("time set midnight")
+		r.Call("use", bottest.XYZ(r.At(9, 0, 0)), "asleep")
+	})
+}
+
+func TestUseStripsNoWallWithAToolThatHappensToBeHeld(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		wall := r.At(2, 0, 0)
+		r.Command("setblock %v oak_log", wall)
+		r.Command("give Steward iron_axe")
+		r.Fails("use", bottest.XYZ(wall), "held iron_axe")
+		expectBlock(t, r, wall, "oak_log")
+		r.Call("use", bottest.XYZ(wall, `"item":"axe"`), "stripped_oak_log")
+	})
+}
+
+func TestNoPotionIsThrownAtPlayers(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Call("spawn_bot", `{"name":"Alex"}`)
+		r.Command("tp Alex %v", r.At(2, 0, 0))
+		r.Command("give Steward splash_potion")
+		r.Step(10)
+		r.Fails("use", `{"item":"splash_potion"}`, "may not attack players")
+	})
+}

@@ -72,7 +72,7 @@ type useArgs struct {
 func use(a *action.Actor, in useArgs) (used action.Used, err error) {
 	var item *gamedata.Item
 	if in.Item != "" {
-		if item, err = a.Data.Items.Find(in.Item); err != nil {
+		if item, err = a.ItemToHold(in.Item); err != nil {
 			return used, err
 		}
 	}
