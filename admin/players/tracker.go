@@ -1,6 +1,7 @@
 package players
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,14 +25,23 @@ type Session struct {
 
 // tracker keeps who is online from the console's lines. It is safe for concurrent use.
 type tracker struct {
-	mu     sync.Mutex
-	online []Session
+	mu sync.Mutex
+	// online is keyed by the exact name, since an offline-mode server takes "steve" and "Steve" for two players.
+	online map[string]*placedSession
+	// placed counts the sessions that were ever added.
+	placed int
 	// changes counts joins and leaves, to tell when an answer of the server is out of date.
 	changes int
 	// arriving is the last player who was authenticated, and may yet log in.
 	arriving Identity
 	run      runTraits
 	watchers map[*func(Identity)]bool
+}
+
+// placedSession is a session with its place in the order of arrival.
+type placedSession struct {
+	Session
+	place int
 }
 
 // runTraits are what the present run of the server has shown of itself.
@@ -119,22 +129,29 @@ func (t *tracker) join(name string, now time.Time) {
 	if !logline.IsPlayerName(name) || len(t.online) >= maxOnline {
 		return
 	}
-	if i := indexName(t.online, name); i >= 0 {
-		t.online[i].Joined = now // The server's own list told of it first.
+	if known := t.online[name]; known != nil {
+		known.Joined = now // The server's own list told of it first.
 		return
 	}
 	session := Session{Identity: Identity{Name: strings.Clone(name)}, Joined: now}
 	if t.arriving.Name == name {
 		session.UUID = t.arriving.UUID
 	}
-	t.online = append(t.online, session)
+	t.add(session)
 	t.announce(session.Identity)
 }
 
+func (t *tracker) add(session Session) {
+	if t.online == nil {
+		t.online = map[string]*placedSession{}
+	}
+	t.placed++
+	t.online[session.Name] = &placedSession{session, t.placed}
+}
+
 func (t *tracker) leave(name string) {
-	if i := indexName(t.online, name); i >= 0 {
-		gone := t.online[i]
-		t.online = slices.Delete(t.online, i, i+1)
+	if gone := t.online[name]; gone != nil {
+		delete(t.online, name)
 		t.announce(gone.Identity)
 	}
 }
@@ -145,18 +162,18 @@ func (t *tracker) replace(present []Identity) {
 	t.online = nil
 	for _, who := range present {
 		session := Session{Identity: who}
-		if i := indexName(before, who.Name); i >= 0 {
-			session.Joined = before[i].Joined
+		if known := before[who.Name]; known != nil {
+			session.Joined = known.Joined
 			if who.UUID == uuid.Nil {
-				session.UUID = before[i].UUID
+				session.UUID = known.UUID
 			}
-			before = slices.Delete(before, i, i+1)
+			delete(before, who.Name)
 		} else {
 			t.announce(who)
 		}
-		t.online = append(t.online, session)
+		t.add(session)
 	}
-	for _, gone := range before {
+	for _, gone := range inOrder(before) {
 		t.announce(gone.Identity)
 	}
 }
@@ -189,7 +206,14 @@ func (t *tracker) endRun() {
 func (t *tracker) snapshot() []Session {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.Clone(t.online)
+	return inOrder(t.online)
+}
+
+func inOrder(online map[string]*placedSession) (sessions []Session) {
+	for _, s := range slices.SortedFunc(maps.Values(online), func(a, b *placedSession) int { return a.place - b.place }) {
+		sessions = append(sessions, s.Session)
+	}
+	return sessions
 }
 
 func (t *tracker) traits() (run runTraits, changes int) {
@@ -219,19 +243,9 @@ func (t *tracker) watch(changed func(Identity)) (stop func()) {
 	}
 }
 
-// indexName is exact, since an offline-mode server takes "steve" and "Steve" for two players.
-func indexName(sessions []Session, name string) int {
-	for i := range sessions { // IndexFunc would copy each session, on the path of every login.
-		if sessions[i].Name == name {
-			return i
-		}
-	}
-	return -1
-}
-
 // findName prefers the exact spelling, and then takes any letter case.
 func findName(sessions []Session, name string) (Session, bool) {
-	i := indexName(sessions, name)
+	i := slices.IndexFunc(sessions, func(s Session) bool { return s.Name == name })
 	if i < 0 {
 		i = slices.IndexFunc(sessions, func(s Session) bool { return strings.EqualFold(s.Name, name) })
 	}
