@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -55,6 +56,7 @@ func TestFaultServerKillsWithBotsAtWork(t *testing.T) {
 		master.call("spawn_bot", args{"name": name})
 	}
 	var before vitals
+	var cutOff atomic.Int32
 	for round := range *serverKills {
 		master.call("server_command", args{"command": fmt.Sprintf("setblock %d -40 9 gold_block", round)}, "Changed")
 		master.call("server_command", args{"command": "setblock -3 -61 0 stone"})
@@ -63,7 +65,11 @@ func TestFaultServerKillsWithBotsAtWork(t *testing.T) {
 		var working sync.WaitGroup
 		for name, job := range jobs {
 			working.Go(func() {
-				if text, err := master.try(job.tool, job.arguments); err == nil || !strings.Contains(text, "connect") {
+				// A script that the kill catches between two actions waits for the server, and is stopped below.
+				switch text, err := master.try(job.tool, job.arguments); {
+				case err != nil && strings.Contains(text, "connect"):
+					cutOff.Add(1)
+				case !strings.Contains(text, "stopped"):
 					t.Errorf("round %d: the job of %s ended with %q (%v)", round, name, text, err)
 				}
 			})
@@ -75,19 +81,25 @@ func TestFaultServerKillsWithBotsAtWork(t *testing.T) {
 		} else {
 			testkit.Check(t, syscall.Kill(s.childNamed("sandbox"), syscall.SIGKILL))
 		}
-		working.Wait()
 		// Starting it by hand spares the back-off, which TestCrashesAreRestartedWithBackOff covers.
-		testkit.Eventually(t, "the exit", func() bool { return strings.Count(s.output.String(), "SIGKILL") > round })
-		master.awaitText("server_control", args{"action": "start"}, "running")
+		testkit.Eventually(t, "the next start", func() bool {
+			_, _ = master.try("server_control", args{"action": "start"}) // It may not yet know of the kill.
+			return strings.Count(s.output.String(), "Done (") > round+1
+		})
 		for name := range jobs {
 			master.call("get_position", args{"bot": name})
+			master.call("stop", args{"bot": name})
 		}
+		working.Wait()
 		if round == 0 {
 			before = s.vitals()
 		}
 	}
 	for round := range *serverKills {
 		master.call("server_command", args{"command": fmt.Sprintf("execute if block %d -40 9 gold_block", round)}, "Test passed")
+	}
+	if t.Logf("%d jobs were cut off", cutOff.Load()); cutOff.Load() == 0 {
+		t.Error("no kill met a bot at work")
 	}
 	master.call("players_list", nil, "Walker", "Jumper", "Mason")
 	s.awaitRecovery(before)

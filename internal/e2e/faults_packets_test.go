@@ -166,8 +166,8 @@ func TestFaultServerThatStopsAnswering(t *testing.T) {
 	owner.call("server_status", nil, "not answering")
 	testkit.Fails(t, testkit.Receive(t, "the end of a dig that is never confirmed", dug), "has not answered")
 	if *awaitStalls {
-		t.Log(owner.awaitText("list_bots", nil, "not in the world"))
-		t.Log(owner.fails("server_command", args{"command": "list"}))
+		owner.awaitText("list_bots", nil, "not in the world")
+		owner.fails("server_command", args{"command": "list"}, "may be frozen")
 	}
 	owner.call("server_control", args{"action": "kill"})
 	owner.call("server_control", args{"action": "start"}, "running")
