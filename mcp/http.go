@@ -125,7 +125,9 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if seat := e.authenticate(w, r, site); seat != nil {
 		ctx, release := seat.bind(context.WithValue(r.Context(), seatKey{}, seat))
 		defer release()
-		e.route(w, r.WithContext(ctx), site, seat)
+		r = r.WithContext(ctx)
+		defer seat.meterBody(r)()
+		e.route(w, r, site, seat)
 	}
 }
 

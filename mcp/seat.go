@@ -36,6 +36,8 @@ type seat struct {
 	pages     pageStore
 	updates   subscriptions
 	inSession sessionCalls
+	// largeBodies holds a value for each large request being served.
+	largeBodies chan struct{}
 
 	mu sync.Mutex
 	// server is nil until the token is first used, which keeps start-up short.
@@ -44,7 +46,7 @@ type seat struct {
 }
 
 func newSeat(service *Service, fingerprint string, profile *access.Profile) *seat {
-	s := &seat{service: service, name: profile.Name, fingerprint: fingerprint}
+	s := &seat{service: service, name: profile.Name, fingerprint: fingerprint, largeBodies: make(chan struct{}, maxLargeBodies)}
 	s.ctx, s.cancel = context.WithCancelCause(service.ctx)
 	s.setProfile(profile)
 	context.AfterFunc(s.ctx, s.closeSessions)

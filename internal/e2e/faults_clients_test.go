@@ -171,7 +171,7 @@ func TestFaultBadClients(t *testing.T) {
 	for _, fault := range []struct {
 		name string
 		play func(*testing.T, *steward, *client, string)
-	}{{"malformed and oversized", sendBadRequests}, {"stalled", stallClients}, {"vanished", vanishInMidCall}} {
+	}{{"malformed and oversized", sendBadRequests}, {"many large", sendManyLargeRequests}, {"stalled", stallClients}, {"vanished", vanishInMidCall}} {
 		t.Run(fault.name, func(t *testing.T) { fault.play(t, s, owner, session) })
 		owner.call("server_command", args{"command": "list"}, "Steward")
 		s.awaitRecovery(before)
@@ -205,6 +205,25 @@ func sendBadRequests(t *testing.T, s *steward, _ *client, session string) {
 		if _, answer := s.rawClient(t).exchange(c.request); !strings.Contains(answer, c.want) || len(answer) > 2000 {
 			t.Errorf("%s: %d bytes, %.300q; want %q", name, len(answer), answer, c.want)
 		}
+	}
+}
+
+func sendManyLargeRequests(t *testing.T, s *steward, _ *client, session string) {
+	padding := strings.Repeat("x", 2<<20)
+	var sending sync.WaitGroup
+	for id := range 60 {
+		c := s.rawClient(t)
+		sending.Go(func() {
+			_, err := io.WriteString(c, rawRequest("POST /mcp", session, rawCall(500+id, "fs_read", `{"path":"`+padding+`"}`)))
+			if status, readErr := c.reader.ReadString('\n'); !strings.Contains(status, "200 OK") {
+				t.Errorf("request %d got %q (%v)", id, status, errors.Join(err, readErr))
+			}
+		})
+	}
+	sending.Wait()
+	peak := figureOf(t, testkit.ReadFile(t, fmt.Sprint("/proc/", s.cmd.Process.Pid, "/status")), "VmHWM:") / (1 << 10)
+	if t.Logf("the peak was %.0f MiB", peak); peak > 250 {
+		t.Error("large requests at once took too much memory")
 	}
 }
 
