@@ -19,7 +19,7 @@ const (
 	digAttempts = 5
 	// landingTicks is how long a dig waits for the bot to land, as digging in the air is five times slower.
 	landingTicks = 12
-	// slowestServer is how many times slower than the bot a server may run before a dig gives up on it.
+	// slowestServer is how many times slower than the bot a server may run before the bot gives up on it.
 	slowestServer = 10
 )
 

@@ -213,3 +213,10 @@ func TestDoesNotFollowADropIntoAPit(t *testing.T) {
 		r.Call("move_to_position", bottest.XYZ(r.At(-9, 0, 0)))
 	})
 }
+
+func TestWoodMeansLogsToo(t *testing.T) {
+	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
+		r.Command("setblock %v birch_log", r.At(3, 0, 0))
+		r.Call("find_blocks", `{"blockType":"wood"}`, "birch_log")
+	})
+}

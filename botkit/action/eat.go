@@ -66,17 +66,18 @@ func (a *Actor) consume(item *gamedata.Item) error {
 	count, began, interruptions := a.Inventory.Held().Count, a.Now, a.interruptions
 	gone := func() bool { return a.heldItem() != item || a.Inventory.Held().Count < count }
 	sequence, started := a.pilot.client.UseItem(), false
-	_, err := a.Until(mealTicks, func() bool {
+	_, err := a.Until(slowestServer*mealTicks/2, func() bool {
 		a.Input.UsingItem, a.Input.Jump, started = true, a.Body.EyesInWater, started || a.UsingItem
 		refused := !started && a.Acknowledged >= sequence && a.Now-began > 5 && a.Food == client.FullFood
-		return gone() || refused || started && !a.UsingItem && a.GameMode == client.Creative
+		overdue := !a.UsingItem && a.Now-began > mealTicks
+		return gone() || refused || overdue || started && !a.UsingItem && a.GameMode == client.Creative
 	})
 	switch {
 	case err != nil:
 	case a.interruptions != interruptions:
 		err = fmt.Errorf("the bot was disturbed while it had the %s", item.Name)
 	case gone() || started && a.GameMode == client.Creative:
-		return a.Wait(1) // Word of the food level may follow.
+		return a.Sync() // Word of the food level may follow.
 	case a.Food == client.FullFood:
 		err = errors.New("the bot is not hungry")
 	default:

@@ -13,7 +13,7 @@ import (
 func TestProtectedAreaBindsEveryAction(t *testing.T) {
 	onFlat(t, func(t *testing.T, r *bottest.Rig) {
 		for offset, block := range map[cube.Pos]string{
-			{X: 5}: "stone", {X: 5, Z: 1}: "lever[face=floor]", {X: 5, Y: -1, Z: 2}: "water",
+			{X: 8, Y: -1, Z: 3}: "farmland", {X: 5}: "stone", {X: 5, Z: 1}: "lever[face=floor]", {X: 5, Y: -1, Z: 2}: "water",
 			{X: 3, Z: -2}: "stone", {X: 4, Z: -2}: "wall_torch[facing=east]",
 			{X: 3, Z: 3}: "chest[facing=north,type=left]", {X: 4, Z: 3}: "chest[facing=north,type=right]",
 		} {
@@ -59,6 +59,9 @@ func TestProtectedAreaBindsEveryAction(t *testing.T) {
 				t.Errorf("%v: %#v", call, err)
 			}
 		}
+		r.Command("tp Steward %v", r.At(8, 0, 3))
+		r.Step(5)
+		r.Fails("jump", "", "trample the farmland")
 		r.Step(40)
 		after := r.Server.View(around)
 		for pos := range around.Blocks() {

@@ -41,7 +41,8 @@ func (s Senses) Position() Position {
 }
 
 func (p Position) String() string {
-	return fmt.Sprintf("%v in %s, exactly %v, facing %s (yaw %.0f, pitch %.0f).", p.Block, p.Dimension, p.Vec, p.Facing, p.Yaw, p.Pitch)
+	whole := func(degrees float32) int { return int(math.Round(float64(degrees))) }
+	return fmt.Sprintf("%v in %s, exactly %v, facing %s (yaw %d, pitch %d).", p.Block, p.Dimension, p.Vec, p.Facing, whole(p.Yaw), whole(p.Pitch))
 }
 
 // Destination is a place to go to.
@@ -173,6 +174,11 @@ func Jump(a *Actor) (height float64, err error) {
 	}
 	if _, err := a.Until(settleTicks, func() bool { return !a.falling() }); err != nil {
 		return 0, err
+	}
+	if floor := a.Body.Pos.Sub(cube.Vec{Y: 0.2}).Pos(); hasSuffix(a.nameAt(floor), "farmland", "turtle_egg") {
+		if err := a.MayChange(floor); err != nil {
+			return 0, fmt.Errorf("%w, and a landing would trample the %s", err, a.nameAt(floor))
+		}
 	}
 	start := a.Body.Pos.Y
 	for tick := 0; tick == 0 || a.Body.Vel.Y > 0 && tick < settleTicks; tick++ {

@@ -61,6 +61,7 @@ func PickUp(a *Actor, id int32) error { return a.pickUp(id, false) }
 // pickUp, if wary, goes nowhere that the bot could not walk back from.
 func (a *Actor) pickUp(id int32, wary bool) error {
 	var item client.Entity
+	before := a.Inventory
 	gone := func() bool {
 		now, there := a.Entity(id)
 		if there {
@@ -94,7 +95,12 @@ func (a *Actor) pickUp(id int32, wary bool) error {
 			return err
 		}
 	}
-	return a.Wait(1) // The slot's update may follow the item's removal.
+	if item.Item.Count == 0 {
+		return a.Wait(1)
+	}
+	// The slot's update follows the item's removal by one of the server's ticks.
+	_, err := a.holdUntil(slowestServer, func() bool { return a.Inventory.Count(item.Item.Item) > before.Count(item.Item.Item) })
+	return err
 }
 
 // checkWayBack returns an error if walking to the goal would leave the bot in a pit.

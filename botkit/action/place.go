@@ -145,11 +145,15 @@ func (p *placement) perform(a *Actor, heard int) error {
 	if a.heldItem() != p.item || !a.inReach(p.pos) {
 		return fmt.Errorf("the bot was disturbed before it could place %s at %v", p.item.Name, p.pos)
 	}
-	a.stopShortOf(p.pos)
 	before := a.World.Block(p.pos)
 	placed, err := a.awaitVerdict(a.pilot.client.UseItemOn(best.on, best.face, best.point), 2, func() bool {
-		now := a.World.Block(p.pos)
-		return now != before && p.madeOf(a.Data, now)
+		if now := a.World.Block(p.pos); now != before && p.madeOf(a.Data, now) {
+			return true
+		}
+		for _, box := range a.Data.Shape(best.state) {
+			a.stopShortOf(box.Move(p.pos.Vec()))
+		}
+		return false
 	})
 	if err != nil || placed {
 		return err
@@ -164,12 +168,19 @@ func (p *placement) perform(a *Actor, heard int) error {
 	return err
 }
 
-// stopShortOf ends a slide that would carry the body into pos. The game's own
-// client has the block at once; the bot hears of it only after its next move.
-func (a *Actor) stopShortOf(pos cube.Pos) {
-	const slideTicks = 4
-	if a.Body.Box().Sweep(a.Body.Vel.Flat().Scale(slideTicks)).Overlaps(pos.Box()) {
-		a.Body.Vel.X, a.Body.Vel.Z = 0, 0
+// stopShortOf ends a slide or a fall into a block that is being placed. The
+// game's own client has the block at once; the bot hears of it a round trip later.
+func (a *Actor) stopShortOf(block cube.Box) {
+	body := &a.Body
+	if !body.OnGround && body.Box().Sweep(cube.Vec{Y: body.Vel.Y}).Overlaps(block) {
+		body.Vel.Y = 0
+	}
+	way := body.Vel
+	if body.OnGround {
+		way = way.Flat()
+	}
+	if body.Box().Sweep(way).Overlaps(block) {
+		body.Vel.X, body.Vel.Z = 0, 0
 	}
 }
 

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -174,10 +175,16 @@ func (f *firing) inspect() error {
 	if f.nextFuel() == nil && f.heat() == 0 {
 		return errors.New("the bot has no coal, charcoal or wood to burn; name another fuel or get some")
 	}
-	if f.deadline = f.Now + int64(f.order.TimeoutTicks); f.order.TimeoutTicks == 0 {
-		f.deadline += int64(1200 + 2*f.pending()*station.CookTicks()) // twice over, for a server that runs slow
-	}
+	f.deadline = f.clock() + int64(cmp.Or(f.order.TimeoutTicks, 1200+2*f.pending()*station.CookTicks()))
 	return nil
+}
+
+// clock is the caller's time if it has set a limit, and otherwise the furnace's, which lag slows down.
+func (f *firing) clock() int64 {
+	if f.order.TimeoutTicks > 0 || f.ServerTicks == 0 {
+		return f.Now
+	}
+	return f.ServerTicks
 }
 
 func (f *firing) slot(slot int) inventory.Stack { return f.Inventory.WindowSlot(slot) }
@@ -283,7 +290,7 @@ func (f *firing) watch() error {
 		switch {
 		case f.slot(inventory.FurnaceInput).Count == 0:
 			return nil
-		case f.Now >= f.deadline:
+		case f.clock() >= f.deadline:
 			return errors.New("the time ran out; the rest is still in the furnace, and transfer_items takes it out")
 		case fuel > 0 && f.slot(inventory.FurnaceFuel).Count == 0, fuel > 0 && f.spent(f.slot(inventory.FurnaceFuel)),
 			f.slot(inventory.FurnaceOutput).Count >= f.result.StackSize/4:

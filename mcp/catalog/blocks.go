@@ -47,6 +47,10 @@ func findBlocks(ctx context.Context, s action.Senses, in findBlocksArgs) (listed
 	if err != nil {
 		return listed[action.Block]{}, err
 	}
+	if gamedata.Normalize(in.BlockType) == "wood" { // To the game that is only the block with bark all round.
+		logs, _ := s.Data.Blocks.Match("log") // Every release has them.
+		kinds = append(kinds, logs...)
+	}
 	found := listed[action.Block]{items: s.FindBlocks(ctx, kinds, in.MaxDistance, in.Count)}
 	found.none = fmt.Sprintf("No %s within %v blocks", gamedata.Normalize(in.BlockType), in.MaxDistance)
 	if s.SightOnly {
