@@ -21,6 +21,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/status"
 	"github.com/mcsteward/mcsteward/admin/worlds"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
+	"github.com/mcsteward/mcsteward/internal/brief"
 	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
@@ -144,7 +145,7 @@ func (x *examination) examineLastRun(ctx context.Context) {
 	if s.otherErrors > 0 && !slices.ContainsFunc(x.Findings, isFatal) {
 		from := ""
 		if len(s.otherCulprits) > 0 {
-			from = ", some from " + someOf(s.otherCulprits, 5) + ","
+			from = ", some from " + brief.List(s.otherCulprits, 5) + ","
 		}
 		x.note("%d other error(s)%s match no known failure; server_logs with level error shows them.", s.otherErrors, from)
 	}

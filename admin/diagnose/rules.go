@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mcsteward/mcsteward/internal/brief"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
@@ -102,14 +103,6 @@ func (m match) setCulprit(who string) {
 	}
 }
 
-// clip copies text, cut to at most limit bytes and a mark.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return strings.Clone(text)
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
-}
-
 // Next steps that many rules share.
 const (
 	updateOrDisable = "Update {who|it} to a build for this server, or set it aside with plugin_toggle, and restart."
@@ -180,3 +173,6 @@ const (
 	watchdogCause = "One tick took so long that the watchdog ended the server{activity}{blame}."
 	watchdogNext  = "{advice|Profile the server with spark to find the slow work.} Raising max-tick-time only hides the stall."
 )
+
+// clip shortens text and copies it, so that a finding does not keep a block of the log alive.
+func clip(text string, limit int) string { return strings.Clone(brief.Text(text, limit)) }

@@ -3,6 +3,8 @@ package diagnose
 import (
 	"fmt"
 	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/brief"
 )
 
 func (s Severity) String() string { return [...]string{"Warning", "Problem", "Fatal"}[s] }
@@ -14,7 +16,7 @@ func (f Finding) String() string {
 		text += " Its jar is " + f.Jar + "."
 	}
 	if len(f.Others) > 0 {
-		text += " The same goes for " + someOf(f.Others, 4) + "."
+		text += " The same goes for " + brief.List(f.Others, 4) + "."
 	}
 	if f.Count > 1 && f.Severity == Warning {
 		text += fmt.Sprintf(" Seen %d times.", f.Count)
@@ -34,12 +36,5 @@ func Summarise(findings []Finding) string {
 		}
 		labels = append(labels, label)
 	}
-	return "Also: " + someOf(labels, 12) + "."
-}
-
-func someOf(names []string, limit int) string {
-	if len(names) <= limit {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
+	return "Also: " + brief.List(labels, 12) + "."
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/internal/brief"
 	"github.com/mcsteward/mcsteward/internal/suggest"
 )
 
@@ -109,11 +110,7 @@ func Ambiguous(typed string, candidates []string) error {
 	// Short names first: they are the plain kinds that people usually mean.
 	shown := slices.Clone(candidates)
 	slices.SortStableFunc(shown, func(a, b string) int { return strings.Count(a, "_") - strings.Count(b, "_") })
-	more := ""
-	if len(shown) > listedCandidates {
-		shown, more = shown[:listedCandidates], fmt.Sprintf(" and %d more", len(shown)-listedCandidates)
-	}
-	return fmt.Errorf("%.80q is ambiguous; name one of %s%s", typed, strings.Join(shown, ", "), more)
+	return fmt.Errorf("%.80q is ambiguous; name one of %s", typed, brief.List(shown, listedCandidates))
 }
 
 // Table is a registry whose entries are more than names. Entries are shared

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/mcsteward/mcsteward/admin/logs"
+	"github.com/mcsteward/mcsteward/internal/brief"
 )
 
 // Bounds on one entry, so that a caller cannot rotate history away with a few large calls.
@@ -48,7 +49,7 @@ func summarize(args json.RawMessage, foreign bool) map[string]string {
 			text = scrubCommand(text)
 		}
 		text = scrub(text)
-		summary[clip(scrub(name), maxNameBytes)], room = text, room-len(text)
+		summary[brief.Text(scrub(name), maxNameBytes)], room = text, room-len(text)
 	}
 	return summary
 }
@@ -57,13 +58,13 @@ func summarize(args json.RawMessage, foreign bool) map[string]string {
 func scrubCommand(command string) string {
 	const logged = "x issued server command: /"
 	bare := strings.TrimLeft(command, "/ ")
-	masked := logs.Rules{ShowAddresses: true}.Mask(logged + clip(bare, 2*maxValueBytes))
+	masked := logs.Rules{ShowAddresses: true}.Mask(logged + brief.Text(bare, 2*maxValueBytes))
 	return command[:len(command)-len(bare)] + strings.TrimPrefix(masked, logged)
 }
 
 func scrub(text string) string {
 	if len(text) >= 32 {
-		text = tokenLike().ReplaceAllLiteralString(clip(text, 2*maxValueBytes), logs.PasswordMask)
+		text = tokenLike().ReplaceAllLiteralString(brief.Text(text, 2*maxValueBytes), logs.PasswordMask)
 	}
 	// As a JSON escape, each would take six bytes.
 	return strings.Map(func(c rune) rune {
@@ -71,12 +72,5 @@ func scrub(text string) string {
 			return '?'
 		}
 		return c
-	}, clip(text, maxValueBytes))
-}
-
-func clip(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	return strings.ToValidUTF8(text[:size], "") + "…"
+	}, brief.Text(text, maxValueBytes))
 }
