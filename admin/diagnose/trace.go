@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 // obfuscatedClass is a class of the game as vanilla, or Fabric, names it up to 1.21.11.
@@ -76,7 +77,7 @@ var platform = []string{
 
 func isPlatform(class string) bool {
 	// The game's obfuscated classes have no package.
-	return !strings.Contains(class, ".") || slices.ContainsFunc(platform, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
+	return !strings.Contains(class, ".") || affix.HasPrefix(class, platform...)
 }
 
 // suspects yields the plugins and mods in a trace, innermost first and with repeats.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 // secrecy is what a key's name says of its value.
@@ -28,9 +30,7 @@ func secrecyOf(key string) secrecy {
 		}
 		return -1
 	}, key)
-	endsIn := func(ends ...string) bool {
-		return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(name, end) })
-	}
+	endsIn := func(ends ...string) bool { return affix.HasSuffix(name, ends...) }
 	switch {
 	case endsIn("passwords", "secrets", "apikeys", "tokens") && !endsIn("unsafepasswords"):
 		return secretGroup

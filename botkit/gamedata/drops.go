@@ -3,6 +3,8 @@ package gamedata
 import (
 	"strconv"
 	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 // Drop is one thing that a dug block may leave. Drops are rolled independently.
@@ -66,7 +68,7 @@ func (r *Release) lootOf(s State) []loot {
 		return append(always("flower_pot", 1, 1), always(plant, 1, 1)...)
 	case strings.HasSuffix(name, "candle_cake"):
 		return always(strings.TrimSuffix(name, "_cake"), 1, 1)
-	case hasSuffix(name, "_coral_block") && !strings.HasPrefix(name, "dead_"):
+	case affix.HasSuffix(name, "_coral_block") && !strings.HasPrefix(name, "dead_"):
 		return always("dead_"+name, 1, 1)
 	}
 	if loot, ok := r.cropLoot(s); ok {
@@ -90,7 +92,7 @@ func (r *Release) lootOf(s State) []loot {
 func leavesNothing(name string) bool {
 	return needsShears(name) || strings.HasPrefix(name, "infested_") || strings.HasPrefix(name, "suspicious_") ||
 		strings.Contains(name, "sculk") || strings.Contains(name, "stained_glass") ||
-		hasSuffix(name, "_coral", "_coral_fan", "_coral_wall_fan", "_amethyst_bud", "_ice", "spawner") ||
+		affix.HasSuffix(name, "_coral", "_coral_fan", "_coral_wall_fan", "_amethyst_bud", "_ice", "spawner") ||
 		oneOf(name, "glass", "glass_pane", "ice", "cake", "chiseled_bookshelf", "mushroom_stem", "turtle_egg", "bee_nest",
 			"budding_amethyst", "powder_snow", "frogspawn", "reinforced_deepslate", "vault", "structure_void")
 }

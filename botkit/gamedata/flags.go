@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 // Flags are the traits of a block state.
@@ -109,7 +110,7 @@ func markByProperties(block *Block, states []stateInfo) {
 	}
 }
 
-func isHinged(name string) bool { return hasSuffix(name, "_door", "_trapdoor", "_fence_gate") }
+func isHinged(name string) bool { return affix.HasSuffix(name, "_door", "_trapdoor", "_fence_gate") }
 
 func nameFlags(name string) Flags {
 	switch name {
@@ -156,6 +157,6 @@ func nameFlags(name string) Flags {
 	return when(isHinged(name), Openable|Interactive) |
 		when(strings.HasSuffix(name, "_leaves"), Leaves) |
 		when(strings.HasSuffix(name, "_concrete_powder"), Falls) |
-		when(strings.HasPrefix(name, "potted_") || hasSuffix(name, "chest", "shulker_box", "_bed", "_button", "_sign",
+		when(strings.HasPrefix(name, "potted_") || affix.HasSuffix(name, "chest", "shulker_box", "_bed", "_button", "_sign",
 			"_shelf", "cake", "cauldron", "command_block", "golem_statue"), Interactive)
 }

@@ -1,6 +1,10 @@
 package gamedata
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/affix"
+)
 
 // burnTicks returns how long an item feeds a plain furnace. Smelting one item takes 200.
 func burnTicks(name string) int {
@@ -30,9 +34,9 @@ func burnTicks(name string) int {
 		return 200
 	case strings.HasSuffix(name, "_banner"):
 		return 300
-	case hasSuffix(name, "_wool", "_wool_stairs", "_sapling"):
+	case affix.HasSuffix(name, "_wool", "_wool_stairs", "_sapling"):
 		return 100
-	case hasSuffix(name, "_wool_slab", "_cushion"):
+	case affix.HasSuffix(name, "_wool_slab", "_cushion"):
 		return 50
 	case strings.HasSuffix(name, "_carpet") && !strings.Contains(name, "moss"):
 		return 67

@@ -1,6 +1,10 @@
 package gamedata
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/affix"
+)
 
 // ToolKind is a family of tools.
 type ToolKind uint8
@@ -135,7 +139,7 @@ func wear(name string) (slot EquipmentSlot, armor int) {
 		slot = Legs
 	case piece == "chestplate" || name == "elytra":
 		slot = Chest
-	case piece == "helmet" || name == "carved_pumpkin" || hasSuffix(name, "_head", "_skull"):
+	case piece == "helmet" || name == "carved_pumpkin" || affix.HasSuffix(name, "_head", "_skull"):
 		slot = Head
 	case name == "shield":
 		return OffHand, 0

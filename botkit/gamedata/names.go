@@ -164,8 +164,4 @@ func (t *Table[T]) Match(typed string) ([]*T, error) {
 	return entries, err
 }
 
-func hasSuffix(name string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
-}
-
 func oneOf(name string, names ...string) bool { return slices.Contains(names, name) }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 // Meant returns an entry of server.properties as its author meant it. The game takes "25570" with its
@@ -15,7 +17,7 @@ func (e Entry) Meant() string {
 	bare, _, _ := strings.Cut(e.Value, " #")
 	bare = unquote(bare)
 	_, err := strconv.Atoi(bare)
-	isText := slices.ContainsFunc([]string{"motd", "name", "seed", "password", "secret", "prompt"}, func(end string) bool { return strings.HasSuffix(e.Key, end) })
+	isText := affix.HasSuffix(e.Key, "motd", "name", "seed", "password", "secret", "prompt")
 	isWord := slices.Contains([]string{"server-ip", "gamemode", "difficulty"}, e.Key)
 	if isWord || !isText && (err == nil || isBool(bare)) {
 		return bare

@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/internal/affix"
 	"github.com/mcsteward/mcsteward/internal/properties"
 )
 
@@ -118,9 +119,7 @@ func manifestMainClass(manifest string) string {
 }
 
 func rankOf(name, mainClass string) jarRank {
-	within := func(packages ...string) bool {
-		return slices.ContainsFunc(packages, func(p string) bool { return strings.HasPrefix(mainClass, p) })
-	}
+	within := func(packages ...string) bool { return affix.HasPrefix(mainClass, packages...) }
 	switch {
 	case within("net.fabricmc.installer.ServerLauncher", "net.fabricmc.loader.", "org.quiltmc.loader."):
 		return modLoader

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/internal/affix"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
 )
 
@@ -115,7 +116,7 @@ func pack(output fs.FS) ([]byte, error) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	err := fs.WalkDir(output, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !slices.ContainsFunc(used, func(part string) bool { return strings.HasPrefix(name, part) }) {
+		if err != nil || entry.IsDir() || !affix.HasPrefix(name, used...) {
 			return err
 		}
 		content, err := fs.ReadFile(output, name)
