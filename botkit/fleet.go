@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -75,8 +74,6 @@ type Caller struct {
 
 // ErrClosed is the error of everything that a closed Fleet is asked.
 var ErrClosed = errors.New("the bots have shut down")
-
-var validName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9_]{1,16}$`) })
 
 // Fleet is the bots of one server. Any goroutine may use it. Close stops all
 // the goroutines that it and its bots have started.
@@ -205,7 +202,7 @@ func (f *Fleet) add(name string) (bot *Bot, made bool, err error) {
 }
 
 func (f *Fleet) checkName(name string) error {
-	if !validName().MatchString(name) {
+	if !join.IsAccountName(name) {
 		return fmt.Errorf("%.40q is no player name: use up to 16 letters, digits and underscores", name)
 	}
 	if check := f.config.Hooks.CheckName; check != nil {

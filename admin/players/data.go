@@ -3,10 +3,10 @@ package players
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
@@ -27,8 +27,6 @@ var (
 	errNoTests  = errors.New(`the server has no "execute unless data"`)
 )
 
-var plainName = regexp.MustCompile(`^\w{1,16}$`)
-
 // askData reads an online player's data from the server's memory, less the
 // lists of items that it withholds.
 //
@@ -36,7 +34,7 @@ var plainName = regexp.MustCompile(`^\w{1,16}$`)
 // wrote it could forge lines of the log. There we ask only for what holds no book.
 func (d *Directory) askData(ctx context.Context, who Identity) (data nbt.Tag, withheld []string, err error) {
 	target := who.Name
-	if !plainName.MatchString(target) {
+	if !join.IsAccountName(target) {
 		target = who.UUID.String() // A command would take other characters for syntax.
 	}
 	run, _ := d.tracker.traits()

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
 // State is a player's body and belongings. Ids have no "minecraft:".
@@ -78,13 +80,12 @@ func ReadState(data nbt.Tag) State {
 	for axis := range state.Position {
 		state.Position[axis] = data.Get("Pos").Index(axis).Float()
 	}
-	modes := []string{"survival", "creative", "adventure", "spectator"}
-	if mode := data.Get("playerGameType"); mode.IsNumber() && 0 <= mode.Int() && mode.Int() < int64(len(modes)) {
-		state.GameMode = modes[mode.Int()]
+	if mode := data.Get("playerGameType"); mode.IsNumber() && int64(proto.Survival) <= mode.Int() && mode.Int() <= int64(proto.Spectator) {
+		state.GameMode = proto.GameMode(mode.Int()).String()
 	}
 	for effect := range data.Get("active_effects").Items() {
 		state.Effects = append(state.Effects, Effect{
-			ID:    shortID(effect.Get("id").Text()),
+			ID:    gamedata.Bare(effect.Get("id").Text()),
 			Level: int(uint8(effect.Get("amplifier").Int())) + 1,
 			Left:  time.Duration(effect.Get("duration").Int()) * tick,
 		})
@@ -130,14 +131,14 @@ func readItem(tag nbt.Tag) (Item, bool) {
 	parts, old := tag.Get("components"), tag.Get("tag")
 	item := Item{
 		Slot:   int(tag.Get("Slot").Int()),
-		ID:     shortID(tag.Get("id").Text()),
+		ID:     gamedata.Bare(tag.Get("id").Text()),
 		Count:  int(max(1, tag.Get("count").Int(), tag.Get("Count").Int())),
 		Name:   plainText(parts.Get("minecraft:custom_name")) + plainText(old.Get("display", "Name")),
 		Damage: int(max(parts.Get("minecraft:damage").Int(), old.Get("Damage").Int())),
 		Holds:  parts.Get("minecraft:container").Len() + parts.Get("minecraft:bundle_contents").Len() + old.Get("BlockEntityTag", "Items").Len(),
 	}
 	enchant := func(id string, level nbt.Tag) {
-		item.Enchantments = append(item.Enchantments, fmt.Sprintf("%s %d", shortID(id), level.Int()))
+		item.Enchantments = append(item.Enchantments, fmt.Sprintf("%s %d", gamedata.Bare(id), level.Int()))
 	}
 	for _, levels := range []nbt.Tag{parts.Get("minecraft:enchantments"), parts.Get("minecraft:stored_enchantments")} {
 		if inner := levels.Get("levels"); inner.Exists() { // to 1.21.4
@@ -198,7 +199,7 @@ func readSpot(tag nbt.Tag) *Spot {
 func dimensionOf(tag nbt.Tag) string {
 	switch {
 	case tag.Text() != "":
-		return shortID(tag.Text())
+		return gamedata.Bare(tag.Text())
 	case tag.Int() == -1:
 		return "the_nether"
 	case tag.Int() == 1:
@@ -206,5 +207,3 @@ func dimensionOf(tag nbt.Tag) string {
 	}
 	return "overworld"
 }
-
-func shortID(id string) string { return strings.TrimPrefix(id, "minecraft:") }

@@ -99,11 +99,12 @@ func (n *Names) withWords(words string) []int {
 
 // Normalize turns a name as someone typed it into the form that the tables use.
 func Normalize(typed string) string {
-	name := trimNamespace(strings.ToLower(strings.TrimSpace(typed)))
+	name := Bare(strings.ToLower(strings.TrimSpace(typed)))
 	return strings.Join(strings.Fields(strings.ReplaceAll(name, "-", " ")), "_")
 }
 
-func trimNamespace(name string) string { return strings.TrimPrefix(name, "minecraft:") }
+// Bare returns an id without "minecraft:", as the tables have it. A mod's namespace stays.
+func Bare(name string) string { return strings.TrimPrefix(name, "minecraft:") }
 
 // Ambiguous returns the error for a text that fits several names.
 func Ambiguous(typed string, candidates []string) error {

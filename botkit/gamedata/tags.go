@@ -29,7 +29,7 @@ func (r *Release) DefaultTags() Tags {
 func (r *Release) overlay(sent Tags) Tags {
 	tags := r.DefaultTags()
 	for registry, named := range sent {
-		registry = trimNamespace(registry)
+		registry = Bare(registry)
 		limit := map[string]int{"block": r.Blocks.Len(), "item": r.Items.Len()}[registry]
 		if limit == 0 || tags[registry] == nil {
 			continue
@@ -41,7 +41,7 @@ func (r *Release) overlay(sent Tags) Tags {
 					known = append(known, id)
 				}
 			}
-			tags[registry][trimNamespace(name)] = known
+			tags[registry][Bare(name)] = known
 		}
 	}
 	return tags

@@ -97,7 +97,7 @@ func (im *importer) readRecipes() error {
 		if err != nil {
 			return err
 		}
-		station, ok := stations[bare(kind.Type)]
+		station, ok := stations[gamedata.Bare(kind.Type)]
 		if !ok {
 			continue
 		}
@@ -158,7 +158,7 @@ func (im *importer) ingredient(names choices) (gamedata.Ingredient, error) {
 	var ingredient gamedata.Ingredient
 	for _, name := range names {
 		if tag, ok := strings.CutPrefix(name, "#"); ok {
-			return gamedata.Ingredient{Tag: bare(tag)}, nil
+			return gamedata.Ingredient{Tag: gamedata.Bare(tag)}, nil
 		}
 		item, err := im.item(name)
 		if err != nil {
@@ -170,7 +170,7 @@ func (im *importer) ingredient(names choices) (gamedata.Ingredient, error) {
 }
 
 func (im *importer) item(name string) (gamedata.ItemID, error) {
-	id, ok := im.registries["item"].ids[bare(name)]
+	id, ok := im.registries["item"].ids[gamedata.Bare(name)]
 	if !ok {
 		return 0, fmt.Errorf("there is no item %q", name)
 	}

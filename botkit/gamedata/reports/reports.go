@@ -97,12 +97,10 @@ func (n numbered) registry() (registry, error) {
 		if entry.ID < 0 || entry.ID >= len(n) || r.names[entry.ID] != "" {
 			return r, fmt.Errorf("the id %d of %s is repeated or leaves a gap", entry.ID, name)
 		}
-		r.names[entry.ID], r.ids[bare(name)] = bare(name), int32(entry.ID)
+		r.names[entry.ID], r.ids[gamedata.Bare(name)] = gamedata.Bare(name), int32(entry.ID)
 	}
 	return r, nil
 }
-
-func bare(name string) string { return strings.TrimPrefix(name, "minecraft:") }
 
 func readJSON[T any](files fs.FS, name string) (T, error) {
 	var value T

@@ -53,8 +53,8 @@ func resolve(tags map[string][]tagValue, name string, members registry, seen map
 	var ids []int32
 	for _, value := range tags[name] {
 		if nested, ok := strings.CutPrefix(string(value), "#"); ok {
-			ids = append(ids, resolve(tags, bare(nested), members, seen)...)
-		} else if id, ok := members.ids[bare(string(value))]; ok {
+			ids = append(ids, resolve(tags, gamedata.Bare(nested), members, seen)...)
+		} else if id, ok := members.ids[gamedata.Bare(string(value))]; ok {
 			ids = append(ids, id)
 		}
 	}
