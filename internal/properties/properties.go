@@ -73,12 +73,6 @@ func Parse(name string, data []byte) (File, error) {
 	return file, nil
 }
 
-// Lookup returns the value of key exactly as the game reads it, and whether the file has the key.
-func (f File) Lookup(key string) (string, bool) {
-	entry, ok := f.entries[key]
-	return entry.Value, ok
-}
-
 // String returns the value of key as the game reads it, or fallback if it is missing or empty.
 func (f File) String(key, fallback string) string {
 	if value := f.entries[key].Value; value != "" {

@@ -124,24 +124,6 @@ func scriptCommand(ctx context.Context, dir string, script script, options Optio
 	return command, err
 }
 
-// ServerJar returns the path of the jar that Find would start, or that the start script names.
-func ServerJar(dir string, options Options) (string, error) {
-	name := options.Jar
-	if index := slices.Index(options.Command, "-jar"); index >= 0 && index+1 < len(options.Command) {
-		name = options.Command[index+1]
-	} else if script, ok := findScript(dir); ok && name == "" {
-		name = script.jar()
-	}
-	server, err := findServer(dir, name)
-	if err != nil {
-		return "", err
-	}
-	if server.args[0] != "-jar" {
-		return "", errors.New("this server starts from argument files, not from a jar")
-	}
-	return inFolder(dir, server.args[1]), nil
-}
-
 // server is something that Java can start.
 type server struct {
 	args []string // what follows the JVM's flags

@@ -162,11 +162,6 @@ func TestOwnersChoicesOutrankTheFolder(t *testing.T) {
 	if want := []string{options.Java, "-Xmx1024M", "-XX:+Tuned", "-jar", "a.jar", "nogui"}; err != nil || !slices.Equal(command.Args, want) {
 		t.Errorf("got %q and %v", command.Args, err)
 	}
-	for want, options := range map[string]Options{"a.jar": {Command: []string{"java", "-jar", "a.jar"}}, "b.jar": {}} {
-		if jar, err := ServerJar(dir, options); err != nil || jar != filepath.Join(dir, want) {
-			t.Errorf("got the jar %q and %v, want %s", jar, err, want)
-		}
-	}
 }
 
 func TestScriptsThatCannotBeSupervised(t *testing.T) {
