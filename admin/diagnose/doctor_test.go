@@ -1,8 +1,6 @@
 package diagnose
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -109,19 +107,13 @@ func TestEveryRealLog(t *testing.T) {
 }
 
 func TestCulpritsAreFoundInTheirJars(t *testing.T) {
-	var packed bytes.Buffer
-	writer := zip.NewWriter(&packed)
-	for _, name := range []string{"com/acme/gears/Shaft.class", "cogs.mixins.json", "fabric.mod.json"} {
-		entry, _ := writer.Create(name)
-		_, _ = entry.Write([]byte(`{"id":"gears","name":"Great Gears"}`))
-	}
-	writer.Close()
+	jar := testkit.Zip("com/acme/gears/Shaft.class", "", "cogs.mixins.json", "{}", "fabric.mod.json", `{"id":"gears","name":"Great Gears"}`)
 	for log, kind := range map[string]Kind{
 		crashed + "java.lang.NullPointerException\n\tat knot//net.minecraft.class_1.a(class_1.java:1)\n\tat knot//com.acme.gears.Shaft.turn(Shaft.java:1)\n": Crash,
 		crashed + "java.lang.Error\n\tat knot//net.minecraft.class_1.handler$zab000$gears$tick(class_1.java:1)\n":                                            Crash,
 		failed + "org.spongepowered.asm.mixin.throwables.MixinApplyError: Mixin [cogs.mixins.json:A] from phase [DEFAULT] FAILED during APPLY\n":             Mixin,
 	} {
-		findings := diagnose(t, stopped(), map[string]string{logs.Latest: log, "mods/g.jar": packed.String()}, nil).Findings
+		findings := diagnose(t, stopped(), map[string]string{logs.Latest: log, "mods/g.jar": jar}, nil).Findings
 		expectOne(t, findings, kind, "Great Gears", "mods/g.jar")
 	}
 }

@@ -1,8 +1,6 @@
 package files_test
 
 import (
-	"bytes"
-	"compress/gzip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -78,11 +76,3 @@ func (f *fixture) link(target, name string) {
 }
 
 func errorOf[T any](_ T, err error) error { return err }
-
-func gzipped(text string) string {
-	var packed bytes.Buffer
-	writer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	_, _ = writer.Write([]byte(text))
-	writer.Close()
-	return packed.String()
-}

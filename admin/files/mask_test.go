@@ -93,7 +93,7 @@ func TestSecretsAreMaskedAndSurviveAWriteBack(t *testing.T) {
 func TestSecretsAreMaskedInCopiesAndOtherEncodings(t *testing.T) {
 	const text = "motd=plain\r\nrcon.password=zq\r\n"
 	f := newFixture(t, map[string]string{
-		"server.properties.bak": text, "old.txt.gz": gzipped(text), "bom.properties": "\uFEFFrcon.password=zq\nmotd=plain",
+		"server.properties.bak": text, "old.txt.gz": testkit.Gzip(text), "bom.properties": "\uFEFFrcon.password=zq\nmotd=plain",
 		"wide.properties": "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00", "cr.properties": strings.ReplaceAll(text, "\n", ""),
 		"broken.yml": "a: [\n  password: \"zq\nmotd: plain\n", "forwarding.secret": "zq", ".rcon-cli.env": "zq", ".paper/console_history": "zq",
 		"plugins/floodgate/key.pem": "zq", "plugins/Bot/token.txt": "zq", ".ssh/config": "zq",

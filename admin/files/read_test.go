@@ -27,7 +27,7 @@ func numberedLines(count int) string {
 
 func TestPagesAddUpToTheFile(t *testing.T) {
 	text := "Title\n" + numberedLines(5999)
-	f := newFixture(t, map[string]string{"a.txt": text, "logs/latest.log": text, "logs/2026-01-01-1.log.gz": gzipped(text), "empty.txt": ""})
+	f := newFixture(t, map[string]string{"a.txt": text, "logs/latest.log": text, "logs/2026-01-01-1.log.gz": testkit.Gzip(text), "empty.txt": ""})
 	for _, name := range []string{"a.txt", "logs/latest.log", "logs/2026-01-01-1.log.gz"} {
 		if f.shown(name) != text {
 			t.Errorf("%s differs", name)
@@ -48,7 +48,7 @@ func TestLogsAreMaskedAsFilesToo(t *testing.T) {
 [12:00:02] [Server thread/INFO]: Unknown scoreboard objective 'mcsteward_ABCDEFGHIJKLMNOP'
 `
 	f := newFixture(t, map[string]string{
-		"logs/latest.log": log, "logs/old.log.gz": gzipped(log), "crash-reports/crash.txt": log, "nohup.out": log, "copy.txt": log,
+		"logs/latest.log": log, "logs/old.log.gz": testkit.Gzip(log), "crash-reports/crash.txt": log, "nohup.out": log, "copy.txt": log,
 		"banned-ips.json": `[{"ip": "203.0.113.9"}]`, "plugins/Essentials/userdata/a.yml": "ip-address: 203.0.113.9\n",
 	})
 	f.link("logs/latest.log", "innocent.txt")
@@ -88,9 +88,9 @@ func TestRealLogsAndSavesRead(t *testing.T) {
 }
 
 func TestOddContentGetsAnAnswer(t *testing.T) {
-	packed := gzipped(numberedLines(100))
+	packed := testkit.Gzip(numberedLines(100))
 	f := newFixture(t, map[string]string{
-		"a.jar": "PK\x03\x04\x00\x00", "cut.log.gz": packed[:len(packed)/2], "bad.dat": gzipped("\x0a\x00\x00\x09"), "key.pem": "x",
+		"a.jar": "PK\x03\x04\x00\x00", "cut.log.gz": packed[:len(packed)/2], "bad.dat": testkit.Gzip("\x0a\x00\x00\x09"), "key.pem": "x",
 		"wide.log": "a\n" + strings.Repeat("x", 600_000) + "\nb\n", "plugins/Essentials/config.yml": "", "sparse.bin": "",
 	})
 	testkit.Check(t, os.Truncate(f.path("sparse.bin"), 1<<30))

@@ -34,7 +34,7 @@ func cowChunk(t testing.TB) string {
 func TestRegionsAreSummedUpByChunk(t *testing.T) {
 	cows := cowChunk(t)
 	f := newFixture(t, map[string]string{
-		"world/r.-1.2.mca": region("\x01"+gzipped(cows), "\x03"+cows, "\x02junk", "\x04LZ4Block", "\x82"), "world/r.0.0.mca": "short",
+		"world/r.-1.2.mca": region("\x01"+testkit.Gzip(cows), "\x03"+cows, "\x02junk", "\x04LZ4Block", "\x82"), "world/r.0.0.mca": "short",
 	})
 	lines := strings.Split(f.shown("world/r.-1.2.mca"), "\n")
 	testkit.Contains(t, lines[0], "chunk -32, 64 (blocks from -512, 1024)")

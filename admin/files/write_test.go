@@ -105,7 +105,7 @@ func TestPowerfulFilesNeedUnsafeWrites(t *testing.T) {
 }
 
 func TestSomeFilesAreNeverWritten(t *testing.T) {
-	f := newFixture(t, map[string]string{"a.txt": "\x00\x01", "level.dat": gzipped("x"), "locked.txt": "x"})
+	f := newFixture(t, map[string]string{"a.txt": "\x00\x01", "level.dat": testkit.Gzip("x"), "locked.txt": "x"})
 	testkit.Check(t, os.Chmod(f.path("locked.txt"), 0o444))
 	for name, want := range map[string]string{
 		"eula.txt": "only the owner", "logs/latest.log": "is a log", "a.txt": "would destroy it", "level.dat": "would destroy it",

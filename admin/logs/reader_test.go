@@ -1,7 +1,6 @@
 package logs
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -10,8 +9,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/klauspost/compress/gzip"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/internal/testkit"
@@ -46,17 +43,9 @@ func (f *fixture) write(text string) {
 	testkit.Check(f.t, err)
 }
 
-func compress(text string) string {
-	var packed bytes.Buffer
-	writer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	_, _ = writer.Write([]byte(text))
-	writer.Close()
-	return packed.String()
-}
-
 // rotate does what Log4j does at a start or at midnight.
 func (f *fixture) rotate(name string) {
-	testkit.WriteFiles(f.t, f.path, map[string]string{"logs/" + name + ".log.gz": compress(testkit.ReadFile(f.t, f.path, Latest))})
+	testkit.WriteFiles(f.t, f.path, map[string]string{"logs/" + name + ".log.gz": testkit.Gzip(testkit.ReadFile(f.t, f.path, Latest))})
 	testkit.Check(f.t, os.Remove(filepath.Join(f.path, Latest)))
 	f.write("")
 }
@@ -198,9 +187,9 @@ func TestCursorCrossesRotations(t *testing.T) {
 
 func TestDamagedArchivesCostOnlyThemselves(t *testing.T) {
 	f := newFixture(t)
-	whole := compress(strings.Repeat(info("cut off"), 100))
+	whole := testkit.Gzip(strings.Repeat(info("cut off"), 100))
 	testkit.WriteFiles(t, f.path, map[string]string{
-		"logs/2026-01-01-1.log.gz": compress(info("found")), "logs/2026-01-02-1.log.gz": "not an archive",
+		"logs/2026-01-01-1.log.gz": testkit.Gzip(info("found")), "logs/2026-01-02-1.log.gz": "not an archive",
 		"logs/2026-01-03-1.log.gz": whole[:len(whole)-12], "logs/2026-01-04-1.log.gz": "",
 		"logs/2026-01-05-1.log": info("found while packing"), "logs/2026-01-05-1.log.gz": "half",
 	})

@@ -1,8 +1,6 @@
 package plugins
 
 import (
-	"archive/zip"
-	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,18 +9,6 @@ import (
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
-
-// jar packs names and contents, given in turn.
-func jar(entries ...string) string {
-	var packed bytes.Buffer
-	writer := zip.NewWriter(&packed)
-	for i := 0; i < len(entries); i += 2 {
-		entry, _ := writer.Create(entries[i])
-		_, _ = entry.Write([]byte(entries[i+1]))
-	}
-	writer.Close()
-	return packed.String()
-}
 
 func shelfOf(t *testing.T, files map[string]string) *Shelf {
 	path := t.TempDir()
@@ -70,23 +56,23 @@ type = "incompatible"
 func TestEveryKindOfDescriptor(t *testing.T) {
 	for want, files := range map[string]map[string]string{
 		"Guard 1.10 (plugins/g.jar; Bukkit; API 1.20; needs Edit; optional Vault)\n  Problem: it needs Edit, which is missing\n": {
-			"plugins/g.jar":            jar("plugin.yml", "\ufeffname: Guard\r\nversion: 1.0\r\nversion: 1.10\r\napi-version: 1.20\r\ndepend: [Edit]\r\nsoftdepend:\r\n- Vault\r\nauthor: Ren\xe9\r\n"),
+			"plugins/g.jar":            testkit.Zip("plugin.yml", "\ufeffname: Guard\r\nversion: 1.0\r\nversion: 1.10\r\napi-version: 1.20\r\ndepend: [Edit]\r\nsoftdepend:\r\n- Vault\r\nauthor: Ren\xe9\r\n"),
 			"plugins/Guard/config.yml": "", "plugins/notes.txt": "",
 		},
 		"New 2 (plugins/n.jar; Paper; needs A; optional B)\n  Problem: it needs A, which is missing\n": {
-			"plugins/n.jar": jar("plugin.yml", "name: Old", "paper-plugin.yml", "name: New\nversion: 2\ndependencies:\n  server:\n    A: {load: BEFORE}\n    B: {required: false}\n"),
+			"plugins/n.jar": testkit.Zip("plugin.yml", "name: Old", "paper-plugin.yml", "name: New\nversion: 2\ndependencies:\n  server:\n    A: {load: BEFORE}\n    B: {required: false}\n"),
 		},
 		"Cloth 3 (mods/c.jar; Fabric; id cloth; Minecraft 1.21 or 1.21.1; needs base >=1, java >=21; optional menu)\n": {
-			"mods/c.jar": jar("META-INF/jars/base.jar", jar("fabric.mod.json", `{"id":"base"}`), "fabric.mod.json",
+			"mods/c.jar": testkit.Zip("META-INF/jars/base.jar", testkit.Zip("fabric.mod.json", `{"id":"base"}`), "fabric.mod.json",
 				"{\"id\":\"cloth\",\"name\":\"Cloth\",\"version\":\"3\",\"description\":\"two\nlines\","+
 					`"depends":{"minecraft":["1.21","1.21.1"],"java":">=21","base":">=1"},"suggests":{"menu":"*"}}`),
 		},
 		"Patch 4 (mods/q.jar; Quilt; id patch; client only; needs quilt_loader, qsl >=2; optional x)\n": {
-			"mods/q.jar": jar("quilt.mod.json", `{"minecraft":{"environment":"client"},"quilt_loader":{"id":"patch","version":"4","metadata":{"name":"Patch"},`+
+			"mods/q.jar": testkit.Zip("quilt.mod.json", `{"minecraft":{"environment":"client"},"quilt_loader":{"id":"patch","version":"4","metadata":{"name":"Patch"},`+
 				`"depends":["quilt_loader",{"id":"org.quiltmc:qsl","versions":">=2"},{"id":"x","optional":true},["a","b"]]}}`),
 		},
 		"Gears 5.1 (mods/f.jar; NeoForge; id gears; Minecraft [1.21,); needs neoforge; optional jei)\n": {
-			"mods/f.jar": jar("META-INF/neoforge.mods.toml", forgeMod, "META-INF/MANIFEST.MF", "Implementation-Version: 5.1\r\n"),
+			"mods/f.jar": testkit.Zip("META-INF/neoforge.mods.toml", forgeMod, "META-INF/MANIFEST.MF", "Implementation-Version: 5.1\r\n"),
 		},
 	} {
 		if got := listing(t, shelfOf(t, files)); got != want {
@@ -96,20 +82,20 @@ func TestEveryKindOfDescriptor(t *testing.T) {
 }
 
 func TestOddJarsAreListedWithTheirProblem(t *testing.T) {
-	plugin := jar("plugin.yml", "name: Twice")
+	plugin := testkit.Zip("plugin.yml", "name: Twice")
 	testkit.Contains(t, listing(t, shelfOf(t, map[string]string{
-		"plugins/cut.jar": plugin[:40], "plugins/empty.jar": jar(), "plugins/bad.jar": jar("plugin.yml", "a: b: c"),
-		"plugins/huge.jar": jar("plugin.yml", strings.Repeat("#", 2<<20)), "plugins/mod.jar": jar("fabric.mod.json", `{"id":"m"}`),
-		"plugins/t1.jar": plugin, "plugins/t2.jar": plugin, "plugins/lines.jar": jar("plugin.yml", `name: "a\nb"`),
+		"plugins/cut.jar": plugin[:40], "plugins/empty.jar": testkit.Zip(), "plugins/bad.jar": testkit.Zip("plugin.yml", "a: b: c"),
+		"plugins/huge.jar": testkit.Zip("plugin.yml", strings.Repeat("#", 2<<20)), "plugins/mod.jar": testkit.Zip("fabric.mod.json", `{"id":"m"}`),
+		"plugins/t1.jar": plugin, "plugins/t2.jar": plugin, "plugins/lines.jar": testkit.Zip("plugin.yml", `name: "a\nb"`),
 	})), "not a whole jar", "describes no plugin", "plugin.yml cannot be read", "over the limit", "does not belong in plugins/",
 		"more than once: plugins/t1.jar, plugins/t2.jar", "a b (plugins/lines.jar")
 }
 
 func TestToggle(t *testing.T) {
-	edit := jar("plugin.yml", "name: Edit")
+	edit := testkit.Zip("plugin.yml", "name: Edit")
 	shelf := shelfOf(t, map[string]string{
-		"plugins/edit-7.jar": edit, "plugins/guard.jar": jar("plugin.yml", "name: Guard\ndepend: [Edit]"), "server.jar": edit,
-		"plugins/t1.jar": jar("plugin.yml", "name: Twice"), "plugins/t2.jar": jar("plugin.yml", "name: Twice"),
+		"plugins/edit-7.jar": edit, "plugins/guard.jar": testkit.Zip("plugin.yml", "name: Guard\ndepend: [Edit]"), "server.jar": edit,
+		"plugins/t1.jar": testkit.Zip("plugin.yml", "name: Twice"), "plugins/t2.jar": testkit.Zip("plugin.yml", "name: Twice"),
 		"plugins/both.jar": "new", "plugins/both.jar.disabled": "old",
 	})
 	toggle := func(name string, enabled bool, file string) Change {
@@ -136,7 +122,7 @@ func TestToggle(t *testing.T) {
 }
 
 func TestOnlyTheTrustedSetALoginPluginAside(t *testing.T) {
-	shelf := shelfOf(t, map[string]string{"plugins/a.jar": jar("plugin.yml", "name: AuthMe")})
+	shelf := shelfOf(t, map[string]string{"plugins/a.jar": testkit.Zip("plugin.yml", "name: AuthMe")})
 	_, err := shelf.Toggle(t.Context(), "AuthMe", false, false)
 	testkit.Fails(t, err, "checks who a player is")
 	_, err = shelf.Toggle(t.Context(), "AuthMe", false, true)

@@ -2,7 +2,6 @@ package nbt
 
 import (
 	"bytes"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -125,11 +124,8 @@ func TestHostileInputFailsInBoundedMemory(t *testing.T) {
 			t.Errorf("%s: allocated %d bytes", name, used)
 		}
 	}
-	var bomb bytes.Buffer
-	deflater, _ := gzip.NewWriterLevel(&bomb, gzip.BestSpeed)
-	_, err := deflater.Write(make([]byte, MaxFileSize+1))
-	testkit.Check(t, errors.Join(err, deflater.Close()))
-	if _, err := ReadGzip(&bomb); err == nil || !strings.Contains(err.Error(), "larger than") {
+	bomb := testkit.Gzip(strings.Repeat("\x00", MaxFileSize+1))
+	if _, err := ReadGzip(strings.NewReader(bomb)); err == nil || !strings.Contains(err.Error(), "larger than") {
 		t.Errorf("a gzip bomb gave %v", err)
 	}
 }

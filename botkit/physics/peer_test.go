@@ -3,13 +3,8 @@
 package physics_test
 
 import (
-	"bytes"
-	"encoding/json"
 	"math"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -184,21 +179,16 @@ func TestFollowsPrismarinePhysics(t *testing.T) {
 			runs = append(runs, record(t, g, seed))
 		}
 	}
-	request, err := json.Marshal(struct {
+	request := struct {
 		Version   string  `json:"version"`
 		Tolerance float64 `json:"tolerance"`
 		Runs      []run   `json:"runs"`
-	}{scene.Version, 0.001, runs})
-	testkit.Check(t, err)
-	node := exec.CommandContext(t.Context(), "node", filepath.Join(testkit.Root(t), "internal", "peers", "physics.js"))
-	node.Stdin, node.Stderr = bytes.NewReader(request), os.Stderr
-	answer, err := node.Output()
-	testkit.Check(t, err)
+	}{scene.Version, 0.001, runs}
 	var partings [][]struct {
 		Tick     int
 		Pos, Vel cube.Vec
 	}
-	testkit.Check(t, json.Unmarshal(answer, &partings))
+	testkit.AskPeer(t, "physics.js", request, &partings)
 	if len(partings) != len(runs) {
 		t.Fatalf("%d answers to %d runs", len(partings), len(runs))
 	}

@@ -4,9 +4,6 @@ package proto
 
 import (
 	"bytes"
-	"encoding/json"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,17 +12,6 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
-
-func askPeer(t *testing.T, script string, question, answer any) {
-	t.Helper()
-	input, err := json.Marshal(question)
-	testkit.Check(t, err)
-	node := exec.CommandContext(t.Context(), "node", filepath.Join(testkit.Root(t), "internal", "peers", script))
-	node.Stdin, node.Stderr = bytes.NewReader(input), t.Output()
-	output, err := node.Output()
-	testkit.Check(t, err)
-	testkit.Check(t, json.Unmarshal(output, answer))
-}
 
 func TestMinecraftProtocolAgreesOnEveryPacket(t *testing.T) {
 	type question struct {
@@ -53,7 +39,7 @@ func TestMinecraftProtocolAgreesOnEveryPacket(t *testing.T) {
 		Left        int
 		Rewritten   []byte
 	}
-	askPeer(t, "parse-packets.js", questions, &answers)
+	testkit.AskPeer(t, "parse-packets.js", questions, &answers)
 	for i, q := range questions {
 		answer := answers[i]
 		if answer.Error != "" || answer.Left != 0 || !bytes.Equal(answer.Rewritten, q.Packet) {
@@ -70,7 +56,7 @@ func TestMinecraftProtocolAgreesOnEveryPacket(t *testing.T) {
 
 func TestComponentsThatMinecraftDataDescribes(t *testing.T) {
 	var values map[int]map[string][][]byte
-	askPeer(t, "random-components.js", gamedata.Protocols(), &values)
+	testkit.AskPeer(t, "random-components.js", gamedata.Protocols(), &values)
 	for _, protocol := range gamedata.Protocols() {
 		c := codecFor(t, protocol)
 		if len(values[protocol]) < len(c.components)*3/4 {

@@ -3,8 +3,6 @@
 package e2e
 
 import (
-	"bytes"
-	"compress/gzip"
 	"errors"
 	"os"
 	"path/filepath"
@@ -26,12 +24,9 @@ func startWithFiles(t *testing.T) *steward {
 		profile("unsafe", "preset: admin, tools: {fs_write: {unsafeWrites: true}}")+
 			profile("shop", `preset: admin, paths: {allow: [plugins/Shop], deny: ["*.csv"]}`),
 		"motd=Old\nrcon.password=hunter2\nlevel-type=minecraft:flat")
-	var oldLog bytes.Buffer
-	packer := gzip.NewWriter(&oldLog)
-	_, err := packer.Write([]byte("[12:00:00] [Server thread/INFO]: Alex[/203.0.113.9:1] logged in\n[12:00:01] [Server thread/INFO]: Alex issued server command: /login hunter2\n"))
-	testkit.Check(t, errors.Join(err, packer.Close()))
+	oldLog := testkit.Gzip("[12:00:00] [Server thread/INFO]: Alex[/203.0.113.9:1] logged in\n[12:00:01] [Server thread/INFO]: Alex issued server command: /login hunter2\n")
 	testkit.WriteFiles(t, dir, map[string]string{
-		"plugins/Shop/config.yml": filesPluginConfig, "plugins/Shop/sales.csv": "bread,3\n", "logs/2020-01-01-1.log.gz": oldLog.String(),
+		"plugins/Shop/config.yml": filesPluginConfig, "plugins/Shop/sales.csv": "bread,3\n", "logs/2020-01-01-1.log.gz": oldLog,
 		"long.txt": strings.Repeat("a line of thirty-two characters\n", 2000),
 	})
 	outside := t.TempDir()

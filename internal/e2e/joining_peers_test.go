@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -20,7 +19,7 @@ func TestMinecraftProtocolInOnlineModeAdmitsAVouchedBot(t *testing.T) {
 	dir := serverFolder(t, mojang.vouchSettings(), "online-mode=true")
 	settings, err := properties.LoadServer(dir)
 	testkit.Check(t, err)
-	s := start(t, dir, "run", "--", "node", filepath.Join(peersDir(t), "online-server.js"), settings.Word("server-port", ""), "1.21.4")
+	s := start(t, dir, "run", "--", "node", testkit.Peers(t, "online-server.js"), settings.Word("server-port", ""), "1.21.4")
 	s.awaitReady()
 	s.as("player").call("send_chat", args{"message": "hello"})
 	s.await("Steward joined as " + join.OfflineProfile("Steward").UUID.String())

@@ -5,18 +5,15 @@ package e2e
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 
-func peersDir(t testing.TB) string { return filepath.Join(testkit.Root(t), "internal", "peers") }
-
 // node prepares a script of internal/peers.
 func node(t testing.TB, script string, args ...string) *exec.Cmd {
 	t.Helper()
-	cmd := exec.Command("node", append([]string{filepath.Join(peersDir(t), script)}, args...)...)
+	cmd := exec.Command("node", append([]string{testkit.Peers(t, script)}, args...)...)
 	cmd.Dir, cmd.Env = t.TempDir(), os.Environ()
 	return cmd
 }

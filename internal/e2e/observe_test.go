@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -86,15 +84,9 @@ func TestAServerSeenThroughItsAdminTools(t *testing.T) {
 
 func TestABrokenPluginIsDiagnosedAndSetAside(t *testing.T) {
 	t.Parallel()
-	var jar bytes.Buffer
-	writer := zip.NewWriter(&jar)
-	descriptor, err := writer.Create("plugin.yml")
-	testkit.Check(t, err)
-	_, err = descriptor.Write([]byte("name: Shop\nversion: 2.0\ndepend: [Vault]\n"))
-	testkit.Check(t, errors.Join(err, writer.Close()))
 	dir := serverFolder(t, "", "enable-rcon=true\nrcon.password=x\nrcon.port="+strconv.Itoa(freePort(t)))
 	testkit.WriteFiles(t, dir, map[string]string{
-		"plugins/s-2.jar": jar.String(),
+		"plugins/s-2.jar": testkit.Zip("plugin.yml", "name: Shop\nversion: 2.0\ndepend: [Vault]\n"),
 		"logs/latest.log": "[12:00:00] [Server thread/ERROR]: Could not load 'plugins/s-2.jar' in folder 'plugins'\norg.bukkit.plugin.UnknownDependencyException: Vault\n" +
 			"[12:00:01] [Server thread/INFO]: <Ann> java.lang.OutOfMemoryError: Java heap space\n",
 	})
@@ -106,7 +98,7 @@ func TestABrokenPluginIsDiagnosedAndSetAside(t *testing.T) {
 	admin.call("plugin_toggle", args{"name": "shop", "enabled": "false"}, "plugins/s-2.jar.disabled")
 	admin.call("plugins_list", nil, "0 of 1 enabled")
 	admin.call("plugin_toggle", args{"name": "Shop", "enabled": true}, "enabled from the next start")
-	if testkit.ReadFile(t, dir, "plugins", "s-2.jar") != jar.String() {
+	if testkit.ReadFile(t, dir, "plugins", "s-2.jar") != testkit.Zip("plugin.yml", "name: Shop\nversion: 2.0\ndepend: [Vault]\n") {
 		t.Error("the jar did not come back whole")
 	}
 }

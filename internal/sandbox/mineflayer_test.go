@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"net"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -89,7 +88,7 @@ func (r *referee) watch(version string) {
 		}
 	}()
 
-	script := filepath.Join(testkit.Root(t), "internal", "peers", "sandbox-player.js")
+	script := testkit.Peers(t, "sandbox-player.js")
 	peer := exec.CommandContext(ctx, "node", script, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), version)
 	var complaints strings.Builder
 	peer.Stderr = &complaints

@@ -3,8 +3,6 @@
 package launch
 
 import (
-	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,14 +20,7 @@ import (
 
 // jarOf returns a jar with that main class, and more entries as pairs of name and content.
 func jarOf(mainClass string, more ...string) string {
-	var jar bytes.Buffer
-	archive := zip.NewWriter(&jar)
-	for pair := range slices.Chunk(append(more, "META-INF/MANIFEST.MF", "Manifest-Version: 1.0\r\nMain-Class: "+mainClass+"\r\n"), 2) {
-		entry, _ := archive.Create(pair[0])
-		_, _ = entry.Write([]byte(pair[1]))
-	}
-	archive.Close()
-	return jar.String()
+	return testkit.Zip(append(more, "META-INF/MANIFEST.MF", "Manifest-Version: 1.0\r\nMain-Class: "+mainClass+"\r\n")...)
 }
 
 func vanillaJar(java int) string {

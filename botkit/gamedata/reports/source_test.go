@@ -1,7 +1,6 @@
 package reports_test
 
 import (
-	"archive/zip"
 	"context"
 	"fmt"
 	"os"
@@ -69,14 +68,8 @@ func TestMain(m *testing.M) {
 }
 
 func writeJar(t *testing.T, path, mainClass string, protocol int) {
-	var packed strings.Builder
-	jar := zip.NewWriter(&packed)
-	testkit.Check(t, jar.AddFS(fstest.MapFS{
-		mainClass:      {},
-		"version.json": {Data: fmt.Appendf(nil, `{"name": "a release", "protocol_version": %d}`, protocol)},
-	}))
-	testkit.Check(t, jar.Close())
-	testkit.WriteFiles(t, filepath.Dir(path), map[string]string{filepath.Base(path): packed.String()})
+	jar := testkit.Zip(mainClass, "", "version.json", fmt.Sprintf(`{"name": "a release", "protocol_version": %d}`, protocol))
+	testkit.WriteFiles(t, filepath.Dir(path), map[string]string{filepath.Base(path): jar})
 }
 
 // paperFolder holds Paper's launcher, an outdated jar of Mojang's and the current one.

@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"errors"
-	"path/filepath"
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -13,7 +12,7 @@ import (
 )
 
 func TestEmbeddedTablesAreUpToDate(t *testing.T) {
-	data := filepath.Join(testkit.Root(t), "internal", "peers", "node_modules", "minecraft-data", "minecraft-data", "data")
+	data := testkit.Peers(t, "node_modules", "minecraft-data", "minecraft-data", "data")
 	for _, protocol := range gamedata.Protocols() {
 		fresh, err := importRelease(data, protocol)
 		testkit.Check(t, err)
