@@ -51,8 +51,8 @@ func (s Senses) menace(accept func(client.Entity) bool) (nearest client.Entity, 
 		if e.Type.Name == "creeper" {
 			limit = creeperDistance
 		}
-		// One with a name, or behind glass, is probably being kept.
-		near := distance <= limit && !provokedOnly(e.Type.Name) && (!e.Named || e.Type.Name == "creeper") && s.exposedTo(*e)
+		// One with a name, in a boat or behind glass is probably being kept.
+		near := distance <= limit && !provokedOnly(e.Type.Name) && (!e.Named && !e.Carted || e.Type.Name == "creeper") && s.exposedTo(*e)
 		if distance < least && (attacker || near) && accept(*e) {
 			nearest, found, least = *e, true, distance
 		}

@@ -155,3 +155,9 @@ func TestSmeltingThatDoesNotFinishSaysWhereTheRestIs(t *testing.T) {
 		checkCarries(t, r, map[string]int{"glass": 6, "cooked_beef": 0})
 	})
 }
+
+func TestCraftingAnIngotPointsToTheFurnace(t *testing.T) {
+	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
+		r.Fails("craft_item", `{"outputItem":"iron_ingot"}`, "can also be smelted")
+	})
+}

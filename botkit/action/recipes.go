@@ -152,6 +152,12 @@ func (s Senses) CanCraft(ctx context.Context, item *gamedata.Item, crafts int) C
 			answer = s.assess(ctx, other, crafts)
 		}
 	}
+	for _, recipe := range s.Rules.RecipesFor(item.ID) {
+		if recipe.Station == gamedata.Furnace && answer.Crafts == 0 {
+			answer.Reason += "; it can also be smelted, as get_recipe shows"
+			break
+		}
+	}
 	return answer
 }
 

@@ -339,3 +339,22 @@ func TestSilenceOfTheGamesOwnServerConfirmsNoDig(t *testing.T) {
 		}
 	})
 }
+
+func TestAMonsterInABoatIsLeftAlone(t *testing.T) {
+	onStage(t, newest, func(t *testing.T, s *stage) {
+		s.spawn()
+		beside, kinds := proto.Placement{Pos: floor.Add(cube.Vec{X: 2})}, &s.codec.Release().Entities
+		s.send(&proto.AddEntity{Entity: 20, Type: kinds.Named("oak_boat").ID, Placement: beside},
+			&proto.AddEntity{Entity: 21, Type: kinds.Named("zombie_villager").ID, Placement: beside},
+			&proto.SetPassengers{Vehicle: 20, Passengers: []int32{21}})
+		s.wait(40)
+		if len(only[*proto.Attack](s.take())) > 0 {
+			t.Error("the bot struck a captive")
+		}
+		s.send(&proto.RemoveEntities{Entities: []int32{20}})
+		s.wait(40)
+		if len(only[*proto.Attack](s.take())) == 0 {
+			t.Error("the bot ignored a monster that is loose")
+		}
+	})
+}

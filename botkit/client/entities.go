@@ -89,10 +89,24 @@ func (c *Client) seat(packet *proto.SetPassengers) {
 	} else if packet.Vehicle == c.Vehicle {
 		c.Vehicle = proto.NoEntity
 	}
-	if _, known := c.entities.byID[packet.Vehicle]; known {
-		c.entities.riders[packet.Vehicle] = slices.Clone(packet.Passengers[:min(len(packet.Passengers), maxSeats)])
-		c.carryRiders(packet.Vehicle, maxStacked)
+	i, known := c.entities.byID[packet.Vehicle]
+	if !known {
+		return
 	}
+	c.unseat(packet.Vehicle)
+	riders, cart := slices.Clone(packet.Passengers[:min(len(packet.Passengers), maxSeats)]), !c.Entities[i].living()
+	for _, rider := range riders {
+		c.editEntity(rider, func(e *Entity) { e.Carted = cart })
+	}
+	c.entities.riders[packet.Vehicle] = riders
+	c.carryRiders(packet.Vehicle, maxStacked)
+}
+
+func (c *Client) unseat(vehicle int32) {
+	for _, rider := range c.entities.riders[vehicle] {
+		c.editEntity(rider, func(e *Entity) { e.Carted = false })
+	}
+	delete(c.entities.riders, vehicle)
 }
 
 func (e *Entity) place(placement proto.Placement) {
@@ -168,7 +182,7 @@ func (c *Client) removeEntity(id int32) {
 	c.entities.byID[c.Entities[i].ID] = i
 	c.Entities = c.Entities[:last]
 	delete(c.entities.byID, id)
-	delete(c.entities.riders, id)
+	c.unseat(id)
 	if id == c.Vehicle {
 		c.Vehicle = proto.NoEntity
 	}

@@ -132,6 +132,8 @@ type Entity struct {
 	Dead, Invisible bool
 	// Named says that someone has given it a name tag.
 	Named bool
+	// Carted says that it sits in a boat or a minecart.
+	Carted bool
 }
 
 // Pile is so many of an item.

@@ -237,3 +237,14 @@ func BenchmarkLoad(b *testing.B) {
 		release.Rules(nil)
 	}
 }
+
+func TestNoMountCountsAsAMonster(t *testing.T) {
+	for _, protocol := range gamedata.Protocols() {
+		release := load(t, gamedata.VersionOf(protocol))
+		for _, name := range []string{"skeleton_horse", "zombie_horse", "strider"} {
+			if category := release.Entities.Named(name).Category; category != gamedata.Passive {
+				t.Errorf("%d: %s is %v", protocol, name, category)
+			}
+		}
+	}
+}

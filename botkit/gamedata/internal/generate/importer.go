@@ -132,6 +132,8 @@ func (im *importer) readEntities() error {
 			category = gamedata.Projectile
 		case entity.Type == "other" || entity.Type == "living":
 			category = gamedata.Object
+		case strings.HasSuffix(entity.Name, "_horse"): // The undead ones are listed as monsters, but are mounts.
+			category = gamedata.Passive
 		case entity.Type == "hostile" || entity.Category == "Hostile mobs" && entity.Name != "strider":
 			category = gamedata.Hostile
 		}
