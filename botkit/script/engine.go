@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -100,7 +101,15 @@ func (e *engine) run(start toChild) error {
 	if err != nil {
 		return err
 	}
-	finish, err := setUp.CallValue(quickjs.UndefinedValue, start.Functions)
+	export, err := setUp.CallValue(quickjs.UndefinedValue, start.Functions)
+	if err != nil {
+		return err
+	}
+	finish, err := export.CallValue(quickjs.UndefinedValue, "finish")
+	if err != nil {
+		return err
+	}
+	idle, err := export.CallValue(quickjs.UndefinedValue, "idle")
 	if err != nil {
 		return err
 	}
@@ -112,19 +121,19 @@ func (e *engine) run(start toChild) error {
 	if err != nil {
 		return err
 	}
-	return settle(vm, finished)
+	return settle(vm, finished, idle)
 }
 
-// settle runs the engine's jobs, those that nothing awaits too, and then calls
-// the function that promise yields. It returns why either failed.
-func settle(vm *quickjs.VM, promise quickjs.Value) error {
+// settle runs the engine's jobs and timers, those that nothing awaits too, and
+// then calls the function that promise yields. It returns why either failed.
+func settle(vm *quickjs.VM, promise, idle quickjs.Value) error {
 	var failure error
 	var report *quickjs.Value
 	_, err := promise.Then(
 		func(value quickjs.Value) { report = new(value.Dup()) },
 		func(thrown quickjs.Value) { failure = quickjs.ErrorFromValue(thrown) })
-	for ran := 1; ran > 0 && err == nil && failure == nil; {
-		ran, err = vm.ExecutePendingJobs()
+	for busy := true; busy && err == nil && failure == nil; {
+		busy, err = advance(vm, idle)
 	}
 	if err = cmp.Or(failure, err); err != nil {
 		return err
@@ -136,8 +145,22 @@ func settle(vm *quickjs.VM, promise quickjs.Value) error {
 	return err
 }
 
-// program makes code that uses return at the top into a function body, on the same lines.
+// advance runs the pending jobs or else a timer, and reports whether there was either.
+func advance(vm *quickjs.VM, idle quickjs.Value) (bool, error) {
+	if ran, err := vm.ExecutePendingJobs(); ran > 0 || err != nil {
+		return true, err
+	}
+	result, err := idle.Call(quickjs.UndefinedValue)
+	fired, _ := result.(bool)
+	return fired, err
+}
+
+// program takes code out of a Markdown fence, and makes code that uses return
+// at the top into a function body. Its lines keep their numbers.
 func program(vm *quickjs.VM, code string) string {
+	if fenced := regexp.MustCompile("(?s)^(\\s*)```\\w*(\r?\n.*)```\\s*$").FindStringSubmatch(code); fenced != nil {
+		code = fenced[1] + fenced[2]
+	}
 	_, err := vm.Compile(code, quickjs.EvalGlobal|evalAsync)
 	if err != nil && strings.Contains(err.Error(), "return not in a function") {
 		return "(async () => {" + code + "\n})()"

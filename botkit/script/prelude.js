@@ -1,5 +1,6 @@
 // Turns the one host function, ask, into the globals that a script sees.
-// Its result awaits the script's outcome, and yields a function that reports it.
+// Of its results, finish awaits the script's outcome and yields a function that
+// reports it; idle fires the next timer, and says whether there was one.
 (functions) => {
   const { ask } = globalThis;
   const { parse, stringify } = JSON;
@@ -31,9 +32,13 @@
   // named gathers objects and positional arguments into one object.
   function named({ name, params }, args) {
     const given = {};
+    const creature = params.find((param) => param === "entity" || param === "target");
+    const isEntity = (value) => results.has(value) && "id" in value;
     for (const arg of args) {
-      if (results.has(arg) && "id" in arg && params.includes("entity")) {
-        given.entity = `#${arg.id}`;
+      if (creature && isEntity(arg)) {
+        given[creature] = arg;
+      } else if (Array.isArray(arg) && arg.length === 3 && params.includes("x") && !("x" in given)) {
+        [given.x, given.y, given.z] = arg;
       } else if (results.has(arg) && "x" in arg) {
         Object.assign(given, { x: arg.x, y: arg.y, z: arg.z });
       } else if (isObject(arg)) {
@@ -45,6 +50,7 @@
         given[free] = arg;
       }
     }
+    if (isEntity(given[creature])) given[creature] = `#${given[creature].id}`;
     return given;
   }
 
@@ -62,8 +68,27 @@
     request({ kind: "sleep", millis: Number(millis) });
   };
 
-  return async (outcome) => {
+  const timers = new Map();
+  let lastTimer = 0;
+  globalThis.setTimeout = (callback, millis, ...args) => {
+    timers.set(++lastTimer, { due: Date.now() + (Number(millis) || 0), fire: () => callback(...args) });
+    return lastTimer;
+  };
+  globalThis.clearTimeout = (id) => void timers.delete(id);
+
+  function idle() {
+    if (timers.size === 0) return false;
+    const [id, { due, fire }] = [...timers].reduce((first, timer) => (timer[1].due < first[1].due ? timer : first));
+    timers.delete(id);
+    request({ kind: "sleep", millis: Math.max(0, due - Date.now()) });
+    fire();
+    return true;
+  }
+
+  async function finish(outcome) {
     const value = await (await outcome).value;
     return () => request({ kind: "done", value });
-  };
+  }
+
+  return (name) => ({ idle, finish })[name];
 };

@@ -18,7 +18,7 @@ const referenceIntro = `Scripts are JavaScript (ES2023). Every function below bl
 - Pass arguments in order, as an object, or both: dig_block(1, 64, 2), dig_block({x: 1, y: 64, z: 2}). A block or entity that a function returned stands for itself.
 - Actions that return an object add position and inventoryChange to it. Add {bot: "Name"} to use another bot.
 - log(...values) writes to the job's log; sleep(ms) waits. The result is what the script returns, or its last expression.
-- There are no files, network, timers or modules. Limits: %d MiB of memory, %v of computing between calls, %d calls, %.0f minutes in all.`
+- There are no files, network or modules. Limits: %d MiB of memory, %v of computing between calls, %d calls, %.0f minutes in all.`
 
 type referenceArgs struct {
 	Name string `json:"name,omitempty"`

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/script"
+	"github.com/mcsteward/mcsteward/internal/suggest"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
@@ -74,8 +76,10 @@ func (c *botCall) runScript(ctx context.Context, job *botkit.Job, code string) (
 			program.Functions = append(program.Functions, script.Function{Name: name, Params: function.params.Names()})
 		}
 	}
+	var calls callTally
 	program.Call = func(ctx context.Context, name string, args json.RawMessage) (json.RawMessage, error) {
 		answer, err := c.Tools.Invoke(context.WithValue(ctx, scriptKey{}, job), name, args)
+		calls.add(name, err)
 		result.Images = append(result.Images, answer.Images...)
 		result.Images = result.Images[max(0, len(result.Images)-keptImages):]
 		return answer.Value, err
@@ -86,11 +90,51 @@ func (c *botCall) runScript(ctx context.Context, job *botkit.Job, code string) (
 		log = "\nLog:\n" + tool.Quote(strings.Join(logged, "\n"))
 	}
 	if err != nil {
-		return tool.Result{}, fmt.Errorf("%w%s", err, log)
+		return tool.Result{}, fmt.Errorf("%w%s%s", err, hintAtFunctions(err, program.Functions), log)
 	}
 	// A script's words are quoted, as they may be those of a player.
-	if result.Text = "The script finished." + log; value != nil {
-		result.Text = "The script returned:\n" + tool.Quote(string(value)) + log
+	switch {
+	case value != nil:
+		result.Text = "The script returned:\n" + tool.Quote(string(value))
+	case calls.made == 0 && log == "":
+		result.Text = "The script did nothing and returned nothing; if it only defines a function, call that."
+	default:
+		result.Text = "The script finished."
 	}
+	result.Text += log + calls.failures()
 	return result, nil
+}
+
+// callTally counts a script's calls, since one that fails in a promise which nothing awaits leaves no other trace.
+type callTally struct {
+	made, failed int
+	lastFailure  string
+}
+
+func (t *callTally) add(name string, err error) {
+	if t.made++; err != nil {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		t.failed, t.lastFailure = t.failed+1, fmt.Sprintf("%s: %.300s", name, cause)
+	}
+}
+
+func (t *callTally) failures() string {
+	if t.failed == 0 {
+		return ""
+	}
+	return fmt.Sprintf("\n%d of its %d calls failed without ending it. The last:\n%s", t.failed, t.made, tool.Quote(t.lastFailure))
+}
+
+// hintAtFunctions helps a script that has guessed at a name.
+func hintAtFunctions(err error, functions []script.Function) string {
+	_, rest, unknown := strings.Cut(err.Error(), "ReferenceError: '")
+	if !unknown {
+		return ""
+	}
+	typed, _, _ := strings.Cut(rest, "'")
+	names := make([]string, len(functions))
+	for i, function := range functions {
+		names[i] = function.Name
+	}
+	return cmp.Or(suggest.Hint(typed, names), "; api_reference lists the functions, which are all global")
 }

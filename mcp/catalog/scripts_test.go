@@ -31,6 +31,23 @@ func TestScriptIsOneJobOfManyActions(t *testing.T) {
 	})
 }
 
+func TestScriptsAsModelsWriteThem(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true}, func(_ *testing.T, r *bottest.Rig) {
+		furnish(r)
+		for code, want := range map[string]string{
+			`[0, 1].forEach(async y => { await digBlock(0, y, 0) })`:                                                           "2 of its 2 calls failed",
+			`async function main() { jump() }`:                                                                                 "call that",
+			`follow(findEntity("cow")[0], {duration: 100})`:                                                                    "cow",
+			`attack({entity: findEntity("cow")[0], hits: 1}).hits`:                                                             "1",
+			`build({origin: findBlocks("lever")[0], dryRun: true, shapes: [{block: "stone", from: {x: 0, y: 5, z: 0}}]}).from`: `{"x":-3,"y":-55,"z":0}`,
+		} {
+			r.Call("run_code", bottest.Code("%s", code), want)
+		}
+		r.Fails("run_code", bottest.Code(`digBlok(1, 2, 3)`), "did you mean dig_block")
+		r.Fails("run_code", bottest.Code(`mineflayer.chat("hi")`), "api_reference")
+	})
+}
+
 func TestLongScriptShowsItsLogAndCanBeStopped(t *testing.T) {
 	bottest.Run(t, bottest.Config{Flat: true}, func(t *testing.T, r *bottest.Rig) {
 		r.Call("spawn_bot", `{"name":"Alex"}`)

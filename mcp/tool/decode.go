@@ -96,7 +96,10 @@ func (s *Schema) normalizeNumber(text, path string) (json.RawMessage, error) {
 
 func (s *Schema) normalizeArray(value json.RawMessage, path string) (json.RawMessage, error) {
 	var elements []json.RawMessage
-	if json.Unmarshal(value, &elements) != nil || elements == nil {
+	var point struct{ X, Y, Z json.RawMessage }
+	if s.Length == 3 && json.Unmarshal(value, &point) == nil && point.X != nil && point.Y != nil && point.Z != nil {
+		elements = []json.RawMessage{point.X, point.Y, point.Z} // Results give points in this form.
+	} else if json.Unmarshal(value, &elements) != nil || elements == nil {
 		return nil, fmt.Errorf("%s must be a JSON list", path)
 	}
 	if s.Length != 0 && len(elements) != s.Length {
