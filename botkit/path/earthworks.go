@@ -30,7 +30,10 @@ func (m *mover) earthworks() {
 		if next.at(level-1)|next.at(level-2) == 0 {
 			openSides++
 		}
-		m.earthwork(next, level, Walk, sprintTicks)
+		// The low side of a stair lets the feet down into the place where a bridge would go.
+		if !m.from.floor.has(s.stairs()) || next.at(level-1).top() == block {
+			m.earthwork(next, level, Walk, sprintTicks)
+		}
 		if m.options.Blocks > 0 && next.at(level-1)|next.at(level-2)|next.at(level-3)|next.at(level-4) == 0 {
 			m.earthwork(next, level-ledgeDrop, Bridge, sprintTicks+ledgeDrop*dropTicks)
 		}
