@@ -210,7 +210,7 @@ func (b *builder) verdict(work *worklist) error {
 		lines = append(lines, "Missing: "+listCounts(missing))
 	}
 	for _, pos := range wrong[:min(len(wrong), namedFaults)] {
-		lines = append(lines, fmt.Sprintf("%v should be %s: %s", pos, b.Data.Describe(b.plan.At(pos).State(b.Data)), b.trouble(pos)))
+		lines = append(lines, fmt.Sprintf("%v should be %v: %s", pos, b.plan.At(pos), b.trouble(pos)))
 	}
 	for _, pos := range left[:min(len(left), namedFaults)] {
 		lines = append(lines, fmt.Sprintf("scaffolding at %v: %s", pos, b.trouble(pos)))

@@ -306,3 +306,15 @@ func TestASightOnlyBuilderBuildsButLearnsNothingBuried(t *testing.T) {
 		p.build(t)
 	})
 }
+
+func TestASightOnlyBuilderBuildsTheHouse(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy on one core")
+	}
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Profile.Bots.SightOnly = true
+		p := newProject(r, r.At(3, 0, 3), house())
+		p.supply("dirt 64", "bread 16")
+		p.build(t, "Built 695 blocks")
+	})
+}

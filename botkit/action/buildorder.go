@@ -231,7 +231,7 @@ func (b *builder) fit(pos cube.Pos, piece *blueprint.Piece) error {
 		return err
 	}
 	for _, change := range changes {
-		b.perceive(change.Pos)
+		b.remember(change.Pos) // a thin block may be out of sight, although its place was not
 	}
 	b.needs[piece.Block.Item] -= itemsFor(piece)
 	if b.result.Placed += len(changes); b.result.Placed%25 < len(changes) {

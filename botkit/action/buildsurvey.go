@@ -85,14 +85,23 @@ func itemsFor(piece *blueprint.Piece) int {
 	return 1
 }
 
-func (s Senses) knowsLoaded(pos cube.Pos) bool { return s.World.Loaded(pos) && s.Knows(pos) }
+// believed returns the block at a loaded pos as the caller sees or remembers it.
+func (s Senses) believed(pos cube.Pos) (state gamedata.State, known bool) {
+	state, _, known = s.perceive(pos)
+	return state, known && s.World.Loaded(pos)
+}
+
+func (s Senses) knowsLoaded(pos cube.Pos) bool {
+	_, known := s.believed(pos)
+	return known
+}
 
 // isFitted reports whether the block at pos is the piece, in all that placing decides.
 func (s Senses) isFitted(pos cube.Pos, piece *blueprint.Piece) bool {
-	if !s.knowsLoaded(pos) {
+	state, known := s.believed(pos)
+	if !known {
 		return false
 	}
-	state := s.World.Block(pos)
 	block := s.Data.Block(state)
 	if isAir(s.Data, piece) {
 		return s.Data.Flags(state).Has(gamedata.IsAir)
@@ -111,32 +120,35 @@ func (s Senses) isFitted(pos cube.Pos, piece *blueprint.Piece) bool {
 
 // isRight is isFitted, with a door or trapdoor also open or shut as the plan says.
 func (s Senses) isRight(pos cube.Pos, piece *blueprint.Piece) bool {
-	flags, open := s.flagsAt(pos), piece.Properties["open"]
+	state, _ := s.believed(pos)
+	flags, open := s.Data.Flags(state), piece.Properties["open"]
 	return s.isFitted(pos, piece) && (open == "" || !flags.Has(gamedata.Openable) || flags.Has(gamedata.Open) == (open == "true"))
 }
 
 // mustClear reports whether a block that the caller knows of has to be dug before pos can be right.
 func (s Senses) mustClear(pos cube.Pos, piece *blueprint.Piece) bool {
-	if !s.knowsLoaded(pos) || s.isFitted(pos, piece) {
+	state, known := s.believed(pos)
+	if !known || s.isFitted(pos, piece) {
 		return false
 	}
-	return isAir(s.Data, piece) || !s.flagsAt(pos).Has(gamedata.Replaceable)
+	return isAir(s.Data, piece) || !s.Data.Flags(state).Has(gamedata.Replaceable)
 }
 
 // mayClear also keeps a build from spilling what someone has stored.
 func (s Senses) mayClear(pos cube.Pos) error {
-	if !s.knowsLoaded(pos) {
+	state, known := s.believed(pos)
+	if !known {
 		return nil // It is asked again once the place is in sight.
 	}
 	if err := s.mayAlter(Digging, pos); err != nil {
 		return err
 	}
-	name := s.nameAt(pos)
+	name := s.Data.Block(state).Name
 	if hasSuffix(name, "chest", "barrel", "shulker_box", "furnace", "smoker", "hopper", "dispenser", "dropper", "crafter",
 		"brewing_stand", "shelf", "jukebox", "lectern", "spawner") && name != "bookshelf" {
 		return fmt.Errorf("the %s at %v is in the way and may hold things; move the plan, or remove it with dig_block", name, pos)
 	}
-	if flags := s.flagsAt(pos); flags.Has(gamedata.Unbreakable) && !flags.Has(gamedata.Liquid) && s.GameMode != client.Creative {
+	if flags := s.Data.Flags(state); flags.Has(gamedata.Unbreakable) && !flags.Has(gamedata.Liquid) && s.GameMode != client.Creative {
 		return fmt.Errorf("the %s at %v is in the way and unbreakable", name, pos)
 	}
 	return nil

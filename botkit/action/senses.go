@@ -7,19 +7,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
 
-const (
-	// maxRemembered bounds a Memory; when it is full, arbitrary blocks are forgotten.
-	maxRemembered = 20_000
-	// SightRadius bounds a sight-only caller's search, which has to test each block that it meets.
-	SightRadius = 64
-)
+// SightRadius bounds a sight-only caller's search, which has to test each block that it meets.
+const SightRadius = 64
 
 // ErrUnseen is wrapped when a sight-only caller asks about something out of sight.
 var ErrUnseen = errors.New("out of sight")
@@ -30,32 +25,6 @@ type Senses struct {
 	*client.State
 	Permissions
 	memory *Memory
-}
-
-// Memory holds the blocks that a bot's sight-only callers have been shown, as
-// they were then. Any goroutine may use it. The zero value is empty.
-type Memory struct {
-	mu        sync.Mutex
-	dimension string
-	blocks    map[cube.Pos]gamedata.State
-	// scaffolds belongs to the bot's loop, and needs no lock.
-	scaffolds scaffolding
-}
-
-// with runs use on the blocks of that dimension, forgetting any other.
-func (m *Memory) with(dimension string, use func(blocks map[cube.Pos]gamedata.State)) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.blocks == nil || m.dimension != dimension {
-		m.dimension, m.blocks = dimension, map[cube.Pos]gamedata.State{}
-	}
-	use(m.blocks)
-	for pos := range m.blocks {
-		if len(m.blocks) <= maxRemembered {
-			break
-		}
-		delete(m.blocks, pos)
-	}
 }
 
 // Block is what the bot knows of one position.
@@ -131,19 +100,20 @@ func (s Senses) perceive(pos cube.Pos) (state gamedata.State, remembered, known 
 		return s.World.Block(pos), false, true
 	}
 	seen := s.inSight(pos)
-	s.memory.with(s.Dimension, func(blocks map[cube.Pos]gamedata.State) {
+	s.memory.with(s.Dimension, func(m *Memory) {
 		if seen {
-			blocks[pos] = s.World.Block(pos)
+			m.blocks[pos] = s.World.Block(pos)
 		}
-		state, known = blocks[pos]
+		state, known = m.blocks[pos]
 	})
 	return state, !seen, known
 }
 
-// Knows reports whether the caller may be told what is at pos.
+// Knows reports whether the caller may be told what is at pos now. Memory does
+// not count, or the answer would tell whether a hidden block has changed.
 func (s Senses) Knows(pos cube.Pos) bool {
-	state, _, known := s.perceive(pos)
-	return known && state == s.World.Block(pos)
+	_, remembered, _ := s.perceive(pos)
+	return !remembered
 }
 
 // BlockAt returns the block at pos.
@@ -196,7 +166,7 @@ func (s Senses) FindBlocks(ctx context.Context, kinds []*gamedata.Block, radius 
 // recall returns the matching blocks that are remembered and out of sight.
 func (s Senses) recall(origin cube.Pos, radius float64, match func(gamedata.State) bool) (recalled []Block) {
 	var candidates map[cube.Pos]gamedata.State
-	s.memory.with(s.Dimension, func(blocks map[cube.Pos]gamedata.State) { candidates = maps.Clone(blocks) })
+	s.memory.with(s.Dimension, func(m *Memory) { candidates = maps.Clone(m.blocks) })
 	for pos, state := range candidates {
 		if !match(state) || pos.Vec().Distance(origin.Vec()) > radius {
 			continue

@@ -70,6 +70,8 @@ type walk struct {
 	// and the body may rest a hair beside it, just outside a goal with a round edge.
 	atEnd bool
 	doors []swungDoor
+	// nearestAt is where the walk last made headway.
+	nearestAt cube.Vec
 }
 
 // errEnough ends a walk whose Until has come true.
@@ -115,10 +117,29 @@ func travel(a *Actor, goal path.Goal, options WalkOptions) error {
 	if err := a.getUp(); err != nil {
 		return err
 	}
-	if err := w.run(); !errors.Is(err, errEnough) {
+	switch err := w.run(); {
+	case errors.Is(err, errEnough):
+		return nil
+	case errors.Is(err, ErrNoPath) && a.SightOnly:
+		return w.giveUpLooking(err)
+	default:
 		return err
 	}
-	return nil
+}
+
+// giveUpLooking brings back a bot that has strayed in search of a way, to where it was nearest to the goal.
+func (w *walk) giveUpLooking(cause error) error {
+	goal := path.Within{Point: w.nearestAt, Distance: 2}
+	if goal.Reached(w.Body.Pos) {
+		return cause
+	}
+	options := w.options
+	options.Dig = false
+	back := &walk{Actor: w.Actor, goal: goal, options: options, fly: w.fly, deadline: w.deadline, doors: w.doors}
+	if err := back.run(); Fatal(err) {
+		return err
+	}
+	return fmt.Errorf("%w from %v that the bot could find by looking around", ErrNoPath, w.Body.Pos.Pos())
 }
 
 // travelAnyhow lets a bot that may fly take off, or land, if that opens a way.
@@ -144,9 +165,11 @@ func (w *walk) run() error {
 	nearest, setbacks, snags := math.Inf(1), 0, 0
 	for !w.arrived() {
 		if gap := w.goal.Gap(w.Body.Pos).Len(); gap < nearest-2 {
-			nearest, setbacks, snags = gap, 0, 0
+			nearest, setbacks, snags, w.nearestAt = gap, 0, 0, w.Body.Pos
 		}
-		if setbacks++; setbacks > maxSetbacks {
+		if setbacks++; setbacks > maxSetbacks && w.SightOnly {
+			return fmt.Errorf("%w from %v that the bot can see", ErrNoPath, w.Body.Pos.Pos())
+		} else if setbacks > maxSetbacks {
 			return fmt.Errorf("%w at %v: every way that the bot tried closed or led nowhere", ErrStuck, w.Body.Pos.Pos())
 		}
 		err := w.leg()

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -36,6 +37,18 @@ func (p *Piece) State(data *gamedata.Release) gamedata.State {
 		state, _ = data.With(state, name, value)
 	}
 	return state
+}
+
+// String writes the piece as a plan does, with only the properties that count.
+func (p *Piece) String() string {
+	if len(p.Properties) == 0 {
+		return p.Block.Name
+	}
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(p.Properties)) {
+		pairs = append(pairs, name+"="+p.Properties[name])
+	}
+	return p.Block.Name + "[" + strings.Join(pairs, ",") + "]"
 }
 
 // Plan is a box of places, each of which has a piece or is left as it is. It

@@ -90,6 +90,9 @@ type Options struct {
 	Protected func(cube.Pos) bool
 	// Spared says where nothing may be dug or placed, though doors may be opened. It may be nil.
 	Spared func(cube.Pos) bool
+	// Seen, if set, says which places the walker has had in sight. A path ends,
+	// as Partial, with its first step to any other, unless it digs its way there.
+	Seen func(feet cube.Vec) bool
 	// KeepDoors leaves doors, gates and trapdoors as they are.
 	KeepDoors bool
 	// NoLeaps rules out jumps across gaps.

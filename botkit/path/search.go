@@ -27,6 +27,8 @@ const (
 	flightBudget = 50_000
 	// worthwhile is how many blocks nearer to the goal a partial path must lead.
 	worthwhile = 4
+	// widestCast is how many blocks further from the goal than it can get a walker goes to look for a way.
+	widestCast = 24
 	// farthest is beyond the world border, and well within the planner's 32 bits.
 	farthest = 1 << 25
 )
@@ -146,6 +148,12 @@ func (s *search) run(ctx context.Context) (last int32, outcome Outcome) {
 		}
 		gap := s.goal.Gap(feet)
 		distance := gap.Len()
+		if s.options.Seen != nil && index != 0 && !current.digs && !s.options.Seen(feet) {
+			if distance < nearestGap+widestCast {
+				return index, Partial
+			}
+			continue
+		}
 		if distance < nearestGap {
 			nearest, nearestGap = index, distance
 		}

@@ -48,13 +48,14 @@ func (p *Profile) Grants(tool string, family Family) bool {
 
 // GrantsInScripts reports whether the profile's scripts may use the tool. A
 // companion acts only through scripts, so there it has every bot tool that the
-// profile does not turn off, except those that add or remove bots.
+// profile does not turn off, except those that add or remove bots, and
+// find_path, which would tell of land that is out of sight.
 func (p *Profile) GrantsInScripts(tool string, family Family) bool {
 	if family != BotTools {
 		return false
 	}
 	if _, set := p.setting(tool); !set && p.Preset == Companion {
-		return tool != "spawn_bot" && tool != "remove_bot"
+		return tool != "spawn_bot" && tool != "remove_bot" && tool != "find_path"
 	}
 	return p.Grants(tool, family)
 }

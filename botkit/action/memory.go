@@ -1,0 +1,72 @@
+package action
+
+import (
+	"sync"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/physics"
+)
+
+// The bounds of a Memory. When it is full, arbitrary blocks are forgotten, and the older half of the places.
+const (
+	maxRemembered = 20_000
+	maxPlaces     = 100_000
+)
+
+// Memory holds what a bot's sight-only callers have had in sight. Any goroutine
+// may use it. The zero value is empty.
+type Memory struct {
+	mu        sync.Mutex
+	dimension string
+	// blocks are as they were when a sense showed them.
+	blocks map[cube.Pos]gamedata.State
+	// places and olderPlaces are where a walk has seen that a body can go.
+	places, olderPlaces map[cube.Pos]bool
+	// scaffolds belongs to the bot's loop, and needs no lock.
+	scaffolds scaffolding
+}
+
+// with runs use on the memory of that dimension, forgetting any other.
+func (m *Memory) with(dimension string, use func(*Memory)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.blocks == nil || m.dimension != dimension {
+		m.dimension, m.blocks = dimension, map[cube.Pos]gamedata.State{}
+		m.places, m.olderPlaces = map[cube.Pos]bool{}, nil
+	}
+	use(m)
+	for len(m.blocks) > maxRemembered {
+		for pos := range m.blocks {
+			delete(m.blocks, pos)
+			break
+		}
+	}
+	if len(m.places) >= maxPlaces/2 {
+		m.places, m.olderPlaces = map[cube.Pos]bool{}, m.places
+	}
+}
+
+// remember notes a block that the bot has just placed.
+func (s Senses) remember(pos cube.Pos) {
+	if s.SightOnly {
+		s.memory.with(s.Dimension, func(m *Memory) { m.blocks[pos] = s.World.Block(pos) })
+	}
+}
+
+// seenPlaces returns path.Options.Seen for a search from where the bot stands, on any goroutine.
+func (s Senses) seenPlaces() func(feet cube.Vec) bool {
+	if !s.SightOnly {
+		return nil
+	}
+	view, eye, dimension, memory := s.World, s.Eye(), s.Dimension, s.memory
+	memory.with(dimension, func(m *Memory) { m.places[s.Body.Pos.Pos()] = true })
+	return func(feet cube.Vec) (seen bool) {
+		pos := feet.Pos()
+		memory.with(dimension, func(m *Memory) { seen = m.places[pos] || m.olderPlaces[pos] })
+		if seen = seen || view.SeesBox(eye, physics.Standing.Box(feet)); seen {
+			memory.with(dimension, func(m *Memory) { m.places[pos] = true })
+		}
+		return seen
+	}
+}
