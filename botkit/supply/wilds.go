@@ -59,7 +59,7 @@ func (w Wilds) MayTake(pos cube.Pos) bool {
 	case trunk:
 		return w.isTree(pos)
 	case ground:
-		return w.inBulk(pos) && !w.nearBuilding(pos) && !w.indoors(pos)
+		return w.inBulk(pos) && !w.nearBuilding(pos) && !w.indoors(pos) && !w.linesRoom(pos)
 	case ore, foliage, plant:
 		return !w.nearBuilding(pos)
 	}
@@ -70,7 +70,7 @@ func (w Wilds) MayTake(pos cube.Pos) bool {
 func (w Wilds) MayTunnel(pos cube.Pos) bool {
 	switch w.at(pos) {
 	case ground:
-		return !w.inWall(pos) && !w.nearBuilding(pos)
+		return !w.inWall(pos) && !w.nearBuilding(pos) && !w.linesRoom(pos)
 	case open, ore, foliage, plant:
 		return w.view.Loaded(pos) && !w.nearBuilding(pos)
 	}

@@ -42,6 +42,11 @@ func hut(block string) []box {
 	return []box{{block, at(5, 8, 5), at(10, 11, 10)}, {"air", at(6, 8, 6), at(9, 10, 9)}}
 }
 
+// cellar is a room in the ground with one thing in its north-west corner.
+func cellar(furnishing string) []box {
+	return []box{{"air", at(4, 2, 4), at(10, 4, 10)}, {furnishing, at(4, 2, 4), at(4, 2, 4)}}
+}
+
 func TestWildsTellNatureFromBuildings(t *testing.T) {
 	crown, trunk := box{"oak_leaves", at(3, 12, 3), at(7, 13, 7)}, box{"oak_log", at(5, 8, 5), at(5, 12, 5)}
 	for _, c := range []struct {
@@ -69,12 +74,21 @@ func TestWildsTellNatureFromBuildings(t *testing.T) {
 		{"a cobblestone wall", hut("cobblestone"), at(7, 9, 5), false, false},
 		{"the floor of a cobblestone hut", hut("cobblestone"), at(7, 7, 7), false, false},
 		{"the floor of a dirt hut", hut("dirt"), at(7, 7, 7), false, true},
-		{"the floor of a wide barn", []box{{"oak_planks", at(0, 13, 0), at(15, 13, 15)}}, at(7, 7, 7), false, true},
+		{"the floor of a wide barn", []box{{"oak_planks", at(0, 13, 0), at(15, 13, 15)}}, at(7, 7, 7), false, false},
 		{"the ground under a table", []box{{"crafting_table", at(8, 8, 8), at(8, 8, 8)}}, at(8, 7, 8), false, false},
 		{"the ground under a house", hut("bricks"), at(5, 6, 5), false, false},
 		{"ore shown off on a shelf", append(hut("bricks"), box{"diamond_ore", at(6, 9, 6), at(6, 9, 6)}), at(6, 9, 6), false, false},
 		{"ore well below a house", append(hut("bricks"), box{"iron_ore", at(6, 3, 6), at(6, 3, 6)}), at(6, 3, 6), true, true},
 		{"ground beside a miner's pillar", []box{{"cobblestone", at(8, 4, 8), at(8, 12, 8)}}, at(9, 7, 8), true, true},
+		{"the far wall of a cellar with a chest", cellar("chest"), at(11, 3, 9), false, false},
+		{"the ceiling of a cellar with a torch", cellar("torch"), at(9, 5, 9), false, false},
+		{"the floor of that cellar", cellar("torch"), at(9, 1, 9), false, false},
+		{"the wall of an empty cave", cellar("air"), at(11, 3, 9), true, true},
+		{"a cave with the bot's table in it", cellar("crafting_table"), at(11, 3, 9), true, true},
+		{"the side of a lit mine", []box{{"air", at(2, 2, 4), at(12, 3, 4)}, {"torch", at(4, 2, 4), at(4, 2, 4)}}, at(7, 3, 5), true, true},
+		{"the outer corner of a stone house with thick walls", []box{
+			{"stone", at(3, 8, 3), at(12, 12, 12)}, {"air", at(5, 8, 5), at(10, 10, 10)}, {"red_bed", at(5, 8, 5), at(5, 8, 5)},
+		}, at(12, 9, 12), false, false},
 		{"land that is not loaded", nil, at(40, 7, 8), false, false},
 	} {
 		wilds := meadow(t, c.boxes...)
