@@ -1,6 +1,7 @@
 package botkit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,9 @@ const (
 	finishedJobsKept  = 200
 	finishedBytesKept = 16 << 20
 )
+
+// maxRevivals bounds the deaths that Persist goes on after.
+const maxRevivals = 2
 
 // ErrStopped is wrapped by the error of a job that was stopped or replaced.
 var ErrStopped = errors.New("stopped")
@@ -73,16 +77,49 @@ type Status struct {
 // Act runs one action on the job's bot and reports what it changed; the report
 // is nil if the bot never got to it. Only Run may call it, with its ctx.
 func (j *Job) Act(ctx context.Context, run func(*action.Actor) error) (*Report, error) {
+	outcome, err := j.do(ctx, run)
+	return j.record(reportOf(outcome)), err
+}
+
+// Persist is Act for an action that can start again from whatever the bot has.
+// After a death the bot fetches what it dropped, and takes the action up anew.
+func (j *Job) Persist(ctx context.Context, run func(*action.Actor) error) (*Report, error) {
+	whole, err := j.do(ctx, run)
+	deaths := 0
+	for ; errors.Is(err, client.ErrDied) && deaths < maxRevivals && whole.After != nil; deaths++ {
+		death, grave := err, whole.After
+		j.Log.Note("going back for what it dropped, as " + death.Error())
+		var next action.Outcome
+		next, err = j.do(ctx, func(a *action.Actor) error {
+			if err := action.Salvage(a, grave.Dimension, grave.Body.Pos); action.Fatal(err) {
+				return err
+			} else if err != nil { // Not wrapped, so that the caller hears of it while the items last.
+				return fmt.Errorf("%s, but it could not get back there: %w", death.Error(), err)
+			}
+			return run(a)
+		})
+		whole.After = cmp.Or(next.After, whole.After)
+	}
+	report := reportOf(whole)
+	if report != nil {
+		report.Revivals = deaths
+	}
+	return j.record(report), err
+}
+
+func (j *Job) do(ctx context.Context, run func(*action.Actor) error) (action.Outcome, error) {
 	pilot, err := j.bot.ready(ctx)
 	if err != nil {
-		return nil, err
+		return action.Outcome{}, err
 	}
-	outcome, err := pilot.Do(ctx, action.Task{Run: run, Owner: j.Caller.Name, Permissions: j.bot.fleet.limit(j.Caller.Permissions), Progress: j.Log.Note})
-	report := reportOf(outcome)
+	return pilot.Do(ctx, action.Task{Run: run, Owner: j.Caller.Name, Permissions: j.bot.fleet.limit(j.Caller.Permissions), Progress: j.Log.Note})
+}
+
+func (j *Job) record(report *Report) *Report {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.status.Report = j.status.Report.followedBy(report)
-	return report, err
+	return report
 }
 
 // Done is closed when the job has ended and the bot is free.

@@ -15,6 +15,8 @@ type Report struct {
 	Position cube.Vec `json:"position"`
 	// Change holds the items gained, and as negative numbers those lost.
 	Change map[string]int `json:"inventoryChange"`
+	// Revivals counts the deaths after which the action went on.
+	Revivals int `json:"revivals,omitempty"`
 }
 
 func reportOf(outcome action.Outcome) *Report {
@@ -37,7 +39,7 @@ func (r *Report) followedBy(next *Report) *Report {
 	}
 	change := maps.Clone(r.Change)
 	addCounts(change, next.Change, 1)
-	return &Report{Position: next.Position, Change: change}
+	return &Report{Position: next.Position, Change: change, Revivals: r.Revivals + next.Revivals}
 }
 
 func addCounts(sum, counts map[string]int, sign int) {
@@ -49,12 +51,16 @@ func addCounts(sum, counts map[string]int, sign int) {
 }
 
 func (r *Report) String() string {
+	text := fmt.Sprintf("Position %v.", r.Position)
+	if r.Revivals > 0 {
+		text = fmt.Sprintf("Deaths on the way: %d. %s", r.Revivals, text)
+	}
 	if len(r.Change) == 0 {
-		return fmt.Sprintf("Position %v. Inventory unchanged.", r.Position)
+		return text + " Inventory unchanged."
 	}
 	var changes []string
 	for _, item := range slices.Sorted(maps.Keys(r.Change)) {
 		changes = append(changes, fmt.Sprintf("%+d %s", r.Change[item], item))
 	}
-	return fmt.Sprintf("Position %v. Inventory: %s.", r.Position, strings.Join(changes, ", "))
+	return fmt.Sprintf("%s Inventory: %s.", text, strings.Join(changes, ", "))
 }

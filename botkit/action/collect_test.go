@@ -160,3 +160,54 @@ func TestObtainSearchesForWhatIsOutOfView(t *testing.T) {
 		checkCarries(t, r, map[string]int{"stick": 4})
 	})
 }
+
+func TestCollectingSparesACellar(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true}, func(t *testing.T, r *bottest.Rig) {
+		// A hill of stone, with a room in it and a passage out.
+		r.Command("fill %v %v stone", r.At(-16, 0, -16), r.At(16, 8, 16))
+		r.Command("fill %v %v air", r.At(-4, 0, -4), r.At(4, 2, 4))
+		r.Command("fill %v %v air", r.At(5, 0, 0), r.At(16, 1, 0))
+		r.Command("setblock %v chest", r.At(-4, 0, 0))
+		r.Command("setblock %v torch", r.At(3, 0, 3))
+		stockUp(r, "iron_pickaxe")
+		low, high := r.At(-5, -1, -5), r.At(5, 3, 5)
+		room := blocksIn(r, low, high)
+		r.Call("collect", `{"item":"cobblestone","count":20}`)
+		if !maps.Equal(room, blocksIn(r, low, high)) {
+			t.Error("the room has changed")
+		}
+	})
+}
+
+func TestObtainSaysWhereToGetWhatItWillNotTake(t *testing.T) {
+	bottest.Run(t, bottest.Config{Seed: 3}, func(_ *testing.T, r *bottest.Rig) {
+		for item, parts := range map[string][]string{
+			"white_bed": {"3 white_wool", "sheep"}, "bread": {"3 wheat", "field"}, "cooked_beef": {"1 beef", "cow"},
+			"leather_boots": {"4 leather", "cow"}, "water_bucket": {"use it on water"}, "iron_ore": {"raw_iron"},
+		} {
+			r.Fails("obtain", fmt.Sprintf(`{"item":%q}`, item), parts...)
+		}
+		stockUp(r, "white_wool 3", "beef 2")
+		r.Call("obtain", `{"item":"white_bed"}`)
+		r.Call("obtain", `{"item":"cooked_beef","count":2}`)
+	})
+}
+
+func TestObtainFetchesItsThingsAfterADeathAndGoesOn(t *testing.T) {
+	bottest.Run(t, bottest.Config{Seed: 7}, func(t *testing.T, r *bottest.Rig) {
+		stockUp(r, "diamond 5")
+		killed := false
+		r.EachTick(func() {
+			if !killed && r.Player().Count("raw_iron") > 0 {
+				killed = true
+				r.Server.Command("kill Steward")
+			}
+		})
+		text := r.Call("obtain", `{"item":"iron_pickaxe"}`, "Deaths on the way: 1", "+1 iron_pickaxe")
+		testkit.Lacks(t, text, "diamond")
+		checkCarries(t, r, map[string]int{"iron_pickaxe": 1, "diamond": 5})
+
+		r.EachTick(func() { r.Server.Command("kill Steward") })
+		r.Fails("obtain", `{"item":"shield"}`, "the bot died")
+	})
+}

@@ -49,7 +49,6 @@ func relayLate(from, to net.Conn, delay time.Duration) {
 	}
 }
 
-
 func TestActionsHoldUpUnderLag(t *testing.T) {
 	for name, lag := range map[string]struct {
 		hooks    botkit.Hooks

@@ -159,7 +159,7 @@ func TestPlans(t *testing.T) {
 
 func TestAnImpossiblePlanNamesWhatIsLacking(t *testing.T) {
 	for goal, want := range map[string]string{
-		"bow": "3 string, which cannot be dug", "cake": "milk_bucket", "bookshelf": "sugar_cane in nature", "bedrock": "1 bedrock",
+		"bow": "dropped by the spider", "cake": "milk_bucket", "bookshelf": "sugar_cane in nature", "bedrock": "1 bedrock",
 		"cherry_door": "cherry_log in nature", "sticky_piston": "slime_ball", "netherite_ingot": "ancient_debris", "bread": "3 wheat,",
 	} {
 		_, err := supply.Plan(situation(t, woodland(), nil), release(t).Items.Named(goal), 1)

@@ -169,6 +169,10 @@ func (p *planner) explain(item gamedata.ItemID, count int, failure error) error 
 	switch source, natural := p.Sources[item]; {
 	case natural && !located:
 		return fmt.Errorf("it takes %d %s, and the bot knows of no %s in nature nearby; move to where there is some", count, name, source.Blocks[0].Name)
+	case p.whereFrom(item) != "":
+		return fmt.Errorf("it takes %d %s, and obtain does not hunt, farm or fill buckets: %s", count, name, p.whereFrom(item))
+	case p.oreDrop(item) != "":
+		return fmt.Errorf("%s breaks into %s when it is dug; ask for that", name, p.oreDrop(item))
 	case failure != nil:
 		return failure
 	case len(p.making) > 0 && p.isOtherForm(item, p.making[len(p.making)-1]):

@@ -30,7 +30,11 @@ func jobTool[In any, Out fmt.Stringer](a about, act func(*action.Actor, In) (Out
 	return defineBotTool[In, Out](a, common, func(ctx context.Context, c *botCall, in In) (tool.Result, error) {
 		step := func(ctx context.Context, job *botkit.Job) (tool.Result, *botkit.Report, error) {
 			var out Out
-			report, err := job.Act(ctx, func(actor *action.Actor) (err error) {
+			perform := job.Act
+			if a.Persists {
+				perform = job.Persist
+			}
+			report, err := perform(ctx, func(actor *action.Actor) (err error) {
 				out, err = act(actor, in)
 				return err
 			})

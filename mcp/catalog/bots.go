@@ -58,6 +58,8 @@ type about struct {
 	Surveys bool
 	// Heavy marks a sense that may compute for long, and so waits for a worker.
 	Heavy bool
+	// Persists marks a job that goes on after a death; see botkit.Job.Persist.
+	Persists bool
 	// NoScripts keeps the tool out of scripts.
 	NoScripts bool
 }

@@ -13,7 +13,7 @@ import (
 func itemTools() []botTool {
 	return []botTool{
 		jobTool(about{
-			Name: "collect", Description: `Dig in nature, sparing buildings, until the bot holds count of an item or family ("log").`,
+			Name: "collect", Persists: true, Description: `Dig in nature, sparing buildings, until the bot holds count of an item or family ("log").`,
 			Example: `collect("dirt", 2).held`,
 		}, func(a *action.Actor, in collectArgs) (action.Collected, error) {
 			return action.Collect(a, in.Item, in.Count)

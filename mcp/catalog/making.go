@@ -34,7 +34,7 @@ func makingTools() []botTool {
 			Example:     `smelt_item(find_blocks("furnace")[0], "raw_iron", "coal").taken`,
 		}, smeltItem),
 		jobTool(about{
-			Name:        "obtain",
+			Name: "obtain", Persists: true,
 			Description: "Gather, craft and smelt, tools included, until the bot holds count of an item. plan: only show the steps.",
 			Example:     `obtain("wooden_pickaxe", 1, true).steps`,
 		}, obtain),

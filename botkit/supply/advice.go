@@ -1,0 +1,44 @@
+package supply
+
+import (
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+)
+
+// whereFrom says how to get an everyday item that no plan yields, or returns "".
+// Animals and fields are someone's as often as not, so that choice is left to the caller.
+func (p *planner) whereFrom(item gamedata.ItemID) string {
+	name := p.data.Item(item).Name
+	switch name {
+	case "wheat", "carrot", "potato", "beetroot":
+		return "harvest it from a field with dig_block"
+	case "water_bucket", "lava_bucket":
+		return "obtain a bucket, and use it on " + strings.TrimSuffix(name, "_bucket")
+	case "milk_bucket":
+		return "obtain a bucket, and use it on a cow"
+	case "white_wool":
+		return "use shears on a sheep, or attack one"
+	}
+	if strings.HasSuffix(name, "_wool") {
+		return "use shears on a sheep, and craft its wool with a dye"
+	}
+	if creature, drops := map[string]string{
+		"beef": "cow", "leather": "cow", "porkchop": "pig", "mutton": "sheep", "chicken": "chicken", "feather": "chicken",
+		"rabbit": "rabbit", "cod": "cod", "salmon": "salmon", "ink_sac": "squid", "string": "spider", "bone": "skeleton",
+		"gunpowder": "creeper", "ender_pearl": "enderman", "blaze_rod": "blaze", "slime_ball": "slime",
+	}[name]; drops {
+		return "it is dropped by the " + creature + ", which attack can kill"
+	}
+	return ""
+}
+
+// oreDrop names what an ore leaves when it is dug, or returns "" for any other item.
+func (p *planner) oreDrop(item gamedata.ItemID) string {
+	if block := p.data.Item(item).Places; block != nil && originOf(block.Name) == ore && len(p.making) == 0 {
+		for _, drop := range p.data.Drops(block.Default) {
+			return drop.Item.Name
+		}
+	}
+	return ""
+}
