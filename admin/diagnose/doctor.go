@@ -4,13 +4,9 @@ package diagnose
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -176,21 +172,6 @@ func (x *examination) addStartUp(ctx context.Context, today *scanner) {
 	}
 }
 
-func (x *examination) reportIsOfLastRun(s *scanner) bool {
-	if x.report.name == "" || len(x.history) == 0 {
-		return x.report.name != ""
-	}
-	if strings.HasSuffix(s.crashReport, path.Base(x.report.name)) {
-		return true
-	}
-	// The clock that dates files is a little behind the one that dates starts.
-	const slack = 20 * time.Millisecond
-	if started, written := x.status.LastStarted(), x.history[0].Written(); !started.IsZero() && written.After(started) {
-		return x.report.written.After(started.Add(-slack))
-	}
-	return !s.stopped && x.report.written.After(x.history[0].Written().Add(-5*time.Second))
-}
-
 // explainExit accounts for an end that the log does not, as when Java itself died.
 func explainExit(s *scanner, exit *wrapper.Exit) {
 	if s.endDump(); !slices.ContainsFunc(s.found, isFatal) {
@@ -253,37 +234,6 @@ func (x *examination) examineEarlierRun(ctx context.Context) {
 	if len(earlier.Findings) > 0 {
 		x.Earlier = &earlier
 	}
-}
-
-// crashReport is the start of a report, which has all that explains it. Its name is "" if there is none.
-type crashReport struct {
-	name    string
-	written time.Time
-	text    string
-}
-
-func newestReport(dir *folder.Folder) (newest crashReport, err error) {
-	const reports = "crash-reports"
-	entries, err := dir.ReadDir(reports)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return crashReport{}, err
-	}
-	for _, entry := range entries { // In name order, which is that of time.
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && entry.Name()[0] != '.' && !info.ModTime().Before(newest.written) {
-			newest = crashReport{name: path.Join(reports, entry.Name()), written: info.ModTime()}
-		}
-	}
-	if newest.name == "" {
-		return newest, nil
-	}
-	file, err := dir.Open(newest.name)
-	if err != nil {
-		return crashReport{}, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, 4*maxLooseBytes))
-	newest.text = string(text)
-	return newest, err
 }
 
 // readWorldRelease returns "" if level.dat does not say, since it only adds to a sentence.

@@ -1,17 +1,14 @@
 package files
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
-	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/internal/textfile"
 )
 
@@ -152,96 +149,6 @@ func (v View) replace(t *target, edited string) (string, error) {
 		return "", err
 	}
 	return summarize(t, edited) + warning, nil
-}
-
-// checkReadsBack refuses data that the next read would not take for text, whole. Read in
-// pieces, in another encoding or as a log, a file would not be masked as it was checked.
-func checkReadsBack(data []byte, text string) error {
-	if len(data) > MaxFileBytes {
-		return errTooLarge()
-	}
-	if looksLikeLog(data) {
-		return refuse("a file that starts with a log line counts as a log, which no tool writes; put a heading first")
-	}
-	if again, _, err := decode(data); err != nil || again != text {
-		return refuse("the file cannot start with these characters, which mark another encoding")
-	}
-	return nil
-}
-
-// checkContent refuses text that no longer parses, or that changes a key which the profile may not.
-// A file that was broken already may be mended in steps.
-func (v View) checkContent(t *target, before, after string) (warning string, err error) {
-	syntax := t.secrets.finder.format
-	var r revision
-	var errBefore, errAfter error
-	r.before, errBefore = flatten(syntax, before)
-	r.after, errAfter = flatten(syntax, after)
-	r.wasBroken = errBefore != nil && strings.TrimSpace(before) != ""
-	if errAfter != nil {
-		// Another parser may accept what ours does not, and so get YAML past the checks.
-		if !r.wasBroken || !v.rules.UnsafeWrites && isUncheckable(t.names, after) {
-			return "", fmt.Errorf("%s would not parse as %s, so it was left as it is: %w", t.place.Given, syntax, errAfter)
-		}
-		return fmt.Sprintf(" It still does not parse as %s: %v.", syntax, errAfter), nil
-	}
-	if err := r.checkRepeats(); err != nil {
-		return "", err
-	}
-	var misread error
-	if matches(t.place.Given, "server.properties") {
-		misread = checkUnderstood(r.before, after)
-	}
-	if v.rules.UnsafeWrites {
-		return "", misread
-	}
-	readings := []revision{r}
-	if syntax == propertiesFormat && t.form.HasBOM() {
-		readings = append(readings, revision{before: behindMark(before), after: behindMark(after)})
-	}
-	return "", cmp.Or(checkReadings(t.names, syntax, readings), misread)
-}
-
-// checkUnderstood refuses a new value in server.properties that the game would read otherwise than it looks.
-func checkUnderstood(before []setting, text string) error {
-	entries, _ := properties.Scan(text) // It has been parsed.
-	for _, entry := range entries {
-		if meant := entry.Meant(); meant != entry.Value && !slices.Contains(before, setting{path: entry.Key, value: entry.Value}) {
-			return fmt.Errorf("the game would not understand line %d; write %s=%s with no quotes, spaces or comment", entry.Line, entry.Key, meant)
-		}
-	}
-	return nil
-}
-
-// checkReadings checks the keys under each name of a file, and in each way in which it is read.
-func checkReadings(names []string, syntax format, readings []revision) error {
-	for _, name := range names {
-		if _, isGuarded := keyRulesOf(name); isGuarded && formatOf(name) != syntax {
-			return refuse("%s is a link to this file%s", name, needsUnsafe)
-		}
-		for _, r := range readings {
-			if err := r.checkKeys(name); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func isUncheckable(names []string, text string) bool {
-	for _, name := range names {
-		_, isGuarded := keyRulesOf(name)
-		if isGuarded || formatOf(name) == yamlFormat && (strings.Contains(text, "!!") || strings.Contains(text, "!<") || strings.Contains(text, "%TAG")) {
-			return true
-		}
-	}
-	return false
-}
-
-// behindMark returns the properties that the game finds behind a byte-order mark, which makes a key of the first line, comment or not.
-func behindMark(text string) []setting {
-	settings, _ := flatten(propertiesFormat, "\uFEFF"+text) // An error has been met without the mark.
-	return settings[min(1, len(settings)):]
 }
 
 // commit keeps the old version first, so that there is no moment at which it exists nowhere.
