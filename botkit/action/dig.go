@@ -207,7 +207,9 @@ func (d *digging) run() (bool, error) {
 	if broken, err := d.verdict(sequence, 10); broken || err != nil || d.ServerTicks == 0 {
 		return broken, err
 	}
-	// A server that runs slow has counted fewer ticks, and breaks the block late. It tells its time every 20.
+	// A server breaks the block late if it runs slow, or if the digging has slowed down,
+	// since it reckons every tick at the present rate. It tells its time every 20 ticks.
+	ticks = max(ticks, int(min(1/d.rate(), maxDigTicks)))
 	_, err = d.holdUntil(slowestServer*(ticks+20), func() bool { return d.broken() || d.ServerTicks-began > int64(ticks)+20 })
 	return d.broken(), err
 }

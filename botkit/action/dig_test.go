@@ -220,3 +220,11 @@ func TestWoodMeansLogsToo(t *testing.T) {
 		r.Call("find_blocks", `{"blockType":"wood"}`, "birch_log")
 	})
 }
+
+func TestDigWaitsForTheServerWhenHasteEndsMidway(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("setblock %v stone", r.At(1, 0, 0))
+		r.Command("effect give Steward haste 2 9")
+		timeDig(t, r, r.At(1, 0, 0))
+	})
+}

@@ -104,13 +104,18 @@ func Run(t *testing.T, config Config, test func(t *testing.T, r *Rig)) {
 func (r *Rig) tick(ctx context.Context) {
 	began := time.Now()
 	next := time.NewTimer(client.TickLength / 2)
-	for {
+	for skipped := int64(0); ; next.Reset(client.TickLength) {
 		select {
 		case <-ctx.Done():
 			return
 		case <-next.C:
 		}
-		if server := r.running.Load(); server != nil {
+		server := r.running.Load()
+		if skipped++; server != nil && skipped < r.slowness.Load() {
+			server.Answer()
+			continue
+		}
+		if skipped = 0; server != nil {
 			server.Step()
 		}
 		if hook := r.onTick.Load(); hook != nil && *hook != nil {
@@ -119,7 +124,6 @@ func (r *Rig) tick(ctx context.Context) {
 		if time.Since(began) > longestTest {
 			panic(fmt.Sprintf("%s is still running after %v of game time", r.t.Name(), longestTest))
 		}
-		next.Reset(time.Duration(r.slowness.Load()) * client.TickLength)
 	}
 }
 
@@ -163,7 +167,8 @@ func (r *Rig) StopServer() {
 	}
 }
 
-// SlowServer makes each of the server's ticks take so many of the bots'.
+// SlowServer makes each of the server's ticks take so many of the bots'. In
+// between it answers packets, so that a reply can come well before its effects.
 func (r *Rig) SlowServer(times int) { r.slowness.Store(int64(times)) }
 
 // EachTick has hook called after each of the server's ticks, on another goroutine. Nil ends that.

@@ -217,6 +217,12 @@ func (s *Server) Step() {
 	})
 }
 
+// Answer handles the packets that have arrived, without a tick; see game.Game.Answer.
+func (s *Server) Answer() {
+	s.awaitPipes()
+	s.locked(s.game.Answer)
+}
+
 func (s *Server) awaitPipes() {
 	var sockets []net.Conn
 	s.locked(func() { sockets = slices.Collect(maps.Keys(s.sockets)) })

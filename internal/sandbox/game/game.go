@@ -164,6 +164,13 @@ func (g *Game) Receive() {
 	}
 }
 
+// Answer handles packets between ticks, and sends only their direct replies.
+// What they changed is told in the next tick, as in the game.
+func (g *Game) Answer() {
+	g.Receive()
+	g.flush()
+}
+
 // Publish tells the players at once what has changed between ticks.
 func (g *Game) Publish() {
 	for _, l := range g.Levels {
