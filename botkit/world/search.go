@@ -77,12 +77,7 @@ func (s *search) queueBlocks(placed placedSection) {
 	for _, state := range placed.section.palette {
 		s.matches = append(s.matches, s.match(state))
 	}
-	var wanted [SectionVolume]bool
-	Translate(placed.section, s.matches, &wanted)
-	for i, isWanted := range &wanted {
-		if !isWanted {
-			continue
-		}
+	for i := range placed.section.indicesOf(s.matches) {
 		pos := placed.corner.Offset(i&15, i>>8, i>>4&15)
 		dx, dy, dz := int64(pos.X-s.origin.X), int64(pos.Y-s.origin.Y), int64(pos.Z-s.origin.Z)
 		if distance := dx*dx + dy*dy + dz*dz; distance <= s.limit {

@@ -2,6 +2,8 @@ package world
 
 import (
 	"encoding/binary"
+	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -134,6 +136,31 @@ func Translate[T any](s *Section, table []T, into *[SectionVolume]T) {
 	}
 	for i := range into {
 		into[i] = table[s.PaletteIndex(i)]
+	}
+}
+
+// indicesOf yields the Index of each block whose place in the Palette is marked in wanted.
+func (s *Section) indicesOf(wanted []bool) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		only := slices.Index(wanted, true)
+		if len(s.cells) != nibbleCells || only < 0 || slices.Contains(wanted[only+1:], true) {
+			for i := range SectionVolume {
+				if wanted[s.PaletteIndex(i)] && !yield(i) {
+					return
+				}
+			}
+			return
+		}
+		// The usual search, for one kind among a few, compares sixteen cells at once.
+		const ones = 0x1111111111111111
+		for at := 0; at < nibbleCells; at += 8 {
+			differ := binary.LittleEndian.Uint64(s.cells[at:]) ^ ones*uint64(only)
+			for same := ones &^ (differ | differ>>1 | differ>>2 | differ>>3); same != 0; same &= same - 1 {
+				if !yield(2*at + bits.TrailingZeros64(same)/4) {
+					return
+				}
+			}
+		}
 	}
 }
 
