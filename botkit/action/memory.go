@@ -54,13 +54,20 @@ func (s Senses) remember(pos cube.Pos) {
 	}
 }
 
+// rememberPlace notes where the bot is, as the places in a tunnel that it digs were never seen beforehand.
+func (s Senses) rememberPlace() {
+	if s.SightOnly {
+		s.memory.with(s.Dimension, func(m *Memory) { m.places[s.Body.Pos.Pos()] = true })
+	}
+}
+
 // seenPlaces returns path.Options.Seen for a search from where the bot stands, on any goroutine.
 func (s Senses) seenPlaces() func(feet cube.Vec) bool {
 	if !s.SightOnly {
 		return nil
 	}
 	view, eye, dimension, memory := s.World, s.Eye(), s.Dimension, s.memory
-	memory.with(dimension, func(m *Memory) { m.places[s.Body.Pos.Pos()] = true })
+	s.rememberPlace()
 	return func(feet cube.Vec) (seen bool) {
 		pos := feet.Pos()
 		memory.with(dimension, func(m *Memory) { seen = m.places[pos] || m.olderPlaces[pos] })

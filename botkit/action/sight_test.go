@@ -93,3 +93,19 @@ func TestSightOnlyWalkComesBackFromAHopelessSearch(t *testing.T) {
 		}
 	})
 }
+
+func TestSightOnlyFindsItsWayIntoAndOutOfItsOwnMine(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy on one core")
+	}
+	bottest.Run(t, bottest.Config{Seed: 4}, func(_ *testing.T, r *bottest.Rig) {
+		r.Profile.Bots.SightOnly = true
+		stockUp(r, "diamond_pickaxe", "diamond_shovel", "bread 16")
+		bottom := r.At(0, -24, 0)
+		for _, turn := range []cube.Pos{r.At(50, -14, 0), r.At(50, -24, 14), bottom} {
+			r.Call("move_to_position", bottest.XYZ(turn, `"dig":true`))
+		}
+		r.Call("move_to_position", bottest.XYZ(r.Origin))
+		r.Call("move_to_position", bottest.XYZ(bottom))
+	})
+}

@@ -72,6 +72,8 @@ type walk struct {
 	doors []swungDoor
 	// nearestAt is where the walk last made headway.
 	nearestAt cube.Vec
+	// retraces keeps a sight-only walk from exploring.
+	retraces bool
 }
 
 // errEnough ends a walk whose Until has come true.
@@ -127,19 +129,31 @@ func travel(a *Actor, goal path.Goal, options WalkOptions) error {
 	}
 }
 
-// giveUpLooking brings back a bot that has strayed in search of a way, to where it was nearest to the goal.
+// giveUpLooking follows a search for a way that has failed. The bot takes a way
+// that it knows, however long, or else goes back to where it was nearest to the goal.
 func (w *walk) giveUpLooking(cause error) error {
-	goal := path.Within{Point: w.nearestAt, Distance: 2}
-	if goal.Reached(w.Body.Pos) {
+	if err := w.retrace(w.goal); !errors.Is(err, ErrNoPath) {
+		return err
+	}
+	nearest := path.Within{Point: w.nearestAt, Distance: 2}
+	if nearest.Reached(w.Body.Pos) {
 		return cause
 	}
-	options := w.options
-	options.Dig = false
-	back := &walk{Actor: w.Actor, goal: goal, options: options, fly: w.fly, deadline: w.deadline, doors: w.doors}
-	if err := back.run(); Fatal(err) {
+	w.options.Dig = false
+	if err := w.retrace(nearest); Fatal(err) {
 		return err
 	}
 	return fmt.Errorf("%w from %v that the bot could find by looking around", ErrNoPath, w.Body.Pos.Pos())
+}
+
+// retrace walks to a goal through places that the bot has seen or digs, and no others.
+func (w *walk) retrace(goal path.Goal) error {
+	again := *w
+	again.goal, again.retraces = goal, true
+	if err := again.run(); !errors.Is(err, errEnough) {
+		return err
+	}
+	return nil
 }
 
 // travelAnyhow lets a bot that may fly take off, or land, if that opens a way.

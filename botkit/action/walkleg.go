@@ -23,6 +23,7 @@ func (w *walk) tick() error {
 	if err := w.Tick(); err != nil {
 		return err
 	}
+	w.rememberPlace()
 	if w.options.Until != nil && w.options.Until() {
 		return errEnough
 	}

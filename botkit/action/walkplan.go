@@ -81,7 +81,7 @@ func (w *walk) pathOptions() path.Options {
 		_, protected := permissions.Protecting(dimension, pos)
 		return protected
 	}
-	options.Spared, options.Seen = w.options.Spare, w.seenPlaces()
+	options.Spared, options.Seen, options.KeepToSeen = w.options.Spare, w.seenPlaces(), w.retraces
 	mayAlter := w.GameMode == client.Survival || w.GameMode == client.Creative
 	if w.options.Dig && mayAlter && w.May(Digging) == nil {
 		options.DigTicks = w.digTicks()

@@ -149,7 +149,7 @@ func (s *search) run(ctx context.Context) (last int32, outcome Outcome) {
 		gap := s.goal.Gap(feet)
 		distance := gap.Len()
 		if s.options.Seen != nil && index != 0 && !current.digs && !s.options.Seen(feet) {
-			if distance < nearestGap+widestCast {
+			if !s.options.KeepToSeen && distance < nearestGap+widestCast {
 				return index, Partial
 			}
 			continue

@@ -17,6 +17,7 @@ import (
 
 	"modernc.org/quickjs"
 
+	"github.com/mcsteward/mcsteward/internal/brief"
 	"github.com/mcsteward/mcsteward/internal/safe"
 )
 
@@ -181,8 +182,6 @@ func describe(err error) Error {
 	case "InternalError: stack overflow":
 		described.Message = "stack overflow: the recursion or nesting is too deep"
 	}
-	if len(described.Message) > maxMessageBytes {
-		described.Message = strings.ToValidUTF8(described.Message[:maxMessageBytes], "") + "…"
-	}
+	described.Message = brief.Text(described.Message, maxMessageBytes)
 	return described
 }
