@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -53,6 +54,8 @@ type stdioLines struct {
 
 func (l *stdioLines) Read(buffer []byte) (int, error) {
 	for len(l.unread) == 0 {
+		// A blocked read keeps its processor, and the request just passed on would wait there behind it.
+		runtime.Gosched()
 		line, err := l.nextLine()
 		if len(line) > 0 {
 			l.admit(line)
