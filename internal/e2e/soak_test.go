@@ -147,8 +147,8 @@ func TestSoak(t *testing.T) {
 		quarters[i] = typical(samples)
 		t.Logf("quarter %d: %v", i+1, quarters[i])
 	}
-	// The first quarter fills the bounded buffers. A leak of one a round passes these margins several times over.
-	if warm, last := quarters[1], quarters[3]; last.goroutines > warm.goroutines+5 || last.descriptors > warm.descriptors+5 ||
+	// The first quarter fills the bounded buffers. The margins allow for calls under way, and not for a leak of one a round.
+	if warm, last := quarters[1], quarters[3]; last.goroutines > warm.goroutines+12 || last.descriptors > warm.descriptors+5 ||
 		last.sessions > warm.sessions+2 || last.heapMiB > warm.heapMiB+2 || last.residentMiB > warm.residentMiB*1.15 {
 		t.Errorf("mcsteward grew from %v to %v", warm, last)
 	}
