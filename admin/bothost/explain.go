@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/internal/properties"
 )
@@ -50,7 +51,7 @@ func (h *Host) remedy(name string, err error) string {
 
 // ExplainRefusal names spawn protection where the game's own rule would apply it.
 func (h *Host) ExplainRefusal(name, dimension string, pos, spawn cube.Pos) string {
-	if strings.TrimPrefix(dimension, "minecraft:") != "overworld" || h.visitOf(name).away {
+	if gamedata.Bare(dimension) != "overworld" || h.visitOf(name).away {
 		return ""
 	}
 	settings, _ := properties.LoadServer(h.config.Folder.Dir()) // Unreadable, it has the defaults.

@@ -13,6 +13,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 const (
@@ -94,7 +95,7 @@ func (s Senses) mayAttack(target client.Entity) error {
 
 // breakableObject lists what may be hit, since hitting the wrong kind of object gets a client kicked.
 func breakableObject(name string) bool {
-	return hasSuffix(name, "boat", "_raft", "item_frame", "painting", "armor_stand", "leash_knot") || strings.HasSuffix(name, "minecart") && name != "tnt_minecart"
+	return affix.HasSuffix(name, "boat", "_raft", "item_frame", "painting", "armor_stand", "leash_knot") || strings.HasSuffix(name, "minecart") && name != "tnt_minecart"
 }
 
 type fight struct {

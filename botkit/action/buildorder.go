@@ -10,6 +10,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/world"
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 // courses holds places in groups that are worked off in order. Within a group
@@ -109,7 +110,7 @@ func (b *builder) rank(pos cube.Pos) int {
 func (b *builder) bears(piece *blueprint.Piece) bool {
 	flags := b.Data.Flags(piece.Block.Default)
 	return flags.Has(gamedata.Solid) && !flags.Has(gamedata.Falls) ||
-		hasSuffix(piece.Block.Name, "_slab", "_stairs", "_fence", "_fence_gate", "_wall", "_pane", "_bars", "_trapdoor", "chain", "chest")
+		affix.HasSuffix(piece.Block.Name, "_slab", "_stairs", "_fence", "_fence_gate", "_wall", "_pane", "_bars", "_trapdoor", "chain", "chest")
 }
 
 // placeAll builds from the bottom up. A place with nothing to build against

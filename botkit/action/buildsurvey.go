@@ -12,6 +12,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 // maxBuildWork bounds the blocks that one build digs and places: about a day of work.
@@ -144,7 +145,7 @@ func (s Senses) mayClear(pos cube.Pos) error {
 		return err
 	}
 	name := s.Data.Block(state).Name
-	if hasSuffix(name, "chest", "barrel", "shulker_box", "furnace", "smoker", "hopper", "dispenser", "dropper", "crafter",
+	if affix.HasSuffix(name, "chest", "barrel", "shulker_box", "furnace", "smoker", "hopper", "dispenser", "dropper", "crafter",
 		"brewing_stand", "shelf", "jukebox", "lectern", "spawner") && name != "bookshelf" {
 		return fmt.Errorf("the %s at %v is in the way and may hold things; move the plan, or remove it with dig_block", name, pos)
 	}

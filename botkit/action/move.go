@@ -12,6 +12,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 const (
@@ -175,7 +176,7 @@ func Jump(a *Actor) (height float64, err error) {
 	if _, err := a.Until(settleTicks, func() bool { return !a.falling() }); err != nil {
 		return 0, err
 	}
-	if floor := a.Body.Pos.Sub(cube.Vec{Y: 0.2}).Pos(); hasSuffix(a.nameAt(floor), "farmland", "turtle_egg") {
+	if floor := a.Body.Pos.Sub(cube.Vec{Y: 0.2}).Pos(); affix.HasSuffix(a.nameAt(floor), "farmland", "turtle_egg") {
 		if err := a.MayChange(floor); err != nil {
 			return 0, fmt.Errorf("%w, and a landing would trample the %s", err, a.nameAt(floor))
 		}

@@ -2,19 +2,15 @@ package action
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 // This file holds the game's rules for which way a placed block points.
-
-func hasSuffix(name string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
-}
 
 // chosen reports whether the one who places the block decides that property.
 func chosen(data *gamedata.Release, block *gamedata.Block, property string) bool {
@@ -23,9 +19,9 @@ func chosen(data *gamedata.Release, block *gamedata.Block, property string) bool
 	case "facing":
 		return has || wallForm(data, block) != nil
 	case "half":
-		return hasSuffix(block.Name, "_stairs", "_trapdoor")
+		return affix.HasSuffix(block.Name, "_stairs", "_trapdoor")
 	case "type":
-		return hasSuffix(block.Name, "_slab")
+		return affix.HasSuffix(block.Name, "_slab")
 	case "axis", "hinge", "face", "hanging", "rotation":
 		return has
 	}
@@ -44,7 +40,7 @@ func wallForm(data *gamedata.Release, block *gamedata.Block) *gamedata.Block {
 
 // followsNearestLook reports whether the block can face up or down by where the player looks.
 func followsNearestLook(block *gamedata.Block) bool {
-	return hasSuffix(block.Name, "piston", "dispenser", "dropper", "barrel", "command_block", "observer")
+	return affix.HasSuffix(block.Name, "piston", "dispenser", "dropper", "barrel", "command_block", "observer")
 }
 
 // predict returns the state that the click places at pos, and false if it places none.
@@ -53,10 +49,10 @@ func predict(s Senses, block *gamedata.Block, pos cube.Pos, c click) (gamedata.S
 	if wall := wallForm(s.Data, block); wall != nil && onWall {
 		state, _ := s.Data.With(wall.Default, "facing", c.face.String())
 		return state, true
-	} else if wall != nil && (c.face == cube.Down) != hasSuffix(block.Name, "hanging_sign") {
+	} else if wall != nil && (c.face == cube.Down) != affix.HasSuffix(block.Name, "hanging_sign") {
 		return 0, false
 	}
-	if hasSuffix(block.Name, "ladder", "tripwire_hook") && !onWall || hasSuffix(block.Name, "lantern") && onWall && chosen(s.Data, block, "hanging") {
+	if affix.HasSuffix(block.Name, "ladder", "tripwire_hook") && !onWall || affix.HasSuffix(block.Name, "lantern") && onWall && chosen(s.Data, block, "hanging") {
 		return 0, false
 	}
 	half := "bottom"
@@ -64,7 +60,7 @@ func predict(s Senses, block *gamedata.Block, pos cube.Pos, c click) (gamedata.S
 		half = "top"
 	}
 	turns := 0.0
-	if !hasSuffix(block.Name, "_skull", "_head") {
+	if !affix.HasSuffix(block.Name, "_skull", "_head") {
 		turns = 8
 	}
 	state := block.Default
@@ -79,7 +75,7 @@ func predict(s Senses, block *gamedata.Block, pos cube.Pos, c click) (gamedata.S
 	} {
 		state, _ = s.Data.With(state, property[0], property[1])
 	}
-	if hasSuffix(block.Name, "_door") {
+	if affix.HasSuffix(block.Name, "_door") {
 		state, _ = s.Data.With(state, "hinge", hingeOf(s, pos, c))
 	}
 	return state, true
@@ -97,14 +93,14 @@ func facingOf(block *gamedata.Block, c click) cube.Face {
 		return c.face.Opposite()
 	case name == "hopper":
 		return cube.Down
-	case hasSuffix(name, "shulker_box", "_rod", "amethyst_bud", "amethyst_cluster"),
-		onWall && hasSuffix(name, "ladder", "tripwire_hook", "_trapdoor", "_button", "lever", "grindstone"):
+	case affix.HasSuffix(name, "shulker_box", "_rod", "amethyst_bud", "amethyst_cluster"),
+		onWall && affix.HasSuffix(name, "ladder", "tripwire_hook", "_trapdoor", "_button", "lever", "grindstone"):
 		return c.face
-	case onWall && hasSuffix(name, "cocoa", "bell"):
+	case onWall && affix.HasSuffix(name, "cocoa", "bell"):
 		return c.face.Opposite()
-	case hasSuffix(name, "anvil"):
+	case affix.HasSuffix(name, "anvil"):
 		return clockwise(ahead)
-	case hasSuffix(name, "_stairs", "_door", "_fence_gate", "_bed", "campfire", "bell", "decorated_pot", "sculk_sensor", "_button", "lever", "grindstone"):
+	case affix.HasSuffix(name, "_stairs", "_door", "_fence_gate", "_bed", "campfire", "bell", "decorated_pot", "sculk_sensor", "_button", "lever", "grindstone"):
 		return ahead
 	}
 	return ahead.Opposite()
@@ -137,7 +133,7 @@ func hingeOf(s Senses, pos cube.Pos, c click) string {
 				solid++
 			}
 		}
-		return hasSuffix(s.nameAt(beside), "_door") && s.Data.Property(s.World.Block(beside), "half") == "lower", solid
+		return affix.HasSuffix(s.nameAt(beside), "_door") && s.Data.Property(s.World.Block(beside), "half") == "lower", solid
 	}
 	leftDoor, leftSolid := side(right.Opposite())
 	rightDoor, rightSolid := side(right)

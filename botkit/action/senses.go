@@ -11,6 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 // SightRadius bounds a sight-only caller's search, which has to test each block that it meets.
@@ -188,7 +189,7 @@ func (s Senses) Landmarks(radius float64) []Block {
 		id := min(uint(block.ID), uint(len(wanted)-1))
 		if wanted[id] == 0 {
 			wanted[id] = -1
-			if s.Data.Flags(state).Has(gamedata.Interactive|gamedata.Liquid|gamedata.Hurts) || hasSuffix(block.Name, "_log", "_ore", "spawner", "_portal") {
+			if s.Data.Flags(state).Has(gamedata.Interactive|gamedata.Liquid|gamedata.Hurts) || affix.HasSuffix(block.Name, "_log", "_ore", "spawner", "_portal") {
 				wanted[id] = 1
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 const (
@@ -54,10 +55,10 @@ func UseItem(a *Actor, item *gamedata.Item) (Used, error) {
 
 // mayThrow holds a missile to the limits on blows: it knocks down frames, and may harm whoever is near.
 func (s Senses) mayThrow(item *gamedata.Item) error {
-	if !hasSuffix(item.Name, "snowball", "egg", "splash_potion", "lingering_potion", "crossbow", "fishing_rod") {
+	if !affix.HasSuffix(item.Name, "snowball", "egg", "splash_potion", "lingering_potion", "crossbow", "fishing_rod") {
 		return nil
 	}
-	if err := s.maySpill(item.Name, s.Body.Pos.Pos()); err != nil || !hasSuffix(item.Name, "_potion", "crossbow") {
+	if err := s.maySpill(item.Name, s.Body.Pos.Pos()); err != nil || !affix.HasSuffix(item.Name, "_potion", "crossbow") {
 		return err
 	}
 	for _, e := range s.Entities {
@@ -159,12 +160,12 @@ func (s Senses) mayUseOn(pos, front cube.Pos, item *gamedata.Item, named bool) e
 
 // aimedByView reports whether the server finds the item's target from where the player looks.
 func aimedByView(item *gamedata.Item) bool {
-	return hasSuffix(item.Name, "bucket", "_boat", "_raft", "glass_bottle", "lily_pad") && item.Name != "milk_bucket" && item.Name != "powder_snow_bucket"
+	return affix.HasSuffix(item.Name, "bucket", "_boat", "_raft", "glass_bottle", "lily_pad") && item.Name != "milk_bucket" && item.Name != "powder_snow_bucket"
 }
 
 // spreads reports whether using the item can change blocks some way off.
 func spreads(item *gamedata.Item) bool {
-	return hasSuffix(item.Name, "flint_and_steel", "_charge", "end_crystal", "tnt_minecart", "_spawn_egg", "bone_meal") ||
+	return affix.HasSuffix(item.Name, "flint_and_steel", "_charge", "end_crystal", "tnt_minecart", "_spawn_egg", "bone_meal") ||
 		strings.HasSuffix(item.Name, "_bucket") && aimedByView(item)
 }
 

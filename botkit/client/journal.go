@@ -2,9 +2,10 @@ package client
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"time"
+
+	"github.com/mcsteward/mcsteward/internal/brief"
 )
 
 const (
@@ -50,7 +51,7 @@ type Journal struct {
 
 // Add numbers and dates the entry, and keeps it.
 func (j *Journal) Add(entry Entry) {
-	entry.Sender, entry.Text = clip(entry.Sender), clip(entry.Text)
+	entry.Sender, entry.Text = brief.Text(entry.Sender, maxEntryBytes), brief.Text(entry.Text, maxEntryBytes)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.last++
@@ -97,11 +98,4 @@ func (j *Journal) Wait(ctx context.Context, cursor int) {
 	case <-grown:
 	case <-ctx.Done():
 	}
-}
-
-func clip(text string) string {
-	if len(text) <= maxEntryBytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxEntryBytes], "") + "…"
 }

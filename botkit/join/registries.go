@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
@@ -98,6 +98,6 @@ func readDimensionType(data []byte) dimensionType {
 			Skylit:   tag.Get("has_skylight").Bool(),
 			FastLava: tag.Get("ultrawarm").Bool() || tag.Get("attributes", "minecraft:gameplay/fast_lava").Bool(),
 		},
-		clockName: strings.TrimPrefix(tag.Get("default_clock").Text(), "minecraft:"),
+		clockName: gamedata.Bare(tag.Get("default_clock").Text()),
 	}
 }
