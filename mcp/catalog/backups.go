@@ -13,11 +13,7 @@ import (
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
-const (
-	// backupPatience ends a call before clients give up on it. The job goes on.
-	backupPatience      = 45 * time.Second
-	backupProgressEvery = 250 * time.Millisecond
-)
+const backupProgressEvery = 250 * time.Millisecond
 
 type restoreArgs struct {
 	Name string `json:"name" doc:"from backup_list"`
@@ -53,7 +49,7 @@ func followBackupJob(ctx context.Context, call *tool.Call, begin func() (*backup
 	if err != nil {
 		return tool.Result{}, err
 	}
-	ticker, patience := time.NewTicker(backupProgressEvery), time.After(backupPatience)
+	ticker, patience := time.NewTicker(backupProgressEvery), time.After(callPatience)
 	defer ticker.Stop()
 	for {
 		progress := job.Progress()

@@ -16,8 +16,6 @@ import (
 )
 
 const (
-	// jobPatience is how long a call waits for its job. Some clients give up after a minute.
-	jobPatience = 45 * time.Second
 	// progressEvery is how often a waiting call reports.
 	progressEvery = time.Second
 	// statusLines is how much of a job's log script_status shows.
@@ -54,7 +52,7 @@ func jobTool[In any, Out fmt.Stringer](a about, act func(*action.Actor, In) (Out
 	})
 }
 
-// runJob starts a job and waits for it: a script to the end, a client for jobPatience.
+// runJob starts a job and waits for it: a script to the end, a client for callPatience.
 func (c *botCall) runJob(ctx context.Context, name string, run func(context.Context, *botkit.Job) (tool.Result, error)) (tool.Result, error) {
 	bot, err := c.bot()
 	if err != nil {
@@ -68,7 +66,7 @@ func (c *botCall) runJob(ctx context.Context, name string, run func(context.Cont
 	if err != nil {
 		return tool.Result{}, err
 	}
-	if c.script == nil && !c.await(ctx, job, jobPatience) && ctx.Err() == nil {
+	if c.script == nil && !c.await(ctx, job, callPatience) && ctx.Err() == nil {
 		return tool.Text("%s\nIt goes on: wait for it with script_status job=%d, or end it with stop.", c.describeJob(job), job.ID), nil
 	}
 	status := job.Wait(ctx)
@@ -179,7 +177,7 @@ func jobStatus(ctx context.Context, c *botCall, in statusArgs) (message, error) 
 		return "The bot has had no job yet.", err
 	}
 	if in.Wait > 0 {
-		c.await(ctx, job, time.Duration(min(in.Wait, jobPatience.Seconds())*float64(time.Second)))
+		c.await(ctx, job, time.Duration(min(in.Wait, callPatience.Seconds())*float64(time.Second)))
 	}
 	return message(c.describeJob(job)), nil
 }

@@ -21,6 +21,9 @@ import (
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
 
+// callPatience is how long a call waits for work that goes on regardless. Some clients give up after a minute.
+const callPatience = 45 * time.Second
+
 // Admin is what the admin tools act on. No part is touched until a tool runs.
 type Admin struct {
 	Console console.Runner

@@ -102,7 +102,7 @@ func readChat(ctx context.Context, c *botCall, in readChatArgs) (chatPage, error
 	if err != nil {
 		return chatPage{}, err
 	}
-	wait := time.Duration(min(in.Wait, jobPatience.Seconds()) * float64(time.Second))
+	wait := time.Duration(min(in.Wait, callPatience.Seconds()) * float64(time.Second))
 	page, err := bot.ReadChat(ctx, botkit.ChatQuery{Count: in.Count, After: in.Cursor, Wait: wait})
 	return chatPage{page}, err
 }

@@ -2,14 +2,10 @@ package catalog
 
 import (
 	"context"
-	"time"
 
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper"
 )
-
-// controlWait keeps a call within the patience of MCP clients. The action goes on regardless.
-const controlWait = 45 * time.Second
 
 type controlArgs struct {
 	Action wrapper.Action `json:"action" enum:"start,stop,restart,kill"`
@@ -23,7 +19,7 @@ func controlTools(server *wrapper.Supervisor) tool.Set {
 			Description: "Start, stop or restart the game server, and wait for the outcome. Stop and restart save the world and disconnect players. " +
 				"Kill saves nothing: use it only when a stop hangs.",
 		}, func(ctx context.Context, call *tool.Call, args controlArgs) (tool.Result, error) {
-			ctx, cancel := context.WithTimeout(ctx, controlWait)
+			ctx, cancel := context.WithTimeout(ctx, callPatience)
 			defer cancel()
 			outcome, err := server.Control(ctx, args.Action, func(status wrapper.Status) {
 				call.Report(tool.Progress{Message: "The server is " + string(status.State)})

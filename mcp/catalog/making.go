@@ -7,8 +7,6 @@ import (
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
-const tickMilliseconds = 50
-
 func makingTools() []botTool {
 	return []botTool{
 		senseTool(about{

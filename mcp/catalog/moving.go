@@ -48,7 +48,9 @@ func movingTools() []botTool {
 }
 
 // ticksIn rounds milliseconds up to game ticks.
-func ticksIn(milliseconds float64) int { return int(math.Ceil(milliseconds / 50)) }
+func ticksIn(milliseconds float64) int { return int(math.Ceil(milliseconds / tickMilliseconds)) }
+
+const tickMilliseconds = 50
 
 type moveArgs struct {
 	X         float64  `json:"x"`
