@@ -12,8 +12,8 @@ import (
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
-// MaxPatternBytes is the longest pattern that is compiled.
-const MaxPatternBytes = 2000
+// maxPatternBytes is the longest pattern that is compiled.
+const maxPatternBytes = 2000
 
 // maxNeedles is where looking for each alternative stops being quicker than the expression.
 const maxNeedles = 16
@@ -40,8 +40,8 @@ func newFilter(rules Rules, level logline.Level, argument, pattern string) (*fil
 		}[level]
 		return f, nil
 	}
-	if len(pattern) > MaxPatternBytes {
-		return nil, fmt.Errorf("%s is %d bytes long; the limit is %d", argument, len(pattern), MaxPatternBytes)
+	if len(pattern) > maxPatternBytes {
+		return nil, fmt.Errorf("%s is %d bytes long; the limit is %d", argument, len(pattern), maxPatternBytes)
 	}
 	if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
 		return nil, fmt.Errorf("%s is not a regular expression (%w); to find that very text, use %s", argument, err, regexp.QuoteMeta(pattern))

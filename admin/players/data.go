@@ -11,7 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
 
-// dataFields are those that ReadState reads, and itemLists the ones that hold items.
+// dataFields are those that readState reads, and itemLists the ones that hold items.
 var (
 	itemLists  = []string{"Inventory", "EnderItems"}
 	dataFields = append([]string{

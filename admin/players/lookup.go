@@ -176,7 +176,7 @@ func (d *Directory) Get(ctx context.Context, nameOrUUID string) (Player, error) 
 	} else if player.Online {
 		if data, withheld, err := d.askData(ctx, player.Identity); err == nil {
 			data = r.fillFromSave(data, withheld, file)
-			player.State, player.Live = new(ReadState(data)), true
+			player.State, player.Live = new(readState(data)), true
 		} else {
 			r.problems = append(r.problems, fmt.Errorf("no live values: %w", err))
 		}
@@ -219,7 +219,7 @@ func (r *records) fillFromSave(live nbt.Tag, withheld []string, file savedFile) 
 func (r *records) savedState(file savedFile, player *Player) *State {
 	data, err := r.read(file.name)
 	if err == nil {
-		return new(ReadState(data))
+		return new(readState(data))
 	}
 	r.problems = append(r.problems, err)
 	older := file.name + "_old"
@@ -228,7 +228,7 @@ func (r *records) savedState(file savedFile, player *Player) *State {
 		return nil
 	}
 	player.Saved = info.ModTime()
-	return new(ReadState(data))
+	return new(readState(data))
 }
 
 func (d *Directory) resolve(r *records, online []Session, query string) (Summary, bool) {

@@ -338,5 +338,5 @@ func TestRealSaves(t *testing.T) {
 
 	level, err := nbt.ReadGzip(strings.NewReader(testkit.ReadFile(t, testkit.RealData(t, "saves", "1.21.11", "level.dat"))))
 	testkit.Check(t, err)
-	testkit.Contains(t, ReadState(level.Get("Data", "Player")).String(), "884.26, 78.98, 357.06 in overworld (yaw 108, pitch 27)", "creative", "Equipment: none")
+	testkit.Contains(t, readState(level.Get("Data", "Player")).String(), "884.26, 78.98, 357.06 in overworld (yaw 108, pitch 27)", "creative", "Equipment: none")
 }

@@ -64,8 +64,8 @@ type Spot struct {
 // tick is the game's unit of time.
 const tick = 50 * time.Millisecond
 
-// ReadState reads a player's data of any release, from a save or from "data get".
-func ReadState(data nbt.Tag) State {
+// readState reads a player's data of any release, from a save or from "data get".
+func readState(data nbt.Tag) State {
 	state := State{
 		Yaw:        data.Get("Rotation").Index(0).Float(),
 		Pitch:      data.Get("Rotation").Index(1).Float(),

@@ -18,7 +18,6 @@ const (
 	Hoe
 	Sword
 	Shears
-	toolKinds
 )
 
 func (k ToolKind) String() string {

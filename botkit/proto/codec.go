@@ -146,8 +146,6 @@ func (c *Codec) Release() *gamedata.Release { return c.release }
 // Traits are the differences between releases that no conversion can hide,
 // because they concern what a server waits for or objects to.
 type Traits struct {
-	// TickEnd: clients end each tick with ClientTickEnd.
-	TickEnd bool
 	// PlayerLoaded: a server ignores a player until PlayerLoaded, or for 60 ticks.
 	PlayerLoaded bool
 	// InputSneaks: PlayerInput, not PlayerCommand, makes a player sneak.
@@ -161,7 +159,6 @@ type Traits struct {
 // Traits returns those of the codec's release.
 func (c *Codec) Traits() Traits {
 	return Traits{
-		TickEnd:            c.protocol >= v1_21_2,
 		PlayerLoaded:       c.protocol >= v1_21_4,
 		InputSneaks:        c.protocol >= v1_21_6,
 		OnePositionPerTick: c.protocol >= v26_3,

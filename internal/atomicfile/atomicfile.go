@@ -26,14 +26,14 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 
 // WriteIn is Write for a name inside root.
 func WriteIn(root *os.Root, name string, data []byte, mode fs.FileMode) error {
-	return Stream(root, name, mode, func(w io.Writer) error {
+	return stream(root, name, mode, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	})
 }
 
-// Stream replaces name inside root with what fill writes. If fill fails, name is untouched.
-func Stream(root *os.Root, name string, mode fs.FileMode, fill func(io.Writer) error) error {
+// stream replaces name inside root with what fill writes. If fill fails, name is untouched.
+func stream(root *os.Root, name string, mode fs.FileMode, fill func(io.Writer) error) error {
 	folder := filepath.Dir(name)
 	tempName := filepath.Join(folder, TempPrefix+rand.Text())
 	temp, err := root.OpenFile(tempName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)

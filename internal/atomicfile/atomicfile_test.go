@@ -19,7 +19,7 @@ func TestFailedWriteKeepsOldContent(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer root.Close()
-	err = Stream(root, "a.txt", 0o640, func(w io.Writer) error {
+	err = stream(root, "a.txt", 0o640, func(w io.Writer) error {
 		_, _ = io.WriteString(w, "half")
 		return io.ErrShortWrite
 	})

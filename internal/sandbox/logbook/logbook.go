@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// ServerThread is the thread that most lines are credited to.
-const ServerThread = "Server thread"
+// serverThread is the thread that most lines are credited to.
+const serverThread = "Server thread"
 
 // Log is safe for concurrent use.
 type Log struct {
@@ -40,17 +40,17 @@ func Open(console io.Writer, dir string) (*Log, error) {
 
 // Info logs an ordinary line of the server thread.
 func (l *Log) Info(format string, args ...any) {
-	l.Print(ServerThread, "INFO", fmt.Sprintf(format, args...))
+	l.Print(serverThread, "INFO", fmt.Sprintf(format, args...))
 }
 
 // Warn logs a warning of the server thread.
 func (l *Log) Warn(format string, args ...any) {
-	l.Print(ServerThread, "WARN", fmt.Sprintf(format, args...))
+	l.Print(serverThread, "WARN", fmt.Sprintf(format, args...))
 }
 
 // Error logs an error of the server thread.
 func (l *Log) Error(format string, args ...any) {
-	l.Print(ServerThread, "ERROR", fmt.Sprintf(format, args...))
+	l.Print(serverThread, "ERROR", fmt.Sprintf(format, args...))
 }
 
 // Print logs one record. A failure to write it is ignored: there is nowhere left to report it.
