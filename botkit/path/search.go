@@ -21,6 +21,8 @@ const (
 	// trying the whole shore.
 	firstHaste, hasteStep, fullHaste = 1.4, 0.8, 3
 	nodesPerHaste                    = 800
+	// A plain walk has few places to try, so it can afford a millisecond more to save a second of walking.
+	firstWalkingHaste, walkingHasteStep = 1.15, 0.1
 	// gentleBudget bounds the search for a way round, and detourTicks is the time that it may always take.
 	gentleBudget, detourTicks = 2500, 200
 	// flightBudget is the default in the air, which never runs out of places to try.
@@ -36,10 +38,10 @@ const (
 // search is the memory of one A* search.
 type search struct {
 	mover
-	goal  Goal
-	nodes nodes
-	open  minheap.Heap[float32, int32]
-	haste float64
+	goal             Goal
+	nodes            nodes
+	open             minheap.Heap[float32, int32]
+	haste, hasteStep float64
 	// riseTicks and fallTicks estimate a block of height; strideTicks, one of level way.
 	strideTicks, riseTicks, fallTicks float64
 }
@@ -85,7 +87,8 @@ func find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 }
 
 func (s *search) weigh() {
-	s.haste, s.strideTicks, s.riseTicks, s.fallTicks = firstHaste, sprintTicks, jumpTicks/2, dropTicks
+	s.haste, s.hasteStep = firstHaste, hasteStep
+	s.strideTicks, s.riseTicks, s.fallTicks = sprintTicks, jumpTicks/2, dropTicks
 	switch {
 	case s.options.Fly:
 		s.strideTicks, s.riseTicks, s.fallTicks = flyTicks, flyTicks, flyTicks
@@ -93,12 +96,14 @@ func (s *search) weigh() {
 		s.strideTicks, s.riseTicks, s.fallTicks = 2*sprintTicks, 2*digPenalty, 2*digPenalty
 	case s.options.Blocks > 0:
 		s.riseTicks = placePenalty / 3
+	default:
+		s.haste, s.hasteStep = firstWalkingHaste, walkingHasteStep
 	}
 }
 
 // hasten raises the haste, and sorts the open nodes by it.
 func (s *search) hasten() (open int) {
-	s.haste = min(s.haste+hasteStep, fullHaste)
+	s.haste = min(s.haste+s.hasteStep, fullHaste)
 	s.open.Reset()
 	for i := range s.nodes.all {
 		if n := &s.nodes.all[i]; !n.closed {
