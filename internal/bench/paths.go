@@ -18,11 +18,10 @@ const (
 	arrival = 2.3
 )
 
-// journey is a walk that both sides make from the spawn, each with a bot of that suffix.
+// journey is a walk that both sides make from the spawn.
 type journey struct {
 	length int
 	goal   cube.Pos
-	bot    string
 }
 
 func measurePaths(t *trial) {
@@ -31,13 +30,21 @@ func measurePaths(t *trial) {
 	origin := ours.position(string(us))
 	t.require(origin == theirs.position(string(peer)), "the bots stand apart")
 	g.settle()
-	journeys := []journey{{length: 100}, {length: 200, bot: "2"}}
+	journeys := []journey{{length: 100}, {length: 200}}
 	for i, j := range journeys {
 		journeys[i].goal = comparePlanning(ours, theirs, ring(origin, float64(j.length), directions, float64(t.seed)), j.length)
 	}
+	// Fresh bots walk: mineflayer makes up for the ticks that planning blocked by running at four times the speed.
 	for _, c := range []contender{ours, theirs} {
-		c.call("spawn_bot", args{"name": string(c.side) + "2"}, "")
-		c.awaitLand(string(c.side)+"2", farView)
+		for _, j := range journeys {
+			c.call("spawn_bot", args{"name": botName(c.side, j.length)}, "")
+		}
+	}
+	for _, c := range []contender{ours, theirs} {
+		for _, j := range journeys {
+			c.awaitLand(botName(c.side, j.length), farView)
+		}
+		c.process.settle()
 	}
 	g.settle()
 	compareWalks(ours, theirs, journeys)
@@ -88,7 +95,7 @@ func compareWalks(ours, theirs contender, journeys []journey) {
 	for i, j := range journeys {
 		for k, c := range []contender{ours, theirs} {
 			walkers = append(walkers, func() {
-				bot := string(c.side) + j.bot
+				bot := botName(c.side, j.length)
 				// Both give up at a pace slower than swimming.
 				to := xyz(j.goal, args{"bot": bot, "timeoutMs": j.length * 600})
 				var text string
