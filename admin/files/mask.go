@@ -108,16 +108,17 @@ func (m masked) claimsIn(edited string) ([]claim, error) {
 		unclaimed[[2]string{m.spans[i].key, label}] = i
 	}
 	var claims []claim
-	at := 0
-	for _, s := range append(m.finder.find(edited), span{start: len(edited), end: len(edited)}) {
+	for _, s := range m.finder.find(edited) {
 		name := [2]string{s.key, strings.Trim(edited[s.start:s.end], `"' `)}
-		secret, isKnown := unclaimed[name]
-		checked := s.end
-		if isKnown {
+		if secret, isKnown := unclaimed[name]; isKnown {
 			delete(unclaimed, name)
-			claims, checked = append(claims, claim{s, secret}), s.start
+			claims = append(claims, claim{s, secret})
 		}
-		if stray := strings.Index(edited[at:checked], placeholderStart[1:]); stray >= 0 {
+	}
+	// Any other placeholder, whole or damaged, would be stored in a secret's place.
+	at := 0
+	for _, s := range append(spansOf(claims), span{start: len(edited), end: len(edited)}) {
+		if stray := strings.Index(edited[at:s.start], placeholderStart[1:]); stray >= 0 {
 			return nil, misplaced(edited, at+stray)
 		}
 		at = s.end
