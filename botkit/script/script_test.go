@@ -80,6 +80,9 @@ func TestLog(t *testing.T) {
 }
 
 func TestFailuresNameTheirCauseAndLine(t *testing.T) {
+	if testing.Short() {
+		t.Skip("under the race detector the engine meets its time limit before its limits of size")
+	}
 	for code, want := range map[string]string{
 		"1\n2 +* 3":                                        "line 2: SyntaxError",
 		"return 1\n\n2 +* 3":                               "line 3: SyntaxError",

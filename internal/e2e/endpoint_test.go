@@ -180,7 +180,7 @@ func TestEveryPrintedSetupStartsAWorkingBridge(t *testing.T) {
 
 func TestBridgeOutlivesTheEndpoint(t *testing.T) {
 	t.Parallel()
-	s := startSandbox(t, serverFolder(t, "", ""))
+	s := startSandbox(t, serverFolder(t, "", "level-type=minecraft:flat"))
 	const players = "minecraft-server-mcp://players/list"
 	updates, progress := make(chan string, 100), make(chan string, 100)
 	var complaints lockedBuffer

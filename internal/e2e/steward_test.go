@@ -45,13 +45,13 @@ func freePort(t testing.TB) int {
 }
 
 // serverFolder makes a folder with settings(moreSettings), and a server.properties
-// with a free game port and moreProperties.
+// with a free game port, a fixed seed and moreProperties, which may override them.
 func serverFolder(t testing.TB, moreSettings, moreProperties string) string {
 	t.Helper()
 	dir := t.TempDir()
 	testkit.WriteFiles(t, dir, map[string]string{
 		".mcsteward/config.yml": settings(moreSettings),
-		"server.properties":     fmt.Sprintf("server-ip=127.0.0.1\nserver-port=%d\n%s\n", freePort(t), moreProperties),
+		"server.properties":     fmt.Sprintf("server-ip=127.0.0.1\nserver-port=%d\nlevel-seed=1\n%s\n", freePort(t), moreProperties),
 	})
 	return dir
 }
