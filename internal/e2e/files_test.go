@@ -151,7 +151,7 @@ func TestALineThatTheGameMisreadsIsNamedAtTheStart(t *testing.T) {
 	t.Parallel()
 	dir := serverFolder(t, "", `online-mode="true"`)
 	saved := testkit.ReadFile(t, dir, "server.properties")
-	start(t, dir, "run", "--", binary(t), "--version").await(`line 3: online-mode is .* takes it for false; write online-mode=true`)
+	start(t, dir, "run", "--", binary(t), "--version").await(`line 4: online-mode is .* takes it for false; write online-mode=true`)
 	if now := testkit.ReadFile(t, dir, "server.properties"); now != saved {
 		t.Errorf("the file became %q", now)
 	}
