@@ -93,7 +93,9 @@ func (g game) join(s side, name string) contender {
 	if s == us {
 		p = t.start(t.scratch, t.binary, "bot", "--host", "127.0.0.1", "--port", port, "--username", name, "--view-distance", view, "--max-bots", "25")
 	} else {
-		p = t.start(t.scratch, "node", t.peerScript("mineflayer-mcp.js"), gameVersion, port, name, view)
+		cmd := exec.Command("node", t.peerScript("mineflayer-mcp.js"), gameVersion, port, name, view)
+		cmd.Stderr = os.Stderr
+		p = t.startCommand(cmd)
 	}
 	return contender{p.overStdio(), p, s, g}
 }

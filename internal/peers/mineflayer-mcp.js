@@ -8,6 +8,8 @@ const { StdioServerTransport } = require('@modelcontextprotocol/sdk/server/stdio
 const { Vec3 } = require('vec3')
 const { z } = require('zod')
 
+console.log = console.error // The libraries print now and then, and standard output is the protocol's.
+
 const [version, port, firstName, viewDistance] = process.argv.slice(2)
 const bots = new Map() // Each name's bot, as a promise that it has spawned.
 
@@ -18,12 +20,15 @@ function join (username) {
   bots.set(username, new Promise((resolve, reject) => {
     bot.on('error', reject)
     bot.once('end', reason => reject(new Error(reason)))
+    bot.once('kicked', reason => console.error(username, 'was kicked:', reason))
     bot.once('spawn', () => {
       // The same rules as a walk of mcsteward's: sprint and leap, but change no block.
       const movements = new Movements(bot)
       movements.canDig = false
       movements.allow1by1towers = false
       bot.pathfinder.setMovements(movements)
+      // flying-squid holds back the land until the head turns.
+      setTimeout(() => bot.look(bot.entity.yaw + 0.1, 0, true), 500)
       resolve(bot)
     })
   }))
