@@ -17,7 +17,7 @@ import (
 	"github.com/mcsteward/mcsteward/wrapper/terminal"
 )
 
-// serve opens the consoles, calls begin, and returns once a signal has come and the server is let go.
+// serve calls begin, opens the consoles, and returns once a signal has come and the server is let go.
 func (in *instance) serve(begin func()) error {
 	interrupts, hangups := make(chan os.Signal, 4), make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
@@ -34,18 +34,19 @@ func (in *instance) serve(begin func()) error {
 	defer stopControl()
 	logTo(in.feed.Notices())
 	defer logTo(os.Stderr)
-	defer consoles.ServeLocal(os.Stdin, os.Stdout, func() {
-		select {
-		case interrupts <- os.Interrupt:
-		default:
-		}
-	})()
 	fmt.Fprintln(in.feed.Notices(), in.gateway.Guide())
 	notifier := systemd.Connect()
 	defer notifier.Close()
 	notifier.Ready()
 	notifier.Follow(in.server)
 	begin()
+	// Only now, since a line that is already waiting on standard input needs a server to hold it.
+	defer consoles.ServeLocal(os.Stdin, os.Stdout, func() {
+		select {
+		case interrupts <- os.Interrupt:
+		default:
+		}
+	})()
 
 	for {
 		select {
