@@ -45,7 +45,13 @@ func callCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result, err := link.Invoke(ctx, words[0], args, func(progress tool.Progress) { command.PrintErrln(progress.Message) })
+		said := ""
+		result, err := link.Invoke(ctx, words[0], args, func(progress tool.Progress) {
+			if progress.Message != said {
+				said = progress.Message
+				command.PrintErrln(said)
+			}
+		})
 		if ctx.Err() != nil {
 			return errors.New("interrupted; the call is cancelled")
 		} else if err == nil {
