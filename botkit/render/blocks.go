@@ -103,11 +103,11 @@ func (b *blocks) prepare(pos cube.Pos) *section {
 		}
 		return s
 	}
-	var showing [world.SectionVolume]bool
-	world.Translate(s.blocks, shows, &showing)
-	for i := 0; i < len(showing); i += 4 {
-		if [4]bool(showing[i:]) != [4]bool{} {
-			s.filled |= brick(i, i>>8, i>>4)
+	for row, marks := range s.blocks.Mark(shows) {
+		for x := 0; x < 16; x += 4 {
+			if marks>>x&15 != 0 {
+				s.filled |= brick(x, row>>4, row)
+			}
 		}
 	}
 	return s

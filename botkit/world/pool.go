@@ -66,7 +66,7 @@ func (p *Pool) share(s *Section) *Section {
 	for _, biome := range s.biomes {
 		salt = maphash.Comparable(p.seeds[0], [2]uint64{salt, uint64(biome)})
 	}
-	return p.keep(p.digest(salt, s.cells), s)
+	return p.keep(p.digest(salt, s.packed), s)
 }
 
 func (p *Pool) keep(key digest, s *Section) *Section {

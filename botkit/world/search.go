@@ -2,6 +2,7 @@ package world
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -77,11 +78,13 @@ func (s *search) queueBlocks(placed placedSection) {
 	for _, state := range placed.section.palette {
 		s.matches = append(s.matches, s.match(state))
 	}
-	for i := range placed.section.indicesOf(s.matches) {
-		pos := placed.corner.Offset(i&15, i>>8, i>>4&15)
-		dx, dy, dz := int64(pos.X-s.origin.X), int64(pos.Y-s.origin.Y), int64(pos.Z-s.origin.Z)
-		if distance := dx*dx + dy*dy + dz*dz; distance <= s.limit {
-			s.blocks.Push(distance, smallPos{int32(pos.X), int32(pos.Y), int32(pos.Z)})
+	for r, marks := range placed.section.Mark(s.matches) {
+		for ; marks != 0; marks &= marks - 1 {
+			pos := placed.corner.Offset(bits.TrailingZeros16(marks), r>>4, r&15)
+			dx, dy, dz := int64(pos.X-s.origin.X), int64(pos.Y-s.origin.Y), int64(pos.Z-s.origin.Z)
+			if distance := dx*dx + dy*dy + dz*dz; distance <= s.limit {
+				s.blocks.Push(distance, smallPos{int32(pos.X), int32(pos.Y), int32(pos.Z)})
+			}
 		}
 	}
 }

@@ -2,7 +2,7 @@ package world
 
 import (
 	"encoding/binary"
-	"iter"
+	"hash/maphash"
 	"math/bits"
 	"slices"
 
@@ -18,22 +18,34 @@ type Blocks = [SectionVolume]gamedata.State
 // Index returns the place in its section of the block at these world coordinates.
 func Index(x, y, z int) int { return (y&15)<<8 | (z&15)<<4 | x&15 }
 
+// A section is made of rows of blocks along X.
+const (
+	rowLength = 16
+	rowCount  = SectionVolume / rowLength
+)
+
+type row = [rowLength]gamedata.State
+
 // Section is an immutable cube of 16×16×16 blocks with its 4×4×4 biomes. Any
 // number of worlds and goroutines may hold the same one.
+//
+// Most rows of real land repeat another, so each distinct row is stored once.
 type Section struct {
 	// palette lists each state that occurs, and no other, in order of first occurrence.
 	palette []gamedata.State
-	// cells holds palette indices of 0, 4, 8 or 16 bits; its length tells which.
-	cells []byte
+	// packed holds a byte for each row, which is its number among the distinct
+	// ones; then those rows, as palette indices of width bits; then padding.
+	packed []byte
 	// biomes holds one id for the whole section, or BiomeVolume of them.
-	biomes []Biome
+	biomes              []Biome
+	width, distinctRows int32
 }
 
-const (
-	nibbleCells = SectionVolume / 2
-	byteCells   = SectionVolume
-	wideCells   = SectionVolume * 2
-)
+// padding lets the last index be read as a 32-bit word.
+const padding = 4
+
+// uniformRows is the packed form of every section with one kind of block.
+var uniformRows [rowCount + padding]byte
 
 // Biome is an index into the biome registry that the server sent.
 type Biome = uint16
@@ -43,37 +55,63 @@ const BiomeVolume = 4 * 4 * 4
 
 // Uniform returns a section of one block and one biome.
 func Uniform(state gamedata.State, biome Biome) *Section {
-	return &Section{palette: []gamedata.State{state}, biomes: []Biome{biome}}
+	return &Section{palette: []gamedata.State{state}, packed: uniformRows[:], biomes: []Biome{biome}, distinctRows: 1}
 }
 
 // NewSection copies the blocks into a section. biomes is one id for the whole
 // section, or BiomeVolume ids in the order y, z, x.
 func NewSection(blocks *Blocks, biomes ...Biome) *Section {
-	var indices [SectionVolume]uint16
-	s := &Section{palette: indexBlocks(blocks, &indices), biomes: compactBiomes(biomes)}
-	switch kinds := len(s.palette); {
-	case kinds == 1:
-	case kinds <= 16:
-		s.cells = make([]byte, nibbleCells)
-		for i := range nibbleCells {
-			s.cells[i] = byte(indices[2*i] | indices[2*i+1]<<4)
-		}
-	case kinds <= 256:
-		s.cells = make([]byte, byteCells)
-		for i, index := range &indices {
-			s.cells[i] = byte(index)
-		}
-	default:
-		s.cells = make([]byte, wideCells)
-		for i, index := range &indices {
-			binary.LittleEndian.PutUint16(s.cells[2*i:], index)
+	var (
+		distinct Blocks
+		numbers  [rowCount]byte
+		indices  [SectionVolume]uint16
+	)
+	rows := numberRows(blocks, &distinct, &numbers)
+	palette := indexBlocks(distinct[:rows*rowLength], &indices)
+	width := bits.Len(uint(len(palette) - 1))
+	s := &Section{palette, uniformRows[:], compactBiomes(biomes), int32(width), int32(rows)}
+	if width == 0 {
+		return s
+	}
+	s.packed = append(make([]byte, 0, rowCount+rows*rowLength*width/8+padding), numbers[:]...)
+	word, filled := uint32(0), 0
+	for _, index := range indices[:rows*rowLength] {
+		word |= uint32(index) << filled
+		if filled += width; filled >= 16 {
+			s.packed = binary.LittleEndian.AppendUint16(s.packed, uint16(word))
+			word, filled = word>>16, filled-16
 		}
 	}
+	s.packed = s.packed[:cap(s.packed)]
 	return s
 }
 
+var rowSeed = maphash.MakeSeed()
+
+// numberRows copies the first of each kind of row to distinct, fills in each
+// row's number among those, and returns how many there are.
+func numberRows(blocks, distinct *Blocks, numbers *[rowCount]byte) (count int) {
+	var table [2 * rowCount]uint16 // by hash, a row's number plus one
+	for r := range numbers {
+		this := rowAt(blocks, r)
+		slot := maphash.Comparable(rowSeed, *this) % uint64(len(table))
+		for table[slot] != 0 && *rowAt(distinct, int(table[slot]-1)) != *this {
+			slot = (slot + 1) % uint64(len(table))
+		}
+		if table[slot] == 0 {
+			*rowAt(distinct, count) = *this
+			count++
+			table[slot] = uint16(count)
+		}
+		numbers[r] = byte(table[slot] - 1)
+	}
+	return count
+}
+
+func rowAt(blocks *Blocks, r int) *row { return (*row)(blocks[r*rowLength:]) }
+
 // indexBlocks returns the distinct states and fills in each block's place among them.
-func indexBlocks(blocks *Blocks, indices *[SectionVolume]uint16) []gamedata.State {
+func indexBlocks(blocks []gamedata.State, indices *[SectionVolume]uint16) []gamedata.State {
 	palette := make([]gamedata.State, 1, 64)
 	palette[0] = blocks[0]
 	var recent [256]uint16 // a guess at the index, by the state's low byte
@@ -107,61 +145,40 @@ func (s *Section) Palette() []gamedata.State { return s.palette }
 func (s *Section) At(i int) gamedata.State { return s.palette[s.PaletteIndex(i)] }
 
 // PaletteIndex returns the place in Palette of the block at an Index.
-func (s *Section) PaletteIndex(i int) int {
-	switch len(s.cells) {
-	case nibbleCells:
-		return int(s.cells[i>>1] >> (i & 1 << 2) & 15)
-	case 0:
-		return 0
-	case byteCells:
-		return int(s.cells[i])
-	}
-	return int(s.cells[2*i]) | int(s.cells[2*i+1])<<8
+func (s *Section) PaletteIndex(i int) int { return s.stored(int(s.packed[i>>4])<<4 | i&15) }
+
+// stored returns the palette index of the nth block of the distinct rows.
+func (s *Section) stored(n int) int {
+	bit := n * int(s.width)
+	return int(binary.LittleEndian.Uint32(s.packed[rowCount+bit>>3:])>>(bit&7)) & (1<<(s.width&15) - 1)
 }
 
 // Unpack writes out every block.
-func (s *Section) Unpack(into *Blocks) { Translate(s, s.palette, into) }
-
-// Translate writes out, for every block, the entry of table that stands at the
-// block's place in the section's Palette. It lets a caller work out what it
-// needs to know once for each kind of block.
-func Translate[T any](s *Section, table []T, into *[SectionVolume]T) {
-	if len(s.cells) == nibbleCells {
-		var small [16]T
-		copy(small[:], table)
-		for i, pair := range (*[nibbleCells]byte)(s.cells) {
-			into[2*i], into[2*i+1] = small[pair&15], small[pair>>4]
-		}
-		return
+func (s *Section) Unpack(into *Blocks) {
+	var distinct Blocks
+	for n := range int(s.distinctRows) * rowLength {
+		distinct[n] = s.palette[s.stored(n)]
 	}
-	for i := range into {
-		into[i] = table[s.PaletteIndex(i)]
+	for r, number := range s.packed[:rowCount] {
+		*rowAt(into, r) = *rowAt(&distinct, int(number))
 	}
 }
 
-// indicesOf yields the Index of each block whose place in the Palette is marked in wanted.
-func (s *Section) indicesOf(wanted []bool) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		only := slices.Index(wanted, true)
-		if len(s.cells) != nibbleCells || only < 0 || slices.Contains(wanted[only+1:], true) {
-			for i := range SectionVolume {
-				if wanted[s.PaletteIndex(i)] && !yield(i) {
-					return
-				}
-			}
-			return
-		}
-		// The usual search, for one kind among a few, compares sixteen cells at once.
-		const ones = 0x1111111111111111
-		for at := 0; at < nibbleCells; at += 8 {
-			differ := binary.LittleEndian.Uint64(s.cells[at:]) ^ ones*uint64(only)
-			for same := ones &^ (differ | differ>>1 | differ>>2 | differ>>3); same != 0; same &= same - 1 {
-				if !yield(2*at + bits.TrailingZeros64(same)/4) {
-					return
-				}
-			}
+// Marks has a bit for each block of a section: that of Index i is bit i&15 of entry i>>4.
+type Marks = [rowCount]uint16
+
+// Mark finds the blocks whose place in the Palette is set in wanted.
+func (s *Section) Mark(wanted []bool) (marks Marks) {
+	var distinct Marks
+	for n := range int(s.distinctRows) * rowLength {
+		if wanted[s.stored(n)] {
+			distinct[n>>4] |= 1 << (n & 15)
 		}
 	}
+	for r, number := range s.packed[:rowCount] {
+		marks[r] = distinct[number]
+	}
+	return marks
 }
 
 func (s *Section) biomeAt(x, y, z int) Biome {
