@@ -100,12 +100,13 @@ func (w *workshop) adminCases() []toolCase {
 		{"plugin_toggle", "20 plugins", args{"name": "Plugin3", "enabled": false}, "Plugin3", func() {
 			w.https.try("plugin_toggle", args{"name": "Plugin3", "enabled": true})
 		}},
-		{"backup_create", "64 MiB", nil, "", func() { w.t.shell(w.dir, "sync") }},
+		{"backup_create", "64 MiB", nil, "", w.readyPageCache},
 		{tool: "backup_list"},
 		{"server_control", "restarting the sandbox", args{"action": "restart"}, "running", w.awaitReady},
 		{"backup_restore", "64 MiB", restoring, "", func() {
 			w.https.try("server_control", args{"action": "stop"})
 			restoring["name"] = strings.TrimSpace(w.t.shell(w.dir, "cd .mcsteward/backups && ls *.tar.zst | head -1"))
+			w.readyPageCache()
 		}},
 	}
 }

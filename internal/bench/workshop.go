@@ -17,6 +17,8 @@ import (
 // worker is the bot that joins at the first call.
 const worker = "Steward"
 
+const worldMebibytes = 64
+
 // workshop is a flat sandbox under mcsteward, with everything in it that the tools work on.
 type workshop struct {
 	*steward
@@ -45,7 +47,7 @@ func (t *trial) openWorkshop(scale int) *workshop {
 	w.stockPlayers(30 * scale)
 	w.stockPlugins(20 * scale)
 	w.appendLog(sample.Log(t.seed, 1<<20), scale)
-	w.growWorld(64 * scale)
+	w.growWorld(worldMebibytes * scale)
 	return w
 }
 
@@ -56,6 +58,12 @@ func (w *workshop) at(dx, dy, dz int) string { return coordinates(w.home.Offset(
 func (w *workshop) order(format string, values ...any) {
 	w.typeLine(format+"\nseed", values...)
 	w.await("Seed: ")
+}
+
+// readyPageCache writes and removes a file of twice the world's size. A virtual machine that hands
+// free memory back to its host takes ten times as long over a write to pages that it has not just used.
+func (w *workshop) readyPageCache() {
+	w.t.shell(w.dir, fmt.Sprintf("sync && dd if=/dev/zero of=filler bs=1M count=%d && rm filler", 2*worldMebibytes*w.scale))
 }
 
 // stockPlayers gives the server a past of so many players, each with a copy of the bot's saved data.
