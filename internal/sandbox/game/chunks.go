@@ -110,9 +110,7 @@ func (p *Player) frameColumn(pos cube.ColumnPos, budget *int) proto.Frames {
 		return frames
 	}
 	*budget--
-	l.land.Load(pos)
-	sections := l.land.View().EncodeColumn(p.game.Codec, pos, p.game.Data.Biomes.Len())
-	frames, err := p.link.Conn.Frame(&proto.LevelChunk{X: pos.X, Z: pos.Z, Data: sections})
+	frames, err := p.link.Conn.Frame(&proto.LevelChunk{X: pos.X, Z: pos.Z, Data: l.land.Encode(p.game.Codec, pos)})
 	if err != nil {
 		p.game.Log.Error("Error sending column %v: %v", pos, err)
 		return nil

@@ -11,6 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/world"
 	"github.com/mcsteward/mcsteward/internal/sandbox/worldgen"
 )
@@ -25,6 +26,12 @@ type Land struct {
 
 	materials worldgen.Column
 	states    world.Blocks
+
+	// On flat ground each column is like the one before, so the last one that
+	// was built and the last that was encoded are kept with what they came from.
+	builtFrom          worldgen.Column
+	built, encodedFrom world.Column
+	encoded            []byte
 }
 
 // New returns a dimension in which nothing has changed.
@@ -59,13 +66,24 @@ func (l *Land) Around(area cube.Box) *world.View {
 
 // Load generates a column unless it is loaded.
 func (l *Land) Load(pos cube.ColumnPos) {
-	view := l.View()
-	if view.Column(pos) != nil {
+	if l.View().Column(pos) != nil {
 		return
 	}
-	l.generator.Generate(pos, &l.materials)
+	if l.generator.Generate(pos, &l.materials); l.materials != l.builtFrom {
+		l.built, l.builtFrom = l.build(), l.materials
+	}
+	l.world.SetColumn(pos, l.built)
+	var changes []world.Change
+	for at, state := range l.changed[pos] {
+		changes = append(changes, world.Change{Pos: at, State: state})
+	}
+	l.world.SetBlocks(changes)
+}
+
+// build turns the materials into the release's blocks.
+func (l *Land) build() world.Column {
 	id, _ := l.data.Biomes.ID(l.materials.Biome)
-	empty := world.Uniform(gamedata.Air, world.Biome(id))
+	view, empty := l.View(), world.Uniform(gamedata.Air, world.Biome(id))
 	column := slices.Repeat(world.Column{empty}, (view.MaxY()+1-view.MinY())/16)
 	for i := range l.materials.Sections {
 		if materials := &l.materials.Sections[i]; *materials != [world.SectionVolume]worldgen.Material{} {
@@ -75,12 +93,18 @@ func (l *Land) Load(pos cube.ColumnPos) {
 			column[i] = world.NewSection(&l.states, world.Biome(id))
 		}
 	}
-	l.world.SetColumn(pos, column)
-	var changes []world.Change
-	for at, state := range l.changed[pos] {
-		changes = append(changes, world.Change{Pos: at, State: state})
+	return column
+}
+
+// Encode loads a column and returns the Data of its proto.LevelChunk, which the
+// caller must not change. The codec is that of the land's release.
+func (l *Land) Encode(codec *proto.Codec, pos cube.ColumnPos) []byte {
+	l.Load(pos)
+	view := l.View()
+	if column := view.Column(pos); !slices.Equal(column, l.encodedFrom) {
+		l.encoded, l.encodedFrom = view.EncodeColumn(codec, pos, l.data.Biomes.Len()), column
 	}
-	l.world.SetBlocks(changes)
+	return l.encoded
 }
 
 // Drop unloads a column.
