@@ -213,14 +213,33 @@ func TestDrops(t *testing.T) {
 	}
 }
 
+// FuzzParseState puts the text after a block's name, if block is the id of one.
+// Text alone seldom names a block, and spends its time on the search for near names.
 func FuzzParseState(f *testing.F) {
 	data := load(f, "26.1")
 	for _, seed := range []string{"stone", "minecraft:oak_stairs[facing=east, half=top]", "a[", "Oak Log[axis=x,,]", "es"} {
-		f.Add(seed)
+		f.Add(uint16(data.Blocks.Len()), seed)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if s, err := data.ParseState(text); err == nil && state(t, data, data.Describe(s)) != s {
+	for name, seed := range map[string]string{
+		"oak_stairs": "facing=east, half=top]", "oak_log": "AXIS = x,,]", "water": "level=15]", "stone": "]",
+		"redstone_wire": "north=up,power=3,north=side]", "note_block": "note=24,instrument=bell,powered=true]",
+	} {
+		f.Add(uint16(data.Blocks.Named(name).ID), seed)
+	}
+	f.Fuzz(func(t *testing.T, block uint16, text string) {
+		named := int(block) < data.Blocks.Len()
+		if named {
+			text = data.Blocks.All()[block].Name + "[" + text
+		}
+		s, err := data.ParseState(text)
+		if err != nil {
+			return
+		}
+		if state(t, data, data.Describe(s)) != s {
 			t.Errorf("%q does not read back", text)
+		}
+		if named && data.Block(s).ID != gamedata.BlockID(block) {
+			t.Errorf("%q is read as %s", text, data.Describe(s))
 		}
 	})
 }
