@@ -91,7 +91,7 @@ func (c client) redirect(asked string) (*url.URL, bool) {
 		registered, err := url.Parse(uri)
 		if err == nil && registered.Scheme == "http" && registered.Hostname() == target.Hostname() {
 			registered.Host = target.Host
-			uri = registered.String()
+			return registered.String() == target.String()
 		}
 		return uri == asked
 	})
