@@ -5,6 +5,7 @@ package e2e
 import (
 	"testing"
 
+	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 
@@ -26,7 +27,12 @@ func TestAPanicIsAnErrorAndTheServerPlaysOn(t *testing.T) {
 	s.awaitReady()
 	owner := s.as("owner")
 	owner.fails("explode", nil, "internal error in explode")
+	settings, err := properties.LoadServer(s.dir)
+	testkit.Check(t, err)
+	for _, part := range []string{"action", "search", "loop"} {
+		owner.fails("wreck", args{"address": "127.0.0.1:" + settings.Word("server-port", ""), "part": part}, "internal error")
+	}
 	owner.call("jump", nil)
 	owner.call("server_command", args{"command": "list"}, "Steward")
-	testkit.Lacks(t, s.output.String(), "Stopping server", "lost connection")
+	testkit.Lacks(t, s.output.String(), "Stopping server", "Steward lost connection")
 }
