@@ -128,6 +128,8 @@ func Eyes(ctx context.Context, scene Scene, camera Camera) (*Picture, error) {
 						return nil
 					}
 					c.drawRows(t, top, min(top+bandRows, camera.Height), &tallies[i])
+					// What the scheduler queued behind this worker would otherwise wait out a time slice of 10 ms.
+					runtime.Gosched()
 				}
 				return context.Cause(ctx)
 			})
