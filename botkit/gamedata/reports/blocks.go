@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/gamedata/internal/jsonfile"
 )
 
 type blockEntry struct {
@@ -19,7 +20,7 @@ type blockEntry struct {
 }
 
 func (im *importer) readBlocks() error {
-	file, err := readJSON[map[string]blockEntry](im.files, blocksFile)
+	file, err := jsonfile.Read[map[string]blockEntry](im.files, blocksFile)
 	if err != nil {
 		return err
 	}

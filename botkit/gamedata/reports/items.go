@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/gamedata/internal/jsonfile"
 )
 
 type itemEntry struct {
@@ -26,14 +27,14 @@ type itemEntry struct {
 const consumablesFrom = 768
 
 func (im *importer) readItems() error {
-	combined, err := readJSON[map[string]itemEntry](im.files, itemsFile)
+	combined, err := jsonfile.Read[map[string]itemEntry](im.files, itemsFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	for _, name := range im.registries["item"].names {
 		entry, ok := combined["minecraft:"+name]
 		if !ok {
-			if entry, err = readJSON[itemEntry](im.files, jsonFile(itemFolder, name)); err != nil {
+			if entry, err = jsonfile.Read[itemEntry](im.files, jsonFile(itemFolder, name)); err != nil {
 				return err
 			}
 		}
@@ -93,7 +94,7 @@ func (im *importer) readRecipes() error {
 	}
 	for _, name := range names {
 		// Other kinds of recipe give the same keys other meanings, so the kind is read first.
-		kind, err := readJSON[struct{ Type string }](im.files, jsonFile(recipeFolder, name))
+		kind, err := jsonfile.Read[struct{ Type string }](im.files, jsonFile(recipeFolder, name))
 		if err != nil {
 			return err
 		}
@@ -101,7 +102,7 @@ func (im *importer) readRecipes() error {
 		if !ok {
 			continue
 		}
-		entry, err := readJSON[recipeEntry](im.files, jsonFile(recipeFolder, name))
+		entry, err := jsonfile.Read[recipeEntry](im.files, jsonFile(recipeFolder, name))
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/mcsteward/mcsteward/botkit/gamedata/internal/jsonfile"
 )
 
 // jarPlaces are where each flavour of server keeps Mojang's own jar.
@@ -58,7 +60,7 @@ func checkJar(path string, protocol int) error {
 	if _, err := fs.Stat(jar, "net/minecraft/bundler/Main.class"); err != nil {
 		return fmt.Errorf("%s %w", path, errNotMojangs)
 	}
-	version, err := readJSON[struct {
+	version, err := jsonfile.Read[struct {
 		Name     string
 		Protocol int `json:"protocol_version"`
 	}](jar, "version.json")

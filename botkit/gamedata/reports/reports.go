@@ -5,7 +5,6 @@
 package reports
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/gamedata/internal/jsonfile"
 )
 
 // The parts of the generator's output that are read.
@@ -102,18 +102,6 @@ func (n numbered) registry() (registry, error) {
 	return r, nil
 }
 
-func readJSON[T any](files fs.FS, name string) (T, error) {
-	var value T
-	text, err := fs.ReadFile(files, name)
-	if err != nil {
-		return value, err
-	}
-	if err := json.Unmarshal(text, &value); err != nil {
-		return value, fmt.Errorf("%s: %w", name, err)
-	}
-	return value, nil
-}
-
 // listJSON names the JSON files below a folder, sorted, without folder or extension.
 func listJSON(files fs.FS, folder string) ([]string, error) {
 	var names []string
@@ -132,7 +120,7 @@ func listJSON(files fs.FS, folder string) ([]string, error) {
 func jsonFile(folder, name string) string { return path.Join(folder, name+".json") }
 
 func (im *importer) readRegistries() error {
-	file, err := readJSON[map[string]struct{ Entries numbered }](im.files, registriesFile)
+	file, err := jsonfile.Read[map[string]struct{ Entries numbered }](im.files, registriesFile)
 	if err != nil {
 		return err
 	}
@@ -166,7 +154,7 @@ func (im *importer) packNames(folder string, older *gamedata.Names) []string {
 }
 
 func (im *importer) readPackets() error {
-	file, err := readJSON[map[string]map[string]numbered](im.files, packetsFile)
+	file, err := jsonfile.Read[map[string]map[string]numbered](im.files, packetsFile)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/gamedata/internal/jsonfile"
 )
 
 // tagValue is a member's name, or another tag's after "#".
@@ -29,7 +30,7 @@ func (im *importer) readTags() error {
 		}
 		tags := map[string][]tagValue{}
 		for _, name := range names {
-			file, err := readJSON[struct{ Values []tagValue }](im.files, jsonFile(folder, name))
+			file, err := jsonfile.Read[struct{ Values []tagValue }](im.files, jsonFile(folder, name))
 			if err != nil {
 				return fmt.Errorf("tag %s: %w", name, err)
 			}

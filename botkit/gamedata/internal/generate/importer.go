@@ -1,20 +1,21 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
 	"regexp"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/gamedata/internal/jsonfile"
 )
 
 // importer reads one release from minecraft-data. Its steps run in order, each
 // adding to facts.
 type importer struct {
-	dir     string
+	files   fs.FS
 	folders map[string]string // where each kind of file lies for this release
 	facts   gamedata.Facts
 
@@ -24,7 +25,7 @@ type importer struct {
 }
 
 func importRelease(dir string, protocol int) (gamedata.Facts, error) {
-	im := &importer{dir: dir, facts: gamedata.Facts{Protocol: protocol, Version: gamedata.VersionOf(protocol)}}
+	im := &importer{files: os.DirFS(dir), facts: gamedata.Facts{Protocol: protocol, Version: gamedata.VersionOf(protocol)}}
 	for _, step := range []func() error{
 		im.readPaths, im.readBlocks, im.readItems, im.readEntities, im.readRegistries, im.readProtocol,
 		im.deriveTags, im.readRecipes, im.addSmelting,
@@ -36,34 +37,22 @@ func importRelease(dir string, protocol int) (gamedata.Facts, error) {
 	return im.facts, nil
 }
 
-func readJSON[T any](path string) (T, error) {
-	var value T
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return value, err
-	}
-	if err := json.Unmarshal(text, &value); err != nil {
-		return value, fmt.Errorf("%s: %w", path, err)
-	}
-	return value, nil
-}
-
 func read[T any](im *importer, kind string) (T, error) {
-	return readJSON[T](filepath.Join(im.dir, im.folders[kind], kind+".json"))
+	return jsonfile.Read[T](im.files, path.Join(im.folders[kind], kind+".json"))
 }
 
 func (im *importer) readPaths() error {
-	paths, err := readJSON[struct{ PC map[string]map[string]string }](filepath.Join(im.dir, "dataPaths.json"))
+	paths, err := jsonfile.Read[struct{ PC map[string]map[string]string }](im.files, "dataPaths.json")
 	if err != nil {
 		return err
 	}
 	if im.folders = paths.PC[im.facts.Version]; im.folders == nil {
 		return fmt.Errorf("minecraft-data lacks %s", im.facts.Version)
 	}
-	versions, err := readJSON[[]struct {
+	versions, err := jsonfile.Read[[]struct {
 		MinecraftVersion string
 		DataVersion      int
-	}](filepath.Join(im.dir, "pc", "common", "protocolVersions.json"))
+	}](im.files, "pc/common/protocolVersions.json")
 	for _, version := range versions {
 		if version.MinecraftVersion == im.facts.Version {
 			im.facts.DataVersion = version.DataVersion

@@ -76,7 +76,7 @@ func (im *importer) isPlain(entry recipeEntry) bool {
 // borrowRecipes adds a later version's recipes that take any of some items.
 // minecraft-data gives 1.21.4 the recipes of 1.21.3, which lack its new items.
 func (im *importer) borrowRecipes(into map[gamedata.ItemID][]recipeEntry, version string, newItem *regexp.Regexp) error {
-	later := &importer{dir: im.dir, facts: gamedata.Facts{Version: version}}
+	later := &importer{files: im.files, facts: gamedata.Facts{Version: version}}
 	if err := errors.Join(later.readPaths(), later.readItems()); err != nil {
 		return err
 	}
