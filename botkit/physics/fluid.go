@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"iter"
 	"math"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -80,7 +81,7 @@ func (f fluid) flow(pos cube.Pos) cube.Vec {
 // around returns the depth of the fluid at box and its mean current there.
 func (f fluid) around(box cube.Box) (depth float64, current cube.Vec) {
 	inner, blocks := box.Grow(-0.001), 0
-	for pos := range inner.Blocks() {
+	for pos := range westToEast(inner) {
 		height := f.height(pos)
 		if height == 0 || float64(pos.Y)+height < inner.Min.Y {
 			continue
@@ -93,6 +94,23 @@ func (f fluid) around(box cube.Box) (depth float64, current cube.Vec) {
 		current, blocks = current.Add(flow), blocks+1
 	}
 	return depth, current.Scale(1 / float64(max(blocks, 1)))
+}
+
+// westToEast yields a box's blocks in the game's order. That matters, since a
+// block's push is weakened by the greatest depth that was met up to then.
+func westToEast(box cube.Box) iter.Seq[cube.Pos] {
+	return func(yield func(cube.Pos) bool) {
+		low, high := box.Min.Pos(), box.Max.Pos()
+		for x := low.X; x <= high.X; x++ {
+			for y := low.Y; y <= high.Y; y++ {
+				for z := low.Z; z <= high.Z; z++ {
+					if !yield(cube.Pos{X: x, Y: y, Z: z}) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 func (s *step) feelFluids() {
