@@ -3,6 +3,7 @@
 package physics_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -19,6 +20,7 @@ const (
 	arena        = 12 // blocks from the middle to the wall
 	ticksPerRun  = 300
 	runsPerFloor = 10
+	tolerance    = 0.001 // blocks
 )
 
 type run struct {
@@ -42,6 +44,12 @@ type moment struct {
 	before, after physics.Body
 }
 
+// parting is the peer's state after a tick in which it differs from ours.
+type parting struct {
+	Tick     int
+	Pos, Vel cube.Vec
+}
+
 type ground struct {
 	name  string
 	build func(s *scene.Scene, random *rand.Rand)
@@ -60,6 +68,22 @@ func filledWith(block string, top int) func(*scene.Scene, *rand.Rand) {
 	return func(s *scene.Scene, _ *rand.Rand) { s.Fill(-arena, 0, -arena, arena, top, arena, block) }
 }
 
+// flooredWith lays two layers, since the peer looks for a block that slows below the one that the feet are in.
+func flooredWith(block string) func(*scene.Scene, *rand.Rand) { return filledWith(block, 1) }
+
+// currents fills the arena with water whose level falls in one direction, and starts again every eight steps.
+func currents(s *scene.Scene, random *rand.Rand) {
+	east, south := random.IntN(3)-1, random.IntN(3)-1
+	if east == 0 && south == 0 {
+		east = 1
+	}
+	for x := -arena; x <= arena; x++ {
+		for z := -arena; z <= arena; z++ {
+			s.Fill(x, 0, z, x, 14, z, fmt.Sprintf("water[level=%d]", (x*east+z*south)&7))
+		}
+	}
+}
+
 var grounds = []ground{
 	{"level", strewn(0)},
 	{"blocks", strewn(40, "stone")},
@@ -69,6 +93,10 @@ var grounds = []ground{
 	{"patches of ice", strewn(150, "ice", "blue_ice", "stone")},
 	{"cobwebs", strewn(6, "cobweb")},
 	{"deep water", filledWith("water", 14)},
+	{"currents", currents},
+	{"soul sand", flooredWith("soul_sand")},
+	{"honey", flooredWith("honey_block")},
+	{"slime", filledWith("slime_block", 0)},
 	{"deep lava", filledWith("lava", 14)},
 	{"ladders", func(s *scene.Scene, _ *rand.Rand) {
 		for x := -arena; x < arena; x += 4 {
@@ -103,7 +131,8 @@ func record(t *testing.T, g ground, seed uint64) run {
 		if tick == 0 || chance(10) {
 			keys = physics.Input{Forward: chance(70), Back: chance(15), Left: chance(20), Right: chance(20), Jump: chance(30)}
 			// The peer has neither the swimming pose nor diving by the sneak key.
-			keys.Sprint, keys.Sneak = chance(50) && g.name != "deep water", chance(15) && g.name != "deep water"
+			dry := g.name != "deep water" && g.name != "currents"
+			keys.Sprint, keys.Sneak = chance(50) && dry, chance(15) && dry
 			// The game rounds an angle down to one of 65,536, so the peer is given the rounded one.
 			turn = float64(random.IntN(65536))
 			body.Rotation.Yaw = float32((turn + 0.5) * 360 / 65536)
@@ -125,9 +154,28 @@ func record(t *testing.T, g ground, seed uint64) run {
 	return r
 }
 
+// reconcile names a rule of the game that the peer lacks, if applying it to the
+// peer's result gives ours. Such a tick is compared in full.
+func reconcile(view *world.View, m moment, theirs parting) string {
+	agrees := func(factor float64) bool {
+		scaled := theirs.Vel.Times(cube.Vec{X: factor, Y: 1, Z: factor})
+		return m.Pos.Distance(theirs.Pos) <= tolerance && m.Vel.Distance(scaled) <= tolerance/10
+	}
+	below := func(depth float64) *gamedata.Block {
+		return view.Release().Block(view.Block(m.Pos.Sub(cube.Vec{Y: depth}).Pos()))
+	}
+	switch rise := math.Abs(theirs.Vel.Y); {
+	case below(0.2).Name == "slime_block" && m.OnGround && !m.after.Sneaking && rise < 0.1 && agrees(0.4+0.2*rise):
+		return "slime slows a body that is not bouncing"
+	case below(1).SpeedFactor < 1 && below(0.500001).SpeedFactor == 1 && agrees(1/0.4):
+		return "soul sand and honey slow a body up to half a block above them, not a whole one"
+	}
+	return ""
+}
+
 // explain names the rule of the game that the peer lacks and that decides this tick, or returns "".
-func explain(view *world.View, m moment, theirs cube.Vec) string {
-	before, after := m.before, m.after
+func explain(view *world.View, m moment, peer parting) string {
+	before, after, theirs := m.before, m.after, peer.Pos
 	switch {
 	case (before.Pose != physics.Standing) != after.Sneaking:
 		return "crouching slows the body from a tick after the key"
@@ -140,12 +188,16 @@ func explain(view *world.View, m moment, theirs cube.Vec) string {
 		return "the longer level axis moves first, not always x"
 	case after.OnGround && before.Vel.Y <= 0 && max(after.Pos.Y, theirs.Y) > before.Pos.Y && math.Abs(after.Pos.Y-theirs.Y) > 0.01:
 		return "a step takes the lowest ledge that helps, and does not come down again"
-	case before.Stats.SlowFalling && (before.Vel.Y > 0) != (after.Vel.Y > 0):
-		return "slow falling is judged after the move, which a ladder or a ceiling may have turned"
+	case before.Stats.SlowFalling && ((before.Vel.Y > 0) != (after.Vel.Y > 0) || after.OnGround && peer.Vel.Y > 0):
+		return "slow falling is judged after the move, which a ladder, a ceiling or slime may have turned"
 	case before.Stats.SlowFalling && after.InWater && after.Vel.Y == -0.003:
 		return "a body sinks no slower than 0.003"
 	case after.Sneaking && before.Pos.Y > 0 && after.Vel.Y <= 0 && atLedge(view, after):
 		return "sneaking stops at a drop of more than a step"
+	case before.OnGround && m.Keys["jump"] && math.Abs(after.Pos.Y-before.Pos.Y-before.Vel.Y) < 1e-9 && theirs.Y > before.Pos.Y && theirs.Y < after.Pos.Y:
+		return "a jump never slows a bounce"
+	case unevenCurrent(view, before) && after.Pos.Distance(theirs) < 2*0.014+tolerance:
+		return "a current pushes with the mean of its blocks, less where the feet are barely in one"
 	}
 	return ""
 }
@@ -156,6 +208,22 @@ func mixedFooting(view *world.View, body physics.Body) bool {
 		frictions[view.Release().Block(view.Block(pos)).Friction] = true
 	}
 	return len(frictions) > 1
+}
+
+// unevenCurrent reports whether a submerged body is in a current whose blocks do not all push alike.
+func unevenCurrent(view *world.View, body physics.Body) bool {
+	slopes := map[cube.Vec]bool{}
+	for pos := range body.Box().Grow(-0.001).Blocks() {
+		var slope cube.Vec
+		for _, side := range cube.Sides {
+			if data, next := view.Release(), view.Block(pos.Side(side)); body.InWater && data.Flags(next).Has(gamedata.Water) {
+				slope = slope.Add(side.Normal().Scale(float64(data.FluidLevel(next)) - float64(data.FluidLevel(view.Block(pos)))))
+			}
+		}
+		slopes[slope.Unit()] = true
+	}
+	barelyIn := body.Pos.Y-math.Floor(body.Pos.Y) > 0.6
+	return len(slopes) > 1 || barelyIn && !slopes[cube.Vec{}]
 }
 
 // roundsCorner reports whether the way to a point is open along one axis first but not along the other.
@@ -183,22 +251,23 @@ func TestFollowsPrismarinePhysics(t *testing.T) {
 		Version   string  `json:"version"`
 		Tolerance float64 `json:"tolerance"`
 		Runs      []run   `json:"runs"`
-	}{scene.Version, 0.001, runs}
-	var partings [][]struct {
-		Tick     int
-		Pos, Vel cube.Vec
-	}
+	}{scene.Version, tolerance, runs}
+	var partings [][]parting
 	testkit.AskPeer(t, "physics.js", request, &partings)
 	if len(partings) != len(runs) {
 		t.Fatalf("%d answers to %d runs", len(partings), len(runs))
 	}
 
-	causes, total := map[string]int{}, 0
+	causes, skipped := map[string]int{}, map[string]int{}
 	for i, r := range runs {
 		for _, theirs := range partings[i] {
 			m := r.Ticks[theirs.Tick]
-			cause := explain(r.view, m, theirs.Pos)
-			if total++; cause == "" {
+			cause := reconcile(r.view, m, theirs)
+			if cause == "" {
+				cause = explain(r.view, m, theirs)
+				skipped[r.ground]++
+			}
+			if cause == "" {
 				cause = "UNEXPLAINED on " + r.ground
 				if causes[cause] < 3 {
 					t.Errorf("%s, run %d, tick %d, keys %v:\nfrom   %#v %#v\nours   %#v %#v\ntheirs %#v %#v",
@@ -211,7 +280,13 @@ func TestFollowsPrismarinePhysics(t *testing.T) {
 	for cause, count := range causes {
 		t.Logf("%4d of %d ticks: %s", count, len(runs)*ticksPerRun, cause)
 	}
-	if total*20 > len(runs)*ticksPerRun {
-		t.Errorf("%d ticks differ, which leaves too little compared", total)
+	for _, g := range grounds {
+		limit := runsPerFloor * ticksPerRun / 10
+		if g.name == "currents" { // They are uneven about half of the time.
+			limit *= 5
+		}
+		if skipped[g.name] > limit {
+			t.Errorf("%d ticks differ on %s, which leaves too little compared", skipped[g.name], g.name)
+		}
 	}
 }

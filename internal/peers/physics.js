@@ -24,9 +24,13 @@ function worldOf (blocks) {
 
 function replay ({ blocks, start, effects, ticks }) {
   const world = worldOf(blocks)
-  const physics = Physics(data, world)
-  // The game's own width. With 0.3, rounding lets the peer slip into walls.
+  // The peer's table of features forgets, after 1.20, that soul sand and honey slow a player.
+  const physics = Physics({ ...data, version: { ...data.version, majorVersion: '1.20' } }, world)
+  // The game's own factor, where the peer has 0.4.
+  physics.honeyblockJumpSpeed = 0.5
+  // The game's own size. With 0.3 and 1.8, rounding lets the peer slip into walls and ceilings.
   physics.playerHalfWidth = Math.fround(0.3)
+  physics.playerHeight = Math.fround(1.8)
   const player = { pos: vec(start), vel: new Vec3(0, 0, 0), onGround: false, jumpTicks: 0, depthStrider: 0, pitch: 0, ...effects }
   const partings = []
   ticks.forEach((ours, tick) => {
