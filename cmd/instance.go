@@ -134,9 +134,10 @@ func (in *instance) openAdmin() error {
 	}
 	in.onClose(backups.Close)
 	supervisor, _ := in.server.(*wrapper.Supervisor)
+	serverRuns := func() bool { return !in.server.Status().State.Down() || wrapper.WorldInUse(in.dir) }
 	in.admin = catalog.Admin{
 		Console: in.server, Supervisor: supervisor, Backups: backups,
-		Files:   files.New(root, func() bool { return !in.server.Status().State.Down() || wrapper.WorldInUse(in.dir) }),
+		Files:   files.New(root, serverRuns, func() int64 { return in.settings.Load().Backups.Reserve() }),
 		Logs:    logs.NewReader(in.ctx, root, in.feed, func() time.Time { return in.server.Status().LastStarted() }),
 		Players: players.NewDirectory(in.ctx, root, in.server, in.feed, in.ping),
 	}

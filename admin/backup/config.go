@@ -16,7 +16,7 @@ type Config struct {
 	Keep int `yaml:"keep"`
 	// KeepManual is how many of those made on request are kept. Neither kind displaces the other.
 	KeepManual int `yaml:"keepManual"`
-	// ReserveMiB is the free space that a backup must leave on its disk.
+	// ReserveMiB is the free space that a backup or a file tool must leave on its disk.
 	ReserveMiB int `yaml:"reserveMiB"`
 	// Dir holds the backups. It is relative to the server folder; empty means .mcsteward/backups.
 	Dir string `yaml:"dir"`
@@ -24,6 +24,9 @@ type Config struct {
 
 // DefaultConfig returns the settings of a configuration that says nothing.
 func DefaultConfig() Config { return Config{Keep: 7, KeepManual: 10, ReserveMiB: 1024} }
+
+// Reserve is ReserveMiB in bytes.
+func (c Config) Reserve() int64 { return int64(c.ReserveMiB) << 20 }
 
 // Validate reports the first setting that makes no sense.
 func (c Config) Validate() error {

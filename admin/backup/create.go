@@ -126,14 +126,12 @@ func (c *creation) checkRoom() error {
 		needed, purpose = 2*needed, "this backup and the next scheduled one"
 	}
 	free, err := c.freeSpace(string(c.shelf))
-	if err == nil && free-needed < c.reserve() {
+	if err == nil && free-needed < c.config.Reserve() {
 		err = fmt.Errorf("%s is free, too little for %s (about %s) above the reserve of %s; free some space, or lower backups.reserveMiB",
-			size(free), purpose, size(needed), size(c.reserve()))
+			size(free), purpose, size(needed), size(c.config.Reserve()))
 	}
 	return err
 }
-
-func (c *creation) reserve() int64 { return int64(c.config.ReserveMiB) << 20 }
 
 func size(bytes int64) string { return humanize.IBytes(uint64(max(0, bytes))) }
 
@@ -149,8 +147,8 @@ func (c *creation) write(ctx context.Context, file *os.File) (err error) {
 		unchecked = 0
 		c.flushing.TryGo(file.Sync)
 		free, err := c.freeSpace(string(c.shelf))
-		if err == nil && free < c.reserve() {
-			err = fmt.Errorf("free space fell below the reserve of %s", size(c.reserve()))
+		if err == nil && free < c.config.Reserve() {
+			err = fmt.Errorf("free space fell below the reserve of %s", size(c.config.Reserve()))
 		}
 		return err
 	})

@@ -60,7 +60,7 @@ type Manager struct {
 // Open clears up after a job that a kill cut short, and starts the schedule. Call it with the server
 // folder locked and before the server starts: a half-done restore is completed here. Close ends it.
 func Open(serverFolder *folder.Folder, server Server, config Config) (*Manager, error) {
-	m := &Manager{folder: serverFolder, server: server, freeSpace: freeSpace, rename: os.Rename, isPinned: isPinned, stopped: make(chan struct{})}
+	m := &Manager{folder: serverFolder, server: server, freeSpace: folder.FreeSpace, rename: os.Rename, isPinned: isPinned, stopped: make(chan struct{})}
 	if err := m.recoverRestore(); err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ type fixture struct {
 	dir     string
 	store   *files.Store
 	running bool
+	reserve int64
 }
 
 func newFixture(t testing.TB, content map[string]string) *fixture {
@@ -27,7 +28,7 @@ func newFixture(t testing.TB, content map[string]string) *fixture {
 	server, err := folder.Open(f.dir)
 	testkit.Check(t, err)
 	t.Cleanup(func() { server.Close() })
-	f.store = files.New(server, func() bool { return f.running })
+	f.store = files.New(server, func() bool { return f.running }, func() int64 { return f.reserve })
 	f.View = f.as(files.Rules{})
 	return f
 }

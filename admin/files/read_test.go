@@ -67,7 +67,7 @@ func TestRealLogsAndSavesRead(t *testing.T) {
 	server, err := folder.Open(testkit.RealData(t))
 	testkit.Check(t, err)
 	defer server.Close()
-	f := &fixture{t: t, View: files.New(server, nil).As(files.Rules{}, logs.Rules{})}
+	f := &fixture{t: t, View: files.New(server, nil, nil).As(files.Rules{}, logs.Rules{})}
 	testkit.Check(t, fs.WalkDir(os.DirFS(server.Dir()), ".", func(name string, _ fs.DirEntry, err error) error {
 		switch filepath.Ext(name) {
 		case ".dat":

@@ -28,15 +28,20 @@ type Store struct {
 	folder *folder.Folder
 	// serverRuns reports whether a server has the worlds open.
 	serverRuns func() bool
+	// reserve returns the bytes that changes must leave free.
+	reserve func() int64
 
-	// changing makes each read, check and replace one step, and guards history.
+	// changing makes each read, check and replace one step, and guards what follows.
 	changing sync.Mutex
 	history  history
+	// overdraft is what changes have taken from the reserve.
+	overdraft int64
 }
 
-// New returns the files of server. World data cannot be changed while serverRuns reports true.
-func New(server *folder.Folder, serverRuns func() bool) *Store {
-	return &Store{folder: server, serverRuns: serverRuns, history: history{dir: filepath.Join(server.Dir(), folder.StateDir, "undo")}}
+// New returns the files of server. World data cannot be changed while serverRuns reports true,
+// and changes leave the bytes free that reserve returns.
+func New(server *folder.Folder, serverRuns func() bool, reserve func() int64) *Store {
+	return &Store{folder: server, serverRuns: serverRuns, reserve: reserve, history: history{dir: filepath.Join(server.Dir(), folder.StateDir, "undo")}}
 }
 
 // View is a Store as one profile may use it.
@@ -47,7 +52,9 @@ type View struct {
 }
 
 // As returns the view of a profile, whose log rules hold for the logs that it reads as files.
-func (s *Store) As(rules Rules, logRules logs.Rules) View { return View{s, rules, logRules} }
+func (s *Store) As(rules Rules, logRules logs.Rules) View {
+	return View{s, rules, logRules.WithDefaults()}
+}
 
 // A refusal is a decision of policy, as opposed to a failure.
 type refusal struct{ error }

@@ -153,6 +153,9 @@ func (v View) replace(t *target, edited string) (string, error) {
 
 // commit keeps the old version first, so that there is no moment at which it exists nowhere.
 func (v View) commit(t *target, data []byte) error {
+	if err := v.store.claimRoom(t, data); err != nil {
+		return err
+	}
 	kept, err := v.store.history.push(t.place.Path, version{Existed: t.exists(), Content: t.data, ReplacedBy: digest(data)})
 	if err != nil {
 		return fmt.Errorf("%s was left as it is, since its present version could not be kept for undo: %w", t.place.Given, err)

@@ -244,3 +244,25 @@ func TestConcurrentEditsAllLandAndHistoryIsBounded(t *testing.T) {
 		t.Errorf("%d versions are kept", len(kept))
 	}
 }
+
+func TestWritesLeaveTheReserve(t *testing.T) {
+	f := newFixture(t, map[string]string{"notes.txt": "one\n"})
+	large := strings.Repeat("x", 6<<20)
+	f.reserve = 1 << 60
+	f.done(f.Write("a.txt", large))
+	testkit.Fails(t, errorOf(f.Write("a.txt", large+"y")), "a.txt was not written", "backups.reserveMiB") // Its copy for undo counts.
+	f.done(f.Write("b.txt", large))
+	testkit.Fails(t, errorOf(f.Write("c.txt", large)), "reserved for the world")
+	f.wantStored("c.txt", "")
+	f.done(f.Edit("notes.txt", "one", "two", false))
+
+	deep := strings.Repeat("d/", 450) + "tiny.txt"
+	f.done(f.Write("1/"+deep, "x"))
+	f.done(f.Write("2/"+deep, "x"))
+	testkit.Fails(t, errorOf(f.Write("3/"+deep, "x")), "reserved for the world")
+
+	f.done(f.Undo("notes.txt"))
+	f.wantStored("notes.txt", "one\n")
+	f.reserve = 0
+	f.done(f.Write("c.txt", large))
+}

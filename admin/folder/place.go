@@ -250,6 +250,9 @@ func (p *Place) makeNextFolder() error {
 	return nil
 }
 
+// FreeSpace returns the bytes that may still be written on the disk of this place.
+func (p *Place) FreeSpace() (int64, error) { return FreeSpace(p.parent.Name()) }
+
 // Remove deletes the file here.
 func (p *Place) Remove() error {
 	if err := p.parent.Remove(p.rest); err != nil {

@@ -68,7 +68,7 @@ func shorten(entry string, maxLines, maxBytes int) string {
 	const longestLine = 2000
 	lines := slices.Collect(strings.Lines(entry))
 	for i, line := range lines {
-		lines[i] = cutLine(line, min(longestLine, maxBytes))
+		lines[i] = CutLine(line, min(longestLine, maxBytes))
 	}
 	for frames := min(len(lines), maxLines); ; frames /= 2 {
 		kept := dropFrames(lines, frames)
@@ -104,8 +104,8 @@ func dropFrames(lines []string, frames int) []string {
 	return kept
 }
 
-// cutLine keeps a line, with its newline, within limit bytes.
-func cutLine(line string, limit int) string {
+// CutLine keeps a line, with its newline, within limit bytes.
+func CutLine(line string, limit int) string {
 	if len(line) <= limit {
 		return line
 	}
@@ -124,7 +124,7 @@ func (r Rules) Last(raw string, lines int) string {
 	shown := slices.Collect(strings.Lines(r.Show(raw)))
 	var text string
 	for _, line := range slices.Backward(shown[max(len(shown)-min(lines, r.MaxLines), 0):]) {
-		if line = cutLine(line, min(longestLine, r.MaxBytes)); len(line)+len(text) > r.MaxBytes {
+		if line = CutLine(line, min(longestLine, r.MaxBytes)); len(line)+len(text) > r.MaxBytes {
 			break
 		}
 		text = line + text

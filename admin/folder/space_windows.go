@@ -1,9 +1,9 @@
-package backup
+package folder
 
 import "golang.org/x/sys/windows"
 
-// freeSpace returns the bytes that this user may still write on the disk of dir.
-func freeSpace(dir string) (int64, error) {
+// FreeSpace returns the bytes that this user may still write on the disk of dir.
+func FreeSpace(dir string) (int64, error) {
 	name, err := windows.UTF16PtrFromString(dir)
 	if err != nil {
 		return 0, err
