@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/internal/textfile"
 	"github.com/mcsteward/mcsteward/wrapper/console"
@@ -36,11 +37,15 @@ func (v View) Read(ctx context.Context, name string, want Range) (Page, error) {
 		return Page{}, v.missing(place.Given)
 	}
 	lines, readAll := pager{want: want}, true
-	note, err := v.scan(ctx, place, func(piece string, isLast bool) bool {
-		for line := range strings.Lines(piece) {
+	note, err := v.scan(ctx, place, func(next piece) bool {
+		for line := range strings.Lines(next.text) {
+			if next.ofLog {
+				line = logs.CutLine(line, v.logs.MaxBytes)
+				lines.full = lines.full || !v.logs.Admits(lines.lines+1, lines.text.Len()+len(line))
+			}
 			lines.add(line)
 		}
-		readAll = isLast
+		readAll = next.isLast
 		return !lines.full
 	})
 	page := lines.page()
@@ -51,8 +56,16 @@ func (v View) Read(ctx context.Context, name string, want Range) (Page, error) {
 	return page, err
 }
 
-// A visitor takes the next whole lines of a file, and reports whether it wants more.
-type visitor func(piece string, isLast bool) bool
+// A piece is the next whole lines of a file.
+type piece struct {
+	text   string
+	isLast bool
+	// ofLog tells that the profile's limits on logs hold for them.
+	ofLog bool
+}
+
+// A visitor takes a piece, and reports whether it wants more.
+type visitor func(piece) bool
 
 // scan is the only way in which content leaves a file, so that nothing is shown or matched before it is masked.
 func (v View) scan(ctx context.Context, place *folder.Place, visit visitor) (note string, err error) {
@@ -63,7 +76,10 @@ func (v View) scan(ctx context.Context, place *folder.Place, visit visitor) (not
 	defer file.Close()
 	if either(place, isRegion) {
 		finder := v.finder(place)
-		return regionNote, scanRegion(ctx, place.Given, file, func(line string, isLast bool) bool { return visit(finder.mask(line).text(), isLast) })
+		return regionNote, scanRegion(ctx, place.Given, file, func(next piece) bool {
+			next.text = finder.mask(next.text).text()
+			return visit(next)
+		})
 	}
 	content, isPacked, err := unpack(file)
 	if err == nil {
@@ -96,21 +112,23 @@ func (v View) scanContent(ctx context.Context, place *folder.Place, content *buf
 	case either(place, isNBT) && bytes.HasPrefix(head, []byte{byte(nbt.KindCompound), 0}):
 		text, err := readNBT(content)
 		if err == nil {
-			visit(finder.mask(text).text(), true)
+			visit(piece{text: finder.mask(text).text(), isLast: true})
 		}
 		return "NBT, shown as SNBT", err
 	case either(place, isLog) || looksLikeLog(head):
 		finder.format = plainText
-		return "", scanPieces(ctx, content, visit, func(piece string) string {
-			return finder.mask(v.logs.Show(piece)).text()
-		})
+		visitLog := func(next piece) bool {
+			next.ofLog = true
+			return visit(next)
+		}
+		return "", scanPieces(ctx, content, visitLog, func(text string) string { return finder.mask(v.logs.Show(text)).text() })
 	case isPacked || place.Info.Size() > MaxFileBytes:
 		if bytes.IndexByte(head, 0) >= 0 {
 			return "", errNotText
 		}
 		// Whatever is packed or this large is most likely a log under another name.
-		return "", scanPieces(ctx, content, visit, func(piece string) string {
-			text, _ := textfile.Decode([]byte(piece))
+		return "", scanPieces(ctx, content, visit, func(raw string) string {
+			text, _ := textfile.Decode([]byte(raw))
 			return v.logs.Mask(finder.mask(text).text())
 		})
 	}
@@ -120,7 +138,7 @@ func (v View) scanContent(ctx context.Context, place *folder.Place, content *buf
 	}
 	text, _, err := decode(data)
 	if err == nil {
-		visit(finder.mask(text).text(), true)
+		visit(piece{text: finder.mask(text).text(), isLast: true})
 	}
 	return "", err
 }
@@ -162,19 +180,19 @@ func scanPieces(ctx context.Context, content io.Reader, visit visitor, mask func
 			inCutLine = !ended
 		}
 		end := bytes.LastIndexByte(data, '\n') + 1
-		piece := ""
+		text := ""
 		switch {
 		case isLast:
-			piece = mask(string(data))
+			text = mask(string(data))
 		case end == 0 && len(data) == pieceBytes:
 			// The cut comes after the masking, which needs to see a secret whole.
-			piece = mask(string(data))
-			piece = strings.ToValidUTF8(strings.TrimSuffix(piece[:min(len(piece), console.MaxLineBytes)], "\n"), "") + console.CutMark + "\n"
+			text = mask(string(data))
+			text = strings.ToValidUTF8(strings.TrimSuffix(text[:min(len(text), console.MaxLineBytes)], "\n"), "") + console.CutMark + "\n"
 			inCutLine, end = true, len(data)
 		case end > 0:
-			piece = mask(string(data[:end]))
+			text = mask(string(data[:end]))
 		}
-		if !visit(piece, isLast) || errors.Is(err, io.EOF) {
+		if !visit(piece{text: text, isLast: isLast}) || errors.Is(err, io.EOF) {
 			return nil
 		} else if isLast {
 			return err

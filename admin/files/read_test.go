@@ -100,7 +100,7 @@ func TestOddContentGetsAnAnswer(t *testing.T) {
 	} {
 		testkit.Fails(t, errorOf(f.Read(t.Context(), name, files.Range{})), want)
 	}
-	if text := f.shown("wide.log"); !strings.HasPrefix(text, "a\nxxx") || !strings.HasSuffix(text, "x [line truncated]\nb\n") || len(text) > 70_000 {
+	if text := f.shown("wide.log"); !strings.HasPrefix(text, "a\nxxx") || !strings.HasSuffix(text, "x…\nb\n") || len(text) > logs.DefaultMaxBytes+4 {
 		t.Errorf("a wide line reads as %d bytes, ending %q", len(text), text[len(text)-40:])
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
@@ -195,5 +195,34 @@ func BenchmarkSearch(b *testing.B) {
 				testkit.Check(b, errorOf(f.Search(b.Context(), "absent", path)))
 			}
 		})
+	}
+}
+
+func TestLogsReadAsFilesKeepTheProfilesLimits(t *testing.T) {
+	line := "[12:00:00] [Server thread/INFO]: needle\n"
+	log := strings.Repeat(line, 10)
+	f := newFixture(t, map[string]string{
+		"logs/latest.log": log, "logs/2026-01-01-1.log.gz": testkit.Gzip(log), "copy.txt": log, "notes.txt": strings.Repeat("needle\n", 10),
+	})
+	for limits, want := range map[logs.Rules]string{
+		{MaxLines: 3}:               strings.Repeat(line, 3),
+		{MaxBytes: 2*len(line) + 5}: strings.Repeat(line, 2),
+		{MaxBytes: 14}:              "[12:00:00]…\n",
+	} {
+		view, lines := f.store.As(files.Rules{}, limits), strings.Count(want, "\n")
+		for _, name := range []string{"logs/latest.log", "logs/2026-01-01-1.log.gz", "copy.txt"} {
+			page, err := view.Read(t.Context(), name, files.Range{Offset: 4, Limit: 100})
+			if err != nil || page.Text != want || !page.HasMore() {
+				t.Errorf("%+v, %s: got %+v, %v", limits, name, page, err)
+			}
+		}
+		if page, err := view.Read(t.Context(), "notes.txt", files.Range{}); err != nil || page.Lines != 10 {
+			t.Errorf("%+v held for a file that is no log: %+v, %v", limits, page, err)
+		}
+		found, err := view.Search(t.Context(), "needle", ".")
+		if err != nil || found.Count != 10+lines || strings.Count(found.Text, "[12:00:00]") != lines {
+			t.Errorf("%+v: found %+v, %v", limits, found, err)
+		}
+		testkit.Contains(t, strings.Join(found.Notes, "\n"), "logs hold more matches")
 	}
 }

@@ -52,11 +52,11 @@ func scanRegion(ctx context.Context, name string, file io.ReaderAt, visit visito
 			summary = fmt.Sprintf("damaged, or being written (%v)", err)
 		}
 		line := fmt.Sprintf("chunk %d, %d (blocks from %d, %d), saved %s: %s\n", x, z, x*16, z*16, time.Unix(int64(saved), 0).Format(time.DateTime), summary)
-		if ctx.Err() != nil || !visit(line, false) {
+		if ctx.Err() != nil || !visit(piece{text: line}) {
 			return context.Cause(ctx)
 		}
 	}
-	visit("", true)
+	visit(piece{isLast: true})
 	return nil
 }
 

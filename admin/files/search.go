@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/logs"
 )
 
 const (
@@ -74,6 +75,8 @@ type search struct {
 	text       strings.Builder
 	isFull     bool
 	unreadable int
+	// logLines and logBytes count the matches in logs, those over the profile's limits too.
+	logLines, logBytes int
 }
 
 func (s *search) compile(pattern string) error {
@@ -132,16 +135,16 @@ func (s *search) file(ctx context.Context, name string) error {
 	}
 	defer place.Close()
 	linesBefore, matchesBefore := 0, s.found.Count
-	_, err = s.view.scan(ctx, place, func(piece string, _ bool) bool {
-		if !s.mayMatch(piece) {
-			linesBefore += strings.Count(piece, "\n")
+	_, err = s.view.scan(ctx, place, func(next piece) bool {
+		if !s.mayMatch(next.text) {
+			linesBefore += strings.Count(next.text, "\n")
 			return true
 		}
-		for line := range strings.Lines(piece) {
+		for line := range strings.Lines(next.text) {
 			if linesBefore++; ctx.Err() != nil {
 				return false
 			}
-			if !s.line(name, linesBefore, strings.TrimSuffix(line, "\n"), s.found.Count-matchesBefore) {
+			if !s.line(name, linesBefore, strings.TrimSuffix(line, "\n"), s.found.Count-matchesBefore, next.ofLog) {
 				return false
 			}
 		}
@@ -161,7 +164,7 @@ func (s *search) mayMatch(text string) bool {
 }
 
 // line records a match, and reports whether to go on in this file.
-func (s *search) line(name string, number int, text string, earlier int) bool {
+func (s *search) line(name string, number int, text string, earlier int, ofLog bool) bool {
 	if !s.mayMatch(text) {
 		return true
 	}
@@ -177,8 +180,16 @@ func (s *search) line(name string, number int, text string, earlier int) bool {
 		fmt.Fprintf(&s.text, "%s: more matches follow; search this file alone for them\n", printable(name))
 		return false
 	}
+	shown := excerpt(text, match[0]) + "\n"
+	if ofLog {
+		shown = logs.CutLine(shown, s.view.logs.MaxBytes)
+		s.logLines, s.logBytes = s.logLines+1, s.logBytes+len(shown)
+		if !s.view.logs.Admits(s.logLines, s.logBytes) {
+			return false
+		}
+	}
 	s.found.Count++
-	fmt.Fprintf(&s.text, "%s:%d: %s\n", printable(name), number, excerpt(text, match[0]))
+	fmt.Fprintf(&s.text, "%s:%d: %s", printable(name), number, shown)
 	return true
 }
 
@@ -203,6 +214,9 @@ func (s *search) result(ctx context.Context) Matches {
 		s.found.Notes = append(s.found.Notes, "there are more matches; narrow the pattern or the path")
 	} else if ctx.Err() != nil {
 		s.found.Notes = append(s.found.Notes, context.Cause(ctx).Error())
+	}
+	if !s.view.logs.Admits(s.logLines, s.logBytes) {
+		s.found.Notes = append(s.found.Notes, "logs hold more matches than this profile gets in one answer; narrow the pattern")
 	}
 	if s.unreadable > 0 {
 		s.found.Notes = append(s.found.Notes, fmt.Sprintf("%d files or folders could not be read", s.unreadable))

@@ -32,6 +32,9 @@ func (r Rules) WithDefaults() Rules {
 	return r
 }
 
+// Admits reports whether one answer may hold so much of the log. The limits must be filled in.
+func (r Rules) Admits(lines, bytes int) bool { return lines <= r.MaxLines && bytes <= r.MaxBytes }
+
 // What stands in for masked text.
 const (
 	AddressMask  = "<address>"
