@@ -145,7 +145,7 @@ func (in *instance) openAdmin() error {
 	in.admin.Monitor = status.NewMonitor(in.ctx, status.Config{Server: in.server, Logs: in.admin.Logs, Players: in.admin.Players, Ping: in.ping})
 	in.admin.Doctor = diagnose.Doctor{Dir: root, Logs: in.admin.Logs, Plugins: in.admin.Plugins, Status: in.admin.Monitor.Report}
 	in.host = in.openHost(root)
-	in.admin.Console = in.host.Console()
+	in.admin.Console = in.admin.Players.WithoutBooks(in.host.Console())
 	return nil
 }
 

@@ -54,7 +54,7 @@ func blacklisted(blacklist []entry, s step) (entry, bool) {
 		return nil, false
 	}
 	line := strings.Join(s.words, " ")
-	readings := [][]string{strings.Fields(line), arguments(line)}
+	readings := [][]string{strings.Fields(line), Arguments(line)}
 	for _, e := range blacklist {
 		if slices.ContainsFunc(readings, e.forbids) {
 			return e, true
@@ -72,8 +72,8 @@ func (e entry) forbids(words []string) bool {
 	})
 }
 
-// arguments splits line at the spaces that are outside brackets and quotes.
-func arguments(line string) []string {
+// Arguments splits line at the spaces that are outside brackets and quotes.
+func Arguments(line string) []string {
 	var found []string
 	var quote byte
 	start, depth := 0, 0

@@ -29,23 +29,18 @@ var (
 
 // askData reads an online player's data from the server's memory, less the
 // lists of items that it withholds.
-//
-// Up to 1.21.4 the game logs a book's line breaks as they are, so that whoever
-// wrote it could forge lines of the log. There we ask only for what holds no book.
 func (d *Directory) askData(ctx context.Context, who Identity) (data nbt.Tag, withheld []string, err error) {
 	target := who.Name
 	if !join.IsAccountName(target) {
 		target = who.UUID.String() // A command would take other characters for syntax.
 	}
-	run, _ := d.tracker.traits()
-	if run.foreign {
+	if run, _ := d.tracker.traits(); run.foreign {
 		return nbt.Tag{}, nil, errUnreadable
 	}
-	// Replies over RCON are not logged.
-	wary := run.rawStrings && !d.server.Status().Started.IsZero()
+	wary := d.logsBooks()
 	var books []string
 	if wary {
-		books = append(bookPaths(itemLists...), "RootVehicle") // A donkey or a boat may carry one.
+		books = append(bookPaths("Inventory[]", "EnderItems[]"), "RootVehicle") // A donkey or a boat may carry one.
 	}
 	data, err = d.askPath(ctx, target, "", books)
 	if errors.Is(err, errNoTests) { // So it is not Mojang's code.
@@ -64,7 +59,7 @@ func (d *Directory) askFields(ctx context.Context, target string, wary bool) (da
 	for _, name := range dataFields {
 		var books []string
 		if wary && slices.Contains(itemLists, name) {
-			books = bookPaths(name)
+			books = bookPaths(name + "[]")
 		}
 		switch value, err := d.askPath(ctx, target, name, books); {
 		case err == nil:
@@ -78,33 +73,12 @@ func (d *Directory) askFields(ctx context.Context, target string, wary bool) (da
 	return nbt.Compound(fields...), withheld, nil
 }
 
-// bookPaths find a book in those lists, or in a box or bundle there. What is
-// nested deeper counts as a book, since no path can search to any depth.
-func bookPaths(lists ...string) (paths []string) {
-	const (
-		component = ".components.minecraft:"
-		box       = component + "container[].item"
-		bundle    = component + "bundle_contents[]"
-	)
-	for _, list := range lists {
-		for _, within := range []string{"", box, bundle} {
-			item := list + "[]" + within
-			paths = append(paths, item+component+"writable_book_content", item+component+"written_book_content")
-			if within != "" {
-				paths = append(paths, item+box, item+bundle)
-			}
-		}
-	}
-	return paths
-}
-
 // askPath reads one field, or all for "". If any of the paths in unless exists,
 // the server prints nothing. One command tests and reads, so nothing changes in between.
 func (d *Directory) askPath(ctx context.Context, target, field string, unless []string) (data nbt.Tag, err error) {
 	command := strings.TrimSpace("data get entity " + target + " " + field)
 	if len(unless) > 0 {
-		test := "unless data entity " + target + " "
-		command = "execute " + test + strings.Join(unless, " "+test) + " run " + command
+		command = "execute " + unlessData("entity "+target, unless) + " run " + command
 	}
 	problem := d.ask(ctx, command, func(lines []string) bool {
 		if data, err = parseData(lines); !errors.Is(err, errUnreadable) || len(unless) == 0 {

@@ -51,7 +51,6 @@ func TestBooksNeverReachAnOldServersLog(t *testing.T) {
 		return item("shulker_box", `"minecraft:container":[{slot:0,item:`+inner+`}]`)
 	}
 	bundle := func(inner string) string { return item("bundle", `"minecraft:bundle_contents":[`+inner+`]`) }
-	quill := item("writable_book", `"minecraft:writable_book_content":{pages:[{raw:"FORGED"}]}`)
 	signed := item("written_book", `"minecraft:written_book_content":{title:{raw:"FORGED"}}`)
 	stone := item("stone", "")
 	for _, c := range []struct {

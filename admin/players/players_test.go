@@ -76,7 +76,7 @@ func (f *fixture) Run(_ context.Context, command string, _ console.Options) (con
 	if !known && f.answer != nil {
 		reply = f.answer(command)
 	}
-	return console.Reply{Lines: strings.Split(reply, "\n")}, nil
+	return console.Reply{Lines: strings.FieldsFunc(reply, func(r rune) bool { return r == '\n' })}, nil
 }
 
 // become must be called inside a synctest bubble, as must print.

@@ -66,5 +66,5 @@ func replyResult(call *tool.Call, reply console.Reply, options console.Options) 
 	case len(reply.Lines) == 0:
 		parts = append(parts, "The command ran and printed nothing.")
 	}
-	return tool.Result{Text: strings.Join(parts, "\n")}, nil
+	return tool.Result{Text: strings.TrimSpace(strings.Join(append(parts, reply.Note), "\n"))}, nil
 }

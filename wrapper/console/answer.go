@@ -43,6 +43,10 @@ func isSilent(command string) bool {
 	return name == "tellraw" || name == "execute"
 }
 
+func printsData(command string) bool {
+	return strings.Contains(strings.Join(strings.Fields(strings.ToLower(command)), " "), "data get ")
+}
+
 // Complete gives the lines that the command itself printed, for a console that knows them.
 func (a *Answer) Complete(lines []string) {
 	a.output.mu.Lock()

@@ -64,6 +64,8 @@ type Reply struct {
 	Unanswered bool
 	// Truncated reports that lines past MaxReplyBytes were left out.
 	Truncated bool
+	// Note is what a Runner that changed the command has to say about the reply.
+	Note string
 }
 
 // Text returns the lines as one string.

@@ -118,7 +118,7 @@ func (o *Output) Expect(command string, options Options) *Answer {
 func (o *Output) expect(command string, options Options, opener, closer string) *Answer {
 	a := &Answer{
 		output: o, options: options, silent: options.Background || isSilent(command),
-		printsData: strings.Contains(command, "data get "),
+		printsData: printsData(command),
 		opener:     opener, closer: closer, changed: make(chan struct{}, 1),
 	}
 	o.mu.Lock()
@@ -284,6 +284,8 @@ func (o *Output) originOf(record logline.Record, event logline.Event) origin {
 		return fromRoutine
 	case o.open != nil && (record.Thread == o.thread || o.thread == ""):
 		return fromCommand
+	case o.players.seemToSay(record.Message):
+		return fromPlayer
 	}
 	return fromUnknown
 }

@@ -66,8 +66,32 @@ func (s *Session) Send(line string) error {
 	if err := CheckCommand(line); err != nil {
 		return err
 	}
-	s.output.expectEcho(line)
-	return s.enqueue(nil, line)
+	if !printsData(line) || !s.output.Traits().Minecraft {
+		s.output.expectEcho(line)
+		return s.enqueue(nil, line)
+	}
+	// Only between markers can a book's pages be told from the server's own lines.
+	answer, err := s.sendMarked(nil, line, Options{})
+	if err == nil {
+		safe.Go("a typed command's reply", func() {
+			ctx, cancel := context.WithTimeout(context.Background(), DefaultTimeout)
+			defer cancel()
+			_, _ = answer.Wait(ctx) // The terminal shows it.
+		})
+	}
+	return err
+}
+
+// sendMarked queues a command between two markers. Unless it fails, the caller must wait for the answer.
+func (s *Session) sendMarked(abandoned <-chan struct{}, command string, options Options) (*Answer, error) {
+	opener, closer := newNonce(), newNonce()
+	answer := s.output.expect(command, options, opener, closer)
+	s.output.expectEcho(command)
+	err := s.enqueue(abandoned, s.marker(opener), command, s.marker(closer))
+	if err != nil {
+		answer.Abandon()
+	}
+	return answer, err
 }
 
 func (s *Session) enqueue(abandoned <-chan struct{}, lines ...string) error {
@@ -97,11 +121,8 @@ func (s *Session) Run(ctx context.Context, command string, options Options) (Rep
 			return reply, err
 		}
 	}
-	opener, closer := newNonce(), newNonce()
-	answer := s.output.expect(command, options, opener, closer)
-	defer answer.Abandon()
-	s.output.expectEcho(command)
-	if err := s.enqueue(ctx.Done(), s.marker(opener), command, s.marker(closer)); err != nil {
+	answer, err := s.sendMarked(ctx.Done(), command, options)
+	if err != nil {
 		return Reply{}, err
 	}
 	return answer.Wait(ctx)

@@ -268,6 +268,23 @@ func TestChatImitatesNoReply(t *testing.T) {
 	})
 }
 
+func TestRestyledChatIsNoLateReply(t *testing.T) {
+	granted := Options{WaitFor: regexp.MustCompile("Granted")}
+	eachFlavour(t, func(t *testing.T, g *game) {
+		for _, speaker := range []string{
+			"Mallory:", "[VIP] Mallory:", "[world: spawn][Mod]Mallory [afk] »", "Owner | Mallory >", "★Mallory★ ➜",
+			"[G] <Mallory>", "(local) Mallory ->", "[VIP] ~mal:",
+		} {
+			g.expect(t, "later 1s "+speaker+" Granted", Options{}, Reply{Unanswered: true})
+			g.expect(t, "later 1s "+speaker+" Granted", granted, Reply{Unanswered: true})
+		}
+		for _, answer := range []string{"Balance of Mallory: Granted", "[LP] Granted fly to Mallory", "Mallory has homes: Granted", "[LP] Status: Granted"} {
+			g.expect(t, "later 1s "+answer, granted, Reply{Lines: []string{answer}, Late: true, Matched: true})
+		}
+		g.expect(t, "print Mallory: 20 hearts", Options{}, lines("Mallory: 20 hearts"))
+	})
+}
+
 func TestOtherThreadsStayOutOfAReply(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const main, other = "[12:00:00] [Server thread/INFO]: ", "[12:00:00] [Worker-1/WARN]: "
@@ -359,12 +376,16 @@ func TestBookInAReplyIsNoEvent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := startGame(t, vanilla)
 		g.output.observe = func(event logline.Event) { t.Errorf("observed %+v", event) }
-		reply, err := g.Run(t.Context(), "raw "+header+"data get prints|"+strings.Join(pages, "|"), Options{})
+		command := "raw " + header + "data get prints|" + strings.Join(pages, "|")
+		testkit.Check(t, g.Send(command)) // As the owner types it.
+		reply, err := g.Run(t.Context(), command, Options{})
 		testkit.Check(t, err)
 		shown, _ := drain(g.terminal)
+		testkit.Lacks(t, shown, nonceTag)
 		for _, page := range pages {
-			testkit.Contains(t, reply.Text(), page)
-			testkit.Contains(t, shown, "\n  "+page+"\n")
+			if testkit.Contains(t, reply.Text(), page); strings.Count(shown, "\n  "+page+"\n") != 2 {
+				t.Errorf("%q is not indented both times:\n%s", page, shown)
+			}
 		}
 	})
 }

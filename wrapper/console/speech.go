@@ -1,13 +1,21 @@
 package console
 
 import (
+	"regexp"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
 // maxPlayers bounds the names kept if a server never logs its leaves.
 const maxPlayers = 10_000
+
+// maxSpeakerBytes bounds a speaker's name with its ranks.
+const maxSpeakerBytes = 200
+
+var bracketed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[[^]]*]|\([^)]*\)|\{[^}]*}`) })
 
 // players is the set of names online. It tells "[Steve] text", which a player
 // said, from "[WorldEdit] text", which a plugin logged.
@@ -43,6 +51,23 @@ func (p players) wrote(record logline.Record, event logline.Event) bool {
 		return p.namedIn(speaker)
 	}
 	return p.namedIn(message)
+}
+
+// seemToSay reports whether message has the shape that plugins give to chat, as in "[VIP] Steve: text"
+// or "Owner | ~Nick » text". A word in lower case before the mark makes it a sentence: "Balance of Steve: 5".
+func (p players) seemToSay(message string) bool {
+	head := bracketed().ReplaceAllString(message[:min(len(message), maxSpeakerBytes)], " ")
+	end := strings.IndexAny(head, ":>»›→⇒➜➤▶")
+	named := false
+	for word := range strings.FieldsFuncSeq(head[:max(end, 0)], func(r rune) bool { return strings.ContainsRune(" <|", r) }) {
+		switch bare := strings.TrimFunc(word, func(r rune) bool { return r != '_' && !unicode.In(r, unicode.L, unicode.N) }); {
+		case p[word], p[bare], len(p) > 0 && word[0] == '~': // That is how Essentials marks a nickname.
+			named = true
+		case word[0] >= 'a' && word[0] <= 'z':
+			return false
+		}
+	}
+	return named
 }
 
 func (p players) namedIn(text string) bool {
