@@ -1,12 +1,12 @@
 package status
 
 import (
-	"bytes"
 	"os"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/mcsteward/mcsteward/internal/procfs"
 )
 
 const sampleInterval = 5 * time.Second
@@ -58,73 +58,34 @@ func (m *meter) usage(pid int) *Usage {
 			before = earlier
 		}
 	}
-	period := max(now.at-before.at, clockTick)
+	period := max(now.at-before.at, procfs.ClockTick)
 	return &Usage{Memory: now.memory, MaxHeap: maxHeap(pid), CPU: float64(max(now.cpu-before.cpu, 0)) / float64(period), Period: period}
-}
-
-// clockTick is the unit of times in /proc on every architecture that runs the game.
-const clockTick = 10 * time.Millisecond
-
-// process is the part of /proc/PID/stat that is used here.
-type process struct {
-	group      int64
-	memory     int64
-	cpu, began time.Duration
 }
 
 // takeSample fails where there is no Linux /proc.
 func takeSample(pid int) (sample, bool) {
-	server, ok := readProcess(strconv.Itoa(pid))
+	server, ok := procfs.Stat(pid)
 	if !ok {
 		return sample{}, false
 	}
-	seconds, _, _ := strings.Cut(string(readProc("uptime")), " ")
+	times, _ := os.ReadFile("/proc/uptime") // Parsing fails without it.
+	seconds, _, _ := strings.Cut(string(times), " ")
 	uptime, err := time.ParseDuration(seconds + "s")
-	total := sample{pid: pid, at: uptime, began: server.began}
-	entries, _ := os.ReadDir("/proc") // It was just read from.
-	for _, entry := range entries {
-		if member, ok := readProcess(entry.Name()); ok && member.group == server.group {
-			total.memory += member.memory
-			total.cpu += member.cpu
+	total := sample{pid: pid, at: uptime, began: server.Began}
+	for _, other := range procfs.PIDs() {
+		if member, ok := procfs.Stat(other); ok && member.Group == server.Group {
+			total.memory += member.Memory
+			total.cpu += member.CPU
 		}
 	}
 	return total, err == nil
 }
 
-func readProcess(pid string) (process, bool) {
-	if pid[0] < '1' || pid[0] > '9' {
-		return process{}, false
-	}
-	stat := readProc(pid + "/stat")
-	// The name, in brackets, may hold anything. Fields are numbered as in proc(5).
-	const first, group, userTime, systemTime, startTime, residentPages = 3, 5, 14, 15, 22, 24
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if len(fields) <= residentPages-first {
-		return process{}, false
-	}
-	field := func(number int) int64 {
-		value, _ := strconv.ParseInt(fields[number-first], 10, 64) // The kernel writes only numbers there.
-		return value
-	}
-	return process{
-		group:  field(group),
-		memory: field(residentPages) * int64(os.Getpagesize()),
-		cpu:    time.Duration(field(userTime)+field(systemTime)) * clockTick,
-		began:  time.Duration(field(startTime)) * clockTick,
-	}, true
-}
-
 func maxHeap(pid int) (size string) {
-	for argument := range strings.SplitSeq(string(readProc(strconv.Itoa(pid)+"/cmdline")), "\x00") {
+	for argument := range strings.SplitSeq(string(procfs.Read(pid, "cmdline")), "\x00") {
 		if value, ok := strings.CutPrefix(argument, "-Xmx"); ok {
 			size = value
 		}
 	}
 	return size
-}
-
-// readProc returns nothing for a process that has gone.
-func readProc(name string) []byte {
-	data, _ := os.ReadFile("/proc/" + name)
-	return data
 }
