@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mcsteward/mcsteward/internal/atomicfile"
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/wrapper"
 )
@@ -172,7 +173,7 @@ func (c *creation) seal(ctx context.Context, file *os.File) error {
 	if err := os.Rename(file.Name(), c.shelf.path(c.backup.Name)); err != nil {
 		return err
 	}
-	syncFolder(string(c.shelf))
+	atomicfile.SyncFolder(os.Open, string(c.shelf))
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/internal/atomicfile"
 )
 
 // parallelSyncs lets the disk take many small files together.
@@ -45,7 +46,7 @@ func extract(ctx context.Context, a *archive, plan []swap, advance func(bytes in
 		return err
 	}
 	for _, dir := range e.folders {
-		syncFolder(dir)
+		atomicfile.SyncFolder(os.Open, dir)
 	}
 	return nil
 }

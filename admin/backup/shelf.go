@@ -149,11 +149,3 @@ func readOrCreate(path, content string) (string, error) {
 	}
 	return string(data), err
 }
-
-// syncFolder makes the names in dir survive a power cut, where the file system allows it.
-func syncFolder(dir string) {
-	if file, err := os.Open(dir); err == nil {
-		_ = file.Sync() // Windows and some network file systems refuse.
-		file.Close()
-	}
-}

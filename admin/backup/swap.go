@@ -95,7 +95,7 @@ func (m *Manager) swapAll(plan []swap) (made []move, err error) {
 			if err := os.MkdirAll(filepath.Dir(aside), 0o700); err != nil {
 				return made, err
 			}
-			syncFolder(filepath.Dir(filepath.Dir(aside)))
+			atomicfile.SyncFolder(os.Open, filepath.Dir(filepath.Dir(aside)))
 			moves = append(moves, move{step.Place, aside})
 		}
 		if step.Staged != "" {
@@ -115,8 +115,8 @@ func (m *Manager) move(from, to string) error {
 	if err := m.rename(from, to); err != nil {
 		return err
 	}
-	syncFolder(filepath.Dir(to))
-	syncFolder(filepath.Dir(from))
+	atomicfile.SyncFolder(os.Open, filepath.Dir(to))
+	atomicfile.SyncFolder(os.Open, filepath.Dir(from))
 	return nil
 }
 
@@ -176,7 +176,7 @@ func (m *Manager) removeJournal() error {
 	if err := os.Remove(m.journalPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	syncFolder(m.stateDir())
+	atomicfile.SyncFolder(os.Open, m.stateDir())
 	return nil
 }
 

@@ -50,5 +50,15 @@ func stream(root *os.Root, name string, mode fs.FileMode, fill func(io.Writer) e
 	if err != nil {
 		return errors.Join(err, root.Remove(tempName))
 	}
-	return syncFolder(root, folder)
+	SyncFolder(root.Open, folder)
+	return nil
+}
+
+// SyncFolder makes the names in a folder survive a power cut, where the file
+// system allows it. open is os.Open, or the Open of a root.
+func SyncFolder(open func(string) (*os.File, error), name string) {
+	if folder, err := open(name); err == nil {
+		_ = folder.Sync() // Windows and some network file systems refuse.
+		folder.Close()
+	}
 }

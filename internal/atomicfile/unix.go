@@ -21,14 +21,3 @@ func inheritOwner(root *os.Root, name string, temp *os.File) {
 		_ = temp.Chown(int(stat.Uid), int(stat.Gid)) // Only root may give a file away.
 	}
 }
-
-// syncFolder makes a rename in folder survive a power cut.
-func syncFolder(root *os.Root, folder string) error {
-	dir, err := root.Open(folder)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	_ = dir.Sync() // Some network file systems refuse, and the rename has happened.
-	return nil
-}
