@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -74,20 +75,24 @@ func TestFilesAsPeopleSaveThemReadTheSame(t *testing.T) {
 func TestMistakesNameTheLineAndNeverAToken(t *testing.T) {
 	profile := "access:\n  a:\n    token: " + secret + "\n"
 	for text, want := range map[string]string{
-		"port: 1\nbindAdress: x":                                         `line 2: unknown key "bindAdress"; did you mean bindAddress?`,
-		"port: 1\nmcpPath:\u00a0/a\nssl: {}":                             "line 2 holds a no-break space",
-		"```yaml\nport: 1\n```":                                          "line 1 is a Markdown fence",
-		"ssl:\n  enabled: true\n\n  extraNames: []\n - a":                "line 5",
-		"port: 87 65":                                                    "line 1: port must be a whole number",
-		"port:":                                                          "line 1: port must be a whole number",
-		"port: 70000":                                                    "line 1: port: must be from",
-		"port: 1\nport: 2":                                               `line 2: mapping key "port" already defined`,
-		"port: 1\n---\nport: 2":                                          "second YAML document",
-		"ssl:\n\tenabled: true":                                          "line 2 is indented with a tab",
-		"bindAddress: 0.0.0.0\nssl: {enabled: false}":                    "line 2: ssl.enabled: plain HTTP",
-		"publicUrl: http://mc.example.org":                               "line 1: publicUrl: must be an https address",
-		"mcpPath: /sse":                                                  "used by the endpoint",
-		"backups: {every: 6}":                                            "with its unit",
+		"port: 1\nbindAdress: x":                          `line 2: unknown key "bindAdress"; did you mean bindAddress?`,
+		"port: 1\nmcpPath:\u00a0/a\nssl: {}":              "line 2 holds a no-break space",
+		"```yaml\nport: 1\n```":                           "line 1 is a Markdown fence",
+		"ssl:\n  enabled: true\n\n  extraNames: []\n - a": "line 5",
+		"port: 87 65":                                     "line 1: port must be a whole number",
+		"port:":                                           "line 1: port must be a whole number",
+		"port: 70000":                                     "line 1: port: must be from",
+		"port: 1\nport: 2":                                `line 2: mapping key "port" already defined`,
+		"port: 1\n---\nport: 2":                           "second YAML document",
+		"ssl:\n\tenabled: true":                           "line 2 is indented with a tab",
+		"bindAddress: 0.0.0.0\nssl: {enabled: false}":     "line 2: ssl.enabled: plain HTTP",
+		"publicUrl: http://mc.example.org":                "line 1: publicUrl: must be an https address",
+		"memory: 4G":                                      `unknown key "memory"; it belongs, indented, under server`,
+		profile + "    commandWhitelist: [op]":            "under tools.*",
+		profile + "    tools: {server_command: {commandWhitelist: [*]}}": "line 4 has a value that starts with *",
+		"backups: {every: 1.5d}": "6h or 1d",
+		"mcpPath: /sse":          "used by the endpoint",
+		"backups: {every: 6}":    "with its unit",
 		"bots: {protectedAreas: [{from: [1, 2], to: []}]}":               "needs from: [x, y, z]",
 		"mounts: {a: {url: 'http://10.example', token: x}}":              "unencrypted",
 		"access:\n  a: " + secret:                                        "line 2: access.a must hold",
@@ -196,4 +201,13 @@ func FuzzParseAndEdit(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTimesMayBeInDays(t *testing.T) {
+	for text, want := range map[string]time.Duration{"0": 0, "1d": 24 * time.Hour, "7 d": 168 * time.Hour, "1d 12h": 36 * time.Hour} {
+		config, err := parse(t.TempDir(), "backups: {every: "+text+"}", textfile.Form{})
+		if testkit.Check(t, err); config.Backups.Every != want {
+			t.Errorf("%s is %s", text, config.Backups.Every)
+		}
+	}
 }

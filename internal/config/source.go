@@ -53,6 +53,7 @@ func (s *source) explainSyntax(err error) error {
 	for _, slip := range []struct{ pattern, problem string }{
 		{`(?m)^ *\t[\t ]*[^\s#]`, "is indented with a tab; YAML needs spaces"},
 		{`(?m)^[^#\n"']*\x{a0}`, "holds a no-break space, as text copied from a web page does; type that space again"},
+		{`(?m)^[^#\n"']*[\[,:-] *\*(?:\W|$)`, `has a value that starts with *; put it in quotes, as in ["*"]`},
 		{"(?m)^```", "is a Markdown fence; remove it"},
 	} {
 		if at := regexp.MustCompile(slip.pattern).FindStringIndex(s.text); at != nil {
@@ -121,7 +122,11 @@ func conformMapping(node *yaml.Node, t reflect.Type, path string) error {
 			inner, known = t.Elem(), key.Kind == yaml.ScalarNode && key.ShortTag() != "!!null"
 		}
 		if !known {
-			return fmt.Errorf("line %d: unknown key %.60q%s", key.Line, withoutTokens(join(path, key.Value)), hintOrList(key.Value, slices.Sorted(maps.Keys(fields))))
+			hint := hintOrList(key.Value, slices.Sorted(maps.Keys(fields)))
+			if sections := sectionsWith(key.Value, t, ""); len(sections) == 1 {
+				hint = "; it belongs, indented, under " + sections[0]
+			}
+			return fmt.Errorf("line %d: unknown key %.60q%s", key.Line, withoutTokens(join(path, key.Value)), hint)
 		}
 		if err := conform(value, inner, join(path, key.Value)); err != nil {
 			return err
@@ -134,12 +139,9 @@ func conformScalar(node *yaml.Node, t reflect.Type, path string) error {
 	text := strings.TrimSpace(node.Value)
 	switch {
 	case t == reflect.TypeFor[time.Duration]():
-		if text == "0" {
-			text = "0s"
-		}
-		duration, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+		duration, err := parseDuration(strings.ReplaceAll(text, " ", ""))
 		if err != nil || duration < 0 {
-			return wrongAt(node, path, "must be a time with its unit, such as 90s, 15m or 6h")
+			return wrongAt(node, path, "must be a time with its unit, such as 90s, 15m, 6h or 1d")
 		}
 		node.Tag, node.Value = "!!str", duration.String()
 	case t == reflect.TypeFor[access.Preset]() && node.Kind == yaml.ScalarNode:
@@ -165,6 +167,32 @@ func conformScalar(node *yaml.Node, t reflect.Type, path string) error {
 		return wrongAt(node, path, "must be a single value; put it in quotes if it holds a colon or a bracket")
 	}
 	return nil
+}
+
+// parseDuration also takes whole days, which come first.
+func parseDuration(text string) (time.Duration, error) {
+	if days, rest, found := strings.Cut(text, "d"); found {
+		count, err := strconv.ParseUint(days, 10, 16)
+		if err != nil {
+			return 0, err
+		}
+		text = fmt.Sprint(count*24, "h", rest)
+	}
+	return time.ParseDuration(text)
+}
+
+// sectionsWith returns the sections below t that have the key. A star stands for a name of the owner's choice.
+func sectionsWith(key string, t reflect.Type, path string) (sections []string) {
+	if t.Kind() == reflect.Map {
+		return sectionsWith(key, t.Elem(), join(path, "*"))
+	}
+	for name, inner := range yamlFields(t) {
+		if name == key {
+			sections = append(sections, path)
+		}
+		sections = append(sections, sectionsWith(key, inner, join(path, name))...)
+	}
+	return sections
 }
 
 // yamlFields maps a struct's keys to their types. Other types have none.
