@@ -60,9 +60,16 @@ func (v View) checkContent(t *target, before, after string) (warning string, err
 // checkUnderstood refuses a new value in server.properties that the game would read otherwise than it looks.
 func checkUnderstood(before []setting, text string) error {
 	entries, _ := properties.Scan(text) // It has been parsed.
+	former := valuesByPath(before)
 	for _, entry := range entries {
-		if meant := entry.Meant(); meant != entry.Value && !slices.Contains(before, setting{path: entry.Key, value: entry.Value}) {
+		if slices.Contains(former[entry.Key], entry.Value) {
+			continue
+		}
+		if meant := entry.Meant(); meant != entry.Value {
 			return fmt.Errorf("the game would not understand line %d; write %s=%s with no quotes, spaces or comment", entry.Line, entry.Key, meant)
+		}
+		if wanted := entry.Wanted(cmp.Or(former[entry.Key]...)); wanted != "" {
+			return fmt.Errorf("the game would not understand line %d; %s must be %s", entry.Line, entry.Key, wanted)
 		}
 	}
 	return nil

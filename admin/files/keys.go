@@ -123,6 +123,8 @@ func (r revision) checkKeys(name string) error {
 		case len(after[key]) == 0:
 			return refuse("this would remove %s from %s, which can give code execution or operator rights. "+
 				"Keep that line, or change single settings with fs_edit", key, name)
+		case rules.tightening[key] != "":
+			return refuse("%s in %s may only be set to %s, since it guards who may join or what runs%s", key, name, rules.tightening[key], needsUnsafe)
 		case len(before[key]) == 0 && suggest.Hint(key, rules.open) != "":
 			return refuse("%s is not an everyday setting of %s, so it needs unsafeWrites%s", key, name, suggest.Hint(key, rules.open))
 		}

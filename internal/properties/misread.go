@@ -17,12 +17,42 @@ func (e Entry) Meant() string {
 	bare, _, _ := strings.Cut(e.Value, " #")
 	bare = unquote(bare)
 	_, err := strconv.Atoi(bare)
-	isText := affix.HasSuffix(e.Key, "motd", "name", "seed", "password", "secret", "prompt")
-	isWord := slices.Contains([]string{"server-ip", "gamemode", "difficulty"}, e.Key)
-	if isWord || !isText && (err == nil || isBool(bare)) {
+	if e.Key == "server-ip" || choices(e.Key) != nil || !e.isText() && (err == nil || isBool(bare)) {
 		return bare
 	}
 	return e.Value
+}
+
+func (e Entry) isText() bool {
+	return affix.HasSuffix(e.Key, "motd", "name", "seed", "password", "secret", "prompt")
+}
+
+// choices returns the words that the game takes for a key, in lower case only, beside their numbers.
+func choices(key string) []string {
+	switch key {
+	case "difficulty":
+		return []string{"peaceful", "easy", "normal", "hard"}
+	case "gamemode":
+		return []string{"survival", "creative", "adventure", "spectator"}
+	}
+	return nil
+}
+
+// Wanted says what the value must be, if the game would silently drop it, and is otherwise "".
+// former, the key's value before, tells its kind: the game writes every key, in a form that it reads.
+func (e Entry) Wanted(former string) string {
+	_, notNumber := strconv.Atoi(e.Value)
+	_, wasNotNumber := strconv.Atoi(former)
+	switch words := choices(e.Key); {
+	case e.isText(), slices.Contains(words, e.Value):
+	case words != nil && notNumber != nil:
+		return "one of " + strings.Join(words, ", ")
+	case isBool(former) && !isBool(e.Value):
+		return "true or false"
+	case wasNotNumber == nil && notNumber != nil:
+		return "a whole number"
+	}
+	return ""
 }
 
 func isBool(value string) bool {
@@ -45,6 +75,8 @@ func Misreadings(dir string) (faults []string) {
 			// The game takes it for false, however it is written.
 		case meant != entry.Value:
 			faults = append(faults, file.badValue(entry.Key, "").Error())
+		case entry.Value != "" && entry.Wanted("") != "":
+			faults = append(faults, file.badValue(entry.Key, entry.Wanted("")).Error())
 		case entry.Key == "online-mode" || entry.Key == "white-list":
 			if _, err := file.Bool(entry.Key, false); err != nil {
 				faults = append(faults, err.Error()+"; the game takes it for false")

@@ -86,6 +86,9 @@ func (f File) Word(key, fallback string) string {
 	return cmp.Or(unquote(f.entries[key].Value), fallback)
 }
 
+// Empty reports whether there is no file, or no key in it.
+func (f File) Empty() bool { return len(f.entries) == 0 }
+
 func unquote(value string) string {
 	value = strings.TrimSpace(value)
 	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {

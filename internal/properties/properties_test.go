@@ -141,3 +141,12 @@ func FuzzScan(f *testing.F) {
 		}
 	})
 }
+
+func TestAModeInCapitalsIsNamed(t *testing.T) {
+	dir := t.TempDir()
+	testkit.WriteFiles(t, dir, map[string]string{"server.properties": "gamemode=1\ndifficulty=Hard\n"})
+	const want = `server.properties line 2: difficulty must be one of peaceful, easy, normal, hard, not "Hard"`
+	if faults := strings.Join(properties.Misreadings(dir), "\n"); faults != want {
+		t.Errorf("got %q", faults)
+	}
+}
