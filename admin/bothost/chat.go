@@ -47,7 +47,7 @@ func (h *Host) Say(ctx context.Context, name, text string) error {
 // tellraw keeps the server's reply out of its error, since a reply can quote the message.
 func (h *Host) tellraw(ctx context.Context, audience string, message proto.Text) error {
 	reply, err := h.config.Server.Run(ctx, "tellraw "+audience+" "+message.JSON(), console.Options{Background: true, Timeout: commandTimeout})
-	if text := reply.Text(); err == nil && (strings.Contains(text, "<--[HERE]") || strings.Contains(text, "No player was found")) {
+	if text := reply.Text(); err == nil && (strings.Contains(text, console.SyntaxMark) || strings.Contains(text, "No player was found")) {
 		return errors.New("tellraw was refused")
 	}
 	return err

@@ -83,5 +83,5 @@ func (r Rules) notListed(refused step, whitelist []entry) error {
 	if len(whitelist) == 0 {
 		return errors.New(reason + ", which is empty")
 	}
-	return fmt.Errorf("%s. Allowed: %s", reason, strings.Join(r.Whitelist, ", "))
+	return fmt.Errorf("%s. Allowed: %s. The server's owner can type any other in the console, or allow it in config.yml", reason, strings.Join(r.Whitelist, ", "))
 }

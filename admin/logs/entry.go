@@ -36,7 +36,7 @@ func continuesEntry(record logline.Record) bool {
 	if isTraceLine(message) {
 		return true
 	}
-	return strings.HasSuffix(message, "<--[HERE]") && record.Speech() == ""
+	return strings.HasSuffix(message, console.SyntaxMark) && record.Speech() == ""
 }
 
 func isTraceLine(text string) bool {

@@ -96,7 +96,7 @@ func (d *Directory) askPath(ctx context.Context, target, field string, unless []
 }
 
 func isSyntaxError(line string) bool {
-	return strings.HasSuffix(line, "<--[HERE]") || strings.HasPrefix(line, "Unknown command") || console.IsMarkerPreamble(line)
+	return strings.HasSuffix(line, console.SyntaxMark) || strings.HasPrefix(line, "Unknown command") || console.IsMarkerPreamble(line)
 }
 
 func parseData(lines []string) (nbt.Tag, error) {

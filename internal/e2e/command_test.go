@@ -20,6 +20,8 @@ func TestCommandGuard(t *testing.T) {
 	owner.call("server_command", run("fill 2 70 2 3 70 3 dirt"), "filled 4 block")
 	owner.call("server_command", run("execute if block 1 70 1 stone"), "Test passed")
 	owner.call("server_command", run("time set day"), "Set ")
+	owner.fails("server_command", run("time set dya"), "<--[HERE]", "did not run")
+	owner.call("server_command", run("say not dya<--[HERE]"), "not dya")
 	owner.call("server_command", run("give Nobody diamond"), "No player was found")
 
 	for command, reason := range map[string]string{

@@ -57,7 +57,7 @@ func (a Admin) Send(ctx context.Context, call *tool.Call, command string, waitFo
 	if err != nil {
 		return tool.Result{}, err
 	}
-	return replyResult(call, reply, options)
+	return replyResult(call, command, reply, options)
 }
 
 const declaredTimeout = 30 * time.Second

@@ -40,13 +40,13 @@ func commandTools(server console.Runner) tool.Set {
 			if err != nil {
 				return tool.Result{}, err
 			}
-			return replyResult(call, reply, options)
+			return replyResult(call, command, reply, options)
 		}),
 	}}
 }
 
 // replyResult words a console reply. It never passes silence off as success.
-func replyResult(call *tool.Call, reply console.Reply, options console.Options) (tool.Result, error) {
+func replyResult(call *tool.Call, command string, reply console.Reply, options console.Options) (tool.Result, error) {
 	var parts []string
 	if len(reply.Lines) > 0 {
 		parts = append(parts, tool.Quote(call.Profile.Logs.Mask(reply.Text())))
@@ -58,6 +58,9 @@ func replyResult(call *tool.Call, reply console.Reply, options console.Options) 
 		parts = append(parts, "The reply was cut short; server_logs has the rest.")
 	}
 	switch {
+	case !reply.Late && strings.HasSuffix(reply.Text(), console.SyntaxMark) && !strings.Contains(command, console.SyntaxMark):
+		parts = append(parts, `The server did not understand the command, so it did not run. "help NAME" gives a command's syntax on this release.`)
+		return tool.Result{}, errors.New(strings.Join(parts, "\n"))
 	case options.WaitFor != nil && !reply.Matched:
 		parts = append(parts, fmt.Sprintf("The command was sent, but no line matched waitFor within %s. Check server_logs before sending it again.", options.Timeout))
 		return tool.Result{}, errors.New(strings.Join(parts, "\n"))

@@ -20,6 +20,8 @@ const (
 	DefaultTimeout = 30 * time.Second
 	// MaxReplyBytes is the most text that one Reply keeps.
 	MaxReplyBytes = 1 << 20
+	// SyntaxMark ends the game's echo of a command that it could not parse.
+	SyntaxMark = "<--[HERE]"
 )
 
 var (

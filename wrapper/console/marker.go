@@ -40,7 +40,7 @@ func IsMarker(message string) bool {
 	case "Unknown scoreboard objective '":
 		return after == "'"
 	case markerCommand:
-		return after == "<--[HERE]"
+		return after == SyntaxMark
 	}
 	return false
 }

@@ -206,7 +206,7 @@ func (o *Output) takeMarker(record logline.Record) bool {
 	if !exact && o.traits.ExactMarkers {
 		return true // A broken echo, or a plugin that logs commands; the answer is still to come.
 	}
-	if strings.HasSuffix(record.Message, "<--[HERE]") {
+	if strings.HasSuffix(record.Message, SyntaxMark) {
 		o.held = ""
 	}
 	o.traits.Markers, o.traits.ExactMarkers = true, exact
