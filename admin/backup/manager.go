@@ -129,7 +129,7 @@ func (m *Manager) begin(what string, work func(context.Context, *Job, Config) (s
 		return nil, fmt.Errorf("a %s is already under way (%s); backup_list shows when it has ended", m.latest.what, m.latest.Progress())
 	}
 	ctx, cancel := context.WithCancelCause(context.Background())
-	job, config := &Job{what: what, cancel: cancel, done: make(chan struct{}), progress: Progress{phase: phase{name: "starting"}}}, m.config
+	job, config := &Job{what: what, cancel: cancel, done: make(chan struct{}), progress: Progress{phase: phase{name: "preparing"}}}, m.config
 	m.latest = job
 	safe.Go(what, func() {
 		defer close(job.done)

@@ -86,6 +86,9 @@ func softwareIn(ctx context.Context, log logs.Log) (software Software) {
 		case logline.Flavour:
 			software.Flavour, software.Build = strings.Clone(event.Name), strings.Clone(event.Text)
 		}
+		if strings.HasPrefix(record.Message, "This is mcsteward's sandbox") {
+			software.Flavour = "mcsteward's practice server (not Minecraft)"
+		}
 		entries++
 		return event.Kind != logline.Done && event.Kind != logline.Login && entries < mostEntries
 	})

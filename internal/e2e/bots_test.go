@@ -71,6 +71,7 @@ func TestDemoBotWalksDigsAndPlaces(t *testing.T) {
 	s := start(t, serverFolder(t, "", demoWorld), "demo")
 	s.await("Steward joined the game")
 	owner := s.as("owner")
+	owner.call("server_status", nil, "practice server (not Minecraft)")
 	confirm := func(pos cube.Pos, block string) {
 		t.Helper()
 		owner.call("server_command", args{"command": fmt.Sprintf("execute if block %d %d %d %s", pos.X, pos.Y, pos.Z, block)}, "Test passed")
