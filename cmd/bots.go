@@ -19,7 +19,7 @@ import (
 
 // gameDataFlags adds the flags that say where data for a release without embedded tables comes from.
 func gameDataFlags(command *cobra.Command, source *reports.Config) {
-	command.Flags().StringVar(&source.Jar, "jar", "", "the server's jar, for a release newer than the built-in game data")
+	command.Flags().StringVar(&source.Jar, "jar", "", "where bots get the data of a release newer than the built-in ones; it starts no server")
 	command.Flags().StringVar(&source.Reports, "reports", "", "the output of that jar's data generator, in place of --jar")
 	command.MarkFlagsMutuallyExclusive("jar", "reports")
 }

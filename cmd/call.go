@@ -59,6 +59,9 @@ func callCommand() *cobra.Command {
 		}
 		return errors.Join(err, saveImages(command, result.Images, *image))
 	}
+	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w; a tool's arguments are key=value, with no dashes", err)
+	})
 	generalHelp := command.HelpFunc()
 	command.SetHelpFunc(func(command *cobra.Command, words []string) {
 		if name := command.Flags().Arg(0); name == "" || !describeTool(command, flags, name) {
@@ -80,6 +83,9 @@ func describeTool(command *cobra.Command, flags *endpointFlags, name string) boo
 	fmt.Fprintf(table, "%s: %s\n", listed.Name, listed.Description)
 	for _, key := range slices.Sorted(maps.Keys(listed.Arguments)) {
 		argument := listed.Arguments[key]
+		if key == "page" && argument.Description == "" {
+			continue // An answer that has more pages says so.
+		}
 		kind := cmp.Or(string(argument.Enum), string(argument.Type))
 		if slices.Contains(listed.Required, key) {
 			kind += ", required"
@@ -109,7 +115,8 @@ func callArguments(ctx context.Context, link *remote.Link, toolName string, word
 	for _, word := range words {
 		key, value, paired := strings.Cut(word, "=")
 		if !paired || args[key] != nil {
-			return nil, fmt.Errorf("each argument is key=value, once, but one is %.60q; put a value with spaces in quotes", word)
+			return nil, fmt.Errorf("each argument is key=value, once, but one is %.60q; put a value with spaces in quotes. "+
+				"To see the keys: mcsteward call %s --help", word, toolName)
 		}
 		args[key], _ = json.Marshal(value) // Strings always marshal.
 		if !json.Valid([]byte(value)) {

@@ -15,6 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/certs"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
 	"github.com/mcsteward/mcsteward/internal/config"
+	"github.com/mcsteward/mcsteward/internal/control"
 	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/mcp/clients"
 	"github.com/mcsteward/mcsteward/mcp/remote"
@@ -159,4 +160,12 @@ func lastingExecutable(dir string) (string, error) {
 	}
 	kept := filepath.Join(config.StateDir(dir), filepath.Base(self))
 	return kept, atomicfile.Write(kept, program, 0o700)
+}
+
+// localURL prefers what the running instance says, which knows a port chosen by the system.
+func localURL(settings *config.Config) string {
+	if url, err := control.Ask(config.StateDir(settings.Dir), "url"); err == nil && url != "" {
+		return url
+	}
+	return settings.LocalURL(settings.Port)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/botkit"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/internal/sandbox"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper/launch"
@@ -35,6 +36,11 @@ func demoCommand(extra tool.Set) *cobra.Command {
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if !command.Flags().Changed("dir") && !suitsDemo(*dir) {
 			*dir = demoFolder
+		}
+		if *release != "" {
+			if _, err := gamedata.ByVersion(*release); err != nil {
+				return needsOwner{err}
+			}
 		}
 		if err := sandbox.CheckFolder(*dir); err != nil {
 			return needsOwner{err}

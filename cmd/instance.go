@@ -115,7 +115,7 @@ func (in *instance) openTools(extra tool.Set) error {
 		Probes: mcp.Probes{Ready: in.ready, Gauges: func() []mcp.Gauge { return append(in.gauges(), botGauges(in.fleet)...) }},
 	})
 	if _, busy := errors.AsType[*net.OpError](err); busy {
-		return err // The port or the address may be free in a moment.
+		return fmt.Errorf("%w\nThe settings are in %s", err, config.Path(in.dir)) // The port or the address may be free in a moment.
 	} else if err != nil {
 		return needsOwner{err}
 	}

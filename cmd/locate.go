@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -48,19 +49,19 @@ func (f *endpointFlags) locate() (remote.Target, error) {
 			return target, err
 		}
 	}
-	target.URL = localURL(settings)
+	// Whatever else may listen at the configured port gets no token.
+	switch target.URL, err = control.Ask(config.StateDir(settings.Dir), "url"); {
+	case errors.Is(err, control.ErrNotRunning):
+		return target, remote.Down(err.Error())
+	case err != nil:
+		return target, err
+	case target.URL == "":
+		return target, remote.Down(`mcsteward is running, but its endpoint is not listening; "mcsteward status" says why`)
+	}
 	if settings.SSL.Enabled && f.ca == "" {
 		target.CA = caPath(settings)
 	}
 	return target, nil
-}
-
-// localURL prefers what the running instance says, which knows a port chosen by the system.
-func localURL(settings *config.Config) string {
-	if url, err := control.Ask(config.StateDir(settings.Dir), "url"); err == nil && url != "" {
-		return url
-	}
-	return settings.LocalURL(settings.Port)
 }
 
 func caPath(settings *config.Config) string {
@@ -70,7 +71,7 @@ func caPath(settings *config.Config) string {
 // instanceDir returns the absolute folder of an instance that has run. Beside
 // a demo's folder, with no instance of its own, it is that demo's.
 func instanceDir(dir string) (string, error) {
-	if demo := filepath.Join(dir, demoFolder); !exists(config.StateDir(dir)) && exists(config.StateDir(demo)) {
+	if demo := filepath.Join(dir, demoFolder); !hasSettings(dir) && hasSettings(demo) {
 		dir = demo
 	}
 	return filepath.Abs(dir)
@@ -84,7 +85,8 @@ func loadConfig(dir string) (*config.Config, error) {
 	return config.Load(dir)
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+// hasSettings is also true of a folder whose settings are closed to this user.
+func hasSettings(dir string) bool {
+	_, err := os.Lstat(config.Path(dir))
+	return err == nil || errors.Is(err, fs.ErrPermission)
 }

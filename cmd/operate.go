@@ -8,13 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcsteward/mcsteward/certs"
 	"github.com/mcsteward/mcsteward/internal/config"
 	"github.com/mcsteward/mcsteward/internal/control"
 	"github.com/mcsteward/mcsteward/internal/gateway"
-	"github.com/mcsteward/mcsteward/internal/properties"
-	"github.com/mcsteward/mcsteward/mcp/catalog"
-	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
 // askCommand makes a command that passes its own name to the running instance.
@@ -31,32 +27,6 @@ func askCommand(name, short string) *cobra.Command {
 			fmt.Fprintln(command.OutOrStdout(), answer)
 		}
 		return err
-	}
-	return command
-}
-
-func checkCommand(extra tool.Set) *cobra.Command {
-	command := &cobra.Command{Use: "check", Short: "Validate the configuration, changing nothing", Args: cobra.NoArgs}
-	dir := dirFlag(command)
-	command.RunE = func(command *cobra.Command, _ []string) error {
-		settings, err := loadConfig(*dir)
-		if err != nil {
-			return err
-		}
-		if _, err := settings.Grants(tool.Join(catalog.Listing(), extra)); err != nil {
-			return err
-		}
-		if files := settings.Certificates(); settings.SSL.Enabled && files.CertFile != "" {
-			if err := certs.CheckFiles(files.CertFile, files.KeyFile); err != nil {
-				return err
-			}
-		}
-		fmt.Fprintf(command.OutOrStdout(), "The configuration is valid.\nEndpoint: %s\nProfiles: %s\n",
-			settings.LocalURL(settings.Port), gateway.DescribeProfiles(settings))
-		for _, fault := range properties.Misreadings(settings.Dir) {
-			fmt.Fprintln(command.OutOrStdout(), "Warning:", fault)
-		}
-		return nil
 	}
 	return command
 }

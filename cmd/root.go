@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -44,13 +45,33 @@ func Main(extraTools ...tool.Tool) {
 		consoleCommand(), askCommand("status", "Show the running server and endpoint"),
 		askCommand("reload", "Apply config.yml to the running instance"), checkCommand(extra), tokenCommand(), serviceCommand())
 	root.AddCommand(scriptEngineCommand())
-	if err := root.Execute(); err != nil {
-		fmt.Fprintln(os.Stderr, "mcsteward:", err)
+	if failed, err := root.ExecuteC(); err != nil {
+		fmt.Fprintln(os.Stderr, "mcsteward:", strings.TrimSpace(err.Error()))
+		if failed == root && len(os.Args) > 1 {
+			fmt.Fprintln(os.Stderr, insteadOf(os.Args[1]))
+		}
 		if _, hopeless := errors.AsType[needsOwner](err); hopeless {
 			os.Exit(exitNeedsOwner)
 		}
 		os.Exit(1)
 	}
+}
+
+// insteadOf says how to do what someone wanted who typed a command that there is not.
+func insteadOf(guess string) string {
+	switch guess {
+	case "start":
+		return "To start mcsteward and its server: mcsteward run\nIf mcsteward is running already: mcsteward call server_control action=start"
+	case "stop", "restart", "kill":
+		return "To " + guess + " the game server: mcsteward call server_control action=" + guess + "\nCtrl-C or SIGTERM saves, and ends mcsteward too."
+	case "log", "logs":
+		return "To read the log: mcsteward call server_logs\nTo follow it: mcsteward console"
+	case "backup", "backups", "restore":
+		return "Backups are tools: mcsteward call backup_create, backup_list or backup_restore"
+	case "version":
+		return "To see the version: mcsteward --version"
+	}
+	return "mcsteward --help lists the commands, and mcsteward call the tools."
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -43,6 +44,7 @@ func runCommand(extra tool.Set) *cobra.Command {
 		if len(args) > 0 && command.ArgsLenAtDash() != 0 {
 			return errors.New("put -- before the server's command, and name the folder with --dir")
 		}
+		_, absent := os.Stat(*dir)
 		in, err := openInstance(*dir)
 		if err != nil {
 			return err
@@ -52,7 +54,13 @@ func runCommand(extra tool.Set) *cobra.Command {
 			return needsOwner{err}
 		}
 		if err := in.prepare(in.completeSetup(setup, args)); err != nil {
+			if in.firstRun && in.completeSetup(setup, args).Needed() {
+				in.leaveNoTrace(absent != nil)
+			}
 			return err
+		}
+		for _, doubt := range doubts(in.settings.Load(), in.completeSetup(setup, args).Launch) {
+			slog.Warn(doubt)
 		}
 		find := func(ctx context.Context) (launch.Command, error) { return in.completeSetup(setup, args).Command(ctx) }
 		in.gameData = gameData
@@ -63,6 +71,17 @@ func runCommand(extra tool.Set) *cobra.Command {
 		return in.supervise(extra, find, func() {})
 	}
 	return command
+}
+
+// leaveNoTrace takes back a first run in a folder that has no server, which would
+// otherwise pass for an instance's. It removes no folder that holds anything else.
+func (in *instance) leaveNoTrace(madeFolder bool) {
+	state := config.StateDir(in.dir)
+	_ = os.Remove(config.Path(in.dir)) // What cannot be removed does little harm.
+	_ = os.Remove(filepath.Join(state, wrapper.LockFile))
+	if os.Remove(state) == nil && madeFolder {
+		_ = os.Remove(in.dir)
+	}
 }
 
 // bindVariable gives a new config.yml its bindAddress. In a container, loopback is out of everyone's reach.

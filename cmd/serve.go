@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -14,6 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/systemd"
 	"github.com/mcsteward/mcsteward/wrapper"
+	"github.com/mcsteward/mcsteward/wrapper/console"
 	"github.com/mcsteward/mcsteward/wrapper/terminal"
 )
 
@@ -23,7 +25,7 @@ func (in *instance) serve(begin func()) error {
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
 	signal.Notify(hangups, syscall.SIGHUP)
 
-	consoles := terminal.Console{Feed: in.feed, Send: in.server.Send, Own: in.answerConsole}
+	consoles := terminal.Console{Feed: in.feed, Send: in.sendTyped, Own: in.answerConsole}
 	stopControl, err := control.Listen(config.StateDir(in.dir), control.Handler{
 		Command: func(line string) (string, error) { return in.command(line, true) },
 		Console: consoles.Serve,
@@ -84,6 +86,14 @@ func (in *instance) shutDown(interrupts <-chan os.Signal) {
 	}
 }
 
+func (in *instance) sendTyped(line string) error {
+	err := in.server.Send(line)
+	if errors.Is(err, console.ErrNotRunning) && in.admin.Supervisor != nil {
+		return fmt.Errorf(`%w. "mcp server start" starts it`, err)
+	}
+	return err
+}
+
 func (in *instance) answerConsole(words []string, private bool) string {
 	answer, err := in.command(strings.Join(words, " "), private)
 	if err != nil {
@@ -95,13 +105,16 @@ func (in *instance) answerConsole(words []string, private bool) string {
 // command runs what follows "mcp" on a console line.
 func (in *instance) command(line string, private bool) (answer string, err error) {
 	err = safe.Call("mcp "+strings.SplitN(line, " ", 2)[0], func() (err error) {
-		if action, asked := strings.CutPrefix(line, "server "); asked && in.admin.Supervisor != nil {
+		switch verb, action, _ := strings.Cut(strings.ToLower(line), " "); {
+		case verb != "server":
+			answer, err = in.gateway.Command(line, private)
+		case in.admin.Supervisor == nil:
+			err = errors.New("mcsteward is attached to a server that something else runs; start and stop it there")
+		default:
 			// The console shows the rest, and must be free to take a "kill".
 			ctx, cancel := context.WithTimeout(in.ctx, time.Second)
 			defer cancel()
 			answer, err = in.admin.Supervisor.Control(ctx, wrapper.Action(action), func(wrapper.Status) {})
-		} else {
-			answer, err = in.gateway.Command(line, private)
 		}
 		return err
 	})

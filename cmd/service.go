@@ -23,6 +23,8 @@ import (
 
 func serviceCommand() *cobra.Command {
 	command := &cobra.Command{Use: "service", Short: "Run under systemd", Args: cobra.NoArgs}
+	// Without this, a mistyped "install" would print the help and succeed.
+	command.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
 	command.AddCommand(serviceInstallCommand())
 	return command
 }

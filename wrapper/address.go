@@ -8,7 +8,8 @@ import (
 	"github.com/mcsteward/mcsteward/internal/properties"
 )
 
-const defaultGamePort = 25565
+// DefaultPort is the game's, where server.properties names none.
+const DefaultPort = 25565
 
 // GameAddress returns the host and port at which a client on this machine joins.
 // What the server logged outranks server.properties, which a flag can override.
@@ -37,7 +38,7 @@ func ConfiguredAddress(dir, host string) (string, error) {
 	if host == "" {
 		host = settings.Word("server-ip", "")
 	}
-	port, err := settings.Port("server-port", defaultGamePort)
+	port, err := settings.Port("server-port", DefaultPort)
 	return LocalAddress(host, port), err
 }
 

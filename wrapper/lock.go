@@ -11,6 +11,9 @@ import (
 	"github.com/mcsteward/mcsteward/internal/properties"
 )
 
+// LockFile is the file in the state folder that LockFolder locks.
+const LockFile = "lock"
+
 // ErrFolderInUse means that another mcsteward holds the folder's lock.
 var ErrFolderInUse = errors.New(`another mcsteward is already running in this folder; "mcsteward console" joins it`)
 
@@ -20,7 +23,7 @@ func LockFolder(stateDir string) (release func(), err error) {
 	if err := os.MkdirAll(stateDir, 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(stateDir, "lock"))
+	lock := flock.New(filepath.Join(stateDir, LockFile))
 	switch locked, err := lock.TryLock(); {
 	case err != nil:
 		return nil, fmt.Errorf("locking the folder: %w", err)

@@ -106,7 +106,7 @@ func Dial(stateDir, request string) (*net.UnixConn, error) {
 	if errors.Is(err, fs.ErrPermission) {
 		return nil, fmt.Errorf("only the owner of %s can reach this instance; try sudo -u OWNER: %w", stateDir, fs.ErrPermission)
 	} else if err != nil {
-		return nil, fmt.Errorf("%w in %s; start one, or name the server's folder with --dir", ErrNotRunning, filepath.Dir(stateDir))
+		return nil, fmt.Errorf("%w in %s; start one with mcsteward run, or name the server's folder with --dir", ErrNotRunning, filepath.Dir(stateDir))
 	}
 	if _, err := fmt.Fprintln(conn, request); err != nil {
 		return nil, errors.Join(err, conn.Close())

@@ -32,6 +32,8 @@ func TestAttachServesAdminToolsAndLeavesTheServerAlone(t *testing.T) {
 	owner.call("players_list", nil, "Alex")
 	owner.call("server_logs", nil, "Long ago")
 	owner.fails("server_control", args{"action": "stop"})
+	s.typeLine("mcp server restart")
+	s.await("start and stop it there")
 	s.typeLine("weather clear")
 	s.await("Ran weather clear")
 

@@ -121,10 +121,14 @@ func TestConsoleLinesMoveAndStopTheListener(t *testing.T) {
 	s.typeLine("mcp stop")
 	s.await("not listening")
 	testkit.Contains(t, s.callWithToken(tokenOf("owner"), "fs_list").stderr, "cannot reach")
+	testkit.Contains(t, finish(t, command(t, s.dir, "call", "fs_list")).stderr, "endpoint is not listening")
 	s.typeLine("mcp start")
 	testkit.Eventually(t, "the listener", func() bool { return s.callWithToken(tokenOf("owner"), "fs_list").code == 0 })
 	s.typeLine("mcp")
 	s.await("mcp remote on")
+	s.as("owner").call("server_control", args{"action": "stop"})
+	s.typeLine("start")
+	s.await(`Not sent: .*"mcp server start" starts it`)
 	testkit.Lacks(t, testkit.ReadFile(t, s.dir, "logs/latest.log"), "mcp ")
 }
 
@@ -194,7 +198,7 @@ func TestBridgeOutlivesTheEndpoint(t *testing.T) {
 	c.call("server_command", args{"command": "list"}, "There are 0")
 
 	s.stop()
-	testkit.Eventually(t, "an explanation", func() bool { return strings.Contains(complaints.String(), "is mcsteward running") })
+	testkit.Eventually(t, "an explanation", func() bool { return strings.Contains(complaints.String(), "no instance is running") })
 	startSandbox(t, s.dir)
 	c.call("server_command", args{"command": "list"}, "There are 0")
 	testkit.Receive(t, "word that the list may have changed", updates)

@@ -92,10 +92,11 @@ func TestAdoptingAServer(t *testing.T) {
 func TestBindVariableShapesOnlyANewConfiguration(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
+	testkit.WriteFiles(t, dir, map[string]string{"start.sh": "screen -S mc java -jar paper.jar nogui\n"})
 	for _, address := range []string{"127.0.0.2", "127.0.0.3"} {
 		cmd := command(t, dir, "run")
 		cmd.Env = append(cmd.Env, "MCSTEWARD_FIRST_BIND_ADDRESS="+address)
-		testkit.Contains(t, finish(t, cmd).stderr, "--accept-eula")
+		testkit.Contains(t, finish(t, cmd).stderr, "start.sh")
 		testkit.Contains(t, succeed(t, command(t, dir, "check")), "https://127.0.0.2:")
 	}
 }

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -127,7 +128,7 @@ func DescribeProfiles(settings *config.Config) string {
 			names[i] += " (no token)"
 		}
 	}
-	return strings.Join(names, ", ")
+	return cmp.Or(strings.Join(names, ", "), "none, so nothing listens")
 }
 
 // Guide says where the endpoint is and how to connect to it. It holds no token.

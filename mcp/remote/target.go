@@ -72,6 +72,9 @@ type UnreachableError struct {
 	Down bool
 }
 
+// Down returns the error for an endpoint that is known not to be listening.
+func Down(reason string) error { return &UnreachableError{Down: true, reason: reason} }
+
 func (e *UnreachableError) Error() string { return e.reason }
 
 type tokenSender struct {
@@ -125,7 +128,7 @@ func explain(host string, err error) error {
 		return &UnreachableError{reason: host + " does not speak TLS; check the port, or use http:// if ssl.enabled is false"}
 	}
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" && !errors.Is(err, context.Canceled) {
-		return &UnreachableError{Down: true, reason: fmt.Sprintf("cannot reach %s (%v); is mcsteward running, and listening at that address?", host, failed.Err)}
+		return Down(fmt.Sprintf("cannot reach %s (%v); is mcsteward running, and listening at that address?", host, failed.Err))
 	}
 	return err
 }

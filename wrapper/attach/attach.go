@@ -175,6 +175,9 @@ func (s *Server) credentials() (address, password string, err error) {
 	enabled, _ := settings.Bool("enable-rcon", false) // The game takes any other word for false too.
 	password = cmp.Or(s.config.Password, settings.String("rcon.password", ""))
 	if password == "" || !enabled && s.config.Address == "" && s.config.Password == "" {
+		if readErr == nil && settings.Empty() {
+			readErr = fmt.Errorf("%s has no server.properties; name the server's folder with --dir", s.config.Dir)
+		}
 		return "", "", cmp.Or(readErr, errors.New("RCON is off; set enable-rcon=true and rcon.password in server.properties, and restart the server"))
 	}
 	if _, _, err := net.SplitHostPort(s.config.Address); err == nil {

@@ -39,6 +39,28 @@ func (o Options) Validate() error {
 	return err
 }
 
+// CheckFiles reports a Java or a jar that is named but cannot be used.
+func (o Options) CheckFiles(ctx context.Context, dir string) (err error) {
+	if o.Java != "" {
+		_, err = chosenJava(ctx, 0, o.Java)
+	}
+	if err == nil && o.Jar != "" && len(o.Command) == 0 {
+		_, err = readJar(dir, o.Jar)
+	}
+	return err
+}
+
+// OwnFlags names the command or start script that Memory and JVMFlags do not reach, if one would be run.
+func (o Options) OwnFlags(dir string) string {
+	if len(o.Command) > 0 {
+		return "the server's command"
+	}
+	if script, ok := findScript(dir); ok && o.Jar == "" {
+		return script.name
+	}
+	return ""
+}
+
 // Find returns the command that starts the server in dir. It prefers the owner's
 // start script, which holds their flags, to the bare jar. Its errors include
 // ErrNoServer, *NoJavaError and *ScriptError.
