@@ -211,3 +211,26 @@ func TestObtainFetchesItsThingsAfterADeathAndGoesOn(t *testing.T) {
 		r.Fails("obtain", `{"item":"shield"}`, "the bot died")
 	})
 }
+
+func TestCollectingDigsItsWayOutOfAWideCave(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		for y := range 3 { // A fill has at most 32,768 blocks.
+			r.Command("fill %v %v stone", r.At(-50, 3*y, -50), r.At(50, 3*y+2, 50))
+		}
+		r.Command("fill %v %v stone", r.At(-50, 9, -50), r.At(50, 11, 50))
+		r.Command("fill %v %v air", r.At(-48, 0, -48), r.At(48, 1, 48))
+		r.Command("setblock %v coal_ore", r.At(5, 0, 0))
+		top := r.At(0, 12, 0)
+		r.Command("tp Steward %v", top)
+		stockUp(r, "diamond_pickaxe")
+		fallen := false
+		r.EachTick(func() {
+			if !fallen && r.Player().Count("cobblestone") > 0 {
+				fallen = true
+				r.Server.Command(fmt.Sprintf("tp Steward %d %d %d", r.Origin.X+20, r.Origin.Y, r.Origin.Z))
+			}
+		})
+		r.Call("collect", `{"item":"coal"}`)
+		r.Call("move_to_position", bottest.XYZ(top, `"range":3`))
+	})
+}

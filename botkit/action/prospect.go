@@ -232,24 +232,37 @@ func (p *prospect) tunnelTo(goal path.Goal, enough func() bool) error {
 }
 
 // climbOut digs back to where the job began if no walk leads there, so that the
-// bot is not left in a pit of its own making. It spends none of what it came for.
+// bot is not left in a pit or a cave. If it can, it spends none of what it came for.
 func (p *prospect) climbOut(keep ...gamedata.ItemID) error {
 	goal, view, from := path.Within{Point: p.home, Distance: homeRange}, p.World, p.Body.Pos
 	var way path.Path
 	err := p.Compute(func(ctx context.Context) {
-		way, _ = path.Find(ctx, view, from, goal, path.Options{Budget: tunnelBudget}) // Compute reports the end of ctx.
+		way, _ = path.Find(ctx, view, from, goal, path.Options{}) // Compute reports the end of ctx.
 	})
-	// A search that runs out of budget has shown that the bot is free to roam.
-	if err != nil || way.Outcome != path.Unreachable || way.Visited >= tunnelBudget/4 {
+	if err != nil || !p.trapped(way) {
 		return err
 	}
 	p.Progress("digging a way back")
 	options := p.tunnelling()
 	options.Bridge = !slices.ContainsFunc(keep, func(item gamedata.ItemID) bool { return slices.Contains(fillers, p.Data.Item(item).Name) })
-	if err := travel(p.Actor, goal, options); Fatal(err) {
+	if err = travel(p.Actor, goal, options); err != nil && !Fatal(err) && !options.Bridge {
+		options.Bridge = true
+		err = travel(p.Actor, goal, options)
+	}
+	if Fatal(err) {
 		return err
 	}
 	return nil // The job is done all the same, and its report says where the bot is.
+}
+
+// trapped judges a plain walk home. Much room to roam is no proof of freedom, as a
+// cave has that too; it has to reach to about the height of home.
+func (p *prospect) trapped(way path.Path) bool {
+	const ledge = 8
+	if way.Outcome == path.Complete || way.Outcome == path.Partial && !p.World.Loaded(p.home.Pos()) {
+		return false
+	}
+	return way.Visited < tunnelBudget/4 || way.End().Y < p.home.Y-ledge
 }
 
 // approach goes to the handiest of some blocks.

@@ -13,6 +13,8 @@ const (
 	placePenalty = 30
 	// ledgeDrop is how far down a cliff the next ledge is placed, which is as far as an arm reaches.
 	ledgeDrop = 2
+	// oneWayPenalty is about what ten steps of a stair cost.
+	oneWayPenalty = 600
 )
 
 // earthworks adds the moves that dig or place blocks. The search sees the
@@ -148,6 +150,11 @@ func (m *mover) digTicks(pos cube.Pos) (int, bool) {
 		return 0, false
 	}
 	return m.options.DigTicks(m.view.Block(pos))
+}
+
+// isOneWay reports whether a move goes further down than a jump leads up, or takes away its own floor.
+func (m *mover) isOneWay(l *link) bool {
+	return m.from.feet-l.to.feet > jumpHeight || l.digs && l.move == Drop && l.to.x == m.from.x && l.to.z == m.from.z
 }
 
 // undoesOwnWork reports whether a move from a node ends on a block that the

@@ -43,6 +43,15 @@ func TestAMineCanBeLeftOnFoot(t *testing.T) {
 	w.arrives(at(-5, 0, 0))
 }
 
+func TestAWalkThatMayDigCutsStairsIntoAPit(t *testing.T) {
+	s := scene.Flat(t)
+	s.Fill(5, -3, -3, 11, -1, 3, "air")
+	w := newWalker(t, s, origin, path.Options{DigTicks: anyDig})
+	w.arrives(at(8, -3, 0))
+	w.options = path.Options{}
+	w.arrives(at(-9, 0, 0))
+}
+
 func TestAPillarIsDugDown(t *testing.T) {
 	s := scene.Flat(t)
 	s.Fill(0, 0, 0, 0, 9, 0, "dirt")

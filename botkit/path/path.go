@@ -80,7 +80,8 @@ type Options struct {
 	// DigTicks allows digging. It says how long a block takes, and false for
 	// one that must be left alone.
 	DigTicks func(gamedata.State) (ticks int, ok bool)
-	// Shafts allows digging straight down even where that leaves a pit.
+	// Shafts allows digging straight down even where that leaves a pit. Without
+	// it, a path that may dig goes far to stay one that can be walked back.
 	Shafts bool
 	// Blocks is how many blocks may be placed to bridge and to pillar up.
 	Blocks int
@@ -107,6 +108,9 @@ type Options struct {
 	Avoid []Failure
 	// Budget is the most places that the search may hold; 0 means DefaultBudget.
 	Budget int
+
+	// twoWay avoids the moves that cannot be walked back.
+	twoWay bool
 }
 
 // Failure is a move between two blocks. If they are the same, it stands for

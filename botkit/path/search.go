@@ -55,6 +55,7 @@ func Find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 		options.Budget = cmp.Or(options.Budget, flightBudget)
 	}
 	options.Budget = cmp.Or(options.Budget, DefaultBudget)
+	options.twoWay = options.DigTicks != nil && !options.Shafts
 	if options.changesBlocks() {
 		gentle := options
 		gentle.DigTicks, gentle.Blocks, gentle.Budget = nil, 0, min(options.Budget, gentleBudget)
@@ -185,6 +186,9 @@ func (s *search) expand(index int32) {
 			continue
 		}
 		ticks := sofar + l.ticks
+		if s.options.twoWay && s.isOneWay(l) {
+			ticks += oneWayPenalty
+		}
 		at, added := s.nodes.at(&l.to)
 		next := &s.nodes.all[at]
 		if !added && (next.closed || next.ticks <= ticks+0.01) {
