@@ -94,6 +94,21 @@ func TestSightOnlyWalkComesBackFromAHopelessSearch(t *testing.T) {
 	})
 }
 
+func TestSightOnlyWalkSoonGivesUpAPlaceUndergroundOrInTheAir(t *testing.T) {
+	bottest.Run(t, bottest.Config{Seed: 3}, func(t *testing.T, r *bottest.Rig) {
+		r.Profile.Bots.SightOnly = true
+		for why, goal := range map[string]cube.Pos{"underground": r.At(6, -20, 0), "in mid-air": r.At(6, 25, 0)} {
+			r.Command("tp Steward %v", r.Origin)
+			r.Step(20)
+			began := r.Server.Ticks()
+			r.Fails("move_to_position", bottest.XYZ(goal), "no path", why)
+			if took := r.Server.Ticks() - began; took > 15*20 {
+				t.Errorf("%s: the search took %d ticks", why, took)
+			}
+		}
+	})
+}
+
 func TestSightOnlyFindsItsWayIntoAndOutOfItsOwnMine(t *testing.T) {
 	if testing.Short() {
 		t.Skip("heavy on one core")

@@ -74,6 +74,8 @@ type walk struct {
 	nearestAt cube.Vec
 	// retraces keeps a sight-only walk from exploring.
 	retraces bool
+	// hopeless is what such a walk has seen that makes exploring pointless.
+	hopeless string
 }
 
 // errEnough ends a walk whose Until has come true.
@@ -129,33 +131,6 @@ func travel(a *Actor, goal path.Goal, options WalkOptions) error {
 	}
 }
 
-// giveUpLooking follows a search for a way that has failed. The bot takes a way
-// that it knows, however long, or else goes back to where it was nearest to the goal.
-func (w *walk) giveUpLooking(cause error) error {
-	if err := w.retrace(w.goal); !errors.Is(err, ErrNoPath) {
-		return err
-	}
-	nearest := path.Within{Point: w.nearestAt, Distance: 2}
-	if nearest.Reached(w.Body.Pos) {
-		return cause
-	}
-	w.options.Dig = false
-	if err := w.retrace(nearest); Fatal(err) {
-		return err
-	}
-	return fmt.Errorf("%w from %v that the bot could find by looking around", ErrNoPath, w.Body.Pos.Pos())
-}
-
-// retrace walks to a goal through places that the bot has seen or digs, and no others.
-func (w *walk) retrace(goal path.Goal) error {
-	again := *w
-	again.goal, again.retraces = goal, true
-	if err := again.run(); !errors.Is(err, errEnough) {
-		return err
-	}
-	return nil
-}
-
 // travelAnyhow lets a bot that may fly take off, or land, if that opens a way.
 func travelAnyhow(a *Actor, goal path.Goal, options WalkOptions) error {
 	err := travel(a, goal, options)
@@ -181,8 +156,8 @@ func (w *walk) run() error {
 		if gap := w.goal.Gap(w.Body.Pos).Len(); gap < nearest-2 {
 			nearest, setbacks, snags, w.nearestAt = gap, 0, 0, w.Body.Pos
 		}
-		if setbacks++; setbacks > maxSetbacks && w.SightOnly {
-			return fmt.Errorf("%w from %v that the bot can see", ErrNoPath, w.Body.Pos.Pos())
+		if setbacks++; w.SightOnly && w.hasLookedEnough(setbacks) {
+			return w.noPathInSight()
 		} else if setbacks > maxSetbacks {
 			return fmt.Errorf("%w at %v: every way that the bot tried closed or led nowhere", ErrStuck, w.Body.Pos.Pos())
 		}

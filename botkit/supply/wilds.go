@@ -134,7 +134,8 @@ func (w Wilds) indoors(pos cube.Pos) bool {
 	return false
 }
 
-func (w Wilds) isRock(pos cube.Pos) bool {
+// IsGround reports whether the block at pos is of a kind that the land is made of: soil, rock or ore.
+func (w Wilds) IsGround(pos cube.Pos) bool {
 	origin := w.at(pos)
 	return origin == ground || origin == ore
 }
@@ -145,7 +146,7 @@ func (w Wilds) inBulk(pos cube.Pos) bool {
 	for corner := range 8 {
 		base, whole := pos.Offset(-(corner&1), -(corner>>1&1), -(corner>>2)), true
 		for i := 0; i < 8 && whole; i++ {
-			whole = w.isRock(base.Offset(i&1, i>>1&1, i>>2))
+			whole = w.IsGround(base.Offset(i&1, i>>1&1, i>>2))
 		}
 		if whole {
 			return true
@@ -159,9 +160,9 @@ func (w Wilds) inWall(pos cube.Pos) bool {
 	for _, axes := range [...][3]cube.Face{{cube.East, cube.South, cube.Up}, {cube.South, cube.East, cube.Up}, {cube.Up, cube.East, cube.South}} {
 		through, along, across := axes[0], axes[1], axes[2]
 		thin := func(p cube.Pos) bool {
-			return !w.isRock(p.Side(through)) && !w.isRock(p.Side(through.Opposite())) && w.isRock(p)
+			return !w.IsGround(p.Side(through)) && !w.IsGround(p.Side(through.Opposite())) && w.IsGround(p)
 		}
-		if thin(pos) && w.isRock(pos.Side(along)) && w.isRock(pos.Side(along.Opposite())) &&
+		if thin(pos) && w.IsGround(pos.Side(along)) && w.IsGround(pos.Side(along.Opposite())) &&
 			(thin(pos.Side(across)) || thin(pos.Side(across.Opposite()))) {
 			return true
 		}

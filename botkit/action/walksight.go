@@ -1,0 +1,105 @@
+package action
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/supply"
+)
+
+const (
+	// glances is how many plans without headway a sight-only walk gives a goal that looks hopeless.
+	glances = 2
+	// outOfLevel is how far above or below the bot a goal must lie to look so.
+	outOfLevel = 3
+)
+
+// hasLookedEnough reports whether a sight-only walk should give up, after so many plans without headway.
+func (w *walk) hasLookedEnough(setbacks int) bool {
+	if w.hopeless == "" && !w.retraces {
+		w.hopeless = w.looksHopeless()
+	}
+	return setbacks > maxSetbacks || setbacks > glances && w.hopeless != "" && !w.retraces
+}
+
+// looksHopeless says why no look round a corner is likely to help, going only by
+// what the bot has had in sight, or returns "".
+func (w *walk) looksHopeless() string {
+	gap := w.goal.Gap(w.Body.Pos)
+	switch target := w.Body.Pos.Add(gap).Pos(); {
+	case w.fly || math.Abs(gap.Y) < outOfLevel:
+	case gap.Y < 0 && !w.options.Dig && w.looksBuried(target):
+		return "the place is underground"
+	case gap.Y > 0 && !w.options.Bridge && w.looksAloft(target):
+		return "the place is in mid-air"
+	}
+	return ""
+}
+
+// looksBuried reports whether open land with no building covers pos, and the bot sees some of that land.
+func (s Senses) looksBuried(pos cube.Pos) (seen bool) {
+	wilds := supply.NewWilds(s.World)
+	for column := range pos.Box().Grow(2).Blocks() {
+		if column.Y != pos.Y {
+			continue
+		}
+		top := cube.Pos{X: column.X, Y: s.World.MaxY(), Z: column.Z}
+		for top.Y > pos.Y && !wilds.IsGround(top) {
+			top.Y--
+		}
+		if top.Y <= pos.Y+1 || !wilds.MayTunnel(top) {
+			return false
+		}
+		seen = seen || s.inSight(top)
+	}
+	return seen
+}
+
+// looksAloft reports whether pos is in sight, with nothing but air around it.
+func (s Senses) looksAloft(pos cube.Pos) bool {
+	for near := range pos.Box().Grow(2).Blocks() {
+		if !s.flagsAt(near).Has(gamedata.IsAir) {
+			return false
+		}
+	}
+	return s.World.Loaded(pos) && s.World.Sees(s.Eye(), pos.Centre())
+}
+
+// giveUpLooking follows a search for a way that has failed. The bot takes a way
+// that it knows, however long, or else goes back to where it was nearest to the goal.
+func (w *walk) giveUpLooking(cause error) error {
+	if err := w.retrace(w.goal); !errors.Is(err, ErrNoPath) {
+		return err
+	}
+	nearest := path.Within{Point: w.nearestAt, Distance: 2}
+	if nearest.Reached(w.Body.Pos) {
+		return cause
+	}
+	w.options.Dig = false
+	if err := w.retrace(nearest); Fatal(err) {
+		return err
+	}
+	return w.noPathInSight()
+}
+
+func (w *walk) noPathInSight() error {
+	err := fmt.Errorf("%w from %v that the bot could find by looking around", ErrNoPath, w.Body.Pos.Pos())
+	if w.hopeless != "" {
+		return fmt.Errorf("%w: %s", err, w.hopeless)
+	}
+	return err
+}
+
+// retrace walks to a goal through places that the bot has seen or digs, and no others.
+func (w *walk) retrace(goal path.Goal) error {
+	again := *w
+	again.goal, again.retraces = goal, true
+	if err := again.run(); !errors.Is(err, errEnough) {
+		return err
+	}
+	return nil
+}
