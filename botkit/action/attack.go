@@ -224,8 +224,7 @@ func (f *fight) arm() error {
 	sweeps := f.bystanders()
 	worth := func(stack proto.Stack) float32 {
 		item := f.Data.Item(stack.Item)
-		uses, wears := inventory.UsesLeft(f.Data, stack)
-		if sweeps && item.Tool.Kind == gamedata.Sword || wears && uses <= spareUses && inventory.Precious(stack) {
+		if sweeps && item.Tool.Kind == gamedata.Sword || f.putBy(stack) {
 			return -1
 		}
 		return item.AttackDamage * min(item.AttackSpeed, 20/immuneTicks)

@@ -152,7 +152,7 @@ func (s Senses) mayClear(pos cube.Pos) error {
 	if flags := s.Data.Flags(state); flags.Has(gamedata.Unbreakable) && !flags.Has(gamedata.Liquid) && s.GameMode != client.Creative {
 		return fmt.Errorf("the %s at %v is in the way and unbreakable", name, pos)
 	}
-	return nil
+	return s.checkWaste(pos, state)
 }
 
 // lacking returns what the bot does not have of needs. Scaffolding that stands comes back, so it counts as had.

@@ -30,8 +30,8 @@ var errDisturbed = errors.New("the bot was disturbed again and again")
 type DigOptions struct {
 	// InPlace fails instead of walking into reach.
 	InPlace bool
-	// AcceptHazards digs even where that frees lava, or drops or buries the bot.
-	AcceptHazards bool
+	// Force digs even where that frees lava, drops or buries the bot, or destroys something of worth.
+	Force bool
 }
 
 // Dug is a block that the server confirmed broken, unless it says otherwise.
@@ -94,10 +94,13 @@ func (s Senses) mayAlter(ability Ability, pos cube.Pos) error {
 }
 
 func (a *Actor) prepareDig(pos cube.Pos, options DigOptions) error {
-	if err := a.approachBlock(pos, options.InPlace, a.checkDiggable); err != nil {
+	err := a.approachBlock(pos, options.InPlace, func(pos cube.Pos) error { return a.checkDig(pos, options) })
+	if errors.Is(err, ErrNoPath) {
+		return fmt.Errorf("%w. Tunnel there first: move_to_position with dig and a range of 2", err)
+	} else if err != nil {
 		return err
 	}
-	if !options.InPlace && !options.AcceptHazards {
+	if !options.InPlace && !options.Force {
 		if err := a.sidestepHazard(pos); err != nil {
 			return err
 		}
@@ -118,6 +121,13 @@ func (s Senses) falling() bool {
 	return !s.Body.OnGround && !s.Body.InWater && !s.Body.Flying && !s.Body.Climbing
 }
 
+func (s Senses) checkDig(pos cube.Pos, options DigOptions) error {
+	if err := s.checkDiggable(pos); err != nil || options.Force {
+		return err
+	}
+	return s.checkWaste(pos, s.World.Block(pos))
+}
+
 func (s Senses) checkDiggable(pos cube.Pos) error {
 	switch flags := s.flagsAt(pos); {
 	case flags.Has(gamedata.IsAir):
@@ -135,10 +145,10 @@ func (a *Actor) breakBlock(pos cube.Pos, options DigOptions) (Dug, error) {
 	if !a.inReach(pos) {
 		return Dug{}, errDisturbed
 	}
-	if err := a.checkDiggable(pos); err != nil {
+	if err := a.checkDig(pos, options); err != nil {
 		return Dug{}, err
 	}
-	if hazard := a.DigHazard(pos); hazard != nil && !options.AcceptHazards {
+	if hazard := a.DigHazard(pos); hazard != nil && !options.Force {
 		return Dug{}, hazard
 	}
 	defer a.Concentrate()()

@@ -3,6 +3,7 @@ package action_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -67,7 +68,7 @@ func TestDigPicksTheBestToolAndSaysWhyNothingDropped(t *testing.T) {
 			r.Call("dig_block", bottest.XYZ(pos), parts...)
 		}
 		r.Command("give Steward wooden_pickaxe")
-		dig("iron_ore", "Nothing dropped", "stone_pickaxe or better", "Inventory unchanged")
+		dig("snow_block", "Nothing dropped", "wooden_shovel or better", "Inventory unchanged")
 		dig("glass", "glass leaves no item")
 		r.Command("give Steward dirt 640")
 		r.Command("give Steward iron_axe")
@@ -226,5 +227,35 @@ func TestDigWaitsForTheServerWhenHasteEndsMidway(t *testing.T) {
 		r.Command("setblock %v stone", r.At(1, 0, 0))
 		r.Command("effect give Steward haste 2 9")
 		timeDig(t, r, r.At(1, 0, 0))
+	})
+}
+
+func TestNothingOfWorthIsDugWithTooWeakATool(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		pos := r.At(9, 0, 0)
+		for _, block := range []string{"diamond_ore", "iron_block", "furnace", "stone_bricks", "spawner"} {
+			r.Command("setblock %v %s", pos, block)
+			r.Fails("dig_block", bottest.XYZ(pos), "would be lost", "force")
+			expectBlock(t, r, pos, block)
+		}
+		if r.Player().Pos.Pos() != r.Origin {
+			t.Error("the bot walked there only to refuse")
+		}
+		r.Command("setblock %v stone", pos)
+		r.Call("dig_block", bottest.XYZ(pos), "Dug stone")
+
+		stockUp(r, "stone_pickaxe")
+		r.Command("setblock %v diamond_ore", pos)
+		r.Fails("build", fmt.Sprintf(`{"shapes":[{"block":"air","from":[%d,%d,%d]}]}`, pos.X, pos.Y, pos.Z), "iron_pickaxe or better")
+		r.Call("dig_block", bottest.XYZ(pos, `"force":true`), "Nothing dropped", "iron_pickaxe or better")
+
+		// A tunnel goes round the ore.
+		r.Command("fill %v %v stone", r.At(12, 0, -30), r.At(14, 5, 30))
+		r.Command("fill %v %v diamond_ore", r.At(13, 0, -1), r.At(13, 1, 1))
+		ore := blocksIn(r, r.At(13, 0, -1), r.At(13, 1, 1))
+		r.Call("move_to_position", bottest.XYZ(r.At(16, 0, 0), `"dig":true`))
+		if !maps.Equal(ore, blocksIn(r, r.At(13, 0, -1), r.At(13, 1, 1))) {
+			t.Error("the tunnel destroyed ore")
+		}
 	})
 }

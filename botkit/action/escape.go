@@ -166,6 +166,6 @@ func unbury(a *Actor) error {
 	if !a.flagsAt(head).Has(gamedata.Falls) && a.escape(2, Senses.safeToStand) == nil {
 		return nil
 	}
-	_, err := Dig(a, head, DigOptions{InPlace: true, AcceptHazards: true})
+	_, err := Dig(a, head, DigOptions{InPlace: true, Force: true})
 	return err
 }

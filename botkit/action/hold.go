@@ -80,7 +80,7 @@ func (s Senses) digCost(state gamedata.State, stack proto.Stack) float64 {
 		}
 		return 0
 	}
-	if wears && uses <= spareUses && inventory.Precious(stack) {
+	if s.putBy(stack) {
 		return math.Inf(1)
 	}
 	ticks, _ := s.Rules.DigTicks(state, item, gamedata.Digger{Efficiency: gamedata.EfficiencyBonus(s.enchanted(stack, "efficiency"))})

@@ -154,7 +154,7 @@ func TestDeathIsReportedAndTheBotCarriesOn(t *testing.T) {
 				r.Server.Command("kill Steward")
 			}
 		})
-		r.Fails("dig_block", bottest.XYZ(r.At(201, 0, 0)), "died at (200, -60, 0)", "Steward was killed", "-3 diamond")
+		r.Fails("dig_block", bottest.XYZ(r.At(201, 0, 0), `"force":true`), "died at (200, -60, 0)", "Steward was killed", "-3 diamond")
 		r.Call("dig_block", bottest.XYZ(r.At(1, -1, 0)), "+1 dirt")
 		r.Call("observe", "", "died at (200, -60, 0)", "Health 20")
 		r.Command("give Steward stone")

@@ -90,7 +90,7 @@ func TestChatDuringAJob(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		failure := make(chan error)
 		go func() {
-			_, err := r.Invoke(ctx, "dig_block", bottest.XYZ(r.At(1, 0, 0)), nil)
+			_, err := r.Invoke(ctx, "dig_block", bottest.XYZ(r.At(1, 0, 0), `"force":true`), nil)
 			failure <- err
 		}()
 		r.Step(5)

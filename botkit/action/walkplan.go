@@ -55,6 +55,7 @@ func (s Senses) digTicks() func(gamedata.State) (int, bool) {
 		}
 	}
 	data, rules, creative, known := s.Data, s.Rules, s.GameMode == client.Creative, map[gamedata.State]int{}
+	wasteful := s.wasteful()
 	return func(state gamedata.State) (int, bool) {
 		if data.Flags(state).Has(gamedata.Interactive | gamedata.Unbreakable) {
 			return 0, false
@@ -63,7 +64,7 @@ func (s Senses) digTicks() func(gamedata.State) (int, bool) {
 		if !ok && !creative {
 			best = slowestDig
 			for _, tool := range tools {
-				if ticks, breaks := rules.DigTicks(state, tool, gamedata.Digger{}); breaks {
+				if ticks, breaks := rules.DigTicks(state, tool, gamedata.Digger{}); breaks && !wasteful(data.Block(state)) {
 					best = min(best, ticks)
 				}
 			}

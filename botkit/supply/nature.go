@@ -57,6 +57,18 @@ func originOf(name string) origin {
 	return built
 }
 
+// IsRubble reports whether a block is too common to be missed if it is dug without its drop.
+func IsRubble(block *gamedata.Block) bool {
+	switch block.Name {
+	case "obsidian", "amethyst_cluster":
+		return false
+	case "cobblestone", "cobbled_deepslate", "mossy_cobblestone", "cobweb":
+		return true
+	}
+	origin := originOf(block.Name)
+	return origin == ground || origin == plant
+}
+
 // isPlant also covers the other small things that grow or settle by themselves.
 func isPlant(name string) bool {
 	switch name {

@@ -25,7 +25,7 @@ func blockTools() []botTool {
 			Example:     `for (const block of find_blocks("log", 32, 3)) log(block.name, block.x, block.y, block.z)`,
 		}, findBlocks),
 		jobTool(about{
-			Name: "dig_block", Description: "Walk to a block, dig it with the best tool and pick up the drop. force ignores hazards.",
+			Name: "dig_block", Description: "Walk to a block, dig it with the best tool and pick up the drop. force: despite a hazard or a lost drop.",
 			Example: `dig_block(find_blocks("oak_log")[0]).inventoryChange`,
 		}, digBlock),
 		jobTool(about{
@@ -90,7 +90,7 @@ type digArgs struct {
 }
 
 func digBlock(a *action.Actor, in digArgs) (action.Dug, error) {
-	return action.Harvest(a, in.pos(), action.DigOptions{AcceptHazards: in.Force})
+	return action.Harvest(a, in.pos(), action.DigOptions{Force: in.Force})
 }
 
 type placeArgs struct {
