@@ -35,6 +35,8 @@ type AttackOptions struct {
 	Hits int
 	// MaxTicks bounds the fight. Zero means two minutes.
 	MaxTicks int
+	// Loot picks up what the target leaves, unless it is a player.
+	Loot bool
 	// toTheEnd fights on when wounded, for a bot that cannot get away.
 	toTheEnd bool
 }
@@ -44,9 +46,14 @@ type Fought struct {
 	Target Sighting `json:"target"`
 	Hits   int      `json:"hits"`
 	Killed bool     `json:"killed"`
+	// Left says why some of the loot is still on the ground.
+	Left string `json:"left,omitempty"`
 }
 
 func (f Fought) String() string {
+	if f.Left != "" {
+		return fmt.Sprintf("Killed %s at %v, but %s.", f.Target.Label(), f.Target.Pos(), f.Left)
+	}
 	if f.Killed {
 		return fmt.Sprintf("Killed %s at %v; hits landed: %d.", f.Target.Label(), f.Target.Pos(), f.Hits)
 	}
@@ -63,6 +70,7 @@ func Attack(a *Actor, id int32, options AttackOptions) (Fought, error) {
 		options.MaxTicks = fightTicks
 	}
 	f := &fight{Actor: a, target: target, blowsBefore: target.Blows, deadline: a.Now + int64(options.MaxTicks)}
+	before := a.Frozen()
 	a.foe = id
 	defer func() { a.foe = proto.NoEntity }()
 	err := f.run(options)
@@ -70,10 +78,22 @@ func Attack(a *Actor, id int32, options AttackOptions) (Fought, error) {
 	if err == nil && f.target.Dead && !fought.Killed {
 		err = fmt.Errorf("%s died at %v, but not by the bot's blow", fought.Target.Label(), fought.Target.Pos())
 	}
+	if err == nil && fought.Killed && options.Loot && target.Type.Category != gamedata.Player {
+		fought.Left, err = f.loot(before)
+	}
 	if err != nil && fought.Hits > 0 {
 		err = fmt.Errorf("%w; hits landed: %d", err, fought.Hits)
 	}
 	return fought, err
+}
+
+// loot picks up what has appeared around the dead target, and says why it left any.
+func (f *fight) loot(before Senses) (left string, err error) {
+	const scatter = 3
+	if err := f.Sync(); err != nil {
+		return "", err
+	}
+	return f.pickUpAll(f.newDrops(before, f.target.Pos, scatter))
 }
 
 func (s Senses) mayAttack(target client.Entity) error {

@@ -28,8 +28,9 @@ const (
 )
 
 var (
-	errNoneNear = errors.New("none in nature nearby")
-	errToolWorn = errors.New("the bot's tools are worn out")
+	errNoneNear      = errors.New("none in nature nearby")
+	errToolWorn      = errors.New("the bot's tools are worn out")
+	errInventoryFull = errors.New("the inventory is full; drop or store something with transfer_items")
 )
 
 // Collected is the outcome of gathering, by the server's account of the inventory.
@@ -77,10 +78,8 @@ func Collect(a *Actor, typed string, count int) (Collected, error) {
 
 // collectable returns the items of nature that typed stands for, and a name for them.
 func (s Senses) collectable(sources supply.Sources, typed string) (items []gamedata.ItemID, name string, err error) {
-	if name = gamedata.Normalize(typed); name == "wood" {
-		name = "log"
-	}
-	kinds, err := s.Data.Items.Match(name)
+	name = gamedata.Normalize(typed)
+	kinds, err := supply.MatchItems(s.Data, typed)
 	if err != nil {
 		return nil, "", err
 	}
@@ -97,12 +96,12 @@ func (s Senses) collectable(sources supply.Sources, typed string) (items []gamed
 		}
 	}
 	switch {
+	case name == "food":
+		err = errors.New("food is hunted and cooked, not dug; use obtain")
 	case len(items) == 1:
 		name = s.Data.Item(items[0]).Name
-	case len(items) == 0 && len(s.Rules.RecipesFor(kinds[0].ID)) > 0:
-		err = fmt.Errorf("%s is made, not found in nature; use obtain", name)
 	case len(items) == 0:
-		err = fmt.Errorf("no block in nature drops %s", name)
+		err = fmt.Errorf("no block in nature drops %s; use obtain, which also crafts, smelts and hunts", name)
 	}
 	return items, name, err
 }
@@ -168,7 +167,7 @@ func (g *gathering) check() error {
 		return fmt.Errorf("the bot cannot dig in %v mode", g.GameMode)
 	}
 	if !slices.ContainsFunc(g.items, func(item gamedata.ItemID) bool { return g.Inventory.Room(item) > 0 }) {
-		return errors.New("the inventory is full; drop or store something with transfer_items")
+		return errInventoryFull
 	}
 	if len(g.harvestable(g.source).Blocks) == 0 {
 		block := g.source.Blocks[0]

@@ -182,8 +182,7 @@ func TestCollectingSparesACellar(t *testing.T) {
 func TestObtainSaysWhereToGetWhatItWillNotTake(t *testing.T) {
 	bottest.Run(t, bottest.Config{Seed: 3}, func(_ *testing.T, r *bottest.Rig) {
 		for item, parts := range map[string][]string{
-			"white_bed": {"3 white_wool", "sheep"}, "bread": {"3 wheat", "field"}, "cooked_beef": {"1 beef", "cow"},
-			"leather_boots": {"4 leather", "cow"}, "water_bucket": {"use it on water"}, "iron_ore": {"raw_iron"},
+			"bread": {"3 wheat", "field"}, "fishing_rod": {"2 string", "spider"}, "water_bucket": {"use it on water"}, "iron_ore": {"raw_iron"},
 		} {
 			r.Fails("obtain", fmt.Sprintf(`{"item":%q}`, item), parts...)
 		}

@@ -39,7 +39,9 @@ func Craft(a *Actor, item *gamedata.Item, crafts int) (Crafted, error) {
 		return Crafted{}, err
 	}
 	answer := a.CanCraft(context.Background(), item, crafts)
-	if !answer.CanCraft {
+	if !answer.CanCraft && answer.Recipe != nil && answer.Crafts < crafts {
+		return Crafted{}, errors.New(answer.Reason + ". obtain gets the ingredients too")
+	} else if !answer.CanCraft {
 		return Crafted{}, errors.New(answer.Reason)
 	}
 	if !answer.recipe.NeedsTable() {

@@ -8,6 +8,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 const (
@@ -19,18 +20,6 @@ const (
 	mealTicks = 80
 )
 
-// palatable reports whether the bot eats the item unasked. It spares what is
-// poisonous, precious or has side effects, and rotten flesh until it starves.
-func palatable(item *gamedata.Item, starving bool) bool {
-	switch item.Name {
-	case "spider_eye", "poisonous_potato", "pufferfish", "suspicious_stew", "chorus_fruit", "golden_apple", "enchanted_golden_apple":
-		return false
-	case "rotten_flesh", "chicken":
-		return starving
-	}
-	return item.Food.Points > 0
-}
-
 func noticeHunger(s Senses, task *Actor) (func(*Actor) error, string) {
 	hungry := s.Food <= hungryFood || s.Food < healingFood && float64(s.Health) < s.Attributes.MaxHealth
 	steady := s.Body.OnGround && !s.Body.Sneaking && !s.Sleeping && s.windowID() == proto.PlayerWindow
@@ -40,7 +29,7 @@ func noticeHunger(s Senses, task *Actor) (func(*Actor) error, string) {
 	var best *gamedata.Item
 	for _, stack := range s.Inventory.All() {
 		item := s.Data.Item(stack.Item)
-		if palatable(item, s.Food <= starvingFood) && !inventory.Precious(stack) && (best == nil || item.Food.Saturation > best.Food.Saturation) {
+		if supply.Palatable(item, s.Food <= starvingFood) && !inventory.Precious(stack) && (best == nil || item.Food.Saturation > best.Food.Saturation) {
 			best = item
 		}
 	}

@@ -82,7 +82,7 @@ func (s Senses) entityMatcher(typed string) (func(client.Entity) bool, error) {
 	}
 	kinds, err := s.Data.Entities.Match(typed)
 	if err != nil {
-		return nil, fmt.Errorf("no player of that name is online, and: %w", err)
+		return nil, fmt.Errorf(`no player of that name is online ("player" is the nearest one), and: %w`, err)
 	}
 	return func(e client.Entity) bool { return slices.Contains(kinds, e.Type) }, nil
 }

@@ -174,8 +174,9 @@ func (a *Actor) ClickBlock(pos cube.Pos) error {
 
 // ItemToHold finds the item that typed names. Of a family, such as "planks", it is the one kind that the bot has.
 func (s Senses) ItemToHold(typed string) (*gamedata.Item, error) {
-	if item, err := s.OwnItem(typed); err == nil {
-		return item, nil
+	own, _ := s.FindItems(typed) // OwnItem has the same error.
+	if item, err := s.Data.Items.Find(typed); len(own) == 0 && (err == nil || s.GameMode == client.Creative) {
+		return item, err
 	}
-	return s.Data.Items.Find(typed)
+	return s.OwnItem(typed)
 }

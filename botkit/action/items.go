@@ -9,6 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 // ItemStack is one slot's content, as callers see it.
@@ -133,7 +134,7 @@ func (s Senses) Belongings() Contents {
 
 // FindItems returns the bot's stacks of the item, or of the family of items, that typed names.
 func (s Senses) FindItems(typed string) (ItemStacks, error) {
-	kinds, err := s.Data.Items.Match(typed)
+	kinds, err := supply.MatchItems(s.Data, typed)
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +150,7 @@ func (s Senses) OwnItem(typed string) (*gamedata.Item, error) {
 }
 
 func (s Senses) itemAmong(typed string, stacks ItemStacks, owner string) (*gamedata.Item, error) {
-	kinds, err := s.Data.Items.Match(typed)
+	kinds, err := supply.MatchItems(s.Data, typed)
 	if err != nil {
 		return nil, err
 	}

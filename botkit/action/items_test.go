@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 	"github.com/mcsteward/mcsteward/internal/bottest"
 	"github.com/mcsteward/mcsteward/internal/testkit"
 )
@@ -190,7 +191,7 @@ func TestPermissionsBindContainersAndStations(t *testing.T) {
 		r.Permissions = action.Permissions{Forbidden: []action.Ability{action.Crafting, action.Digging}}
 		for _, item := range []string{"stick", "dirt"} {
 			testkit.Fails(t, r.Do(func(a *action.Actor) error {
-				_, err := action.Obtain(a, a.Data.Items.Named(item), 1)
+				_, err := action.Obtain(a, supply.Only(a.Data.Items.Named(item)), 1)
 				return err
 			}), "turned off")
 		}

@@ -83,7 +83,7 @@ func (s Senses) Look(ctx context.Context, rotation cube.Rotation, width, height 
 	if err != nil {
 		return Scenery{}, err
 	}
-	heading := fmt.Sprintf("From %v, facing %v (yaw %.0f, pitch %.0f).", s.Body.Pos.Pos(), rotation.Facing(), rotation.Yaw, rotation.Pitch)
+	heading := fmt.Sprintf("From %v, facing %v (yaw %d, pitch %d).", s.Body.Pos.Pos(), rotation.Facing(), whole(rotation.Yaw), whole(rotation.Pitch))
 	return s.scenery(picture, entities, heading)
 }
 

@@ -41,8 +41,9 @@ func (s Senses) Position() Position {
 	return Position{s.Body.Pos, rotation, s.Body.Pos.Pos(), rotation.Facing().String(), s.Dimension}
 }
 
+func whole(degrees float32) int { return int(math.Round(float64(degrees))) }
+
 func (p Position) String() string {
-	whole := func(degrees float32) int { return int(math.Round(float64(degrees))) }
 	return fmt.Sprintf("%v in %s, exactly %v, facing %s (yaw %d, pitch %d).", p.Block, p.Dimension, p.Vec, p.Facing, whole(p.Yaw), whole(p.Pitch))
 }
 

@@ -56,7 +56,7 @@ func (o Obtained) String() string {
 type errand struct {
 	*prospect
 	sources supply.Sources
-	item    *gamedata.Item
+	goal    supply.Family
 	count   int
 	// own holds the stations that the bot has set down, and takes along when it moves on.
 	own map[gamedata.Station]cube.Pos
@@ -64,18 +64,18 @@ type errand struct {
 	useless []cube.Pos
 }
 
-func (a *Actor) newErrand(item *gamedata.Item, count int) *errand {
-	e := &errand{prospect: a.newProspect(), sources: supply.NaturalSources(a.Data), item: item, count: count}
+func (a *Actor) newErrand(goal supply.Family, count int) *errand {
+	e := &errand{prospect: a.newProspect(), sources: supply.NaturalSources(a.Data), goal: goal.WorthGetting(a.Rules), count: count}
 	e.mends, e.own = true, map[gamedata.Station]cube.Pos{}
 	return e
 }
 
-func (e *errand) held() int { return e.Inventory.Count(e.item.ID) }
+func (e *errand) held() int { return e.Inventory.Count(e.goal.Items...) }
 
 // PlanToObtain returns the steps that Obtain would begin with, and does nothing.
-func PlanToObtain(a *Actor, item *gamedata.Item, count int) (Obtained, error) {
-	e := a.newErrand(item, count)
-	planned := Obtained{Item: item.Name, Held: e.held(), Planned: true, Steps: []string{}}
+func PlanToObtain(a *Actor, goal supply.Family, count int) (Obtained, error) {
+	e := a.newErrand(goal, count)
+	planned := Obtained{Item: goal.Name, Held: e.held(), Planned: true, Steps: []string{}}
 	if planned.Held >= count {
 		return planned, nil
 	}
@@ -90,21 +90,21 @@ func PlanToObtain(a *Actor, item *gamedata.Item, count int) (Obtained, error) {
 	return planned, err
 }
 
-// Obtain gathers, crafts and smelts until the bot has count of an item. It plans
-// anew after each step, from what the server says that the bot has.
-func Obtain(a *Actor, item *gamedata.Item, count int) (Obtained, error) {
-	e, began := a.newErrand(item, count), a.Now
+// Obtain gathers, hunts, crafts and smelts until the bot has count of the goal. It
+// plans anew after each step, from what the server says that the bot has.
+func Obtain(a *Actor, goal supply.Family, count int) (Obtained, error) {
+	e, began := a.newErrand(goal, count), a.Now
 	steps, err := e.run()
 	if !Fatal(err) {
 		err = errors.Join(err, e.packUp())
 	}
 	if !Fatal(err) && e.Body.Pos != e.home {
-		err = errors.Join(err, e.climbOut(item.ID))
+		err = errors.Join(err, e.climbOut(e.goal.Items...))
 	}
 	if err == nil && e.held() < count {
-		err = fmt.Errorf("the bot has only %d of %d %s", e.held(), count, item.Name)
+		err = fmt.Errorf("the bot has only %d of %d %s", e.held(), count, goal.Name)
 	}
-	return Obtained{Item: item.Name, Held: e.held(), Steps: steps, Ticks: a.Now - began}, err
+	return Obtained{Item: goal.Name, Held: e.held(), Steps: steps, Ticks: a.Now - began}, err
 }
 
 func (e *errand) run() (done []string, err error) {
@@ -130,7 +130,7 @@ func (e *errand) run() (done []string, err error) {
 		case Fatal(err), errors.Is(err, ErrForbidden), err != nil && (failures >= maxFailedSteps || e.refusals >= maxRefusals):
 			return done, fmt.Errorf("could not %s: %w", text, err)
 		case turns >= maxSteps:
-			return done, fmt.Errorf("gave up on %s after %d steps", e.item.Name, maxSteps)
+			return done, fmt.Errorf("gave up on %s after %d steps", e.goal.Name, maxSteps)
 		case err != nil:
 			e.Progress("planning anew: %v", err)
 		}
@@ -140,6 +140,8 @@ func (e *errand) run() (done []string, err error) {
 
 func pastTense(step supply.Step) string {
 	switch {
+	case step.Prey != "":
+		return "hunted for"
 	case step.Recipe == nil:
 		return "collected"
 	case step.Recipe.Station == gamedata.Grid:
@@ -165,7 +167,7 @@ func (e *errand) plan() ([]supply.Step, error) {
 	}
 	var steps []supply.Step
 	var failure error
-	item, lacking := e.item, e.count-e.held()
+	goal, lacking := e.goal, e.count-e.held()
 	err := e.Compute(func(ctx context.Context) {
 		situation.Locate = func(source supply.Source) (cube.Pos, bool) {
 			if found := scout.find(ctx, source, 1); len(found) > 0 {
@@ -173,7 +175,13 @@ func (e *errand) plan() ([]supply.Step, error) {
 			}
 			return cube.Pos{}, false
 		}
-		steps, failure = supply.Plan(situation, item, lacking)
+		if scout.May(Attacking) == nil {
+			situation.Track = func(kind string) (cube.Pos, bool) {
+				animal, found := scout.track(ctx, kind)
+				return animal.Pos.Pos(), found
+			}
+		}
+		steps, failure = supply.Plan(situation, goal, lacking)
 	})
 	if err != nil {
 		return nil, err
@@ -225,12 +233,15 @@ func (e *errand) gather(step supply.Step) error {
 	if err := e.packUp(); err != nil {
 		return err
 	}
+	if step.Prey != "" {
+		return e.huntFor(step)
+	}
 	if !step.Unseen {
 		g := newGathering(e.prospect, e.sources, []gamedata.ItemID{step.Item.ID}, step.Item.Name)
 		return g.until(g.held() + step.Count)
 	}
 	habitat, _ := step.Source.Habitat(e.Dimension)
-	if step.Source.IsWood() && !strings.HasPrefix(e.item.Name, strings.TrimSuffix(step.Item.Name, "log")) {
+	if step.Source.IsWood() && !strings.HasPrefix(e.goal.Name, strings.TrimSuffix(step.Item.Name, "log")) {
 		step.Source = e.sources.Of(e.Rules.ItemTag("logs")...) // the next plan takes whichever tree turns up
 	}
 	return e.search(step.Source, habitat)
@@ -277,14 +288,14 @@ func (e *errand) packUp() error {
 		if e.nameAt(pos) != station.String() || len(e.harvestable(kind).Blocks) == 0 || e.Inventory.FreeSlots() == 0 {
 			continue
 		}
-		earlier := e.dropsNear(pos.Centre(), 2)
+		before := e.Frozen()
 		_, err := Dig(e.Actor, pos, DigOptions{})
 		if err == nil {
 			err = e.Wait(2)
 		}
-		for _, drop := range e.dropsNear(pos.Centre(), 2) {
-			if err == nil && !slices.ContainsFunc(earlier, func(old client.Entity) bool { return old.ID == drop.ID }) {
-				err = e.fetch(drop.ID)
+		for _, id := range e.newDrops(before, pos.Centre(), 2) {
+			if err == nil {
+				err = e.fetch(id)
 			}
 		}
 		if Fatal(err) {
@@ -295,18 +306,19 @@ func (e *errand) packUp() error {
 }
 
 func (e *errand) creativeStep() string {
-	return fmt.Sprintf("take %d %s from the creative inventory", e.count-e.held(), e.item.Name)
+	return fmt.Sprintf("take %d %s from the creative inventory", e.count-e.held(), e.Data.Item(e.goal.Items[0]).Name)
 }
 
 // conjureAll fills free slots from the creative inventory.
 func (e *errand) conjureAll() error {
 	CloseWindow(e.Actor)
-	if lacking, room := e.count-e.held(), e.Inventory.FreeSlots()*e.item.StackSize; room < lacking {
-		return fmt.Errorf("the inventory has room for only %d more %s", room, e.item.Name)
+	item := e.Data.Item(e.goal.Items[0])
+	if lacking, room := e.count-e.held(), e.Inventory.FreeSlots()*item.StackSize; room < lacking {
+		return fmt.Errorf("the inventory has room for only %d more %s", room, item.Name)
 	}
 	for i, stack := range slices.Backward(e.Inventory.Carried()) {
 		if lacking := e.count - e.held(); stack.Empty() && lacking > 0 {
-			e.conjureIn(inventory.FirstStored+i, proto.Stack{Item: e.item.ID, Count: min(lacking, e.item.StackSize)})
+			e.conjureIn(inventory.FirstStored+i, proto.Stack{Item: item.ID, Count: min(lacking, item.StackSize)})
 		}
 	}
 	// A click that moves nothing has the server say what it really holds.

@@ -32,11 +32,7 @@ func Harvest(a *Actor, pos cube.Pos, options DigOptions) (Dug, error) {
 	}
 	var drops []int32
 	if _, err := a.holdUntil(effectTicks, func() bool {
-		for _, e := range a.Entities {
-			if _, old := before.Entity(e.ID); e.Type.Name == "item" && e.Pos.Distance(pos.Centre()) < 2 && !old {
-				drops = append(drops, e.ID)
-			}
-		}
+		drops = a.newDrops(before, pos.Centre(), 2)
 		return len(drops) > 0
 	}); err != nil {
 		return dug, fmt.Errorf("%w, after digging %s at %v", err, dug.Block, pos)
@@ -45,14 +41,32 @@ func Harvest(a *Actor, pos cube.Pos, options DigOptions) (Dug, error) {
 	if len(drops) == 0 && maps.Equal(before.Inventory.Counts(), a.Inventory.Counts()) {
 		dug.NoDrop = "the server dropped no item"
 	}
-	for _, id := range drops {
-		if err := a.pickUp(id, true); Fatal(err) {
-			return dug, fmt.Errorf("%w, after digging %s at %v", err, dug.Block, pos)
-		} else if err != nil {
-			dug.Left = err.Error()
-		}
+	if dug.Left, err = a.pickUpAll(drops); err != nil {
+		return dug, fmt.Errorf("%w, after digging %s at %v", err, dug.Block, pos)
 	}
 	return dug, nil
+}
+
+// newDrops lists the items near a point that were not there before.
+func (s Senses) newDrops(before Senses, point cube.Vec, distance float64) (drops []int32) {
+	for _, drop := range s.dropsNear(point, distance) {
+		if _, old := before.Entity(drop.ID); !old {
+			drops = append(drops, drop.ID)
+		}
+	}
+	return drops
+}
+
+// pickUpAll says why it left any of the drops. Its only error is a fatal one.
+func (a *Actor) pickUpAll(drops []int32) (left string, err error) {
+	for _, id := range drops {
+		if err := a.pickUp(id, true); Fatal(err) {
+			return left, err
+		} else if err != nil {
+			left = err.Error()
+		}
+	}
+	return left, nil
 }
 
 // PickUp walks to a dropped item, without digging, and returns once it is gone from the ground.

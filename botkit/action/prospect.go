@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -30,9 +29,6 @@ const (
 	fetchTicks = 300
 	// homeRange is near enough to where a job began.
 	homeRange = 2
-	// surfaceLegs and mineLegs bound the stretches of a search for something that is not in view.
-	surfaceLegs = 6
-	mineLegs    = 16
 )
 
 // prospect finds nature's blocks and goes to them, for the length of one job.
@@ -45,6 +41,8 @@ type prospect struct {
 	// which are its way back. refused holds those that the server kept.
 	spurned map[cube.Pos]bool
 	refused []cube.Pos
+	// escaped holds the animals that the bot has gone after.
+	escaped map[int32]bool
 	// refusals counts the latter, and legs the stretches walked in search.
 	refusals, legs int
 	// mends says that the job makes new tools, so it should hear when they run low.
@@ -52,7 +50,7 @@ type prospect struct {
 }
 
 func (a *Actor) newProspect() *prospect {
-	return &prospect{Actor: a, home: a.Body.Pos, wilds: supply.NewWilds(a.World), spurned: map[cube.Pos]bool{}}
+	return &prospect{Actor: a, home: a.Body.Pos, wilds: supply.NewWilds(a.World), spurned: map[cube.Pos]bool{}, escaped: map[int32]bool{}}
 }
 
 // giveUp keeps later searches from a block, and from its surroundings if the server refused it.
@@ -71,11 +69,12 @@ type scout struct {
 	wilds   supply.Wilds
 	spurned map[cube.Pos]bool
 	refused []cube.Pos
+	escaped map[int32]bool
 }
 
 func (p *prospect) scout() scout {
 	senses := p.Frozen()
-	return scout{senses, p.wilds.In(senses.World), maps.Clone(p.spurned), slices.Clone(p.refused)}
+	return scout{senses, p.wilds.In(senses.World), maps.Clone(p.spurned), slices.Clone(p.refused), maps.Clone(p.escaped)}
 }
 
 func (s scout) mayTake(pos cube.Pos) bool {
@@ -145,7 +144,7 @@ func (p *prospect) locate(source supply.Source) ([]cube.Pos, error) {
 
 // nextInReach returns the nearest block of a source that can be dug safely from where the bot stands.
 func (p *prospect) nextInReach(source supply.Source) (cube.Pos, bool) {
-	s := scout{p.Senses, p.wilds.In(p.World), p.spurned, p.refused}
+	s := scout{p.Senses, p.wilds.In(p.World), p.spurned, p.refused, p.escaped}
 	wanted := func(state gamedata.State) bool { return slices.Contains(source.Blocks, p.Data.Block(state)) }
 	for pos := range p.World.Nearest(p.Eye().Pos(), workingReach+2, wanted) {
 		if !s.mayDigNow(pos) {
@@ -297,64 +296,4 @@ func (p *prospect) fetch(id int32) error {
 		return err
 	}
 	return PickUp(p.Actor, id)
-}
-
-// search goes one stretch through a source's habitat, and stops when the source
-// comes into view. After too many it returns to where the job began, and fails.
-func (p *prospect) search(source supply.Source, habitat supply.Habitat) error {
-	if p.legs >= mineLegs || !habitat.Underground && p.legs >= surfaceLegs {
-		if err := travel(p.Actor, path.Within{Point: p.home, Distance: homeRange}, WalkOptions{}); Fatal(err) {
-			return err
-		}
-		return fmt.Errorf("a search of the surroundings found no %s in nature; move elsewhere", source.Blocks[0].Name)
-	}
-	// Each stretch turns right of the last, and every other one is longer, so the search spirals out.
-	heading := cube.Rotation{Yaw: float32(90 * p.legs)}.Direction()
-	stretch := float64(1 + p.legs/2)
-	p.legs++
-	p.Progress("searching for %s", source.Blocks[0].Name)
-	var goal path.Goal
-	if habitat.Underground {
-		end := p.Body.Pos.Add(heading.Scale(16 * stretch)).Pos()
-		end.Y = min(habitat.Y, end.Y-supply.SoilDepth)
-		if p.Body.Pos.Y < float64(habitat.Y+2*supply.SoilDepth) {
-			end.Y = habitat.Y
-		}
-		goal = path.Near{Pos: end, Range: 2}
-	} else {
-		end := p.Body.Pos.Add(heading.Scale(64 * stretch)).Pos()
-		goal = path.Column{X: end.X, Z: end.Z, Range: 12}
-	}
-	var lookout sighting
-	defer lookout.cancel()
-	err := p.tunnelTo(goal, func() bool { return lookout.spots(p, source) })
-	if Fatal(err) || errors.Is(err, errToolWorn) || errors.Is(err, ErrForbidden) {
-		return err
-	}
-	return nil // the next stretch leads elsewhere
-}
-
-// sighting looks around now and then while the bot walks.
-type sighting struct {
-	search *Computation
-	found  []cube.Pos
-	next   int64
-}
-
-func (l *sighting) cancel() {
-	if l.search != nil {
-		l.search.Cancel()
-	}
-}
-
-func (l *sighting) spots(p *prospect, source supply.Source) bool {
-	if l.search != nil && (!l.search.Done() || len(l.found) > 0) {
-		return l.search.Done()
-	}
-	if p.Now >= l.next {
-		scout := p.scout()
-		l.next = p.Now + 40
-		l.search = p.Background(func(ctx context.Context) { l.found = scout.find(ctx, source, 1) })
-	}
-	return false
 }

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 // RecipeCard is a recipe as callers see it.
@@ -96,20 +98,38 @@ func (s Senses) AffordableRecipes() []RecipeCard {
 	return cards
 }
 
-// ItemToCraft returns the item that typed names. Of a family, such as "planks",
-// that is the one member for which the bot has the ingredients.
+// ItemToCraft returns the item that typed names. Of a family, such as "planks", that
+// is the kind for which the bot is best supplied. Where kinds differ in more than wood
+// or colour, the bot must have the ingredients for just one.
 func (s Senses) ItemToCraft(typed string) (*gamedata.Item, error) {
-	kinds, _ := s.Data.Items.Match(typed) // Find reports the error
-	stock := s.Inventory.Stock()
-	kinds = slices.DeleteFunc(kinds, func(kind *gamedata.Item) bool {
-		return !slices.ContainsFunc(s.Rules.RecipesFor(kind.ID), func(r *gamedata.Recipe) bool {
-			return r.Station == gamedata.Grid && stock.Crafts(r) > 0
-		})
-	})
-	if len(kinds) == 1 {
+	family, err := supply.FindFamily(s.Data, typed)
+	if err == nil {
+		best := slices.MaxFunc(family.Items, func(a, b gamedata.ItemID) int { return cmp.Compare(s.supplied(a, family), s.supplied(b, family)) })
+		return s.Data.Item(best), nil
+	}
+	kinds, _ := supply.MatchItems(s.Data, typed) // FindFamily has the same error.
+	if kinds = slices.DeleteFunc(kinds, func(kind *gamedata.Item) bool { return s.supplied(kind.ID, family) <= 0 }); len(kinds) == 1 {
 		return kinds[0], nil
 	}
-	return s.Data.Items.Find(typed)
+	return nil, err
+}
+
+// supplied returns how often the bot can pay for crafting an item, or else minus the
+// ingredients that it lacks. Dyeing one of the family does not count, as it adds none.
+func (s Senses) supplied(item gamedata.ItemID, family supply.Family) int {
+	stock, best := s.Inventory.Stock(), math.MinInt
+	for _, recipe := range s.Rules.RecipesFor(item) {
+		dyes := slices.ContainsFunc(recipe.Needs(), func(need gamedata.Need) bool { return slices.ContainsFunc(family.Items, need.Accepts) })
+		if recipe.Station != gamedata.Grid || dyes {
+			continue
+		}
+		score := stock.Crafts(recipe)
+		for _, need := range stock.Missing(recipe, 1) {
+			score -= need.Count
+		}
+		best = max(best, score)
+	}
+	return best
 }
 
 // Craftable is the answer to whether Craft would go ahead.
@@ -159,6 +179,14 @@ func (s Senses) CanCraft(ctx context.Context, item *gamedata.Item, crafts int) C
 		}
 	}
 	return answer
+}
+
+// CraftsFor returns how often Craft has to make an item to yield at least count.
+func (s Senses) CraftsFor(item *gamedata.Item, count int) int {
+	if card := s.CanCraft(context.Background(), item, 1).Recipe; card != nil {
+		return (count + card.Count - 1) / card.Count
+	}
+	return count
 }
 
 func (s Senses) whyUncraftable(item *gamedata.Item) string {

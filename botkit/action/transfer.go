@@ -10,6 +10,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 const (
@@ -46,15 +47,29 @@ type consignment struct {
 	name   string
 }
 
-func (s Senses) consign(parcel Parcel, from []proto.Stack, owner string) (consignment, error) {
-	c := consignment{wanted: func(proto.Stack) bool { return true }, count: parcel.Count, name: "items"}
-	if gamedata.Normalize(parcel.Item) != EveryItem {
-		item, err := s.itemAmong(parcel.Item, s.contentsOf(from).Items, owner)
-		if err != nil {
-			return c, err
-		}
-		c.wanted, c.name = func(stack proto.Stack) bool { return stack.Item == item.ID }, item.Name
+// choose returns the kinds that typed names among some slots: all of a family such as "log", or else just one.
+func (s Senses) choose(typed string, from []proto.Stack, owner string) (consignment, error) {
+	if gamedata.Normalize(typed) == EveryItem {
+		return consignment{wanted: func(proto.Stack) bool { return true }, name: "items"}, nil
 	}
+	family, err := supply.FindFamily(s.Data, typed)
+	wanted := func(stack proto.Stack) bool { return slices.Contains(family.Items, stack.Item) }
+	if err != nil || countWanted(from, wanted) == 0 {
+		item, err := s.itemAmong(typed, s.contentsOf(from).Items, owner)
+		if err != nil {
+			return consignment{}, err
+		}
+		family = supply.Only(item)
+	}
+	return consignment{wanted: wanted, name: family.Name}, nil
+}
+
+func (s Senses) consign(parcel Parcel, from []proto.Stack, owner string) (consignment, error) {
+	c, err := s.choose(parcel.Item, from, owner)
+	if err != nil {
+		return c, err
+	}
+	c.count = parcel.Count
 	held := countWanted(from, c.wanted)
 	switch {
 	case held == 0:

@@ -34,6 +34,9 @@
     const given = {};
     const creature = params.find((param) => param === "entity" || param === "target");
     const isEntity = (value) => results.has(value) && "id" in value;
+    if (args.length > 0 && args[0] === undefined && params[0] === "x") {
+      throw new TypeError(`${name}: the position is undefined; did a search find nothing?`);
+    }
     for (const arg of args) {
       if (creature && isEntity(arg)) {
         given[creature] = arg;

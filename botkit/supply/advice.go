@@ -7,7 +7,7 @@ import (
 )
 
 // whereFrom says how to get an everyday item that no plan yields, or returns "".
-// Animals and fields are someone's as often as not, so that choice is left to the caller.
+// Fields are always someone's and monsters are a risk, so those choices are left to the caller.
 func (p *planner) whereFrom(item gamedata.ItemID) string {
 	name := p.data.Item(item).Name
 	switch name {
@@ -17,18 +17,17 @@ func (p *planner) whereFrom(item gamedata.ItemID) string {
 		return "obtain a bucket, and use it on " + strings.TrimSuffix(name, "_bucket")
 	case "milk_bucket":
 		return "obtain a bucket, and use it on a cow"
-	case "white_wool":
-		return "use shears on a sheep, or attack one"
 	}
-	if strings.HasSuffix(name, "_wool") {
-		return "use shears on a sheep, and craft its wool with a dye"
+	if prey, hunted := preyFor(name); hunted && p.Track == nil {
+		return "it is dropped by the " + prey.kind + ", and this profile may not attack"
+	} else if hunted {
+		return "it is dropped by the " + prey.kind + ", which lives in the overworld"
 	}
 	if creature, drops := map[string]string{
-		"beef": "cow", "leather": "cow", "porkchop": "pig", "mutton": "sheep", "chicken": "chicken", "feather": "chicken",
 		"rabbit": "rabbit", "cod": "cod", "salmon": "salmon", "ink_sac": "squid", "string": "spider", "bone": "skeleton",
 		"gunpowder": "creeper", "ender_pearl": "enderman", "blaze_rod": "blaze", "slime_ball": "slime",
 	}[name]; drops {
-		return "it is dropped by the " + creature + ", which attack can kill"
+		return "it is dropped by the " + creature + "; attack kills one and picks that up"
 	}
 	return ""
 }

@@ -72,18 +72,26 @@ func IsRubble(block *gamedata.Block) bool {
 // isPlant also covers the other small things that grow or settle by themselves.
 func isPlant(name string) bool {
 	switch name {
-	case "dandelion", "poppy", "blue_orchid", "allium", "azure_bluet", "oxeye_daisy", "cornflower", "lily_of_the_valley",
-		"sunflower", "lilac", "peony", "pink_petals", "wildflowers", "leaf_litter", "fern", "large_fern", "bush", "lily_pad",
+	case "pink_petals", "wildflowers", "leaf_litter", "fern", "large_fern", "bush", "lily_pad",
 		"sugar_cane", "cactus", "cactus_flower", "bamboo", "bamboo_sapling", "pumpkin", "melon", "cocoa", "vine", "kelp",
 		"kelp_plant", "seagrass", "tall_seagrass", "sea_pickle", "glow_lichen", "spore_blossom", "big_dripleaf_stem",
 		"mushroom_stem", "nether_sprouts", "chorus_plant", "chorus_flower", "snow", "pointed_dripstone", "sulfur_spike",
 		"amethyst_cluster", "sculk_vein", "bee_nest", "mangrove_propagule", "red_shrub", "pale_hanging_moss":
 		return true
 	}
-	return strings.Contains(name, "coral") || strings.Contains(name, "_vines") || slices.ContainsFunc([]string{
-		"_grass", "_tulip", "_bush", "_mushroom", "_mushroom_block", "_fungus", "_roots", "_dripleaf", "azalea", "_eyeblossom",
+	return isFlower(name) || strings.Contains(name, "coral") || strings.Contains(name, "_vines") || slices.ContainsFunc([]string{
+		"_grass", "_bush", "_mushroom", "_mushroom_block", "_fungus", "_roots", "_dripleaf", "azalea", "_eyeblossom",
 		"moss_carpet", "_amethyst_bud", "_sapling",
 	}, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+func isFlower(name string) bool {
+	switch name {
+	case "dandelion", "poppy", "blue_orchid", "allium", "azure_bluet", "oxeye_daisy", "cornflower", "lily_of_the_valley",
+		"red_tulip", "orange_tulip", "white_tulip", "pink_tulip", "sunflower", "lilac", "peony", "rose_bush":
+		return true
+	}
+	return false
 }
 
 // Source is the blocks of nature that drop some items.

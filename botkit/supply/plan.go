@@ -27,6 +27,8 @@ type Situation struct {
 	Stations []gamedata.Station
 	// Locate returns the handiest of a source's blocks that may be taken.
 	Locate func(Source) (cube.Pos, bool)
+	// Track returns the nearest animal of a kind that may be hunted. If it is nil, nothing is hunted.
+	Track func(kind string) (cube.Pos, bool)
 }
 
 // Tool is a tool with the digs that are left in it.
@@ -35,12 +37,12 @@ type Tool struct {
 	Uses int
 }
 
-// Step is one gathering, crafting or smelting.
+// Step is one gathering, hunt, crafting or smelting.
 type Step struct {
 	Item *gamedata.Item
 	// Count is how many items the step adds.
 	Count int
-	// Recipe is nil for gathering.
+	// Recipe is nil for gathering and hunting.
 	Recipe *gamedata.Recipe
 	// Ingredients and Fuel are used up.
 	Ingredients, Fuel inventory.Stock
@@ -48,7 +50,9 @@ type Step struct {
 	// Source is what to dig, with Tool if that is not nil.
 	Source Source
 	Tool   *gamedata.Item
-	// Unseen says that the source has to be searched for first.
+	// Prey is the kind of animal to hunt instead.
+	Prey string
+	// Unseen says that the source or the prey has to be searched for first.
 	Unseen bool
 }
 
@@ -69,6 +73,9 @@ func (s Step) Describe(data *gamedata.Release) string {
 	switch {
 	case s.Recipe == nil:
 		text := "collect " + made
+		if s.Prey != "" {
+			text = fmt.Sprintf("hunt for %s from wild %s", made, s.Prey)
+		}
 		if s.Tool != nil {
 			text += " with " + s.Tool.Name
 		}
@@ -92,17 +99,19 @@ func spell(data *gamedata.Release, stock inventory.Stock) string {
 	return strings.Join(parts, " and ")
 }
 
-// Plan returns the steps that add count of an item to what the bot has.
-func Plan(situation Situation, item *gamedata.Item, count int) ([]Step, error) {
-	p := newPlanner(situation, item)
+// Plan returns the steps that add count of the goal's items to what the bot has.
+func Plan(situation Situation, goal Family, count int) ([]Step, error) {
+	p := newPlanner(situation)
 	start := draft{stock: maps.Clone(situation.Stock), tools: slices.Clone(situation.Tools), near: situation.Stations}
-	delete(start.stock, item.ID) // those are part of the goal already
+	for _, item := range goal.Items {
+		delete(start.stock, item) // those are part of the goal already
+	}
 	finished := start.clone()
-	if err := p.need(&finished, []gamedata.ItemID{item.ID}, count, inventory.Stock{}); err != nil {
+	if err := p.need(&finished, goal.Items, count, inventory.Stock{}); err != nil {
 		if p.effort > maxEffort {
-			return nil, fmt.Errorf("found no workable way to make %s", item.Name)
+			return nil, fmt.Errorf("found no workable way to make %s", goal.Name)
 		}
-		return nil, fmt.Errorf("cannot obtain %s: %w", item.Name, err)
+		return nil, fmt.Errorf("cannot obtain %s: %w", goal.Name, err)
 	}
 	steps := p.merge(finished.steps)
 	// Wood is the one thing that a mine lacks, should a tool break down there.

@@ -147,7 +147,7 @@ func TestPlans(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := situation(t, c.land, c.held)
-			steps, err := supply.Plan(s, data.Items.Named(c.goal), c.count)
+			steps, err := supply.Plan(s, supply.Only(data.Items.Named(c.goal)), c.count)
 			testkit.Check(t, err)
 			replay(t, s, steps)
 			if got := describe(data, steps); got != strings.TrimSpace(strings.ReplaceAll(c.want, "\t", "")) {
@@ -162,7 +162,7 @@ func TestAnImpossiblePlanNamesWhatIsLacking(t *testing.T) {
 		"bow": "dropped by the spider", "cake": "milk_bucket", "bookshelf": "sugar_cane in nature", "bedrock": "1 bedrock",
 		"cherry_door": "cherry_log in nature", "sticky_piston": "slime_ball", "netherite_ingot": "ancient_debris", "bread": "3 wheat,",
 	} {
-		_, err := supply.Plan(situation(t, woodland(), nil), release(t).Items.Named(goal), 1)
+		_, err := supply.Plan(situation(t, woodland(), nil), supply.Only(release(t).Items.Named(goal)), 1)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want it to name %q", goal, err, want)
 		}
@@ -177,7 +177,7 @@ func TestEveryPlanWorksAndReplanningEnds(t *testing.T) {
 	data, planned := release(t), 0
 	start := situation(t, woodland(), nil)
 	for _, item := range data.Items.All() {
-		steps, err := supply.Plan(start, data.Item(item.ID), 3)
+		steps, err := supply.Plan(start, supply.Only(data.Item(item.ID)), 3)
 		if err != nil {
 			if strings.Contains(err.Error(), "workable") || strings.Contains(err.Error(), "from itself") {
 				t.Errorf("%s fails without a cause: %v", item.Name, err)
@@ -189,7 +189,7 @@ func TestEveryPlanWorksAndReplanningEnds(t *testing.T) {
 		}
 		s := start
 		for round := 0; s.Stock[item.ID] < 3 && item.ID%5 == 0; round++ {
-			next, err := supply.Plan(s, data.Item(item.ID), 3-s.Stock[item.ID])
+			next, err := supply.Plan(s, supply.Only(data.Item(item.ID)), 3-s.Stock[item.ID])
 			if err != nil || round > 2*len(steps)+2 {
 				t.Fatalf("%s: after %d of %d steps: %v\n%s", item.Name, round, len(steps), err, describe(data, next))
 			}
@@ -208,7 +208,7 @@ func BenchmarkPlan(b *testing.B) {
 	for _, goal := range []string{"stick", "diamond_pickaxe"} {
 		b.Run(goal, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := supply.Plan(s, release(b).Items.Named(goal), 1); err != nil {
+				if _, err := supply.Plan(s, supply.Only(release(b).Items.Named(goal)), 1); err != nil {
 					b.Fatal(err)
 				}
 			}

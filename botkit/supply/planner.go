@@ -47,13 +47,11 @@ func (d *draft) clone() draft {
 	return draft{slices.Clip(d.steps), sum(d.stock, nil), slices.Clone(d.tools), d.near, d.depth}
 }
 
-func newPlanner(situation Situation, goal *gamedata.Item) *planner {
-	p := &planner{
+func newPlanner(situation Situation) *planner {
+	return &planner{
 		Situation: situation, data: situation.Rules.Release(), recipes: map[gamedata.ItemID][]*gamedata.Recipe{},
 		deposits: map[gamedata.ItemID]deposit{}, prices: map[gamedata.ItemID]float64{},
 	}
-	p.learn(goal.ID)
-	return p
 }
 
 // learn prices items that the search had not met, such as a tool.
@@ -170,7 +168,7 @@ func (p *planner) explain(item gamedata.ItemID, count int, failure error) error 
 	case natural && !located:
 		return fmt.Errorf("it takes %d %s, and the bot knows of no %s in nature nearby; move to where there is some", count, name, source.Blocks[0].Name)
 	case p.whereFrom(item) != "":
-		return fmt.Errorf("it takes %d %s, and obtain does not hunt, farm or fill buckets: %s", count, name, p.whereFrom(item))
+		return fmt.Errorf("it takes %d %s, which obtain does not fetch: %s", count, name, p.whereFrom(item))
 	case p.oreDrop(item) != "":
 		return fmt.Errorf("%s breaks into %s when it is dug; ask for that", name, p.oreDrop(item))
 	case failure != nil:

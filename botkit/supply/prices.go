@@ -23,6 +23,7 @@ const (
 // deposit is where an item can be gathered.
 type deposit struct {
 	Source
+	prey   string
 	at     cube.Pos
 	unseen bool
 	price  float64
@@ -39,6 +40,8 @@ func (p *planner) survey(item gamedata.ItemID) {
 		if found, ok := p.findDeposit(source); ok {
 			p.deposits[item] = found
 		}
+	} else if herd, ok := p.findHerd(item); ok {
+		p.deposits[item] = herd
 	}
 	for _, recipe := range p.recipes[item] {
 		for _, need := range recipe.Needs() {

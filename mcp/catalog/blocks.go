@@ -10,6 +10,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
@@ -43,13 +44,9 @@ type findBlocksArgs struct {
 }
 
 func findBlocks(ctx context.Context, s action.Senses, in findBlocksArgs) (listed[action.Block], error) {
-	kinds, err := s.Data.Blocks.Match(in.BlockType)
+	kinds, err := supply.MatchBlocks(s.Data, in.BlockType)
 	if err != nil {
 		return listed[action.Block]{}, err
-	}
-	if gamedata.Normalize(in.BlockType) == "wood" { // To the game that is only the block with bark all round.
-		logs, _ := s.Data.Blocks.Match("log") // Every release has them.
-		kinds = append(kinds, logs...)
 	}
 	found := listed[action.Block]{items: s.FindBlocks(ctx, kinds, in.MaxDistance, in.Count)}
 	found.none = fmt.Sprintf("No %s within %v blocks", gamedata.Normalize(in.BlockType), in.MaxDistance)

@@ -97,7 +97,7 @@ func (c *botCall) await(ctx context.Context, job *botkit.Job, patience time.Dura
 // withReport adds the position and the change of inventory to a result, or to a failure.
 func withReport(result tool.Result, report *botkit.Report, err error) (tool.Result, error) {
 	switch {
-	case report == nil:
+	case report == nil, endsWithReport(err, report):
 		return result, err
 	case err != nil:
 		return tool.Result{}, fmt.Errorf("%w\n%v", err, report)
@@ -112,6 +112,11 @@ func withReport(result tool.Result, report *botkit.Report, err error) (tool.Resu
 		return result, err
 	}
 	return result, nil
+}
+
+// endsWithReport is true of a script's failure that is that of its only action.
+func endsWithReport(err error, report *botkit.Report) bool {
+	return err != nil && strings.HasSuffix(err.Error(), report.String())
 }
 
 // mayRead keeps from a sight-only caller what another's job has learnt.
@@ -139,7 +144,7 @@ func (c *botCall) describeJob(job *botkit.Job) string {
 	} else if status.Done {
 		lines = append(lines, status.Result)
 	}
-	if status.Done && status.Report != nil {
+	if status.Done && status.Report != nil && !endsWithReport(status.Err, status.Report) {
 		lines = append(lines, status.Report.String())
 	}
 	return strings.Join(lines, "\n")

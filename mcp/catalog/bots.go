@@ -111,7 +111,7 @@ func defineBotTool[In, Out any](a about, common []tool.Property, run func(contex
 		t.Input.Properties = append(t.Input.Properties, common...)
 		t.Run = func(ctx context.Context, call *tool.Call, raw json.RawMessage) (tool.Result, error) {
 			var args routed[In]
-			if err := t.Input.Decode(raw, &args); err != nil {
+			if err := decodeLeniently(t.Input, raw, &args); err != nil {
 				return tool.Result{}, err
 			}
 			c := &botCall{Call: call, desk: desk, caller: desk.callerOf(call.Profile), routing: args.routing}

@@ -22,7 +22,7 @@ func creatureTools() []botTool {
 			Example:     `const [cow] = find_entity("cow", 32); cow && cow.distance`,
 		}, findEntity),
 		jobTool(about{
-			Name: "attack", Description: "Chase and fight an entity (#id, kind or name) until it dies or `hits` blows land.",
+			Name: "attack", Description: "Chase and fight an entity (#id, kind or name) until it dies or `hits` blows land. Takes the loot.",
 			Example: `attack("cow").killed`,
 		}, attack),
 		jobTool(about{
@@ -58,7 +58,7 @@ func attack(a *action.Actor, in attackArgs) (action.Fought, error) {
 	if err != nil {
 		return action.Fought{}, err
 	}
-	return action.Attack(a, target.ID, action.AttackOptions{Hits: in.Hits})
+	return action.Attack(a, target.ID, action.AttackOptions{Hits: in.Hits, Loot: true})
 }
 
 type useArgs struct {

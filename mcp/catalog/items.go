@@ -29,7 +29,7 @@ func itemTools() []botTool {
 			Example: `find_item("pickaxe").length`,
 		}, findItem),
 		jobTool(about{
-			Name: "equip_item", Effect: tool.Changes, Description: "Hold or wear an item.",
+			Name: "equip_item", Effect: tool.Changes, Description: "Hold an item, or wear armour.",
 			Example: `equip_item("pickaxe")`,
 		}, equipItem),
 		jobTool(about{
@@ -55,11 +55,18 @@ func findItem(_ context.Context, s action.Senses, in findItemArgs) (listed[actio
 
 type equipArgs struct {
 	ItemName    string `json:"itemName"`
-	Destination string `json:"destination" default:"hand" enum:"hand,off-hand,head,torso,legs,feet"`
+	Destination string `json:"destination,omitempty" enum:"hand,off-hand,head,torso,legs,feet"`
 }
 
 func equipItem(a *action.Actor, in equipArgs) (action.Equipped, error) {
 	place := gamedata.MainHand
+	if in.Destination == "" {
+		// A pumpkin or a skull can be worn, but is more often placed.
+		if item, err := a.ItemToHold(in.ItemName); err == nil && item.Slot > gamedata.OffHand && item.Slot <= gamedata.Head && item.Places == nil {
+			place = item.Slot
+		}
+		in.Destination = place.String()
+	}
 	for place.String() != in.Destination {
 		place++
 	}

@@ -2,8 +2,10 @@ package catalog
 
 import (
 	"context"
+	"errors"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
@@ -23,7 +25,7 @@ func makingTools() []botTool {
 		}, canCraft),
 		jobTool(about{
 			Name: "craft_item", Effect: tool.Changes,
-			Description: "Craft an item amount times. Uses a table nearby, or places the bot's own.",
+			Description: "Craft an item amount times, or count of it. Uses a table nearby, or places the bot's own.",
 			Example:     `craft_item("stick", 2).count`,
 		}, craftItem),
 		jobTool(about{
@@ -33,7 +35,7 @@ func makingTools() []botTool {
 		}, smeltItem),
 		jobTool(about{
 			Name: "obtain", Persists: true,
-			Description: "Gather, craft and smelt, tools included, until the bot holds count of an item. plan: only show the steps.",
+			Description: "Gather, hunt, craft and smelt, tools included, until the bot holds count of an item, \"planks\" or \"food\". plan: only show the steps.",
 			Example:     `obtain("wooden_pickaxe", 1, true).steps`,
 		}, obtain),
 	}
@@ -49,7 +51,7 @@ func listRecipes(_ context.Context, s action.Senses, in listRecipesArgs) (listed
 		cards.items = s.AffordableRecipes()
 		return cards, nil
 	}
-	items, err := s.Data.Items.Match(in.OutputItem)
+	items, err := supply.MatchItems(s.Data, in.OutputItem)
 	if err == nil {
 		cards.items, err = s.RecipesFor(items...)
 	}
@@ -61,7 +63,7 @@ type itemNameArgs struct {
 }
 
 func getRecipe(_ context.Context, s action.Senses, in itemNameArgs) (cards listed[action.RecipeCard], err error) {
-	item, err := s.Data.Items.Find(in.ItemName)
+	item, err := s.ItemToCraft(in.ItemName)
 	if err == nil {
 		cards.items, err = s.RecipesFor(item)
 	}
@@ -79,12 +81,19 @@ func canCraft(ctx context.Context, s action.Senses, in itemNameArgs) (action.Cra
 type craftArgs struct {
 	OutputItem string `json:"outputItem"`
 	Amount     int    `json:"amount" default:"1" min:"1" max:"2304"`
+	Count      int    `json:"count,omitempty" min:"1" max:"2304"`
 }
 
 func craftItem(a *action.Actor, in craftArgs) (action.Crafted, error) {
 	item, err := a.ItemToCraft(in.OutputItem)
 	if err != nil {
 		return action.Crafted{}, err
+	}
+	if in.Count > 0 {
+		if in.Amount > 1 {
+			return action.Crafted{}, errors.New("give amount, the number of crafts, or count, the number of items, but not both")
+		}
+		in.Amount = a.CraftsFor(item, in.Count)
 	}
 	return action.Craft(a, item, in.Amount)
 }
@@ -122,12 +131,12 @@ type obtainArgs struct {
 }
 
 func obtain(a *action.Actor, in obtainArgs) (action.Obtained, error) {
-	item, err := a.Data.Items.Find(in.Item)
+	goal, err := supply.FindFamily(a.Data, in.Item)
 	if err != nil {
 		return action.Obtained{}, err
 	}
 	if in.Plan {
-		return action.PlanToObtain(a, item, in.Count)
+		return action.PlanToObtain(a, goal, in.Count)
 	}
-	return action.Obtain(a, item, in.Count)
+	return action.Obtain(a, goal, in.Count)
 }

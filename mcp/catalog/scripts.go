@@ -136,5 +136,9 @@ func hintAtFunctions(err error, functions []script.Function) string {
 	for i, function := range functions {
 		names[i] = function.Name
 	}
-	return cmp.Or(suggest.Hint(typed, names), "; api_reference lists the functions, which are all global")
+	const global = "; api_reference lists the functions, which are all global"
+	if typed == "bot" { // as in a script for mineflayer
+		return global
+	}
+	return cmp.Or(suggest.Hint(typed, names), global)
 }

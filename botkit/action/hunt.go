@@ -1,0 +1,123 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/supply"
+	"github.com/mcsteward/mcsteward/internal/affix"
+)
+
+const (
+	// leadLength is how far from its holder an animal can be before the lead snaps.
+	leadLength = 12
+	// stalkRange is how near the bot goes before it judges an animal for the last time.
+	stalkRange = 10
+	// maxFruitlessHunts bounds the animals in a row that yield nothing, as the young and the shorn do.
+	maxFruitlessHunts = 8
+)
+
+// track returns the nearest animal of those kinds that seems to be nobody's.
+func (s scout) track(ctx context.Context, kinds ...string) (client.Entity, bool) {
+	animals, _ := s.FindEntities("animal", prospectRadius) // That word is always known.
+	for _, animal := range animals {
+		if slices.Contains(kinds, animal.Type.Name) && !s.escaped[animal.ID] && s.mayAttack(animal) == nil &&
+			!s.seemsKept(animal) && s.wilds.RoamsFree(ctx, animal.Pos) {
+			return animal, true
+		}
+	}
+	return client.Entity{}, false
+}
+
+// seemsKept reports whether an animal is named, carried, or near enough to anything that can hold a lead.
+func (s Senses) seemsKept(animal client.Entity) bool {
+	return animal.Named || animal.Carted || slices.ContainsFunc(s.Entities, func(e client.Entity) bool {
+		holds := e.Type.Category == gamedata.Player || affix.HasSuffix(e.Type.Name, "leash_knot", "boat", "_raft")
+		return holds && e.Pos.Distance(animal.Pos) <= leadLength
+	})
+}
+
+// huntFor carries out a step that has prey.
+func (e *errand) huntFor(step supply.Step) error {
+	wanted := supply.Only(step.Item)
+	if slices.Contains(e.goal.Items, step.Item.ID) {
+		wanted = e.goal // a black sheep's wool is wool too
+	}
+	switch {
+	case !step.Unseen:
+		return e.hunt(step.Prey, wanted, e.Inventory.Count(wanted.Items...)+step.Count)
+	case len(e.goal.Items) > 1 && step.Item.Food.Points > 0:
+		return e.searchForGame(supply.Game()...) // the next plan takes whichever meat turns up
+	}
+	return e.searchForGame(step.Prey)
+}
+
+// hunt kills wild animals of a kind until the bot has count of what they leave.
+func (e *errand) hunt(kind string, wanted supply.Family, count int) error {
+	held := func() int { return e.Inventory.Count(wanted.Items...) }
+	for fruitless := 0; held() < count && e.held() < e.count; { // A burning sword leaves the meat cooked.
+		if !slices.ContainsFunc(wanted.Items, func(item gamedata.ItemID) bool { return e.Inventory.Room(item) > 0 }) {
+			return errInventoryFull
+		}
+		e.Progress("hunting for %s: %d of %d", wanted.Name, held(), count)
+		before := held()
+		err := e.huntOne(kind)
+		if Fatal(err) || errors.Is(err, errNoneNear) || errors.Is(err, ErrForbidden) {
+			return err
+		}
+		if fruitless++; held() > before {
+			fruitless = 0
+		} else if fruitless >= maxFruitlessHunts {
+			e.refusals = maxRefusals // A new plan would only kill more.
+			return errors.Join(fmt.Errorf("%d hunts in a row yielded no %s", fruitless, wanted.Name), err)
+		}
+	}
+	return nil
+}
+
+// huntOne goes to the nearest wild animal. It kills only one that it has judged
+// from close by, since from afar a farm may lie beyond the loaded land.
+func (p *prospect) huntOne(kind string) error {
+	for range maxSnags {
+		var animal client.Entity
+		var found bool
+		scout := p.scout()
+		if err := p.Compute(func(ctx context.Context) { animal, found = scout.track(ctx, kind) }); err != nil {
+			return err
+		}
+		if !found {
+			return fmt.Errorf("%s: %w", kind, errNoneNear)
+		}
+		if animal.Pos.Distance(p.Body.Pos) <= stalkRange {
+			p.escaped[animal.ID] = true // whatever comes of it, there is one try
+			_, err := Attack(p.Actor, animal.ID, AttackOptions{Loot: true})
+			return err
+		}
+		if err := p.tunnelTo(path.Within{Point: animal.Pos, Distance: stalkRange / 2}, func() bool { return false }); err != nil {
+			p.escaped[animal.ID] = !errors.Is(err, errToolWorn)
+			return err
+		}
+	}
+	return fmt.Errorf("could not get near a %s", kind)
+}
+
+// searchForGame is search for wild animals of any of those kinds.
+func (p *prospect) searchForGame(kinds ...string) error {
+	name := "wild " + kinds[0]
+	if len(kinds) > 1 {
+		name = "wild animal"
+	}
+	err := p.roam(name, supply.Habitat{}, func(ctx context.Context, s scout) bool {
+		_, found := s.track(ctx, kinds...)
+		return found
+	})
+	if errors.Is(err, errSearchedOut) {
+		return fmt.Errorf("%w. Animals that are named, shut in, or near a building or a player are spared; attack kills one if its owner agrees", err)
+	}
+	return err
+}
