@@ -87,7 +87,8 @@ func parseDataGet(command string) (query dataGet, ok bool) {
 		return strings.TrimPrefix(strings.ToLower(words[i]), "minecraft:") == name
 	}
 	for i := 0; i+3 < len(words); i++ {
-		if !is(i, "data") || !is(i+1, "get") || i > 0 && !(is(i-1, "run") && (is(0, "execute") || is(0, "return"))) {
+		startsCommand := i == 0 || is(i-1, "run") && (is(0, "execute") || is(0, "return"))
+		if !startsCommand || !is(i, "data") || !is(i+1, "get") {
 			continue
 		}
 		end := i + 4
