@@ -122,7 +122,7 @@ func bridgeCommand(settings *config.Config, address string) (command []string, p
 	if !settings.SSL.Enabled || address == settings.PublicURL+settings.MCPPath {
 		return command, preparation, nil
 	}
-	ca, err := os.ReadFile(caPath(settings))
+	ca, err := os.ReadFile(caPath(settings.Dir))
 	// The CA travels inside the set-up, so that there is no file to copy and no path to mend.
 	return append(command, "--ca", remote.InlineCA(ca)), preparation, err
 }

@@ -40,33 +40,27 @@ func (f *endpointFlags) locate() (remote.Target, error) {
 		}
 		return target, nil
 	}
-	settings, err := loadConfig(*f.dir)
+	dir, err := instanceDir(*f.dir)
 	if err != nil {
 		return target, err
 	}
-	if target.Token == "" || f.profile != "" {
-		if target.Token, err = settings.Token(f.profile); err != nil {
-			return target, err
-		}
+	// The instance knows the settings in force, which config.yml may not be, and only it may get the token.
+	target.URL, err = control.Ask(config.StateDir(dir), "url")
+	if err == nil && (target.Token == "" || f.profile != "") {
+		target.Token, err = control.Ask(config.StateDir(dir), "token "+f.profile)
 	}
-	// Whatever else may listen at the configured port gets no token.
-	switch target.URL, err = control.Ask(config.StateDir(settings.Dir), "url"); {
+	switch {
 	case errors.Is(err, control.ErrNotRunning):
 		return target, remote.Down(err.Error())
-	case err != nil:
-		return target, err
-	case target.URL == "":
+	case err == nil && target.URL == "":
 		return target, remote.Down(`mcsteward is running, but its endpoint is not listening; "mcsteward status" says why`)
+	case strings.HasPrefix(target.URL, "https:") && f.ca == "":
+		target.CA = caPath(dir)
 	}
-	if settings.SSL.Enabled && f.ca == "" {
-		target.CA = caPath(settings)
-	}
-	return target, nil
+	return target, err
 }
 
-func caPath(settings *config.Config) string {
-	return filepath.Join(config.StateDir(settings.Dir), certs.CAFile)
-}
+func caPath(dir string) string { return filepath.Join(config.StateDir(dir), certs.CAFile) }
 
 // instanceDir returns the absolute folder of an instance that has run. Beside
 // a demo's folder, with no instance of its own, it is that demo's.

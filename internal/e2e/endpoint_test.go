@@ -104,6 +104,7 @@ func TestReloadAppliesGoodSettingsAndKeepsThemOverBadOnes(t *testing.T) {
 	refused := s.reloadWith("prot: 1\n")
 	testkit.Contains(t, refused.stderr, "line 1", "did you mean port", "stays in force")
 	testkit.Contains(t, finish(t, command(t, s.dir, "check")).stderr, "line 1")
+	testkit.Contains(t, succeed(t, command(t, s.dir, "call", "--profile", "mod", "server_command", "command=say hi")), "hi")
 	mod.call("server_command", args{"command": "say hi"})
 
 	testkit.Contains(t, s.reloadWith("port: 0\n").stdout, "not listening")
@@ -221,7 +222,7 @@ func TestClientCommandsExplainWhatIsWrong(t *testing.T) {
 		"ca.pem":          {"--url", s.url},
 		"unencrypted":     {"--url", "http://mc.example.org/mcp"},
 		"cannot reach":    {"--url", fmt.Sprintf("https://127.0.0.1:%d/mcp", freePort(t))},
-		"has not run in":  {"--dir", t.TempDir()},
+		"no instance is":  {"--dir", t.TempDir()},
 		"did you mean":    {"--dir", s.dir, "fs_lst"},
 		"is key=value":    {"--dir", s.dir, "fs_read", "a"},
 		"path is missing": {"--dir", s.dir, "fs_read"},
