@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcsteward/mcsteward/admin/bothost"
 	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
-	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper/attach"
 )
@@ -34,7 +34,7 @@ func attachCommand(extra tool.Set) *cobra.Command {
 		server, err := attach.Open(attach.Config{
 			Dir: in.dir, Feed: in.feed, Address: *address, Password: os.Getenv(rconPasswordVariable),
 			Ping: func(ctx context.Context, address string) error {
-				_, err := join.Ping(ctx, join.Options{Address: address})
+				_, err := bothost.Ping(ctx, in.dir, address)
 				return err
 			},
 		})

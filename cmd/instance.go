@@ -164,7 +164,7 @@ func (in *instance) ping(ctx context.Context) (join.Status, error) {
 	if err != nil {
 		return join.Status{}, err
 	}
-	return join.Ping(ctx, join.Options{Address: address})
+	return bothost.Ping(ctx, in.dir, address)
 }
 
 func (in *instance) ready() bool { return in.server.Status().State == wrapper.Running }

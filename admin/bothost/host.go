@@ -154,11 +154,10 @@ func (h *Host) Prepare(ctx context.Context, name string, options *join.Options) 
 	plain := *options
 	options.Dial = func(ctx context.Context, to string) (net.Conn, error) {
 		h.setVisit(name, visit{away: to != address})
-		socket, err := plain.Open(ctx, to)
-		if err == nil && to == address && proxy.header {
-			return socket, sendProxyHeader(socket)
+		if to != address {
+			return plain.Open(ctx, to)
 		}
-		return socket, err
+		return proxy.dial(ctx, plain, to)
 	}
 	return h.whitelist.admit(ctx, name)
 }

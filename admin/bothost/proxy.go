@@ -2,6 +2,7 @@ package bothost
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -85,10 +86,28 @@ func readSettings[T any](dir *folder.Folder, name string, into *T) error {
 	return nil
 }
 
-func sendProxyHeader(socket net.Conn) error {
-	_, err := io.WriteString(socket, "PROXY TCP4 127.0.0.1 127.0.0.1 25565 25565\r\n")
-	if err != nil {
-		socket.Close()
+// dial opens a connection to the server, and sends the header if it expects one.
+func (p proxy) dial(ctx context.Context, plain join.Options, address string) (net.Conn, error) {
+	socket, err := plain.Open(ctx, address)
+	if err != nil || !p.header {
+		return socket, err
 	}
-	return err
+	if _, err := io.WriteString(socket, "PROXY TCP4 127.0.0.1 127.0.0.1 25565 25565\r\n"); err != nil {
+		socket.Close()
+		return nil, err
+	}
+	return socket, nil
+}
+
+// Ping asks the server at address for its status, in the way that the settings in dir demand.
+func Ping(ctx context.Context, dir, address string) (join.Status, error) {
+	root, err := folder.Open(dir)
+	if err != nil {
+		return join.Status{}, err
+	}
+	defer root.Close()
+	expected, _ := readProxy(root) // With unreadable settings, a plain ping may still be answered.
+	return join.Ping(ctx, join.Options{Address: address, Dial: func(ctx context.Context, to string) (net.Conn, error) {
+		return expected.dial(ctx, join.Options{}, to)
+	}})
 }
