@@ -85,6 +85,7 @@ func (f finder) hides(key, value string) bool {
 func (f finder) findByKey(text string) []span {
 	var spans []span
 	aliases := 0
+	publicKeys := map[string]bool{} // Judging a key is most of the work, and a large file repeats a few.
 	for at := 0; ; {
 		offset := strings.IndexAny(text[at:], ":=")
 		if offset < 0 {
@@ -93,7 +94,11 @@ func (f finder) findByKey(text string) []span {
 		separator := at + offset
 		at = separator + 1
 		key, keyStart := keyBefore(text, separator)
-		if len(key) < 2 || f.secrecy(key) == public {
+		if len(key) < 2 || publicKeys[key] {
+			continue
+		}
+		if f.secrecy(key) == public {
+			publicKeys[key] = true
 			continue
 		}
 		found := f.valueAfter(text, key, keyStart, separator)
