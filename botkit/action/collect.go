@@ -79,6 +79,9 @@ func Collect(a *Actor, typed string, count int) (Collected, error) {
 // collectable returns the items of nature that typed stands for, and a name for them.
 func (s Senses) collectable(sources supply.Sources, typed string) (items []gamedata.ItemID, name string, err error) {
 	name = gamedata.Normalize(typed)
+	if family, err := supply.FindFamily(s.Data, typed); err == nil {
+		name = family.Name
+	}
 	kinds, err := supply.MatchItems(s.Data, typed)
 	if err != nil {
 		return nil, "", err

@@ -33,7 +33,7 @@ func blocksIn(r *bottest.Rig, low, high cube.Pos) map[cube.Pos]string {
 
 func TestOneCallCollectsTenLogs(t *testing.T) {
 	bottest.Run(t, bottest.Config{Seed: 12345}, func(t *testing.T, r *bottest.Rig) {
-		r.Call("collect", `{"item":"logs","count":10}`, "Collected 10 logs")
+		r.Call("collect", `{"item":"logs","count":10}`, "Collected 10 log;")
 		if player := r.Player(); player.Count("oak_log")+player.Count("birch_log") != 10 {
 			t.Errorf("the bot has %v", player.Items)
 		}

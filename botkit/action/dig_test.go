@@ -259,3 +259,16 @@ func TestNothingOfWorthIsDugWithTooWeakATool(t *testing.T) {
 		}
 	})
 }
+
+func TestTheDropOfABuriedOreIsDugOut(t *testing.T) {
+	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
+		r.Command("fill %v %v stone", r.At(-12, 0, -12), r.At(12, 11, 12))
+		r.Command("tp Steward %v", r.At(0, 12, 0))
+		stockUp(r, "stone_pickaxe")
+		r.Command("setblock %v iron_ore", r.At(5, 1, 0))
+		r.Fails("dig_block", bottest.XYZ(r.At(5, 1, 0)), "move_to_position with dig")
+		r.Command("setblock %v iron_ore", r.At(0, 9, 0))
+		r.Call("dig_block", bottest.XYZ(r.At(0, 9, 0)), "+1 raw_iron")
+		r.Call("move_to_position", bottest.XYZ(r.At(-8, 12, 0)))
+	})
+}

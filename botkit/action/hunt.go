@@ -71,7 +71,7 @@ func (e *errand) hunt(kind string, wanted supply.Family, count int) error {
 			return err
 		}
 		if fruitless++; held() > before {
-			fruitless = 0
+			fruitless, e.legs = 0, e.legs%4 // as in gathering
 		} else if fruitless >= maxFruitlessHunts {
 			e.refusals = maxRefusals // A new plan would only kill more.
 			return errors.Join(fmt.Errorf("%d hunts in a row yielded no %s", fruitless, wanted.Name), err)
@@ -98,7 +98,12 @@ func (p *prospect) huntOne(kind string) error {
 			_, err := Attack(p.Actor, animal.ID, AttackOptions{Loot: true})
 			return err
 		}
-		if err := p.tunnelTo(path.Within{Point: animal.Pos, Distance: stalkRange / 2}, func() bool { return false }); err != nil {
+		// One that comes near is not walked past, least of all by a bot that would lose sight of it.
+		near := func() bool {
+			now, there := p.Entity(animal.ID)
+			return there && now.Pos.Distance(p.Body.Pos) < stalkRange-2 && p.Sees(now)
+		}
+		if err := p.tunnelTo(path.Within{Point: animal.Pos, Distance: stalkRange / 4.0}, near); err != nil {
 			p.escaped[animal.ID] = !errors.Is(err, errToolWorn)
 			return err
 		}

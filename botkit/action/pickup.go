@@ -10,6 +10,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 const (
@@ -41,10 +42,26 @@ func Harvest(a *Actor, pos cube.Pos, options DigOptions) (Dug, error) {
 	if len(drops) == 0 && maps.Equal(before.Inventory.Counts(), a.Inventory.Counts()) {
 		dug.NoDrop = "the server dropped no item"
 	}
-	if dug.Left, err = a.pickUpAll(drops); err != nil {
+	if dug.Left, err = a.pickUpAll(drops); err == nil && dug.Left != "" && supply.IsOre(a.Data.Block(dug.State)) {
+		dug.Left, err = a.unearth(drops)
+	}
+	if err != nil {
 		return dug, fmt.Errorf("%w, after digging %s at %v", err, dug.Block, pos)
 	}
 	return dug, nil
+}
+
+// unearth is pickUpAll for drops that lie in a pocket of the rock, as an arm reaches through it.
+func (a *Actor) unearth(drops []int32) (left string, err error) {
+	p := a.newProspect()
+	for _, id := range drops {
+		if drop, there := a.Entity(id); there && a.Inventory.Room(drop.Item.Item) > 0 {
+			if err := p.tunnelToDrop(drop); err != nil {
+				return "", err
+			}
+		}
+	}
+	return a.pickUpAll(drops)
 }
 
 // newDrops lists the items near a point that were not there before.

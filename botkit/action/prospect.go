@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
@@ -288,12 +289,20 @@ func (p *prospect) fetch(id int32) error {
 	if !there {
 		return nil
 	}
+	if err := p.tunnelToDrop(drop); err != nil {
+		return err
+	}
+	return PickUp(p.Actor, id)
+}
+
+// tunnelToDrop gets as near to a dropped item as nature allows. Its only error is a fatal one.
+func (p *prospect) tunnelToDrop(drop client.Entity) error {
 	lies, options := p.landing(drop.Pos), p.tunnelling()
 	options.Bridge, options.MaxTicks, options.Budget = false, fetchTicks, tunnelBudget/10
-	options.Until = func() bool { _, there := p.Entity(id); return !there }
+	options.Until = func() bool { _, there := p.Entity(drop.ID); return !there }
 	goal := path.Where{Goal: path.Within{Point: lies, Distance: 3}, Holds: func(feet cube.Vec) bool { return graspable(midBlock(feet), lies) }}
 	if err := travel(p.Actor, goal, options); Fatal(err) {
 		return err
 	}
-	return PickUp(p.Actor, id)
+	return nil
 }

@@ -34,7 +34,7 @@
     const given = {};
     const creature = params.find((param) => param === "entity" || param === "target");
     const isEntity = (value) => results.has(value) && "id" in value;
-    if (args.length > 0 && args[0] === undefined && params[0] === "x") {
+    if (args.length > 0 && args[0] === undefined && (params[0] === "x" || (args.length === 1 && params.includes("x")))) {
       throw new TypeError(`${name}: the position is undefined; did a search find nothing?`);
     }
     for (const arg of args) {
@@ -52,6 +52,10 @@
         if (free === undefined) throw new TypeError(`${name}: too many arguments; it takes (${params.join(", ")})`);
         given[free] = arg;
       }
+    }
+    // Two numbers are a place on the map, with y left out.
+    if (typeof args[0] === "number" && typeof args[1] === "number" && params[1] === "y" && !("z" in given)) {
+      [given.z, given.y] = [given.y, undefined];
     }
     if (isEntity(given[creature])) given[creature] = `#${given[creature].id}`;
     return given;

@@ -34,7 +34,7 @@ func (p *planner) whereFrom(item gamedata.ItemID) string {
 
 // oreDrop names what an ore leaves when it is dug, or returns "" for any other item.
 func (p *planner) oreDrop(item gamedata.ItemID) string {
-	if block := p.data.Item(item).Places; block != nil && originOf(block.Name) == ore && len(p.making) == 0 {
+	if block := p.data.Item(item).Places; block != nil && IsOre(block) && len(p.making) == 0 {
 		for _, drop := range p.data.Drops(block.Default) {
 			return drop.Item.Name
 		}

@@ -57,6 +57,9 @@ func originOf(name string) origin {
 	return built
 }
 
+// IsOre reports whether a block is an ore, or ancient debris.
+func IsOre(block *gamedata.Block) bool { return originOf(block.Name) == ore }
+
 // IsRubble reports whether a block is too common to be missed if it is dug without its drop.
 func IsRubble(block *gamedata.Block) bool {
 	switch block.Name {

@@ -32,7 +32,7 @@ func TestScriptIsOneJobOfManyActions(t *testing.T) {
 }
 
 func TestScriptsAsModelsWriteThem(t *testing.T) {
-	bottest.Run(t, bottest.Config{Flat: true}, func(_ *testing.T, r *bottest.Rig) {
+	bottest.Run(t, bottest.Config{Flat: true}, func(t *testing.T, r *bottest.Rig) {
 		furnish(r)
 		for code, want := range map[string]string{
 			`[0, 1].forEach(async y => { await digBlock(0, y, 0) })`:                                                           "2 of its 2 calls failed",
@@ -45,6 +45,13 @@ func TestScriptsAsModelsWriteThem(t *testing.T) {
 		}
 		r.Fails("run_code", bottest.Code(`digBlok(1, 2, 3)`), "did you mean dig_block")
 		r.Fails("run_code", bottest.Code(`mineflayer.chat("hi")`), "api_reference")
+		r.Fails("run_code", bottest.Code(`bot.chat("hi")`), "api_reference")
+		r.Fails("run_code", bottest.Code(`dig_block(find_blocks("beacon")[0])`), "did a search find nothing")
+		r.Fails("run_code", bottest.Code(`use(find_blocks("beacon")[0])`), "did a search find nothing")
+		r.Call("run_code", bottest.Code(`move_to_position(9, 12, {range: 0})`), "(9, -60, 12)")
+		if err := r.Fails("run_code", bottest.Code(`dig_block(0, 0, 0)`)); strings.Count(err.Error(), "Position") != 1 {
+			t.Errorf("the position is not told once: %v", err)
+		}
 	})
 }
 
