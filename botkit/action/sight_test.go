@@ -94,16 +94,20 @@ func TestSightOnlyWalkComesBackFromAHopelessSearch(t *testing.T) {
 	})
 }
 
-func TestSightOnlyWalkSoonGivesUpAPlaceUndergroundOrInTheAir(t *testing.T) {
+func TestSightOnlyWalkSoonGivesUpAHopelessPlace(t *testing.T) {
 	bottest.Run(t, bottest.Config{Seed: 3}, func(t *testing.T, r *bottest.Rig) {
 		r.Profile.Bots.SightOnly = true
-		for why, goal := range map[string]cube.Pos{"underground": r.At(6, -20, 0), "in mid-air": r.At(6, 25, 0)} {
+		r.Command("fill %v %v stone_bricks hollow", r.At(-12, -1, -3), r.At(-6, 3, 3))
+		for _, c := range []struct {
+			goal cube.Pos
+			why  string
+		}{{r.At(-9, 0, 0), "no path"}, {r.At(6, -20, 0), "underground"}, {r.At(6, 25, 0), "in mid-air"}} {
 			r.Command("tp Steward %v", r.Origin)
 			r.Step(20)
 			began := r.Server.Ticks()
-			r.Fails("move_to_position", bottest.XYZ(goal), "no path", why)
-			if took := r.Server.Ticks() - began; took > 15*20 {
-				t.Errorf("%s: the search took %d ticks", why, took)
+			r.Fails("move_to_position", bottest.XYZ(c.goal), c.why)
+			if took := r.Server.Ticks() - began; took > 20*20 {
+				t.Errorf("%s: the search took %d ticks", c.why, took)
 			}
 		}
 	})

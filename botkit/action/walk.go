@@ -76,6 +76,8 @@ type walk struct {
 	retraces bool
 	// hopeless is what such a walk has seen that makes exploring pointless.
 	hopeless string
+	// walledOff says that it has come up to a building that stands between it and the goal.
+	walledOff bool
 }
 
 // errEnough ends a walk whose Until has come true.

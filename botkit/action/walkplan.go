@@ -82,7 +82,7 @@ func (w *walk) pathOptions() path.Options {
 		_, protected := permissions.Protecting(dimension, pos)
 		return protected
 	}
-	options.Spared, options.Seen, options.KeepToSeen = w.options.Spare, w.seenPlaces(), w.retraces
+	options.Spared, options.Seen, options.WorthALook = w.options.Spare, w.seenPlaces(), w.worthALook()
 	mayAlter := w.GameMode == client.Survival || w.GameMode == client.Creative
 	if w.options.Dig && mayAlter && w.May(Digging) == nil {
 		options.DigTicks = w.digTicks()

@@ -23,7 +23,31 @@ func (w *walk) hasLookedEnough(setbacks int) bool {
 	if w.hopeless == "" && !w.retraces {
 		w.hopeless = w.looksHopeless()
 	}
+	w.walledOff = w.walledOff || w.looksWalledOff()
 	return setbacks > maxSetbacks || setbacks > glances && w.hopeless != "" && !w.retraces
+}
+
+// worthALook returns path.Options.WorthALook. A way into a building, or past it, is found along its walls.
+func (w *walk) worthALook() func(feet cube.Vec) bool {
+	switch {
+	case w.retraces:
+		return func(cube.Vec) bool { return false }
+	case w.walledOff:
+		wilds := supply.NewWilds(w.World)
+		return func(feet cube.Vec) bool { return wilds.NearBuilding(feet.Pos()) }
+	}
+	return nil
+}
+
+// looksWalledOff reports whether the goal is close, about level, and behind a building's wall.
+func (w *walk) looksWalledOff() bool {
+	const near = 8
+	gap := w.goal.Gap(w.Body.Pos)
+	if w.options.Dig || gap.Len() > near || math.Abs(gap.Y) >= outOfLevel {
+		return false
+	}
+	hit, blocked := w.World.Cast(w.Eye(), w.Eye().Add(gap), w.World.Obstructs)
+	return blocked && supply.NewWilds(w.World).NearBuilding(hit.Pos)
 }
 
 // looksHopeless says why no look round a corner is likely to help, going only by

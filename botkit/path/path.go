@@ -94,8 +94,8 @@ type Options struct {
 	// Seen, if set, says which places the walker has had in sight. A path ends,
 	// as Partial, with its first step to any other, unless it digs its way there.
 	Seen func(feet cube.Vec) bool
-	// KeepToSeen rules out even that step.
-	KeepToSeen bool
+	// WorthALook, if set, says to which of the others that step may lead.
+	WorthALook func(feet cube.Vec) bool
 	// KeepDoors leaves doors, gates and trapdoors as they are.
 	KeepDoors bool
 	// NoLeaps rules out jumps across gaps.

@@ -155,7 +155,7 @@ func (s *search) run(ctx context.Context) (last int32, outcome Outcome) {
 		gap := s.goal.Gap(feet)
 		distance := gap.Len()
 		if s.options.Seen != nil && index != 0 && !current.digs && !s.options.Seen(feet) {
-			if !s.options.KeepToSeen && distance < nearestGap+widestCast {
+			if distance < nearestGap+widestCast && (s.options.WorthALook == nil || s.options.WorthALook(feet)) {
 				return index, Partial
 			}
 			continue

@@ -59,9 +59,9 @@ func (w Wilds) MayTake(pos cube.Pos) bool {
 	case trunk:
 		return w.isTree(pos)
 	case ground:
-		return w.inBulk(pos) && !w.nearBuilding(pos) && !w.indoors(pos) && !w.linesRoom(pos)
+		return w.inBulk(pos) && !w.NearBuilding(pos) && !w.indoors(pos) && !w.linesRoom(pos)
 	case ore, foliage, plant:
-		return !w.nearBuilding(pos)
+		return !w.NearBuilding(pos)
 	}
 	return false
 }
@@ -70,14 +70,15 @@ func (w Wilds) MayTake(pos cube.Pos) bool {
 func (w Wilds) MayTunnel(pos cube.Pos) bool {
 	switch w.at(pos) {
 	case ground:
-		return !w.inWall(pos) && !w.nearBuilding(pos) && !w.linesRoom(pos)
+		return !w.inWall(pos) && !w.NearBuilding(pos) && !w.linesRoom(pos)
 	case open, ore, foliage, plant:
-		return w.view.Loaded(pos) && !w.nearBuilding(pos)
+		return w.view.Loaded(pos) && !w.NearBuilding(pos)
 	}
 	return false
 }
 
-func (w Wilds) nearBuilding(pos cube.Pos) bool {
+// NearBuilding reports whether a building is within two blocks of pos.
+func (w Wilds) NearBuilding(pos cube.Pos) bool {
 	low, high := pos.Offset(-margin, -margin, -margin), pos.Offset(margin, margin, margin)
 	if !w.mayHoldWork(low, high) {
 		return false
@@ -101,7 +102,7 @@ func (w Wilds) nearBuilding(pos cube.Pos) bool {
 	return casuals >= casualLimit
 }
 
-// mayHoldWork asks the palettes first, which spares a path search nearly all of nearBuilding's cost.
+// mayHoldWork asks the palettes first, which spares a path search nearly all of NearBuilding's cost.
 func (w Wilds) mayHoldWork(low, high cube.Pos) bool {
 	for y := low.Y >> 4; y <= high.Y>>4; y++ {
 		for z := low.Z >> 4; z <= high.Z>>4; z++ {
@@ -177,7 +178,7 @@ func (w Wilds) isTree(pos cube.Pos) bool {
 	for foot.Y > pos.Y-tallestTree && w.at(foot.Side(cube.Down)) == trunk {
 		foot.Y--
 	}
-	if w.nearBuilding(pos) || w.inRow(foot) {
+	if w.NearBuilding(pos) || w.inRow(foot) {
 		return false
 	}
 	for range tallestTree {
