@@ -10,23 +10,22 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/supply"
-	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 const (
-	// leadLength is how far from its holder an animal can be before the lead snaps.
-	leadLength = 12
+	// herdingRange is a little over the distance at which an animal follows a player who holds its food.
+	herdingRange = 12
 	// stalkRange is how near the bot goes before it judges an animal for the last time.
 	stalkRange = 10
-	// maxFruitlessHunts bounds the animals in a row that yield nothing, as the young and the shorn do.
+	// maxFruitlessHunts bounds the animals in a row that yield nothing, as the shorn do.
 	maxFruitlessHunts = 8
 )
 
-// track returns the nearest animal of those kinds that seems to be nobody's.
+// track returns the nearest grown animal of those kinds that seems to be nobody's.
 func (s scout) track(ctx context.Context, kinds ...string) (client.Entity, bool) {
 	animals, _ := s.FindEntities("animal", prospectRadius) // That word is always known.
 	for _, animal := range animals {
-		if slices.Contains(kinds, animal.Type.Name) && !s.escaped[animal.ID] && s.mayAttack(animal) == nil &&
+		if slices.Contains(kinds, animal.Type.Name) && !animal.Baby && !s.escaped[animal.ID] && s.mayAttack(animal) == nil &&
 			!s.seemsKept(animal) && s.wilds.RoamsFree(ctx, animal.Pos) {
 			return animal, true
 		}
@@ -34,11 +33,10 @@ func (s scout) track(ctx context.Context, kinds ...string) (client.Entity, bool)
 	return client.Entity{}, false
 }
 
-// seemsKept reports whether an animal is named, carried, or near enough to anything that can hold a lead.
+// seemsKept reports whether an animal bears a sign of an owner, or may be following a player.
 func (s Senses) seemsKept(animal client.Entity) bool {
-	return animal.Named || animal.Carted || slices.ContainsFunc(s.Entities, func(e client.Entity) bool {
-		holds := e.Type.Category == gamedata.Player || affix.HasSuffix(e.Type.Name, "leash_knot", "boat", "_raft")
-		return holds && e.Pos.Distance(animal.Pos) <= leadLength
+	return animal.Named || animal.Carted || animal.Leashed || animal.Saddled || slices.ContainsFunc(s.Entities, func(e client.Entity) bool {
+		return e.Type.Category == gamedata.Player && e.Pos.Distance(animal.Pos) <= herdingRange
 	})
 }
 

@@ -1,10 +1,12 @@
 package action_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/internal/bottest"
+	"github.com/mcsteward/mcsteward/internal/testkit"
 )
 
 func TestObtainHuntsForFoodAndABed(t *testing.T) {
@@ -34,7 +36,7 @@ func TestObtainSparesAnimalsThatAreSomeones(t *testing.T) {
 		r.Command("summon cow %v {NoAI:1b}", r.At(-13, -2, 0)) // in a pit
 		r.Command("summon cow %v {NoAI:1b}", r.At(-20, 0, 20))
 		r.Call("spawn_bot", `{"name":"Farmer"}`)
-		r.Command("tp Farmer %v", r.At(-24, 0, 20)) // who may hold its lead
+		r.Command("tp Farmer %v", r.At(-24, 0, 20)) // whom it may be following
 		r.Command("summon cow %v {NoAI:1b}", r.At(-20, 0, -14))
 		r.Permissions.ProtectedAreas = []action.Area{{From: r.At(-22, -2, -16), To: r.At(-18, 4, -12)}}
 		r.Command("summon cow %v {NoAI:1b}", r.At(-30, 0, -30))
@@ -48,6 +50,30 @@ func TestObtainSparesAnimalsThatAreSomeones(t *testing.T) {
 		r.Step(40)
 		if left := alive(r, "cow"); left != kept {
 			t.Errorf("%d cows are left, not %d", left, kept)
+		}
+	})
+}
+
+// The sandbox has no leads, saddles or young, so the bot is told of them directly.
+func TestObtainSparesAnimalsOnALeadWithASaddleOrYoung(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		for i := range 4 {
+			r.Command("summon pig %v {NoAI:1b}", r.At(4+6*i, 0, 0))
+		}
+		r.Step(5)
+		testkit.Check(t, r.Do(func(a *action.Actor) error {
+			a.Entities = slices.Clone(a.Entities)
+			for i := range a.Entities {
+				pig := &a.Entities[i]
+				rank := (pig.Pos.Pos().X - r.At(4, 0, 0).X) / 6
+				pig.Leashed, pig.Saddled, pig.Baby = rank == 0, rank == 1, rank == 2
+			}
+			return nil
+		}))
+		r.Call("obtain", `{"item":"porkchop"}`, "hunted for")
+		r.Step(40)
+		if left := alive(r, "pig"); left != 3 || r.Senses().Body.Pos.Pos().X < r.At(18, 0, 0).X {
+			t.Errorf("%d pigs are left, and the bot is at %v and not at the farthest", left, r.Senses().Body.Pos)
 		}
 	})
 }

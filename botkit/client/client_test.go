@@ -358,3 +358,27 @@ func TestAMonsterInABoatIsLeftAlone(t *testing.T) {
 		}
 	})
 }
+
+func TestLeadsSaddlesAndAgeAreSeen(t *testing.T) {
+	const lastWithSaddleInMetadata = 769
+	for _, protocol := range []int{lastWithSaddleInMetadata, newest} {
+		onStage(t, protocol, func(t *testing.T, s *stage) {
+			s.spawn()
+			data := s.codec.Release()
+			s.send(&proto.AddEntity{Entity: 20, Type: data.Entities.Named("pig").ID, Placement: proto.Placement{Pos: floor}})
+			for _, count := range []int{1, 0} {
+				on := count == 1
+				var saddle proto.Packet = &proto.SetEntityData{Entity: 20, Saddled: &on}
+				if protocol > lastWithSaddleInMetadata {
+					worn := proto.Stack{Item: data.Items.Named("saddle").ID, Count: count}
+					saddle = &proto.SetEquipment{Entity: 20, Equipment: []proto.Equipment{{Slot: proto.SlotSaddle, Stack: worn}}}
+				}
+				s.send(saddle, &proto.SetEntityLink{Entity: 20, Holder: int32(count)}, &proto.SetEntityData{Entity: 20, Baby: &on})
+				s.wait(2)
+				if pig, _ := s.Snapshot().Entity(20); pig.Leashed != on || pig.Saddled != on || pig.Baby != on {
+					t.Errorf("%d: all three should be %v in %+v", protocol, on, pig)
+				}
+			}
+		})
+	}
+}

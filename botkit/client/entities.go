@@ -56,6 +56,12 @@ func (c *Client) followEntity(packet proto.Packet) (handled bool) {
 			e.place(proto.Placement{Pos: e.Pos, Rotation: e.Rotation}.After(packet.Placement, packet.Relative))
 		})
 		c.carryRiders(packet.Entity, maxStacked)
+	case *proto.SetEquipment:
+		for _, worn := range packet.Equipment {
+			if worn.Slot == proto.SlotSaddle {
+				c.editEntity(packet.Entity, func(e *Entity) { e.Saddled = worn.Stack.Count > 0 })
+			}
+		}
 	case *proto.SetEntityMotion:
 		return packet.Entity != c.EntityID
 	case *proto.UpdateAttributes:
@@ -142,6 +148,8 @@ func (c *Client) handleEntity(packet proto.Packet) (handled bool) {
 		}
 	case *proto.SetPassengers:
 		c.seat(packet)
+	case *proto.SetEntityLink:
+		c.editEntity(packet.Entity, func(e *Entity) { e.Leashed = packet.Holder > 0 })
 	case *proto.PlayerInfoUpdate:
 		c.addPlayers(packet)
 	case *proto.PlayerInfoRemove:
@@ -196,6 +204,12 @@ func (e *Entity) apply(data *proto.SetEntityData) {
 	}
 	if data.CustomName != nil {
 		e.Named = !data.CustomName.IsZero()
+	}
+	if data.Baby != nil && e.Type.Category == gamedata.Passive {
+		e.Baby = *data.Baby
+	}
+	if data.Saddled != nil && e.Type.Name == "pig" {
+		e.Saddled = *data.Saddled
 	}
 	if data.Item != nil {
 		e.Item = Pile{data.Item.Item, data.Item.Count}

@@ -92,6 +92,7 @@ func (s *script) below(limit int) int { return int(s.take(1)) % limit }
 func (s *script) packet() proto.Packet {
 	kinds := []proto.Packet{
 		&proto.AddEntity{}, &proto.RemoveEntities{}, &proto.MoveEntity{}, &proto.TeleportEntity{}, &proto.SetEntityMotion{},
+		&proto.SetEntityLink{}, &proto.SetEquipment{},
 		&proto.SetPassengers{}, &proto.EntityEvent{}, &proto.DamageEvent{}, &proto.UpdateAttributes{}, &proto.UpdateMobEffect{},
 		&proto.RemoveMobEffect{}, &proto.SetEntityData{}, &proto.BlockUpdate{}, &proto.SectionBlocksUpdate{}, &proto.BlockChangedAck{},
 		&proto.GameEvent{}, &proto.SetTime{}, &proto.Explode{}, &proto.PlayerRotation{}, &proto.PlayerLookAt{},

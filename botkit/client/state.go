@@ -134,6 +134,8 @@ type Entity struct {
 	Named bool
 	// Carted says that it sits in a boat or a minecart.
 	Carted bool
+	// Baby is known of farm animals, and Saddled of pigs.
+	Leashed, Saddled, Baby bool
 }
 
 // Pile is so many of an item.

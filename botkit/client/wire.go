@@ -87,7 +87,7 @@ func (w *wire) fill(b *batch, warned map[string]bool) error {
 			return err
 		case *proto.StartConfiguration:
 			return errReconfigure
-		case *proto.Other, *proto.RotateHead, *proto.SetEquipment:
+		case *proto.Other, *proto.RotateHead:
 		case *proto.LevelChunk: // These are large, so few may wait.
 			b.packets = append(b.packets, packet)
 			return nil

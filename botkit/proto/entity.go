@@ -182,6 +182,14 @@ func (p *SetPassengers) layout(w *wire) {
 	list(w, &p.Passengers, (*wire).entity)
 }
 
+// SetEntityLink puts an entity on a lead, or takes it off if Holder is 0.
+type SetEntityLink struct{ Entity, Holder int32 }
+
+func (p *SetEntityLink) layout(w *wire) {
+	w.int32(&p.Entity)
+	w.int32(&p.Holder)
+}
+
 // The statuses of an EntityEvent that concern a bot.
 const (
 	StatusDied          byte = 3

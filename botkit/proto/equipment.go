@@ -3,7 +3,7 @@ package proto
 // EquipmentSlot is numbered as in SetEquipment.
 type EquipmentSlot byte
 
-// The slots that a player has; animals have two more.
+// The slots. Only animals have the last two, and a saddle is equipment only from 1.21.5.
 const (
 	SlotMainHand EquipmentSlot = iota
 	SlotOffHand
@@ -11,6 +11,8 @@ const (
 	SlotLegs
 	SlotChest
 	SlotHead
+	SlotBody
+	SlotSaddle
 )
 
 // Equipment is what an entity holds or wears in one slot.

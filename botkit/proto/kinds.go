@@ -141,6 +141,7 @@ func playClientbound() []kind {
 		is[SetCursorItem]("set_cursor_item"),
 		is[SetDefaultSpawnPosition]("set_default_spawn_position"),
 		is[SetEntityData]("set_entity_data"),
+		is[SetEntityLink]("set_entity_link"),
 		is[SetEntityMotion]("set_entity_motion"),
 		is[SetEquipment]("set_equipment"),
 		is[SetExperience]("set_experience"),

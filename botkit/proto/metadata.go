@@ -44,6 +44,8 @@ type SetEntityData struct {
 	// while eating or drawing a bow, and bit 1 if that is with the off hand.
 	Using  *byte
 	Health *float32
+	// Baby means this only for animals that grow, and Saddled only for pigs. From 1.21.5 a saddle comes in SetEquipment.
+	Baby, Saddled *bool
 }
 
 // The types of metadata whose numbers have never changed.
@@ -72,6 +74,7 @@ func (p *SetEntityData) layout(w *wire) {
 	if w.writing {
 		for _, key := range [...]metaKey{
 			{0, metaByte}, {1, metaVarInt}, {2, metaOptionalText}, {6, w.metaPose()}, {8, metaStack}, {8, metaByte}, {9, metaFloat},
+			{16, metaBool}, {17, metaBool},
 		} {
 			p.entry(w, key)
 		}
@@ -114,6 +117,13 @@ func (p *SetEntityData) entry(w *wire, key metaKey) bool {
 		metaValue(w, key, &p.Using, (*wire).byte)
 	case metaKey{9, metaFloat}:
 		metaValue(w, key, &p.Health, (*wire).float32)
+	case metaKey{16, metaBool}:
+		metaValue(w, key, &p.Baby, (*wire).bool)
+	case metaKey{17, metaBool}:
+		if w.protocol >= v1_21_5 {
+			return false
+		}
+		metaValue(w, key, &p.Saddled, (*wire).bool)
 	default:
 		return false
 	}

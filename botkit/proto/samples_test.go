@@ -153,6 +153,8 @@ func serverSamples() []sample {
 		{packet: &UpdateMobEffect{9, 2, 1, -1, false, true, true}, peerSees: `"duration":-1,"flags":6`}, {packet: &RemoveMobEffect{9, 2}},
 		{packet: &SetEntityData{Entity: 9, Flags: new(Sneaking), Air: new(300), CustomName: new(Plain("Bo")), Pose: new(PoseCrouching), Using: new(byte(1)), Health: new(float32(7))},
 			peerSees: `"key":6,"type":"pose","value":5 "key":9,"type":"float","value":7`},
+		{packet: &SetEntityData{Entity: 9, Baby: new(true)}, peerSees: `"key":16,"type":"boolean","value":true`},
+		{packet: &SetEntityLink{9, 4}, peerSees: `"entityId":9,"vehicleId":4`},
 		{packet: &SetEntityData{Entity: 9, Item: &someItem}, peerSees: seesItem},
 		{packet: &OpenScreen{1, 5, Translate("container.chest")}, peerSees: `"inventoryType":5`},
 		{packet: &ContainerSetContent{1, 2, []Stack{{}, someItem}, someItem}, peerSees: seesItem},
