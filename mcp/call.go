@@ -88,6 +88,8 @@ func (s *seat) permit(t tool.Tool, via audit.Via) error {
 	switch {
 	case s.ctx.Err() != nil:
 		return tool.Refused(context.Cause(s.ctx))
+	case !grants(t.Name, t.Family) && profile.GrantsInScripts(t.Name, t.Family) && s.grants("run_code"):
+		return tool.Refused(fmt.Errorf("the profile %q is not allowed to use %s but in a script; call %[2]s(…) in run_code", s.name, t.Name))
 	case !grants(t.Name, t.Family):
 		return tool.Refused(fmt.Errorf("the profile %q is not allowed to use %s; the server's owner can grant it in config.yml", s.name, t.Name))
 	case via != audit.ViaScript && !s.calls.Load().Allow():

@@ -141,6 +141,11 @@ func TestScriptsReachOnlyBotToolsThatAreOn(t *testing.T) {
 	testkit.Check(t, script("companion", "dig_block"))
 	testkit.Fails(t, script("gentle", "dig_block"), "not allowed")
 	testkit.Fails(t, script(ownerToken, "fs_read"), "not allowed")
+
+	_, err := call(t.Context(), f.connect(oldRevision, "companion", nil), "dig_block", echoArgs{})
+	testkit.Fails(t, err, "call dig_block(…) in run_code")
+	_, err = call(t.Context(), f.connect(oldRevision, "gentle", nil), "dig_block", echoArgs{})
+	testkit.Fails(t, err, "owner can grant it")
 }
 
 func TestLongAnswersArePagedAndStayQuoted(t *testing.T) {

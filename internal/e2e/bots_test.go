@@ -125,6 +125,8 @@ func TestBotCommandJoinsAWorldOpenedToLAN(t *testing.T) {
 	if _, err := bot.try("fs_list", args{"path": "."}); err == nil {
 		t.Error("an admin tool answered")
 	}
+	testkit.Contains(t, bot.InitializeResult().Instructions, "observe", "quoted-data")
+	testkit.Lacks(t, bot.InitializeResult().Instructions, "server_status", "backup")
 
 	listing, err := bot.ListTools(t.Context(), nil)
 	testkit.Check(t, err)
