@@ -128,8 +128,10 @@ func firstKey(path string) string {
 // guarded tests and reads in one command, so that nothing changes in between.
 func (q dataGet) guarded() string {
 	words, source := append(slices.Clone(q.before), "execute"), q.kind+" "+q.target
-	if q.kind == "entity" { // A selector may pick another entity each time.
-		words, source = append(words, "as", q.target), "entity @s"
+	if q.kind == "entity" {
+		// A selector may pick another entity each time, hence "as". That takes a selector for
+		// many, which "data get" refuses; so does "if data", and every entity passes it.
+		words, source = append(words, "if data", source, "UUID as", q.target), "entity @s"
 	}
 	return strings.TrimSpace(strings.Join(append(words, unlessData(source, q.books()), "run data get", source, q.path), " "))
 }

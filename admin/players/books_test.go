@@ -80,7 +80,7 @@ func TestDataGetIsOtherwiseSentAsGiven(t *testing.T) {
 			wantSent(command)
 		}
 		f.command("data get entity @r Inventory[0]")
-		testkit.Contains(t, f.sent[len(f.sent)-1], "execute as @r unless data entity @s Inventory[].", " run data get entity @s Inventory[0]")
+		testkit.Contains(t, f.sent[len(f.sent)-1], "execute if data entity @r UUID as @r unless data entity @s Inventory[].", " run data get entity @s Inventory[0]")
 
 		f.print("[12:00:00 INFO]: ", "Starting minecraft server version 1.21.5")
 		wantSent("data get entity Ann")
@@ -88,5 +88,14 @@ func TestDataGetIsOtherwiseSentAsGiven(t *testing.T) {
 		f = oldServer(t, `{}`)
 		f.answer = func(command string) string { return command + "<--[HERE]" }
 		wantSent("data get block 1 2")
+
+		// Where the game wants one entity it refuses @e, so that no command prints them all.
+		f.answer = func(command string) string {
+			if strings.Contains(command, "entity @e") {
+				return "Only one entity is allowed, but the provided selector allows more than one\n...entity @e<--[HERE]"
+			}
+			return "Cow has the following entity data: {}"
+		}
+		testkit.Contains(t, f.command("data get entity @e").Text(), "Only one entity")
 	})
 }
