@@ -53,7 +53,7 @@ func (s *source) explainSyntax(err error) error {
 	for _, slip := range []struct{ pattern, problem string }{
 		{`(?m)^ *\t[\t ]*[^\s#]`, "is indented with a tab; YAML needs spaces"},
 		{`(?m)^[^#\n"']*\x{a0}`, "holds a no-break space, as text copied from a web page does; type that space again"},
-		{`(?m)^[^#\n"']*[\[,:-] *\*(?:\W|$)`, `has a value that starts with *; put it in quotes, as in ["*"]`},
+		{`(?m)^[^#\n"']*(?:[\[,] *|[:-] +)\*(?:\W|$)`, `has a value that starts with *; put it in quotes, as in ["*"]`},
 		{"(?m)^```", "is a Markdown fence; remove it"},
 	} {
 		if at := regexp.MustCompile(slip.pattern).FindStringIndex(s.text); at != nil {
