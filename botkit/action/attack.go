@@ -93,7 +93,7 @@ func (f *fight) loot(before Senses) (left string, err error) {
 	if err := f.Sync(); err != nil {
 		return "", err
 	}
-	return f.pickUpAll(f.newDrops(before, f.target.Pos, scatter))
+	return f.pickUpAll(f.newDrops(before, f.target.Pos, scatter), false)
 }
 
 func (s Senses) mayAttack(target client.Entity) error {

@@ -96,7 +96,7 @@ func (s Senses) mayAlter(ability Ability, pos cube.Pos) error {
 func (a *Actor) prepareDig(pos cube.Pos, options DigOptions) error {
 	err := a.approachBlock(pos, options.InPlace, func(pos cube.Pos) error { return a.checkDig(pos, options) })
 	if errors.Is(err, ErrNoPath) {
-		return fmt.Errorf("%w. Tunnel there first: move_to_position with dig and a range of 2", err)
+		return fmt.Errorf("%w. Get there first: move_to_position with dig, bridge and a range of 2", err)
 	} else if err != nil {
 		return err
 	}

@@ -272,3 +272,15 @@ func TestTheDropOfABuriedOreIsDugOut(t *testing.T) {
 		r.Call("move_to_position", bottest.XYZ(r.At(-8, 12, 0)))
 	})
 }
+
+func TestTheDropOfAnOreIsLeftInAPitWithNoWayBack(t *testing.T) {
+	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
+		r.Command("fill %v %v stone_bricks", r.At(-6, 0, -6), r.At(6, 3, 6))
+		r.Command("fill %v %v air", r.At(1, 1, -1), r.At(3, 3, 1))
+		r.Command("setblock %v iron_ore", r.At(2, 3, 0))
+		r.Command("tp Steward %v", r.At(0, 4, 0))
+		stockUp(r, "stone_pickaxe")
+		r.Call("dig_block", bottest.XYZ(r.At(2, 3, 0)), "could not climb back")
+		r.Call("move_to_position", bottest.XYZ(r.At(-4, 4, 0)))
+	})
+}

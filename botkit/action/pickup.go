@@ -42,26 +42,10 @@ func Harvest(a *Actor, pos cube.Pos, options DigOptions) (Dug, error) {
 	if len(drops) == 0 && maps.Equal(before.Inventory.Counts(), a.Inventory.Counts()) {
 		dug.NoDrop = "the server dropped no item"
 	}
-	if dug.Left, err = a.pickUpAll(drops); err == nil && dug.Left != "" && supply.IsOre(a.Data.Block(dug.State)) {
-		dug.Left, err = a.unearth(drops)
-	}
-	if err != nil {
+	if dug.Left, err = a.pickUpAll(drops, supply.IsOre(a.Data.Block(dug.State))); err != nil {
 		return dug, fmt.Errorf("%w, after digging %s at %v", err, dug.Block, pos)
 	}
 	return dug, nil
-}
-
-// unearth is pickUpAll for drops that lie in a pocket of the rock, as an arm reaches through it.
-func (a *Actor) unearth(drops []int32) (left string, err error) {
-	p := a.newProspect()
-	for _, id := range drops {
-		if drop, there := a.Entity(id); there && a.Inventory.Room(drop.Item.Item) > 0 {
-			if err := p.tunnelToDrop(drop); err != nil {
-				return "", err
-			}
-		}
-	}
-	return a.pickUpAll(drops)
 }
 
 // newDrops lists the items near a point that were not there before.
@@ -74,10 +58,17 @@ func (s Senses) newDrops(before Senses, point cube.Vec, distance float64) (drops
 	return drops
 }
 
-// pickUpAll says why it left any of the drops. Its only error is a fatal one.
-func (a *Actor) pickUpAll(drops []int32) (left string, err error) {
+// pickUpAll says why it left any of the drops. Its only error is a fatal one. If it
+// tunnels, it digs to those that no walk reaches, as in a pocket of the rock.
+func (a *Actor) pickUpAll(drops []int32, tunnels bool) (left string, _ error) {
 	for _, id := range drops {
-		if err := a.pickUp(id, true); Fatal(err) {
+		err := a.pickUp(id, true)
+		if drop, there := a.Entity(id); there && tunnels && errors.Is(err, ErrNoPath) {
+			if err = a.newProspect().tunnelToDrop(drop); err == nil {
+				err = a.pickUp(id, true)
+			}
+		}
+		if Fatal(err) {
 			return left, err
 		} else if err != nil {
 			left = err.Error()
