@@ -69,6 +69,9 @@ func Collect(a *Actor, typed string, count int) (Collected, error) {
 	if !Fatal(err) && g.Body.Pos != g.home {
 		err = errors.Join(err, g.climbOut(items...))
 	}
+	if err == nil && g.held() < count {
+		err = errors.New("the rest went into the way back")
+	}
 	done := Collected{Item: name, Held: g.held(), Gained: max(0, g.held()-before)}
 	if err != nil {
 		err = fmt.Errorf("has %d of %d %s: %w", done.Held, count, name, err)

@@ -233,3 +233,18 @@ func TestCollectingDigsItsWayOutOfAWideCave(t *testing.T) {
 		r.Call("move_to_position", bottest.XYZ(top, `"range":3`))
 	})
 }
+
+func TestCollectingFailsIfTheWayBackTookPartOfIt(t *testing.T) {
+	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
+		r.Command("fill %v %v bedrock", r.At(11, -1, -1), r.At(13, 1, 1))
+		r.Command("fill %v %v air", r.At(12, 0, 0), r.At(12, 1, 0))
+		fallen := false
+		r.EachTick(func() {
+			if !fallen && r.Player().Count("dirt") >= 3 {
+				fallen = true
+				r.Server.Command(fmt.Sprintf("tp Steward %d %d %d", r.Origin.X+12, r.Origin.Y, r.Origin.Z))
+			}
+		})
+		r.Fails("collect", `{"item":"dirt","count":3}`, "of 3 dirt", "way back")
+	})
+}
