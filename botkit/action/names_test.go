@@ -44,5 +44,18 @@ func TestToolsTakeEachOthersArgumentNames(t *testing.T) {
 		r.Call("find_blocks", `{"type":"planks","radius":4}`, "oak_planks at")
 		r.Call("equip_item", `{"item":"helmet"}`, "iron_helmet (head)")
 		r.Fails("get_recipe", `{"item":"stick","itemName":"bowl"}`, `unknown argument "item"`)
+
+		// These names are near, but mean something else.
+		r.Fails("list_recipes", `{"inputItem":"oak_planks"}`, `unknown argument "inputItem"`)
+		r.Fails("smelt_item", `{"outputItem":"stone"}`, `unknown argument "outputItem"`)
+		r.Fails("move_to_position", bottest.XYZ(r.At(30, 0, 0), `"maxDistance":100`), `unknown argument "maxDistance"`)
+	})
+}
+
+func TestAWordBeyondItsFamilyIsCraftedFromWhatTheBotHas(t *testing.T) {
+	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
+		stockUp(r, "crafting_table", "cobblestone 3", "oak_planks 2", "stick 4")
+		r.Call("craft_item", `{"outputItem":"slabs"}`, "6 cobblestone_slab")
+		r.Fails("craft_item", `{"outputItem":"fence"}`, "oak_fence") // It has the makings of a gate.
 	})
 }

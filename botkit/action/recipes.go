@@ -100,18 +100,21 @@ func (s Senses) AffordableRecipes() []RecipeCard {
 
 // ItemToCraft returns the item that typed names. Of a family, such as "planks", that
 // is the kind for which the bot is best supplied. Where kinds differ in more than wood
-// or colour, the bot must have the ingredients for just one.
+// or colour, as slabs of stone do, the bot must have the ingredients for just one.
 func (s Senses) ItemToCraft(typed string) (*gamedata.Item, error) {
 	family, err := supply.FindFamily(s.Data, typed)
-	if err == nil {
-		best := slices.MaxFunc(family.Items, func(a, b gamedata.ItemID) int { return cmp.Compare(s.supplied(a, family), s.supplied(b, family)) })
-		return s.Data.Item(best), nil
-	}
 	kinds, _ := supply.MatchItems(s.Data, typed) // FindFamily has the same error.
-	if kinds = slices.DeleteFunc(kinds, func(kind *gamedata.Item) bool { return s.supplied(kind.ID, family) <= 0 }); len(kinds) == 1 {
+	kinds = slices.DeleteFunc(kinds, func(kind *gamedata.Item) bool {
+		return s.supplied(kind.ID, family) <= 0 || !strings.HasSuffix(kind.Name, family.Name) // A fence gate is no fence.
+	})
+	switch {
+	case len(kinds) == 1:
 		return kinds[0], nil
+	case err != nil:
+		return nil, err
 	}
-	return nil, err
+	best := slices.MaxFunc(family.Items, func(a, b gamedata.ItemID) int { return cmp.Compare(s.supplied(a, family), s.supplied(b, family)) })
+	return s.Data.Item(best), nil
 }
 
 // supplied returns how often the bot can pay for crafting an item, or else minus the

@@ -8,21 +8,27 @@ import (
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
-// synonymsOf lists the names that other bot tools, or callers, have for an argument.
-func synonymsOf(name string) (synonyms []string) {
-	for _, group := range [][]string{
-		{"item", "itemName", "outputItem", "inputItem", "nameOrType", "blockType", "block", "name"},
-		{"type", "blockType", "nameOrType"},
-		{"entity", "target", "type", "player", "name"},
-		{"count", "amount", "inputCount", "quantity"},
-		{"maxDistance", "radius", "range", "distance"},
-		{"message", "text"},
-	} {
-		if slices.ContainsFunc(group, func(word string) bool { return strings.EqualFold(word, strings.ReplaceAll(name, "_", "")) }) {
-			synonyms = append(synonyms, group...)
-		}
+// synonymsOf lists the names that other bot tools, or callers, have for an argument. They
+// do not all go both ways: a search's range is its maxDistance, but a walk's is not.
+func synonymsOf(own string) []string {
+	thing := []string{"item", "itemName", "block", "name"}
+	switch own {
+	case "item", "itemName", "outputItem":
+		return append(thing, "outputItem", "nameOrType", "blockType")
+	case "blockType", "nameOrType":
+		return append(thing, "type", "nameOrType", "blockType")
+	case "inputItem":
+		return append(thing, own)
+	case "entity", "target", "type", "player", "name":
+		return []string{"entity", "target", "type", "player", "name"}
+	case "count", "amount", "inputCount":
+		return []string{own, "count", "amount", "quantity"}
+	case "maxDistance", "radius", "range", "distance":
+		return []string{own, "radius", "range", "distance"}
+	case "message":
+		return []string{"text"}
 	}
-	return synonyms
+	return nil
 }
 
 // decodeLeniently is Decode, which also takes an argument under a synonym.
@@ -47,8 +53,8 @@ func withOwnNames(schema *tool.Schema, args json.RawMessage) (renamed json.RawMe
 	}
 	own, members := schema.Properties.Names(), map[string]json.RawMessage{}
 	for name, value := range given {
-		synonyms := synonymsOf(name)
-		meant := slices.DeleteFunc(slices.Clone(own), func(known string) bool { return !slices.Contains(synonyms, known) })
+		isName := func(word string) bool { return strings.EqualFold(word, strings.ReplaceAll(name, "_", "")) }
+		meant := slices.DeleteFunc(slices.Clone(own), func(known string) bool { return !slices.ContainsFunc(synonymsOf(known), isName) })
 		if len(meant) == 1 && given[meant[0]] == nil && members[meant[0]] == nil {
 			name, changed = meant[0], true
 		}
