@@ -55,8 +55,8 @@ func TestObtainOnManySeeds(t *testing.T) {
 	byDay := func(*bottest.Rig) {}
 	t.Run("iron", func(t *testing.T) { obtainOnManySeeds(t, "iron_pickaxe", 0.95, byDay) })
 	t.Run("diamond", func(t *testing.T) { obtainOnManySeeds(t, "diamond_pickaxe", 0.8, byDay) })
-	t.Run("bed", func(t *testing.T) { obtainOnManySeeds(t, "white_bed", 0.5, byDay) })
+	t.Run("bed", func(t *testing.T) { obtainOnManySeeds(t, "white_bed", 0.75, byDay) })
 	bySight := func(r *bottest.Rig) { r.Profile.Bots.SightOnly = true }
 	t.Run("iron by sight", func(t *testing.T) { obtainOnManySeeds(t, "iron_pickaxe", 0.75, bySight) })
-	t.Run("bed by sight", func(t *testing.T) { obtainOnManySeeds(t, "white_bed", 0.5, bySight) })
+	t.Run("bed by sight", func(t *testing.T) { obtainOnManySeeds(t, "white_bed", 0.75, bySight) })
 }
