@@ -68,3 +68,14 @@ func TestWhitelistAddUsesTheOfflineUUID(t *testing.T) {
 	admin.call("server_command", args{"command": "whitelist remove Notch"}, "Removed Notch")
 	testkit.Lacks(t, admin.call("server_command", args{"command": "whitelist list"})+testkit.ReadFile(t, s.dir, "whitelist.json"), "Notch")
 }
+
+// The tests for books make this command longer than the 4,096 bytes that a terminal takes for a line.
+func TestDataGetOnAnOldServerIsGuardedAndAnswered(t *testing.T) {
+	t.Parallel()
+	s := startSandbox(t, serverFolder(t, "", "level-type=minecraft:flat\nonline-mode=false"), "--version", "1.21.4")
+	owner := s.as("owner")
+	owner.call("get_position", nil)
+	owner.call("server_command", args{"command": "give Steward stone"})
+	owner.call("server_command", args{"command": "data get entity Steward"}, "minecraft:stone")
+	testkit.Lacks(t, testkit.ReadFile(t, s.dir, "logs/latest.log"), "<--[HERE]")
+}

@@ -46,6 +46,12 @@ execute as Tester at @s run tp ^ ^ ^2
 	Teleported Tester to 3.500000, -60.000000, -0.250000
 data get entity Tester Pos
 	Tester has the following entity data: [3.5d, -60.0d, -0.25d]
+data get entity Tester Pos[]
+	This argument accepts a single NBT value
+execute if data entity Tester Pos[]
+	Test passed. Count: 3
+execute unless data entity Tester Inventory[].components
+	Test passed
 data get entity Tester Nothing
 	Found no elements matching Nothing
 data get entity Nobody

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,32 +11,62 @@ import (
 	"github.com/mcsteward/mcsteward/internal/sandbox/syntax"
 )
 
-func parseData(p *parser) action {
-	p.Literal("get")
+// holder fetches the data of an entity or a block, and returns with it the way to report a part of it.
+type holder func(*source) (data nbt.Tag, report func(nbt.Tag) error, err error)
+
+func (p *parser) holder() holder {
 	if p.Literal("block", "entity") == "entity" {
-		who, path := p.targets(syntax.One), p.path()
-		return who.on(func(s *source, found []*game.Entity) error {
-			tag, err := follow(found[0].Tag(), path)
-			if err != nil {
-				return err
-			}
-			return s.answer("commands.data.entity.query", "%s has the following entity data: %s", found[0].DisplayName(), tag)
-		})
+		who := p.targets(syntax.One)
+		return func(s *source) (data nbt.Tag, report func(nbt.Tag) error, _ error) {
+			err := who.on(func(s *source, found []*game.Entity) error {
+				data, report = found[0].Tag(), func(tag nbt.Tag) error {
+					return s.answer("commands.data.entity.query", "%s has the following entity data: %s", found[0].DisplayName(), tag)
+				}
+				return nil
+			})(s)
+			return data, report, err
+		}
 	}
-	at, path := p.BlockPosition(), p.path()
-	return func(s *source) error {
+	at := p.BlockPosition()
+	return func(s *source) (nbt.Tag, func(nbt.Tag) error, error) {
 		pos, err := s.blockAt(at)
 		if err != nil {
-			return err
+			return nbt.Tag{}, nil, err
 		}
 		if s.level.Container(pos) == nil {
-			return lang.New("commands.data.block.invalid", "The target block is not a block entity")
+			return nbt.Tag{}, nil, lang.New("commands.data.block.invalid", "The target block is not a block entity")
 		}
-		tag, err := follow(s.level.ContainerTag(pos), path)
+		return s.level.ContainerTag(pos), func(tag nbt.Tag) error {
+			return s.answer("commands.data.block.query", "%s, %s, %s has the following block data: %s", pos.X, pos.Y, pos.Z, tag)
+		}, nil
+	}
+}
+
+func parseData(p *parser) action {
+	p.Literal("get")
+	fetch, path := p.holder(), p.path()
+	return func(s *source) error {
+		data, report, err := fetch(s)
 		if err != nil {
 			return err
 		}
-		return s.answer("commands.data.block.query", "%s, %s, %s has the following block data: %s", pos.X, pos.Y, pos.Z, tag)
+		switch found := follow(data, path); len(found) {
+		case 0:
+			return lang.New("arguments.nbtpath.nothing_found", "Found no elements matching %s", path)
+		case 1:
+			return report(found[0])
+		}
+		return lang.New("commands.data.get.multiple", "This argument accepts a single NBT value")
+	}
+}
+
+func (p *parser) dataCondition() condition {
+	fetch := p.holder()
+	path, _ := p.Word()
+	return func(s *source) (bool, int, error) {
+		data, _, err := fetch(s)
+		count := len(follow(data, path))
+		return count > 0, count, err
 	}
 }
 
@@ -47,23 +78,27 @@ func (p *parser) path() string {
 	return path
 }
 
-// follow walks a path of names and indexes, such as Inventory[0].id.
-func follow(tag nbt.Tag, path string) (nbt.Tag, error) {
+// follow returns what a path of names and indexes leads to, such as Inventory[0].id or Inventory[].id.
+func follow(tag nbt.Tag, path string) []nbt.Tag {
+	tags := []nbt.Tag{tag}
 	for node := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' || r == '[' }) {
-		index, err := strconv.Atoi(strings.TrimSuffix(node, "]"))
-		switch {
-		case err != nil:
-			tag = tag.Get(strings.Trim(node, `"`))
-		case index < 0:
-			tag = tag.Index(tag.Len() + index)
-		default:
-			tag = tag.Index(index)
+		var next []nbt.Tag
+		for _, tag := range tags {
+			index, err := strconv.Atoi(strings.TrimSuffix(node, "]"))
+			switch {
+			case node == "]":
+				next = slices.AppendSeq(next, tag.Items())
+			case err != nil:
+				next = append(next, tag.Get(strings.Trim(node, `"`)))
+			case index < 0:
+				next = append(next, tag.Index(tag.Len()+index))
+			default:
+				next = append(next, tag.Index(index))
+			}
 		}
+		tags = slices.DeleteFunc(next, func(tag nbt.Tag) bool { return !tag.Exists() })
 	}
-	if !tag.Exists() {
-		return tag, lang.New("arguments.nbtpath.nothing_found", "Found no elements matching %s", path)
-	}
-	return tag, nil
+	return tags
 }
 
 // parseScoreboard knows only `players get`, and there are no objectives to get.

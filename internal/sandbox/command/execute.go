@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	maxExecuteSteps = 64
+	maxExecuteSteps = 256
 	maxForks        = 65536
 )
 
@@ -103,7 +103,10 @@ func (s source) shifted(asOrAt string, e *game.Entity) *source {
 }
 
 func (p *parser) condition() condition {
-	if p.Literal("block", "entity") == "entity" {
+	switch p.Literal("block", "data", "entity") {
+	case "data":
+		return p.dataCondition()
+	case "entity":
 		who := p.targets(syntax.Entities)
 		return func(s *source) (bool, int, error) {
 			count := len(who.find(s))
