@@ -271,7 +271,8 @@ func TestValuesThatTheGameWouldDropAreRefused(t *testing.T) {
 	const stored = "pvp=true\nmax-players=20\ndifficulty=easy\ngamemode=0\nmotd=2026\nlevel-seed=5\nwhite-list=true\n"
 	for line, want := range map[string]string{
 		"pvp=yes": "pvp must be true or false", "max-players=many": "a whole number", "max-players=": "a whole number",
-		"difficulty=Hard": "one of peaceful, easy, normal, hard", "gamemode=creativ": "one of survival", "white-list=false": "may only be set to true",
+		"max-players=99999999999": "at most 2147483647",
+		"difficulty=Hard":         "one of peaceful, easy, normal, hard", "gamemode=creativ": "one of survival", "white-list=false": "may only be set to true",
 		"pvp=FALSE": "", "max-players=-1": "", "difficulty=3": "", "gamemode=creative": "", "motd=Hello": "", "level-seed=glacier": "",
 	} {
 		f := newFixture(t, map[string]string{"server.properties": stored})

@@ -41,8 +41,12 @@ func choices(key string) []string {
 // Wanted says what the value must be, if the game would silently drop it, and is otherwise "".
 // former, the key's value before, tells its kind: the game writes every key, in a form that it reads.
 func (e Entry) Wanted(former string) string {
-	_, notNumber := strconv.Atoi(e.Value)
-	_, wasNotNumber := strconv.Atoi(former)
+	bits := 32
+	if e.Key == "max-tick-time" { // The game's only long.
+		bits = 64
+	}
+	_, notNumber := strconv.ParseInt(e.Value, 10, bits)
+	_, wasNotNumber := strconv.ParseInt(former, 10, bits)
 	switch words := choices(e.Key); {
 	case e.isText(), slices.Contains(words, e.Value):
 	case words != nil && notNumber != nil:
@@ -50,7 +54,7 @@ func (e Entry) Wanted(former string) string {
 	case isBool(former) && !isBool(e.Value):
 		return "true or false"
 	case wasNotNumber == nil && notNumber != nil:
-		return "a whole number"
+		return fmt.Sprint("a whole number of at most ", uint64(1)<<(bits-1)-1)
 	}
 	return ""
 }
