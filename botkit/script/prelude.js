@@ -55,7 +55,7 @@
     }
     // Two numbers are a place on the map, with y left out.
     if (typeof args[0] === "number" && typeof args[1] === "number" && params[1] === "y" && !("z" in given)) {
-      [given.z, given.y] = [given.y, undefined];
+      [given.z, given.y] = [args[1], args.find((arg) => isObject(arg) && "y" in arg)?.y];
     }
     if (isEntity(given[creature])) given[creature] = `#${given[creature].id}`;
     return given;

@@ -49,6 +49,7 @@ func TestScriptsAsModelsWriteThem(t *testing.T) {
 		r.Fails("run_code", bottest.Code(`dig_block(find_blocks("beacon")[0])`), "did a search find nothing")
 		r.Fails("run_code", bottest.Code(`use(find_blocks("beacon")[0])`), "did a search find nothing")
 		r.Call("run_code", bottest.Code(`move_to_position(9, 12, {range: 0})`), "(9, -60, 12)")
+		r.Call("run_code", bottest.Code(`move_to_position(7, 10, {y: -60, range: 0})`), "(7, -60, 10)")
 		if err := r.Fails("run_code", bottest.Code(`dig_block(0, 0, 0)`)); strings.Count(err.Error(), "Position") != 1 {
 			t.Errorf("the position is not told once: %v", err)
 		}
