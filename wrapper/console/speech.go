@@ -71,7 +71,7 @@ func (p players) seemToSay(message string) bool {
 }
 
 func (p players) namedIn(text string) bool {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" []:|", r) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" []<>:|", r) }) {
 		if p[word] {
 			return true
 		}
