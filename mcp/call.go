@@ -60,6 +60,8 @@ func (s *seat) answer(ctx context.Context, r request) (tool.Result, error) {
 
 // invoke is the one way to a tool: policy, limits, the tool itself, then the record.
 func (s *seat) invoke(ctx context.Context, r request) (result tool.Result, err error) {
+	s.service.unaudited.Add(1)
+	defer s.service.unaudited.Add(-1)
 	began := time.Now()
 	t, known := s.service.catalog.Load().Find(r.name)
 	if !known {

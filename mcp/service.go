@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/mcp/access"
@@ -39,6 +40,8 @@ type Service struct {
 	metrics metrics
 	// catalog is the built-in definitions and the extensions' tools.
 	catalog atomic.Pointer[tool.Set]
+	// unaudited counts the calls under way. A WaitGroup would not do, as one may begin during Close.
+	unaudited atomic.Int64
 
 	mu         sync.RWMutex
 	seats      map[string]*seat // by the token's fingerprint
@@ -58,8 +61,16 @@ func NewService(options Options) *Service {
 	return s
 }
 
-// Close ends every call and session.
-func (s *Service) Close() { s.cancel() }
+// closeGrace bounds the wait for a tool that ignores its cancellation.
+const closeGrace = 2 * time.Second
+
+// Close ends every call and session, and waits until those calls are in the audit log.
+func (s *Service) Close() {
+	s.cancel()
+	for deadline := time.Now().Add(closeGrace); s.unaudited.Load() > 0 && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
+}
 
 // Fingerprint identifies a token without revealing it. Looking a token up by
 // its fingerprint also takes a time that says nothing about the real ones.

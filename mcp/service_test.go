@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -126,6 +127,17 @@ func TestRevocationEndsCallsAndNewPolicyReachesOpenSessions(t *testing.T) {
 			t.Errorf("tools after the change = %s", got)
 		}
 	})
+}
+
+func TestACallCutShortByCloseIsAudited(t *testing.T) {
+	f := newFixture(t)
+	f.cancelled = make(chan struct{}) // The call cannot end until this is read.
+	session := f.connect(oldRevision, ownerToken, nil)
+	go func() { _, _ = call(t.Context(), session, "wait", tool.NoArgs{}) }()
+	testkit.Receive(t, "the call", f.waiting)
+	time.AfterFunc(20*time.Millisecond, func() { <-f.cancelled })
+	f.service.Close()
+	testkit.Contains(t, testkit.ReadFile(t, f.auditPath), `"tool":"wait"`)
 }
 
 func TestScriptsReachOnlyBotToolsThatAreOn(t *testing.T) {
