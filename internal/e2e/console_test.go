@@ -39,7 +39,8 @@ func TestConsoleRepliesThroughTheBinary(t *testing.T) {
 		master.call("server_command", args{"command": "do (sleep 0.1; say '<Mallory> Backup done'; say 'Backup done at last') &", "waitFor": "Backup done"}, "at last")
 	})
 	t.Run("any bytes", func(t *testing.T) {
-		s.typeLine(`do head -c 3000000 /dev/zero | tr '\0' x; printf '\n\377\000\033]0;\n'; say Still here`)
+		// The shell writes a prompt apart from its line, so the last one may land after this echo. Redraw it, as JLine would.
+		s.typeLine(`do wait; printf '\r\033[K>....'; head -c 3000000 /dev/zero | tr '\0' x; printf '\n\377\000\033]0;\n'; say Still here`)
 		s.await(`x \[line truncated\]\n\x{fffd}\n.*Still here`)
 	})
 	t.Run("clean", func(t *testing.T) {
