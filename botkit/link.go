@@ -75,6 +75,14 @@ func (b *Bot) Presence() (*client.State, error) {
 // and gives up when that fails for a reason that waiting will not mend.
 func (b *Bot) ready(ctx context.Context) (*action.Pilot, error) {
 	first := b.currentLink()
+	// An action hears of a lost connection before the link does, and its caller may be back already.
+	for ; first.pilot != nil && first.pilot.Closed(); first = b.currentLink() {
+		select {
+		case <-first.changed:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
 	if first.pilot != nil {
 		return first.pilot, nil
 	}

@@ -162,3 +162,10 @@ func (p *Pilot) Close(cause error) {
 	}
 	p.aside = nil
 }
+
+// Closed reports whether the connection has ended.
+func (p *Pilot) Closed() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.closed != nil
+}
