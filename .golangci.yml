@@ -22,7 +22,7 @@ linters:
   settings:
     errcheck:
       # It has already asserted the failure that it hands back.
-      exclude-functions: ["(*github.com/mcsteward/mcsteward/internal/bottest.Rig).Fails"]
+      exclude-functions: ["(*github.com/mcsteward/mcsteward/test/bottest.Rig).Fails"]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -10,7 +10,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/join"
-	"github.com/mcsteward/mcsteward/internal/sandbox"
+	"github.com/mcsteward/mcsteward/sandbox"
 )
 
 func Example() {

@@ -14,9 +14,9 @@ import (
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/join"
-	"github.com/mcsteward/mcsteward/internal/bottest"
 	"github.com/mcsteward/mcsteward/internal/safe"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 var flat = bottest.Config{Flat: true}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcsteward/mcsteward/app/config"
+	"github.com/mcsteward/mcsteward/app/gateway"
 	"github.com/mcsteward/mcsteward/certs"
-	"github.com/mcsteward/mcsteward/internal/config"
-	"github.com/mcsteward/mcsteward/internal/gateway"
 	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/mcp/catalog"
 	"github.com/mcsteward/mcsteward/mcp/tool"

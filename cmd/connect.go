@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcsteward/mcsteward/app/config"
+	"github.com/mcsteward/mcsteward/app/control"
 	"github.com/mcsteward/mcsteward/certs"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
-	"github.com/mcsteward/mcsteward/internal/config"
-	"github.com/mcsteward/mcsteward/internal/control"
 	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/mcp/clients"
 	"github.com/mcsteward/mcsteward/mcp/remote"

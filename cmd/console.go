@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcsteward/mcsteward/internal/config"
-	"github.com/mcsteward/mcsteward/internal/control"
+	"github.com/mcsteward/mcsteward/app/config"
+	"github.com/mcsteward/mcsteward/app/control"
 	"github.com/mcsteward/mcsteward/wrapper/terminal"
 )
 

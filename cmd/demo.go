@@ -13,8 +13,8 @@ import (
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/internal/sandbox"
 	"github.com/mcsteward/mcsteward/mcp/tool"
+	"github.com/mcsteward/mcsteward/sandbox"
 	"github.com/mcsteward/mcsteward/wrapper/launch"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcsteward/mcsteward/internal/config"
-	"github.com/mcsteward/mcsteward/internal/control"
-	"github.com/mcsteward/mcsteward/internal/gateway"
+	"github.com/mcsteward/mcsteward/app/config"
+	"github.com/mcsteward/mcsteward/app/control"
+	"github.com/mcsteward/mcsteward/app/gateway"
 )
 
 // askCommand makes a command that passes its own name to the running instance.

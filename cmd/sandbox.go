@@ -12,7 +12,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
 	"github.com/mcsteward/mcsteward/internal/safe"
-	"github.com/mcsteward/mcsteward/internal/sandbox"
+	"github.com/mcsteward/mcsteward/sandbox"
 )
 
 func sandboxCommand() *cobra.Command {

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/mcsteward/mcsteward/internal/config"
-	"github.com/mcsteward/mcsteward/internal/control"
+	"github.com/mcsteward/mcsteward/app/config"
+	"github.com/mcsteward/mcsteward/app/control"
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/systemd"
 	"github.com/mcsteward/mcsteward/wrapper"

@@ -15,8 +15,8 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/worlds"
+	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
-	"github.com/mcsteward/mcsteward/internal/config"
 	"github.com/mcsteward/mcsteward/systemd"
 	"github.com/mcsteward/mcsteward/wrapper"
 )

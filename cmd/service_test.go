@@ -6,8 +6,8 @@ import (
 	"io"
 	"testing"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
 	"github.com/mcsteward/mcsteward/systemd"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestInstallingAUnitSparesAnotherServers(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func forEachWay(t *testing.T, test func(t *testing.T, f *fixture, way string)) {

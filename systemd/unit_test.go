@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 	"github.com/mcsteward/mcsteward/wrapper"
 )
 

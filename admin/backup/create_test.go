@@ -12,8 +12,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
-	"github.com/mcsteward/mcsteward/internal/testkit/sample"
+	"github.com/mcsteward/mcsteward/test/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit/sample"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )

@@ -14,8 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
-	"github.com/mcsteward/mcsteward/internal/testkit"
-	"github.com/mcsteward/mcsteward/internal/testkit/sample"
+	"github.com/mcsteward/mcsteward/test/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit/sample"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )

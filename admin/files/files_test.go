@@ -9,7 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/files"
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/logs"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // A fixture is a server folder, seen by the default profile unless a test asks for another.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/files"
 	"github.com/mcsteward/mcsteward/internal/properties"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // In these files every part of a secret is spelled zq, and every setting that must stay readable "plain".

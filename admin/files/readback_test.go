@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/admin/files"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // Each write would make the next read take the file for something else, and so miss its secret.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/files"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // region puts each chunk, its compression byte first, in a sector of its own.

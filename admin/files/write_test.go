@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/admin/files"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestWritesKeepModeEncodingAndLineEnds(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 const forbidden = "forbidden"

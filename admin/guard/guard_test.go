@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/mcsteward/mcsteward/admin/guard"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func defaults() guard.Rules { return guard.Rules{Whitelist: guard.DefaultWhitelist()} }

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/mcsteward/mcsteward/internal/testkit/sample"
+	"github.com/mcsteward/mcsteward/test/testkit/sample"
 )
 
 var largeLog = flag.Int("log-mib", 1024, "size of the benchmarks' large log")

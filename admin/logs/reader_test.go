@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
 

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcsteward/mcsteward/botkit/nbt"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // FuzzPlayerData reads its text as a player's whole data, and as the name that a player gave to an item.

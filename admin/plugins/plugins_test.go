@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func shelfOf(t *testing.T, files map[string]string) *Shelf {

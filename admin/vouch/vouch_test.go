@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/join"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // listen starts an endpoint in front of a mock. options name the mock as %[1]s.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/internal/bottest"
+	"github.com/mcsteward/mcsteward/test/bottest"
 )
 
 var randomBuilds = flag.Int("builds", 9, "how many seeds TestRandomBuildsOnRoughGround tries")

@@ -12,8 +12,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/world"
-	"github.com/mcsteward/mcsteward/internal/bottest"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 type shape struct {

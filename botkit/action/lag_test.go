@@ -10,8 +10,8 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/join"
-	"github.com/mcsteward/mcsteward/internal/bottest"
-	"github.com/mcsteward/mcsteward/internal/sandbox/pipe"
+	"github.com/mcsteward/mcsteward/sandbox/pipe"
+	"github.com/mcsteward/mcsteward/test/bottest"
 )
 
 // farAway puts between bot and server a network that takes from delay to twice that, each way.

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
-	"github.com/mcsteward/mcsteward/internal/bottest"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestLookingJumpingAndStriding(t *testing.T) {

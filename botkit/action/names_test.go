@@ -3,7 +3,7 @@ package action_test
 import (
 	"testing"
 
-	"github.com/mcsteward/mcsteward/internal/bottest"
+	"github.com/mcsteward/mcsteward/test/bottest"
 )
 
 func TestAnyKindWillDoWhereOnlyTheWoodOrColourDiffers(t *testing.T) {

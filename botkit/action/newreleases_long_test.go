@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/gamedata/reports/reportstest"
-	"github.com/mcsteward/mcsteward/internal/bottest"
+	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/reportstest"
 )
 
 func TestHandsAndReflexesOnReleasesWithoutTables(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/client"
-	"github.com/mcsteward/mcsteward/internal/bottest"
+	"github.com/mcsteward/mcsteward/test/bottest"
 )
 
 var (

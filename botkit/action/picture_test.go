@@ -7,8 +7,8 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/internal/bottest"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 //go:generate go test -run TestTheReadmePicture . -picture ../../docs/look.png

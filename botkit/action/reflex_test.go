@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
-	"github.com/mcsteward/mcsteward/internal/bottest"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // withAndWithoutAJob runs a scene twice. wait lets ticks pass, the second time inside a job that presses no key.

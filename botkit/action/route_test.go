@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
-	"github.com/mcsteward/mcsteward/internal/bottest"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestARouteForetellsTheWalk(t *testing.T) {

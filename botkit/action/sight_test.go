@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
-	"github.com/mcsteward/mcsteward/internal/bottest"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // walkTheFork walks from between two corridors to a room behind them, to which

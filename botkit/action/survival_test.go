@@ -8,8 +8,8 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/gamedata/reports/reportstest"
-	"github.com/mcsteward/mcsteward/internal/bottest"
+	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/reportstest"
 )
 
 var blockPosition = regexp.MustCompile(`\((-?\d+), (-?\d+), (-?\d+)\)`)

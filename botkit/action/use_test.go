@@ -3,8 +3,8 @@ package action_test
 import (
 	"testing"
 
-	"github.com/mcsteward/mcsteward/internal/bottest"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestUseBlocks(t *testing.T) {

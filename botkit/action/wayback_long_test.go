@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/mcsteward/mcsteward/internal/bottest"
+	"github.com/mcsteward/mcsteward/test/bottest"
 )
 
 var wayBackSeeds = flag.Int64("wayback.seeds", 4, "how many worlds each way-back test plays")

@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/gamedata/reports/reportstest"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/reportstest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // eachProtocol runs check with the data that bots use and with Mojang's reports of the same release.

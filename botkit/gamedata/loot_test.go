@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/gamedata/reports/reportstest"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/reportstest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // lootNode is a loot table, a pool or an entry.

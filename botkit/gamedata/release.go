@@ -7,7 +7,7 @@
 // output of a server jar's data generator, for later releases.
 package gamedata
 
-//go:generate go run ./internal/generate -data ../../internal/peers/node_modules/minecraft-data/minecraft-data/data -out tables
+//go:generate go run ./internal/generate -data ../../test/peers/node_modules/minecraft-data/minecraft-data/data -out tables
 
 import (
 	"errors"

@@ -9,8 +9,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/proto"
-	"github.com/mcsteward/mcsteward/internal/sandbox/menu"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/sandbox/menu"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 type game struct{ *gamedata.Release }

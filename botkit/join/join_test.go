@@ -20,9 +20,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/gamedata/reports/reportstest"
 	"github.com/mcsteward/mcsteward/botkit/proto"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/reportstest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestPing(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/join"
-	"github.com/mcsteward/mcsteward/internal/sandbox"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/sandbox"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestSelfCheckPassesOnAStrictServer(t *testing.T) {

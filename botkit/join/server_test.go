@@ -11,8 +11,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/botkit/proto"
-	"github.com/mcsteward/mcsteward/internal/sandbox/pipe"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/sandbox/pipe"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 const home = "home.test:25565"

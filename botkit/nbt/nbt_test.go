@@ -13,7 +13,7 @@ import (
 	gomc "github.com/Tnze/go-mc/nbt"
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func sample() Tag {

@@ -7,7 +7,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
-	"github.com/mcsteward/mcsteward/internal/scene"
+	"github.com/mcsteward/mcsteward/test/scene"
 )
 
 // softDig digs anything but a corridor's walls.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/path"
-	"github.com/mcsteward/mcsteward/internal/scene"
+	"github.com/mcsteward/mcsteward/test/scene"
 )
 
 // corridor is one block wide and runs east from the origin, so that what stands in it cannot be avoided.

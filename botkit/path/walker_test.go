@@ -8,8 +8,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/physics"
-	"github.com/mcsteward/mcsteward/internal/scene"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/scene"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // walker obeys a follower in a scene, and plays the server's part in changing blocks.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/physics"
-	"github.com/mcsteward/mcsteward/internal/scene"
+	"github.com/mcsteward/mcsteward/test/scene"
 )
 
 // The game weakens the push of each block until it has met a depth of 0.4, and it goes through

@@ -12,8 +12,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/world"
-	"github.com/mcsteward/mcsteward/internal/scene"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/scene"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 const (

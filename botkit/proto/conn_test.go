@@ -13,7 +13,7 @@ import (
 	pk "github.com/Tnze/go-mc/net/packet"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // stream is one end of a connection that never blocks.

@@ -10,7 +10,7 @@ import (
 	pk "github.com/Tnze/go-mc/net/packet"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestMinecraftProtocolAgreesOnEveryPacket(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/gamedata/reports/reportstest"
+	"github.com/mcsteward/mcsteward/test/reportstest"
 )
 
 // sample is a packet with telling values in its fields.

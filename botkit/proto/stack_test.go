@@ -8,7 +8,7 @@ import (
 	pk "github.com/Tnze/go-mc/net/packet"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // stackBytes is one of item 7 with the named component.

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcsteward/mcsteward/botkit/nbt"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestTextReadsAsEnglish(t *testing.T) {

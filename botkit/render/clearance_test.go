@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
-	"github.com/mcsteward/mcsteward/internal/scene"
+	"github.com/mcsteward/mcsteward/test/scene"
 )
 
 func TestAHeadStartChangesNoRay(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/world"
-	"github.com/mcsteward/mcsteward/internal/scene"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/scene"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 var keep = flag.String("pictures", "", "a folder in which to keep the pictures that the tests draw")

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/supply"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestFamilies(t *testing.T) {

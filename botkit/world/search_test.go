@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/internal/scene"
+	"github.com/mcsteward/mcsteward/test/scene"
 )
 
 func TestNearestAgreesWithLookingEverywhere(t *testing.T) {

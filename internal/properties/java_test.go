@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/internal/properties"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestScanAgreesWithJava(t *testing.T) {

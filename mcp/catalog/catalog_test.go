@@ -13,10 +13,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
 	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 var update = flag.Bool("update", false, "rewrite the schema snapshots and docs/tools.md")

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/mcsteward/mcsteward/internal/bottest"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // furnish sets out everything that the examples of api_reference expect.

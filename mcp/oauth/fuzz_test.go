@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
 	"github.com/mcsteward/mcsteward/mcp"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // FuzzRegistration registers any client and has it ask for any address. Its words

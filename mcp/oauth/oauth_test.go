@@ -13,8 +13,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
 	"github.com/mcsteward/mcsteward/mcp"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
-	"github.com/mcsteward/mcsteward/internal/testkit/rcon"
+	"github.com/mcsteward/mcsteward/test/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit/rcon"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )

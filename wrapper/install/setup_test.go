@@ -16,8 +16,8 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
-	"github.com/mcsteward/mcsteward/internal/testkit/mirror"
+	"github.com/mcsteward/mcsteward/test/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit/mirror"
 )
 
 // trial is an empty folder, and a mirror to fill it from.

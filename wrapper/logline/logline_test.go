@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 const noon = 12*time.Hour + 34*time.Minute + 56*time.Second

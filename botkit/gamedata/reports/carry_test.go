@@ -10,8 +10,8 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/gamedata/reports/reportstest"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/reportstest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // dumpRows splits a table that was dumped from a running 26.2 server.

@@ -5,7 +5,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestTheGeneratorYieldsToTheGameServer(t *testing.T) {

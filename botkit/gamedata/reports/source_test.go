@@ -11,7 +11,7 @@ import (
 	"testing/fstest"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
-	"github.com/mcsteward/mcsteward/internal/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 // unknownProtocol has no known count of states, so the tiny reports below pass for it.

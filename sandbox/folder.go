@@ -1,0 +1,98 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/properties"
+	"github.com/mcsteward/mcsteward/sandbox/settings"
+	"github.com/mcsteward/mcsteward/sandbox/store"
+)
+
+const propertiesFile = "server.properties"
+
+// CheckFolder returns an error if dir holds a world that the sandbox did not
+// make, which it would ruin. It changes nothing.
+func CheckFolder(dir string) error {
+	file, err := properties.LoadServer(dir)
+	if err != nil {
+		return err
+	}
+	if world := worldFolder(dir, file.String("level-name", "world")); store.Foreign(world) {
+		return fmt.Errorf("%s is a world that the sandbox did not make; use an empty folder for the sandbox", world)
+	}
+	return nil
+}
+
+func worldFolder(dir, levelName string) string {
+	if filepath.IsAbs(levelName) {
+		return levelName
+	}
+	return filepath.Join(dir, levelName)
+}
+
+// loadSettings reads server.properties, and writes it first if there is none.
+func loadSettings(dir string) (settings.Settings, error) {
+	path := filepath.Join(dir, propertiesFile)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if err := atomicfile.Write(path, []byte(settings.Template), 0o644); err != nil {
+			return settings.Settings{}, err
+		}
+	}
+	file, err := properties.Load(path)
+	if err != nil {
+		return settings.Settings{}, err
+	}
+	return settings.Read(file)
+}
+
+// codeOfConduct returns the text that players must accept, if the settings ask for one.
+func (s *Server) codeOfConduct() string {
+	if !s.game.Settings.CodeOfConduct {
+		return ""
+	}
+	if s.dir != "" {
+		if text, err := os.ReadFile(filepath.Join(s.dir, "codeofconduct", "en_us.txt")); err == nil && len(text) > 0 {
+			return string(text)
+		}
+	}
+	return "Be kind."
+}
+
+// process is the server as commands see it. They run under its lock.
+type process struct{ *Server }
+
+func (p process) Stop() { p.stop() }
+
+func (p process) TickTimes() []time.Duration { return p.tickTimes[:] }
+
+func (p process) SaveSetting(key, value string) {
+	if p.dir == "" {
+		return
+	}
+	if err := setProperty(filepath.Join(p.dir, propertiesFile), key, value); err != nil {
+		p.log.Error("Failed to store properties to file: %v", err)
+	}
+}
+
+func setProperty(path, key, value string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	lines := slices.DeleteFunc(strings.Split(strings.TrimSuffix(string(text), "\n"), "\n"), func(line string) bool {
+		return strings.HasPrefix(line, key+"=")
+	})
+	return atomicfile.Write(path, []byte(strings.Join(append(lines, key+"="+value+"\n"), "\n")), info.Mode().Perm())
+}

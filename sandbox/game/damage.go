@@ -1,0 +1,161 @@
+package game
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/sandbox/lang"
+	"github.com/mcsteward/mcsteward/sandbox/registry"
+)
+
+const (
+	recoveryTicks = 10
+	blowKnockback = 0.4
+)
+
+func oneOf(name string, names ...string) bool { return slices.Contains(names, name) }
+
+// Kill ends any entity.
+func (e *Entity) Kill() {
+	if e.living() {
+		e.Hurt("generic_kill", math.MaxFloat32, nil)
+	} else if !e.removed {
+		e.remove()
+	}
+}
+
+// Hurt deals damage of a type in the registry damage_type, and reports whether
+// it counted. attacker may be nil.
+func (e *Entity) Hurt(cause string, amount float32, attacker *Entity) bool {
+	if e.immune(cause) || e.recovering > 0 && amount <= e.lastBlow {
+		return false
+	}
+	fresh, extra := e.recovering == 0, amount-e.lastBlow
+	if fresh {
+		e.recovering, extra = recoveryTicks, amount
+	}
+	e.lastBlow = amount
+	e.Health = max(e.Health-e.absorb(cause, extra), 0)
+	if fresh {
+		event := &proto.DamageEvent{Entity: e.ID, Type: registry.DamageType(cause), Cause: proto.NoEntity, Direct: proto.NoEntity}
+		if attacker != nil {
+			event.Cause, event.Direct = attacker.ID, attacker.ID
+		}
+		e.show(event)
+		e.recoil(cause, attacker)
+	}
+	if e.Player != nil {
+		e.Player.wake()
+	} else {
+		e.mind.provoke(attacker)
+	}
+	if !e.Alive() {
+		e.die(cause, attacker)
+	}
+	return true
+}
+
+// recoil moves a body that has been hurt. Almost any harm makes the game send a
+// player the server's idea of its velocity, which on the ground is a standstill.
+func (e *Entity) recoil(cause string, attacker *Entity) {
+	const restingSink = -0.0784
+	switch {
+	case cause == "drown" || cause == "explosion":
+	case attacker != nil:
+		e.knockBack(e.Pos.Sub(attacker.Pos), blowKnockback)
+	case e.Player != nil && e.OnGround:
+		e.show(&proto.SetEntityMotion{Entity: e.ID, Velocity: cube.Vec{Y: restingSink}})
+	}
+}
+
+func (e *Entity) immune(cause string) bool {
+	switch p := e.Player; {
+	case !e.Alive():
+		return true
+	case oneOf(cause, "generic_kill", "out_of_world"):
+		return false
+	case p != nil && (p.mayFly() || p.loading > 0):
+		return true
+	}
+	return oneOf(cause, "in_fire", "on_fire", "lava", "hot_floor") && e.effectLevel("fire_resistance") > 0
+}
+
+// absorb returns what gets through armour and Resistance.
+func (e *Entity) absorb(cause string, amount float32) float32 {
+	if oneOf(cause, "generic_kill", "out_of_world", "starve") {
+		return amount
+	}
+	if p := e.Player; p != nil && oneOf(cause, "mob_attack", "player_attack", "explosion", "lava", "in_fire", "cactus", "hot_floor", "sweet_berry_bush") {
+		armor := float32(p.attributes().armor)
+		for place := gamedata.Feet; place <= gamedata.Head; place++ {
+			p.wear(place, max(int(amount/4), 1))
+		}
+		p.exhaust(0.1)
+		amount *= 1 - min(max(armor-amount/2, armor/5), 20)/25
+	}
+	return amount * max(1-0.2*float32(e.effectLevel("resistance")), 0)
+}
+
+func (e *Entity) knockBack(direction cube.Vec, strength float64) {
+	if direction = direction.Flat(); direction.Len() < 1e-3 {
+		direction = cube.Vec{X: 1}
+	}
+	rise := e.Velocity.Y
+	if e.OnGround {
+		rise = min(0.4, rise/2+strength)
+	}
+	e.Velocity = e.Velocity.Scale(0.5).Add(direction.Unit().Scale(strength))
+	e.Velocity.Y = rise
+	e.show(&proto.SetEntityMotion{Entity: e.ID, Velocity: e.Velocity})
+}
+
+func (e *Entity) die(cause string, attacker *Entity) {
+	e.show(&proto.EntityEvent{Entity: e.ID, Status: proto.StatusDied})
+	p, g := e.Player, e.game
+	if p == nil {
+		e.dropRemains()
+		return
+	}
+	obituary := e.obituary(cause, attacker)
+	p.send(&proto.PlayerCombatKill{Entity: p.ID, Message: obituary.Text()})
+	g.Broadcast(obituary)
+	p.forceClose()
+	p.closeWindow()
+	p.deaths++
+	p.lastDeath, p.meal, p.burning = &proto.GlobalPos{Dimension: p.Level.Name, Pos: p.Pos.Pos()}, meal{}, 0
+	if !g.Rules.KeepInventory {
+		for _, stack := range p.Inventory.Slots {
+			p.Level.dropAt(p.Eye(), cube.Vec{X: g.spread(0.25), Y: 0.2, Z: g.spread(0.25)}, stack, thrownDelay)
+		}
+		clear(p.Inventory.Slots[:])
+	}
+}
+
+func (e *Entity) obituary(cause string, attacker *Entity) lang.Message {
+	switch {
+	case attacker != nil && cause == "explosion":
+		return lang.New("death.attack.explosion.player", "%s was blown up by %s", e.Name, attacker.DisplayName())
+	case attacker != nil && attacker.Player != nil:
+		return lang.New("death.attack.player", "%s was slain by %s", e.Name, attacker.Name)
+	case attacker != nil:
+		return lang.New("death.attack.mob", "%s was slain by %s", e.Name, attacker.DisplayName())
+	case cause == "fall" && e.fallen > 5:
+		return lang.New("death.fell.accident.generic", "%s fell from a high place", e.Name)
+	}
+	words, known := map[string]struct{ id, english string }{
+		"cactus": {"cactus", "was pricked to death"}, "drown": {"drown", "drowned"}, "fall": {"fall", "hit the ground too hard"},
+		"generic_kill": {"genericKill", "was killed"}, "hot_floor": {"hotFloor", "discovered the floor was lava"},
+		"in_fire": {"inFire", "went up in flames"}, "in_wall": {"inWall", "suffocated in a wall"},
+		"lava": {"lava", "tried to swim in lava"}, "magic": {"magic", "was killed by magic"},
+		"on_fire": {"onFire", "burned to death"}, "out_of_world": {"outOfWorld", "fell out of the world"},
+		"starve": {"starve", "starved to death"}, "wither": {"wither", "withered away"},
+		"explosion": {"explosion", "blew up"}, "sweet_berry_bush": {"sweetBerryBush", "was poked to death by a sweet berry bush"},
+	}[cause]
+	if !known {
+		words.id, words.english = "generic", "died"
+	}
+	return lang.New("death.attack."+words.id, "%s "+words.english, e.Name)
+}

@@ -1,0 +1,180 @@
+// Command bench measures mcsteward, through its built binary, beside mineflayer
+// and the usual command-line tools. It needs Linux, Node with the packages of
+// test/peers, grep, tar and zstd. docs/performance.md gives the method.
+//
+//	go run ./test/bench [-rows search,path] [-seeds 7,8] [-terrain sandbox]
+//	go run ./test/bench -tools
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// group is the rows of the table that share one set-up.
+type group struct {
+	name string
+	// terrains lists those that it runs on, once for each seed; nil if terrain plays no part.
+	terrains []terrain
+	measure  func(*trial)
+}
+
+func groups() []group {
+	both := []terrain{squid, sandbox}
+	return []group{
+		{"fleet", both, measureFleet},
+		{"search", both, measureSenses},
+		{"path", both, measurePaths},
+		{"crowd", []terrain{sandbox}, measureCrowd},
+		{"command", nil, measureCommand},
+		{"flood", nil, measureFlood},
+		{"logs", nil, measureLogs},
+		{"backup", nil, measureBackup},
+		{"size", nil, measureSize},
+	}
+}
+
+// options are the flags.
+type options struct {
+	rows, seeds, terrain, binary string
+	tools                        bool
+}
+
+func main() {
+	var names []string
+	for _, g := range groups() {
+		names = append(names, g.name)
+	}
+	var o options
+	flag.StringVar(&o.rows, "rows", "", "some of "+strings.Join(names, ",")+"; with -tools, names of tools (default all)")
+	flag.StringVar(&o.seeds, "seeds", fmt.Sprint(1+rand.IntN(999_999)), "positive world seeds, with commas; by default a random one")
+	flag.StringVar(&o.terrain, "terrain", "", "only "+string(squid)+" or "+string(sandbox))
+	flag.StringVar(&o.binary, "binary", "", "the mcsteward to measure (default a static build, as releases are)")
+	flag.BoolVar(&o.tools, "tools", false, "time every tool over HTTPS, stdio and scripts instead")
+	flag.Parse()
+	if err := o.run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (o options) run() error {
+	if runtime.GOOS != "linux" {
+		return errors.New("memory and CPU are read from /proc, so this needs Linux")
+	}
+	trials, err := o.plan()
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	defer stop()
+	scratch, err := os.MkdirTemp("", "mcsteward-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	lab, err := openLab(ctx, scratch, o.binary)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%s; seeds %s.\n\n", describeMachine(), o.seeds)
+	var failures []error
+	for _, planned := range trials {
+		began := time.Now()
+		if err := lab.run(ctx, planned); err != nil {
+			failures = append(failures, fmt.Errorf("%v: %w", planned, err))
+		}
+		fmt.Fprintf(os.Stderr, "%v took %.0f s\n", planned, time.Since(began).Seconds())
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	lab.table.print(os.Stdout)
+	return errors.Join(failures...)
+}
+
+// plan lists the trials that the flags ask for.
+func (o options) plan() (trials []plannedTrial, err error) {
+	var seeds []uint64
+	for text := range strings.SplitSeq(o.seeds, ",") {
+		seed, err := strconv.ParseUint(text, 10, 31)
+		if err != nil || seed == 0 { // flying-squid takes 0 for random.
+			return nil, fmt.Errorf("the seed %q is not a positive 31-bit number", text)
+		}
+		seeds = append(seeds, seed)
+	}
+	if !slices.Contains([]terrain{"", squid, sandbox}, terrain(o.terrain)) {
+		return nil, fmt.Errorf("there is no terrain %q", o.terrain)
+	}
+	wanted := strings.FieldsFunc(o.rows, func(r rune) bool { return r == ',' })
+	if o.tools {
+		return []plannedTrial{{group: group{name: "tools", measure: func(t *trial) { measureTools(t, wanted) }}, seed: seeds[0]}}, nil
+	}
+	for _, name := range wanted {
+		if !slices.ContainsFunc(groups(), func(g group) bool { return g.name == name }) {
+			return nil, fmt.Errorf("there are no rows called %q; see -help", name)
+		}
+	}
+	for _, g := range groups() {
+		if len(wanted) > 0 && !slices.Contains(wanted, g.name) {
+			continue
+		}
+		if g.terrains == nil {
+			trials = append(trials, plannedTrial{group: g, seed: seeds[0]})
+		}
+		for _, land := range g.terrains {
+			for _, seed := range seeds {
+				if o.terrain == "" || o.terrain == string(land) {
+					trials = append(trials, plannedTrial{g, land, seed})
+				}
+			}
+		}
+	}
+	return trials, nil
+}
+
+// lab is what all trials share.
+type lab struct {
+	root, scratch, binary string
+	table                 table
+}
+
+func openLab(ctx context.Context, scratch, binary string) (*lab, error) {
+	goMod, err := exec.CommandContext(ctx, "go", "env", "GOMOD").Output()
+	if err != nil {
+		return nil, err
+	}
+	l := &lab{root: filepath.Dir(string(goMod)), scratch: scratch, binary: filepath.Join(scratch, "mcsteward")}
+	if binary != "" {
+		l.binary, err = filepath.Abs(binary)
+		return l, err
+	}
+	return l, l.build(ctx, l.binary, "CGO_ENABLED=0")
+}
+
+func (l *lab) build(ctx context.Context, program string, environment ...string) error {
+	build := exec.CommandContext(ctx, "go", "build", "-o", program, "./cmd/mcsteward")
+	build.Dir, build.Stderr, build.Env = l.root, os.Stderr, append(os.Environ(), environment...)
+	return build.Run()
+}
+
+func describeMachine() string {
+	node, _ := exec.Command("node", "--version").Output() // The rows that need Node report its absence.
+	load, _ := os.ReadFile("/proc/loadavg")
+	model, _ := procField("/proc/cpuinfo", "model name") // Not every processor has one.
+	return fmt.Sprintf("%d cores of %s, load average %.4s at the start; %s, Node %s",
+		runtime.NumCPU(), model, load, runtime.Version(), strings.TrimSpace(string(node)))
+}

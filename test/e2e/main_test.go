@@ -1,0 +1,54 @@
+// Package e2e tests mcsteward through its built binary, as its users meet it.
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"testing"
+
+	_ "github.com/mcsteward/mcsteward/cmd" // A change to the program must void cached results.
+	"github.com/mcsteward/mcsteward/test/testkit"
+)
+
+// buildDir holds what the tests build; TestMain removes it.
+var buildDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if buildDir, err = os.MkdirTemp("", "mcsteward-e2e"); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer os.RemoveAll(buildDir)
+	m.Run()
+}
+
+var builds sync.Map // package path to func() (string, error)
+
+// build compiles a main package of this module, once, and returns the program's path.
+func build(t testing.TB, pkg string) string {
+	t.Helper()
+	root := testkit.Root(t)
+	once, _ := builds.LoadOrStore(pkg, sync.OnceValues(func() (string, error) {
+		program := filepath.Join(buildDir, filepath.Base(pkg))
+		if runtime.GOOS == "windows" {
+			program += ".exe"
+		}
+		command := exec.Command("go", "build", "-ldflags=-w", "-o", program, pkg)
+		command.Dir = root
+		if output, err := command.CombinedOutput(); err != nil {
+			return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
+		}
+		return program, nil
+	}))
+	program, err := once.(func() (string, error))()
+	testkit.Check(t, err)
+	return program
+}
+
+// binary returns the path of mcsteward.
+func binary(t testing.TB) string { return build(t, "./cmd/mcsteward") }

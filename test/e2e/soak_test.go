@@ -1,0 +1,156 @@
+//go:build long && linux
+
+package e2e
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/mcsteward/mcsteward/test/testkit"
+)
+
+var soakTime = flag.Duration("soak", 0, "how long TestSoak runs; 0 skips it")
+
+// soakSamples is how often the vitals are taken, however long the soak.
+const soakSamples = 120
+
+// A chore is work that the soak repeats with a pause between rounds.
+type chore struct {
+	name  string
+	pause time.Duration
+	do    func(round int) error
+}
+
+// repeat does the chore until ctx ends. Rough terrain and a busy host may fail one round in ten.
+func (c chore) repeat(ctx context.Context, t *testing.T) {
+	var rounds, failures int
+	var latest error
+	for ; ctx.Err() == nil; rounds++ {
+		if err := c.do(rounds); err != nil {
+			failures, latest = failures+1, err
+		}
+		select {
+		case <-time.After(c.pause):
+		case <-ctx.Done():
+		}
+	}
+	t.Logf("%s: %d rounds, %d failed (%.300v)", c.name, rounds, failures, latest)
+	if failures*10 > rounds {
+		t.Errorf("%s failed too often", c.name)
+	}
+}
+
+// step is one call of a tool.
+type step struct {
+	tool      string
+	arguments args
+}
+
+func (c *client) steps(steps ...step) error {
+	for _, s := range steps {
+		if _, err := c.try(s.tool, s.arguments); err != nil {
+			return fmt.Errorf("%s: %w", s.tool, err)
+		}
+	}
+	return nil
+}
+
+func soakChores(t *testing.T, s *steward, owner *client) []chore {
+	home, random := firstPosition(t, owner.call("get_position", nil)), rand.New(rand.NewPCG(1, 1))
+	for _, name := range []string{"Walker", "Mason"} {
+		owner.call("spawn_bot", args{"name": name})
+	}
+	owner.call("server_command", args{"command": "fill -2 150 -2 3 150 3 stone"})
+	owner.call("server_command", args{"command": "tp Mason 0.5 151 0.5"})
+	transport := s.transport(tokenOf("owner"))
+	return []chore{
+		{"walks", 2 * time.Second, func(int) error {
+			return owner.steps(step{"move_to_position", args{
+				"bot": "Walker", "x": home.X + random.Float64()*80 - 40, "z": home.Z + random.Float64()*80 - 40, "range": 4, "replace": true,
+			}})
+		}},
+		{"scripts", time.Second, func(int) error {
+			return owner.steps(step{"server_command", args{"command": "give Mason dirt"}}, step{"run_code", args{
+				"bot": "Mason", "replace": true, "code": `place_block(2, 151, 0, "dirt"); dig_block(2, 151, 0); move_to_position(0.5, 151, 0.5); observe().health`,
+			}}, step{"server_command", args{"command": "clear Mason"}})
+		}},
+		{"senses", 3 * time.Second, func(round int) error {
+			return owner.steps(step{"look", args{"yaw": round % 180}}, step{"find_blocks", args{"blockType": "coal_ore", "maxDistance": 48}},
+				step{"send_chat", args{"message": fmt.Sprint("round ", round)}}, step{"read_chat", nil})
+		}},
+		{"commands", 500 * time.Millisecond, func(round int) error {
+			return owner.steps(step{"server_command", args{"command": fmt.Sprint("say round ", round)}}, step{"server_logs", nil}, step{"players_list", nil})
+		}},
+		{"files", 2 * time.Second, func(round int) error {
+			return owner.steps(step{"fs_write", args{"path": "notes.txt", "content": fmt.Sprint(round)}}, step{"fs_read", args{"path": "notes.txt"}}, step{"server_status", nil})
+		}},
+		{"guests", 10 * time.Second, func(round int) error {
+			guest := args{"name": fmt.Sprint("Guest", round)}
+			return owner.steps(step{"spawn_bot", guest}, step{"player_get", guest}, step{"remove_bot", guest})
+		}},
+		{"backups", time.Minute, func(int) error { return owner.steps(step{"backup_create", nil}, step{"server_diagnose", nil}) }},
+		{"new clients", time.Second, func(round int) error {
+			defer transport.HTTPClient.CloseIdleConnections()
+			session, err := openSession(t, transport, round)
+			if err != nil {
+				return err
+			}
+			defer session.Close()
+			return session.steps(step{"observe", nil})
+		}},
+	}
+}
+
+// typical returns the median of each figure.
+func typical(samples []vitals) (median vitals) {
+	for _, figure := range []func(*vitals) *float64{
+		func(v *vitals) *float64 { return &v.goroutines }, func(v *vitals) *float64 { return &v.descriptors }, func(v *vitals) *float64 { return &v.sessions },
+		func(v *vitals) *float64 { return &v.heapMiB }, func(v *vitals) *float64 { return &v.residentMiB },
+	} {
+		var values []float64
+		for _, sample := range samples {
+			values = append(values, *figure(&sample))
+		}
+		slices.Sort(values)
+		*figure(&median) = values[len(values)/2]
+	}
+	return median
+}
+
+func TestSoak(t *testing.T) {
+	if *soakTime == 0 {
+		t.Skip("needs -soak 30m, and a longer -timeout")
+	}
+	s := startSandbox(t, serverFolder(t, profile("soak", `preset: owner, tools: {server_command: {commandWhitelist: ["*"]}}`)+
+		"backups: {reserveMiB: 0, keepManual: 2}\n", demoWorld+"\ndifficulty=peaceful"))
+	ctx, cancel := context.WithCancel(t.Context())
+	var working sync.WaitGroup
+	defer working.Wait()
+	defer cancel()
+	for _, c := range soakChores(t, s, s.as("soak")) {
+		working.Go(func() { c.repeat(ctx, t) })
+	}
+	var quarters [4]vitals
+	tick := time.Tick(*soakTime / soakSamples)
+	for i := range quarters {
+		samples := make([]vitals, soakSamples/len(quarters))
+		for j := range samples {
+			<-tick
+			samples[j] = s.vitals()
+		}
+		quarters[i] = typical(samples)
+		t.Logf("quarter %d: %v", i+1, quarters[i])
+	}
+	// The first quarter fills the bounded buffers. The margins allow for calls under way, and not for a leak of one a round.
+	if warm, last := quarters[1], quarters[3]; last.goroutines > warm.goroutines+12 || last.descriptors > warm.descriptors+5 ||
+		last.sessions > warm.sessions+2 || last.heapMiB > warm.heapMiB+2 || last.residentMiB > warm.residentMiB*1.15 {
+		t.Errorf("mcsteward grew from %v to %v", warm, last)
+	}
+	testkit.Lacks(t, s.output.String(), "panic")
+}
