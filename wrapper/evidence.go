@@ -46,9 +46,9 @@ func (e *Evidence) Note(event logline.Event) {
 		e.watchdog = true
 	case logline.OutOfMemory:
 		e.outOfMemory = true
-	case logline.EULA, logline.PortInUse, logline.WrongJava, logline.WorldLocked:
+	case logline.EULA, logline.PortInUse, logline.WrongJava, logline.WorldLocked, logline.CannotStart:
 		if !e.ready && e.fatal.Kind == logline.None {
-			e.fatal = logline.Event{Kind: event.Kind, Number: event.Number}
+			e.fatal = logline.Event{Kind: event.Kind, Number: event.Number, Text: strings.Clone(event.Text)}
 		}
 	}
 }
@@ -109,6 +109,8 @@ func fatalCause(event logline.Event) (Cause, string) {
 		return CauseEULA, eulaReason
 	case logline.PortInUse:
 		return CausePortInUse, "the game's port is in use; stop the other program, or change server-port in server.properties"
+	case logline.CannotStart:
+		return CauseCannotStart, event.Text
 	case logline.WorldLocked:
 		return CauseWorldLocked, "another server has the world open; stop that one first"
 	}

@@ -51,6 +51,11 @@ func TestVerdicts(t *testing.T) {
 		{done + "**** FAILED TO BIND TO PORT!|" + crash, Exit{}, CauseCrash, "crashed"},
 		{"**** FAILED TO BIND TO PORT!|" + crash + stopping, Exit{}, CausePortInUse, "server-port"},
 		{stopping, Exit{}, CauseCrash, "while starting"},
+		{"\nCannot run server in a directory with ! or + in the pathname.|", Exit{}, CauseCannotStart, "rename that folder"},
+		{"\n[12:00:00 ERROR]: You are using a headless JRE distribution.|", Exit{}, CauseCannotStart, "full package"},
+		{"\nError: Could not find or load main class @user_jvm_args.txt|", Exit{Code: 1}, CauseCannotStart, "too old"},
+		{"\nException in thread \"main\" java.lang.IllegalArgumentException: Unsupported class file major version 69|", Exit{Code: 1}, CauseCannotStart, "too new"},
+		{"\njava.lang.IllegalArgumentException: Unsupported class file major version 69|", Exit{Code: 1}, CauseCrash, "while starting"},
 	} {
 		const header = "\n[12:00:00] [Server thread/INFO]: "
 		exit := verdict(header+strings.ReplaceAll(c.log, "|", header), c.exit)

@@ -28,6 +28,7 @@ const (
 	PortInUse           // the game's port could not be bound
 	WorldLocked         // another process has the world open
 	WrongJava           // the server cannot run on this Java; Number is the release needed, or 0
+	CannotStart         // the start failed, and so will the next; Text is the reason, in our words
 	OutOfMemory         // Text is the JVM's detail, such as "Java heap space"
 	Watchdog            // a tick took so long that the server is ending itself
 	Stalled             // Paper's early warning, after which it may recover; Number is the seconds so far
@@ -53,6 +54,8 @@ func (r Record) Event() Event {
 		return Event{Kind: Restarting}
 	case !r.HasHeader:
 		return jvmEvent(r.Message)
+	case r.Level >= Error && r.Message == headlessJava:
+		return Event{Kind: CannotStart, Text: "this Java lacks the graphics libraries that Paper needs; install the full package, not the headless one"}
 	case strings.HasPrefix(r.Thread, "Async Chat Thread"):
 		return Event{Kind: Chat, Text: r.Message}
 	case r.Message == stopReply:
@@ -70,7 +73,10 @@ func (r Record) Event() Event {
 	return jvmEvent(r.Message) // Bukkit and the mod loaders log stderr line by line.
 }
 
-const stopReply = "Stopping the server"
+const (
+	stopReply    = "Stopping the server"
+	headlessJava = "You are using a headless JRE distribution."
+)
 
 // spokenEvent reads the messages that start with a speaker. A plugin's
 // "[Name] text" cannot be told from /say, so it counts as chat too.

@@ -132,15 +132,33 @@ func jvmEvent(m string) Event {
 	switch {
 	case strings.HasPrefix(m, "Minecraft ") && strings.Contains(m, needsJava):
 		return Event{Kind: WrongJava, Number: numberAfter(m, needsJava)}
-	case strings.HasPrefix(m, "Unsupported Java detected ("):
+	case strings.HasPrefix(m, "Unsupported Java detected (") && !strings.Contains(m, "the check was skipped"):
 		return Event{Kind: WrongJava, Number: numberAfter(m, "at least Java ")}
+	case fatal && (strings.Contains(m, "Unsupported class file major version ") || strings.Contains(m, "AppClassLoader cannot be cast to ")):
+		return Event{Kind: CannotStart, Text: "this Java is too new for the server; run it on the Java that its Minecraft version was made for"}
 	case strings.HasSuffix(m, "already locked (possibly by other Minecraft instance?)"):
 		// The exception is an inner class, whose name vanilla obfuscates up to 1.21.11.
 		if class, _, _ := strings.Cut(m, " "); strings.Contains(class, "$") && strings.HasSuffix(class, ":") {
 			return Event{Kind: WorldLocked}
 		}
 	}
+	for _, refusal := range launchRefusals {
+		if strings.HasPrefix(m, refusal.start) {
+			return Event{Kind: CannotStart, Text: refusal.reason}
+		}
+	}
 	return Event{}
+}
+
+// launchRefusals are the lines with which Java or a launcher gives up for a reason that only the owner can remove.
+var launchRefusals = [...]struct{ start, reason string }{
+	{"Cannot run server in a directory with ! or +", "the path of the server's folder holds a ! or a +; rename that folder"},
+	{"Paperclip may not run in a directory containing '!'", "the path of the server's folder holds a !; rename that folder"},
+	{"Error: Could not find or load main class @", "this Java is too old to read the start command's @ files; install the Java that this Minecraft version needs"},
+	{"Error: Could not create the Java Virtual Machine", "Java refused its options; correct the start command"},
+	{"Error: Unable to access jarfile ", "the jar that the start command names is missing"},
+	{"Error: Invalid or corrupt jarfile ", "the jar that the start command names is damaged; download it again"},
+	{"no main manifest attribute, in ", "the jar that the start command names is not a server"},
 }
 
 // JavaNeeded returns the Java release that the text of an
