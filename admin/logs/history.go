@@ -3,7 +3,10 @@ package logs
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
 // History is the server's raw logs, for code that draws conclusions from them.
@@ -12,6 +15,9 @@ type History struct {
 	// Logs are newest first. The first is the console's output if the last run
 	// wrote nothing to the latest log.
 	Logs []Log
+	// Console is what the last run printed, if that is not the first of Logs. It has
+	// what Java writes past the logger, and what a full disk kept out of the file.
+	Console *Log
 	// Unreadable, unless nil, is why files are missing from Logs.
 	Unreadable error
 	logs       *snapshot
@@ -29,10 +35,29 @@ type Log struct {
 func (r *Reader) History() *History {
 	logs := r.snapshot()
 	h := &History{Unreadable: logs.unreadable, logs: logs}
-	for _, part := range slices.Backward(logs.between(mark{}, logs.endOfAll())) {
-		h.Logs = append(h.Logs, Log{Source: part.name, whole: part, logs: logs})
+	h.Logs = h.from(mark{})
+	if printed := r.transcript.since(r.started()); logs.output.text == "" && printed.text != "" {
+		text := &source{name: ConsoleSource, content: strings.NewReader(printed.text)}
+		h.Console = &Log{Source: ConsoleSource, whole: span{text, 0, int64(len(printed.text))}, logs: &snapshot{dir: r.dir, output: printed, zone: logs.zone}}
 	}
 	return h
+}
+
+func (h *History) from(start mark) (newestFirst []Log) {
+	for _, part := range slices.Backward(h.logs.between(start, h.logs.endOfAll())) {
+		newestFirst = append(newestFirst, Log{Source: part.name, whole: part, logs: h.logs})
+	}
+	return newestFirst
+}
+
+// Since reads a time in the forms of Query.Since, and returns it with the parts of Logs from then on.
+func (h *History) Since(ctx context.Context, since string) (time.Time, []Log, error) {
+	moment, err := parseSince(since, time.Now().In(h.logs.zone))
+	if err != nil {
+		return time.Time{}, nil, err
+	}
+	at, err := h.logs.find(ctx, moment)
+	return moment, h.from(at), err
 }
 
 // Close releases the logs.
@@ -47,6 +72,14 @@ func (l Log) Written() time.Time {
 	return pieces[len(pieces)-1].arrived
 }
 
+// TimeOfLast returns the date and time of the log's last line with a header, in the server's time zone.
+func (l Log) TimeOfLast(last logline.Record) time.Time {
+	dated := *l.whole.source
+	dated.modified = l.Written()
+	year, month, date := l.logs.lastDate(&dated, calendar{last: last}).Date()
+	return time.Date(year, month, date, 0, 0, int(last.Clock/time.Second), 0, l.logs.zone)
+}
+
 // The start of a run shows what loaded, and its end what happened last.
 const headBytes, tailBytes = 16 << 20, 48 << 20
 
@@ -55,7 +88,7 @@ func (l Log) Skipped() int64 {
 	if l.whole.content == nil {
 		return 0
 	}
-	return max(l.whole.to-headBytes-tailBytes, 0)
+	return max(l.whole.to-l.whole.from-headBytes-tailBytes, 0)
 }
 
 // Each passes use each line that has a header, together with the lines that belong
@@ -63,7 +96,7 @@ func (l Log) Skipped() int64 {
 func (l Log) Each(ctx context.Context, use func(entry string) bool) error {
 	parts := []span{l.whole}
 	if l.Skipped() > 0 {
-		parts = []span{{l.whole.source, 0, headBytes}, {l.whole.source, l.whole.to - tailBytes, l.whole.to}}
+		parts = []span{{l.whole.source, l.whole.from, l.whole.from + headBytes}, {l.whole.source, l.whole.to - tailBytes, l.whole.to}}
 	}
 	more := true
 	for _, part := range parts {

@@ -52,6 +52,8 @@ type Query struct {
 	Level string
 	// Since is an age such as "15m", a time of day, or a date.
 	Since string
+	// Until, in the forms of Since, leaves out later lines. A date includes its whole day.
+	Until string
 	// Cursor is that of an earlier Result. It takes precedence over Since.
 	Cursor string
 	// WaitFor, a pattern, holds the answer until a line matches it: a new one, or
@@ -97,10 +99,12 @@ func (r *Reader) Read(ctx context.Context, rules Rules, query Query) (Result, er
 	from, err := s.start(limited, query, &result)
 	switch {
 	case err != nil:
+	case query.Until != "":
+		err = s.readUntil(limited, from, query, &result)
 	case query.WaitFor != "":
 		err = r.wait(limited, s, from, query, &result)
 	case query.Cursor == "" && query.Since == "":
-		s.readTail(limited, &result)
+		s.readTail(limited, s.endOfAll(), &result)
 	default:
 		s.readOn(limited, from, query, &result)
 	}
@@ -142,17 +146,13 @@ func (s *search) start(ctx context.Context, query Query, result *Result) (mark, 
 		if err != nil {
 			return mark{}, err
 		}
-		at := s.markSince(ctx, moment)
-		if ctx.Err() != nil {
-			return mark{}, errors.New("finding that time in the logs took too long; give a later one")
-		}
-		return at, nil
+		return s.find(ctx, moment)
 	}
 	return s.end(), nil
 }
 
-func (s *search) readTail(ctx context.Context, result *Result) {
-	if unfinished := s.newest(ctx, mark{}, s.endOfAll()); unfinished != "" {
+func (s *search) readTail(ctx context.Context, to mark, result *Result) {
+	if unfinished := s.newest(ctx, mark{}, to); unfinished != "" {
 		result.note("Time ran out in %s; older logs were not searched. Use since to search a period.", unfinished)
 	}
 	if s.page.refused && s.filter.pattern != nil {

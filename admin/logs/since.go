@@ -2,6 +2,7 @@ package logs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -21,6 +22,11 @@ var (
 // parseSince reads an age, a time of day, or a date with or without a time.
 // A time of day means its last occurrence. Without a zone, now's applies.
 func parseSince(text string, now time.Time) (time.Time, error) {
+	return parseMoment("since", text, now)
+}
+
+// parseMoment is parseSince for the argument of that name.
+func parseMoment(argument, text string, now time.Time) (time.Time, error) {
 	text = strings.TrimSpace(text)
 	words := strings.ToLower(text)
 	year, month, today := now.Date()
@@ -47,7 +53,7 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 			return moment, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("since is %.60q; give an age such as 15m, 2h or 3d, a time such as 14:30, or a date such as 2026-01-31 14:30", text)
+	return time.Time{}, fmt.Errorf("%s is %.60q; give an age such as 15m, 2h or 3d, a time such as 14:30, or a date such as 2026-01-31 14:30", argument, text)
 }
 
 func parseAge(text string) (time.Duration, bool) {
@@ -80,6 +86,15 @@ func clockOf(t time.Time) time.Duration {
 func dateOf(t time.Time) time.Time {
 	year, month, date := t.Date()
 	return time.Date(year, month, date, 0, 0, 0, 0, time.UTC)
+}
+
+// find is markSince with an error if ctx ends first.
+func (s *snapshot) find(ctx context.Context, moment time.Time) (mark, error) {
+	at := s.markSince(ctx, moment)
+	if ctx.Err() != nil {
+		return mark{}, errors.New("finding that time in the logs took too long; give a later one")
+	}
+	return at, nil
 }
 
 // markSince returns the place of the first line written at or after moment.
