@@ -27,8 +27,8 @@ type Plugin struct {
 	// File is the path from the server folder.
 	File    string
 	Enabled bool
-	// Problems are what will keep it from loading, each a clause.
-	Problems []string
+	// Problems are what will keep it from loading.
+	Problems []Problem
 
 	contents
 }
@@ -167,24 +167,26 @@ func (l List) findProblems() {
 	}
 	for i := range l {
 		p := &l[i]
-		report := func(format string, values ...any) { p.Problems = append(p.Problems, fmt.Sprintf(format, values...)) }
+		report := func(kind ProblemKind, needs, format string, values ...any) {
+			p.Problems = append(p.Problems, Problem{Kind: kind, Needs: needs, Text: fmt.Sprintf(format, values...)})
+		}
 		if p.err != nil {
-			report("%v", p.err)
+			report(Unreadable, "", "%v", p.err)
 		}
 		if p.Loader != "" && p.Loader.folder() != path.Dir(p.File) {
-			report("it is made for %s and does not belong in %s/", p.Loader, path.Dir(p.File))
+			report(WrongFolder, "", "it is made for %s and does not belong in %s/", p.Loader, path.Dir(p.File))
 		}
 		if !p.Enabled || p.ClientOnly {
 			continue
 		}
 		if same := files[path.Join(path.Dir(p.File), p.ID)]; len(same) > 1 {
-			report("it is installed more than once: %s", strings.Join(same, ", "))
+			report(InstalledTwice, "", "it is installed more than once: %s", strings.Join(same, ", "))
 		}
 		for _, need := range p.Needs {
 			if enabled, installed := present[key(need.ID)]; installed && !enabled {
-				report("it needs %s, which is disabled", need.ID)
+				report(UnmetNeed, need.ID, "it needs %s, which is disabled", need.ID)
 			} else if !installed && !slices.Contains(builtIn, need.ID) {
-				report("it needs %s, which is missing", need.ID)
+				report(UnmetNeed, need.ID, "it needs %s, which is missing", need.ID)
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func (p Plugin) String() string {
 	add(len(p.Optional) > 0, "optional "+strings.Join(p.Optional, ", "))
 	text := oneLine(fmt.Sprintf("%.80s %.60s", p.Name, p.Version)) + " (" + oneLine(fmt.Sprintf("%.1000s", strings.Join(facts, "; "))) + ")"
 	for _, problem := range p.Problems {
-		text += "\n  Problem: " + oneLine(fmt.Sprintf("%.400s", problem))
+		text += "\n  Problem: " + oneLine(fmt.Sprintf("%.400s", problem.Text))
 	}
 	return text
 }

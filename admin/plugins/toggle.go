@@ -73,7 +73,7 @@ func (s *Shelf) Toggle(ctx context.Context, name string, enabled, trusted bool) 
 		}
 		for _, problem := range p.Problems {
 			if !slices.Contains(before[i].Problems, problem) {
-				change.Breaks = append(change.Breaks, p.Name+": "+problem)
+				change.Breaks = append(change.Breaks, p.Name+": "+problem.Text)
 			}
 		}
 	}
