@@ -36,20 +36,15 @@ func Read(data []byte) (tag Tag, rest []byte, err error) {
 
 // Skip is Read without building the tag. It allocates nothing.
 func Skip(data []byte) (rest []byte, err error) {
-	r := reader{data: data, tagsLeft: maxNetworkTags, skipping: true}
-	r.payload(r.kind(), 0)
+	r := reader{data: data, tagsLeft: maxNetworkTags}
+	r.skip(r.kind(), 0)
 	return r.data, r.err
 }
 
 // ReadNamed decodes the uncompressed form used in files and drops the root's name.
 func ReadNamed(data []byte) (Tag, error) {
 	r := reader{data: data, tagsLeft: maxFileTags}
-	kind := r.kind()
-	if kind == KindEnd {
-		r.fail(errors.New("NBT file has no root tag"))
-	}
-	r.text()
-	tag := r.payload(kind, 0)
+	tag := r.payload(r.root(), 0)
 	return r.result(tag), r.err
 }
 
@@ -74,7 +69,6 @@ func ReadGzip(file io.Reader) (Tag, error) {
 type reader struct {
 	data     []byte
 	tagsLeft int
-	skipping bool
 	err      error
 }
 
@@ -103,15 +97,21 @@ func (r *reader) take(n int) []byte {
 }
 
 func (r *reader) kind() Kind {
-	b := r.take(1)
-	if r.err != nil {
+	if len(r.data) == 0 || Kind(r.data[0]) > KindLongArray {
+		r.failKind()
 		return KindEnd
 	}
-	if Kind(b[0]) > KindLongArray {
-		r.fail(fmt.Errorf("NBT has the unknown tag type %d", b[0]))
-		return KindEnd
+	kind := Kind(r.data[0])
+	r.data = r.data[1:]
+	return kind
+}
+
+func (r *reader) failKind() {
+	if len(r.data) == 0 {
+		r.fail(errTruncated)
+	} else {
+		r.fail(fmt.Errorf("NBT has the unknown tag type %d", r.data[0]))
 	}
-	return Kind(b[0])
 }
 
 // count reads a length and checks that so many entries of width bytes can follow.
@@ -128,16 +128,31 @@ func (r *reader) count(width int) int {
 	return int(n)
 }
 
-func (r *reader) text() string {
-	b := r.take(2)
-	if r.err != nil {
-		return ""
+// root reads the kind and the name with which a file starts.
+func (r *reader) root() Kind {
+	kind := r.kind()
+	if kind == KindEnd {
+		r.fail(errors.New("NBT file has no root tag"))
 	}
-	b = r.take(int(binary.BigEndian.Uint16(b)))
-	if r.skipping {
-		return ""
+	r.rawText()
+	return kind
+}
+
+func (r *reader) text() string { return decodeModifiedUTF8(r.rawText()) }
+
+func (r *reader) rawText() []byte {
+	if len(r.data) < 2 {
+		r.fail(errTruncated)
+		return nil
 	}
-	return decodeModifiedUTF8(b)
+	end := 2 + int(binary.BigEndian.Uint16(r.data))
+	if end > len(r.data) {
+		r.fail(errTruncated)
+		return nil
+	}
+	text := r.data[2:end]
+	r.data = r.data[end:]
+	return text
 }
 
 func (r *reader) payload(kind Kind, depth int) Tag {
@@ -151,10 +166,7 @@ func (r *reader) payload(kind Kind, depth int) Tag {
 		return String(r.text())
 	case KindByteArray, KindIntArray, KindLongArray:
 		width := kind.element().width()
-		if content := r.take(width * r.count(width)); !r.skipping {
-			return Tag{kind: kind, text: string(content)}
-		}
-		return Tag{}
+		return Tag{kind: kind, text: string(r.take(width * r.count(width)))}
 	case KindList, KindCompound:
 		if depth >= MaxDepth {
 			r.fail(errTooDeep)
@@ -171,17 +183,26 @@ func (r *reader) payload(kind Kind, depth int) Tag {
 	return Tag{}
 }
 
-func (r *reader) list(depth int) Tag {
-	kind := r.kind()
-	n := r.count(max(kind.width(), 1))
+// listHead reads the kind and the number of a list's entries.
+func (r *reader) listHead() (kind Kind, n int) {
+	kind = r.kind()
+	n = r.count(max(kind.width(), 1))
 	if n > 0 && kind == KindEnd {
 		r.fail(errors.New("NBT list has entries but no type"))
 	}
 	if n > r.tagsLeft {
 		r.fail(errTooMany)
 	}
+	if r.err != nil {
+		return KindEnd, 0
+	}
+	return kind, n
+}
+
+func (r *reader) list(depth int) Tag {
+	kind, n := r.listHead()
 	list := Tag{kind: KindList}
-	if n > 0 && !r.skipping {
+	if n > 0 {
 		// Nested lists can each claim all the bytes left, so n is only a hint.
 		list.children = make([]Field, 0, min(n, 64))
 	}
@@ -190,9 +211,7 @@ func (r *reader) list(depth int) Tag {
 		if item.isWrapper() {
 			item = item.children[0].Value
 		}
-		if !r.skipping {
-			list.children = append(list.children, Field{Value: item})
-		}
+		list.children = append(list.children, Field{Value: item})
 	}
 	return list
 }
@@ -201,9 +220,34 @@ func (r *reader) compound(depth int) Tag {
 	compound := Tag{kind: KindCompound}
 	for kind := r.kind(); kind != KindEnd; kind = r.kind() {
 		name := r.text()
-		if value := r.payload(kind, depth); !r.skipping {
-			compound.children = append(compound.children, Field{name, value})
-		}
+		compound.children = append(compound.children, Field{name, r.payload(kind, depth)})
 	}
 	return compound
+}
+
+// skip passes over a payload, with the same checks as payload makes.
+func (r *reader) skip(kind Kind, depth int) {
+	if r.tagsLeft--; r.tagsLeft < 0 {
+		r.fail(errTooMany)
+	}
+	switch {
+	case kind == KindString:
+		r.rawText()
+	case kind.element() != KindEnd:
+		width := kind.element().width()
+		r.take(width * r.count(width))
+	case kind != KindList && kind != KindCompound:
+		r.take(kind.width())
+	case depth >= MaxDepth:
+		r.fail(errTooDeep)
+	case kind == KindList:
+		for item, n := r.listHead(); n > 0 && r.err == nil; n-- {
+			r.skip(item, depth+1)
+		}
+	default:
+		for field := r.kind(); field != KindEnd; field = r.kind() {
+			r.rawText()
+			r.skip(field, depth+1)
+		}
+	}
 }

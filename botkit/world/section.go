@@ -53,6 +53,9 @@ type Biome = uint16
 // BiomeVolume is the number of biome cells in a section.
 const BiomeVolume = 4 * 4 * 4
 
+// BiomeIndex returns the place in its section of the biome cell at these world coordinates.
+func BiomeIndex(x, y, z int) int { return (y&12)<<2 | z&12 | (x&12)>>2 }
+
 // Uniform returns a section of one block and one biome.
 func Uniform(state gamedata.State, biome Biome) *Section {
 	return &Section{palette: []gamedata.State{state}, packed: uniformRows[:], biomes: []Biome{biome}, distinctRows: 1}
@@ -185,5 +188,5 @@ func (s *Section) biomeAt(x, y, z int) Biome {
 	if len(s.biomes) == 1 {
 		return s.biomes[0]
 	}
-	return s.biomes[(y&12)<<2|z&12|(x&12)>>2]
+	return s.biomes[BiomeIndex(x, y, z)]
 }
