@@ -3,35 +3,53 @@ package files
 import (
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/mcsteward/mcsteward/internal/mask"
 )
 
 // Placeholder stands for a secret. Where one key occurs several times
 // in a file, the later ones are numbered: <masked-secret-2>.
-const Placeholder = placeholderStart + ">"
+const Placeholder = mask.Secret
 
-const placeholderStart = "<masked-secret"
+// A finder locates the secrets of one file, and knows the format in which that is parsed.
+type finder struct {
+	mask.Finder
+	format format
+}
+
+func newFinder(name string, hideAddresses bool) finder {
+	syntax := formatOf(name)
+	syntaxes := map[format]mask.Syntax{yamlFormat: mask.YAML, jsonFormat: mask.JSON, json5Format: mask.JSON, tomlFormat: mask.TOML, propertiesFormat: mask.Properties}
+	return finder{format: syntax, Finder: mask.Finder{
+		Syntax:    syntaxes[syntax],
+		Messages:  matches(name, "**/{messages,lang,language,locale,translation}{,s,[-_.]*,s[-_.]*}"),
+		Addresses: hideAddresses,
+		BanList:   strings.HasPrefix(path.Base(name), "banned-ips"),
+	}}
+}
 
 // masked is a text and where its secrets are.
 type masked struct {
 	finder finder
 	raw    string
-	spans  []span
+	spans  []mask.Span
 }
 
-func (f finder) mask(raw string) masked { return masked{f, raw, f.find(raw)} }
+func (f finder) mask(raw string) masked { return masked{f, raw, f.Find(raw)} }
 
 // labels returns each secret's placeholder.
 func (m masked) labels() []string {
 	labels, seen := make([]string, len(m.spans)), map[string]int{}
 	for i, s := range m.spans {
 		labels[i] = Placeholder
-		if seen[s.key]++; seen[s.key] > 1 {
-			labels[i] = fmt.Sprintf("%s-%d>", placeholderStart, seen[s.key])
+		if seen[s.Key]++; seen[s.Key] > 1 {
+			labels[i] = fmt.Sprintf("%s-%d>", mask.SecretPrefix, seen[s.Key])
 		}
 	}
 	return labels
@@ -40,26 +58,12 @@ func (m masked) labels() []string {
 // text returns what a client sees.
 func (m masked) text() string {
 	labels := m.labels()
-	return replaceSpans(m.raw, m.spans, func(i int) string { return m.spans[i].quote + labels[i] + m.spans[i].quote })
-}
-
-func replaceSpans(text string, spans []span, with func(i int) string) string {
-	if len(spans) == 0 {
-		return text
-	}
-	var out strings.Builder
-	at := 0
-	for i, s := range spans {
-		out.WriteString(text[at:s.start])
-		out.WriteString(with(i))
-		at = s.end
-	}
-	return out.String() + text[at:]
+	return mask.Replace(m.raw, m.spans, func(i int) string { return m.spans[i].Quote + labels[i] + m.spans[i].Quote })
 }
 
 // A claim is a placeholder in a client's text, and the index of the secret that it asks for.
 type claim struct {
-	span
+	mask.Span
 	secret int
 }
 
@@ -76,28 +80,28 @@ func (m masked) restore(edited string) (string, error) {
 	if err := m.checkPaths(edited, claims); err != nil {
 		return "", err
 	}
-	value := func(i int) string { s := m.spans[claims[i].secret]; return m.raw[s.start:s.end] }
-	restored := replaceSpans(edited, spansOf(claims), value)
+	value := func(i int) string { s := m.spans[claims[i].secret]; return m.raw[s.Start:s.End] }
+	restored := mask.Replace(edited, spansOf(claims), value)
 
 	// The surroundings may have changed so that part of a secret would show at the next read.
-	hidden, shift := m.finder.find(restored), 0
+	hidden, shift := m.finder.Find(restored), 0
 	for i, c := range claims {
-		start := c.start + shift
-		shift += len(value(i)) - (c.end - c.start)
-		for len(hidden) > 0 && hidden[0].end < c.end+shift {
+		start := c.Start + shift
+		shift += len(value(i)) - (c.End - c.Start)
+		for len(hidden) > 0 && hidden[0].End < c.End+shift {
 			hidden = hidden[1:]
 		}
-		if len(hidden) == 0 || hidden[0].start > start {
-			return "", misplaced(edited, c.start)
+		if len(hidden) == 0 || hidden[0].Start > start {
+			return "", misplaced(edited, c.Start)
 		}
 	}
 	return restored, nil
 }
 
-func spansOf(claims []claim) []span {
-	spans := make([]span, len(claims))
+func spansOf(claims []claim) []mask.Span {
+	spans := make([]mask.Span, len(claims))
 	for i, c := range claims {
-		spans[i] = c.span
+		spans[i] = c.Span
 	}
 	return spans
 }
@@ -105,11 +109,11 @@ func spansOf(claims []claim) []span {
 func (m masked) claimsIn(edited string) ([]claim, error) {
 	unclaimed := map[[2]string]int{}
 	for i, label := range m.labels() {
-		unclaimed[[2]string{m.spans[i].key, label}] = i
+		unclaimed[[2]string{m.spans[i].Key, label}] = i
 	}
 	var claims []claim
-	for _, s := range m.finder.find(edited) {
-		name := [2]string{s.key, strings.Trim(edited[s.start:s.end], `"' `)}
+	for _, s := range m.finder.Find(edited) {
+		name := [2]string{s.Key, strings.Trim(edited[s.Start:s.End], `"' `)}
 		if secret, isKnown := unclaimed[name]; isKnown {
 			delete(unclaimed, name)
 			claims = append(claims, claim{s, secret})
@@ -117,11 +121,11 @@ func (m masked) claimsIn(edited string) ([]claim, error) {
 	}
 	// Any other placeholder, whole or damaged, would be stored in a secret's place.
 	at := 0
-	for _, s := range append(spansOf(claims), span{start: len(edited), end: len(edited)}) {
-		if stray := strings.Index(edited[at:s.start], placeholderStart[1:]); stray >= 0 {
+	for _, s := range append(spansOf(claims), mask.Span{Start: len(edited), End: len(edited)}) {
+		if stray := strings.Index(edited[at:s.Start], mask.SecretPrefix[1:]); stray >= 0 {
 			return nil, misplaced(edited, at+stray)
 		}
-		at = s.end
+		at = s.End
 	}
 	return claims, nil
 }
@@ -130,10 +134,10 @@ func (m masked) claimsIn(edited string) ([]claim, error) {
 // That sees what a line cannot show: another parent, an enclosing string, an alias.
 func (m masked) checkPaths(edited string, claims []claim) error {
 	tag := func(secret int) string {
-		return m.spans[secret].quote + placeholderStart + "-" + strconv.Itoa(secret) + ">" + m.spans[secret].quote
+		return m.spans[secret].Quote + mask.SecretPrefix + "-" + strconv.Itoa(secret) + ">" + m.spans[secret].Quote
 	}
-	before, errBefore := flatten(m.finder.format, replaceSpans(m.raw, m.spans, tag))
-	after, errAfter := flatten(m.finder.format, replaceSpans(edited, spansOf(claims), func(i int) string { return tag(claims[i].secret) }))
+	before, errBefore := flatten(m.finder.format, mask.Replace(m.raw, m.spans, tag))
+	after, errAfter := flatten(m.finder.format, mask.Replace(edited, spansOf(claims), func(i int) string { return tag(claims[i].secret) }))
 	switch {
 	case errAfter != nil && errBefore != nil && onlyPlainValuesDiffer(m.text(), edited):
 		return nil
@@ -149,9 +153,9 @@ func (m masked) checkPaths(edited string, claims []claim) error {
 		case errBefore != nil && m.keepsLine(edited, c, to), errBefore == nil && slices.Equal(from, to):
 		case len(from) == 1 && len(to) == 1:
 			return refuse("line %d: this would move a masked secret from %s to %.200s; check the indentation, or write a new value there",
-				lineAt(edited, c.start), from[0], to[0])
+				lineAt(edited, c.Start), from[0], to[0])
 		default:
-			return misplaced(edited, c.start)
+			return misplaced(edited, c.Start)
 		}
 	}
 	return nil
@@ -181,8 +185,8 @@ func (m masked) keepsLine(edited string, c claim, paths []string) bool {
 	if len(paths) != 1 {
 		return len(paths) == 0
 	}
-	old, prefix, path := m.spans[c.secret], linePrefix(edited, c.start), paths[0]
-	isSameKey := strings.HasSuffix(path, old.key) || prefix == linePrefix(m.raw, old.start)
+	old, prefix, path := m.spans[c.secret], linePrefix(edited, c.Start), paths[0]
+	isSameKey := strings.HasSuffix(path, old.Key) || prefix == linePrefix(m.raw, old.Start)
 	return isSameKey && strings.Contains(prefix, path[strings.LastIndexByte(path, '.')+1:])
 }
 
@@ -190,7 +194,7 @@ func (m masked) keepsLine(edited string, c claim, paths []string) bool {
 func pathsOfTags(settings []setting) map[int][]string {
 	paths := map[int][]string{}
 	for _, s := range settings {
-		for _, rest := range strings.Split(s.path+" "+s.value, placeholderStart+"-")[1:] {
+		for _, rest := range strings.Split(s.path+" "+s.value, mask.SecretPrefix+"-")[1:] {
 			digits, _, _ := strings.Cut(rest, ">")
 			if secret, err := strconv.Atoi(digits); err == nil {
 				paths[secret] = append(paths[secret], s.path)
@@ -204,7 +208,7 @@ func pathsOfTags(settings []setting) map[int][]string {
 }
 
 var joinsAndSecrets = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"""|'''|\\\n|\$\{[^}\n]*|` + placeholderStart)
+	return regexp.MustCompile(`"""|'''|\\\n|\$\{[^}\n]*|` + mask.SecretPrefix)
 })
 
 // checkLines is checkPaths for a syntax that we cannot parse. A secret's line must start
@@ -216,10 +220,10 @@ func (m masked) checkLines(edited string, claims []claim) error {
 		return refuse(`triple quotes, ${references} and lines joined by \ cannot be added, moved or removed in this file, since that could reveal a masked secret`)
 	}
 	for _, c := range claims {
-		prefix := strings.TrimSpace(linePrefix(edited, c.start))
-		isOwnLine := prefix == strings.TrimSpace(linePrefix(m.raw, m.spans[c.secret].start))
+		prefix := strings.TrimSpace(linePrefix(edited, c.Start))
+		isOwnLine := prefix == strings.TrimSpace(linePrefix(m.raw, m.spans[c.secret].Start))
 		if !isOwnLine && (prefix == "" || !strings.Contains(shown, prefix)) {
-			return misplaced(edited, c.start)
+			return misplaced(edited, c.Start)
 		}
 	}
 	return nil
@@ -231,3 +235,8 @@ func misplaced(text string, at int) error {
 }
 
 func lineAt(text string, at int) int { return 1 + strings.Count(text[:at], "\n") }
+
+func linePrefix(text string, at int) string {
+	before := text[max(0, at-256):at]
+	return before[strings.LastIndexByte(before, '\n')+1:]
+}

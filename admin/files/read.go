@@ -116,12 +116,11 @@ func (v View) scanContent(ctx context.Context, place *folder.Place, content *buf
 		}
 		return "NBT, shown as SNBT", err
 	case either(place, isLog) || looksLikeLog(head):
-		finder.format = plainText
 		visitLog := func(next piece) bool {
 			next.ofLog = true
 			return visit(next)
 		}
-		return "", scanPieces(ctx, content, visitLog, func(text string) string { return finder.mask(v.logs.Show(text)).text() })
+		return "", scanPieces(ctx, content, visitLog, v.logs.Show)
 	case isPacked || place.Info.Size() > MaxFileBytes:
 		if bytes.IndexByte(head, 0) >= 0 {
 			return "", errNotText

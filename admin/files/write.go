@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/internal/mask"
 	"github.com/mcsteward/mcsteward/internal/textfile"
 )
 
@@ -177,7 +178,7 @@ func summarize(t *target, edited string) string {
 		same++
 	}
 	summary := fmt.Sprintf("Wrote %s, changed from line %d of %d; fs_undo takes it back.", t.place.Given, min(lines, lineAt(edited, same)), lines)
-	if lost := strings.Count(t.shown, placeholderStart) - strings.Count(edited, placeholderStart); lost > 0 {
+	if lost := strings.Count(t.shown, mask.SecretPrefix) - strings.Count(edited, mask.SecretPrefix); lost > 0 {
 		summary += fmt.Sprintf(" Masked secrets replaced or removed: %d.", lost)
 	}
 	if _, isGuarded := keyRulesOf(t.place.Given); isGuarded {

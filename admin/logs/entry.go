@@ -20,7 +20,7 @@ func opensEntry(line string) bool {
 // ParseRaw parses the first line of text as it lies in a file, where it may be coloured.
 func ParseRaw(text string) logline.Record {
 	line, _, _ := strings.Cut(text, "\n")
-	if byteAt(line, 0) == '\x1b' || strings.HasPrefix(line, "\ufeff") {
+	if strings.HasPrefix(line, "\x1b") || strings.HasPrefix(line, "\ufeff") {
 		line = console.Clean(strings.TrimPrefix(line, "\ufeff"))
 	}
 	return logline.Parse(strings.TrimRight(line, "\r\n"))
@@ -40,8 +40,8 @@ func continuesEntry(record logline.Record) bool {
 }
 
 func isTraceLine(text string) bool {
-	if first := byteAt(text, 0); first != '\t' && first != ' ' {
-		return first == 'C' && strings.HasPrefix(text, "Caused by: ")
+	if text == "" || text[0] != '\t' && text[0] != ' ' {
+		return strings.HasPrefix(text, "Caused by: ")
 	}
 	text = strings.TrimLeft(text, "\t ")
 	for _, prefix := range [...]string{"at ", "... ", "Caused by: ", "Suppressed: ", "java."} {

@@ -65,7 +65,7 @@ func newFilter(rules Rules, level logline.Level, argument, pattern string) (*fil
 }
 
 func (r Rules) mayBeInMask(text string) bool {
-	return !r.ShowAddresses && mayOverlap(text, AddressMask) || !r.ShowPasswords && mayOverlap(text, PasswordMask)
+	return slices.ContainsFunc(r.Masker().Placeholders(), func(placeholder string) bool { return mayOverlap(text, placeholder) })
 }
 
 // hasCapital looks for a capital letter that is not an escape such as \S.

@@ -2,6 +2,8 @@
 // a cursor, across rotated files and in flat memory.
 package logs
 
+import "github.com/mcsteward/mcsteward/internal/mask"
+
 // The limits of a profile that sets none. DefaultMaxBytes leaves room for the
 // rest of a tool's result on one page.
 const (
@@ -17,7 +19,7 @@ type Rules struct {
 	MaxBytes int
 	// ShowAddresses leaves network addresses unmasked.
 	ShowAddresses bool
-	// ShowPasswords leaves the arguments of /login and its kin unmasked.
+	// ShowPasswords leaves the arguments of /login and similar commands unmasked.
 	ShowPasswords bool
 }
 
@@ -35,39 +37,13 @@ func (r Rules) WithDefaults() Rules {
 // Admits reports whether one answer may hold so much of the log. The limits must be filled in.
 func (r Rules) Admits(lines, bytes int) bool { return lines <= r.MaxLines && bytes <= r.MaxBytes }
 
-// What stands in for masked text.
-const (
-	AddressMask  = "<address>"
-	PasswordMask = "<hidden>"
-)
-
-// Mask hides the addresses and passwords in one or more lines of server output.
-// Match patterns only against its result, or they could guess what it hides.
-// It returns text itself, without allocating, when there is nothing to hide.
-func (r Rules) Mask(text string) string {
-	if !r.ShowPasswords {
-		text = replaceSpans(text, PasswordMask, nextPassword)
-	}
-	if !r.ShowAddresses {
-		text = replaceSpans(text, AddressMask, nextAddress)
-	}
-	return text
+// Masker returns the part of the rules that says what is hidden.
+func (r Rules) Masker() mask.Rules {
+	return mask.Rules{ShowAddresses: r.ShowAddresses, ShowPasswords: r.ShowPasswords}
 }
 
-// replaceSpans puts mask in place of each span that next finds at or after from.
-func replaceSpans(text, mask string, next func(text string, from int) (start, end int, ok bool)) string {
-	var masked []byte
-	done := 0
-	for {
-		start, end, ok := next(text, done)
-		if !ok {
-			break
-		}
-		masked = append(append(masked, text[done:start]...), mask...)
-		done = end
-	}
-	if masked == nil {
-		return text
-	}
-	return string(append(masked, text[done:]...))
-}
+// Mask hides the secrets, addresses and typed passwords in one or more lines of server output.
+func (r Rules) Mask(text string) string { return r.Masker().Text(text) }
+
+// PasswordMask stands for a typed password.
+const PasswordMask = mask.Password

@@ -1,4 +1,4 @@
-package logs
+package mask
 
 import (
 	"fmt"
@@ -26,10 +26,10 @@ func TestMask(t *testing.T) {
 		"<Ann> ./login pw": "<Ann> ./login <hidden>",
 		"Unhandled exception executing 'login pw' in plugin": "Unhandled exception executing 'login <hidden>",
 	} {
-		if got := (Rules{}).Mask(text); got != want {
+		if got := (Rules{}).Text(text); got != want {
 			t.Errorf("got  %q\nwant %q", got, want)
 		}
-		if got := (Rules{ShowAddresses: true, ShowPasswords: true}).Mask(text); got != text {
+		if got := (Rules{ShowAddresses: true, ShowPasswords: true}).Text(text); got != text {
 			t.Errorf("masked although allowed: %q", got)
 		}
 	}
@@ -42,10 +42,10 @@ func TestMaskLeavesWhatOnlyLooksAlike(t *testing.T) {
 		"[15.2.0.27,)", "libraries/x/1.2.3.4/x.jar", "1.2.3.4.5 and 300.1.1.1", "at Foo::bar and a::b", "fingerprint 12:34:56:78:9a:bc:de:f0:12:34",
 		"Ann issued server command: /list uuids", "Ann issued server command: /login", "/var/log is full", "at (-94.42, 68.0, -3.61)",
 	} {
-		if got := (Rules{}).Mask(text); got != text {
+		if got := (Rules{}).Text(text); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
-		if count := testing.AllocsPerRun(1, func() { Rules{}.Mask(text) }); count > 2 {
+		if count := testing.AllocsPerRun(1, func() { Rules{}.Text(text) }); count > 2 {
 			t.Errorf("%q takes %v allocations", text, count)
 		}
 	}
@@ -65,7 +65,7 @@ func TestNoAddressSurvives(t *testing.T) {
 		forms := []string{"Ann[/%s] logged in", "from %s.", "(%s)", "IP: %s, port", "%s was banned", "ip=%s\n"}
 		written := []string{address.String(), address.StringExpanded(), netip.AddrPortFrom(address, 40000).String()}[random.IntN(3)]
 		text := fmt.Sprintf(forms[random.IntN(len(forms))], written)
-		if got := (Rules{}).Mask(text); strings.Count(got, AddressMask) != 1 || strings.ContainsAny(strings.ReplaceAll(got, "40000", ""), "123456789") {
+		if got := (Rules{}).Text(text); strings.Count(got, Address) != 1 || strings.ContainsAny(strings.ReplaceAll(got, "40000", ""), "123456789") {
 			t.Fatalf("%q became %q", text, got)
 		}
 	}
@@ -74,7 +74,7 @@ func TestNoAddressSurvives(t *testing.T) {
 func FuzzMask(f *testing.F) {
 	f.Add("Ann[/192.0.2.1:5] /login x\n[::1]:80 a.b/1.2.3.4")
 	f.Fuzz(func(t *testing.T, text string) {
-		masked := Rules{}.Mask(text + " Ann[/192.0.2.77:5] issued server command: /login s3cr3t")
+		masked := Rules{}.Text(text + " Ann[/192.0.2.77:5] issued server command: /login s3cr3t")
 		if strings.HasSuffix(masked, "s3cr3t") || strings.Count(masked, "192.0.2.77") > strings.Count(text, "192.0.2.77") {
 			t.Fatalf("got %q", masked)
 		}

@@ -1,6 +1,10 @@
-package files
+package mask
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/affix"
+)
 
 // maxLookahead bounds how far one value is followed, so that odd text cannot make the work quadratic.
 const maxLookahead = 64 << 10
@@ -34,71 +38,78 @@ func positionOf(text string, keyStart int) position {
 	return inline
 }
 
-// valueAfter returns the value of the key before separator. In doubt it takes more.
-func (f finder) valueAfter(text, key string, keyStart, separator int) span {
+// valueAfter returns the value of the key before separator. Where its end is unclear, the longer reading is taken.
+func (f Finder) valueAfter(text, key string, keyStart, separator int) Span {
 	where := positionOf(text, keyStart)
 	start := f.valueStart(text, separator+1)
-	if where == inline && strings.HasPrefix(text[start:], "Bearer ") {
-		start += len("Bearer ")
+	if where == inline && affix.HasPrefix(text[start:], "Bearer ", "Basic ", "Bot ") {
+		start += strings.IndexByte(text[start:], ' ') + 1
 	}
 	rest := text[start:min(len(text), start+maxLookahead)]
 	line := rest[:lineEnd(rest, 0)]
+	if f.Syntax == Log {
+		line = strings.TrimSuffix(line, "\r")
+		rest = line
+		if where == inline && strings.HasPrefix(text[separator:], ": ") && secrecyOf(key) == password {
+			where = leading // A password may hold spaces.
+		}
+	}
 	isGroup := secrecyOf(key) == secretGroup
-	found := span{start: start, end: start, key: key}
-	if f.format.isJSON() || f.format == tomlFormat {
-		found.quote = `"`
+	found := Span{Start: start, End: start, Key: key}
+	if f.Syntax == JSON || f.Syntax == TOML {
+		found.Quote = `"`
 	}
 	inComment := isCommented(text, keyStart)
 	switch {
-	case f.format == yamlFormat && where == leading && !inComment && (line == "" || line[0] == '#'):
+	case f.Syntax == YAML && where == leading && !inComment && (line == "" || line[0] == '#'):
 		return nestedYAML(text, key, keyStart, lineEnd(text, start), isGroup)
-	case line == "", line[0] == '{' && !isGroup && f.format != propertiesFormat && opensMap(rest):
-	case f.format == propertiesFormat && where == leading:
-		found.end += len(line)
+	case line == "", line[0] == '{' && !isGroup && f.Syntax != Properties && opensMap(rest):
+	case f.Syntax == Properties && where == leading:
+		found.End += len(line)
 	case strings.HasPrefix(line, `\"`):
 		value, _, _ := strings.Cut(line[2:], `\"`)
-		return span{start: start + 2, end: start + 2 + len(value), key: key}
+		return Span{Start: start + 2, End: start + 2 + len(value), Key: key}
 	case line[0] == '"' || line[0] == '\'':
 		reach := line
 		if !inComment && (strings.HasPrefix(line, `"""`) || strings.HasPrefix(line, "'''")) {
 			reach = rest
-		} else if !inComment && f.format == yamlFormat && where != inline {
+		} else if !inComment && f.Syntax == YAML && where != inline {
 			reach = rest[:continuedYAML(rest, indentAt(text, keyStart), true)]
 		}
-		if length := quotedLength(reach, f.format); length > 0 || where == inline {
-			found.end, found.quote = start+length, line[:1]
+		if length := quotedLength(reach, f.Syntax); length > 0 || where == inline {
+			found.End, found.Quote = start+length, line[:1]
 		} else {
-			found.end += len(line)
+			found.End += len(line)
 		}
 	case (line[0] == '[' || line[0] == '{') && where != inline && !inComment:
-		length := bracketedLength(rest, f.format)
+		length := bracketedLength(rest, f.Syntax)
 		if length == 0 && len(rest) == maxLookahead {
 			length = len(rest)
 		}
-		found.end += length + f.bareLength(rest[length:lineEnd(rest, length)], where)
-	case f.format == yamlFormat && where == leading && !inComment:
+		found.End += length + f.bareLength(rest[length:lineEnd(rest, length)], where)
+	case f.Syntax == YAML && where == leading && !inComment:
 		length := continuedYAML(rest, indentAt(text, keyStart), line[0] == '|' || line[0] == '>')
 		if length == len(line) {
 			length = f.bareLength(line, where)
 		}
-		found.end += length
+		found.End += length
 	default:
-		found.end += f.bareLength(line, where)
+		found.End += f.bareLength(line, where)
 		if where == inline {
-			found.quote = ""
+			found.Quote = ""
 		}
 	}
 	return found
 }
 
 // valueStart skips blanks, and the YAML anchors and tags that are no part of the value.
-func (f finder) valueStart(text string, at int) int {
+func (f Finder) valueStart(text string, at int) int {
 	blanks := " \t"
-	if f.format.isJSON() {
+	if f.Syntax == JSON {
 		blanks += "\n"
 	}
 	rest := strings.TrimLeft(text[at:], blanks)
-	if f.format == yamlFormat && (strings.HasPrefix(rest, "&") || strings.HasPrefix(rest, "!!")) {
+	if f.Syntax == YAML && (strings.HasPrefix(rest, "&") || strings.HasPrefix(rest, "!!")) {
 		// Alone on its line, it is more likely a password that needed quotes.
 		if end := strings.IndexAny(rest[:min(len(rest), 128)], " \n"); end > 0 && rest[end] == ' ' {
 			rest = strings.TrimLeft(rest[end:], blanks)
@@ -107,18 +118,18 @@ func (f finder) valueStart(text string, at int) int {
 	return len(text) - len(rest)
 }
 
-func (f finder) bareLength(line string, where position) int {
+func (f Finder) bareLength(line string, where position) int {
 	stops := ""
 	switch {
 	case where == inline:
 		stops = " \t&\"'"
-	case where == listed, f.format.isJSON():
+	case where == listed, f.Syntax == JSON:
 		stops = ",}"
 	}
 	if end := strings.IndexAny(line, stops); end >= 0 {
 		line = line[:end]
 	}
-	if f.format == yamlFormat || f.format == tomlFormat {
+	if f.Syntax == YAML || f.Syntax == TOML {
 		line, _, _ = strings.Cut(line, " #")
 	}
 	return len(strings.TrimRight(line, " \t"))
@@ -140,21 +151,21 @@ func indentAt(text string, at int) int {
 	return len(prefix) - len(strings.TrimLeft(prefix, " \t-"))
 }
 
-// opensMap tells "{ user: a }", whose keys speak for themselves, from "{noop}password".
+// opensMap tells "{ user: a }", whose keys are judged one by one, from "{noop}password".
 func opensMap(text string) bool {
 	end := strings.IndexAny(text, ":=}")
 	return end >= 0 && text[end] != '}'
 }
 
 // quotedLength returns the length of the string that opens text, quotes included, or 0 if it is not closed.
-func quotedLength(text string, syntax format) int {
+func quotedLength(text string, syntax Syntax) int {
 	quote := text[:1]
-	if triple := strings.Repeat(quote, 3); syntax != yamlFormat && strings.HasPrefix(text, triple) {
+	if triple := strings.Repeat(quote, 3); syntax != YAML && strings.HasPrefix(text, triple) {
 		quote = triple
 	}
 	for i := len(quote); i < len(text); i++ {
 		switch {
-		case text[i] == '\\' && (quote[0] == '"' || syntax != yamlFormat && syntax != tomlFormat):
+		case text[i] == '\\' && (quote[0] == '"' || syntax != YAML && syntax != TOML):
 			i++
 		case quote == "'" && strings.HasPrefix(text[i:], "''"):
 			i++
@@ -166,7 +177,7 @@ func quotedLength(text string, syntax format) int {
 }
 
 // bracketedLength returns the length of the list or map that opens text, or 0 if it is not closed.
-func bracketedLength(text string, syntax format) int {
+func bracketedLength(text string, syntax Syntax) int {
 	depth := 0
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
@@ -184,7 +195,7 @@ func bracketedLength(text string, syntax format) int {
 }
 
 // continuedYAML returns the length of the first line of text and of those below it that are indented further.
-// Unless they are known to be text, a line that looks like a key ends the value: it is a mistake to be seen.
+// Unless they are known to be text, a line that looks like a key ends the value: it is a wrongly indented line, which the reader must see to mend it.
 func continuedYAML(text string, indent int, isText bool) int {
 	end := lineEnd(text, 0)
 	for at := end; at < len(text); {
@@ -207,10 +218,10 @@ func looksLikeKey(line string) bool {
 }
 
 // nestedYAML returns a value that starts below its key, at or after the line end at.
-// A map counts only under a group's key; otherwise its own keys speak for it.
-func nestedYAML(text, key string, keyStart, at int, isGroup bool) span {
+// A map counts only under a group's key; otherwise its own keys are judged one by one.
+func nestedYAML(text, key string, keyStart, at int, isGroup bool) Span {
 	indent := indentAt(text, keyStart)
-	found := span{start: at, end: at, key: key}
+	found := Span{Start: at, End: at, Key: key}
 	for limit := at + maxLookahead; at < min(len(text), limit); {
 		next := lineEnd(text, at+1)
 		line := text[at+1 : next]
@@ -219,18 +230,18 @@ func nestedYAML(text, key string, keyStart, at int, isGroup bool) span {
 		if content == "" || content[0] == '#' {
 			continue
 		}
-		depth, isFirst := len(line)-len(content), found.start == found.end
+		depth, isFirst := len(line)-len(content), found.Start == found.End
 		isItem := strings.HasPrefix(content, "- ")
 		if depth < indent || depth == indent && !isItem || isFirst && !isGroup && looksLikeKey(content) {
 			break
 		}
 		if isFirst {
-			found.start = next - len(content)
+			found.Start = next - len(content)
 			if isItem {
-				found.start += len("- ")
+				found.Start += len("- ")
 			}
 		}
-		found.end = next
+		found.End = next
 	}
 	return found
 }
