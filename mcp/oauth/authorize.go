@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"context"
 	"crypto/rand"
 	"maps"
 	"net/http"
@@ -22,7 +23,7 @@ const (
 type approval struct {
 	clientID, redirectURI, challenge, fingerprint string
 	expires                                       time.Time
-	// grantID is set once the code is spent, so that a replay can revoke what it bought.
+	// grantID is set once the code is spent, so that a replay can revoke the grant.
 	grantID string
 }
 
@@ -31,14 +32,8 @@ type approval struct {
 // A faulty request is never redirected, since anyone can register an address.
 func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
-	c, known := s.clientByID(query.Get("client_id"))
-	target, registered := c.redirect(query.Get("redirect_uri"))
 	var problem string
 	switch {
-	case !known:
-		problem = "This client is not registered here. Remove the connector and add it again."
-	case !registered:
-		problem = "The client asks to return to an address that it did not register."
 	case query.Get("response_type") != "code":
 		problem = "The client must ask for response_type=code."
 	case query.Get("code_challenge_method") != "S256" || len(query.Get("code_challenge")) != challengeLength:
@@ -46,17 +41,37 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 	case !s.ownsResource(query.Get("resource")):
 		problem = "The client asks for access to another server than " + s.options.Issuer + "."
 	default:
-		s.askOwner(w, r, c, target)
-		return
+		var c client
+		if c, problem = s.findClient(r.Context(), query.Get("client_id")); problem != "" {
+			break
+		}
+		if target, registered := c.redirect(query.Get("redirect_uri")); registered {
+			s.askOwner(w, r, c, target)
+			return
+		}
+		problem = "The client asks to return to an address that it did not register."
 	}
 	showPage(w, http.StatusBadRequest, consent{Problem: problem})
 }
 
-func (s *Server) askOwner(w http.ResponseWriter, r *http.Request, c client, target *url.URL) {
-	page := consent{Client: c.Name, RedirectHost: target.Host}
-	if !strings.HasPrefix(target.Scheme, "http") {
-		page.RedirectHost = target.Scheme + "://" + target.Host
+// findClient returns the client with that id, or a sentence for the page.
+func (s *Server) findClient(ctx context.Context, id string) (c client, problem string) {
+	if isDocumentID(id) {
+		c, err := s.documents.client(ctx, id)
+		if err != nil {
+			return c, "The client's metadata document cannot be used: " + err.Error() + "."
+		}
+		return c, ""
 	}
+	c, known := s.registeredClient(id)
+	if !known {
+		return c, "This client is not registered here. Remove the connector and add it again."
+	}
+	return c, ""
+}
+
+func (s *Server) askOwner(w http.ResponseWriter, r *http.Request, c client, target *url.URL) {
+	page := consentFor(c, target)
 	if r.Method != http.MethodPost {
 		showPage(w, http.StatusOK, page)
 		return
@@ -79,7 +94,7 @@ func (s *Server) askOwner(w http.ResponseWriter, r *http.Request, c client, targ
 		answer.Set("code", s.approve(&approval{
 			clientID: c.ID, redirectURI: target.String(), challenge: query.Get("code_challenge"), fingerprint: fingerprint,
 		}))
-		s.options.Audit.Grant(profile, c.Name, page.RedirectHost)
+		s.options.Audit.Grant(profile, c.auditName(), page.RedirectHost)
 	}
 	if query.Has("state") {
 		answer.Set("state", query.Get("state"))

@@ -1,6 +1,6 @@
 // Package oauth is an OAuth 2.1 authorization server for clients that cannot
 // send a fixed token. The owner signs in by pasting a profile's token; the
-// grant then has that profile's rights, and dies with that token.
+// grant then has that profile's rights, and ends when that token is replaced.
 package oauth
 
 import (
@@ -36,7 +36,8 @@ type Options struct {
 
 // Server implements mcp.Authorizer. It is safe for concurrent use.
 type Server struct {
-	options Options
+	options   Options
+	documents *documentCache
 
 	mu    sync.Mutex
 	store *store
@@ -46,7 +47,7 @@ type Server struct {
 // Open loads the grants made so far.
 func Open(options Options) (*Server, error) {
 	store, err := openStore(options.StorePath)
-	return &Server{options: options, store: store, codes: map[string]*approval{}}, err
+	return &Server{options: options, documents: newDocumentCache(), store: store, codes: map[string]*approval{}}, err
 }
 
 // Serves reports whether the server was opened for that address.
@@ -112,9 +113,10 @@ func (s *Server) describeServer(w http.ResponseWriter, _ *http.Request) {
 		Challenges    []string `json:"code_challenge_methods_supported"`
 		ClientAuth    []string `json:"token_endpoint_auth_methods_supported"`
 		NamesIssuer   bool     `json:"authorization_response_iss_parameter_supported"`
+		Documents     bool     `json:"client_id_metadata_document_supported"`
 	}{
 		issuer, issuer + authorizePath, issuer + tokenPath, issuer + registerPath,
-		responseTypes, grantTypes, []string{"S256"}, []string{"none"}, true,
+		responseTypes, grantTypes, []string{"S256"}, []string{"none"}, true, true,
 	})
 }
 

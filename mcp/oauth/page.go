@@ -4,7 +4,10 @@ import (
 	_ "embed"
 	"html"
 	"net/http"
+	"net/url"
 	"strings"
+
+	"github.com/mcsteward/mcsteward/mcp"
 )
 
 var (
@@ -19,6 +22,23 @@ const failureHTML = `<h1>This sign-in cannot go on</h1><p role="alert">{{problem
 // consent fills the page. Without a Client it shows only the Problem.
 type consent struct {
 	Client, RedirectHost, Problem string
+	// Publisher and Warning are whole sentences, or empty.
+	Publisher, Warning string
+}
+
+func consentFor(c client, target *url.URL) consent {
+	page := consent{Client: c.Name, RedirectHost: target.Host}
+	web := target.Scheme == "https" || target.Scheme == "http"
+	if !web {
+		page.RedirectHost = target.Scheme + "://" + target.Host
+	}
+	if c.publisher != "" {
+		page.Publisher = "This client's description is published by " + c.publisher + "."
+	}
+	if !web || mcp.IsLoopback(target.Hostname()) {
+		page.Warning = "That address is a program on this computer, and any program here could give this client's name."
+	}
+	return page
 }
 
 // showPage escapes each value, and every placeholder stands in plain text.
@@ -39,5 +59,6 @@ func showPage(w http.ResponseWriter, status int, page consent) {
 	}
 	_, _ = strings.NewReplacer( // A visitor who has left needs no page.
 		"{{client}}", html.EscapeString(page.Client), "{{redirectHost}}", html.EscapeString(page.RedirectHost), "{{problem}}", html.EscapeString(page.Problem),
+		"{{publisher}}", html.EscapeString(page.Publisher), "{{warning}}", html.EscapeString(page.Warning),
 	).WriteString(w, strings.Replace(pageHTML, "{{main}}", body, 1))
 }

@@ -18,11 +18,13 @@ const (
 	maxRedirectURIBytes = 2000 // for all of a client's together
 )
 
-// client is a registration (RFC 7591). Every client is public, and PKCE binds its codes.
+// client comes from a registration (RFC 7591) or a metadata document. Every client is public, and PKCE binds its codes.
 type client struct {
 	ID           string   `json:"client_id"`
 	Name         string   `json:"client_name"`
 	RedirectURIs []string `json:"redirect_uris"`
+	// publisher is the host of the metadata document, and empty for a registration.
+	publisher string
 }
 
 func (s *Server) register(w http.ResponseWriter, r *http.Request) {
@@ -36,14 +38,7 @@ func (s *Server) register(w http.ResponseWriter, r *http.Request) {
 		(&refusal{"invalid_redirect_uri", "redirect_uris must be https, loopback http or an app's own scheme, with no fragment, in 2000 bytes"}).write(w)
 		return
 	}
-	// Invisible characters could make one name look like another on the consent page.
-	c.Name = strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return -1
-	}, c.Name)
-	c.Name = fmt.Sprintf("%.*s", maxNameRunes, cmp.Or(strings.TrimSpace(c.Name), "An unnamed client"))
+	c.Name = cmp.Or(displayName(c.Name), "An unnamed client")
 	c.ID = s.store.seal(forClient, append([]string{c.Name}, c.RedirectURIs...)...)
 	writeJSON(w, http.StatusCreated, struct {
 		client
@@ -51,6 +46,17 @@ func (s *Server) register(w http.ResponseWriter, r *http.Request) {
 		GrantTypes    []string `json:"grant_types"`
 		ResponseTypes []string `json:"response_types"`
 	}{c, "none", grantTypes, responseTypes})
+}
+
+// displayName shortens a name and drops its invisible characters, which could make it look like another.
+func displayName(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return -1
+	}, name)
+	return fmt.Sprintf("%.*s", maxNameRunes, strings.TrimSpace(name))
 }
 
 func safeRedirect(uri string) bool {
@@ -69,7 +75,7 @@ func safeRedirect(uri string) bool {
 	return target.Opaque == ""
 }
 
-func (s *Server) clientByID(id string) (client, bool) {
+func (s *Server) registeredClient(id string) (client, bool) {
 	facts := s.store.unseal(forClient, id)
 	if facts == nil {
 		return client{}, false
@@ -95,4 +101,12 @@ func (c client) redirect(asked string) (*url.URL, bool) {
 		}
 		return uri == asked
 	})
+}
+
+// auditName adds the document's host, since any client can take any name.
+func (c client) auditName() string {
+	if c.publisher == "" {
+		return c.Name
+	}
+	return c.Name + " (" + c.publisher + ")"
 }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"time"
@@ -37,10 +38,11 @@ func (s *Server) issue(w http.ResponseWriter, r *http.Request) {
 func (s *Server) exchange(r *http.Request) (tokens, *refusal) {
 	clientID := r.PostFormValue("client_id")
 	if user, _, basic := r.BasicAuth(); basic {
-		clientID = user
+		clientID, _ = url.QueryUnescape(user) // RFC 6749 has it form-encoded. A malformed one is unknown.
 	}
-	if _, known := s.clientByID(clientID); !known {
-		return tokens{}, &refusal{"invalid_client", "POST a form with the client_id that registration gave"}
+	// A code or grant names its client, so no document is fetched here, and an outage of its host ends no grant.
+	if _, known := s.registeredClient(clientID); !known && !isDocumentID(clientID) {
+		return tokens{}, &refusal{"invalid_client", "POST a form with the client_id that signed in"}
 	}
 	if !s.ownsResource(r.PostFormValue("resource")) {
 		return tokens{}, &refusal{"invalid_target", "the resource is another server"}
@@ -70,7 +72,7 @@ func (s *Server) redeem(clientID string, r *http.Request) (tokens, *refusal) {
 		s.revoke(func(id string, _ grant) bool { return id == approved.grantID })
 		return tokens{}, &refusal{"invalid_grant", "the code was used before"}
 	}
-	s.makeRoom(approved.fingerprint)
+	s.dropOldestGrant(approved.fingerprint)
 	approved.grantID = rand.Text()
 	return s.renew(approved.grantID, grant{ClientID: clientID, Fingerprint: approved.fingerprint})
 }
@@ -82,7 +84,7 @@ func (s *Server) refresh(clientID, token string) (tokens, *refusal) {
 		return tokens{}, &refusal{"invalid_grant", "the grant has ended; sign in again"}
 	}
 	if generation != g.Generation {
-		// Two parties hold this grant, and we cannot tell which is the thief.
+		// A reused refresh token may have been stolen, and either holder could be the thief.
 		s.revoke(func(other string, _ grant) bool { return other == id })
 		return tokens{}, &refusal{"invalid_grant", "the refresh token was used before; sign in again"}
 	}
@@ -128,7 +130,7 @@ func (s *Server) Verify(accessToken string) (fingerprint string, ok bool) {
 	return g.Fingerprint, ok
 }
 
-// Prune forgets the grants whose token is gone, so that putting the token back revives none.
+// Prune forgets the grants whose token is gone, so that they stay ended if the token is put back.
 func (s *Server) Prune() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -149,7 +151,7 @@ func (s *Server) revoke(ends func(id string, g grant) bool) {
 	}
 }
 
-func (s *Server) makeRoom(fingerprint string) {
+func (s *Server) dropOldestGrant(fingerprint string) {
 	var ids []string
 	for id, g := range s.store.Grants {
 		if g.Fingerprint == fingerprint {

@@ -1,6 +1,7 @@
 // Drives an endpoint with the official TypeScript client of one MCP era, over one transport.
 // Usage: mcp-clients.mjs old|new http|sse|oauth|stdio [COMMAND...]
-// MCP_URL and MCP_TOKEN name the endpoint. With oauth, the token is pasted into the consent form.
+// MCP_URL and MCP_TOKEN name the endpoint. With oauth, the token is pasted into the consent form,
+// and MCP_CLIENT_URL, if set, is the client's metadata document.
 import assert from 'node:assert/strict'
 
 const [era, way, command, ...args] = process.argv.slice(2)
@@ -19,6 +20,7 @@ async function signIn () {
   const authProvider = {
     redirectUrl: 'http://127.0.0.1:9/callback',
     clientMetadata: { client_name: 'Peer', redirect_uris: ['http://127.0.0.1:9/callback'], grant_types: ['authorization_code', 'refresh_token'] },
+    clientMetadataUrl: process.env.MCP_CLIENT_URL,
     clientInformation: () => kept.client,
     saveClientInformation: client => { kept.client = client },
     tokens: () => kept.tokens,
@@ -31,6 +33,7 @@ async function signIn () {
   }
   const first = new sdk.StreamableHTTPClientTransport(url, { authProvider })
   await assert.rejects(newClient().connect(first))
+  if (process.env.MCP_CLIENT_URL) assert.equal(kept.page.searchParams.get('client_id'), process.env.MCP_CLIENT_URL)
   const answer = await fetch(kept.page, { method: 'POST', body: new URLSearchParams({ token }), redirect: 'manual' })
   const back = new URL(answer.headers.get('location')).searchParams
   await first.finishAuth(era === 'new' ? back : back.get('code'))
