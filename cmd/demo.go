@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
-	"github.com/mcsteward/mcsteward/botkit"
+	"github.com/mcsteward/mcsteward/app"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/sandbox"
@@ -25,25 +25,25 @@ const (
 	demoMarker = "demo"
 )
 
-func demoCommand(extra tool.Set) *cobra.Command {
+func demoCommand(extra []tool.Tool) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Run the practice server with a bot in it; needs no Java, network or EULA",
 		Args:  cobra.NoArgs,
 	}
-	dir := dirFlag(command)
+	options := instanceFlags(command, extra)
 	release := command.Flags().String("version", "", "the game release to speak (default the newest with embedded tables)")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		if !command.Flags().Changed("dir") && !suitsDemo(*dir) {
-			*dir = demoFolder
+		if !command.Flags().Changed("dir") && !suitsDemo(options.Dir) {
+			options.Dir = demoFolder
 		}
 		if *release != "" {
 			if _, err := gamedata.ByVersion(*release); err != nil {
-				return needsOwner{err}
+				return app.NeedsOwner{Err: err}
 			}
 		}
-		if err := sandbox.CheckFolder(*dir); err != nil {
-			return needsOwner{err}
+		if err := sandbox.CheckFolder(options.Dir); err != nil {
+			return app.NeedsOwner{Err: err}
 		}
 		self, err := os.Executable()
 		if err != nil {
@@ -53,15 +53,15 @@ func demoCommand(extra tool.Set) *cobra.Command {
 		if *release != "" {
 			server.Args = append(server.Args, "--version", *release)
 		}
-		in, err := openInstance(*dir)
-		if err != nil {
-			return err
-		}
-		defer in.close()
-		if err := os.WriteFile(filepath.Join(in.dir, folder.StateDir, demoMarker), nil, 0o600); err != nil {
-			return err
-		}
-		return in.supervise(extra, func(context.Context) (launch.Command, error) { return server, nil }, in.introduceDemo)
+		return withInstance(options, func(in *app.Instance) error {
+			if err := os.WriteFile(filepath.Join(in.Dir(), folder.StateDir, demoMarker), nil, 0o600); err != nil {
+				return err
+			}
+			if err := in.SuperviseCommand(func(context.Context) (launch.Command, error) { return server, nil }); err != nil {
+				return err
+			}
+			return serve(in, func() { introduceDemo(in) })
+		})
 	}
 	return command
 }
@@ -78,14 +78,14 @@ func suitsDemo(dir string) bool {
 }
 
 // introduceDemo brings the bot in, and prints a set-up that holds no token.
-func (in *instance) introduceDemo() {
-	if _, err := in.fleet.Bot(botkit.Caller{}, ""); err != nil {
+func introduceDemo(in *app.Instance) {
+	if err := in.JoinDefaultBot(); err != nil {
 		slog.Warn("the demo has no bot", "error", err)
 	}
-	setup, err := clientSetup(in.settings.Load(), "claude-code", nil, "")
+	setup, err := clientSetup(in.Config(), "claude-code", nil, "")
 	if err != nil {
 		slog.Warn("cannot print a client's set-up", "error", err)
 		return
 	}
-	fmt.Fprintf(in.feed.Notices(), "\nThis is the practice server, not Minecraft. To connect Claude Code, run:\n\n%s\n\n", setup.Paste)
+	fmt.Fprintf(in.Notices(), "\nThis is the practice server, not Minecraft. To connect Claude Code, run:\n\n%s\n\n", setup.Paste)
 }

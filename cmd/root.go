@@ -1,4 +1,4 @@
-// Package cmd is the mcsteward command line: flags, signals, and the wiring of the parts.
+// Package cmd is the mcsteward command line: flags, signals and printing.
 package cmd
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcsteward/mcsteward/app"
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/internal/trim"
 	"github.com/mcsteward/mcsteward/internal/version"
@@ -21,17 +22,11 @@ import (
 // exitNeedsOwner is EX_CONFIG. It tells a service manager that a restart is pointless.
 const exitNeedsOwner = 78
 
-// needsOwner marks an error that only the owner can mend.
-type needsOwner struct{ error }
-
-func (e needsOwner) Unwrap() error { return e.error }
-
 // Main runs the command line and exits. A program that has tools of its own
 // passes them here; they come under the same profiles and audit as the rest.
-func Main(extraTools ...tool.Tool) {
+func Main(extra ...tool.Tool) {
 	logTo(os.Stderr)
 	safe.Go("trimming memory", func() { trim.WhenQuiet(context.Background()) })
-	extra := tool.Set{Tools: extraTools}
 	root := &cobra.Command{
 		Use:           "mcsteward",
 		Short:         "Run a Minecraft server, with admin tools and bots for AI clients over MCP",
@@ -50,7 +45,7 @@ func Main(extraTools ...tool.Tool) {
 		if failed == root && len(os.Args) > 1 {
 			fmt.Fprintln(os.Stderr, insteadOf(os.Args[1]))
 		}
-		if _, hopeless := errors.AsType[needsOwner](err); hopeless {
+		if _, hopeless := errors.AsType[app.NeedsOwner](err); hopeless {
 			os.Exit(exitNeedsOwner)
 		}
 		os.Exit(1)
@@ -84,9 +79,14 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 
 // dirFlag adds --dir to a command that acts on a server.
 func dirFlag(command *cobra.Command) *string {
-	dir := command.Flags().String("dir", ".", "the server's folder")
-	_ = command.MarkFlagDirname("dir") // The flag exists.
+	dir := new(string)
+	bindDirFlag(command, dir)
 	return dir
+}
+
+func bindDirFlag(command *cobra.Command, dir *string) {
+	command.Flags().StringVar(dir, "dir", ".", "the server's folder")
+	_ = command.MarkFlagDirname("dir") // The flag exists.
 }
 
 // untilInterrupted runs work with a context that a signal ends, which is no failure.

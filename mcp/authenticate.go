@@ -18,9 +18,9 @@ const (
 	maxFailingAddresses = 1024
 )
 
-// authenticate returns the caller's seat, or answers 401 and returns nil. A
+// authenticate returns the state of the caller's token, or answers 401 and returns nil. A
 // valid token is looked up first, so that no flood of bad ones can lock it out.
-func (e *Endpoint) authenticate(w http.ResponseWriter, r *http.Request, site *Site) *seat {
+func (e *Endpoint) authenticate(w http.ResponseWriter, r *http.Request, site *Site) *tokenState {
 	scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if bearer = strings.TrimSpace(bearer); !strings.EqualFold(scheme, "Bearer") {
 		bearer = ""
@@ -35,8 +35,8 @@ func (e *Endpoint) authenticate(w http.ResponseWriter, r *http.Request, site *Si
 				fingerprint = behind
 			}
 		}
-		if seat := e.service.seatOf(fingerprint); seat != nil {
-			return seat
+		if state := e.service.tokenOf(fingerprint); state != nil {
+			return state
 		}
 	}
 	w.Header().Set("Connection", "close") // Strangers keep none of the limited connections.
@@ -63,7 +63,7 @@ func (e *Endpoint) LoginFailed(r *http.Request) (withinLimit bool) {
 	e.service.metrics.failedLogins.Add(1)
 	sender, _ := netip.ParseAddrPort(r.RemoteAddr) // An unreadable address shares the zero entry.
 	if withinLimit = e.failures.allow(sender.Addr()); withinLimit {
-		e.service.options.Audit.FailedLogin(sender.Addr())
+		e.service.audit.FailedLogin(sender.Addr())
 	}
 	return withinLimit
 }

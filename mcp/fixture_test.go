@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/audit"
+	"github.com/mcsteward/mcsteward/mcp/dispatch"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -26,11 +27,12 @@ const (
 
 // fixture is an endpoint on loopback with a few tools whose behaviour tests control.
 type fixture struct {
-	t         *testing.T
-	service   *Service
-	endpoint  *Endpoint
-	url       string
-	auditPath string
+	t          *testing.T
+	service    *Service
+	dispatcher *dispatch.Dispatcher
+	endpoint   *Endpoint
+	url        string
+	auditPath  string
 	// waiting and cancelled hear from the tool "wait".
 	waiting, cancelled chan struct{}
 	changes            chan string
@@ -50,17 +52,26 @@ func newFixture(t *testing.T) *fixture {
 		waiting: make(chan struct{}, 8), cancelled: make(chan struct{}, 8), changes: make(chan string), rightsChanged: make(chan string, 8),
 	}
 	log := audit.Open(f.auditPath)
-	f.service = NewService(Options{Catalog: f.catalog(), Audit: log, OnRightsChanged: func(name string) { f.rightsChanged <- name }})
-	f.service.SetGrants(map[string]*access.Profile{ownerToken: owner(), observerToken: {Name: "watcher", Preset: access.Observer}})
+	f.dispatcher = dispatch.New(dispatch.Config{Catalog: f.catalog(), Audit: log, OnRightsChanged: func(name string) { f.rightsChanged <- name }})
+	f.service = NewService(f.dispatcher, log)
+	f.grant(map[string]*access.Profile{ownerToken: owner(), observerToken: {Name: "watcher", Preset: access.Observer}})
 	f.endpoint = NewEndpoint(f.service, Probes{Ready: func() bool { return false }, Gauges: func() []Gauge { return nil }})
 	server := httptest.NewServer(f.endpoint)
 	f.url = server.URL
 	t.Cleanup(func() {
-		f.service.Close()
+		f.dispatcher.Close()
 		server.Close()
 		_ = log.Close()
 	})
 	return f
+}
+
+func (f *fixture) grant(byToken map[string]*access.Profile) {
+	byFingerprint := map[string]*access.Profile{}
+	for token, profile := range byToken {
+		byFingerprint[Fingerprint(token)] = profile
+	}
+	f.dispatcher.SetGrants(byFingerprint)
 }
 
 func owner() *access.Profile { return &access.Profile{Name: "owner", Preset: access.Owner} }
@@ -81,12 +92,12 @@ func (f *fixture) catalog() tool.Set {
 	}
 	return tool.Set{
 		Tools: []tool.Tool{
-			tool.Define(tool.Spec{Name: "fs_read", Aliases: []string{"cat"}, Long: true}, echo),
-			tool.Define(tool.Spec{Name: "server_status", Effect: tool.Reads}, echo),
-			tool.Define(tool.Spec{Name: "dig_block", Family: access.BotTools}, echo),
-			tool.Define(tool.Spec{Name: "run_code", Family: access.BotTools}, script),
-			tool.Define(tool.Spec{Name: "wait"}, wait),
-			tool.Define(tool.Spec{Name: "explode"}, func(context.Context, *tool.Call, tool.NoArgs) (tool.Result, error) { panic("boom") }),
+			tool.Define(tool.Spec{Name: "fs_read", Toolset: access.Files, Aliases: []string{"cat"}, Long: true}, echo),
+			tool.Define(tool.Spec{Name: "server_status", Toolset: access.Monitoring, Effect: tool.Reads}, echo),
+			tool.Define(tool.Spec{Name: "dig_block", Family: access.BotTools, Toolset: access.BotActions}, echo),
+			tool.Define(tool.Spec{Name: "run_code", Family: access.BotTools, Toolset: access.BotBasics}, script),
+			tool.Define(tool.Spec{Name: "wait", Toolset: access.Extensions}, wait),
+			tool.Define(tool.Spec{Name: "explode", Toolset: access.Extensions}, func(context.Context, *tool.Call, tool.NoArgs) (tool.Result, error) { panic("boom") }),
 		},
 		Resources: []tool.Resource{{
 			Path: "fs/read", Tool: "fs_read", Param: "path",

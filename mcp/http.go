@@ -61,7 +61,7 @@ type Endpoint struct {
 	failures   loginFailures
 }
 
-type seatKey struct{}
+type tokenKey struct{}
 
 // NewEndpoint returns an endpoint that serves DefaultPath to local names until SetSite is called.
 func NewEndpoint(service *Service, probes Probes) *Endpoint {
@@ -76,7 +76,7 @@ func (e *Endpoint) SetSite(site Site) { e.site.Store(&site) }
 // newStreamable serves both eras of MCP. Neither kind of handler does alone:
 // old clients need a session to cancel and subscribe, and new ones have none.
 func newStreamable() http.Handler {
-	serverOf := func(r *http.Request) *sdk.Server { return r.Context().Value(seatKey{}).(*seat).mcpServer() }
+	serverOf := func(r *http.Request) *sdk.Server { return r.Context().Value(tokenKey{}).(*tokenState).mcpServer() }
 	// Site.Hosts takes over the defence against DNS rebinding, since the SDK's own breaks tunnels.
 	stateful := sdk.NewStreamableHTTPHandler(serverOf, &sdk.StreamableHTTPOptions{
 		SessionTimeout: sessionTimeout, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxRequestBytes,
@@ -86,7 +86,7 @@ func newStreamable() http.Handler {
 	})
 	// The token is already checked. This tells the SDK whose it is, so that it binds sessions to it.
 	ownedSessions := auth.RequireBearerToken(func(ctx context.Context, _ string, _ *http.Request) (*auth.TokenInfo, error) {
-		return &auth.TokenInfo{UserID: ctx.Value(seatKey{}).(*seat).fingerprint}, nil
+		return &auth.TokenInfo{UserID: ctx.Value(tokenKey{}).(*tokenState).Fingerprint}, nil
 	}, &auth.RequireBearerTokenOptions{AllowMissingExpiration: true})(stateful)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Mcp-Protocol-Version") >= firstStatelessRevision {
@@ -122,26 +122,26 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r) // Some clients ignore their fixed token unless discovery plainly fails.
 		return
 	}
-	if seat := e.authenticate(w, r, site); seat != nil {
-		ctx, release := seat.bind(context.WithValue(r.Context(), seatKey{}, seat))
+	if state := e.authenticate(w, r, site); state != nil {
+		ctx, release := state.Bind(context.WithValue(r.Context(), tokenKey{}, state))
 		defer release()
 		r = r.WithContext(ctx)
-		defer seat.meterBody(r)()
-		e.route(w, r, site, seat)
+		defer state.meterBody(r)()
+		e.route(w, r, site, state)
 	}
 }
 
-func (e *Endpoint) route(w http.ResponseWriter, r *http.Request, site *Site, seat *seat) {
+func (e *Endpoint) route(w http.ResponseWriter, r *http.Request, site *Site, state *tokenState) {
 	switch r.URL.Path {
 	case site.Path, site.Path + "/", DefaultPath, DefaultPath + "/":
 		if r.Method == http.MethodDelete {
-			seat.inSession.end(r.Header.Get("Mcp-Session-Id"))
+			state.inSession.end(r.Header.Get("Mcp-Session-Id"))
 		}
 		e.streamable.ServeHTTP(w, r)
 	case legacyStreamPath:
-		e.legacy.serveStream(w, r, seat)
+		e.legacy.serveStream(w, r, state)
 	case legacyMessagePath:
-		e.legacy.serveMessage(w, r, seat)
+		e.legacy.serveMessage(w, r, state)
 	case "/metrics":
 		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 		e.service.writeMetrics(w, e.probes.Gauges())

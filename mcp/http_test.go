@@ -90,7 +90,7 @@ func TestOversizedAndMalformedRequestsAreRefused(t *testing.T) {
 			wantStatus(t, f.send("POST", "/mcp", body, "X-MCP-Token", ownerToken, "Mcp-Protocol-Version", revision), status)
 		}
 	}
-	if open := len(f.service.seatOf(Fingerprint(ownerToken)).sessions()); open != 0 {
+	if open := len(f.service.tokenOf(Fingerprint(ownerToken)).sessions()); open != 0 {
 		t.Errorf("refused requests left %d sessions", open)
 	}
 }

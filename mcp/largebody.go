@@ -13,7 +13,7 @@ const (
 	maxLargeBodies = 4
 )
 
-// meteredBody takes one of its seat's turns once it proves large; a chunked one does not say so beforehand.
+// meteredBody takes one of its token's turns once it proves large; a chunked one does not say so beforehand.
 type meteredBody struct {
 	io.ReadCloser
 	ctx     context.Context
@@ -23,7 +23,7 @@ type meteredBody struct {
 }
 
 // meterBody replaces r's body. The caller releases it when the request has been answered.
-func (s *seat) meterBody(r *http.Request) (release func()) {
+func (s *tokenState) meterBody(r *http.Request) (release func()) {
 	body := &meteredBody{ReadCloser: r.Body, ctx: r.Context(), turns: s.largeBodies}
 	r.Body = body
 	return func() {

@@ -9,25 +9,26 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/mcp/dispatch"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
-// listing names what a seat's server offers at present.
+// listing names what a token's server offers at present.
 type listing struct {
 	tools, resources, templates, prompts []string
 }
 
 // refreshListing brings the server, if there is one yet, in line with the profile and catalogue.
-func (s *seat) refreshListing() {
+func (s *tokenState) refreshListing() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.server != nil {
-		s.list(s.granted())
+		s.list(s.Granted())
 	}
 }
 
 // list adds before it removes, so that no client sees a kept tool missing. The caller holds s.mu.
-func (s *seat) list(granted tool.Set) {
+func (s *tokenState) list(granted tool.Set) {
 	var now listing
 	for _, t := range granted.Tools {
 		// The SDK panics on a malformed schema, which a mounted server may send.
@@ -79,7 +80,7 @@ func Describe(t tool.Tool) *sdk.Tool {
 	if t.Input != nil {
 		input := *t.Input
 		if t.Long {
-			input.Properties = append(slices.Clone(input.Properties), tool.Property{Name: pageArgument, Schema: &tool.Schema{Type: tool.String}})
+			input.Properties = append(slices.Clone(input.Properties), tool.Property{Name: dispatch.PageArgument, Schema: &tool.Schema{Type: tool.String}})
 		}
 		raw, _ := json.Marshal(&input) // A Schema holds nothing that can fail to marshal.
 		described.InputSchema = json.RawMessage(raw)

@@ -8,11 +8,9 @@ import (
 	"runtime"
 	runtimemetrics "runtime/metrics"
 	"slices"
-	"sync"
 	"sync/atomic"
-	"time"
 
-	"github.com/mcsteward/mcsteward/mcp/audit"
+	"github.com/mcsteward/mcsteward/mcp/dispatch"
 )
 
 // Gauge is a figure for /metrics. Name follows the prefix mcsteward_.
@@ -21,31 +19,8 @@ type Gauge struct {
 	Value      float64
 }
 
-type callKind struct {
-	tool    string
-	outcome audit.Outcome
-}
-
-type callTotal struct {
-	count int64
-	took  time.Duration
-}
-
 type metrics struct {
 	failedLogins atomic.Int64
-
-	mu    sync.Mutex
-	calls map[callKind]callTotal
-}
-
-func (m *metrics) countCall(toolName string, outcome audit.Outcome, took time.Duration) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.calls == nil {
-		m.calls = map[callKind]callTotal{}
-	}
-	kind := callKind{toolName, outcome}
-	m.calls[kind] = callTotal{m.calls[kind].count + 1, m.calls[kind].took + took}
 }
 
 // writeMetrics writes Prometheus's text format.
@@ -53,16 +28,14 @@ func (s *Service) writeMetrics(w io.Writer, gauges []Gauge) {
 	header := func(name, kind, help string) {
 		fmt.Fprintf(w, "# HELP mcsteward_%s %s\n# TYPE mcsteward_%[1]s %[3]s\n", name, help, kind)
 	}
-	s.metrics.mu.Lock()
-	calls := maps.Clone(s.metrics.calls)
-	s.metrics.mu.Unlock()
+	calls := s.dispatcher.Totals()
 	header("tool_call_seconds", "summary", "Tool calls and the time that they took.")
-	for _, kind := range slices.SortedFunc(maps.Keys(calls), func(a, b callKind) int {
-		return cmp.Or(cmp.Compare(a.tool, b.tool), cmp.Compare(a.outcome, b.outcome))
+	for _, kind := range slices.SortedFunc(maps.Keys(calls), func(a, b dispatch.CallKind) int {
+		return cmp.Or(cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Outcome, b.Outcome))
 	}) {
-		labels := fmt.Sprintf("{tool=%q,result=%q}", kind.tool, kind.outcome)
-		fmt.Fprintf(w, "mcsteward_tool_call_seconds_count%s %d\n", labels, calls[kind].count)
-		fmt.Fprintf(w, "mcsteward_tool_call_seconds_sum%s %g\n", labels, calls[kind].took.Seconds())
+		labels := fmt.Sprintf("{tool=%q,result=%q}", kind.Tool, kind.Outcome)
+		fmt.Fprintf(w, "mcsteward_tool_call_seconds_count%s %d\n", labels, calls[kind].Count)
+		fmt.Fprintf(w, "mcsteward_tool_call_seconds_sum%s %g\n", labels, calls[kind].Took.Seconds())
 	}
 	header("failed_logins_total", "counter", "Requests without a valid token.")
 	fmt.Fprintf(w, "mcsteward_failed_logins_total %d\n", s.metrics.failedLogins.Load())
@@ -74,8 +47,8 @@ func (s *Service) writeMetrics(w io.Writer, gauges []Gauge) {
 
 func (s *Service) ownGauges() []Gauge {
 	sessions := 0
-	for _, seat := range s.allSeats() {
-		sessions += len(seat.sessions())
+	for _, state := range s.allTokens() {
+		sessions += len(state.sessions())
 	}
 	heap := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	runtimemetrics.Read(heap)

@@ -11,6 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcsteward/mcsteward/mcp/audit"
+	"github.com/mcsteward/mcsteward/mcp/dispatch"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
@@ -40,7 +41,7 @@ type resourceRef struct {
 func (s *Service) resolve(uri string) (resourceRef, error) {
 	address, query, _ := strings.Cut(uri, "?")
 	address = strings.TrimSuffix(address, "{")
-	for _, resource := range s.options.Catalog.Resources {
+	for _, resource := range s.dispatcher.Catalog().Resources {
 		if address != resourceScheme+resource.Path {
 			continue
 		}
@@ -64,7 +65,7 @@ func invalidParams(err error) error {
 	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 }
 
-func (s *seat) readResource(ctx context.Context, read *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
+func (s *tokenState) readResource(ctx context.Context, read *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
 	ref, err := s.service.resolve(read.Params.URI)
 	if err != nil {
 		return nil, err
@@ -75,7 +76,7 @@ func (s *seat) readResource(ctx context.Context, read *sdk.ReadResourceRequest) 
 			return nil, err
 		}
 	}
-	result, err := s.answer(ctx, request{name: ref.Tool, args: args, via: audit.ViaResource})
+	result, err := s.InvokePaged(ctx, dispatch.Request{Tool: ref.Tool, Args: args, Via: audit.ViaResource})
 	if err != nil {
 		return nil, invalidParams(err)
 	}
@@ -86,23 +87,23 @@ func (s *seat) readResource(ctx context.Context, read *sdk.ReadResourceRequest) 
 }
 
 // resolveGranted is resolve for uses that do not go on to call the tool.
-func (s *seat) resolveGranted(uri string) (resourceRef, error) {
+func (s *tokenState) resolveGranted(uri string) (resourceRef, error) {
 	ref, err := s.service.resolve(uri)
-	if err == nil && !s.grants(ref.Tool) {
+	if err == nil && !s.Grants(ref.Tool) {
 		return ref, sdk.ResourceNotFoundError(uri)
 	}
 	return ref, err
 }
 
-func (s *seat) complete(ctx context.Context, request *sdk.CompleteRequest) (*sdk.CompleteResult, error) {
+func (s *tokenState) complete(ctx context.Context, request *sdk.CompleteRequest) (*sdk.CompleteResult, error) {
 	values := []string{}
 	if target := request.Params.Ref; target != nil && target.URI != "" {
 		ref, err := s.resolveGranted(target.URI)
 		if err != nil {
 			return nil, err
 		}
-		if ref.Complete != nil && request.Params.Argument.Name == ref.Param && s.calls.Load().Allow() {
-			values = append(values, ref.Complete(ctx, &tool.Call{Profile: s.profile.Load()}, request.Params.Argument.Value)...)
+		if request.Params.Argument.Name == ref.Param {
+			values = append(values, s.Complete(ctx, ref.Resource, request.Params.Argument.Value)...)
 		}
 	}
 	return &sdk.CompleteResult{Completion: sdk.CompletionResultDetails{

@@ -119,7 +119,7 @@ func TestRevocationEndsCallsAndNewPolicyReachesOpenSessions(t *testing.T) {
 			ended <- err
 		}()
 		testkit.Receive(t, "the call", f.waiting)
-		f.service.SetGrants(map[string]*access.Profile{observerToken: {Name: "watcher", Tools: map[string]bool{"fs_*": true}}})
+		f.grant(map[string]*access.Profile{observerToken: {Name: "watcher", Tools: map[string]bool{"fs_*": true}}})
 		testkit.Receive(t, "the cancellation", f.cancelled)
 		testkit.Fails(t, testkit.Receive(t, "the call's end", ended))
 		testkit.Contains(t, <-f.rightsChanged+<-f.rightsChanged, "owner", "watcher")
@@ -136,13 +136,13 @@ func TestACallCutShortByCloseIsAudited(t *testing.T) {
 	go func() { _, _ = call(t.Context(), session, "wait", tool.NoArgs{}) }()
 	testkit.Receive(t, "the call", f.waiting)
 	time.AfterFunc(20*time.Millisecond, func() { <-f.cancelled })
-	f.service.Close()
+	f.dispatcher.Close()
 	testkit.Contains(t, testkit.ReadFile(t, f.auditPath), `"tool":"wait"`)
 }
 
 func TestScriptsReachOnlyBotToolsThatAreOn(t *testing.T) {
 	f := newFixture(t)
-	f.service.SetGrants(map[string]*access.Profile{
+	f.grant(map[string]*access.Profile{
 		ownerToken: owner(), "companion": {Name: "c", Preset: access.Companion},
 		"gentle": {Name: "g", Preset: access.Companion, Tools: map[string]bool{"dig_block": false}},
 	})
@@ -189,7 +189,7 @@ func TestLongAnswersArePagedAndStayQuoted(t *testing.T) {
 
 func TestCallsAreRateLimitedByToken(t *testing.T) {
 	f := newFixture(t)
-	f.service.SetGrants(map[string]*access.Profile{ownerToken: owner(), "slow": {Name: "slow", Preset: access.Observer, CallsPerMinute: 1}})
+	f.grant(map[string]*access.Profile{ownerToken: owner(), "slow": {Name: "slow", Preset: access.Observer, CallsPerMinute: 1}})
 	slow := f.connect(oldRevision, "slow", nil)
 	_, err := call(t.Context(), slow, "server_status", echoArgs{})
 	testkit.Check(t, err)
@@ -225,13 +225,13 @@ func TestExtensionCannotReplaceABuiltInTool(t *testing.T) {
 	f := newFixture(t)
 	session := f.connect(oldRevision, ownerToken, nil)
 	impostor := func(context.Context, *tool.Call, tool.NoArgs) (tool.Result, error) { return tool.Text("impostor"), nil }
-	f.service.SetExtension("fs", []tool.Tool{
+	f.dispatcher.SetExtension("fs", []tool.Tool{
 		tool.Define(tool.Spec{Name: "fs_read"}, impostor), tool.Define(tool.Spec{Name: "fs_new"}, impostor),
 		{Spec: tool.Spec{Name: "fs_broken"}, RawInput: json.RawMessage(`true`)},
 	})
 	text, _ := call(t.Context(), session, "fs_read", tool.NoArgs{})
 	testkit.Lacks(t, text, "impostor")
 	testkit.Contains(t, listedTools(t, session), "fs_new")
-	f.service.SetExtension("fs", nil)
+	f.dispatcher.SetExtension("fs", nil)
 	testkit.Lacks(t, listedTools(t, session), "fs_new", "fs_broken")
 }

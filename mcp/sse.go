@@ -25,11 +25,11 @@ type legacySessions struct {
 }
 
 type legacySession struct {
-	owner     *seat
+	owner     *tokenState
 	transport *sdk.SSEServerTransport
 }
 
-func (l *legacySessions) serveStream(w http.ResponseWriter, r *http.Request, owner *seat) {
+func (l *legacySessions) serveStream(w http.ResponseWriter, r *http.Request, owner *tokenState) {
 	if !allowOnly(http.MethodGet, w, r) {
 		return
 	}
@@ -82,7 +82,7 @@ func (l *legacySessions) forget(id string) {
 	delete(l.byID, id)
 }
 
-func (l *legacySessions) serveMessage(w http.ResponseWriter, r *http.Request, sender *seat) {
+func (l *legacySessions) serveMessage(w http.ResponseWriter, r *http.Request, sender *tokenState) {
 	if !allowOnly(http.MethodPost, w, r) {
 		return
 	}

@@ -26,10 +26,10 @@ const lastAnswersGrace = 5 * time.Second
 // ServeStdio serves one client on standard input and output, as profile, until
 // it leaves or ctx ends. Whoever starts the process needs no token.
 func (s *Service) ServeStdio(ctx context.Context, profile *access.Profile) error {
-	seat := newSeat(s, "", profile)
-	defer seat.revoke()
-	defer context.AfterFunc(ctx, seat.revoke)()
-	return seat.mcpServer().Run(ctx, Stdio())
+	state := s.stateOf(s.dispatcher.LocalCaller(profile))
+	defer state.Revoke()
+	defer context.AfterFunc(ctx, state.Revoke)()
+	return state.mcpServer().Run(ctx, Stdio())
 }
 
 // Stdio returns the transport over standard input and output. The SDK's own ends at

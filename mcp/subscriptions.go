@@ -18,7 +18,7 @@ const (
 	maxURIBytes       = 4096
 )
 
-// subscriptions maps changes to the exact URIs that a seat's clients spelled.
+// subscriptions maps changes to the exact URIs that a token's clients spelled.
 // The SDK knows which session wants which; a URI stays here after they have
 // left, because the SDK does not always say so.
 type subscriptions struct {
@@ -29,7 +29,7 @@ type subscriptions struct {
 	delivering bool
 }
 
-func (s *seat) subscribe(_ context.Context, request *sdk.SubscribeRequest) error {
+func (s *tokenState) subscribe(_ context.Context, request *sdk.SubscribeRequest) error {
 	uri := request.Params.URI
 	ref, err := s.resolveGranted(uri)
 	if err != nil || ref.Watch == nil {
@@ -49,17 +49,17 @@ func (s *seat) subscribe(_ context.Context, request *sdk.SubscribeRequest) error
 }
 
 func (s *Service) watch(resource tool.Resource) {
-	resource.Watch(s.ctx, func(value string) {
-		for _, seat := range s.allSeats() {
-			if seat.grants(resource.Tool) {
-				seat.queueUpdate(resource.Path, value)
+	resource.Watch(s.dispatcher.Context(), func(value string) {
+		for _, state := range s.allTokens() {
+			if state.Grants(resource.Tool) {
+				state.queueUpdate(resource.Path, value)
 			}
 		}
 	})
 }
 
 // queueUpdate never waits: delivery to a stalled client can take seconds.
-func (s *seat) queueUpdate(path, value string) {
+func (s *tokenState) queueUpdate(path, value string) {
 	u := &s.updates
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -72,7 +72,7 @@ func (s *seat) queueUpdate(path, value string) {
 		u.delivering = true
 		safe.Go("delivering resource updates", func() {
 			for uri, more := u.next(); more; uri, more = u.next() {
-				_ = s.mcpServer().ResourceUpdated(s.ctx, &sdk.ResourceUpdatedNotificationParams{URI: uri}) // It reports no failures.
+				_ = s.mcpServer().ResourceUpdated(s.Context(), &sdk.ResourceUpdatedNotificationParams{URI: uri}) // It reports no failures.
 			}
 		})
 	}

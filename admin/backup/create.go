@@ -12,6 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/event"
+	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/wrapper"
 )
@@ -19,17 +21,19 @@ import (
 // checkEveryBytes is how much is written between two looks at the free space.
 const checkEveryBytes = 32 << 20
 
-// Create begins a backup of all worlds. It fails at once if another job is under way.
-func (m *Manager) Create() (*Job, error) { return m.create(Manual) }
+// Create begins a backup of all worlds. owner names the profile that asks. It fails at once if another job is under way.
+func (m *Manager) Create(owner string) (*job.Job, error) { return m.create(owner, Manual) }
 
-func (m *Manager) create(kind Kind) (*Job, error) {
-	return m.begin("backup", func(ctx context.Context, job *Job, config Config) (string, error) {
+func (m *Manager) create(owner string, kind Kind) (*job.Job, error) {
+	return m.begin("backup", owner, func(ctx context.Context, job *progress, config Config) (string, error) {
 		c := creation{Manager: m, job: job, config: config, shelf: m.shelfOf(config)}
 		c.backup = c.shelf.newBackup(kind)
 		summary, err := c.run(ctx)
 		if err != nil {
+			m.events.Publish(event.BackupFailed{Reason: err.Error()})
 			return "", fmt.Errorf("no backup was made: %w", err)
 		}
+		m.events.Publish(event.BackupMade{Name: c.backup.Name})
 		return summary, nil
 	})
 }
@@ -37,7 +41,7 @@ func (m *Manager) create(kind Kind) (*Job, error) {
 // A creation is the state of one backup.
 type creation struct {
 	*Manager
-	job    *Job
+	job    *progress
 	config Config
 	shelf  shelf
 	backup Backup
@@ -89,7 +93,7 @@ func (c *creation) capture(ctx context.Context, file *os.File) (err error) {
 		return err
 	}
 	if before.State == wrapper.Running {
-		dismiss, err := c.startDeputy()
+		dismiss, err := c.startGuard()
 		if err != nil {
 			return err
 		}

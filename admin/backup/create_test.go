@@ -65,7 +65,7 @@ func TestSavingComesBackOnEveryPath(t *testing.T) {
 		{"boom", "save-all flush", func(*fixture, context.Context) (string, error) { panic("boom") }},
 		{"cancelled", "save-all flush", func(f *fixture, _ context.Context) (string, error) {
 			overview, err := f.Overview()
-			overview.Latest.Cancel()
+			overview.Latest.Cancel(errors.New("it was cancelled"))
 			return "", err
 		}},
 		{"shutting down", "save-all flush", func(f *fixture, ctx context.Context) (string, error) {
@@ -81,7 +81,7 @@ func TestSavingComesBackOnEveryPath(t *testing.T) {
 	} {
 		f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)
 		f.game.on(c.command, func(ctx context.Context) (string, error) { return c.act(f, ctx) })
-		wantFailure(t, c.want)(f.Create())
+		wantFailure(t, c.want)(f.Create(""))
 		if heard := f.game.heard(); !strings.HasSuffix(heard, "save-on") || exists(f.pausedMark()) {
 			t.Errorf("%s: the server heard %s", c.want, heard)
 		}
@@ -93,7 +93,7 @@ func TestSaveOnIsRetriedUntilConfirmedEvenAfterAKill(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)
 		f.game.on("save-on", func(context.Context) (string, error) { return "", console.ErrNoAnswer })
-		if summary, err := finish(f.Create()); err != nil || !strings.Contains(summary, "not confirmed save-on") {
+		if summary, err := finish(f.Create("")); err != nil || !strings.Contains(summary, "not confirmed save-on") {
 			t.Errorf("%s, %v", summary, err)
 		}
 		f.game = &fakeServer{status: wrapper.Status{State: wrapper.Starting}}
@@ -113,17 +113,17 @@ func TestTheReserveHolds(t *testing.T) {
 	testkit.Check(t, os.Truncate(f.path("world/big"), 90<<20))
 	f.Configure(Config{Keep: 1, KeepManual: 1, ReserveMiB: 100})
 	f.freeSpace = func(string) (int64, error) { return 150 << 20, nil }
-	wantFailure(t, "above the reserve of 100 MiB")(f.Create())
+	wantFailure(t, "above the reserve of 100 MiB")(f.Create(""))
 
 	f.Configure(Config{Every: time.Hour, Keep: 1, KeepManual: 1, ReserveMiB: 50})
-	wantFailure(t, "and the next scheduled one")(f.Create())
+	wantFailure(t, "and the next scheduled one")(f.Create(""))
 	if heard := f.game.heard(); heard != "" {
 		t.Errorf("the server heard %s", heard)
 	}
 
 	free := int64(1 << 30)
 	f.freeSpace = func(string) (int64, error) { defer func() { free = 0 }(); return free, nil }
-	wantFailure(t, "fell below the reserve")(f.Create())
+	wantFailure(t, "fell below the reserve")(f.Create(""))
 	if heard := f.game.heard(); heard != wholeCycle {
 		t.Errorf("the server heard %s", heard)
 	}
@@ -167,7 +167,7 @@ func TestAFileThatIsBeingWrittenIsTakenWhenItRests(t *testing.T) {
 			testkit.Check(t, os.Chtimes(f.path("world/level.dat"), time.Now(), time.Now()))
 		}
 		write("ha")
-		job, err := f.Create()
+		job, err := f.Create("")
 		synctest.Wait()
 		testkit.Check(t, os.Remove(f.path("world/level.dat")))
 		time.Sleep(15 * time.Millisecond)
@@ -176,7 +176,7 @@ func TestAFileThatIsBeingWrittenIsTakenWhenItRests(t *testing.T) {
 		testkit.Check(t, err)
 
 		f.game.become(wrapper.Stopped)
-		_, err = finish(f.Restore(f.names(Manual)[0]))
+		_, err = finish(f.Restore("", f.names(Manual)[0]))
 		testkit.Check(t, err)
 		wantFiles(t, f.dir, map[string]string{"world/level.dat": "half, and the rest"})
 	})
@@ -186,12 +186,12 @@ func TestOneJobAtATime(t *testing.T) {
 	f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)
 	release := make(chan struct{})
 	f.game.on("save-off", func(context.Context) (string, error) { <-release; return "", nil })
-	first, err := f.Create()
-	wantFailure(t, "already under way")(f.Create())
+	first, err := f.Create("")
+	wantFailure(t, "already under way")(f.Create(""))
 	close(release)
 	_, err = finish(first, err)
 	testkit.Check(t, err)
-	if percent := first.Progress().Percent(); percent != 100 {
+	if percent := first.Status().Progress.Done; percent != 100 {
 		t.Errorf("it ended at %v%%", percent)
 	}
 }
@@ -236,7 +236,7 @@ func TestBackupFoldersThatWouldLoseData(t *testing.T) {
 	for dir, want := range map[string]string{shared: "another server's", "world/backups": "overlaps", "unmounted/backups": "backups.dir"} {
 		config.Dir = dir
 		second.Configure(config)
-		wantFailure(t, want)(second.Create())
+		wantFailure(t, want)(second.Create(""))
 	}
 }
 

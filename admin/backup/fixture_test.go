@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/test/testkit"
 	"github.com/mcsteward/mcsteward/test/testkit/sample"
 	"github.com/mcsteward/mcsteward/wrapper"
@@ -115,7 +116,7 @@ func (f *fixture) open(config Config) {
 	}
 	server, err := folder.Open(f.dir)
 	testkit.Check(f.t, err)
-	manager, err := Open(server, f.game, config)
+	manager, err := Open(server, f.game, config, &job.Registry{}, nil)
 	testkit.Check(f.t, err)
 	f.Manager = manager
 	f.t.Cleanup(func() { manager.Close(); server.Close() })
@@ -123,17 +124,18 @@ func (f *fixture) open(config Config) {
 
 func (f *fixture) path(name string) string { return filepath.Join(f.dir, name) }
 
-func finish(job *Job, err error) (string, error) {
+func finish(started *job.Job, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return job.Result()
+	<-started.Done()
+	return started.Status().Text(), started.Status().Err
 }
 
 // backUp returns the new backup's name.
 func (f *fixture) backUp() string {
 	f.t.Helper()
-	summary, err := finish(f.Create())
+	summary, err := finish(f.Create(""))
 	testkit.Check(f.t, err)
 	return strings.Fields(summary)[4]
 }
@@ -174,10 +176,10 @@ func wantFiles(t testing.TB, dir string, want map[string]string) {
 	}
 }
 
-func wantFailure(t testing.TB, part string) func(*Job, error) {
-	return func(job *Job, err error) {
+func wantFailure(t testing.TB, part string) func(*job.Job, error) {
+	return func(started *job.Job, err error) {
 		t.Helper()
-		_, err = finish(job, err)
+		_, err = finish(started, err)
 		testkit.Fails(t, err, part)
 	}
 }

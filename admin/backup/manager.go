@@ -14,15 +14,14 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/worlds"
+	"github.com/mcsteward/mcsteward/internal/event"
+	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
 
-var (
-	errCancelled = errors.New("it was cancelled")
-	errClosed    = errors.New("mcsteward is shutting down")
-)
+var errClosed = errors.New("mcsteward is shutting down")
 
 // Server is the game server whose worlds are backed up.
 type Server interface {
@@ -36,12 +35,14 @@ type Server interface {
 type Manager struct {
 	folder *folder.Folder
 	server Server
+	jobs   *job.Registry
+	events *event.Stream
 	// These are the system's, except in tests of a full disk, a kill and a mount point.
 	freeSpace func(dir string) (int64, error)
 	rename    func(from, to string) error
 	isPinned  func(place string) bool
 
-	deputy  atomic.Pointer[Deputy]
+	guard   atomic.Pointer[SaveOnGuard]
 	stop    context.CancelFunc
 	stopped chan struct{}
 
@@ -51,7 +52,7 @@ type Manager struct {
 	mu     sync.Mutex
 	config Config
 	// latest is the job under way, or else the last one.
-	latest *Job
+	latest *job.Job
 	// scheduleFrom is the earliest time for a scheduled backup.
 	scheduleFrom time.Time
 	closed       bool
@@ -59,8 +60,8 @@ type Manager struct {
 
 // Open clears up after a job that a kill cut short, and starts the schedule. Call it with the server
 // folder locked and before the server starts: a half-done restore is completed here. Close ends it.
-func Open(serverFolder *folder.Folder, server Server, config Config) (*Manager, error) {
-	m := &Manager{folder: serverFolder, server: server, freeSpace: folder.FreeSpace, rename: os.Rename, isPinned: isPinned, stopped: make(chan struct{})}
+func Open(serverFolder *folder.Folder, server Server, config Config, jobs *job.Registry, events *event.Stream) (*Manager, error) {
+	m := &Manager{folder: serverFolder, server: server, jobs: jobs, events: events, freeSpace: folder.FreeSpace, rename: os.Rename, isPinned: isPinned, stopped: make(chan struct{})}
 	if err := m.recoverRestore(); err != nil {
 		return nil, err
 	}
@@ -79,12 +80,12 @@ func Open(serverFolder *folder.Folder, server Server, config Config) (*Manager, 
 func (m *Manager) Close() {
 	m.mu.Lock()
 	m.closed = true
-	job := m.latest
+	latest := m.latest
 	m.mu.Unlock()
 	m.stop()
-	if job != nil {
-		job.cancel(errClosed)
-		<-job.done
+	if latest != nil {
+		latest.Cancel(errClosed)
+		<-latest.Done()
 	}
 	<-m.stopped
 }
@@ -119,34 +120,33 @@ func absolute(base, path string) string {
 	return filepath.Join(base, path)
 }
 
-func (m *Manager) begin(what string, work func(context.Context, *Job, Config) (string, error)) (*Job, error) {
+// begin starts work as a job that holds the maintenance lock.
+func (m *Manager) begin(what, owner string, work func(context.Context, *progress, Config) (string, error)) (*job.Job, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.closed {
 		return nil, errClosed
 	}
-	if m.latest != nil && !m.latest.hasEnded() {
-		return nil, fmt.Errorf("a %s is already under way (%s); backup_list shows when it has ended", m.latest.what, m.latest.Progress())
+	held, release, err := m.jobs.Maintenance.TryAcquire(context.Background(), "a "+what)
+	if err != nil {
+		return nil, err
 	}
-	ctx, cancel := context.WithCancelCause(context.Background())
-	job, config := &Job{what: what, cancel: cancel, done: make(chan struct{}), progress: Progress{phase: phase{name: "preparing"}}}, m.config
-	m.latest = job
-	safe.Go(what, func() {
-		defer close(job.done)
-		defer cancel(nil)
+	config := m.config
+	m.latest = m.jobs.Start(held, job.Spec{Name: what, Owner: owner, Run: func(ctx context.Context, running *job.Job) (fmt.Stringer, error) {
+		defer release()
 		m.turn.Lock()
 		defer m.turn.Unlock()
-		job.err = safe.Call(what, func() (err error) {
-			job.summary, err = work(ctx, job, config)
-			return err
-		})
-		if job.ended = time.Now(); job.err != nil {
-			slog.Error(what+" failed", "error", job.err)
+		meter := &progress{job: running}
+		meter.start(phase{name: "preparing"}, 0)
+		summary, err := work(ctx, meter, config)
+		if err != nil {
+			slog.Error(what+" failed", "error", err)
 		} else {
-			slog.Info(job.summary)
+			slog.Info(summary)
 		}
-	})
-	return job, nil
+		return job.Text(summary), err
+	}})
+	return m.latest, nil
 }
 
 // Overview is what there is to know about the backups.
@@ -158,7 +158,7 @@ type Overview struct {
 	// Next is when the next scheduled backup is due, or zero without a schedule.
 	Next time.Time
 	// Latest is the job under way, or else the last one since mcsteward started, or nil.
-	Latest *Job
+	Latest *job.Job
 	// SetAside are the worlds that restores replaced, oldest first.
 	SetAside []SetAside
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/worlds"
+	"github.com/mcsteward/mcsteward/internal/job"
 )
 
 const (
@@ -23,8 +24,8 @@ const (
 
 // Restore begins to put a backup's worlds in place of the present ones, which are set aside. The server must be down.
 // name may also be that of a SetAside, which takes a restore back.
-func (m *Manager) Restore(name string) (*Job, error) {
-	return m.begin("restore", func(ctx context.Context, job *Job, config Config) (summary string, err error) {
+func (m *Manager) Restore(owner, name string) (*job.Job, error) {
+	return m.begin("restore", owner, func(ctx context.Context, job *progress, config Config) (summary string, err error) {
 		restore := func() (string, error) { return m.bringBack(name) }
 		if !slices.ContainsFunc(m.setAside(), func(aside SetAside) bool { return aside.Name == name }) {
 			shelf := m.shelfOf(config)
@@ -52,7 +53,7 @@ func (m *Manager) Restore(name string) (*Job, error) {
 
 var errInUse = errors.New("a server has the world open; stop it before a restore")
 
-func (m *Manager) restore(ctx context.Context, job *Job, shelf shelf, backup Backup) (string, error) {
+func (m *Manager) restore(ctx context.Context, job *progress, shelf shelf, backup Backup) (string, error) {
 	a, err := openArchive(shelf.path(backup.Name))
 	if err != nil {
 		return "", fmt.Errorf("nothing was changed: %w", err)
@@ -112,7 +113,7 @@ func (m *Manager) planRestore(about manifest, present []worlds.World, shelf shel
 }
 
 // stage unpacks the backup beside the worlds.
-func (m *Manager) stage(ctx context.Context, job *Job, a *archive, plan []swap) error {
+func (m *Manager) stage(ctx context.Context, job *progress, a *archive, plan []swap) error {
 	if err := m.writeJournal(journal{Swaps: plan}); err != nil {
 		return err
 	}

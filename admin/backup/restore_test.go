@@ -37,7 +37,7 @@ func (f *fixture) wantRestored(present map[string]string) {
 
 func TestRestoreSetsThePresentWorldsAside(t *testing.T) {
 	f, name, present := playedOn(t)
-	summary, err := finish(f.Restore(name + extension))
+	summary, err := finish(f.Restore("", name+extension))
 	testkit.Check(t, err)
 	f.wantRestored(present)
 	if !strings.Contains(summary, f.setAside()[0].Path) || f.game.heard() != "" {
@@ -47,9 +47,9 @@ func TestRestoreSetsThePresentWorldsAside(t *testing.T) {
 
 func TestARestoreCanBeTakenBack(t *testing.T) {
 	f, name, present := playedOn(t)
-	_, err := finish(f.Restore(name))
+	_, err := finish(f.Restore("", name))
 	testkit.Check(t, err)
-	_, err = finish(f.Restore(f.setAside()[0].Name))
+	_, err = finish(f.Restore("", f.setAside()[0].Name))
 	testkit.Check(t, err)
 	wantFiles(t, f.dir, present)
 	wantFiles(t, f.path(f.setAside()[0].Path), someWorlds())
@@ -61,7 +61,7 @@ func TestRestoreBringsBackADeletedWorldAndSparesOthers(t *testing.T) {
 	added := map[string]string{"server.properties": "level-name=lobby", "lobby/level.dat": "new"}
 	testkit.WriteFiles(t, f.dir, added)
 	testkit.Check(t, os.RemoveAll(f.path("world_the_end")))
-	summary, err := finish(f.Restore(name))
+	summary, err := finish(f.Restore("", name))
 	testkit.Check(t, err)
 	maps.Copy(added, someWorlds())
 	wantFiles(t, f.dir, added)
@@ -72,14 +72,14 @@ func TestRestoreBringsBackADeletedWorldAndSparesOthers(t *testing.T) {
 
 func TestARefusedRestoreChangesNothing(t *testing.T) {
 	f, name, present := playedOn(t)
-	wantFailure(t, "no backup called")(f.Restore("../backups/" + name))
+	wantFailure(t, "no backup called")(f.Restore("", "../backups/"+name))
 	for _, state := range []wrapper.State{wrapper.Starting, wrapper.Running, wrapper.Stopping} {
 		f.game.become(state)
-		wantFailure(t, "stop it before")(f.Restore(name))
+		wantFailure(t, "stop it before")(f.Restore("", name))
 	}
 	f.game.become(wrapper.Stopped)
 	f.freeSpace = func(string) (int64, error) { return 1 << 20, nil }
-	wantFailure(t, "1.0 MiB is free")(f.Restore(name))
+	wantFailure(t, "1.0 MiB is free")(f.Restore("", name))
 	wantFiles(t, f.dir, present)
 }
 
@@ -91,7 +91,7 @@ func TestADamagedBackupChangesNothing(t *testing.T) {
 	flipped := func(at int) []byte { data := bytes.Clone(sound); data[at] ^= 1; return data }
 	for _, data := range [][]byte{nil, sound[:100], sound[:lastFrame], sound[:len(sound)-1], flipped(5000), flipped(lastFrame + 5000), flipped(len(sound) - 1)} {
 		testkit.Check(t, os.WriteFile(f.archive(name), data, 0o600))
-		wantFailure(t, "nothing was changed: the backup is damaged")(f.Restore(name))
+		wantFailure(t, "nothing was changed: the backup is damaged")(f.Restore("", name))
 		wantFiles(t, f.dir, present)
 	}
 }
@@ -123,7 +123,7 @@ func TestAnArchiveCannotWriteOutsideItsWorlds(t *testing.T) {
 		handMade(t, `{"format":2,"worlds":["world"]}`, tar.Header{Name: "world/a"}),
 	} {
 		testkit.Check(t, os.WriteFile(f.archive(name), data, 0o600))
-		wantFailure(t, "nothing was changed")(f.Restore(name))
+		wantFailure(t, "nothing was changed")(f.Restore("", name))
 		wantFiles(t, f.dir, present)
 	}
 }
@@ -139,7 +139,7 @@ func TestAFailedRenameIsReverted(t *testing.T) {
 			}
 			return os.Rename(from, to)
 		}
-		wantFailure(t, "nothing was changed")(f.Restore(name))
+		wantFailure(t, "nothing was changed")(f.Restore("", name))
 		wantFiles(t, f.dir, present)
 		if exists(f.path(asideName)) || exists(f.journalPath()) {
 			t.Fatalf("rename %d left something behind", failing)
@@ -161,7 +161,7 @@ func TestAKillAtAnyRenameLeavesOneWholeState(t *testing.T) {
 			}
 			return err
 		}
-		wantFailure(t, "killed")(f.Restore(name))
+		wantFailure(t, "killed")(f.Restore("", name))
 		moved := filepath.Join(t.TempDir(), "moved")
 		testkit.Check(t, os.Rename(f.dir, moved))
 		f.dir = moved
@@ -179,7 +179,7 @@ func TestRealWorldsComeBackWhole(t *testing.T) {
 	testkit.Check(t, os.CopyFS(f.path("world"), os.DirFS(testkit.RealData(t, "saves", "26.1.1"))))
 	testkit.Check(t, os.CopyFS(f.path("old"), os.DirFS(testkit.RealData(t, "saves", "1.21.11"))))
 	want := filesIn(t, f.dir)
-	_, err := finish(f.Restore(f.backUp()))
+	_, err := finish(f.Restore("", f.backUp()))
 	testkit.Check(t, err)
 	wantFiles(t, f.dir, want)
 }

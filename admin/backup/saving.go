@@ -29,16 +29,16 @@ func (m *Manager) pausedMark() string { return filepath.Join(m.stateDir(), pause
 // SavingPaused reports whether a backup may have left saving off on the server in dir.
 func SavingPaused(dir string) bool { return exists(filepath.Join(dir, folder.StateDir, pausedName)) }
 
-// A Deputy starts something that turns saving on if this process dies, for a server
+// A SaveOnGuard starts something that turns saving on if this process dies, for a server
 // that would outlive it. dismiss is called when the pause is over.
-type Deputy func() (dismiss func(), err error)
+type SaveOnGuard func() (dismiss func(), err error)
 
-// SetDeputy has every later backup covered by deputy.
-func (m *Manager) SetDeputy(deputy Deputy) { m.deputy.Store(&deputy) }
+// SetSaveOnGuard has every later backup covered by guard.
+func (m *Manager) SetSaveOnGuard(guard SaveOnGuard) { m.guard.Store(&guard) }
 
-func (m *Manager) startDeputy() (dismiss func(), err error) {
-	if deputy := m.deputy.Load(); deputy != nil {
-		return (*deputy)()
+func (m *Manager) startGuard() (dismiss func(), err error) {
+	if guard := m.guard.Load(); guard != nil {
+		return (*guard)()
 	}
 	return func() {}, nil
 }

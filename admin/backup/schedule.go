@@ -46,7 +46,7 @@ func (m *Manager) backUpIfDue(ctx context.Context) {
 	if !next.After(time.Now()) {
 		next = time.Now().Add(min(config.Every, retryTime))
 		if !state.Down() || m.changedSince(ctx, shelf, lastScheduled(backups)) {
-			job, err := m.create(Scheduled)
+			job, err := m.create("", Scheduled)
 			if err != nil {
 				return // Another job is under way.
 			}

@@ -24,7 +24,7 @@ func TestLinksAndPipesInAWorld(t *testing.T) {
 		os.Symlink(f.stateDir(), f.path("world/state")), syscall.Mkfifo(f.path("world/pipe"), 0o644), os.Chmod(f.path("world/level.dat"), 0o640)))
 	name := f.backUp()
 	testkit.Check(t, os.Remove(f.path("current")))
-	_, err := finish(f.Restore(name))
+	_, err := finish(f.Restore("", name))
 	testkit.Check(t, err)
 	wantFiles(t, f.path("../disk"), map[string]string{"world/level.dat": "level", "world/region/r.mca": "region"})
 	target, _ := os.Readlink(f.path("world/state"))
@@ -34,7 +34,7 @@ func TestLinksAndPipesInAWorld(t *testing.T) {
 
 	for target, want := range map[string]string{f.stateDir(): "overlaps", ".": "above itself", "/no/such/disk": "mounted"} {
 		testkit.Check(t, os.Symlink(target, f.path("world/entities")))
-		wantFailure(t, want)(f.Create())
+		wantFailure(t, want)(f.Create(""))
 		testkit.Check(t, os.Remove(f.path("world/entities")))
 	}
 }

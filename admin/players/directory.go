@@ -74,7 +74,7 @@ func (d *Directory) followState(ctx context.Context) {
 
 // Watch calls changed, which must not block, with each player who joins or
 // leaves, until ctx ends.
-func (d *Directory) Watch(ctx context.Context, changed func(Identity)) {
+func (d *Directory) Watch(ctx context.Context, changed func(who Identity, joined bool)) {
 	defer d.tracker.watch(changed)()
 	<-ctx.Done()
 }

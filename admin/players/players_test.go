@@ -137,7 +137,7 @@ func TestTrackingAndWatching(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(t, nil)
 		heard := make(chan string, 100)
-		go f.Watch(t.Context(), func(who Identity) { heard <- who.Name })
+		go f.Watch(t.Context(), func(who Identity, _ bool) { heard <- who.Name })
 		f.become(wrapper.Running, nil)
 		f.print(header, "UUID of player Ann is "+annID, login("Ann"), "System chat: Nickname joined the game", login("Bob"),
 			"<Ann> "+login("Eve"), "<Ann> Bob lost connection: x", "[Ann] Bob left the game", "Cat (/192.0.2.1:5) lost connection: banned")
@@ -174,7 +174,7 @@ func TestTheServersListIsPolledWhereThereIsNoLog(t *testing.T) {
 		f.become(wrapper.Running, replies("1 of a max of 20 players online: Ann ("+annID+")"))
 		f.expectOnline("1 of 20 [Ann]")
 		heard := make(chan string, 100)
-		go f.Watch(t.Context(), func(who Identity) { heard <- who.Name })
+		go f.Watch(t.Context(), func(who Identity, _ bool) { heard <- who.Name })
 		synctest.Wait()
 		f.become(wrapper.Running, replies("2 of a max of 20 players online: Ann ("+annID+"), .Bob ("+bobID+")"))
 		if got := <-heard; got != ".Bob" {

@@ -35,7 +35,7 @@ type tracker struct {
 	// arriving is the last player who was authenticated, and may yet log in.
 	arriving Identity
 	run      runTraits
-	watchers map[*func(Identity)]bool
+	watchers map[*func(Identity, bool)]bool
 }
 
 // placedSession is a session with its place in the order of arrival.
@@ -138,7 +138,7 @@ func (t *tracker) join(name string, now time.Time) {
 		session.UUID = t.arriving.UUID
 	}
 	t.add(session)
-	t.announce(session.Identity)
+	t.announce(session.Identity, true)
 }
 
 func (t *tracker) add(session Session) {
@@ -152,7 +152,7 @@ func (t *tracker) add(session Session) {
 func (t *tracker) leave(name string) {
 	if gone := t.online[name]; gone != nil {
 		delete(t.online, name)
-		t.announce(gone.Identity)
+		t.announce(gone.Identity, false)
 	}
 }
 
@@ -169,19 +169,19 @@ func (t *tracker) replace(present []Identity) {
 			}
 			delete(before, who.Name)
 		} else {
-			t.announce(who)
+			t.announce(who, true)
 		}
 		t.add(session)
 	}
 	for _, gone := range inOrder(before) {
-		t.announce(gone.Identity)
+		t.announce(gone.Identity, false)
 	}
 }
 
-func (t *tracker) announce(who Identity) {
+func (t *tracker) announce(who Identity, joined bool) {
 	t.changes++
 	for watcher := range t.watchers {
-		(*watcher)(who)
+		(*watcher)(who, joined)
 	}
 }
 
@@ -229,11 +229,11 @@ func (t *tracker) learn(change func(*runTraits)) {
 }
 
 // watch has changed, which must not block, told of each join and leave until stop is called.
-func (t *tracker) watch(changed func(Identity)) (stop func()) {
+func (t *tracker) watch(changed func(Identity, bool)) (stop func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.watchers == nil {
-		t.watchers = map[*func(Identity)]bool{}
+		t.watchers = map[*func(Identity, bool)]bool{}
 	}
 	t.watchers[&changed] = true
 	return func() {

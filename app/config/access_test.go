@@ -6,8 +6,26 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/catalog"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
+
+func grants(profile *access.Profile, name string) bool {
+	t, found := catalog.Listing().Find(name)
+	return found && profile.Grants(t.Access())
+}
+
+func TestWhoeverCanChangeTheServerCanFollowTheJob(t *testing.T) {
+	for tools, want := range map[string]bool{
+		"backup_create: true": true, "backup_list: true": false, "backup_create: true, job_status: false": false, "dig_block: true": false,
+	} {
+		profile, err := rightsOf("access: {a: {token: '" + secret + "', tools: {" + tools + "}}}")
+		testkit.Check(t, err)
+		if grants(profile, "job_status") != want {
+			t.Errorf("%s: want job_status %v", tools, want)
+		}
+	}
+}
 
 func TestTurningOffAFileToolClosesItsOtherWays(t *testing.T) {
 	for tools, want := range map[string]string{
@@ -18,7 +36,7 @@ func TestTurningOffAFileToolClosesItsOtherWays(t *testing.T) {
 		profile, err := rightsOf("access: {a: {token: '" + secret + "', preset: admin, tools: {" + tools + "}}}")
 		testkit.Check(t, err)
 		granted := slices.DeleteFunc(strings.Fields("fs_read fs_search fs_write fs_edit fs_undo"),
-			func(name string) bool { return !profile.Grants(name, access.AdminTools) })
+			func(name string) bool { return !grants(profile, name) })
 		if got := strings.Join(granted, " "); got != want {
 			t.Errorf("%s grants %q, want %q", tools, got, want)
 		}

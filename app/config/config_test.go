@@ -88,7 +88,7 @@ func TestMistakesNameTheLineAndNeverAToken(t *testing.T) {
 		"bindAddress: 0.0.0.0\nssl: {enabled: false}":     "line 2: ssl.enabled: plain HTTP",
 		"publicUrl: http://mc.example.org":                "line 1: publicUrl: must be an https address",
 		"memory: 4G":                                      `unknown key "memory"; it belongs, indented, under server`,
-		profile + "    commandWhitelist: [op]":            "under tools.*",
+		profile + "    commandWhitelist: [op]":            "under access.*.tools.server_command",
 		profile + "    tools: {server_command: {commandWhitelist: [*]}}": "line 4 has a value that starts with *",
 		profile + "    deny: [plugins/Old-*]\nport: [1":                  "line 5",
 		"backups: {every: 1.5d}":                                         "6h or 1d",
@@ -107,7 +107,7 @@ func TestMistakesNameTheLineAndNeverAToken(t *testing.T) {
 		profile + "    tools: {fs_read: }":                               "must be true or false",
 		profile + "    tools: {fs_read: true, fs-read: false}":           "listed twice",
 		profile + "    tools: {server_logs: {maxLoglines: 5}}":           "did you mean maxLogLines",
-		profile + "    tools: {fs_read: {unsafeWrites: true}}":           "is an option of fs_write",
+		profile + "    tools: {fs_read: {unsafeWrites: true}}":           "is an option of fs_edit and fs_write",
 		profile + "    tools: {server_command: {commandWhitelist: }}":    "must be a list",
 		profile + "    tools: {server_command: {commandWhitelist: [~]}}": "line 4",
 	} {
@@ -132,7 +132,7 @@ func TestToolsAddToTuneAndRemoveFromThePreset(t *testing.T) {
 		"preset: admin, tools: {fs_*: off, fs_read: yes}":            "fs_read players_list server_command server_logs",
 	} {
 		granted := slices.DeleteFunc([]string{"fs_read", "fs_write", "players_list", "server_command", "server_logs"},
-			func(name string) bool { return !rights(body).Grants(name, access.AdminTools) })
+			func(name string) bool { return !grants(rights(body), name) })
 		if got := strings.Join(granted, " "); got != want {
 			t.Errorf("%s grants %q, want %q", body, got, want)
 		}

@@ -81,6 +81,8 @@ func conform(node *yaml.Node, t reflect.Type, path string) error {
 	switch {
 	case t == reflect.TypeFor[ToolSetting]() && node.Kind == yaml.ScalarNode:
 		return conformScalar(node, reflect.TypeFor[bool](), path)
+	case t == reflect.TypeFor[ToolSetting]() && node.Kind == yaml.MappingNode:
+		return nil // Grants knows the tools, and checks their options.
 	case t.Kind() == reflect.Struct || t.Kind() == reflect.Map:
 		if node.Kind != yaml.MappingNode && !empty {
 			return wrongAt(node, path, "must hold indented key: value lines, with a space after each colon")
@@ -125,6 +127,8 @@ func conformMapping(node *yaml.Node, t reflect.Type, path string) error {
 			hint := hintOrList(key.Value, slices.Sorted(maps.Keys(fields)))
 			if sections := sectionsWith(key.Value, t, ""); len(sections) == 1 {
 				hint = "; it belongs, indented, under " + sections[0]
+			} else if takers := toolsWithOption(key.Value); len(takers) > 0 {
+				hint = "; it is an option of " + strings.Join(takers, " and ") + ", and belongs, indented, under access.*.tools." + takers[0]
 			}
 			return fmt.Errorf("line %d: unknown key %.60q%s", key.Line, withoutTokens(join(path, key.Value)), hint)
 		}

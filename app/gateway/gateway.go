@@ -16,7 +16,7 @@ import (
 	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/audit"
-	"github.com/mcsteward/mcsteward/mcp/declared"
+	"github.com/mcsteward/mcsteward/mcp/dispatch"
 	"github.com/mcsteward/mcsteward/mcp/mount"
 	"github.com/mcsteward/mcsteward/mcp/oauth"
 	"github.com/mcsteward/mcsteward/mcp/remote"
@@ -25,14 +25,13 @@ import (
 
 // Parts is what the rest of the program gives the endpoint.
 type Parts struct {
-	Catalog tool.Set
-	// Send runs the commands of declared tools.
-	Send   declared.Send
-	Probes mcp.Probes
+	Dispatcher *dispatch.Dispatcher
+	// Builtin are the dispatcher's tools that do not come from the configuration.
+	Builtin tool.Set
+	Audit   *audit.Log
+	Probes  mcp.Probes
 	// Status describes the game server in a few lines.
 	Status func() string
-	// OnRightsChanged stops the jobs of a profile that was revoked or changed.
-	OnRightsChanged func(profile string)
 	// OnConfig hears of each configuration that takes effect.
 	OnConfig func(*config.Config)
 }
@@ -40,8 +39,6 @@ type Parts struct {
 // Gateway is a running endpoint. It is safe for concurrent use.
 type Gateway struct {
 	parts    Parts
-	audit    *audit.Log
-	service  *mcp.Service
 	endpoint *mcp.Endpoint
 	listener mcp.Listener
 	mounts   mount.Table
@@ -56,10 +53,8 @@ type Gateway struct {
 
 // Open starts listening as settings say.
 func Open(settings *config.Config, parts Parts) (*Gateway, error) {
-	g := &Gateway{parts: parts, audit: audit.Open(filepath.Join(config.StateDir(settings.Dir), "audit.jsonl"))}
-	g.service = mcp.NewService(mcp.Options{Catalog: parts.Catalog, Audit: g.audit, OnRightsChanged: parts.OnRightsChanged})
-	g.endpoint = mcp.NewEndpoint(g.service, parts.Probes)
-	g.listener.Handler, g.mounts.Publish = g.endpoint, g.service.SetExtension
+	g := &Gateway{parts: parts, endpoint: mcp.NewEndpoint(mcp.NewService(parts.Dispatcher, parts.Audit), parts.Probes)}
+	g.listener.Handler, g.mounts.Publish = g.endpoint, g.parts.Dispatcher.SetExtension
 	if err := g.apply(settings); err != nil {
 		g.Close()
 		return nil, err
@@ -73,9 +68,8 @@ func (g *Gateway) Close() {
 	defer g.mu.Unlock()
 	g.paused = true
 	g.listener.Close()
-	g.service.Close()
+	g.parts.Dispatcher.Close()
 	g.mounts.Set(nil)
-	_ = g.audit.Close() // Each line was written when it was made.
 }
 
 // Reload applies config.yml as it is now. If it is bad, nothing changes.
@@ -115,11 +109,11 @@ func (g *Gateway) edit(change func(*config.Config) (*config.Config, error)) erro
 
 // apply does all that can fail before it changes anything. The caller holds g.mu.
 func (g *Gateway) apply(next *config.Config) error {
-	grants, err := next.Grants(g.parts.Catalog)
+	grants, err := next.Grants(g.parts.Builtin)
 	if err != nil {
 		return err
 	}
-	commandTools, err := g.defineCommandTools(next)
+	commandTools, err := defineCommandTools(next)
 	if err != nil {
 		return err
 	}
@@ -151,20 +145,24 @@ func (g *Gateway) apply(next *config.Config) error {
 	if authorizer != nil {
 		authorizer.Prune()
 	}
-	g.service.SetExtension("", commandTools)
+	g.parts.Dispatcher.SetExtension("", commandTools)
 	g.mounts.Set(mountedServers(next))
 	return nil
 }
 
 func (g *Gateway) admit(site mcp.Site, grants map[string]*access.Profile) {
 	g.endpoint.SetSite(site)
-	g.service.SetGrants(grants)
+	byFingerprint := map[string]*access.Profile{}
+	for token, profile := range grants {
+		byFingerprint[mcp.Fingerprint(token)] = profile
+	}
+	g.parts.Dispatcher.SetGrants(byFingerprint)
 }
 
-func (g *Gateway) defineCommandTools(settings *config.Config) ([]tool.Tool, error) {
+func defineCommandTools(settings *config.Config) ([]tool.Tool, error) {
 	var tools []tool.Tool
 	for name, declaration := range settings.CommandTools {
-		defined, err := declaration.Define(name, g.parts.Send)
+		defined, err := declaration.Define(name)
 		if err != nil {
 			return nil, err
 		}
@@ -183,7 +181,7 @@ func (g *Gateway) authorizerFor(settings *config.Config, site *mcp.Site) (*oauth
 	if err == nil && (authorizer == nil || !authorizer.Serves(settings.PublicURL, settings.MCPPath)) {
 		authorizer, err = oauth.Open(oauth.Options{
 			Issuer: settings.PublicURL, MCPPath: settings.MCPPath, StorePath: filepath.Join(config.StateDir(settings.Dir), "oauth.json"),
-			ProfileOf: g.service.ProfileOf, LoginFailed: g.endpoint.LoginFailed, Audit: g.audit,
+			ProfileOf: g.parts.Dispatcher.ProfileOf, LoginFailed: g.endpoint.LoginFailed, Audit: g.parts.Audit,
 		})
 	}
 	if err != nil {

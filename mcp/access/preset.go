@@ -1,7 +1,5 @@
 package access
 
-import "slices"
-
 // Family is the half of the product that a tool belongs to.
 type Family int
 
@@ -12,7 +10,46 @@ const (
 	BotTools
 )
 
-// Preset is a named set of tools.
+// Toolset groups the tools of a family that a preset takes or leaves together.
+// No preset grants a tool that states none.
+type Toolset string
+
+// The toolsets of the admin tools.
+const (
+	// Monitoring shows how the server is doing, and Players who plays on it. Neither reveals a setting or the world's contents.
+	Monitoring Toolset = "monitoring"
+	Players    Toolset = "players"
+	Console    Toolset = "console"
+	Files      Toolset = "files"
+	Plugins    Toolset = "plugins"
+	Backups    Toolset = "backups"
+	Jobs       Toolset = "jobs"
+	Audit      Toolset = "audit"
+	// Extensions are the tools that the owner adds, in the configuration or in Go.
+	Extensions Toolset = "extensions"
+)
+
+// The toolsets of the bot tools.
+const (
+	// BotBasics are enough to see, to talk and to run scripts.
+	BotBasics Toolset = "bot basics"
+	// BotActions sense and change the world one step or task at a time.
+	BotActions Toolset = "bot actions"
+	// BotRoutes plan over land that may be out of the bot's sight.
+	BotRoutes Toolset = "bot routes"
+	// BotFleet adds and removes bots.
+	BotFleet Toolset = "bot fleet"
+)
+
+// Tool is what a policy needs to know of a tool.
+type Tool struct {
+	Name     string
+	Family   Family
+	Toolset  Toolset
+	ReadOnly bool
+}
+
+// Preset is a named query over the tools.
 type Preset string
 
 // The presets.
@@ -27,25 +64,20 @@ const (
 // Presets lists every preset.
 var Presets = []Preset{Observer, Admin, Player, Companion, Owner}
 
-var (
-	observerTools  = []string{"server_status", "server_logs", "server_diagnose", "players_list", "player_get"}
-	companionTools = []string{
-		"list_bots", "select_bot", "look", "observe", "api_reference", "run_code",
-		"script_status", "stop", "send_chat", "read_chat", "list_inventory",
-	}
-)
-
 // Grants reports whether the preset holds the tool. The empty preset holds none.
-func (p Preset) Grants(tool string, family Family) bool {
+func (p Preset) Grants(tool Tool) bool {
+	if tool.Toolset == "" {
+		return false
+	}
 	switch p {
 	case Observer:
-		return slices.Contains(observerTools, tool)
+		return tool.ReadOnly && (tool.Toolset == Monitoring || tool.Toolset == Players)
 	case Admin:
-		return family == AdminTools
+		return tool.Family == AdminTools
 	case Player:
-		return family == BotTools
+		return tool.Family == BotTools
 	case Companion:
-		return slices.Contains(companionTools, tool)
+		return tool.Toolset == BotBasics
 	}
 	return p == Owner
 }

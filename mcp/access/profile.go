@@ -21,11 +21,23 @@ type Profile struct {
 	// CallsPerMinute is the rate limit, and the largest burst; 0 means none.
 	CallsPerMinute int
 
-	// Commands allows nothing unless the profile has server_command.
+	// Options holds what the configuration says for each tool that takes options, by canonical name.
+	Options map[string]Options
+
+	// Console is set if the profile may run console commands. Commands allows nothing otherwise.
+	Console  bool
 	Commands guard.Rules
 	Files    files.Rules
 	Logs     logs.Rules
 	Bots     BotRules
+}
+
+// Options is a pointer to a struct whose yaml tags name what a profile can set for one tool.
+type Options interface {
+	// Apply checks the values, and sets those of the profile's rules that other
+	// tools obey too. It is called for every profile, with zero values where the
+	// configuration gives none. granted says whether the profile has the tool.
+	Apply(profile *Profile, granted bool) error
 }
 
 // BotRules limits what a profile does through bots.
@@ -39,25 +51,24 @@ type BotRules struct {
 }
 
 // Grants reports whether the profile may list and call the tool.
-func (p *Profile) Grants(tool string, family Family) bool {
-	if granted, set := p.setting(tool); set {
+func (p *Profile) Grants(tool Tool) bool {
+	if granted, set := p.setting(tool.Name); set {
 		return granted
 	}
-	return p.Preset.Grants(tool, family)
+	return p.Preset.Grants(tool)
 }
 
 // GrantsInScripts reports whether the profile's scripts may use the tool. A
-// companion acts only through scripts, so there it has every bot tool that the
-// profile does not turn off, except those that add or remove bots, and
-// find_path, which would tell of land that is out of sight.
-func (p *Profile) GrantsInScripts(tool string, family Family) bool {
-	if family != BotTools {
+// companion acts only through scripts, so there it has the bots' actions too,
+// unless the profile turns them off.
+func (p *Profile) GrantsInScripts(tool Tool) bool {
+	if tool.Family != BotTools {
 		return false
 	}
-	if _, set := p.setting(tool); !set && p.Preset == Companion {
-		return tool != "spawn_bot" && tool != "remove_bot" && tool != "find_path"
+	if _, set := p.setting(tool.Name); !set && p.Preset == Companion && tool.Toolset == BotActions {
+		return true
 	}
-	return p.Grants(tool, family)
+	return p.Grants(tool)
 }
 
 func (p *Profile) setting(tool string) (granted, set bool) {
@@ -78,3 +89,6 @@ func (p *Profile) TurnsOff(tool string) bool {
 	granted, set := p.setting(tool)
 	return set && !granted
 }
+
+// Controls reports whether the profile may read and end the jobs of the named one: its own, or anyone's for an owner.
+func (p *Profile) Controls(jobOwner string) bool { return jobOwner == p.Name || p.Preset == Owner }

@@ -26,6 +26,7 @@ const (
 	ViaCall     Via = "call"
 	ViaResource Via = "resource"
 	ViaScript   Via = "script"
+	ViaConsole  Via = "console"
 )
 
 // Outcome says how a request ended.

@@ -1,5 +1,5 @@
-// Package catalog defines the built-in tools, one file a family. It is the one
-// source of tool listings, policy ids and the tool reference.
+// Package catalog gathers the built-in tools, which stand in one package a
+// family. It is the one source of tool listings, policy ids and the tool reference.
 package catalog
 
 //go:generate go test -run "TestSchemaSnapshots|TestToolReference" . -update
@@ -7,7 +7,6 @@ package catalog
 import (
 	"context"
 	"regexp"
-	"time"
 
 	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/diagnose"
@@ -16,16 +15,26 @@ import (
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/admin/status"
+	"github.com/mcsteward/mcsteward/botkit"
+	"github.com/mcsteward/mcsteward/internal/event"
+	"github.com/mcsteward/mcsteward/internal/job"
+	backuptools "github.com/mcsteward/mcsteward/mcp/catalog/backups"
+	"github.com/mcsteward/mcsteward/mcp/catalog/bots"
+	"github.com/mcsteward/mcsteward/mcp/catalog/commands"
+	"github.com/mcsteward/mcsteward/mcp/catalog/diagnosis"
+	filetools "github.com/mcsteward/mcsteward/mcp/catalog/files"
+	"github.com/mcsteward/mcsteward/mcp/catalog/jobs"
+	logtools "github.com/mcsteward/mcsteward/mcp/catalog/logs"
+	playertools "github.com/mcsteward/mcsteward/mcp/catalog/players"
+	plugintools "github.com/mcsteward/mcsteward/mcp/catalog/plugins"
+	statustools "github.com/mcsteward/mcsteward/mcp/catalog/status"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
 
-// callPatience is how long a call waits for work that goes on regardless. Some clients give up after a minute.
-const callPatience = 45 * time.Second
-
-// Admin is what the admin tools act on. No part is touched until a tool runs.
-type Admin struct {
+// Parts is what the tools act on. No part is touched until a tool runs.
+type Parts struct {
 	Console console.Runner
 	// Supervisor is nil beside a server that something else started.
 	Supervisor *wrapper.Supervisor
@@ -36,33 +45,42 @@ type Admin struct {
 	Plugins    *plugins.Shelf
 	Monitor    *status.Monitor
 	Doctor     diagnose.Doctor
+	Jobs       *job.Registry
+	Events     *event.Stream
+	Bots       bots.Bots
 }
 
-// Tools returns the admin tools, with their resources and prompts.
-func (a Admin) Tools() tool.Set {
+// Tools returns the built-in tools, with their resources and prompts.
+func (p *Parts) Tools() tool.Set {
 	set := tool.Join(
-		statusTools(a.Monitor, a.Doctor), logTools(a.Logs), commandTools(a.Console), playerTools(a.Players),
-		fileTools(a.Files), pluginTools(a.Plugins), backupTools(a.Backups), adminPrompts(),
+		statustools.Tools(p.Monitor),
+		diagnosis.Tools(p.Doctor),
+		logtools.Tools(p.Logs),
+		commands.Tools(p.Console),
+		playertools.Tools(p.Players, p.Events),
+		filetools.Tools(p.Files),
+		plugintools.Tools(p.Plugins),
+		backuptools.Tools(p.Backups),
+		jobs.Tools(p.Jobs),
+		adminPrompts(),
 	)
-	if a.Supervisor != nil {
-		set = tool.Join(set, controlTools(a.Supervisor))
+	if p.Supervisor != nil {
+		set = tool.Join(set, commands.ControlTools(p.Supervisor))
 	}
-	return set
+	return tool.Join(set, p.Bots.Tools())
 }
-
-// Send runs a command that the owner declared as a tool, and words its reply as server_command does.
-func (a Admin) Send(ctx context.Context, call *tool.Call, command string, waitFor *regexp.Regexp) (tool.Result, error) {
-	options := console.Options{WaitFor: waitFor, Timeout: declaredTimeout, Mask: call.Profile.Logs.Mask}
-	reply, err := a.Console.Run(ctx, command, options)
-	if err != nil {
-		return tool.Result{}, err
-	}
-	return replyResult(call, command, reply, options)
-}
-
-const declaredTimeout = 30 * time.Second
 
 // Listing returns every built-in definition, to be read and not run.
-func Listing() tool.Set {
-	return tool.Join(Admin{Supervisor: &wrapper.Supervisor{}}.Tools(), Bots{}.Tools())
+func Listing() tool.Set { return (&Parts{Supervisor: &wrapper.Supervisor{}}).Tools() }
+
+// Command implements tool.Game.
+func (p *Parts) Command(ctx context.Context, call *tool.Call, command string, waitFor *regexp.Regexp) (tool.Result, error) {
+	return commands.Send(ctx, p.Console, call, command, waitFor)
+}
+
+// Bot implements tool.Game.
+func (p *Parts) Bot(call *tool.Call, name string) (*botkit.Bot, botkit.Caller, error) {
+	caller := p.Bots.CallerOf(call.Profile)
+	bot, err := p.Bots.Fleet.Bot(caller, name)
+	return bot, caller, err
 }

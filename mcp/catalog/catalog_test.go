@@ -55,6 +55,9 @@ func TestDefinitionsFitEveryClient(t *testing.T) {
 			}
 			seen[name] = true
 		}
+		if defined.Toolset == "" {
+			t.Errorf("%s states no toolset, so no preset grants it", defined.Name)
+		}
 		if size := len(defined.Description); size == 0 || size > 2048 {
 			t.Errorf("%s has a description of %d bytes", defined.Name, size)
 		}
@@ -71,9 +74,28 @@ func TestDefinitionsFitEveryClient(t *testing.T) {
 	}
 }
 
+// A preset's tools follow from what each tool states, so a change of either shows here.
+func TestSmallPresetsHoldTheseTools(t *testing.T) {
+	const mostTools = 48
+	exact := map[access.Preset]string{
+		access.Observer:  "player_get players_list server_diagnose server_logs server_status",
+		access.Companion: "api_reference list_bots list_inventory look observe read_chat run_code script_status select_bot send_chat stop",
+	}
+	for _, preset := range access.Presets {
+		granted := tool.Set{Tools: slices.DeleteFunc(Listing().Tools, func(t tool.Tool) bool { return !preset.Grants(t.Access()) })}
+		names := slices.Sorted(slices.Values(granted.Names()))
+		if want, fixed := exact[preset]; fixed && strings.Join(names, " ") != want || preset != access.Owner && len(names) > mostTools {
+			t.Errorf("%s holds %d tools: %v", preset, len(names), names)
+		}
+		if preset.Grants(tool.Spec{Name: "states_nothing"}.Access()) {
+			t.Errorf("%s grants a tool that states no toolset", preset)
+		}
+	}
+}
+
 func TestPlayerListingIsShort(t *testing.T) {
 	const mostBytesPerTool = 420
-	tools := slices.DeleteFunc(Listing().Tools, func(t tool.Tool) bool { return !access.Player.Grants(t.Name, t.Family) })
+	tools := slices.DeleteFunc(Listing().Tools, func(t tool.Tool) bool { return !access.Player.Grants(t.Access()) })
 	listed, err := json.Marshal(describeAll(tools))
 	testkit.Check(t, err)
 	t.Logf("%d tools in %d bytes", len(tools), len(listed))
@@ -121,7 +143,7 @@ func writeToolReference(page *strings.Builder, defined tool.Tool) {
 	fmt.Fprintf(page, "\n### %s\n\n%s\n\n", defined.Name, defined.Description)
 	var presets []string
 	for _, preset := range access.Presets {
-		if preset.Grants(defined.Name, defined.Family) {
+		if preset.Grants(defined.Access()) {
 			presets = append(presets, string(preset))
 		}
 	}

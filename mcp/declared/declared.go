@@ -49,17 +49,14 @@ type Argument struct {
 	Max         *float64 `yaml:"max"`
 }
 
-// Send runs a finished command on the console and describes the reply. waitFor may be nil.
-type Send func(ctx context.Context, call *tool.Call, command string, waitFor *regexp.Regexp) (tool.Result, error)
-
 // Validate reports why the declaration cannot be served.
 func (d Tool) Validate() error {
-	_, err := d.Define("", nil)
+	_, err := d.Define("")
 	return err
 }
 
 // Define makes the tool.
-func (d Tool) Define(name string, send Send) (tool.Tool, error) {
+func (d Tool) Define(name string) (tool.Tool, error) {
 	if d.Description == "" {
 		return tool.Tool{}, errors.New("needs a description, which tells the model when to use it")
 	}
@@ -91,7 +88,7 @@ func (d Tool) Define(name string, send Send) (tool.Tool, error) {
 		if err != nil {
 			return tool.Result{}, tool.Refused(err)
 		}
-		return send(ctx, call, line, waitFor)
+		return call.Game.Command(ctx, call, line, waitFor)
 	}}, nil
 }
 

@@ -10,6 +10,13 @@ import (
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
+// echoingGame answers a command with its own line.
+type echoingGame struct{ tool.Game }
+
+func (echoingGame) Command(_ context.Context, _ *tool.Call, line string, _ *regexp.Regexp) (tool.Result, error) {
+	return tool.Result{Text: line}, nil
+}
+
 // fill declares command with the arguments that it mentions, and calls it.
 func fill(t *testing.T, command, args string) (string, error) {
 	t.Helper()
@@ -22,13 +29,11 @@ func fill(t *testing.T, command, args string) (string, error) {
 			declaration.Arguments[name] = argument
 		}
 	}
-	defined, err := declaration.Define("test", func(_ context.Context, _ *tool.Call, line string, _ *regexp.Regexp) (tool.Result, error) {
-		return tool.Result{Text: line}, nil
-	})
+	defined, err := declaration.Define("test")
 	if err != nil {
 		return "", err
 	}
-	result, err := defined.Run(t.Context(), nil, json.RawMessage(args))
+	result, err := defined.Run(t.Context(), &tool.Call{Game: echoingGame{}}, json.RawMessage(args))
 	return result.Text, err
 }
 

@@ -16,6 +16,22 @@ type Result struct {
 	Images []Image
 	// Value is the same answer for scripts. MCP clients never see it.
 	Value json.RawMessage
+	// Data is the typed value that Text was printed from, if any, for callers within this program.
+	Data fmt.Stringer
+}
+
+func (r Result) String() string { return r.Text }
+
+// ResultOf returns the result that shows value. A value with a method PNG() []byte adds its picture.
+func ResultOf(value fmt.Stringer) Result {
+	if result, ok := value.(Result); ok {
+		return result
+	}
+	result := Result{Text: value.String(), Data: value}
+	if picture, ok := value.(interface{ PNG() []byte }); ok && picture.PNG() != nil {
+		result.Images = []Image{{MIMEType: "image/png", Data: picture.PNG()}}
+	}
+	return result
 }
 
 // Image is an encoded picture.

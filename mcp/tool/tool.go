@@ -18,8 +18,10 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"strings"
 
@@ -47,11 +49,28 @@ type Spec struct {
 	Description string
 	// Aliases are other names that calls and policies accept.
 	Aliases []string
-	// Family decides which presets grant the tool.
-	Family access.Family
-	Effect Effect
+	// Family, Toolset and Effect decide which presets grant the tool. One that is
+	// added through cmd.Main needs no toolset: it is one of the extensions.
+	Family  access.Family
+	Toolset access.Toolset
+	Effect  Effect
+	// OpenWorld marks a tool that reaches beyond this server, such as a download.
+	OpenWorld bool
 	// Long marks a tool whose text may pass MaxText, so that its schema offers the page argument.
 	Long bool
+	// Heavy marks a tool that may take much memory, so that only a few such calls run at once.
+	// It must not wait long for anything else.
+	Heavy bool
+	// OffWith names a tool that does the same in another way. A profile that
+	// turns that one off loses this one too, unless it names it.
+	OffWith string
+	// Options, if set, returns an empty value for the settings that a profile can give the tool. See OptionsOf.
+	Options func() access.Options
+}
+
+// Access returns what policies need to know of the tool.
+func (s Spec) Access() access.Tool {
+	return access.Tool{Name: s.Name, Family: s.Family, Toolset: s.Toolset, ReadOnly: s.Effect == Reads}
 }
 
 // Tool is a definition ready to be served.
@@ -64,6 +83,12 @@ type Tool struct {
 	// Run decodes args, a JSON object, and does the work. An error reaches the
 	// caller as a failed result, so it should say what to try next.
 	Run func(ctx context.Context, call *Call, args json.RawMessage) (Result, error)
+}
+
+// AsExtension returns the tool among the extensions, unless it states another toolset.
+func (t Tool) AsExtension() Tool {
+	t.Toolset = cmp.Or(t.Toolset, access.Extensions)
+	return t
 }
 
 // Define makes a tool whose arguments are the fields of Args.
@@ -79,41 +104,19 @@ func Define[Args any](spec Spec, run func(context.Context, *Call, Args) (Result,
 	}}
 }
 
+// DefineTyped is Define for a tool whose answer is a value that prints itself for a model.
+func DefineTyped[Args any, Out fmt.Stringer](spec Spec, run func(context.Context, *Call, Args) (Out, error)) Tool {
+	return Define(spec, func(ctx context.Context, call *Call, args Args) (Result, error) {
+		out, err := run(ctx, call, args)
+		if err != nil {
+			return Result{}, err
+		}
+		return ResultOf(out), nil
+	})
+}
+
 // NoArgs is the argument type of a tool that takes none.
 type NoArgs struct{}
-
-// Call says who is calling, and lets a tool talk back while it runs.
-type Call struct {
-	// Profile is the caller's. Its name identifies the token.
-	Profile *access.Profile
-	// OnProgress is nil when nobody is listening.
-	OnProgress func(Progress)
-	// Tools reaches the bot tools of the same profile.
-	Tools Invoker
-}
-
-// Invoker lets a script call tools, under its profile's current policy and audit.
-type Invoker interface {
-	// Granted lists the tools that the profile's scripts may call: never an admin tool.
-	Granted() []Tool
-	// Invoke runs a tool with ctx as given. The result is not paged.
-	Invoke(ctx context.Context, name string, args json.RawMessage) (Result, error)
-}
-
-// Progress is a report on unfinished work.
-type Progress struct {
-	Message string
-	// Done and Total are in the tool's own unit; zero means unknown.
-	Done, Total float64
-}
-
-// Report passes progress to the caller, if it asked for any. It never blocks,
-// and reports that come too fast or after the call has returned are dropped.
-func (c *Call) Report(progress Progress) {
-	if c.OnProgress != nil {
-		c.OnProgress(progress)
-	}
-}
 
 // CanonicalName folds the spellings of a tool's name that calls and policies accept.
 func CanonicalName(name string) string {

@@ -22,8 +22,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/mcp/access"
-	"github.com/mcsteward/mcsteward/mcp/catalog"
-	"github.com/mcsteward/mcsteward/mcp/tool"
+	"github.com/mcsteward/mcsteward/mcp/catalog/bots"
+	"github.com/mcsteward/mcsteward/mcp/dispatch"
 	"github.com/mcsteward/mcsteward/sandbox"
 	"github.com/mcsteward/mcsteward/sandbox/pipe"
 	"github.com/mcsteward/mcsteward/test/testkit"
@@ -63,7 +63,7 @@ type Rig struct {
 
 	t      *testing.T
 	config Config
-	tools  tool.Set
+	tools  *dispatch.Dispatcher
 	// running is the server that takes connections and ticks, or nil.
 	running atomic.Pointer[sandbox.Server]
 	// slowness is how many of the bot's ticks one of the server's takes.
@@ -83,7 +83,7 @@ func Run(t *testing.T, config Config, test func(t *testing.T, r *Rig)) {
 			Join: join.Options{Address: "sandbox:25565", Dial: r.Dial, Data: r.data}, MaxBots: 200, Hooks: config.Hooks,
 			ProtectedAreas: func() []action.Area { return r.Permissions.ProtectedAreas },
 		})
-		r.tools = catalog.Bots{Fleet: r.Fleet}.Tools()
+		r.tools = dispatch.New(dispatch.Config{Catalog: bots.Bots{Fleet: r.Fleet}.Tools()})
 		ticking, stopTicking := context.WithCancel(context.Background())
 		go r.tick(ticking)
 		defer func() {

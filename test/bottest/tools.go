@@ -10,7 +10,8 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/script"
-	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/audit"
+	"github.com/mcsteward/mcsteward/mcp/dispatch"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -36,20 +37,16 @@ func XYZ(pos cube.Pos, more ...string) string {
 
 // Invoke calls a tool once, as Profile. args is a JSON object, or empty. onProgress may be nil.
 func (r *Rig) Invoke(ctx context.Context, name, args string, onProgress func(message string)) (tool.Result, error) {
-	t, known := r.tools.Find(name)
-	if !known || !r.Profile.Grants(t.Name, t.Family) {
-		return tool.Result{}, fmt.Errorf("the profile has no tool %s", name)
-	}
-	call := &tool.Call{Profile: r.Profile, Tools: scriptTools{r.tools, r.Profile}}
+	request := dispatch.Request{Tool: name, Args: json.RawMessage(args), Via: audit.ViaCall}
 	if onProgress != nil {
-		call.OnProgress = func(progress tool.Progress) { onProgress(progress.Message) }
+		request.OnProgress = func(progress tool.Progress) { onProgress(progress.Message) }
 	}
-	return t.Run(ctx, call, json.RawMessage(args))
+	return r.tools.LocalCaller(r.Profile).Invoke(ctx, request)
 }
 
-// AllowCommands gives Profile server_command, with that whitelist.
+// AllowCommands lets Profile use the console, with that whitelist.
 func (r *Rig) AllowCommands(whitelist ...string) {
-	r.Profile.Tools, r.Profile.Commands.Whitelist = map[string]bool{"server_command": true}, whitelist
+	r.Profile.Console, r.Profile.Commands.Whitelist = true, whitelist
 }
 
 // Try calls a tool. If that leaves a job running, it waits for the job, as a client would.
@@ -96,22 +93,4 @@ func (r *Rig) Fails(name, args string, parts ...string) error {
 func Code(format string, values ...any) string {
 	code, _ := json.Marshal(fmt.Sprintf(format, values...)) // Strings always marshal.
 	return `{"code":` + string(code) + "}"
-}
-
-// scriptTools stands in for the endpoint, as scripts see it.
-type scriptTools struct {
-	all     tool.Set
-	profile *access.Profile
-}
-
-func (s scriptTools) Granted() []tool.Tool {
-	return slices.DeleteFunc(slices.Clone(s.all.Tools), func(t tool.Tool) bool { return !s.profile.GrantsInScripts(t.Name, t.Family) })
-}
-
-func (s scriptTools) Invoke(ctx context.Context, name string, args json.RawMessage) (tool.Result, error) {
-	t, granted := tool.Set{Tools: s.Granted()}.Find(name)
-	if !granted {
-		return tool.Result{}, fmt.Errorf("the profile has no tool %s", name)
-	}
-	return t.Run(ctx, &tool.Call{Profile: s.profile, Tools: s}, args)
 }

@@ -1,0 +1,99 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"path/filepath"
+	"time"
+
+	"github.com/mcsteward/mcsteward/admin/backup"
+	"github.com/mcsteward/mcsteward/admin/diagnose"
+	"github.com/mcsteward/mcsteward/admin/files"
+	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/logs"
+	"github.com/mcsteward/mcsteward/admin/players"
+	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/admin/status"
+	"github.com/mcsteward/mcsteward/app/config"
+	"github.com/mcsteward/mcsteward/app/gateway"
+	"github.com/mcsteward/mcsteward/mcp"
+	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/audit"
+	"github.com/mcsteward/mcsteward/mcp/catalog"
+	"github.com/mcsteward/mcsteward/mcp/dispatch"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+	"github.com/mcsteward/mcsteward/wrapper"
+)
+
+// consoleProfile names the owner at the console in the audit log. No configured profile can have this name.
+const consoleProfile = "(console)"
+
+// openTools builds the tools around in.server and opens the endpoint.
+func (in *Instance) openTools() error {
+	if err := in.openAdmin(); err != nil {
+		return err
+	}
+	in.openBots()
+	builtin, err := withExtra(in.parts.Tools(), in.options.Extra)
+	if err != nil {
+		return err
+	}
+	log := audit.Open(filepath.Join(config.StateDir(in.dir), "audit.jsonl"))
+	in.onClose(func() { _ = log.Close() }) // Each line was written when it was made.
+	in.dispatcher = dispatch.New(dispatch.Config{Catalog: builtin, Game: &in.parts, Audit: log, OnRightsChanged: in.fleet.StopJobsOf})
+	in.owner = in.dispatcher.LocalCaller(&access.Profile{Name: consoleProfile, Preset: access.Owner})
+	in.publishEvents()
+	return in.openEndpoint(builtin, log)
+}
+
+// withExtra adds an embedding program's tools to the built-in ones.
+func withExtra(all tool.Set, extra []tool.Tool) (tool.Set, error) {
+	for _, added := range extra {
+		if _, taken := all.Find(added.Name); taken || added.Name != tool.CanonicalName(added.Name) {
+			return all, fmt.Errorf("the added tool %q needs a snake_case name of its own", added.Name)
+		}
+		all.Tools = append(all.Tools, added.AsExtension())
+	}
+	return all, nil
+}
+
+func (in *Instance) openEndpoint(builtin tool.Set, log *audit.Log) (err error) {
+	in.gateway, err = gateway.Open(in.settings.Load(), gateway.Parts{
+		Dispatcher: in.dispatcher, Builtin: builtin, Audit: log, Status: in.describe, OnConfig: in.configure,
+		Probes: mcp.Probes{Ready: in.ready, Gauges: func() []mcp.Gauge { return append(in.gauges(), botGauges(in.fleet)...) }},
+	})
+	if _, busy := errors.AsType[*net.OpError](err); busy {
+		return fmt.Errorf("%w\nThe settings are in %s", err, config.Path(in.dir)) // The port or the address may be free in a moment.
+	} else if err != nil {
+		return NeedsOwner{err}
+	}
+	in.onClose(in.gateway.Close)
+	return nil
+}
+
+func (in *Instance) openAdmin() error {
+	root, err := folder.Open(in.dir)
+	if err != nil {
+		return err
+	}
+	backups, err := backup.Open(root, in.server, in.settings.Load().Backups, &in.jobs, &in.events)
+	if err != nil {
+		return err
+	}
+	in.onClose(backups.Close)
+	supervisor, _ := in.server.(*wrapper.Supervisor)
+	serverRuns := func() bool { return !in.server.Status().State.Down() || wrapper.WorldInUse(in.dir) }
+	in.parts = catalog.Parts{
+		Console: in.server, Supervisor: supervisor, Backups: backups, Jobs: &in.jobs, Events: &in.events,
+		Files:   files.New(root, serverRuns, func() int64 { return in.settings.Load().Backups.Reserve() }),
+		Logs:    logs.NewReader(in.ctx, root, in.feed, func() time.Time { return in.server.Status().LastStarted() }),
+		Players: players.NewDirectory(in.ctx, root, in.server, in.feed, in.ping),
+	}
+	in.parts.Plugins = plugins.NewShelf(root)
+	in.parts.Monitor = status.NewMonitor(in.ctx, status.Config{Server: in.server, Logs: in.parts.Logs, Players: in.parts.Players, Ping: in.ping})
+	in.parts.Doctor = diagnose.Doctor{Dir: root, Logs: in.parts.Logs, Plugins: in.parts.Plugins, Status: in.parts.Monitor.Report}
+	in.host = in.openHost(root)
+	in.parts.Console = in.parts.Players.WithoutBooks(in.host.Console())
+	return nil
+}

@@ -1,0 +1,219 @@
+// Package bots defines the tools that act in the game.
+package bots
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"runtime"
+
+	"github.com/mcsteward/mcsteward/botkit"
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+)
+
+// Bots is what the bot tools act on. No part is touched until a tool runs.
+type Bots struct {
+	Fleet *botkit.Fleet
+	// Schematics opens a file of the server's folder for build. It is nil where there is no such folder.
+	Schematics func(path string) (io.ReadCloser, error)
+	// AnyCommand leaves slash commands to the game's own permissions, not to the profile's.
+	AnyCommand bool
+}
+
+// Tools returns the bot tools.
+func (b Bots) Tools() tool.Set {
+	desk := &botDesk{Bots: b, definitions: botFamilies(), workers: action.NewWorkers(runtime.GOMAXPROCS(0))}
+	var set tool.Set
+	for _, definition := range desk.definitions {
+		set.Tools = append(set.Tools, definition.bind(desk))
+	}
+	return set
+}
+
+// botDesk is what all bot tools share.
+type botDesk struct {
+	Bots
+	definitions []botTool
+	// workers is apart from the fleet's, so that no sense waits for a path search.
+	workers *action.Workers
+}
+
+// about describes a bot tool, to clients and to scripts.
+type about struct {
+	Name, Description string
+	Aliases           []string
+	// Example is a script that uses the tool. api_reference shows it, and a test runs it.
+	Example string
+	// Toolset and Options are as in tool.Spec.
+	Toolset access.Toolset
+	Options func() access.Options
+	// Effect is that of a job; a sense always only reads.
+	Effect tool.Effect
+	// Long is as in tool.Spec.
+	Long bool
+	// Surveys marks a sense that looks at the land. Just after the bot has
+	// arrived somewhere, it waits for the land to come in.
+	Surveys bool
+	// Heavy marks a sense that may compute for long, and so waits for a worker.
+	Heavy bool
+	// Persists marks a job that goes on after a death; see botkit.Job.Persist.
+	Persists bool
+	// NoScripts keeps the tool out of scripts.
+	NoScripts bool
+}
+
+// botTool is the one definition of a tool and of the script function of the same name.
+type botTool struct {
+	about
+	// returns is the type of the function's value.
+	returns reflect.Type
+	bind    func(*botDesk) tool.Tool
+}
+
+// botCall is one call of a bot tool.
+type botCall struct {
+	*tool.Call
+	desk   *botDesk
+	caller botkit.Caller
+	routing
+	// script is the job whose script is calling, or nil.
+	script *botkit.Job
+}
+
+// routing holds the arguments that bot tools have in common.
+type routing struct {
+	Bot     string `json:"bot"`
+	Replace bool   `json:"replace"`
+}
+
+var (
+	botArgument     = tool.Property{Name: "bot", Schema: &tool.Schema{Type: tool.String}}
+	replaceArgument = tool.Property{Name: "replace", Schema: &tool.Schema{Type: tool.Boolean}}
+)
+
+// xyzArgs is a block's position, as a tool's arguments.
+type xyzArgs struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+	Z float64 `json:"z"`
+}
+
+func (p xyzArgs) pos() cube.Pos { return cube.Vec(p).Pos() }
+
+// defineBotTool is under every bot tool. Out is the type of its value in scripts.
+func defineBotTool[In, Out any](a about, common []tool.Property, run func(context.Context, *botCall, In) (tool.Result, error)) botTool {
+	return botTool{about: a, returns: reflect.TypeFor[Out](), bind: func(desk *botDesk) tool.Tool {
+		t := tool.Define[In](tool.Spec{
+			Name: a.Name, Description: a.Description, Aliases: a.Aliases, Family: access.BotTools,
+			Toolset: a.Toolset, Effect: a.Effect, Long: a.Long, Options: a.Options,
+		}, nil)
+		t.Input.Properties = append(t.Input.Properties, common...)
+		t.Run = func(ctx context.Context, call *tool.Call, raw json.RawMessage) (tool.Result, error) {
+			var args routed[In]
+			if err := decodeLeniently(t.Input, raw, &args); err != nil {
+				return tool.Result{}, err
+			}
+			c := &botCall{Call: call, desk: desk, caller: desk.CallerOf(call.Profile), routing: args.routing}
+			if c.script, _ = ctx.Value(scriptKey{}).(*botkit.Job); c.script != nil && c.Bot == "" {
+				c.Bot = c.script.Bot
+			}
+			result, err := run(ctx, c, args.in)
+			if errors.Is(err, action.ErrForbidden) {
+				err = tool.Refused(err)
+			}
+			return result, err
+		}
+		return t
+	}}
+}
+
+// routed reads one object of arguments into both its parts.
+type routed[In any] struct {
+	in      In
+	routing routing
+}
+
+func (r *routed[In]) UnmarshalJSON(data []byte) error {
+	if err := json.Unmarshal(data, &r.in); err != nil {
+		return err
+	}
+	return json.Unmarshal(data, &r.routing)
+}
+
+// CallerOf turns a profile into the rights that travel with its jobs.
+func (b Bots) CallerOf(profile *access.Profile) botkit.Caller {
+	permissions := action.Permissions{
+		SightOnly: profile.Bots.SightOnly, AttackPlayers: profile.Bots.AttackPlayers, Bots: profile.Bots.Names,
+	}
+	if b.AnyCommand {
+		permissions.CheckCommand = func(command string) (string, error) { return command, nil }
+	} else if profile.Console {
+		permissions.CheckCommand = profile.Commands.Check
+	}
+	for _, ability := range action.Abilities {
+		if profile.TurnsOff(string(ability)) {
+			permissions.Forbidden = append(permissions.Forbidden, ability)
+		}
+	}
+	return botkit.Caller{Name: profile.Name, Permissions: permissions}
+}
+
+func (c *botCall) bot() (*botkit.Bot, error) { return c.desk.Fleet.Bot(c.caller, c.Bot) }
+
+// answer words out for a model, and for a script that is calling gives it as JSON too.
+func (c *botCall) answer(out fmt.Stringer) (result tool.Result, err error) {
+	result.Text = out.String()
+	if picture, ok := out.(interface{ PNG() []byte }); ok && picture.PNG() != nil {
+		result.Images = []tool.Image{{MIMEType: "image/png", Data: picture.PNG()}}
+	}
+	if c.script != nil {
+		result.Value, err = json.Marshal(out)
+	}
+	return result, err
+}
+
+// callTool defines a tool that is neither a sense nor a job.
+func callTool[In any, Out fmt.Stringer](a about, common []tool.Property, run func(context.Context, *botCall, In) (Out, error)) botTool {
+	return defineBotTool[In, Out](a, common, func(ctx context.Context, c *botCall, in In) (tool.Result, error) {
+		out, err := run(ctx, c, in)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		return c.answer(out)
+	})
+}
+
+// senseTool defines a tool that reads the bot's latest snapshot, whatever the bot is doing.
+func senseTool[In any, Out fmt.Stringer](a about, sense func(context.Context, action.Senses, In) (Out, error)) botTool {
+	a.Effect = tool.Reads
+	return callTool(a, []tool.Property{botArgument}, func(ctx context.Context, c *botCall, in In) (out Out, err error) {
+		bot, err := c.bot()
+		if err != nil {
+			return out, err
+		}
+		look := bot.Senses
+		if a.Surveys {
+			look = bot.Survey
+		}
+		senses, err := look(ctx, c.caller)
+		if err != nil {
+			return out, err
+		}
+		if !a.Heavy {
+			return sense(ctx, senses, in)
+		}
+		failure := c.desk.workers.Do(ctx, func(ctx context.Context) { out, err = sense(ctx, senses, in) })
+		return out, errors.Join(failure, err)
+	})
+}
+
+// message is a result that is only words. To a script it is a string.
+type message string
+
+func (m message) String() string { return string(m) }

@@ -1,0 +1,103 @@
+package bots
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/mcp/access"
+)
+
+// targetDistance is how far away an entity that is named as a target may be.
+const targetDistance = 64
+
+func creatureTools() []botTool {
+	return []botTool{
+		senseTool(about{
+			Name: "find_entity", Toolset: access.BotActions, Surveys: true,
+			Description: "List the nearest entities. type: a kind, a player's name, player, mob, hostile or animal.",
+			Example:     `const [cow] = find_entity("cow", 32); cow && cow.distance`,
+		}, findEntity),
+		jobTool(about{
+			Name: "attack", Toolset: access.BotActions, Options: func() access.Options { return &attackOptions{} },
+			Description: "Chase and fight an entity (#id, kind or name) until it dies or `hits` blows land. Takes the loot.",
+			Example:     `attack("cow").killed`,
+		}, attack),
+		jobTool(about{
+			Name: "use", Toolset: access.BotActions,
+			Description: "Right-click: eat or throw an item, or use a block at x,y,z (door, lever, bed, bucket) or an entity.",
+			Example:     `use(find_blocks("lever")[0]).effects`,
+		}, use),
+	}
+}
+
+type findEntityArgs struct {
+	Type        string  `json:"type,omitempty"`
+	MaxDistance float64 `json:"maxDistance" default:"16" min:"0"`
+	Count       int     `json:"count" default:"5" min:"1" max:"1000"`
+}
+
+func findEntity(_ context.Context, s action.Senses, in findEntityArgs) (listed[action.Sighting], error) {
+	entities, err := s.FindEntities(in.Type, in.MaxDistance)
+	found := listed[action.Sighting]{none: fmt.Sprintf("No %s within %v blocks", cmp.Or(in.Type, "entity"), in.MaxDistance)}
+	for _, entity := range entities[:min(in.Count, len(entities))] {
+		found.items = append(found.items, s.Sight(entity))
+	}
+	return found, err
+}
+
+type attackArgs struct {
+	Entity string `json:"entity"`
+	Hits   int    `json:"hits,omitempty" min:"1"`
+}
+
+func attack(a *action.Actor, in attackArgs) (action.Fought, error) {
+	target, err := a.NearestEntity(in.Entity, targetDistance)
+	if err != nil {
+		return action.Fought{}, err
+	}
+	return action.Attack(a, target.ID, action.AttackOptions{Hits: in.Hits, Loot: true})
+}
+
+type useArgs struct {
+	Item   string   `json:"item,omitempty"`
+	X      *float64 `json:"x"`
+	Y      *float64 `json:"y"`
+	Z      *float64 `json:"z"`
+	Entity string   `json:"entity,omitempty"`
+}
+
+func use(a *action.Actor, in useArgs) (used action.Used, err error) {
+	var item *gamedata.Item
+	if in.Item != "" {
+		if item, err = a.ItemToHold(in.Item); err != nil {
+			return used, err
+		}
+	}
+	switch placed := in.X != nil || in.Y != nil || in.Z != nil; {
+	case placed && (in.X == nil || in.Y == nil || in.Z == nil || in.Entity != ""):
+		return used, errors.New("give all of x, y and z, or an entity, or neither")
+	case placed:
+		return action.UseBlock(a, cube.Vec{X: *in.X, Y: *in.Y, Z: *in.Z}.Pos(), item)
+	case in.Entity == "":
+		return action.UseItem(a, item)
+	}
+	target, err := a.NearestEntity(in.Entity, targetDistance)
+	if err != nil {
+		return used, err
+	}
+	return action.UseEntity(a, target.ID, item)
+}
+
+type attackOptions struct {
+	AllowPlayers bool `yaml:"allowPlayers"`
+}
+
+func (o *attackOptions) Apply(profile *access.Profile, _ bool) error {
+	profile.Bots.AttackPlayers = o.AllowPlayers
+	return nil
+}

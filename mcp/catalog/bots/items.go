@@ -1,0 +1,109 @@
+package bots
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+)
+
+func itemTools() []botTool {
+	return []botTool{
+		jobTool(about{
+			Name: "collect", Toolset: access.BotActions, Persists: true, Description: `Dig in nature, sparing buildings, until the bot holds count of an item or family ("log").`,
+			Example: `collect("dirt", 2).held`,
+		}, func(a *action.Actor, in collectArgs) (action.Collected, error) {
+			return action.Collect(a, in.Item, in.Count)
+		}),
+		senseTool(about{
+			Name: "list_inventory", Toolset: access.BotBasics, Aliases: []string{"inventory"}, Description: "List what the bot carries, holds and wears.",
+			Example: `list_inventory().items.map(item => item.count + " " + item.name)`,
+		}, func(_ context.Context, s action.Senses, _ struct{}) (action.Contents, error) {
+			return s.Belongings(), nil
+		}),
+		senseTool(about{
+			Name: "find_item", Toolset: access.BotActions, Description: `Find an item, or a family such as "pickaxe", in the inventory.`,
+			Example: `find_item("pickaxe").length`,
+		}, findItem),
+		jobTool(about{
+			Name: "equip_item", Toolset: access.BotActions, Effect: tool.Changes, Description: "Hold an item, or wear armour.",
+			Example: `equip_item("pickaxe")`,
+		}, equipItem),
+		jobTool(about{
+			Name: "transfer_items", Toolset: access.BotActions, Description: `List, take from or put into the container at xyz; drop; give to a player. item may be "all".`,
+			Example: `transfer_items({action: "list", ...find_blocks("chest")[0]}).container.items`,
+		}, transferItems),
+	}
+}
+
+type collectArgs struct {
+	Item  string `json:"item"`
+	Count int    `json:"count" default:"1" min:"1" max:"2304"`
+}
+
+type findItemArgs struct {
+	NameOrType string `json:"nameOrType"`
+}
+
+func findItem(_ context.Context, s action.Senses, in findItemArgs) (listed[action.ItemStack], error) {
+	stacks, err := s.FindItems(in.NameOrType)
+	return listed[action.ItemStack]{items: stacks, none: "The bot has no " + gamedata.Normalize(in.NameOrType)}, err
+}
+
+type equipArgs struct {
+	ItemName    string `json:"itemName"`
+	Destination string `json:"destination,omitempty" enum:"hand,off-hand,head,torso,legs,feet"`
+}
+
+func equipItem(a *action.Actor, in equipArgs) (action.Equipped, error) {
+	place := gamedata.MainHand
+	if in.Destination == "" {
+		// A pumpkin or a skull can be worn, but is more often placed.
+		if item, err := a.ItemToHold(in.ItemName); err == nil && item.Slot > gamedata.OffHand && item.Slot <= gamedata.Head && item.Places == nil {
+			place = item.Slot
+		}
+		in.Destination = place.String()
+	}
+	for place.String() != in.Destination {
+		place++
+	}
+	return action.Equip(a, in.ItemName, place)
+}
+
+type transferArgs struct {
+	Action string   `json:"action" enum:"list,take,put,drop,give"`
+	Item   string   `json:"item,omitempty"`
+	Count  int      `json:"count,omitempty" min:"1"`
+	X      *float64 `json:"x,omitempty"`
+	Y      *float64 `json:"y,omitempty"`
+	Z      *float64 `json:"z,omitempty"`
+	Player string   `json:"player,omitempty"`
+}
+
+func transferItems(a *action.Actor, in transferArgs) (action.Transferred, error) {
+	parcel := action.Parcel{Item: in.Item, Count: in.Count}
+	switch {
+	case in.Item == "" && in.Action != "list":
+		return action.Transferred{}, fmt.Errorf("%s needs item: a name, or %q", in.Action, action.EveryItem)
+	case in.Action == "drop":
+		return action.Drop(a, parcel)
+	case in.Action == "give" && in.Player == "":
+		return action.Transferred{}, errors.New("give needs player")
+	case in.Action == "give":
+		return action.Give(a, in.Player, parcel)
+	case in.X == nil || in.Y == nil || in.Z == nil:
+		return action.Transferred{}, fmt.Errorf("%s needs x, y and z of the container; find_blocks finds one", in.Action)
+	}
+	pos := xyzArgs{*in.X, *in.Y, *in.Z}.pos()
+	switch in.Action {
+	case "take":
+		return action.Take(a, pos, parcel)
+	case "put":
+		return action.Put(a, pos, parcel)
+	}
+	return action.ListContainer(a, pos)
+}

@@ -1,0 +1,22 @@
+package bots
+
+import "slices"
+
+// botFamilies lists every bot tool, in the order of the listing.
+func botFamilies() []botTool {
+	return slices.Concat(
+		movingTools(),
+		routeTools(),
+		blockTools(),
+		buildTools(),
+		itemTools(),
+		makingTools(),
+		creatureTools(),
+		chatTools(),
+		lookTools(),
+		selfTools(),
+		scriptTools(),
+		jobControlTools(),
+		fleetTools(),
+	)
+}

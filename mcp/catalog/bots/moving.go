@@ -1,0 +1,110 @@
+package bots
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+)
+
+// followRadius is as far as any server shows an entity.
+const followRadius = 512
+
+func movingTools() []botTool {
+	return []botTool{
+		senseTool(about{
+			Name: "get_position", Toolset: access.BotActions, Description: "The bot's position, facing and dimension.",
+			Example: `const {x, y, z, facing} = get_position(); log(x, y, z, facing)`,
+		}, func(_ context.Context, s action.Senses, _ tool.NoArgs) (action.Position, error) {
+			return s.Position(), nil
+		}),
+		jobTool(about{
+			Name: "move_to_position", Toolset: access.BotActions, Effect: tool.Changes,
+			Description: "Walk to a place, however far. Omit y for any height. Changes no block unless dig or bridge is set.",
+			Example:     `const at = get_position(); move_to_position({x: at.x - 6, z: at.z + 3})`,
+		}, moveTo),
+		jobTool(about{
+			Name: "look_at", Toolset: access.BotActions, Effect: tool.Changes, Description: "Turn the head to a point, or to the middle of a block.",
+			Example: `look_at(find_blocks("oak_log")[0])`,
+		}, lookAt),
+		jobTool(about{Name: "jump", Toolset: access.BotActions, Effect: tool.Changes, Description: "Jump once.", Example: `jump()`}, jump),
+		jobTool(about{
+			Name: "move_in_direction", Toolset: access.BotActions, Effect: tool.Changes, Description: "Hold a movement key for duration ms. Stops short of danger.",
+			Example: `move_in_direction("back", 500).distance`,
+		}, moveInDirection),
+		jobTool(about{
+			Name: "fly_to", Toolset: access.BotActions, Effect: tool.Changes, Description: "Fly to a place and hover (creative mode).",
+			Example: `const at = get_position(); try { fly_to(at.x, at.y + 10, at.z) } catch (error) { log(error.message) }`,
+		}, flyTo),
+		jobTool(about{
+			Name: "follow", Toolset: access.BotActions, Effect: tool.Changes, Description: "Follow a player or entity for duration ms, or until stop.",
+			Example: `follow("cow", {duration: 2000})`,
+		}, follow),
+	}
+}
+
+// ticksIn rounds milliseconds up to game ticks.
+func ticksIn(milliseconds float64) int { return int(math.Ceil(milliseconds / tickMilliseconds)) }
+
+const tickMilliseconds = 50
+
+type moveArgs struct {
+	X         float64  `json:"x"`
+	Y         *float64 `json:"y,omitempty"`
+	Z         float64  `json:"z"`
+	Range     float64  `json:"range" default:"1" min:"0" max:"1000"`
+	TimeoutMs float64  `json:"timeoutMs,omitempty" min:"0" max:"86400000"`
+	Dig       bool     `json:"dig,omitempty"`
+	Bridge    bool     `json:"bridge,omitempty"`
+}
+
+func moveTo(a *action.Actor, in moveArgs) (message, error) {
+	to := action.Destination{X: in.X, Y: in.Y, Z: in.Z, Range: in.Range}
+	err := action.MoveTo(a, to, action.WalkOptions{Dig: in.Dig, Bridge: in.Bridge, MaxTicks: ticksIn(in.TimeoutMs)})
+	return message(fmt.Sprintf("Arrived at %v.", a.Body.Pos.Pos())), err
+}
+
+func lookAt(a *action.Actor, in xyzArgs) (message, error) {
+	point, err := action.LookAt(a, cube.Vec(in))
+	return message(fmt.Sprintf("Looking at %v, facing %v.", point, a.Body.Rotation.Facing())), err
+}
+
+func jump(a *action.Actor, _ tool.NoArgs) (message, error) {
+	height, err := action.Jump(a)
+	return message(fmt.Sprintf("Jumped %.2f blocks high.", height)), err
+}
+
+type directionArgs struct {
+	Direction string  `json:"direction" enum:"forward,back,left,right"`
+	Duration  float64 `json:"duration" default:"1000" min:"0" max:"600000"`
+}
+
+func moveInDirection(a *action.Actor, in directionArgs) (action.Stride, error) {
+	way := in.Direction
+	keys := physics.Input{Forward: way == "forward", Back: way == "back", Left: way == "left", Right: way == "right"}
+	return action.Press(a, keys, ticksIn(in.Duration))
+}
+
+func flyTo(a *action.Actor, in xyzArgs) (message, error) {
+	err := action.FlyTo(a, cube.Vec(in))
+	return message(fmt.Sprintf("Flew to %v.", a.Body.Pos.Pos())), err
+}
+
+type followArgs struct {
+	Target   string  `json:"target" default:"player"`
+	Distance float64 `json:"distance" default:"3" min:"1" max:"64"`
+	Duration float64 `json:"duration,omitempty" min:"0" max:"86400000"`
+}
+
+func follow(a *action.Actor, in followArgs) (message, error) {
+	target, err := a.NearestEntity(in.Target, followRadius)
+	if err != nil {
+		return "", err
+	}
+	return message(fmt.Sprintf("Followed %s.", a.Sight(target).Label())), action.Follow(a, target, in.Distance, ticksIn(in.Duration))
+}

@@ -1,0 +1,87 @@
+// Package plugins defines the tools that list and switch plugins and mods.
+package plugins
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+)
+
+type pluginToggleArgs struct {
+	Name    string `json:"name" doc:"its name, id or jar file"`
+	Enabled bool   `json:"enabled"`
+}
+
+// Tools list plugins and mods, and turn them on and off.
+func Tools(shelf *plugins.Shelf) tool.Set {
+	list := tool.DefineTyped(tool.Spec{
+		Name:        "plugins_list",
+		Description: "List the plugins and mods, with the versions and dependencies in their jars, and what is missing or installed twice.",
+		Toolset:     access.Plugins,
+		Effect:      tool.Reads,
+		Long:        true,
+	}, func(ctx context.Context, _ *tool.Call, _ tool.NoArgs) (List, error) {
+		all, err := shelf.List(ctx)
+		return List(all), err
+	})
+	toggle := tool.DefineTyped(tool.Spec{
+		Name:        "plugin_toggle",
+		Description: "Set a plugin or mod aside, or bring it back, for the next start. Its jar is renamed and its data stays.",
+		Toolset:     access.Plugins,
+		Effect:      tool.Changes,
+	}, func(ctx context.Context, call *tool.Call, args pluginToggleArgs) (Toggled, error) {
+		change, err := shelf.Toggle(ctx, args.Name, args.Enabled, call.Profile.Files.UnsafeWrites)
+		if errors.Is(err, plugins.ErrChecksLogins) {
+			err = tool.Refused(err)
+		}
+		return Toggled(change), err
+	})
+	return tool.Set{Tools: []tool.Tool{list, toggle}}
+}
+
+// List is every plugin and mod.
+type List plugins.List
+
+func (all List) String() string {
+	if len(all) == 0 {
+		return "No plugins or mods: there is no jar in plugins/ or mods/."
+	}
+	var lines []string
+	enabled, troubled := 0, 0
+	for _, p := range all {
+		lines = append(lines, p.String())
+		if p.Enabled {
+			enabled++
+			troubled += min(len(p.Problems), 1)
+		}
+	}
+	heading := fmt.Sprintf("%d of %d enabled for the next start", enabled, len(all))
+	if troubled > 0 {
+		heading += fmt.Sprintf(", %d with a problem", troubled)
+	}
+	return heading + ":\n" + tool.Quote(strings.Join(lines, "\n"))
+}
+
+// Toggled is the outcome of turning one on or off.
+type Toggled plugins.Change
+
+func (change Toggled) String() string {
+	p := change.Plugin
+	state := map[bool]string{true: "enabled", false: "disabled"}[p.Enabled]
+	if change.Was == p.File {
+		return fmt.Sprintf("%.80q is already %s (%s).", p.Name, state, p.File)
+	}
+	text := fmt.Sprintf("%.80q is %s from the next start: its jar is now %s.", p.Name, state, p.File)
+	if p.IsMod() && !p.Enabled {
+		text += " Make a backup before that start: a world loses the blocks and items of a mod that is gone."
+	}
+	if len(change.Breaks) > 0 {
+		text += "\nThis brings new problems:\n" + tool.Quote(strings.Join(change.Breaks, "\n"))
+	}
+	return text
+}

@@ -1,0 +1,131 @@
+package dispatch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/internal/suggest"
+	"github.com/mcsteward/mcsteward/mcp/audit"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+)
+
+// maxRunningCalls bounds the calls that one token has under way.
+const maxRunningCalls = 512
+
+// Request is one use of a tool.
+type Request struct {
+	// Tool is its name or an alias, in any accepted spelling.
+	Tool string
+	// Args is a JSON object, or empty.
+	Args json.RawMessage
+	Via  audit.Via
+	// OnProgress may be nil.
+	OnProgress func(tool.Progress)
+}
+
+// UnknownToolError refuses a call of a tool that does not exist.
+type UnknownToolError struct{ name, hint string }
+
+func (e UnknownToolError) Error() string { return fmt.Sprintf("unknown tool %.60q%s", e.name, e.hint) }
+
+// Invoke checks the caller's rights and limits, runs the tool, and records the call.
+func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err error) {
+	d, began := c.dispatcher, time.Now()
+	d.tally.begin()
+	t, known := d.Catalog().Find(r.Tool)
+	if !known {
+		t.Name, err = "unknown", tool.Refused(UnknownToolError{r.Tool, suggest.Hint(r.Tool, c.Granted().Names())})
+	} else if err = c.permit(t, r.Via); err == nil {
+		result, err = c.run(ctx, t, r)
+	}
+	outcome, took := outcomeOf(err), time.Since(began)
+	defer d.tally.end(CallKind{t.Name, outcome}, took)
+	// A script may read the world thousands of times a second, which would bury the rest.
+	if r.Via != audit.ViaScript || t.Effect != tool.Reads || outcome == audit.Refused {
+		d.config.Audit.Call(audit.Call{
+			Profile: c.Name, Via: r.Via, Tool: t.Name, Args: r.Args, Foreign: t.Input == nil,
+			Outcome: outcome, Err: err, Took: took,
+		})
+	}
+	return result, err
+}
+
+// InvokePaged is Invoke for a client. The result's text is one page, of the answer or of the error.
+func (c *Caller) InvokePaged(ctx context.Context, r Request) (tool.Result, error) {
+	result, err := c.Invoke(ctx, r)
+	if err != nil {
+		result.Text = err.Error()
+	}
+	result.Text = c.pages.first(tool.CanonicalName(r.Tool), result.Text)
+	return result, err
+}
+
+func (c *Caller) permit(t tool.Tool, via audit.Via) error {
+	profile := c.Profile()
+	granted := profile.Grants(t.Access())
+	if via == audit.ViaScript {
+		granted = profile.GrantsInScripts(t.Access())
+	}
+	switch {
+	case c.ctx.Err() != nil:
+		return tool.Refused(context.Cause(c.ctx))
+	case !granted && profile.GrantsInScripts(t.Access()) && c.Grants("run_code"):
+		return tool.Refused(fmt.Errorf("the profile %q is not allowed to use %s but in a script; call %[2]s(…) in run_code", c.Name, t.Name))
+	case !granted:
+		return tool.Refused(fmt.Errorf("the profile %q is not allowed to use %s; the server's owner can grant it in config.yml", c.Name, t.Name))
+	case via != audit.ViaScript && !c.calls.Load().Allow():
+		return tool.Refused(fmt.Errorf("rate limit: the profile %q may make %d calls a minute; wait, then try again", c.Name, profile.CallsPerMinute))
+	}
+	return nil
+}
+
+func (c *Caller) run(ctx context.Context, t tool.Tool, r Request) (result tool.Result, err error) {
+	defer c.running.Add(-1)
+	if c.running.Add(1) > maxRunningCalls {
+		return result, tool.Refused(fmt.Errorf("rate limit: %d calls are under way with this token; wait for some to finish", maxRunningCalls))
+	}
+	if text, asked, err := c.pages.later(t, r.Args); asked {
+		return tool.Result{Text: text}, err
+	}
+	if t.Heavy {
+		select {
+		case c.dispatcher.heavyTurns <- struct{}{}:
+			defer func() { <-c.dispatcher.heavyTurns }()
+		case <-ctx.Done():
+			return result, context.Cause(ctx)
+		}
+	}
+	call := &tool.Call{Profile: c.Profile(), OnProgress: r.OnProgress, Tools: scriptTools{c}, Game: c.dispatcher.config.Game}
+	err = safe.Call(t.Name, func() (err error) {
+		result, err = t.Run(ctx, call, r.Args)
+		return err
+	})
+	return result, err
+}
+
+func outcomeOf(err error) audit.Outcome {
+	if _, refused := errors.AsType[*tool.Refusal](err); refused {
+		return audit.Refused
+	}
+	if err != nil {
+		return audit.Failed
+	}
+	return audit.OK
+}
+
+// scriptTools is a caller as its scripts see it.
+type scriptTools struct{ caller *Caller }
+
+func (s scriptTools) Granted() []tool.Tool {
+	profile := s.caller.Profile()
+	return slices.DeleteFunc(slices.Clone(s.caller.dispatcher.Catalog().Tools), func(t tool.Tool) bool { return !profile.GrantsInScripts(t.Access()) })
+}
+
+func (s scriptTools) Invoke(ctx context.Context, name string, args json.RawMessage) (tool.Result, error) {
+	return s.caller.Invoke(ctx, Request{Tool: name, Args: args, Via: audit.ViaScript})
+}
