@@ -26,17 +26,22 @@ func sandboxCommand() *cobra.Command {
 	dir := dirFlag(command)
 	version := command.Flags().String("version", "", "the game release to speak (default "+gamedata.VersionOf(gamedata.NewestEmbedded)+")")
 	reportsDir := command.Flags().String("reports", "", "the output of a server jar's data generator, for a release with no built-in data")
+	terrain := terrainFlag(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		release, err := sandboxRelease(*version, *reportsDir)
 		if err != nil {
 			return err
 		}
 		return runSandbox(command.Context(), sandbox.Options{
-			Dir: *dir, Version: *version, Release: release, JavaOptions: os.Getenv("JDK_JAVA_OPTIONS"),
+			Dir: *dir, Version: *version, Release: release, Terrain: *terrain, JavaOptions: os.Getenv("JDK_JAVA_OPTIONS"),
 			Input: command.InOrStdin(), Output: command.OutOrStdout(),
 		})
 	}
 	return command
+}
+
+func terrainFlag(command *cobra.Command) *string {
+	return command.Flags().String("terrain", "", "take the land from this world's or server's folder, which is only read")
 }
 
 // sandboxRelease returns the data in a folder of reports, or nil to use the embedded tables.

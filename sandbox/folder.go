@@ -12,21 +12,79 @@ import (
 
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
 	"github.com/mcsteward/mcsteward/internal/properties"
+	"github.com/mcsteward/mcsteward/sandbox/game"
 	"github.com/mcsteward/mcsteward/sandbox/settings"
 	"github.com/mcsteward/mcsteward/sandbox/store"
+	"github.com/mcsteward/mcsteward/sandbox/terrain"
 )
 
 const propertiesFile = "server.properties"
 
+// CheckTerrain returns an error if the sandbox cannot run in dir with the land
+// of terrainDir, or with generated land if that is empty. It changes nothing.
+func CheckTerrain(dir, terrainDir string) error {
+	_, err := checkFolders(dir, terrainDir)
+	return err
+}
+
 // CheckFolder returns an error if dir holds a world that the sandbox did not
 // make, which it would ruin. It changes nothing.
 func CheckFolder(dir string) error {
+	_, err := ownWorld(dir)
+	return err
+}
+
+// ownWorld returns the folder in which a sandbox in dir saves.
+func ownWorld(dir string) (string, error) {
 	file, err := properties.LoadServer(dir)
 	if err != nil {
-		return err
+		return "", err
 	}
-	if world := worldFolder(dir, file.String("level-name", "world")); store.Foreign(world) {
-		return fmt.Errorf("%s is a world that the sandbox did not make; use an empty folder for the sandbox", world)
+	world := worldFolder(dir, file.String("level-name", "world"))
+	if store.Foreign(world) {
+		return "", fmt.Errorf("%s is a world that the sandbox did not make; use an empty folder for the sandbox, with --dir", world)
+	}
+	return world, nil
+}
+
+// checkFolders is CheckTerrain, and returns the terrain that it opened.
+func checkFolders(dir, terrainDir string) (*terrain.World, error) {
+	land, err := openTerrain(terrainDir)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkOutside(land, dir, filepath.Join(dir, "logs")); err != nil {
+		return nil, err
+	}
+	world, err := ownWorld(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkOutside(land, store.Folders(world)...); err != nil {
+		return nil, err
+	}
+	level, err := store.ReadLevel(world)
+	if err != nil || !level.Exists() {
+		return land, err
+	}
+	// Saved changes and players' positions make sense only on the land that they came from.
+	switch earlier := game.SavedTerrain(level); {
+	case earlier == "" && land != nil:
+		return nil, fmt.Errorf("%s was played on generated land; for this terrain, give an empty folder with --dir", world)
+	case earlier != "" && (land == nil || land.Dir != earlier):
+		return nil, fmt.Errorf("%s was played on the terrain of %s; give that with --terrain, or give an empty folder with --dir", world, earlier)
+	}
+	return land, nil
+}
+
+// checkOutside refuses folders that the sandbox writes in, if they lie in the terrain.
+func checkOutside(land *terrain.World, folders ...string) error {
+	for i := 0; land != nil && i < len(folders); i++ {
+		if inside, err := land.Contains(folders[i]); err != nil {
+			return err
+		} else if inside {
+			return fmt.Errorf("the sandbox would write in %s, which is part of the terrain; give an empty folder outside it with --dir", folders[i])
+		}
 	}
 	return nil
 }

@@ -33,9 +33,10 @@ const (
 // Options describes a server that runs in a folder.
 type Options struct {
 	Dir string
-	// Version, Release and JavaOptions are as in Config.
+	// Version, Release, Terrain and JavaOptions are as in Config.
 	Version     string
 	Release     *gamedata.Release
+	Terrain     string
 	JavaOptions string
 	// Input is the console. Its reader is abandoned, not stopped, when Run returns.
 	Input  io.Reader
@@ -50,7 +51,8 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	if err := CheckFolder(options.Dir); err != nil {
+	land, err := checkFolders(options.Dir, options.Terrain)
+	if err != nil {
 		return err
 	}
 	chosen, err := loadSettings(options.Dir)
@@ -64,7 +66,7 @@ func Run(ctx context.Context, options Options) error {
 	defer log.Close()
 	sessions := authlib.FromJavaOptions(options.JavaOptions, data.Protocol)
 	log.Print(mainThread, "INFO", sessions.Notice)
-	config := game.Config{Codec: proto.NewCodec(data), Version: version, Settings: chosen, Log: log}
+	config := game.Config{Codec: proto.NewCodec(data), Version: version, Settings: chosen, Log: log, Terrain: land}
 	if config.Store, err = store.Open(worldFolder(options.Dir, chosen.LevelName), data.Protocol); err == nil {
 		defer config.Store.Close()
 		err = options.serve(ctx, config, sessions, started)
@@ -90,6 +92,9 @@ func (o Options) serve(ctx context.Context, config game.Config, sessions authlib
 		log.Warn("Failed to load a list of players: %v", err)
 	}
 	log.Info("Preparing level %q", chosen.LevelName)
+	if config.Terrain != nil {
+		log.Info("Taking the terrain from %s, which is only read", config.Terrain.Dir)
+	}
 	s, err := assemble(config, o.Dir, sessions)
 	if err != nil {
 		return err

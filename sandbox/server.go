@@ -33,6 +33,7 @@ import (
 	"github.com/mcsteward/mcsteward/sandbox/roster"
 	"github.com/mcsteward/mcsteward/sandbox/settings"
 	"github.com/mcsteward/mcsteward/sandbox/store"
+	"github.com/mcsteward/mcsteward/sandbox/terrain"
 )
 
 // Config describes a server in memory.
@@ -42,6 +43,8 @@ type Config struct {
 	// Release replaces the embedded tables, for a release that has none.
 	Release *gamedata.Release
 	Seed    int64
+	// Terrain is the folder of a real world to take the land from, in place of the seed. It is only read.
+	Terrain string
 	// Properties are keys of server.properties. To keep tests quick and steady the
 	// defaults are view-distance=4, no compression and no mobs that spawn by themselves.
 	Properties map[string]string
@@ -94,10 +97,22 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	land, err := openTerrain(config.Terrain)
+	if err != nil {
+		return nil, err
+	}
 	return assemble(game.Config{
 		Codec: proto.NewCodec(data), Version: version, Settings: chosen, Roster: &roster.Roster{}, Store: store.InMemory(),
-		Log: logbook.New(cmp.Or(config.Log, io.Discard)),
+		Log: logbook.New(cmp.Or(config.Log, io.Discard)), Terrain: land,
 	}, "", authlib.FromJavaOptions(config.JavaOptions, data.Protocol))
+}
+
+// openTerrain returns nil for generated land, which an empty dir stands for.
+func openTerrain(dir string) (*terrain.World, error) {
+	if dir == "" {
+		return nil, nil
+	}
+	return terrain.Open(dir)
 }
 
 func chooseRelease(version string, given *gamedata.Release) (data *gamedata.Release, name string, err error) {

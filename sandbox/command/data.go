@@ -11,61 +11,70 @@ import (
 	"github.com/mcsteward/mcsteward/sandbox/syntax"
 )
 
-// holder fetches the data of an entity or a block, and returns with it the way to report a part of it.
-type holder func(*source) (data nbt.Tag, report func(nbt.Tag) error, err error)
+// holder is the entity or the block whose data a command reads.
+type holder struct {
+	isEntity bool
+	entity   targets
+	block    syntax.Coordinates
+}
+
+// heldData is a holder's data, and the start of the reply that shows a part of it.
+type heldData struct {
+	tag nbt.Tag
+	// key and format are those of the reply. subject has its values but for the last, which is the part.
+	key, format string
+	subject     []any
+}
 
 func (p *parser) holder() holder {
 	if p.Literal("block", "entity") == "entity" {
-		who := p.targets(syntax.One)
-		return func(s *source) (data nbt.Tag, report func(nbt.Tag) error, _ error) {
-			err := who.on(func(s *source, found []*game.Entity) error {
-				data, report = found[0].Tag(), func(tag nbt.Tag) error {
-					return s.answer("commands.data.entity.query", "%s has the following entity data: %s", found[0].DisplayName(), tag)
-				}
-				return nil
-			})(s)
-			return data, report, err
-		}
+		return holder{isEntity: true, entity: p.targets(syntax.One)}
 	}
-	at := p.BlockPosition()
-	return func(s *source) (nbt.Tag, func(nbt.Tag) error, error) {
-		pos, err := s.blockAt(at)
-		if err != nil {
-			return nbt.Tag{}, nil, err
-		}
-		if s.level.Container(pos) == nil {
-			return nbt.Tag{}, nil, lang.New("commands.data.block.invalid", "The target block is not a block entity")
-		}
-		return s.level.ContainerTag(pos), func(tag nbt.Tag) error {
-			return s.answer("commands.data.block.query", "%s, %s, %s has the following block data: %s", pos.X, pos.Y, pos.Z, tag)
-		}, nil
+	return holder{block: p.BlockPosition()}
+}
+
+func (h holder) read(s *source) (data heldData, err error) {
+	if h.isEntity {
+		err = h.entity.on(func(_ *source, found []*game.Entity) error {
+			data = heldData{found[0].Tag(), "commands.data.entity.query", "%s has the following entity data: %s", []any{found[0].DisplayName()}}
+			return nil
+		})(s)
+		return data, err
 	}
+	pos, err := s.blockAt(h.block)
+	if err != nil {
+		return data, err
+	}
+	if s.level.Container(pos) == nil {
+		return data, lang.New("commands.data.block.invalid", "The target block is not a block entity")
+	}
+	return heldData{s.level.ContainerTag(pos), "commands.data.block.query", "%s, %s, %s has the following block data: %s", []any{pos.X, pos.Y, pos.Z}}, nil
 }
 
 func parseData(p *parser) action {
 	p.Literal("get")
-	fetch, path := p.holder(), p.path()
+	holder, path := p.holder(), p.path()
 	return func(s *source) error {
-		data, report, err := fetch(s)
+		data, err := holder.read(s)
 		if err != nil {
 			return err
 		}
-		switch found := follow(data, path); len(found) {
+		switch found := follow(data.tag, path); len(found) {
 		case 0:
 			return lang.New("arguments.nbtpath.nothing_found", "Found no elements matching %s", path)
 		case 1:
-			return report(found[0])
+			return s.answer(data.key, data.format, append(data.subject, found[0])...)
 		}
 		return lang.New("commands.data.get.multiple", "This argument accepts a single NBT value")
 	}
 }
 
 func (p *parser) dataCondition() condition {
-	fetch := p.holder()
+	holder := p.holder()
 	path, _ := p.Word()
 	return func(s *source) (bool, int, error) {
-		data, _, err := fetch(s)
-		count := len(follow(data, path))
+		data, err := holder.read(s)
+		count := len(follow(data.tag, path))
 		return count > 0, count, err
 	}
 }

@@ -49,7 +49,7 @@ func (p *parser) teleportToPoint(who targets) action {
 	}
 	return who.on(func(s *source, found []*game.Entity) error {
 		pos := at.From(s.pos, s.rotation)
-		if !inBounds(pos) {
+		if !inBounds(pos) || s.level.PastEdge(pos.Pos()) {
 			return lang.New("commands.teleport.invalidPosition", "Invalid position for teleport")
 		}
 		for _, e := range found {

@@ -3,6 +3,7 @@ package game
 import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/sandbox/blocks"
 	"github.com/mcsteward/mcsteward/sandbox/menu"
@@ -43,13 +44,24 @@ func storageOf(b blocks.Block) (storage, bool) {
 func (l *Level) Container(pos cube.Pos) *menu.Container {
 	if kind, holds := storageOf(l.Block(pos)); holds && l.containers[pos] == nil {
 		l.containers[pos] = &menu.Container{Slots: make([]proto.Stack, kind.slots), Station: kind.station}
+		l.game.restoreContainer(l.containers[pos], l.land.BlockEntity(pos))
 	}
 	return l.containers[pos]
 }
 
+// restoreContainer replaces a container's content with that of a block entity.
+func (g *Game) restoreContainer(c *menu.Container, tag nbt.Tag) {
+	clear(c.Slots)
+	g.FillSlots(c.Slots, tag.Get("Items"))
+	// The second names are those before 1.21.4, when the total was not saved.
+	ticks := func(name, older string) int { return int(max(tag.Get(name).Int(), tag.Get(older).Int(), 0)) }
+	c.Burning, c.BurnTotal = ticks("lit_time_remaining", "BurnTime"), ticks("lit_total_time", "BurnTime")
+	c.Cooked = ticks("cooking_time_spent", "CookTime")
+}
+
 // spill drops what a block holds.
 func (l *Level) spill(pos cube.Pos) {
-	if container := l.containers[pos]; container != nil {
+	if container := l.Container(pos); container != nil {
 		for _, stack := range container.Slots {
 			l.pop(pos.Centre(), stack)
 		}

@@ -118,7 +118,7 @@ func (p *Player) tickDigging() {
 
 func (p *Player) destroy(b blocks.Block) {
 	l, tool, item := p.Level, *p.hand(proto.MainHand), p.item(proto.MainHand)
-	if !p.mayBuild() || b.Has(gamedata.Liquid) || p.Creative() && item.Tool.Kind == gamedata.Sword {
+	if !p.mayBuild() || l.PastEdge(b.Pos) || b.Has(gamedata.Liquid) || p.Creative() && item.Tool.Kind == gamedata.Sword {
 		p.resend(b.Pos)
 		return
 	}

@@ -16,11 +16,10 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/sandbox/logbook"
-	"github.com/mcsteward/mcsteward/sandbox/registry"
 	"github.com/mcsteward/mcsteward/sandbox/roster"
 	"github.com/mcsteward/mcsteward/sandbox/settings"
 	"github.com/mcsteward/mcsteward/sandbox/store"
-	"github.com/mcsteward/mcsteward/sandbox/worldgen"
+	"github.com/mcsteward/mcsteward/sandbox/terrain"
 )
 
 // TicksPerSecond is the game's rate.
@@ -46,6 +45,8 @@ type Config struct {
 	Roster   *roster.Roster
 	Store    *store.Store
 	Log      *logbook.Log
+	// Terrain supplies the dimensions that it has. If it is nil, all are generated.
+	Terrain *terrain.World
 	// SecureChat refuses unsigned chat. Signatures are taken on trust.
 	SecureChat bool
 	// RunCommand runs a player's slash command.
@@ -94,18 +95,7 @@ func New(config Config) (*Game, error) {
 		g.restore(saved.Get("Data"))
 	}
 	g.Random = rand.New(rand.NewPCG(uint64(g.Settings.Seed), uint64(g.Age)))
-	terrain := worldgen.Hills(g.Settings.Seed)
-	if g.Settings.Flat {
-		terrain = worldgen.Flat()
-	}
-	if err := g.addLevel(registry.Overworld(), terrain); err != nil {
-		return nil, err
-	}
-	if err := g.addLevel(registry.Nether(), worldgen.Nether(g.Settings.Seed)); err != nil {
-		return nil, err
-	}
-	if !saved.Exists() {
-		g.Spawn = terrain.Spawn()
+	if err = g.addLevels(!saved.Exists()); err == nil && !saved.Exists() {
 		err = g.Save(true)
 	}
 	return g, err

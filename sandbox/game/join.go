@@ -115,7 +115,7 @@ func (p *Player) awaitLoad() {
 
 func (p *Player) spawnInfo(l *Level) proto.SpawnInfo {
 	return proto.SpawnInfo{
-		DimensionType: l.Type, Dimension: l.Name, GameMode: p.Mode, Flat: p.game.Settings.Flat && !l.Hot,
+		DimensionType: l.Type, Dimension: l.Name, GameMode: p.Mode, Flat: p.game.Settings.Flat && !l.Hot && p.game.Terrain == nil,
 		LastDeath: p.lastDeath, SeaLevel: l.SeaLevel,
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/sandbox/land"
 	"github.com/mcsteward/mcsteward/sandbox/menu"
 	"github.com/mcsteward/mcsteward/sandbox/registry"
+	"github.com/mcsteward/mcsteward/sandbox/terrain"
 	"github.com/mcsteward/mcsteward/sandbox/worldgen"
 )
 
@@ -36,8 +37,8 @@ type Level struct {
 	frames map[cube.ColumnPos]proto.Frames
 }
 
-func (g *Game) addLevel(dimension registry.Dimension, terrain worldgen.Generator) error {
-	ground, err := land.New(g.Data, terrain, dimension.MinY, dimension.Height)
+func (g *Game) addLevel(dimension registry.Dimension, saved *terrain.Dimension, generator worldgen.Generator) error {
+	ground, err := g.newLand(dimension, saved, generator)
 	if err != nil {
 		return err
 	}
@@ -52,10 +53,10 @@ func (g *Game) addLevel(dimension registry.Dimension, terrain worldgen.Generator
 
 // Holds reports whether a block can be at pos.
 func (l *Level) Holds(pos cube.Pos) bool {
-	return pos.Y >= l.MinY && pos.Y < l.MinY+l.Height && max(pos.X, -pos.X, pos.Z, -pos.Z) < Border
+	return pos.Y >= l.MinY && pos.Y < l.MinY+l.Height && max(pos.X, -pos.X, pos.Z, -pos.Z) < Border && !l.PastEdge(pos)
 }
 
-// Block reads a block, generating the terrain around it if need be. What the
+// Block reads a block, loading the terrain around it if need be. What the
 // result says of its neighbours goes stale with the next change.
 func (l *Level) Block(pos cube.Pos) blocks.Block { return blocks.At(l.Around(pos.Box()), pos) }
 
@@ -97,6 +98,8 @@ func (l *Level) write(changes []blocks.Block) (changed []cube.Pos) {
 		}
 		if old.Name() != b.Name() {
 			delete(l.containers, b.Pos)
+		} else if l.game.Terrain != nil {
+			l.Container(b.Pos) // The terrain's items can be had only while the block is unchanged.
 		}
 		delete(l.frames, b.Pos.Column())
 		writes, changed = append(writes, world.Change{Pos: b.Pos, State: b.State}), append(changed, b.Pos)

@@ -147,6 +147,10 @@ func (p *Player) moveTo(target cube.Vec, rotation cube.Rotation, onGround bool) 
 
 // replay makes the move as the server would, and returns what is wrong with it.
 func (p *Player) replay(view *world.View, delta cube.Vec) (objection string) {
+	// The edge's blocks stop neither a spectator nor a player who flies over them.
+	if p.Level.PastEdge(p.Pos.Add(delta).Pos()) {
+		return "moved past the edge of the terrain"
+	}
 	if p.Mode == proto.Spectator {
 		return ""
 	}

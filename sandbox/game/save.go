@@ -38,7 +38,7 @@ func (g *Game) levelTag() nbt.Tag {
 		nbt.F("Time", nbt.Long(g.Age)),
 		nbt.F(ownTag, nbt.Compound(
 			nbt.F("seed", nbt.Long(g.Settings.Seed)), nbt.F("flat", nbt.Bool(g.Settings.Flat)), nbt.F("spawn", posTag(g.Spawn)),
-			nbt.F("time", nbt.Long(g.sky.time)), nbt.F("weather", intTag(int(g.sky.weather))),
+			nbt.F(terrainKey, g.terrainTag()), nbt.F("time", nbt.Long(g.sky.time)), nbt.F("weather", intTag(int(g.sky.weather))),
 			nbt.F("advance_time", nbt.Bool(g.Rules.AdvanceTime)), nbt.F("spawn_mobs", nbt.Bool(g.Rules.SpawnMobs)),
 			nbt.F("keep_inventory", nbt.Bool(g.Rules.KeepInventory)), nbt.F("regeneration", nbt.Bool(g.Rules.NaturalRegeneration)),
 		)),
@@ -73,8 +73,7 @@ func (l *Level) restore() error {
 	for tag := range saved.Get("containers").Items() {
 		number := func(key string) int { return int(tag.Get(key).Int()) }
 		if c := l.Container(cube.Pos{X: number("x"), Y: number("y"), Z: number("z")}); c != nil {
-			l.game.FillSlots(c.Slots, tag.Get("Items"))
-			c.Burning, c.BurnTotal, c.Cooked = number("lit_time_remaining"), number("lit_total_time"), number("cooking_time_spent")
+			l.game.restoreContainer(c, tag)
 		}
 	}
 	return nil
@@ -99,6 +98,9 @@ func (p *Player) restore() error {
 	p.Rotation = cube.Rotation{Yaw: float32(rotation.Index(0).Float()), Pitch: float32(rotation.Index(1).Float())}
 	if p.Level = g.Level(bare(tag.Get("Dimension").Text())); p.Level == nil || !(p.Pos.Len() < 2*Border) {
 		return errors.New("the saved position is not in this world")
+	}
+	if p.Level.PastEdge(p.Pos.Pos()) { // The terrain has lost the chunk since.
+		p.Level, p.Pos = g.Overworld(), g.Overworld().standingRoom(g.Spawn)
 	}
 	p.Mode, p.Flying = proto.GameMode(tag.Get("playerGameType").Int()&3), tag.Get("abilities", "flying").Bool()
 	p.Health, p.air, p.burning = float32(tag.Get("Health").Float()), int(tag.Get("Air").Int()), max(int(tag.Get("Fire").Int()), 0)

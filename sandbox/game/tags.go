@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/botkit/anvil"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
@@ -36,15 +37,37 @@ func plainName(tag nbt.Tag) string {
 }
 
 // StackFromTag reads an item. Of its components it keeps damage, enchantments and custom_name.
+// It also reads the form from before 1.20.5, which a terrain's containers may have.
 func (g *Game) StackFromTag(tag nbt.Tag) proto.Stack {
-	stack := g.stack(bare(tag.Get("id").Text()), max(int(tag.Get("count").Int()), 1))
+	item := anvil.Lookup(&g.Data.Items, tag.Get("id").Text())
+	if item == nil {
+		return proto.Stack{}
+	}
+	stack := g.stack(item.Name, int(max(tag.Get("count").Int(), tag.Get("Count").Int(), 1)))
 	if stack.Empty() {
 		return stack
 	}
-	for name, value := range tag.Get("components").Fields() {
+	components := tag.Get("components")
+	if older := tag.Get("tag"); older.Exists() {
+		components = componentsFromOldTag(older)
+	}
+	for name, value := range components.Fields() {
 		g.SetComponent(&stack, bare(name), value)
 	}
 	return stack
+}
+
+func componentsFromOldTag(tag nbt.Tag) nbt.Tag {
+	var levels []nbt.Field
+	for enchantment := range tag.Get("Enchantments").Items() {
+		name := bare(enchantment.Get("id").Text())
+		if name == "sweeping" {
+			name = "sweeping_edge"
+		}
+		levels = append(levels, nbt.F(name, enchantment.Get("lvl")))
+	}
+	return nbt.Compound(nbt.F("damage", tag.Get("Damage")), nbt.F("custom_name", tag.Get("display", "Name")),
+		nbt.F("enchantments", nbt.Compound(levels...)))
 }
 
 // SetComponent gives a stack a component, and reports whether the sandbox knows it and its value.

@@ -1,6 +1,6 @@
-// Package land holds the blocks of one dimension. It generates columns when
+// Package land holds the blocks of one dimension. It loads columns when
 // they are asked for and remembers only what has changed, so a column can be
-// dropped and made again at any time.
+// dropped and loaded again at any time.
 package land
 
 import (
@@ -13,41 +13,40 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/world"
-	"github.com/mcsteward/mcsteward/sandbox/worldgen"
 )
+
+// Source supplies a dimension as it was before any change.
+type Source interface {
+	// Column returns nil where there is no land.
+	Column(cube.ColumnPos) world.Column
+	// BlockEntity returns a block's data, such as a chest's items, or the zero Tag.
+	BlockEntity(cube.Pos) nbt.Tag
+}
 
 // Land is a dimension's blocks. Its owner serialises access.
 type Land struct {
-	data      *gamedata.Release
-	generator worldgen.Generator
-	world     *world.World
-	palette   []gamedata.State
-	changed   map[cube.ColumnPos]map[cube.Pos]gamedata.State
+	data    *gamedata.Release
+	source  Source
+	world   *world.World
+	changed map[cube.ColumnPos]map[cube.Pos]gamedata.State
+	// missing is the columns that the source lacked. They stay so, although a running server may add them.
+	missing map[cube.ColumnPos]bool
+	// edge fills the missing columns. Being blocks, it stops every client's own physics and path-finding.
+	edge world.Column
 
-	materials worldgen.Column
-	states    world.Blocks
-
-	// On flat ground each column is like the one before, so the last one that
-	// was built and the last that was encoded are kept with what they came from.
-	builtFrom          worldgen.Column
-	built, encodedFrom world.Column
-	encoded            []byte
+	// Neighbouring columns are often equal, so the last encoding is kept with its column.
+	encoded     []byte
+	encodedFrom world.Column
 }
 
-// New returns a dimension in which nothing has changed.
-func New(data *gamedata.Release, generator worldgen.Generator, minY, height int) (*Land, error) {
-	l := &Land{
-		data: data, generator: generator, world: world.New(data, minY, height, nil),
-		changed: map[cube.ColumnPos]map[cube.Pos]gamedata.State{},
+// From returns a dimension in which nothing has changed.
+func From(data *gamedata.Release, source Source, minY, height int) *Land {
+	void, _ := data.Biomes.ID("the_void")
+	return &Land{
+		data: data, source: source, world: world.New(data, minY, height, nil),
+		changed: map[cube.ColumnPos]map[cube.Pos]gamedata.State{}, missing: map[cube.ColumnPos]bool{},
+		edge: slices.Repeat(world.Column{world.Uniform(data.Blocks.Named("barrier").Default, world.Biome(void))}, height/16),
 	}
-	for _, name := range worldgen.Palette() {
-		state, err := data.ParseState(name)
-		if err != nil {
-			return nil, fmt.Errorf("terrain for %s: %w", data.Version, err)
-		}
-		l.palette = append(l.palette, state)
-	}
-	return l, nil
 }
 
 // View returns the columns that are loaded now.
@@ -64,15 +63,21 @@ func (l *Land) Around(area cube.Box) *world.View {
 	return l.View()
 }
 
-// Load generates a column unless it is loaded.
+// Load takes a column from the source, unless it is loaded.
 func (l *Land) Load(pos cube.ColumnPos) {
 	if l.View().Column(pos) != nil {
 		return
 	}
-	if l.generator.Generate(pos, &l.materials); l.materials != l.builtFrom {
-		l.built, l.builtFrom = l.build(), l.materials
+	var column world.Column
+	if !l.missing[pos] {
+		column = l.source.Column(pos)
 	}
-	l.world.SetColumn(pos, l.built)
+	if column == nil {
+		l.missing[pos] = true
+		l.world.SetColumn(pos, l.edge)
+		return
+	}
+	l.world.SetColumn(pos, column)
 	var changes []world.Change
 	for at, state := range l.changed[pos] {
 		changes = append(changes, world.Change{Pos: at, State: state})
@@ -80,20 +85,18 @@ func (l *Land) Load(pos cube.ColumnPos) {
 	l.world.SetBlocks(changes)
 }
 
-// build turns the materials into the release's blocks.
-func (l *Land) build() world.Column {
-	id, _ := l.data.Biomes.ID(l.materials.Biome)
-	view, empty := l.View(), world.Uniform(gamedata.Air, world.Biome(id))
-	column := slices.Repeat(world.Column{empty}, (view.MaxY()+1-view.MinY())/16)
-	for i := range l.materials.Sections {
-		if materials := &l.materials.Sections[i]; *materials != [world.SectionVolume]worldgen.Material{} {
-			for j, material := range materials {
-				l.states[j] = l.palette[material]
-			}
-			column[i] = world.NewSection(&l.states, world.Biome(id))
-		}
+// Missing loads a column, and reports whether the source lacks it.
+func (l *Land) Missing(pos cube.ColumnPos) bool {
+	l.Load(pos)
+	return l.missing[pos]
+}
+
+// BlockEntity returns the source's data for a block that has never changed, or else the zero Tag.
+func (l *Land) BlockEntity(pos cube.Pos) nbt.Tag {
+	if _, changed := l.changed[pos.Column()][pos]; changed {
+		return nbt.Tag{}
 	}
-	return column
+	return l.source.BlockEntity(pos)
 }
 
 // Encode loads a column and returns the Data of its proto.LevelChunk, which the

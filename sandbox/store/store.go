@@ -1,6 +1,6 @@
 // Package store keeps the sandbox's world folder. level.dat and the player files
-// follow the game's layout for the release. Terrain is not stored: it is made
-// again from the seed, and only the changes to it are saved.
+// follow the game's layout for the release. Terrain is not stored: it comes
+// from the seed or from a real world, and only the changes to it are saved.
 package store
 
 import (
@@ -68,9 +68,23 @@ func (s *Store) Close() {
 	}
 }
 
+// ReadLevel returns the level.dat in dir, or the zero Tag, without taking the lock.
+func ReadLevel(dir string) (nbt.Tag, error) { return (&Store{dir: dir}).Read(LevelFile) }
+
+// Folders lists the folders that a store in dir may write in, in either layout.
+func Folders(dir string) []string {
+	folders := []string{dir}
+	for _, s := range []Store{{}, {nested: true}} {
+		for _, file := range []string{s.ChangesFile("overworld"), s.ChangesFile("the_nether"), s.PlayerFile(uuid.Nil), s.statsFile(uuid.Nil)} {
+			folders = append(folders, filepath.Dir(filepath.Join(dir, file)))
+		}
+	}
+	return folders
+}
+
 // Foreign reports whether dir holds a world that another server has made or run.
 func Foreign(dir string) bool {
-	level, err := (&Store{dir: dir}).Read(LevelFile)
+	level, err := ReadLevel(dir)
 	if err != nil {
 		return true
 	}
@@ -92,6 +106,13 @@ func (s *Store) PlayerFile(id uuid.UUID) string {
 		return "players/data/" + id.String() + ".dat"
 	}
 	return "playerdata/" + id.String() + ".dat"
+}
+
+func (s *Store) statsFile(id uuid.UUID) string {
+	if s.nested {
+		return "players/stats/" + id.String() + ".json"
+	}
+	return "stats/" + id.String() + ".json"
 }
 
 // ChangesFile returns the name of the file that holds a dimension's changed blocks.
@@ -144,12 +165,8 @@ func (s *Store) WriteStats(id uuid.UUID, dataVersion int, playTicks, deaths int6
 	if s.dir == "" {
 		return nil
 	}
-	name := "stats/" + id.String() + ".json"
-	if s.nested {
-		name = "players/" + name
-	}
 	const layout = `{"stats":{"minecraft:custom":{"minecraft:play_time":%d,"minecraft:deaths":%d}},"DataVersion":%d}`
-	return s.writeFile(name, fmt.Appendf(nil, layout, playTicks, deaths, dataVersion))
+	return s.writeFile(s.statsFile(id), fmt.Appendf(nil, layout, playTicks, deaths, dataVersion))
 }
 
 func (s *Store) writeFile(name string, content []byte) error {
