@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,16 +34,17 @@ func demoCommand(extra []tool.Tool) *cobra.Command {
 	}
 	options := instanceFlags(command, extra)
 	release := command.Flags().String("version", "", "the game release to speak (default the newest with embedded tables)")
+	terrain := terrainFlag(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		if !command.Flags().Changed("dir") && !suitsDemo(options.Dir) {
-			options.Dir = demoFolder
+		if !command.Flags().Changed("dir") && (*terrain != "" || !suitsDemo(options.Dir)) {
+			options.Dir = demoFolderFor(*terrain)
 		}
 		if *release != "" {
 			if _, err := gamedata.ByVersion(*release); err != nil {
 				return app.NeedsOwner{Err: err}
 			}
 		}
-		if err := sandbox.CheckFolder(options.Dir); err != nil {
+		if err := sandbox.CheckFolder(options.Dir, *terrain); err != nil {
 			return app.NeedsOwner{Err: err}
 		}
 		self, err := os.Executable()
@@ -52,6 +54,14 @@ func demoCommand(extra []tool.Tool) *cobra.Command {
 		server := launch.Command{Args: []string{self, "sandbox"}}
 		if *release != "" {
 			server.Args = append(server.Args, "--version", *release)
+		}
+		if *terrain != "" {
+			// The sandbox runs in the demo's folder, where a relative path would lead elsewhere.
+			full, err := filepath.Abs(*terrain)
+			if err != nil {
+				return err
+			}
+			server.Args = append(server.Args, "--terrain", full)
 		}
 		return withInstance(options, func(in *app.Instance) error {
 			if err := os.WriteFile(filepath.Join(in.Dir(), folder.StateDir, demoMarker), nil, 0o600); err != nil {
@@ -66,10 +76,19 @@ func demoCommand(extra []tool.Tool) *cobra.Command {
 	return command
 }
 
+// demoFolderFor gives each terrain a folder of its own, since what the sandbox saves fits only one.
+func demoFolderFor(terrain string) string {
+	if terrain == "" {
+		return demoFolder
+	}
+	full, _ := filepath.Abs(terrain) // If this fails, so does opening the terrain.
+	return demoFolder + "-" + strings.Trim(filepath.Base(full), `/\`)
+}
+
 // suitsDemo reports whether dir holds nothing but settings, or an earlier demo.
 func suitsDemo(dir string) bool {
 	if _, err := os.Stat(filepath.Join(dir, folder.StateDir, demoMarker)); err == nil {
-		return sandbox.CheckFolder(dir) == nil
+		return sandbox.CheckFolder(dir, "") == nil
 	}
 	entries, err := os.ReadDir(dir)
 	return err == nil && !slices.ContainsFunc(entries, func(entry os.DirEntry) bool {

@@ -20,17 +20,11 @@ import (
 
 const propertiesFile = "server.properties"
 
-// CheckTerrain returns an error if the sandbox cannot run in dir with the land
-// of terrainDir, or with generated land if that is empty. It changes nothing.
-func CheckTerrain(dir, terrainDir string) error {
+// CheckFolder returns an error if the sandbox cannot run in dir with the land of
+// terrainDir, or with generated land if that is empty. Above all it refuses a
+// world that the sandbox did not make, which it would ruin. It changes nothing.
+func CheckFolder(dir, terrainDir string) error {
 	_, err := checkFolders(dir, terrainDir)
-	return err
-}
-
-// CheckFolder returns an error if dir holds a world that the sandbox did not
-// make, which it would ruin. It changes nothing.
-func CheckFolder(dir string) error {
-	_, err := ownWorld(dir)
 	return err
 }
 
@@ -47,7 +41,7 @@ func ownWorld(dir string) (string, error) {
 	return world, nil
 }
 
-// checkFolders is CheckTerrain, and returns the terrain that it opened.
+// checkFolders is CheckFolder, and returns the terrain that it opened.
 func checkFolders(dir, terrainDir string) (*terrain.World, error) {
 	land, err := openTerrain(terrainDir)
 	if err != nil {

@@ -35,13 +35,15 @@ const Name = botkit.DefaultBotName
 // longestTest is the game time after which a test counts as hung.
 const longestTest = 24 * time.Hour
 
-// Config describes a rig. The zero value is the newest embedded release, with terrain.
+// Config describes a rig. The zero value is the newest embedded release, with generated hills.
 type Config struct {
 	// Version, Release, Seed and Properties are as in sandbox.Config.
 	Version    string
 	Release    *gamedata.Release
 	Seed       int64
 	Properties map[string]string
+	// Terrain is the folder of a real world to take the land from.
+	Terrain string
 	// Flat makes the world flat.
 	Flat  bool
 	Hooks botkit.Hooks
@@ -143,7 +145,7 @@ func (r *Rig) data(_ context.Context, protocol int) (*gamedata.Release, error) {
 	return gamedata.ByProtocol(protocol)
 }
 
-// StartServer starts a new server, with a new world from the same seed.
+// StartServer starts a new server, with a new world from the same seed or terrain.
 func (r *Rig) StartServer() {
 	r.t.Helper()
 	keys := map[string]string{"max-players": "200"}
@@ -151,7 +153,9 @@ func (r *Rig) StartServer() {
 		keys["level-type"] = "minecraft:flat"
 	}
 	maps.Copy(keys, r.config.Properties)
-	server, err := sandbox.New(sandbox.Config{Version: r.config.Version, Release: r.config.Release, Seed: r.config.Seed, Properties: keys})
+	server, err := sandbox.New(sandbox.Config{
+		Version: r.config.Version, Release: r.config.Release, Seed: r.config.Seed, Terrain: r.config.Terrain, Properties: keys,
+	})
 	testkit.Check(r.t, err)
 	r.Server = server
 	r.running.Store(server)
