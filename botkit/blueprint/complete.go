@@ -1,8 +1,6 @@
 package blueprint
 
 import (
-	"strings"
-
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
@@ -20,7 +18,7 @@ func (p *Plan) complete() {
 			p.completeTall(pos, piece)
 		case p.data.Property(piece.Block.Default, "part") == "foot":
 			p.completeBed(pos, piece)
-		case strings.HasSuffix(piece.Block.Name, "_fence_gate"):
+		case piece.Block.Is(gamedata.FenceGate):
 			p.set(pos, p.turnedToPassage(pos, piece))
 		}
 	}
@@ -30,12 +28,12 @@ func (p *Plan) complete() {
 // builder happened to stand, and that would make a row of like blocks look ragged.
 func (p *Plan) fillDefaults(piece *Piece) {
 	names := []string{"axis"}
-	switch name := piece.Block.Name; {
-	case strings.HasSuffix(name, "_stairs"):
+	switch {
+	case piece.Block.Is(gamedata.Stairs):
 		names = []string{"facing", "half"}
-	case strings.HasSuffix(name, "_trapdoor"):
+	case piece.Block.Is(gamedata.Trapdoor):
 		names = []string{"half"}
-	case strings.HasSuffix(name, "_slab"):
+	case piece.Block.Is(gamedata.Slab):
 		names = []string{"type"}
 	}
 	for _, name := range names {

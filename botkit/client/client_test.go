@@ -371,7 +371,7 @@ func TestLeadsSaddlesAndAgeAreSeen(t *testing.T) {
 				var saddle proto.Packet = &proto.SetEntityData{Entity: 20, Saddled: &on}
 				if protocol > lastWithSaddleInMetadata {
 					worn := proto.Stack{Item: data.Items.Named("saddle").ID, Count: count}
-					saddle = &proto.SetEquipment{Entity: 20, Equipment: []proto.Equipment{{Slot: proto.SlotSaddle, Stack: worn}}}
+					saddle = &proto.SetEquipment{Entity: 20, Equipment: []proto.Equipment{{Slot: gamedata.Saddle, Stack: worn}}}
 				}
 				s.send(saddle, &proto.SetEntityLink{Entity: 20, Holder: int32(count)}, &proto.SetEntityData{Entity: 20, Baby: &on})
 				s.wait(2)

@@ -58,7 +58,7 @@ func (c *Client) followEntity(packet proto.Packet) (handled bool) {
 		c.carryRiders(packet.Entity, maxStacked)
 	case *proto.SetEquipment:
 		for _, worn := range packet.Equipment {
-			if worn.Slot == proto.SlotSaddle {
+			if worn.Slot == gamedata.Saddle {
 				c.editEntity(packet.Entity, func(e *Entity) { e.Saddled = worn.Stack.Count > 0 })
 			}
 		}
@@ -208,7 +208,7 @@ func (e *Entity) apply(data *proto.SetEntityData) {
 	if data.Baby != nil && e.Type.Category == gamedata.Passive {
 		e.Baby = *data.Baby
 	}
-	if data.Saddled != nil && e.Type.Name == "pig" {
+	if data.Saddled != nil && e.Type.Is(gamedata.SaddleInMetadata) {
 		e.Saddled = *data.Saddled
 	}
 	if data.Item != nil {

@@ -81,3 +81,8 @@ func ParseFace(name string) (Face, bool) {
 	i := slices.Index(faceNames[:], name)
 	return Face(max(i, 0)), i >= 0
 }
+
+// Clockwise turns a compass direction to the right.
+func (f Face) Clockwise() Face {
+	return [...]Face{North: East, East: South, South: West, West: North}[f]
+}

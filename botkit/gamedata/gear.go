@@ -115,7 +115,7 @@ func attack(name string, tool Tool) (damage, speed float32) {
 // EquipmentSlot is a place on the body, numbered as in the set_equipment packet.
 type EquipmentSlot uint8
 
-// The places.
+// The places. Only animals have the last two, and a saddle is equipment only from 1.21.5.
 const (
 	MainHand EquipmentSlot = iota
 	OffHand
@@ -123,10 +123,15 @@ const (
 	Legs
 	Chest
 	Head
+	Body
+	Saddle
 )
 
 func (s EquipmentSlot) String() string {
-	return [...]string{"hand", "off-hand", "feet", "legs", "torso", "head"}[s]
+	if s > Saddle {
+		return "unknown"
+	}
+	return [...]string{"hand", "off-hand", "feet", "legs", "torso", "head", "body", "saddle"}[s]
 }
 
 func wear(name string) (slot EquipmentSlot, armor int) {

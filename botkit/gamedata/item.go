@@ -33,6 +33,8 @@ type Item struct {
 	AttackDamage float32       // of a full blow, the fist's 1 included
 	AttackSpeed  float32       // full blows a second
 	BurnTicks    int           // as fuel in a plain furnace; 0 if it does not burn
+
+	traits ItemTrait
 }
 
 var unknownItem = Item{ItemFacts: ItemFacts{Name: "unknown", StackSize: 64}, ID: -1, AttackDamage: 1, AttackSpeed: 4}
@@ -51,7 +53,7 @@ func (r *Release) deriveItems() {
 	names := make([]string, len(items))
 	for id, facts := range r.facts.Items {
 		item := &items[id]
-		*item = Item{ItemFacts: facts, ID: ItemID(id), Tool: toolOf(facts.Name), BurnTicks: burnTicks(facts.Name)}
+		*item = Item{ItemFacts: facts, ID: ItemID(id), Tool: toolOf(facts.Name), BurnTicks: burnTicks(facts.Name), traits: itemTraits.of(facts.Name)}
 		item.Slot, item.Armor = wear(facts.Name)
 		item.AttackDamage, item.AttackSpeed = attack(facts.Name, item.Tool)
 		names[id] = facts.Name

@@ -166,3 +166,31 @@ func (t *Table[T]) Match(typed string) ([]*T, error) {
 }
 
 func oneOf(name string, names ...string) bool { return slices.Contains(names, name) }
+
+// GameName turns what people call a thing into the game's word for it.
+func (r *Release) GameName(typed string) string {
+	name := Normalize(typed)
+	switch strings.TrimSuffix(name, "s") {
+	case "wood", "tree", "wood_log": // To the game, wood is only the block with bark all round.
+		return "log"
+	case "wood_plank", "wooden_plank":
+		return "planks"
+	case "wood_door", "wooden_door":
+		return "door"
+	case "steak":
+		return "cooked_beef"
+	case "workbench":
+		return "crafting_table"
+	case "cobble":
+		return "cobblestone"
+	}
+	if r.Items.Named(name) != nil {
+		return name
+	}
+	for spoken, written := range map[string]string{"raw_": "", "wood_": "wooden_", "gold_": "golden_"} {
+		if rest, ok := strings.CutPrefix(name, spoken); ok && r.Items.Named(written+rest) != nil {
+			return written + rest
+		}
+	}
+	return name
+}

@@ -2,7 +2,6 @@ package path
 
 import (
 	"math"
-	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -110,18 +109,16 @@ func classify(data *gamedata.Release, state gamedata.State) cell {
 	if flags.Has(gamedata.IsAir) {
 		return 0
 	}
-	switch name := kind.Name; {
-	case name == "scaffolding":
+	switch {
+	case kind.Is(gamedata.Scaffolding):
 		return c | platform
-	case name == "bamboo", name == "pointed_dripstone", name == "big_dripleaf":
-		// The posts stand off centre, and the leaf tips over.
+	case kind.Is(gamedata.Unsteady):
 		return c | harmful | filled(0, block)
-	case name == "farmland", name == "turtle_egg":
+	case kind.Is(gamedata.Trampled):
 		c |= fragile
-	case name == "bubble_column", name == "tripwire", name == "nether_portal", name == "end_portal", name == "end_gateway",
-		strings.HasSuffix(name, "_pressure_plate"):
+	case kind.Is(gamedata.Triggered):
 		c |= touchy
-	case strings.HasSuffix(name, "_trapdoor"):
+	case kind.Is(gamedata.Trapdoor):
 		c = c&^hinged | trapdoor
 	}
 	if flags.Has(gamedata.Solid) {

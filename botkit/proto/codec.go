@@ -78,6 +78,7 @@ type Codec struct {
 	release    *gamedata.Release
 	channels   map[channel]*routes
 	components []component // by id
+	meta       metaIndices
 }
 
 // channel is one direction of one phase; each numbers its packets by itself.
@@ -100,7 +101,7 @@ type route struct {
 
 // NewCodec returns the codec for release.
 func NewCodec(release *gamedata.Release) *Codec {
-	c := &Codec{protocol: release.Protocol, release: release, channels: map[channel]*routes{}}
+	c := &Codec{protocol: release.Protocol, release: release, channels: map[channel]*routes{}, meta: newMetaIndices(release)}
 	for ch, kinds := range packetKinds() {
 		c.channels[ch] = newRoutes(release.Packets(ch.phase, ch.direction).All(), kinds)
 	}

@@ -1,23 +1,10 @@
 package proto
 
-// EquipmentSlot is numbered as in SetEquipment.
-type EquipmentSlot byte
-
-// The slots. Only animals have the last two, and a saddle is equipment only from 1.21.5.
-const (
-	SlotMainHand EquipmentSlot = iota
-	SlotOffHand
-	SlotFeet
-	SlotLegs
-	SlotChest
-	SlotHead
-	SlotBody
-	SlotSaddle
-)
+import "github.com/mcsteward/mcsteward/botkit/gamedata"
 
 // Equipment is what an entity holds or wears in one slot.
 type Equipment struct {
-	Slot  EquipmentSlot
+	Slot  gamedata.EquipmentSlot
 	Stack Stack
 }
 
@@ -44,7 +31,7 @@ func (p *SetEquipment) layout(w *wire) {
 		}
 		w.byte(&header)
 		more = header&another != 0
-		store(w, &p.Equipment[i].Slot, EquipmentSlot(header&^another))
+		store(w, &p.Equipment[i].Slot, gamedata.EquipmentSlot(header&^another))
 		w.stack(&p.Equipment[i].Stack)
 	}
 }

@@ -1,5 +1,7 @@
 package proto
 
+import "github.com/mcsteward/mcsteward/botkit/gamedata"
+
 // EntityFlags is the state that every entity has.
 type EntityFlags byte
 
@@ -69,14 +71,32 @@ type metaKey struct {
 	kind  int
 }
 
+// metaIndices holds a release's indices of the entries that SetEntityData keeps.
+// One that the release lacks is metaEnd, which no entry has.
+type metaIndices struct {
+	flags, air, customName, pose, item, framedItem, using, health, baby, saddle byte
+}
+
+func newMetaIndices(release *gamedata.Release) metaIndices {
+	index := func(entity, entry string) byte { return byte(release.Entities.Named(entity).MetadataIndex(entry)) }
+	return metaIndices{
+		flags: index("player", "shared_flags"), air: index("player", "air_supply"), customName: index("player", "custom_name"),
+		pose: index("player", "pose"), using: index("player", "living_entity_flags"), health: index("player", "health"),
+		item: index("item", "item"), framedItem: index("item_frame", "item"), baby: index("pig", "baby"), saddle: index("pig", "saddle"),
+	}
+}
+
 func (p *SetEntityData) layout(w *wire) {
 	w.entity(&p.Entity)
 	if w.writing {
+		m := &w.meta
 		for _, key := range [...]metaKey{
-			{0, metaByte}, {1, metaVarInt}, {2, metaOptionalText}, {6, w.metaPose()}, {8, metaStack}, {8, metaByte}, {9, metaFloat},
-			{16, metaBool}, {17, metaBool},
+			{m.flags, metaByte}, {m.air, metaVarInt}, {m.customName, metaOptionalText}, {m.pose, w.metaPose()}, {m.item, metaStack},
+			{m.using, metaByte}, {m.health, metaFloat}, {m.baby, metaBool}, {m.saddle, metaBool},
 		} {
-			p.entry(w, key)
+			if key.index != metaEnd {
+				p.entry(w, key)
+			}
 		}
 		w.fixed(metaEnd, 1)
 		return
@@ -102,27 +122,24 @@ func (w *wire) metaPose() int {
 
 // entry handles the field for key, and reports whether there is one.
 func (p *SetEntityData) entry(w *wire, key metaKey) bool {
-	switch key {
-	case metaKey{0, metaByte}:
+	switch m := &w.meta; key {
+	case metaKey{m.flags, metaByte}:
 		metaValue(w, key, &p.Flags, func(w *wire, f *EntityFlags) { w.byte((*byte)(f)) })
-	case metaKey{1, metaVarInt}:
+	case metaKey{m.air, metaVarInt}:
 		metaValue(w, key, &p.Air, (*wire).varInt)
-	case metaKey{2, metaOptionalText}:
+	case metaKey{m.customName, metaOptionalText}:
 		metaValue(w, key, &p.CustomName, (*wire).optionalText)
-	case metaKey{6, w.metaPose()}:
+	case metaKey{m.pose, w.metaPose()}:
 		metaValue(w, key, &p.Pose, varInt[Pose])
-	case metaKey{8, metaStack}, metaKey{9, metaStack}:
+	case metaKey{m.item, metaStack}, metaKey{m.framedItem, metaStack}:
 		metaValue(w, key, &p.Item, (*wire).stack)
-	case metaKey{8, metaByte}:
+	case metaKey{m.using, metaByte}:
 		metaValue(w, key, &p.Using, (*wire).byte)
-	case metaKey{9, metaFloat}:
+	case metaKey{m.health, metaFloat}:
 		metaValue(w, key, &p.Health, (*wire).float32)
-	case metaKey{16, metaBool}:
+	case metaKey{m.baby, metaBool}:
 		metaValue(w, key, &p.Baby, (*wire).bool)
-	case metaKey{17, metaBool}:
-		if w.protocol >= v1_21_5 {
-			return false
-		}
+	case metaKey{m.saddle, metaBool}:
 		metaValue(w, key, &p.Saddled, (*wire).bool)
 	default:
 		return false

@@ -148,7 +148,7 @@ func serverSamples() []sample {
 		{packet: &EntityEvent{9, StatusDied}, peerSees: `"entityStatus":3`},
 		{packet: &DamageEvent{9, 2, 5, NoEntity, &someVec}, peerSees: `"sourceCauseId":6,"sourceDirectId":0`},
 		{packet: &TakeItemEntity{1, 9, 3}, peerSees: `"collectedEntityId":1,"collectorEntityId":9`},
-		{packet: &SetEquipment{9, []Equipment{{SlotMainHand, someItem}, {Slot: SlotHead}}}, peerSees: seesItem + ` "slot":5`},
+		{packet: &SetEquipment{9, []Equipment{{gamedata.MainHand, someItem}, {Slot: gamedata.Head}}}, peerSees: seesItem + ` "slot":5`},
 		{packet: &UpdateAttributes{9, []Attribute{{3, 0.1, []Modifier{{"sprinting", 0.3, AddMultipliedTotal}}}}}, peerSees: `"amount":0.3,"operation":2`},
 		{packet: &UpdateMobEffect{9, 2, 1, -1, false, true, true}, peerSees: `"duration":-1,"flags":6`}, {packet: &RemoveMobEffect{9, 2}},
 		{packet: &SetEntityData{Entity: 9, Flags: new(Sneaking), Air: new(300), CustomName: new(Plain("Bo")), Pose: new(PoseCrouching), Using: new(byte(1)), Health: new(float32(7))},

@@ -134,7 +134,7 @@ func (e *Entity) metadata() *proto.SetEntityData {
 func (p *Player) equipmentPacket() *proto.SetEquipment {
 	packet := &proto.SetEquipment{Entity: p.ID}
 	for place := range gamedata.Head + 1 {
-		packet.Equipment = append(packet.Equipment, proto.Equipment{Slot: proto.EquipmentSlot(place), Stack: *p.Inventory.Equipped(place)})
+		packet.Equipment = append(packet.Equipment, proto.Equipment{Slot: place, Stack: *p.Inventory.Equipped(place)})
 	}
 	return packet
 }

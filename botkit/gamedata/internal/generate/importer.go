@@ -111,6 +111,7 @@ func (im *importer) readEntities() error {
 	entities, err := read[[]struct {
 		Name, Type, Category string
 		Width, Height        float64
+		MetadataKeys         []string
 	}](im, "entities")
 	for _, entity := range entities {
 		category := gamedata.Passive
@@ -127,7 +128,7 @@ func (im *importer) readEntities() error {
 			category = gamedata.Hostile
 		}
 		im.facts.Entities = append(im.facts.Entities, gamedata.EntityFacts{
-			Name: entity.Name, Width: entity.Width, Height: entity.Height, Category: category,
+			Name: entity.Name, Width: entity.Width, Height: entity.Height, Category: category, Metadata: entity.MetadataKeys,
 		})
 	}
 	return err

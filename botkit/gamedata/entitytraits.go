@@ -1,0 +1,57 @@
+package gamedata
+
+// EntityTrait says how a kind of entity behaves, beyond its Category.
+type EntityTrait uint32
+
+// The traits.
+const (
+	Neutral   EntityTrait = 1 << iota // a monster that attacks only when provoked, at least by day
+	Dangerous                         // too strong to fight by choice
+	Explodes                          // blows up when it comes near
+	Fast                              // too quick to run from
+	Breakable                         // an object that may be hit; hitting any other gets a client kicked
+	Swept                             // an object that a sword's sweep hits
+	DroppedItem
+	ItemFrame
+	SaddleInMetadata // told of its saddle in its metadata before 1.21.5
+)
+
+var entityTraits = newTraitTable(map[EntityTrait]string{
+	Neutral:          "enderman zombified_piglin piglin spider",
+	Dangerous:        "creeper warden wither ender_dragon iron_golem ravager creaking polar_bear",
+	Explodes:         "creeper",
+	Fast:             "*spider",
+	Breakable:        "*boat *_raft *item_frame painting armor_stand leash_knot *minecart !tnt_minecart",
+	Swept:            "armor_stand",
+	DroppedItem:      "item",
+	ItemFrame:        "*item_frame",
+	SaddleInMetadata: "pig",
+})
+
+// Is reports whether the entity has any of traits.
+func (e *Entity) Is(traits EntityTrait) bool { return e.traits&traits != 0 }
+
+// Livestock names the animals that are hunted for food and wool. None of them can be tamed.
+var Livestock = []string{"cow", "pig", "sheep", "chicken"}
+
+// Loot says which mob leaves an item when it is killed.
+type Loot struct {
+	Mob string
+	// Yield is how many one kill leaves on average. It is given only for Livestock.
+	Yield float64
+}
+
+var mobLoot = map[string]Loot{
+	"beef": {"cow", 2}, "leather": {"cow", 1}, "porkchop": {"pig", 2}, "mutton": {"sheep", 1.5},
+	"white_wool": {"sheep", 1}, "chicken": {"chicken", 1}, "feather": {"chicken", 1},
+
+	"rabbit": {Mob: "rabbit"}, "cod": {Mob: "cod"}, "salmon": {Mob: "salmon"}, "ink_sac": {Mob: "squid"},
+	"string": {Mob: "spider"}, "bone": {Mob: "skeleton"}, "gunpowder": {Mob: "creeper"},
+	"ender_pearl": {Mob: "enderman"}, "blaze_rod": {Mob: "blaze"}, "slime_ball": {Mob: "slime"},
+}
+
+// Loot returns the usual mob that leaves the item. It covers everyday items only.
+func (i *Item) Loot() (Loot, bool) {
+	found, ok := mobLoot[i.Name]
+	return found, ok
+}
