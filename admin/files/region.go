@@ -3,7 +3,6 @@ package files
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -14,17 +13,10 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zlib"
 
+	"github.com/mcsteward/mcsteward/botkit/anvil"
+	"github.com/mcsteward/mcsteward/botkit/anvil/region"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
-)
-
-// A region file holds 32 by 32 chunks, in sectors. The first sector says where
-// each chunk is, and the second when it was saved.
-const (
-	regionSide  = 32
-	sectorBytes = 4096
 )
 
 const regionNote = "A region file, shown as one line for each chunk"
@@ -33,25 +25,25 @@ func isRegion(name string) bool { return hasExtension(name, "mca") }
 
 // scanRegion sums up each chunk, since the whole would run to many megabytes.
 func scanRegion(ctx context.Context, name string, file io.ReaderAt, visit visitor) error {
-	header := make([]byte, 2*sectorBytes)
-	if count, err := file.ReadAt(header, 0); count == 0 && errors.Is(err, io.EOF) {
-		return nil // The game leaves empty ones.
-	} else if count < len(header) {
-		return fmt.Errorf("the region's header is cut short: %w", err)
+	pos, _ := region.ParseName(path.Base(name)) // Under another name, chunks count from its corner.
+	// No folder is given for external chunks: they are other files, which the caller may not be allowed to read.
+	f, err := region.New(file, pos, nil)
+	if err != nil {
+		return err
 	}
-	var regionX, regionZ int
-	_, _ = fmt.Sscanf(path.Base(name), "r.%d.%d.", &regionX, &regionZ) // Under another name, chunks count from its corner.
-	for i := range regionSide * regionSide {
-		location, saved := binary.BigEndian.Uint32(header[4*i:]), binary.BigEndian.Uint32(header[sectorBytes+4*i:])
-		if location == 0 {
+	var summariser chunkSummariser
+	for index, entry := range f.Header {
+		if !entry.Exists() {
 			continue
 		}
-		x, z := regionX*regionSide+i%regionSide, regionZ*regionSide+i/regionSide
-		summary, err := describeChunk(io.NewSectionReader(file, int64(location>>8)*sectorBytes, int64(location&0xff)*sectorBytes))
-		if err != nil {
+		summary, err := summariser.describe(f, index)
+		if errors.Is(err, region.ErrAbsent) {
+			continue // The game has deleted it since.
+		} else if err != nil {
 			summary = fmt.Sprintf("damaged, or being written (%v)", err)
 		}
-		line := fmt.Sprintf("chunk %d, %d (blocks from %d, %d), saved %s: %s\n", x, z, x*16, z*16, time.Unix(int64(saved), 0).Format(time.DateTime), summary)
+		at, saved := pos.Chunk(index), time.Unix(int64(entry.Timestamp), 0).Format(time.DateTime)
+		line := fmt.Sprintf("chunk %d, %d (blocks from %d, %d), saved %s: %s\n", at.X, at.Z, int(at.X)*16, int(at.Z)*16, saved, summary)
 		if ctx.Err() != nil || !visit(piece{text: line}) {
 			return context.Cause(ctx)
 		}
@@ -60,55 +52,42 @@ func scanRegion(ctx context.Context, name string, file io.ReaderAt, visit visito
 	return nil
 }
 
-func describeChunk(sectors io.Reader) (summary string, err error) {
-	var head struct {
-		Length      uint32 // of the method and the data
-		Compression byte
-	}
-	if err := binary.Read(sectors, binary.BigEndian, &head); err != nil {
+// chunkSummariser keeps its buffers from one chunk to the next.
+type chunkSummariser struct {
+	reader  region.Reader
+	decoder anvil.Decoder
+}
+
+func (s *chunkSummariser) describe(f *region.File, index int) (string, error) {
+	pos := f.Pos.Chunk(index)
+	stored, plain, err := s.reader.Read(f, index)
+	if stored.External {
+		return "over 1 MiB, so kept in " + region.ExternalName(pos), nil
+	} else if err != nil {
 		return "", err
 	}
-	const gzipped, deflated, plain, lz4, external = 1, 2, 3, 4, 0x80
-	content := io.LimitReader(sectors, int64(head.Length)-1)
-	switch method := head.Compression; {
-	case method&external != 0:
-		return "over 1 MiB, so kept in a .mcc file of its own", nil
-	case method == lz4:
-		return humanize.IBytes(uint64(head.Length)) + " of LZ4, which is not unpacked", nil
-	case method == gzipped:
-		content, err = gzip.NewReader(content)
-	case method == deflated:
-		content, err = zlib.NewReader(content)
-	case method != plain:
-		err = fmt.Errorf("unknown compression %d", method)
+	size := humanize.IBytes(uint64(len(stored.Data)))
+	chunk, err := s.decoder.Decode(pos, plain)
+	if cause := errors.Unwrap(err); errors.Is(cause, anvil.ErrTooOld) {
+		return size + "; " + cause.Error(), nil
+	} else if err != nil {
+		return "", cause // The line already gives the position.
 	}
-	if err != nil {
-		return "", err
+	parts := []string{size, fmt.Sprintf("DataVersion %d", chunk.DataVersion)}
+	if chunk.Status != "" {
+		parts = append(parts, fmt.Sprintf("status %.40q", chunk.Status))
 	}
-	data, err := io.ReadAll(io.LimitReader(content, MaxFileBytes+1))
-	if err != nil {
-		return "", err
-	} else if len(data) > MaxFileBytes {
-		return "over " + humanize.IBytes(MaxFileBytes) + " when unpacked", nil
+	if counts := countByID(chunk.EntityList); counts != "" {
+		parts = append(parts, "Entities: "+counts)
 	}
-	chunk, err := nbt.ReadNamed(data)
-	if err != nil {
-		return "", err
-	}
-	parts := []string{humanize.IBytes(uint64(head.Length)), fmt.Sprintf("DataVersion %d", chunk.Get("DataVersion").Int())}
-	if status := chunk.Get("Status").Text(); status != "" {
-		parts = append(parts, fmt.Sprintf("status %.40q", status))
-	}
-	for _, list := range []string{"Entities", "block_entities"} {
-		if counts := countByID(chunk.Get(list)); counts != "" {
-			parts = append(parts, list+": "+counts)
-		}
+	if counts := countByID(chunk.BlockEntityList); counts != "" {
+		parts = append(parts, "block_entities: "+counts)
 	}
 	return strings.Join(parts, "; "), nil
 }
 
 // countByID gives the commonest kinds in a list of entities, as in `2 "minecraft:cow"`.
-func countByID(list nbt.Tag) string {
+func countByID(list nbt.Raw) string {
 	const most = 8
 	counts := map[string]int{}
 	for entity := range list.Items() {

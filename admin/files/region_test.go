@@ -51,7 +51,7 @@ func TestEveryRealSaveReads(t *testing.T) {
 	regions := map[string]struct {
 		chunks int
 		part   string
-	}{"r.-1.0.mca": {8, `"minecraft:full"`}, "r.-2.0.mca": {26, "structure_starts"}, "r.-1.-1.mca": {2, "Entities: "}, "r.0.0.mca": {}}
+	}{"r.-1.0.mca": {8, `status "full"`}, "r.-2.0.mca": {26, "structure_starts"}, "r.-1.-1.mca": {2, "Entities: "}, "r.0.0.mca": {}}
 	testkit.Check(t, fs.WalkDir(saves, ".", func(name string, _ fs.DirEntry, err error) error {
 		switch want := regions[path.Base(name)]; path.Ext(name) {
 		case ".dat":
