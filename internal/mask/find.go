@@ -15,6 +15,9 @@ const (
 	maxAliases    = 64
 )
 
+// maxKeyBytes is how much of the end of a key is looked at.
+const maxKeyBytes = 128
+
 // A Span is where a secret stands in a text.
 type Span struct {
 	Start, End int
@@ -153,7 +156,7 @@ func keyBefore(text string, separator int) (string, int) {
 		end--
 	}
 	start := end
-	for start > 0 && end-start < 128 && isKeyByte(text[start-1]) {
+	for start > 0 && end-start < maxKeyBytes && isKeyByte(text[start-1]) {
 		start--
 	}
 	return text[start:end], start

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"bytes"
 	"net/netip"
 	"regexp"
 	"slices"
@@ -97,37 +98,37 @@ func secrecyOf(key string) secrecy {
 	return public
 }
 
-// keyHints holds a part of every name that secrecyOf knows.
-var keyHints = sync.OnceValue(func() *[1 << trigramBits]bool {
-	var table [1 << trigramBits]bool
-	for _, word := range slices.Concat(passwordEndings, credentialEndings, []string{"key", "lic", "salt", "auth", "pepper", "hash", "clave", "address"}) {
-		table[trigram(word)] = true
+// knownEndings holds the end of every name that secrecyOf knows, by its last letter.
+var knownEndings = sync.OnceValue(func() (table *[utf8.RuneSelf][]string) {
+	table = new([utf8.RuneSelf][]string)
+	others := strings.Fields("senhas pw psw pswd mdp clave pass key keys license licence salt auth pepper hash ip address")
+	for _, ending := range slices.Concat(passwordEndings, credentialEndings, others) {
+		if last := ending[len(ending)-1]; last < utf8.RuneSelf {
+			table[last] = append(table[last], ending)
+		}
 	}
-	for _, word := range []string{"psw", "mdp"} {
-		table[trigram(word)] = true
-	}
-	return &table
+	return table
 })
 
 // mayNameSecret rules out most keys without allocating, since every log line has a few.
 func mayNameSecret(key string) bool {
-	table := keyHints()
-	var hash uint
-	var last, beforeLast byte
+	letters := make([]byte, 0, maxKeyBytes)
 	for i := range len(key) {
-		c := key[i]
-		if c >= utf8.RuneSelf {
+		if c := key[i]; c >= utf8.RuneSelf {
 			return true
+		} else if isLetter(c) {
+			letters = append(letters, c|0x20)
 		}
-		if !isLetter(c) {
-			continue
-		}
-		beforeLast, last = last, c|0x20
-		if hash = rollTrigram(hash, last); table[hash] {
+	}
+	if len(letters) < 2 {
+		return false
+	}
+	for _, ending := range knownEndings()[letters[len(letters)-1]] {
+		if start := len(letters) - len(ending); start >= 0 && letters[start] == ending[0] && string(letters[start:]) == ending {
 			return true
 		}
 	}
-	return beforeLast == 'i' && last == 'p' || beforeLast == 'p' && last == 'w'
+	return bytes.Contains(letters, []byte("password")) || bytes.Contains(letters, []byte("secret")) || bytes.Contains(letters, []byte("token"))
 }
 
 // hides reports whether value, without its quotes, must be masked under a key of this secrecy.
