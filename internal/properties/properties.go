@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/mcsteward/mcsteward/internal/textfile"
 )
 
@@ -58,6 +60,10 @@ func read(path string) ([]byte, error) {
 // Parse reads data, which errors call name. Of repeated keys the last one counts.
 func Parse(name string, data []byte) (File, error) {
 	text, form := textfile.Decode(data)
+	if form.HasStrayBytes() && !form.HasBOM() {
+		// One byte that is not UTF-8 makes the game read the whole file as Latin-1.
+		text, _ = charmap.ISO8859_1.NewDecoder().String(textfile.UnixLines(string(data))) // Every byte is a character.
+	}
 	entries, err := Scan(text)
 	if err != nil {
 		return File{}, fmt.Errorf("%s %w", name, err)
