@@ -42,7 +42,7 @@ func release(t testing.TB, protocol int) sandbox.Config {
 	return sandbox.Config{Release: reportstest.Release(t, protocol)}
 }
 
-// client is a player with no mind: it sends only what a test tells it to, and the answers that keep it connected.
+// client is a scripted player: it sends only what a test tells it to, and the answers that keep it connected.
 type client struct {
 	*join.Session
 	t      testing.TB

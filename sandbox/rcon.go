@@ -21,7 +21,7 @@ const (
 
 // startRCON listens for remote consoles if the settings ask for it. The caller closes the listener.
 func (s *Server) startRCON() net.Listener {
-	chosen := s.gate.Settings
+	chosen := s.login.Settings
 	if !chosen.RCON {
 		return nil
 	}
@@ -44,7 +44,7 @@ func (s *Server) serveRCON(socket net.Conn) {
 	for {
 		id, kind, body, err := conn.ReadPacket()
 		if err == nil && kind == rconLogin {
-			trusted = subtle.ConstantTimeCompare([]byte(body), []byte(s.gate.Settings.RCONPassword)) == 1
+			trusted = subtle.ConstantTimeCompare([]byte(body), []byte(s.login.Settings.RCONPassword)) == 1
 		}
 		switch {
 		case err != nil:

@@ -15,8 +15,8 @@ import (
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/sandbox/authlib"
 	"github.com/mcsteward/mcsteward/sandbox/game"
-	"github.com/mcsteward/mcsteward/sandbox/logbook"
 	"github.com/mcsteward/mcsteward/sandbox/roster"
+	"github.com/mcsteward/mcsteward/sandbox/serverlog"
 	"github.com/mcsteward/mcsteward/sandbox/settings"
 	"github.com/mcsteward/mcsteward/sandbox/store"
 )
@@ -59,7 +59,7 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	log, err := logbook.Open(options.Output, filepath.Join(options.Dir, "logs"))
+	log, err := serverlog.Open(options.Output, filepath.Join(options.Dir, "logs"))
 	if err != nil {
 		return err
 	}
@@ -107,14 +107,14 @@ func (o Options) serve(ctx context.Context, config game.Config, sessions authlib
 	}
 	log.Info(`Done (%.3fs)! For help, type "help"`, time.Since(started).Seconds())
 	safe.Go("sandbox console", func() { s.readConsole(o.Input) })
-	if err := safe.Call("sandbox tick", s.keepTime); err != nil {
+	if err := safe.Call("sandbox tick", s.runTicks); err != nil {
 		log.Error("Encountered an unexpected exception\n%v", err)
 	}
 	return nil
 }
 
 // bind returns nil, after saying why, if the game's port cannot be had.
-func bind(log *logbook.Log, chosen settings.Settings) net.Listener {
+func bind(log *serverlog.Log, chosen settings.Settings) net.Listener {
 	address := net.JoinHostPort(chosen.IP, strconv.Itoa(chosen.Port))
 	listener, err := net.Listen("tcp", address)
 	if err == nil {
@@ -134,8 +134,8 @@ func bind(log *logbook.Log, chosen settings.Settings) net.Listener {
 	return listener
 }
 
-// keepTime ticks twenty times a second, catching up after a short delay as the game does.
-func (s *Server) keepTime() error {
+// runTicks ticks twenty times a second, catching up after a short delay as the game does.
+func (s *Server) runTicks() error {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for due := time.Now(); ; timer.Reset(time.Until(due)) {

@@ -25,12 +25,12 @@ import (
 	"github.com/mcsteward/mcsteward/sandbox/authlib"
 	"github.com/mcsteward/mcsteward/sandbox/command"
 	"github.com/mcsteward/mcsteward/sandbox/game"
-	"github.com/mcsteward/mcsteward/sandbox/gate"
 	"github.com/mcsteward/mcsteward/sandbox/lang"
 	"github.com/mcsteward/mcsteward/sandbox/link"
-	"github.com/mcsteward/mcsteward/sandbox/logbook"
+	"github.com/mcsteward/mcsteward/sandbox/login"
 	"github.com/mcsteward/mcsteward/sandbox/pipe"
 	"github.com/mcsteward/mcsteward/sandbox/roster"
+	"github.com/mcsteward/mcsteward/sandbox/serverlog"
 	"github.com/mcsteward/mcsteward/sandbox/settings"
 	"github.com/mcsteward/mcsteward/sandbox/store"
 	"github.com/mcsteward/mcsteward/sandbox/terrain"
@@ -56,8 +56,8 @@ type Config struct {
 
 // Server is safe for concurrent use. Close ends every goroutine that it starts.
 type Server struct {
-	gate *gate.Gate
-	log  *logbook.Log
+	login *login.Handler
+	log   *serverlog.Log
 	// dir is empty for a server in memory.
 	dir string
 	// stopping is cancelled by the stop command, and by Close.
@@ -103,7 +103,7 @@ func New(config Config) (*Server, error) {
 	}
 	return assemble(game.Config{
 		Codec: proto.NewCodec(data), Version: version, Settings: chosen, Roster: &roster.Roster{}, Store: store.InMemory(),
-		Log: logbook.New(cmp.Or(config.Log, io.Discard)), Terrain: land,
+		Log: serverlog.New(cmp.Or(config.Log, io.Discard)), Terrain: land,
 	}, "", authlib.FromJavaOptions(config.JavaOptions, data.Protocol))
 }
 
@@ -137,7 +137,7 @@ func assemble(config game.Config, dir string, sessions authlib.Service) (*Server
 		return nil, err
 	}
 	s.commands = command.Dispatcher{Game: s.game, Process: process{s}}
-	s.gate = gate.New(gate.Config{
+	s.login = login.New(login.Config{
 		Host: host{s}, Data: s.game.Data, Version: config.Version, Settings: chosen, Sessions: sessions, Log: s.log,
 		SecureChat: config.SecureChat, CodeOfConduct: s.codeOfConduct(),
 	})
@@ -195,9 +195,9 @@ func (s *Server) admit(socket net.Conn, serve func(net.Conn)) {
 func (s *Server) serve(socket net.Conn) {
 	l := link.New(socket, s.game.Codec)
 	defer l.Release()
-	playing, err := s.gate.Enter(s.stopping, l)
+	playing, err := s.login.Enter(s.stopping, l)
 	for playing && err == nil {
-		if err = s.gate.Configure(l); err == nil && !s.locked(func() { err = s.game.Join(l) }) {
+		if err = s.login.Configure(l); err == nil && !s.locked(func() { err = s.game.Join(l) }) {
 			err = shutdown()
 		}
 		playing = err == nil && l.Play()
@@ -301,7 +301,7 @@ func (s *Server) shutDown() {
 	}
 }
 
-// host is the server as the gate sees it.
+// host is the server as package login sees it.
 type host struct{ *Server }
 
 func (h host) Online() (profiles []proto.Profile) {

@@ -133,11 +133,11 @@ func TestTransfersAndThrowsDoWhatTheyPredict(t *testing.T) {
 	g := newGame(t)
 	for seed := range uint64(300) {
 		random, owner := rand.New(rand.NewPCG(seed, 0)), &player{}
-		carrier, chest := menu.Carrier{Rules: g.Rules(nil), Owner: owner, Inventory: &menu.Inventory{}}, &menu.Container{Slots: make([]proto.Stack, 27)}
+		opener, chest := menu.Opener{Rules: g.Rules(nil), Owner: owner, Inventory: &menu.Inventory{}}, &menu.Container{Slots: make([]proto.Stack, 27)}
 		kinds := []string{"dirt", "egg", "shears", "stick"}
-		g.scatter(random, carrier.Inventory.Slots[:menu.StorageSlots], kinds...)
+		g.scatter(random, opener.Inventory.Slots[:menu.StorageSlots], kinds...)
 		g.scatter(random, chest.Slots, kinds...)
-		window := carrier.Open(chest)
+		window := opener.Open(chest)
 		plan, item := g.mirror(window, "generic_9x3").Plan(), g.Items.Named(kinds[seed%4])
 		wanted := func(stack proto.Stack) bool { return stack.Item == item.ID }
 		count := 1 + random.IntN(100)
@@ -156,10 +156,10 @@ func TestAFilledGridCraftsExactlyThatManyAndDropsNothing(t *testing.T) {
 	g, crafted := newGame(t), 0
 	for seed := range uint64(300) {
 		random, owner := rand.New(rand.NewPCG(seed, 1)), &player{}
-		carrier := menu.Carrier{Rules: g.Rules(nil), Owner: owner, Inventory: &menu.Inventory{}}
-		g.scatter(random, carrier.Inventory.Slots[:menu.StorageSlots], "oak_planks", "cherry_planks", "stick", "oak_log", "coal", "charcoal")
+		opener := menu.Opener{Rules: g.Rules(nil), Owner: owner, Inventory: &menu.Inventory{}}
+		g.scatter(random, opener.Inventory.Slots[:menu.StorageSlots], "oak_planks", "cherry_planks", "stick", "oak_log", "coal", "charcoal")
 		result := g.Items.Named([]string{"chest", "wooden_axe", "torch", "oak_planks", "ladder", "campfire"}[seed%6])
-		recipe, window := g.Rules(nil).RecipesFor(result.ID)[0], carrier.CraftingTable()
+		recipe, window := g.Rules(nil).RecipesFor(result.ID)[0], opener.CraftingTable()
 		before := g.mirror(window, "crafting")
 		plan, asked := before.Plan(), 1+random.IntN(70)
 		crafts := plan.FillGrid(recipe, asked)

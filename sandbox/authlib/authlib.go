@@ -89,7 +89,7 @@ func (s Service) HasJoined(ctx context.Context, name, serverID string) (Profile,
 }
 
 // HasPublicKeys reports whether chat signatures could be checked. Without the
-// keys a real server stops enforcing secure chat. Mojang's own are taken to be there.
+// keys a real server stops enforcing secure chat. Mojang's own keys are assumed to be available.
 func (s Service) HasPublicKeys(ctx context.Context) bool {
 	s, err := s.discovered(ctx)
 	if err == nil {

@@ -101,8 +101,8 @@ func (b Block) sturdy(face cube.Face) bool {
 	return area > 0.999 || b.Is("soul_sand", "mud")
 }
 
-// bearsCentre reports whether the middle of a face can hold something thin, such as a torch.
-func (b Block) bearsCentre(face cube.Face) bool {
+// supportsCentre reports whether the middle of a face can hold something thin, such as a torch.
+func (b Block) supportsCentre(face cube.Face) bool {
 	point := middle.Add(face.Normal().Scale(0.5))
 	touches := func(box cube.Box) bool { return box.Distance(point) < 1e-6 }
 	return b.sturdy(face) || !b.Has(gamedata.Leaves) && slices.ContainsFunc(b.Shape(), touches)

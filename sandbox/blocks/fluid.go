@@ -20,8 +20,8 @@ type Fluid struct {
 
 	Name string
 	kind gamedata.Flags
-	// thinning is the levels lost with each block, and sight how far it looks for a way down.
-	thinning, sight int
+	// levelDrop is the levels lost with each block, and dropSearch how far it looks for a way down.
+	levelDrop, dropSearch int
 }
 
 // Fluid returns the fluid in the block, if there is any. Lava runs faster where it is hot.
@@ -59,7 +59,7 @@ func (b Block) Poured(fluid string) (Block, bool) {
 func (f Fluid) Flow(b Block) []Block {
 	var changes []Block
 	if !b.isSource() {
-		if next := f.fed(b); next.State != b.State {
+		if next := f.fedByNeighbours(b); next.State != b.State {
 			b, changes = next, append(changes, next)
 		}
 		if !b.Has(f.kind) {
@@ -90,9 +90,9 @@ func (f Fluid) at(b Block, level int) Block {
 	return b.Become(f.Name).With("level", strconv.Itoa(level))
 }
 
-// passedOn returns the level that the fluid in b gives to a block beside it.
-func (f Fluid) passedOn(b Block) int {
-	return choose(b.fluidLevel() >= falling, 0, b.fluidLevel()) + f.thinning
+// levelBeside returns the level that the fluid in b gives to a block beside it.
+func (f Fluid) levelBeside(b Block) int {
+	return choose(b.fluidLevel() >= falling, 0, b.fluidLevel()) + f.levelDrop
 }
 
 func (f Fluid) sourcesBeside(b Block) int {
@@ -105,8 +105,8 @@ func (f Fluid) sourcesBeside(b Block) int {
 	return count
 }
 
-// fed returns what the neighbours keep a flowing block at.
-func (f Fluid) fed(b Block) Block {
+// fedByNeighbours returns what the neighbours keep a flowing block at.
+func (f Fluid) fedByNeighbours(b Block) Block {
 	below := b.Side(cube.Down)
 	if f.kind == gamedata.Water && f.sourcesBeside(b) >= 2 && (!below.Has(gamedata.Passable) || below.isSource()) {
 		return f.at(b, 0)
@@ -117,7 +117,7 @@ func (f Fluid) fed(b Block) Block {
 	level := thinnest + 1
 	for _, side := range cube.Sides {
 		if next := b.Side(side); next.Has(f.kind) {
-			level = min(level, f.passedOn(next))
+			level = min(level, f.levelBeside(next))
 		}
 	}
 	return choose(level > thinnest, b.Become("air"), f.at(b, level))
@@ -125,11 +125,11 @@ func (f Fluid) fed(b Block) Block {
 
 // spread runs sideways, in the directions that lead soonest to a drop.
 func (f Fluid) spread(b Block) (changes []Block) {
-	level := f.passedOn(b)
+	level := f.levelBeside(b)
 	if level > thinnest {
 		return nil
 	}
-	nearest := f.sight + 1
+	nearest := f.dropSearch + 1
 	for _, side := range cube.Sides {
 		next := b.Side(side)
 		if !f.passes(next) {
@@ -152,17 +152,17 @@ func (f Fluid) dropDistance(b Block, cameFrom cube.Face, travelled int) int {
 	if below := b.Side(cube.Down); below.washesAway() || below.Has(f.kind) {
 		return travelled
 	}
-	nearest := f.sight + 1
+	nearest := f.dropSearch + 1
 	for _, side := range cube.Sides {
-		if next := b.Side(side); travelled < f.sight && side != cameFrom && f.passes(next) {
+		if next := b.Side(side); travelled < f.dropSearch && side != cameFrom && f.passes(next) {
 			nearest = min(nearest, f.dropDistance(next, side.Opposite(), travelled+1))
 		}
 	}
 	return nearest
 }
 
-// quenched turns lava that water touches, from above or beside, into stone of some kind.
-func (b Block) quenched() Block {
+// solidified turns lava that water touches, from above or beside, into stone of some kind.
+func (b Block) solidified() Block {
 	for _, side := range cube.Faces {
 		if side != cube.Down && b.Side(side).Has(gamedata.Water) {
 			return b.Become(choose(b.isSource(), "obsidian", "cobblestone"))

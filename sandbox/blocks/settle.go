@@ -14,7 +14,7 @@ func (b Block) Settled(changed cube.Face) (next Block, broken bool) {
 		return b, false
 	}
 	if b.Has(gamedata.Lava) {
-		return b.quenched(), false
+		return b.solidified(), false
 	}
 	other, twoBlocks := b.otherHalf()
 	halved := twoBlocks && other.Pos == b.Pos.Side(changed) && b.Side(changed).Name() != b.Name()
@@ -72,9 +72,9 @@ func (b Block) supported() bool {
 	case b.Is("*_wall_sign", "*_wall_banner"):
 		return !b.Side(b.Mount()).Has(gamedata.Passable)
 	case b.On("hanging"), b.Is("*_hanging_sign") && b.Get("rotation") != "":
-		return b.Side(cube.Up).bearsCentre(cube.Down)
+		return b.Side(cube.Up).supportsCentre(cube.Down)
 	case b.Is("*torch", "*lantern", "*_pressure_plate", "*candle") && !b.Has(gamedata.Solid):
-		return below.bearsCentre(cube.Up)
+		return below.supportsCentre(cube.Up)
 	case b.Is("*_door", "*rail", "redstone_wire", "repeater", "comparator", "snow"):
 		return below.sturdy(cube.Up)
 	case b.Is("*_carpet"):

@@ -25,8 +25,8 @@ func (b Block) Toggled(looking cube.Rotation) []Block {
 	return parts
 }
 
-// Worked returns what a hoe, shovel or axe turns the block into.
-func (b Block) Worked(tool gamedata.ToolKind, face cube.Face) (Block, bool) {
+// AfterToolUse returns what a hoe, shovel or axe turns the block into.
+func (b Block) AfterToolUse(tool gamedata.ToolKind, face cube.Face) (Block, bool) {
 	bare := face != cube.Down && b.Side(cube.Up).Has(gamedata.IsAir)
 	switch stripped := "stripped_" + b.Name(); {
 	case tool == gamedata.Hoe && bare && b.Is("dirt", "grass_block", "dirt_path"):
@@ -39,7 +39,7 @@ func (b Block) Worked(tool gamedata.ToolKind, face cube.Face) (Block, bool) {
 	return b, false
 }
 
-// Unpropped reports whether the block is sand or the like with nothing to rest on.
-func (b Block) Unpropped() bool {
+// CanFall reports whether the block is sand or the like with nothing to rest on.
+func (b Block) CanFall() bool {
 	return b.Has(gamedata.Falls) && b.Pos.Y > b.view.MinY() && b.Side(cube.Down).Has(gamedata.Replaceable)
 }

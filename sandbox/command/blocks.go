@@ -75,11 +75,11 @@ func (in blockInput) put(s *source, targets []blocks.Block, destroy bool) int {
 		}
 	}
 	s.level.Set(changes...)
-	in.stock(s.Game, s.level, changes)
+	in.fillContainers(s.Game, s.level, changes)
 	return len(changes)
 }
 
-func (in blockInput) stock(g *game.Game, level *game.Level, placed []blocks.Block) {
+func (in blockInput) fillContainers(g *game.Game, level *game.Level, placed []blocks.Block) {
 	if !in.data.Exists() {
 		return
 	}

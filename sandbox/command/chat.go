@@ -12,7 +12,7 @@ import (
 // firstSNBTTextProtocol is that of 1.21.5, from which components in commands are SNBT and not JSON.
 const firstSNBTTextProtocol = 770
 
-// speech has a sender only if a player typed it: `execute as` lends a name, not an identity.
+// speech has a sender only if a player typed it. `execute as` changes only the name that is shown.
 func (s *source) speech(text string) game.Speech {
 	return game.Speech{From: s.typist, Name: s.name, Text: text}
 }

@@ -186,7 +186,7 @@ func (p *parser) clearEffect() action {
 	})
 }
 
-// count tries a change on every entity, and returns how often it took.
+// count tries a change on every entity, and returns how many it changed.
 func count(entities []*game.Entity, change func(*game.Entity) bool) (n int) {
 	for _, e := range entities {
 		if change(e) {

@@ -45,7 +45,7 @@ func parseExecute(p *parser) action {
 }
 
 // chain runs the rest for each source of a step. As in the game, a command that
-// has forked keeps quiet about the branches that fail.
+// has forked does not report the branches that fail.
 func (p *parser) chain(next step, rest action) action {
 	return func(s *source) error {
 		sources, err := next(s)
@@ -71,7 +71,7 @@ func (p *parser) modifier(word string) step {
 				return nil, lang.New("argument.dimension.invalid", "Unknown dimension '%s'", dimension.ID())
 			}
 			if moved.level != s.level {
-				scale := map[bool]float64{true: 1.0 / 8, false: 8}[moved.level.Hot]
+				scale := map[bool]float64{true: 1.0 / 8, false: 8}[moved.level.Ultrawarm]
 				moved.pos.X, moved.pos.Z = s.pos.X*scale, s.pos.Z*scale
 			}
 			return []*source{&moved}, nil

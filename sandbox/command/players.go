@@ -49,7 +49,7 @@ func (p *parser) profiles(change func(*source, roster.Entry) error) action {
 		if s.Game.Settings.OnlineMode || name == "" || len(name) > 16 {
 			return lang.New("argument.player.unknown", "That player does not exist")
 		}
-		// Like the game, this guesses wrong for a name with capitals that has never joined.
+		// As in the game, a name that has never joined is lower-cased, so its offline UUID may be wrong.
 		guess := join.OfflineProfile(strings.ToLower(name))
 		return change(s, roster.Entry{ID: guess.UUID, Name: guess.Name})
 	}

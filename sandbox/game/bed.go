@@ -25,7 +25,7 @@ func (p *Player) lieDown(b blocks.Block) {
 	if head < 0 || p.sleep != nil {
 		return
 	}
-	if l.Hot {
+	if l.Ultrawarm {
 		l.Set(b.Removed())
 		l.explode(b.Pos.Centre(), bedPower, nil)
 		return
@@ -93,7 +93,7 @@ func (l *Level) besideBed(bed cube.Pos) cube.Vec {
 			return pos.Floor()
 		}
 	}
-	return l.standingRoom(bed)
+	return l.standingPlace(bed)
 }
 
 // skipNight brings the morning once everyone in the overworld has slept a while.

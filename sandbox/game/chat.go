@@ -40,7 +40,7 @@ func (g *Game) Broadcast(message lang.Message) {
 // Tell sends the player a system message.
 func (p *Player) Tell(text proto.Text) { p.game.sendAll(p.self(), &proto.SystemChat{Content: text}) }
 
-// self is the player as an audience. Text too long to encode then costs the message, not the connection.
+// self returns the player in a list, for sendAll. That drops a message that is too long to encode, and keeps the connection.
 func (p *Player) self() []*Player {
 	if p.gone {
 		return nil

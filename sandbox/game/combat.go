@@ -27,11 +27,11 @@ func (p *Player) attack(id int32) {
 		p.game.Log.Warn("Player %s tried to attack an invalid entity", p.Name)
 		p.kick(lang.New("multiplayer.disconnect.invalid_entity_attacked", "Attempting to attack an invalid entity"), e.Kind.Name)
 	default:
-		p.strike(e)
+		p.dealAttack(e)
 	}
 }
 
-func (p *Player) strike(e *Entity) {
+func (p *Player) dealAttack(e *Entity) {
 	weapon, item := *p.hand(proto.MainHand), p.item(proto.MainHand)
 	charge := min((float32(p.charge)+0.5)*float32(p.attributes().attackSpeed)/TicksPerSecond, 1)
 	p.charge = 0
@@ -69,9 +69,9 @@ func (p *Player) interact(packet *proto.Interact) {
 	case e == nil || !e.Alive():
 	case e.Kind.Name == "cow" && item == "bucket":
 		p.exchange(packet.Hand, "milk_bucket")
-	case e.Kind.Name == "sheep" && item == "shears" && !e.mind.shorn:
-		e.mind.shorn = true
-		e.Level.pop(e.Eye(), p.game.stack("white_wool", p.game.between(1, 3)))
+	case e.Kind.Name == "sheep" && item == "shears" && !e.mobState.shorn:
+		e.mobState.shorn = true
+		e.Level.dropFromBlock(e.Eye(), p.game.stack("white_wool", p.game.between(1, 3)))
 		p.wear(gamedata.EquipmentSlot(packet.Hand), 1)
 	}
 }

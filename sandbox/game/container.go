@@ -63,7 +63,7 @@ func (g *Game) restoreContainer(c *menu.Container, tag nbt.Tag) {
 func (l *Level) spill(pos cube.Pos) {
 	if container := l.Container(pos); container != nil {
 		for _, stack := range container.Slots {
-			l.pop(pos.Centre(), stack)
+			l.dropFromBlock(pos.Centre(), stack)
 		}
 		clear(container.Slots)
 	}
@@ -83,22 +83,22 @@ func (l *Level) cook() {
 
 // openBlock opens the window of a block that has one.
 func (p *Player) openBlock(b blocks.Block) {
-	l, carrier := p.Level, p.carrier()
-	lidded := func(chest blocks.Block) bool { return chest.Is("*chest") && chest.Side(cube.Up).Has(gamedata.Opaque) }
+	l, opener := p.Level, p.opener()
+	obstructed := func(chest blocks.Block) bool { return chest.Is("*chest") && chest.Side(cube.Up).Has(gamedata.Opaque) }
 	kind, holds := storageOf(b)
 	partner, double := b.Partner()
 	switch {
-	case lidded(b) || double && lidded(partner):
+	case obstructed(b) || double && obstructed(partner):
 	case b.Is("crafting_table"):
-		p.open(carrier.CraftingTable(), "crafting", "crafting", b)
+		p.open(opener.CraftingTable(), "crafting", "crafting", b)
 	case b.Is("ender_chest"):
-		p.open(carrier.Open(&p.windows.enderChest), "generic_9x3", "enderchest", b)
+		p.open(opener.Open(&p.windows.enderChest), "generic_9x3", "enderchest", b)
 	case double:
 		if b.Get("type") == "left" {
 			b, partner = partner, b
 		}
-		p.open(carrier.Open(l.Container(b.Pos), l.Container(partner.Pos)), "generic_9x6", "chestDouble", b, partner)
+		p.open(opener.Open(l.Container(b.Pos), l.Container(partner.Pos)), "generic_9x6", "chestDouble", b, partner)
 	case holds:
-		p.open(carrier.Open(l.Container(b.Pos)), kind.menu, kind.title, b)
+		p.open(opener.Open(l.Container(b.Pos)), kind.menu, kind.title, b)
 	}
 }

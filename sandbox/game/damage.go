@@ -38,19 +38,19 @@ func (e *Entity) Hurt(cause string, amount float32, attacker *Entity) bool {
 		e.recovering, extra = recoveryTicks, amount
 	}
 	e.lastBlow = amount
-	e.Health = max(e.Health-e.absorb(cause, extra), 0)
+	e.Health = max(e.Health-e.damageAfterArmour(cause, extra), 0)
 	if fresh {
 		event := &proto.DamageEvent{Entity: e.ID, Type: registry.DamageType(cause), Cause: proto.NoEntity, Direct: proto.NoEntity}
 		if attacker != nil {
 			event.Cause, event.Direct = attacker.ID, attacker.ID
 		}
 		e.show(event)
-		e.recoil(cause, attacker)
+		e.sendHurtVelocity(cause, attacker)
 	}
 	if e.Player != nil {
 		e.Player.wake()
 	} else {
-		e.mind.provoke(attacker)
+		e.mobState.reactToAttack(attacker)
 	}
 	if !e.Alive() {
 		e.die(cause, attacker)
@@ -58,9 +58,9 @@ func (e *Entity) Hurt(cause string, amount float32, attacker *Entity) bool {
 	return true
 }
 
-// recoil moves a body that has been hurt. Almost any harm makes the game send a
+// sendHurtVelocity moves a body that has been hurt. Almost any harm makes the game send a
 // player the server's idea of its velocity, which on the ground is a standstill.
-func (e *Entity) recoil(cause string, attacker *Entity) {
+func (e *Entity) sendHurtVelocity(cause string, attacker *Entity) {
 	const restingSink = -0.0784
 	switch {
 	case cause == "drown" || cause == "explosion":
@@ -83,8 +83,8 @@ func (e *Entity) immune(cause string) bool {
 	return oneOf(cause, "in_fire", "on_fire", "lava", "hot_floor") && e.effectLevel("fire_resistance") > 0
 }
 
-// absorb returns what gets through armour and Resistance.
-func (e *Entity) absorb(cause string, amount float32) float32 {
+// damageAfterArmour returns what gets through armour and Resistance.
+func (e *Entity) damageAfterArmour(cause string, amount float32) float32 {
 	if oneOf(cause, "generic_kill", "out_of_world", "starve") {
 		return amount
 	}
@@ -116,12 +116,12 @@ func (e *Entity) die(cause string, attacker *Entity) {
 	e.show(&proto.EntityEvent{Entity: e.ID, Status: proto.StatusDied})
 	p, g := e.Player, e.game
 	if p == nil {
-		e.dropRemains()
+		e.dropMobLoot()
 		return
 	}
-	obituary := e.obituary(cause, attacker)
-	p.send(&proto.PlayerCombatKill{Entity: p.ID, Message: obituary.Text()})
-	g.Broadcast(obituary)
+	deathMessage := e.deathMessage(cause, attacker)
+	p.send(&proto.PlayerCombatKill{Entity: p.ID, Message: deathMessage.Text()})
+	g.Broadcast(deathMessage)
 	p.forceClose()
 	p.closeWindow()
 	p.deaths++
@@ -134,7 +134,7 @@ func (e *Entity) die(cause string, attacker *Entity) {
 	}
 }
 
-func (e *Entity) obituary(cause string, attacker *Entity) lang.Message {
+func (e *Entity) deathMessage(cause string, attacker *Entity) lang.Message {
 	switch {
 	case attacker != nil && cause == "explosion":
 		return lang.New("death.attack.explosion.player", "%s was blown up by %s", e.Name, attacker.DisplayName())

@@ -56,7 +56,7 @@ func (p *Player) dig(action proto.Action, pos cube.Pos) {
 func (p *Player) startDigging(b blocks.Block) {
 	d := &p.digging
 	switch {
-	case p.keptOut(b.Pos):
+	case p.spawnProtected(b.Pos):
 	case !p.mayBuild():
 		p.resend(b.Pos)
 	case p.Creative() || !b.Has(gamedata.IsAir) && p.progress(b, p.game.Age) >= 1:
@@ -70,8 +70,8 @@ func (p *Player) startDigging(b blocks.Block) {
 	}
 }
 
-// keptOut applies spawn protection, and tells the player as its release does.
-func (p *Player) keptOut(pos cube.Pos) bool {
+// spawnProtected applies spawn protection, and tells the player as its release does.
+func (p *Player) spawnProtected(pos cube.Pos) bool {
 	const firstExplainingProtocol = 775
 	g := p.game
 	x, z, radius := pos.X-g.Spawn.X, pos.Z-g.Spawn.Z, g.Settings.SpawnProtection

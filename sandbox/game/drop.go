@@ -17,8 +17,8 @@ const (
 	// The ticks before a stack can be picked up, when it fell and when it was thrown.
 	fallenDelay = 10
 	thrownDelay = 40
-	// looseGravity is that of items and falling blocks.
-	looseGravity = 0.04
+	// itemGravity is that of items and falling blocks.
+	itemGravity = 0.04
 )
 
 func (l *Level) dropAt(pos, velocity cube.Vec, stack proto.Stack, delay int) {
@@ -29,8 +29,8 @@ func (l *Level) dropAt(pos, velocity cube.Vec, stack proto.Stack, delay int) {
 	}
 }
 
-// pop tosses a stack out of a point, as from a broken block.
-func (l *Level) pop(centre cube.Vec, stack proto.Stack) {
+// dropFromBlock tosses a stack out of a point, as from a broken block.
+func (l *Level) dropFromBlock(centre cube.Vec, stack proto.Stack) {
 	g := l.game
 	pos := centre.Add(cube.Vec{X: g.spread(0.25), Y: g.spread(0.25) - 0.125, Z: g.spread(0.25)})
 	l.dropAt(pos, cube.Vec{X: g.spread(0.1), Y: 0.2, Z: g.spread(0.1)}, stack, fallenDelay)
@@ -60,7 +60,7 @@ func (l *Level) Break(b blocks.Block) {
 // dropLoot drops what a block leaves when a tool that can harvest it breaks it.
 func (l *Level) dropLoot(b blocks.Block, tool proto.Stack) {
 	for _, stack := range l.game.loot(b, tool) {
-		l.pop(b.Pos.Centre(), stack)
+		l.dropFromBlock(b.Pos.Centre(), stack)
 	}
 }
 
@@ -100,10 +100,10 @@ func (e *Entity) tickItem() {
 	if physics.Depth(view, box, gamedata.Water) > 0.1 {
 		e.Velocity = e.Velocity.Times(cube.Vec{X: 0.99, Y: 1, Z: 0.99}).Add(cube.Vec{Y: 5e-4})
 	} else {
-		e.Velocity.Y -= looseGravity
+		e.Velocity.Y -= itemGravity
 	}
 	if (physics.Mover{Box: box}).Blocked(view, box.Grow(-1e-6)) {
-		e.Pos, e.Velocity, e.jolted = e.Pos.Add(e.wayOut().Scale(0.2)), cube.Vec{}, true
+		e.Pos, e.Velocity, e.updateNow = e.Pos.Add(e.wayOut().Scale(0.2)), cube.Vec{}, true
 	}
 	e.move(0)
 	drag := 0.98
@@ -111,13 +111,13 @@ func (e *Entity) tickItem() {
 		drag *= float64(e.game.Data.Block(view.Block(e.Pos.Pos().Side(cube.Down))).Friction)
 	}
 	e.Velocity = e.Velocity.Times(cube.Vec{X: drag, Y: 0.98, Z: drag})
-	e.jolted = e.jolted || e.Velocity.Distance(before) > 0.1
+	e.updateNow = e.updateNow || e.Velocity.Distance(before) > 0.1
 	if e.age%40 == 20 {
 		e.mergeItems()
 	}
 }
 
-// wayOut returns the direction in which an item leaves the block that has closed on it.
+// wayOut returns the direction in which an item leaves a solid block that it is inside.
 func (e *Entity) wayOut() cube.Vec {
 	b, way, nearest := e.Level.Block(e.Pos.Pos()), cube.Up, math.Inf(1)
 	for _, face := range cube.Faces[cube.Up:] {
@@ -169,7 +169,7 @@ func (l *Level) startFall(b blocks.Block) {
 
 // tickFall lands a falling block, as an item if something like a torch is in its place.
 func (e *Entity) tickFall() {
-	e.Velocity.Y -= looseGravity
+	e.Velocity.Y -= itemGravity
 	e.move(0)
 	if e.Velocity = e.Velocity.Scale(0.98); !e.OnGround {
 		return
@@ -180,6 +180,6 @@ func (e *Entity) tickFall() {
 		spot.State = e.block
 		e.Level.Set(spot)
 	} else if item != nil {
-		e.Level.pop(spot.Pos.Centre(), proto.Stack{Item: item.ID, Count: 1})
+		e.Level.dropFromBlock(spot.Pos.Centre(), proto.Stack{Item: item.ID, Count: 1})
 	}
 }

@@ -28,7 +28,7 @@ func (e *Entity) effectLevel(name string) int {
 	return 0
 }
 
-// AddEffect reports whether the effect took: one that is stronger, or as strong and longer, stays.
+// AddEffect reports whether the effect was added: one that is stronger, or as strong and longer, stays.
 func (e *Entity) AddEffect(effect Effect) bool {
 	if !e.Alive() {
 		return false

@@ -35,13 +35,13 @@ type Entity struct {
 	// pickupDelay is the ticks until a dropped item can be taken.
 	pickupDelay int
 	// block is what a falling block will land as.
-	block gamedata.State
-	mind  mind
+	block    gamedata.State
+	mobState mobState
 
 	watchers []*Player
-	// shown is what the watchers were last told; jolted asks to tell them before it is due.
-	shown  appearance
-	jolted bool
+	// shown is what the watchers were last told; updateNow asks to tell them before it is due.
+	shown     appearance
+	updateNow bool
 }
 
 // appearance is what others see of an entity.
@@ -128,7 +128,7 @@ func (e *Entity) Teleport(to *Level, pos cube.Vec, rotation cube.Rotation) {
 		e.Player.travel(to, pos, rotation)
 		return
 	}
-	e.Placement, e.fallen, e.jolted = proto.Placement{Pos: pos, Rotation: rotation}, 0, true
+	e.Placement, e.fallen, e.updateNow = proto.Placement{Pos: pos, Rotation: rotation}, 0, true
 	if to != e.Level {
 		e.remove()
 		to.add(e)

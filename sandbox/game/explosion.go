@@ -12,19 +12,19 @@ import (
 const (
 	creeperPower = 3
 	bedPower     = 5
-	// A creeper lights its fuse within lightingRange of its prey, and puts it out beyond dousingRange.
-	lightingRange = 3
-	dousingRange  = 7
-	fuseTicks     = 30
+	// A creeper lights its fuse within fuseRange of its target, and puts it out beyond defuseRange.
+	fuseRange   = 3
+	defuseRange = 7
+	fuseTicks   = 30
 )
 
-// smoulder runs a creeper's fuse, and reports whether it is burning.
-func (e *Entity) smoulder(view *world.View) (burning bool) {
-	m, reach := &e.mind, float64(lightingRange)
+// tickFuse runs a creeper's fuse, and reports whether it is burning.
+func (e *Entity) tickFuse(view *world.View) (burning bool) {
+	m, reach := &e.mobState, float64(fuseRange)
 	if m.fuse > 0 {
-		reach = dousingRange
+		reach = defuseRange
 	}
-	if m.prey == nil || m.prey.Pos.Distance(e.Pos) > reach || !view.Sees(e.Eye(), m.prey.Eye()) {
+	if m.chased == nil || m.chased.Pos.Distance(e.Pos) > reach || !view.Sees(e.Eye(), m.chased.Eye()) {
 		m.fuse = max(m.fuse-1, 0)
 		return false
 	}

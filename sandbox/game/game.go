@@ -1,5 +1,5 @@
-// Package game is the sandbox's world and everything in it. It is the referee
-// of bots, so its checks follow vanilla's server, with Paper's limits on top.
+// Package game is the sandbox's world and everything in it. It judges what
+// bots do, so its checks follow vanilla's server, with Paper's limits on top.
 // It has no clock and no goroutines: its owner calls Tick, and serialises all
 // access to a Game and to whatever is reached through it.
 package game
@@ -15,8 +15,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
-	"github.com/mcsteward/mcsteward/sandbox/logbook"
 	"github.com/mcsteward/mcsteward/sandbox/roster"
+	"github.com/mcsteward/mcsteward/sandbox/serverlog"
 	"github.com/mcsteward/mcsteward/sandbox/settings"
 	"github.com/mcsteward/mcsteward/sandbox/store"
 	"github.com/mcsteward/mcsteward/sandbox/terrain"
@@ -44,10 +44,10 @@ type Config struct {
 	Settings settings.Settings
 	Roster   *roster.Roster
 	Store    *store.Store
-	Log      *logbook.Log
+	Log      *serverlog.Log
 	// Terrain supplies the dimensions that it has. If it is nil, all are generated.
 	Terrain *terrain.World
-	// SecureChat refuses unsigned chat. Signatures are taken on trust.
+	// SecureChat refuses unsigned chat. Signatures are not verified.
 	SecureChat bool
 	// RunCommand runs a player's slash command.
 	RunCommand func(*Player, string)

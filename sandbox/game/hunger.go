@@ -23,7 +23,7 @@ type hunger struct {
 	Saturation float32
 
 	exhaustion float32
-	// timer counts towards the next healing or pang.
+	// timer counts towards the next healing or starvation damage.
 	timer int
 }
 
@@ -40,8 +40,8 @@ func (p *Player) exhaust(amount float32) {
 	}
 }
 
-// tire charges for a move.
-func (p *Player) tire(view *world.View, delta cube.Vec, jumped bool) {
+// exhaustForMove adds the exhaustion that a move causes.
+func (p *Player) exhaustForMove(view *world.View, delta cube.Vec, jumped bool) {
 	switch {
 	case jumped && p.sprinting:
 		p.exhaust(0.2)
@@ -69,9 +69,9 @@ func (p *Player) tickHunger() {
 	}
 	switch p.timer++; {
 	case mends && p.Food == FullFood && p.Saturation > 0:
-		p.mendAfter(10, min(p.Saturation, 6))
+		p.healAfter(10, min(p.Saturation, 6))
 	case mends && p.Food >= 18:
-		p.mendAfter(80, 6)
+		p.healAfter(80, 6)
 	case p.Food > 0:
 		p.timer = 0
 	case p.timer >= 80:
@@ -82,7 +82,7 @@ func (p *Player) tickHunger() {
 	}
 }
 
-func (p *Player) mendAfter(ticks int, cost float32) {
+func (p *Player) healAfter(ticks int, cost float32) {
 	if p.timer >= ticks {
 		p.timer = 0
 		p.heal(cost / 6)
@@ -120,11 +120,11 @@ func (p *Player) tickMeal() {
 	default:
 		p.meal = meal{}
 		p.send(&proto.EntityEvent{Entity: p.ID, Status: proto.StatusFinishedUsing})
-		p.swallow(m)
+		p.finishMeal(m)
 	}
 }
 
-func (p *Player) swallow(m meal) {
+func (p *Player) finishMeal(m meal) {
 	p.feed(m.item.Food)
 	switch m.item.Name {
 	case "milk_bucket":

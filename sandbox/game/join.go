@@ -17,9 +17,9 @@ import (
 )
 
 // Admit returns the message that refuses a player, or nil. A player who is in
-// the game under the same UUID gives way.
+// the game under the same UUID is disconnected.
 func (g *Game) Admit(profile proto.Profile) error {
-	g.Receive() // Someone who has hung up holds no slot.
+	g.Receive() // A player who has disconnected must not count towards the limit.
 	defer g.flush()
 	operator, _ := g.Roster.Operators.Find(profile.UUID)
 	bypasses := operator.BypassesPlayerLimit != nil && *operator.BypassesPlayerLimit
@@ -85,7 +85,7 @@ func (g *Game) Join(l *link.Link) error {
 
 func (g *Game) newPlayer(l *link.Link) *Player {
 	p := &Player{
-		Entity: g.newEntity(g.Data.Entities.Named("player"), g.Overworld().standingRoom(g.Spawn)),
+		Entity: g.newEntity(g.Data.Entities.Named("player"), g.Overworld().standingPlace(g.Spawn)),
 		Mode:   proto.GameMode(g.Settings.GameMode), hunger: newHunger(),
 		link: l, viewDistance: l.ViewDistance, sequence: -1, chunks: chunkStream{rate: firstChunkRate},
 	}
@@ -115,7 +115,7 @@ func (p *Player) awaitLoad() {
 
 func (p *Player) spawnInfo(l *Level) proto.SpawnInfo {
 	return proto.SpawnInfo{
-		DimensionType: l.Type, Dimension: l.Name, GameMode: p.Mode, Flat: p.game.Settings.Flat && !l.Hot && p.game.Terrain == nil,
+		DimensionType: l.Type, Dimension: l.Name, GameMode: p.Mode, Flat: p.game.Settings.Flat && !l.Ultrawarm && p.game.Terrain == nil,
 		LastDeath: p.lastDeath, SeaLevel: l.SeaLevel,
 	}
 }
@@ -123,13 +123,13 @@ func (p *Player) spawnInfo(l *Level) proto.SpawnInfo {
 // enter tells a client that has no world yet about its level and its body.
 func (p *Player) enter(l *Level) {
 	g := p.game
-	p.chunks.sent, p.chunks.distance, p.digging, p.told = map[cube.ColumnPos]bool{}, 0, digging{}, told{}
+	p.chunks.sent, p.chunks.distance, p.digging, p.lastSent = map[cube.ColumnPos]bool{}, 0, digging{}, lastSent{}
 	l.add(p.Entity)
 	p.send(&proto.ChangeDifficulty{Difficulty: g.Settings.Difficulty})
 	p.AnnouncePermissions()
 	p.teleport(p.Pos, p.Rotation)
 	p.send(g.timePacket(), g.spawnPacket())
-	if g.sky.weather != Clear && !l.Hot {
+	if g.sky.weather != Clear && !l.Ultrawarm {
 		p.send(g.weatherPackets()...)
 	}
 	p.send(&proto.GameEvent{Event: proto.ChunksLoadStart}, p.metadata())
@@ -151,8 +151,8 @@ func (g *Game) SetSpawn(pos cube.Pos) {
 	g.sendAll(g.Players, g.spawnPacket())
 }
 
-// standingRoom returns the nearest place above or below pos where a player can stand.
-func (l *Level) standingRoom(pos cube.Pos) cube.Vec {
+// standingPlace returns the nearest place above or below pos where a player can stand.
+func (l *Level) standingPlace(pos cube.Pos) cube.Vec {
 	view := l.Around(pos.Box())
 	for l.Holds(pos) && !l.fits(pos) {
 		pos.Y++
@@ -207,7 +207,7 @@ func (p *Player) respawnPlace() (*Level, cube.Vec) {
 	if home := p.Home; home != nil {
 		level := g.Level(home.Dimension)
 		if level != nil && home.Forced {
-			return level, level.standingRoom(home.Pos)
+			return level, level.standingPlace(home.Pos)
 		}
 		if level != nil && level.Block(home.Pos).Is("*_bed") {
 			return level, level.besideBed(home.Pos)
@@ -215,7 +215,7 @@ func (p *Player) respawnPlace() (*Level, cube.Vec) {
 		p.Home = nil
 		p.send(&proto.GameEvent{Event: proto.NoRespawnBlock})
 	}
-	return g.Overworld(), g.Overworld().standingRoom(g.Spawn)
+	return g.Overworld(), g.Overworld().standingPlace(g.Spawn)
 }
 
 // Disconnect ends the player's connection for a reason that is not the client's fault.

@@ -71,12 +71,12 @@ func (l *Level) flags(view *world.View, pos cube.Pos) gamedata.Flags {
 func (l *Level) Set(changes ...blocks.Block) {
 	for queue := l.write(changes); len(queue) > 0; queue = queue[1:] {
 		centre := l.Block(queue[0])
-		l.arm(centre)
+		l.schedule(centre)
 		for _, face := range cube.Faces {
 			neighbour := centre.Side(face)
 			next, broken := neighbour.Settled(face.Opposite())
 			if next.State == neighbour.State {
-				l.arm(neighbour)
+				l.schedule(neighbour)
 				continue
 			}
 			if broken {
@@ -109,12 +109,12 @@ func (l *Level) write(changes []blocks.Block) (changed []cube.Pos) {
 	return changed
 }
 
-// arm schedules a block that has something to do.
-func (l *Level) arm(b blocks.Block) {
+// schedule queues a block that will fall, flow or switch off.
+func (l *Level) schedule(b blocks.Block) {
 	if b.Has(gamedata.IsAir) || b.Has(gamedata.Solid) && !b.Has(gamedata.Falls|gamedata.Water) || l.waiting[b.Pos] {
 		return
 	}
-	fluid, flows := b.Fluid(l.Hot)
+	fluid, flows := b.Fluid(l.Ultrawarm)
 	delay := fluid.Delay
 	switch {
 	case b.Has(gamedata.Falls):
@@ -133,21 +133,21 @@ func (l *Level) arm(b blocks.Block) {
 }
 
 func (l *Level) act(b blocks.Block) {
-	fluid, flows := b.Fluid(l.Hot)
+	fluid, flows := b.Fluid(l.Ultrawarm)
 	switch {
-	case b.Unpropped():
+	case b.CanFall():
 		l.startFall(b)
 	case b.Is("*_button"):
-		l.flip(b.Set("powered", false))
+		l.setSwitch(b.Set("powered", false))
 	case b.Is("fire"):
 		l.Set(b.Removed())
 	case flows:
-		l.flood(fluid.Flow(b)...)
+		l.setFluids(fluid.Flow(b)...)
 	}
 }
 
-// flood is Set for fluids: water knocks loose what it replaces, and lava may set at once.
-func (l *Level) flood(changes ...blocks.Block) {
+// setFluids is Set for fluids: water drops the loot of what it replaces, and lava may turn solid at once.
+func (l *Level) setFluids(changes ...blocks.Block) {
 	for i, b := range changes {
 		if old := l.Block(b.Pos); b.Is("water") && !old.Has(gamedata.IsAir|gamedata.Liquid) {
 			l.dropLoot(old, proto.Stack{})
@@ -159,8 +159,8 @@ func (l *Level) flood(changes ...blocks.Block) {
 	l.Set(changes...)
 }
 
-// flip is Set for doors and switches. A switch also works what touches the block that it is on.
-func (l *Level) flip(changes ...blocks.Block) {
+// setSwitch is Set for doors and switches. A switch also works what touches the block that it is on.
+func (l *Level) setSwitch(changes ...blocks.Block) {
 	l.Set(changes...)
 	if b := changes[0]; b.Is("lever", "*_button") {
 		for _, face := range cube.Faces {

@@ -119,7 +119,7 @@ func (e *Entity) breathe(view *world.View) {
 // trackFall follows a move that has just been made, and hurts on landing.
 func (e *Entity) trackFall(view *world.View, delta cube.Vec) {
 	e.fallen -= min(delta.Y, 0)
-	if delta.Y > 0 || e.fallen > 0 && e.fallBroken(view, delta) {
+	if delta.Y > 0 || e.fallen > 0 && e.fallCancelled(view, delta) {
 		e.fallen = 0
 	}
 	if !e.OnGround || e.fallen == 0 {
@@ -144,7 +144,7 @@ func (e *Entity) trackFall(view *world.View, delta cube.Vec) {
 	e.fallen = 0
 }
 
-func (e *Entity) fallBroken(view *world.View, delta cube.Vec) bool {
+func (e *Entity) fallCancelled(view *world.View, delta cube.Vec) bool {
 	return physics.Depth(view, e.Box().Sweep(cube.Vec{Y: -delta.Y}), gamedata.Water) > 0 ||
 		e.Level.flags(view, e.Pos.Pos()).Has(gamedata.Climbable) ||
 		e.effectLevel("slow_falling") > 0 || e.effectLevel("levitation") > 0 || e.Player != nil && e.Player.Flying

@@ -8,7 +8,7 @@ import (
 )
 
 // Where vanilla and Paper differ, the stricter holds. Real servers measure some
-// of these in real time; here all are in ticks, so that stepped tests meet them.
+// of these in real time; here all are in ticks, so that they also apply in tests that step the server.
 const (
 	keepAliveInterval = TicksPerSecond
 	keepAliveTimeout  = 15 * TicksPerSecond

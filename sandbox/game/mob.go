@@ -15,8 +15,8 @@ const (
 	// A monster notices a player within sightRange and gives up beyond chaseRange.
 	sightRange = 16
 	chaseRange = 35
-	// biteReach is how far beyond its own box a monster hits.
-	biteReach    = 0.83
+	// attackReach is how far beyond its own box a monster hits.
+	attackReach  = 0.83
 	biteInterval = 20
 	corpseTicks  = 20
 )
@@ -24,13 +24,13 @@ const (
 // species is what sets one kind of mob apart. Every monster but the creeper fights hand to hand.
 type species struct {
 	health, damage float32
-	// pace is in blocks a tick.
-	pace       float64
+	// walkSpeed is in blocks a tick.
+	walkSpeed  float64
 	burnsByDay bool
-	remains    []remains
+	mobDrop    []mobDrop
 }
 
-type remains struct {
+type mobDrop struct {
 	item     string
 	min, max int
 }
@@ -38,40 +38,40 @@ type remains struct {
 func speciesOf(name string) species {
 	switch name {
 	case "cow":
-		return species{health: 10, pace: 0.09, remains: []remains{{"beef", 1, 3}, {"leather", 0, 2}}}
+		return species{health: 10, walkSpeed: 0.09, mobDrop: []mobDrop{{"beef", 1, 3}, {"leather", 0, 2}}}
 	case "pig":
-		return species{health: 10, pace: 0.1, remains: []remains{{"porkchop", 1, 3}}}
+		return species{health: 10, walkSpeed: 0.1, mobDrop: []mobDrop{{"porkchop", 1, 3}}}
 	case "sheep":
-		return species{health: 8, pace: 0.1, remains: []remains{{"mutton", 1, 2}, {"white_wool", 1, 1}}}
+		return species{health: 8, walkSpeed: 0.1, mobDrop: []mobDrop{{"mutton", 1, 2}, {"white_wool", 1, 1}}}
 	case "chicken":
-		return species{health: 4, pace: 0.1, remains: []remains{{"chicken", 1, 1}, {"feather", 0, 2}}}
+		return species{health: 4, walkSpeed: 0.1, mobDrop: []mobDrop{{"chicken", 1, 1}, {"feather", 0, 2}}}
 	case "zombie":
-		return species{20, 3, 0.115, true, []remains{{"rotten_flesh", 0, 2}}}
+		return species{20, 3, 0.115, true, []mobDrop{{"rotten_flesh", 0, 2}}}
 	case "skeleton":
-		return species{20, 2, 0.135, true, []remains{{"bone", 0, 2}, {"arrow", 0, 2}}}
+		return species{20, 2, 0.135, true, []mobDrop{{"bone", 0, 2}, {"arrow", 0, 2}}}
 	case "spider":
-		return species{16, 2, 0.19, false, []remains{{"string", 0, 2}}}
+		return species{16, 2, 0.19, false, []mobDrop{{"string", 0, 2}}}
 	case "creeper":
-		return species{20, 0, 0.135, false, []remains{{"gunpowder", 0, 2}}}
+		return species{20, 0, 0.135, false, []mobDrop{{"gunpowder", 0, 2}}}
 	}
-	return species{health: 20, damage: 3, pace: 0.115}
+	return species{health: 20, damage: 3, walkSpeed: 0.115}
 }
 
-// mind is what a mob is up to.
-type mind struct {
-	// still is the game's NoAI; wild marks a mob that spawned by itself and may vanish.
-	still, wild, shorn bool
-	prey               *Player
-	// heading is where it wanders for another walking ticks; alarm is the ticks for which it runs.
-	heading        cube.Vec
-	walking, alarm int
+// mobState is what a mob is doing.
+type mobState struct {
+	// noAI is the game's NoAI; natural marks a mob that spawned by itself and may vanish.
+	noAI, natural, shorn bool
+	chased               *Player
+	// heading is where it wanders for another walking ticks; panicTicks is the ticks for which it runs.
+	heading             cube.Vec
+	walking, panicTicks int
 	// fuse and dead count the ticks since a creeper was lit and since the mob died.
 	nextBite, fuse, dead int
 }
 
-func (m *mind) provoke(attacker *Entity) {
-	if m.alarm, m.walking = 60, 0; attacker != nil {
-		m.prey = attacker.Player
+func (m *mobState) reactToAttack(attacker *Entity) {
+	if m.panicTicks, m.walking = 60, 0; attacker != nil {
+		m.chased = attacker.Player
 	}
 }
 
@@ -80,12 +80,12 @@ func (e *Entity) hostile() bool { return e.Kind.Category == gamedata.Hostile && 
 func (e *Entity) tickMob() {
 	nearest, distance := e.Level.nearestPlayer(e.Pos)
 	if !e.Alive() {
-		if e.mind.dead++; e.mind.dead >= corpseTicks {
+		if e.mobState.dead++; e.mobState.dead >= corpseTicks {
 			e.remove()
 		}
 		return
 	}
-	if e.vanishes(distance) {
+	if e.despawns(distance) {
 		e.remove()
 		return
 	}
@@ -96,14 +96,14 @@ func (e *Entity) tickMob() {
 	if kind.burnsByDay && e.age%TicksPerSecond == 0 && e.game.sky.weather == Clear && e.Level.sunlit(view, e.Eye().Pos()) {
 		e.burning = 8 * TicksPerSecond
 	}
-	if e.tickLife(); e.mind.still || !e.Alive() {
+	if e.tickLife(); e.mobState.noAI || !e.Alive() {
 		return
 	}
-	if e.hostile() && e.mind.prey == nil && e.age%10 == 0 && distance < sightRange && view.Sees(e.Eye(), nearest.Eye()) {
-		e.mind.prey = nearest
+	if e.hostile() && e.mobState.chased == nil && e.age%10 == 0 && distance < sightRange && view.Sees(e.Eye(), nearest.Eye()) {
+		e.mobState.chased = nearest
 	}
 	wanted := e.steer(view, kind)
-	if e.Kind.Name == "creeper" && e.smoulder(view) {
+	if e.Kind.Name == "creeper" && e.tickFuse(view) {
 		wanted = cube.Vec{}
 	}
 	e.walk(view, wanted)
@@ -111,36 +111,36 @@ func (e *Entity) tickMob() {
 
 // steer returns the level velocity that the mob wants.
 func (e *Entity) steer(view *world.View, kind species) cube.Vec {
-	m, g := &e.mind, e.game
-	if p := m.prey; p != nil && (!e.hostile() || p.removed || p.Level != e.Level || !p.Alive() || p.mayFly() || p.Pos.Distance(e.Pos) > chaseRange) {
-		m.prey = nil
+	m, g := &e.mobState, e.game
+	if p := m.chased; p != nil && (!e.hostile() || p.removed || p.Level != e.Level || !p.Alive() || p.mayFly() || p.Pos.Distance(e.Pos) > chaseRange) {
+		m.chased = nil
 	}
-	if m.prey != nil {
+	if m.chased != nil {
 		return e.chase(view, kind)
 	}
-	m.alarm, m.walking = max(m.alarm-1, 0), max(m.walking-1, 0)
-	if m.walking == 0 && (m.alarm > 0 || g.Random.IntN(120) == 0) {
+	m.panicTicks, m.walking = max(m.panicTicks-1, 0), max(m.walking-1, 0)
+	if m.walking == 0 && (m.panicTicks > 0 || g.Random.IntN(120) == 0) {
 		m.heading, m.walking = cube.Vec{X: g.spread(1), Z: g.spread(1)}.Unit(), g.between(20, 60)
 	}
 	switch {
 	case m.walking == 0:
 		return cube.Vec{}
-	case m.alarm > 0:
-		return m.heading.Scale(1.5 * kind.pace)
+	case m.panicTicks > 0:
+		return m.heading.Scale(1.5 * kind.walkSpeed)
 	}
-	return m.heading.Scale(kind.pace)
+	return m.heading.Scale(kind.walkSpeed)
 }
 
 func (e *Entity) chase(view *world.View, kind species) cube.Vec {
-	prey, box := e.mind.prey, e.Box()
-	margin := cube.Vec{X: biteReach, Z: biteReach}
+	chased, box := e.mobState.chased, e.Box()
+	margin := cube.Vec{X: attackReach, Z: attackReach}
 	reach := cube.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
-	if kind.damage > 0 && e.age >= e.mind.nextBite && reach.Overlaps(prey.Box()) && view.Sees(e.Eye(), prey.Eye()) {
-		e.mind.nextBite = e.age + biteInterval
-		prey.Hurt("mob_attack", e.game.byDifficulty(kind.damage), e)
+	if kind.damage > 0 && e.age >= e.mobState.nextBite && reach.Overlaps(chased.Box()) && view.Sees(e.Eye(), chased.Eye()) {
+		e.mobState.nextBite = e.age + biteInterval
+		chased.Hurt("mob_attack", e.game.byDifficulty(kind.damage), e)
 	}
-	if line := prey.Pos.Sub(e.Pos).Flat(); line.Len() > 0.8 {
-		return line.Unit().Scale(kind.pace)
+	if line := chased.Pos.Sub(e.Pos).Flat(); line.Len() > 0.8 {
+		return line.Unit().Scale(kind.walkSpeed)
 	}
 	return cube.Vec{}
 }
@@ -155,8 +155,8 @@ func (e *Entity) walk(view *world.View, wanted cube.Vec) {
 	const gravity, groundDrag, airDrag, jumpSpeed = 0.08, 0.546, 0.91, 0.42
 	if wanted != (cube.Vec{}) {
 		e.Rotation.Yaw = cube.Towards(wanted).Yaw
-		if e.OnGround && e.Level.perilous(view, e.Pos.Add(wanted.Unit().Scale(0.8)).Pos()) {
-			wanted, e.mind.walking = cube.Vec{}, 0
+		if e.OnGround && e.Level.dangerous(view, e.Pos.Add(wanted.Unit().Scale(0.8)).Pos()) {
+			wanted, e.mobState.walking = cube.Vec{}, 0
 		}
 	}
 	drag := airDrag
@@ -175,8 +175,8 @@ func (e *Entity) walk(view *world.View, wanted cube.Vec) {
 	e.trackFall(view, e.Pos.Sub(before))
 }
 
-// perilous reports whether stepping into pos means harm or a long drop.
-func (l *Level) perilous(view *world.View, pos cube.Pos) bool {
+// dangerous reports whether stepping into pos means harm or a long drop.
+func (l *Level) dangerous(view *world.View, pos cube.Pos) bool {
 	for depth := range safeFall + 2 {
 		if flags := l.flags(view, pos.Offset(0, -depth, 0)); flags.Has(gamedata.Hurts|gamedata.Water) || !flags.Has(gamedata.Passable) {
 			return flags.Has(gamedata.Hurts)
@@ -195,10 +195,10 @@ func (l *Level) nearestPlayer(pos cube.Vec) (nearest *Player, distance float64) 
 	return nearest, distance
 }
 
-func (e *Entity) dropRemains() {
-	for _, r := range speciesOf(e.Kind.Name).remains {
-		if r.item != "white_wool" || !e.mind.shorn {
-			e.Level.pop(e.Box().Centre(), e.game.stack(r.item, e.game.between(r.min, r.max)))
+func (e *Entity) dropMobLoot() {
+	for _, r := range speciesOf(e.Kind.Name).mobDrop {
+		if r.item != "white_wool" || !e.mobState.shorn {
+			e.Level.dropFromBlock(e.Box().Centre(), e.game.stack(r.item, e.game.between(r.min, r.max)))
 		}
 	}
 }

@@ -23,7 +23,7 @@ const (
 	// A player who sinks slower than this, far from any block, is floating.
 	floatingDescent  = -0.03125
 	maxFloatingTicks = 80
-	teleportPatience = 20
+	teleportTimeout  = 20
 )
 
 // movement is what the server remembers in order to judge a player's moves.
@@ -38,7 +38,7 @@ type movement struct {
 	teleporting  bool
 	teleportTick int64
 
-	// standing is whether the last replayed move pressed on a block.
+	// standing is whether the last replayed move ended on top of a block.
 	standing, floating bool
 	floatingTicks      int
 }
@@ -51,7 +51,7 @@ func (p *Player) teleport(pos cube.Vec, rotation cube.Rotation) {
 	m := &p.movement
 	m.teleportID++
 	m.teleporting, m.teleportTick, m.tickStart = true, p.game.Age, pos
-	p.Placement, p.jolted = proto.Placement{Pos: pos, Rotation: rotation}, true
+	p.Placement, p.updateNow = proto.Placement{Pos: pos, Rotation: rotation}, true
 	p.send(&proto.PlayerPosition{Teleport: m.teleportID, Placement: p.Placement})
 }
 
@@ -89,7 +89,7 @@ func (p *Player) handleMove(packet *proto.MovePlayer) {
 	case repeated && p.game.Codec.Traits().OnePositionPerTick:
 		p.kick(invalidMove(), "two positions without client_tick_end between")
 	case !p.active():
-	case m.teleporting && p.game.Age-m.teleportTick > teleportPatience:
+	case m.teleporting && p.game.Age-m.teleportTick > teleportTimeout:
 		p.teleport(p.Pos, p.Rotation)
 	case m.teleporting:
 		p.turn(rotation)
@@ -134,19 +134,19 @@ func (p *Player) moveTo(target cube.Vec, rotation cube.Rotation, onGround bool) 
 	p.turn(rotation)
 	delta, stood := target.Sub(p.Pos), m.standing
 	view := p.Level.Around(p.Box().Sweep(delta))
-	if objection := p.replay(view, delta); objection != "" {
-		p.correct(target, objection)
+	if reason := p.replay(view, delta); reason != "" {
+		p.correct(target, reason)
 		return
 	}
 	jumped := p.OnGround && !onGround && delta.Y > 0
 	p.Pos, p.OnGround = target, onGround
 	m.floating = delta.Y >= floatingDescent && !stood && p.mustFall() && p.farFromBlocks(view)
-	p.tire(view, delta, jumped)
+	p.exhaustForMove(view, delta, jumped)
 	p.trackFall(view, delta)
 }
 
 // replay makes the move as the server would, and returns what is wrong with it.
-func (p *Player) replay(view *world.View, delta cube.Vec) (objection string) {
+func (p *Player) replay(view *world.View, delta cube.Vec) (reason string) {
 	// The edge's blocks stop neither a spectator nor a player who flies over them.
 	if p.Level.PastEdge(p.Pos.Add(delta).Pos()) {
 		return "moved past the edge of the terrain"
@@ -169,8 +169,8 @@ func (p *Player) replay(view *world.View, delta cube.Vec) (objection string) {
 	return ""
 }
 
-func (p *Player) correct(target cube.Vec, objection string) {
-	p.game.RecordFault(Correction, p.Name, fmt.Sprintf("%s, from %.4f to %.4f", objection,
+func (p *Player) correct(target cube.Vec, reason string) {
+	p.game.RecordFault(Correction, p.Name, fmt.Sprintf("%s, from %.4f to %.4f", reason,
 		[]float64{p.Pos.X, p.Pos.Y, p.Pos.Z}, []float64{target.X, target.Y, target.Z}))
 	p.teleport(p.Pos, p.Rotation)
 }

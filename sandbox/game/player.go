@@ -37,7 +37,7 @@ type Player struct {
 	lastDeath *proto.GlobalPos
 	// playTicks and deaths are statistics.
 	playTicks, deaths int64
-	// chatIndex counts the players' messages that it was sent, and unacknowledged the signed ones that it owes for.
+	// chatIndex counts the players' messages that it was sent, and unacknowledged the signed ones that it has not acknowledged.
 	chatIndex, unacknowledged int
 
 	chunks   chunkStream
@@ -47,7 +47,7 @@ type Player struct {
 	windows  windows
 	// sequence is the highest block action that has yet to be acknowledged, or -1.
 	sequence int
-	told     told
+	lastSent lastSent
 }
 
 // Home is a place to respawn.

@@ -67,7 +67,7 @@ func (p *Player) handle(packet proto.Packet) {
 	case *proto.ContainerClose:
 		p.closeWindow()
 	case *proto.SetCreativeModeSlot:
-		p.conjure(packet.Slot, packet.Stack)
+		p.setCreativeSlot(packet.Slot, packet.Stack)
 	case *proto.PlaceRecipe:
 		p.placeRecipe()
 	case *proto.PlayerCommand, *proto.PlayerAction, *proto.UseItemOn, *proto.UseItem, *proto.Attack, *proto.Interact:

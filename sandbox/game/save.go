@@ -100,7 +100,7 @@ func (p *Player) restore() error {
 		return errors.New("the saved position is not in this world")
 	}
 	if p.Level.PastEdge(p.Pos.Pos()) { // The terrain has lost the chunk since.
-		p.Level, p.Pos = g.Overworld(), g.Overworld().standingRoom(g.Spawn)
+		p.Level, p.Pos = g.Overworld(), g.Overworld().standingPlace(g.Spawn)
 	}
 	p.Mode, p.Flying = proto.GameMode(tag.Get("playerGameType").Int()&3), tag.Get("abilities", "flying").Bool()
 	p.Health, p.air, p.burning = float32(tag.Get("Health").Float()), int(tag.Get("Air").Int()), max(int(tag.Get("Fire").Int()), 0)

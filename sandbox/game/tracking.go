@@ -59,17 +59,17 @@ func (e *Entity) introduce(to *Player) {
 // announce tells the watchers what has changed.
 func (e *Entity) announce() {
 	now := e.status()
-	if _, interval := e.tracking(); e.age%interval == 0 || e.jolted || now != e.shown.status {
+	if _, interval := e.tracking(); e.age%interval == 0 || e.updateNow || now != e.shown.status {
 		e.announceMove()
 	}
 	if now != e.shown.status {
 		e.shown.status = now
 		e.show(e.metadata())
 	}
-	if (e.age+int(e.ID))%watchInterval == 0 || e.jolted {
+	if (e.age+int(e.ID))%watchInterval == 0 || e.updateNow {
 		e.findWatchers()
 	}
-	e.jolted = false
+	e.updateNow = false
 }
 
 func (e *Entity) announceMove() {

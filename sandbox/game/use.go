@@ -26,7 +26,7 @@ func (p *Player) useOn(packet *proto.UseItemOn) {
 		return
 	}
 	switch {
-	case p.keptOut(pos), p.Mode == proto.Spectator:
+	case p.spawnProtected(pos), p.Mode == proto.Spectator:
 	case p.movement.teleporting:
 		p.ignore("use_item_on before a teleport was confirmed")
 	case p.operate(l.Block(pos), packet.Hand):
@@ -44,20 +44,20 @@ func (p *Player) operate(b blocks.Block, hand proto.Hand) bool {
 		return false
 	}
 	if changes := b.Toggled(p.Rotation); len(changes) > 0 {
-		p.Level.flip(changes...)
+		p.Level.setSwitch(changes...)
 	} else if b.Is("*_bed") {
 		p.lieDown(b)
 	} else {
 		p.openBlock(b)
 	}
-	// Whatever has a screen or a use in the game swallows the click, even if the sandbox lacks it.
+	// Whatever has a screen or a use in the game uses up the click, even if the sandbox lacks it.
 	return b.Has(gamedata.Interactive)
 }
 
 func (p *Player) useItemOn(click blocks.Click, hand proto.Hand) {
 	l, item := p.Level, p.item(hand)
 	clicked := l.Block(click.Pos)
-	worked, works := clicked.Worked(item.Tool.Kind, click.Face)
+	worked, works := clicked.AfterToolUse(item.Tool.Kind, click.Face)
 	switch beside := clicked.Side(click.Face); {
 	case item.Places != nil:
 		p.place(click, hand, item.Places)
@@ -123,7 +123,7 @@ func (p *Player) aim(fluids bool) (blocks.Block, cube.Face, bool) {
 	hit, found := view.Cast(p.Eye(), p.Eye().Add(p.Rotation.Direction().Scale(reach)), func(s gamedata.State) bool {
 		return !data.Flags(s).Has(gamedata.Passable) || fluids && data.Flags(s).Has(gamedata.Liquid) && data.FluidLevel(s) == 0
 	})
-	if !found || !p.mayBuild() || p.keptOut(hit.Pos) {
+	if !found || !p.mayBuild() || p.spawnProtected(hit.Pos) {
 		return blocks.Block{}, 0, false
 	}
 	return p.Level.Block(hit.Pos), hit.Face, true
@@ -153,8 +153,8 @@ func (p *Player) pour(hand proto.Hand, fluid string) {
 	if !fits {
 		return
 	}
-	if fluid == "lava" || !p.Level.Hot {
-		p.Level.flood(filled)
+	if fluid == "lava" || !p.Level.Ultrawarm {
+		p.Level.setFluids(filled)
 	}
 	p.exchange(hand, "bucket")
 }

@@ -13,8 +13,8 @@ const (
 	baseSubmergedSpeed = 0.2
 )
 
-// told is what a client last heard about its own body. The zero value has heard nothing.
-type told struct {
+// lastSent is what a client last heard about its own body. The zero value has heard nothing.
+type lastSent struct {
 	health     *proto.SetHealth
 	attributes attributes
 	equipment  [gamedata.Head + 1]proto.Stack
@@ -50,13 +50,13 @@ func (p *Player) attributes() attributes {
 
 // syncVitals sends what has changed of the player's health, equipment and attributes.
 func (p *Player) syncVitals() {
-	if last := p.told.health; last == nil || last.Health != p.Health || last.Food != p.Food || (last.Saturation == 0) != (p.Saturation == 0) {
-		p.told.health = &proto.SetHealth{Health: p.Health, Food: p.Food, Saturation: p.Saturation}
-		p.send(p.told.health)
+	if last := p.lastSent.health; last == nil || last.Health != p.Health || last.Food != p.Food || (last.Saturation == 0) != (p.Saturation == 0) {
+		p.lastSent.health = &proto.SetHealth{Health: p.Health, Food: p.Food, Saturation: p.Saturation}
+		p.send(p.lastSent.health)
 	}
 	changed := false
 	for place := range gamedata.Head + 1 {
-		now, last := *p.Inventory.Equipped(place), &p.told.equipment[place]
+		now, last := *p.Inventory.Equipped(place), &p.lastSent.equipment[place]
 		if place == gamedata.MainHand && now.Item != last.Item {
 			p.charge = 0
 		}
@@ -65,8 +65,8 @@ func (p *Player) syncVitals() {
 	if changed {
 		p.game.sendAll(p.watchers, p.equipmentPacket())
 	}
-	if now := p.attributes(); now != p.told.attributes {
-		p.told.attributes = now
+	if now := p.attributes(); now != p.lastSent.attributes {
+		p.lastSent.attributes = now
 		p.send(&proto.UpdateAttributes{Entity: p.ID, Attributes: now.onWire(p.game.Data)})
 	}
 }

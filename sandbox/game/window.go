@@ -36,7 +36,7 @@ func newWindow(id int, m *menu.Window, blocks ...blocks.Block) *window {
 	return &window{Window: m, id: id, blocks: blocks, seen: make([]proto.Stack, m.Len())}
 }
 
-// assume takes it that the client knows of a change to one of the window's stacks.
+// assume records that the client already knows of a change to one of the window's stacks.
 func (w *window) assume(stack *proto.Stack) {
 	for i := range w.seen {
 		if w.Slot(i) == stack {
@@ -50,12 +50,12 @@ func (w *window) nextStateID() int {
 	return w.stateID
 }
 
-func (p *Player) carrier() menu.Carrier {
-	return menu.Carrier{Rules: p.game.tagged, Owner: p, Inventory: &p.Inventory}
+func (p *Player) opener() menu.Opener {
+	return menu.Opener{Rules: p.game.tagged, Owner: p, Inventory: &p.Inventory}
 }
 
 func (p *Player) initWindows() {
-	own := newWindow(proto.PlayerWindow, p.carrier().Own())
+	own := newWindow(proto.PlayerWindow, p.opener().Own())
 	p.windows = windows{own: own, open: own, enderChest: menu.Container{Slots: make([]proto.Stack, chestSlots)}}
 }
 
@@ -114,7 +114,7 @@ func (p *Player) sendWindow() {
 	for i := range w.seen {
 		w.seen[i] = *w.Slot(i)
 	}
-	w.seenCursor, w.seenGauges = w.Cursor, w.Gauges()
+	w.seenCursor, w.seenGauges = w.Cursor, w.FurnaceProperties()
 	p.send(&proto.ContainerSetContent{Window: w.id, StateID: w.nextStateID(), Slots: w.seen, Cursor: w.Cursor})
 	if w.seenGauges != [4]int{} {
 		for i, value := range w.seenGauges {
@@ -129,7 +129,7 @@ func (p *Player) sendSlot(i int) {
 	p.send(&proto.ContainerSetSlot{Window: w.id, StateID: w.nextStateID(), Slot: i, Stack: w.seen[i]})
 }
 
-// syncWindow sends what differs from the client's picture.
+// syncWindow sends what differs from what the client is believed to see.
 func (p *Player) syncWindow() {
 	w := p.windows.open
 	for i := range w.seen {
@@ -141,7 +141,7 @@ func (p *Player) syncWindow() {
 		w.seenCursor = w.Cursor
 		p.send(&proto.SetCursorItem{Stack: w.Cursor})
 	}
-	for i, value := range w.Gauges() {
+	for i, value := range w.FurnaceProperties() {
 		if value != w.seenGauges[i] {
 			w.seenGauges[i] = value
 			p.send(&proto.ContainerSetData{Window: w.id, Property: i, Value: value})
@@ -179,8 +179,8 @@ func (p *Player) click(packet *proto.ContainerClick) {
 	}
 }
 
-// conjure is a creative player's making of a stack. The client is not told what it already knows.
-func (p *Player) conjure(slot int, stack proto.Stack) {
+// setCreativeSlot sets a slot to the stack that a creative player asked for. The client is not told what it already knows.
+func (p *Player) setCreativeSlot(slot int, stack proto.Stack) {
 	own := p.windows.own
 	switch {
 	case !p.Creative() || stack.Unknown || stack.Count > p.game.Data.Item(stack.Item).StackSize || slot == 0 || slot >= own.Len():

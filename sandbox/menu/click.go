@@ -51,7 +51,7 @@ func (w *Window) pickUp(s slot, primary bool) {
 	case w.Cursor.Empty():
 		w.Cursor = w.take(s, (s.stack.Count+1)/2, math.MaxInt)
 	case capacity > 0 && (s.stack.Empty() || s.stack.SameKind(w.Cursor)):
-		pour(&w.Cursor, s.stack, allOrOne(primary), capacity)
+		transfer(&w.Cursor, s.stack, allOrOne(primary), capacity)
 	case w.Cursor.Count <= capacity:
 		w.Cursor, *s.stack = *s.stack, w.Cursor
 	case capacity == 0:
@@ -102,7 +102,7 @@ func (w *Window) between(from, to int, backwards bool) []slot {
 // quickMove is one round of a shift-click. It reports whether anything moved.
 func (w *Window) quickMove(index int) bool {
 	s := w.slots[index]
-	if s.stack.Empty() || !w.moveOn(index) {
+	if s.stack.Empty() || !w.moveByShiftClick(index) {
 		return false
 	}
 	if s.role == crafted {
@@ -112,8 +112,8 @@ func (w *Window) quickMove(index int) bool {
 	return true
 }
 
-// moveOn sends a slot's stack to where a shift-click takes it.
-func (w *Window) moveOn(index int) bool {
+// moveByShiftClick sends a slot's stack to where a shift-click takes it.
+func (w *Window) moveByShiftClick(index int) bool {
 	s, hotbar, end := w.slots[index], w.storage+StorageSlots-HotbarSlots, w.storage+StorageSlots
 	item, ownWindow := w.data.Item(s.stack.Item), w.gridWidth == 2
 	plainStorage := w.grid == nil && w.furnace == nil
@@ -144,11 +144,11 @@ func (w *Window) moveTo(stack *proto.Stack, targets []slot) bool {
 	before := stack.Count
 	for _, target := range targets {
 		if !target.stack.Empty() {
-			pour(stack, target.stack, stack.Count, w.capacity(target, *stack))
+			transfer(stack, target.stack, stack.Count, w.capacity(target, *stack))
 		}
 	}
 	for _, target := range targets {
-		if target.stack.Empty() && pour(stack, target.stack, stack.Count, w.capacity(target, *stack)) > 0 {
+		if target.stack.Empty() && transfer(stack, target.stack, stack.Count, w.capacity(target, *stack)) > 0 {
 			break
 		}
 	}
@@ -195,6 +195,6 @@ func (w *Window) spread(d drag) {
 	for _, index := range d.slots {
 		share := source
 		share.Count = each
-		Split(&w.Cursor, pour(&share, w.Slot(index), each, w.capacity(w.slots[index], source)))
+		Split(&w.Cursor, transfer(&share, w.Slot(index), each, w.capacity(w.slots[index], source)))
 	}
 }

@@ -40,7 +40,7 @@ func (inv *Inventory) Add(data *gamedata.Release, stack *proto.Stack) {
 	limit := stackLimit(data, *stack)
 	topUp := func(slot int) {
 		if !inv.Slots[slot].Empty() {
-			pour(stack, &inv.Slots[slot], stack.Count, limit)
+			transfer(stack, &inv.Slots[slot], stack.Count, limit)
 		}
 	}
 	topUp(inv.Held)
@@ -49,7 +49,7 @@ func (inv *Inventory) Add(data *gamedata.Release, stack *proto.Stack) {
 		topUp(slot)
 	}
 	for slot := range StorageSlots {
-		pour(stack, &inv.Slots[slot], stack.Count, limit)
+		transfer(stack, &inv.Slots[slot], stack.Count, limit)
 	}
 }
 
@@ -69,12 +69,12 @@ func Split(stack *proto.Stack, count int) proto.Stack {
 // Merge moves all of from into to if it fits, and reports whether it did.
 func Merge(data *gamedata.Release, from, to *proto.Stack) bool {
 	limit := stackLimit(data, *from)
-	return from.Count+to.Count <= limit && pour(from, to, from.Count, limit) > 0
+	return from.Count+to.Count <= limit && transfer(from, to, from.Count, limit) > 0
 }
 
-// pour moves up to count items onto an empty or matching stack, filling it no
+// transfer moves up to count items onto an empty or matching stack, filling it no
 // higher than limit. It returns how many moved.
-func pour(from, to *proto.Stack, count, limit int) int {
+func transfer(from, to *proto.Stack, count, limit int) int {
 	if from.Empty() || !to.Empty() && !to.SameKind(*from) {
 		return 0
 	}

@@ -44,26 +44,26 @@ type Window struct {
 	// storage is the first of the 27 slots of the player's own; the hotbar follows them.
 	storage int
 	furnace *Container
-	// grid is the crafting cells, gridWidth to a row, and result what they spell.
+	// grid is the crafting cells, gridWidth to a row, and result what they craft.
 	grid      []proto.Stack
 	gridWidth int
 	result    proto.Stack
 	drag      drag
 }
 
-// Carrier opens windows for one player.
-type Carrier struct {
+// Opener opens windows for one player.
+type Opener struct {
 	Rules     *gamedata.Rules
 	Owner     Owner
 	Inventory *Inventory
 }
 
-func (c Carrier) window() *Window {
+func (c Opener) window() *Window {
 	return &Window{rules: c.Rules, data: c.Rules.Release(), owner: c.Owner, inventory: c.Inventory}
 }
 
 // Own returns the window that is open whenever no other is.
-func (c Carrier) Own() *Window {
+func (c Opener) Own() *Window {
 	w := c.window().withGrid(2)
 	for place := gamedata.Head; place >= gamedata.Feet; place-- {
 		w.slots = append(w.slots, slot{c.Inventory.Equipped(place), worn, place})
@@ -72,10 +72,10 @@ func (c Carrier) Own() *Window {
 }
 
 // CraftingTable returns the window of a crafting table.
-func (c Carrier) CraftingTable() *Window { return c.window().withGrid(3).withInventory() }
+func (c Opener) CraftingTable() *Window { return c.window().withGrid(3).withInventory() }
 
 // Open returns the window of one furnace, or of storage in one or two parts.
-func (c Carrier) Open(containers ...*Container) *Window {
+func (c Opener) Open(containers ...*Container) *Window {
 	w := c.window()
 	for _, container := range containers {
 		w.with(container.Slots)
@@ -119,8 +119,8 @@ func (w *Window) Put(i int, stack proto.Stack) {
 	w.matchRecipe()
 }
 
-// Gauges returns a furnace's four properties in the order of the wire, and zeros for other windows.
-func (w *Window) Gauges() [4]int {
+// FurnaceProperties returns a furnace's four properties in the order of the wire, and zeros for other windows.
+func (w *Window) FurnaceProperties() [4]int {
 	if w.furnace == nil {
 		return [4]int{}
 	}

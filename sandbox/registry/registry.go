@@ -28,8 +28,8 @@ type Dimension struct {
 	Name                   string
 	Type                   int
 	MinY, Height, SeaLevel int
-	// Hot means no sky, no water and fast lava.
-	Hot bool
+	// Ultrawarm means no sky, no water and fast lava.
+	Ultrawarm bool
 }
 
 // Overworld returns the dimension that players start in.
@@ -111,16 +111,16 @@ func (b *builder) chatType(name, key, party string) {
 func (b *builder) dimensionType(d Dimension, protocol int) {
 	// From 1.21.11 heat is a pair of environment attributes.
 	const firstAttributeProtocol = 774
-	heat := nbt.F("ultrawarm", nbt.Bool(d.Hot))
+	heat := nbt.F("ultrawarm", nbt.Bool(d.Ultrawarm))
 	if protocol >= firstAttributeProtocol {
 		heat = nbt.F("attributes", nbt.Compound(
-			nbt.F("minecraft:gameplay/fast_lava", nbt.Bool(d.Hot)), nbt.F("minecraft:gameplay/water_evaporates", nbt.Bool(d.Hot))))
+			nbt.F("minecraft:gameplay/fast_lava", nbt.Bool(d.Ultrawarm)), nbt.F("minecraft:gameplay/water_evaporates", nbt.Bool(d.Ultrawarm))))
 	}
 	var clock nbt.Tag
-	if protocol >= firstClockProtocol && !d.Hot {
+	if protocol >= firstClockProtocol && !d.Ultrawarm {
 		clock = nbt.String("minecraft:overworld")
 	}
 	b.entry(d.Name, heat, nbt.F("default_clock", clock),
 		nbt.F("min_y", nbt.Int(int32(d.MinY))), nbt.F("height", nbt.Int(int32(d.Height))), nbt.F("logical_height", nbt.Int(int32(d.Height))),
-		nbt.F("has_skylight", nbt.Bool(!d.Hot)), nbt.F("has_ceiling", nbt.Bool(d.Hot)), nbt.F("coordinate_scale", nbt.Double(1)))
+		nbt.F("has_skylight", nbt.Bool(!d.Ultrawarm)), nbt.F("has_ceiling", nbt.Bool(d.Ultrawarm)), nbt.F("coordinate_scale", nbt.Double(1)))
 }

@@ -60,7 +60,7 @@ func (h *hills) Generate(pos cube.ColumnPos, c *Column) {
 			c.cover(x, z, lowest-3, surfaces[z][x], h.scatter.hash(baseX+x, 0, baseZ+z))
 		}
 	}
-	h.sowVeins(pos, c)
+	h.placeVeins(pos, c)
 	h.carve(baseX, baseZ, &caveRoofs, c)
 	h.plantTrees(baseX, baseZ, c)
 	c.Biome = h.biome(baseX+8, baseZ+8)

@@ -16,7 +16,7 @@ type vein struct {
 	peaked bool
 }
 
-// veins has the game's counts and heights. Attempts outside the rock come to nothing.
+// veins has the game's counts and heights. Attempts outside the rock place nothing.
 var veins = [...]vein{
 	{granite, 2, 150, 0, 60, false},
 	{andesite, 2, 150, 0, 60, false},
@@ -39,7 +39,7 @@ var veins = [...]vein{
 // rockCeiling is above the highest hill.
 const rockCeiling = 110
 
-func (h *hills) sowVeins(pos cube.ColumnPos, c *Column) {
+func (h *hills) placeVeins(pos cube.ColumnPos, c *Column) {
 	random := rand.New(rand.NewPCG(h.scatter.hash(int(pos.X), 2, int(pos.Z)), 0))
 	for _, v := range veins {
 		for range v.count {
@@ -48,14 +48,14 @@ func (h *hills) sowVeins(pos cube.ColumnPos, c *Column) {
 				y = (y + v.low + random.IntN(v.high-v.low+1)) / 2
 			}
 			if y > MinY && y < rockCeiling {
-				v.sow(c, cube.Pos{X: random.IntN(16), Y: y, Z: random.IntN(16)}, random)
+				v.placeVein(c, cube.Pos{X: random.IntN(16), Y: y, Z: random.IntN(16)}, random)
 			}
 		}
 	}
 }
 
-// sow wanders through the rock from a start, staying inside the column.
-func (v vein) sow(c *Column, at cube.Pos, random *rand.Rand) {
+// placeVein wanders through the rock from a start, staying inside the column.
+func (v vein) placeVein(c *Column, at cube.Pos, random *rand.Rand) {
 	for range v.size {
 		switch block := c.at(at.X, at.Y, at.Z); {
 		case *block == deepslate && v.material >= coalOre:

@@ -1,4 +1,4 @@
-package gate
+package login
 
 import (
 	"bytes"
@@ -21,7 +21,7 @@ import (
 
 const authenticatorThread = "User Authenticator #1"
 
-func (g *Gate) login(ctx context.Context, l *link.Link) error {
+func (h *Handler) login(ctx context.Context, l *link.Link) error {
 	hello, err := expect[*proto.Hello](l)
 	if err != nil {
 		return err
@@ -30,15 +30,15 @@ func (g *Gate) login(ctx context.Context, l *link.Link) error {
 		return errors.New("invalid characters in username")
 	}
 	l.Profile = join.OfflineProfile(hello.Name)
-	if g.Settings.OnlineMode || g.Settings.LAN {
-		if err := g.authenticate(ctx, l); err != nil {
+	if h.Settings.OnlineMode || h.Settings.LAN {
+		if err := h.authenticate(ctx, l); err != nil {
 			return err
 		}
 	}
-	if err := g.Host.Admit(l.Profile); err != nil {
+	if err := h.Host.Admit(l.Profile); err != nil {
 		return err
 	}
-	if threshold := g.Settings.CompressionThreshold; threshold >= 0 {
+	if threshold := h.Settings.CompressionThreshold; threshold >= 0 {
 		l.Send(&proto.LoginCompression{Threshold: threshold})
 	}
 	if err := l.Conn.Send(&proto.LoginFinished{Profile: l.Profile, Session: uuid.New()}); err != nil {
@@ -48,31 +48,31 @@ func (g *Gate) login(ctx context.Context, l *link.Link) error {
 	return err
 }
 
-func (g *Gate) authenticate(ctx context.Context, l *link.Link) error {
-	serverID, err := g.encrypt(l)
+func (h *Handler) authenticate(ctx context.Context, l *link.Link) error {
+	serverID, err := h.encrypt(l)
 	if err != nil {
 		return err
 	}
-	verified, err := g.Sessions.HasJoined(ctx, l.Profile.Name, serverID)
+	verified, err := h.Sessions.HasJoined(ctx, l.Profile.Name, serverID)
 	switch {
 	case err == nil:
 		l.Profile.UUID = verified.ID
-		g.Log.Print(authenticatorThread, "INFO", fmt.Sprintf("UUID of player %s is %s", verified.Name, verified.ID))
-	case g.Settings.LAN:
-		g.Log.Print(authenticatorThread, "WARN", "Failed to verify username but will let them in anyway!")
+		h.Log.Print(authenticatorThread, "INFO", fmt.Sprintf("UUID of player %s is %s", verified.Name, verified.ID))
+	case h.Settings.LAN:
+		h.Log.Print(authenticatorThread, "WARN", "Failed to verify username but will let them in anyway!")
 	case errors.Is(err, authlib.ErrUnverified):
-		g.Log.Print(authenticatorThread, "ERROR", fmt.Sprintf("Username '%s' tried to join with an invalid session", l.Profile.Name))
+		h.Log.Print(authenticatorThread, "ERROR", fmt.Sprintf("Username '%s' tried to join with an invalid session", l.Profile.Name))
 		return lang.New("multiplayer.disconnect.unverified_username", "Failed to verify username!")
 	default:
-		g.Log.Print(authenticatorThread, "ERROR", "Couldn't verify username because servers are unavailable")
+		h.Log.Print(authenticatorThread, "ERROR", "Couldn't verify username because servers are unavailable")
 		return lang.New("multiplayer.disconnect.authservers_down", "Authentication servers are down. Please try again later. Sorry!")
 	}
 	return nil
 }
 
 // encrypt agrees on a secret, and returns the hash that identifies this login.
-func (g *Gate) encrypt(l *link.Link) (serverID string, err error) {
-	key, err := g.key()
+func (h *Handler) encrypt(l *link.Link) (serverID string, err error) {
+	key, err := h.key()
 	if err != nil {
 		return "", err
 	}

@@ -1,6 +1,6 @@
-// Package logbook writes the server's log as vanilla does: the same lines to the
+// Package serverlog writes the server's log as vanilla does: the same lines to the
 // console and to logs/latest.log, which rolls at start-up and at midnight.
-package logbook
+package serverlog
 
 import (
 	"compress/gzip"

@@ -1,6 +1,6 @@
-// Package gate takes a connection from its handshake to the start of play:
+// Package login takes a connection from its handshake to the start of play:
 // status, login and configuration, each as strict about order as a real server.
-package gate
+package login
 
 import (
 	"context"
@@ -16,15 +16,15 @@ import (
 	"github.com/mcsteward/mcsteward/sandbox/authlib"
 	"github.com/mcsteward/mcsteward/sandbox/lang"
 	"github.com/mcsteward/mcsteward/sandbox/link"
-	"github.com/mcsteward/mcsteward/sandbox/logbook"
 	"github.com/mcsteward/mcsteward/sandbox/registry"
+	"github.com/mcsteward/mcsteward/sandbox/serverlog"
 	"github.com/mcsteward/mcsteward/sandbox/settings"
 )
 
 // phaseTimeout bounds login, and configuration.
 const phaseTimeout = 30 * time.Second
 
-// Host is the game behind the gate. Its methods are called concurrently.
+// Host is the game that clients log in to. Its methods are called concurrently.
 type Host interface {
 	// Online returns the players in the game.
 	Online() []proto.Profile
@@ -32,30 +32,30 @@ type Host interface {
 	Admit(proto.Profile) error
 }
 
-// Config is what a gate needs.
+// Config is what a Handler needs.
 type Config struct {
 	Host     Host
 	Data     *gamedata.Release
 	Version  string
 	Settings settings.Settings
 	Sessions authlib.Service
-	Log      *logbook.Log
+	Log      *serverlog.Log
 	// SecureChat says that unsigned chat will be refused.
 	SecureChat bool
 	// CodeOfConduct is the text to accept, if any.
 	CodeOfConduct string
 }
 
-// Gate is safe for concurrent use.
-type Gate struct {
+// Handler is safe for concurrent use.
+type Handler struct {
 	Config
 	registries func() ([]proto.Packet, error)
 	key        func() (*rsa.PrivateKey, error)
 }
 
-// New returns a gate. Its registries and key are made when they are first needed.
-func New(config Config) *Gate {
-	return &Gate{
+// New returns a Handler. Its registries and key are made when they are first needed.
+func New(config Config) *Handler {
+	return &Handler{
 		Config:     config,
 		registries: sync.OnceValues(func() ([]proto.Packet, error) { return registry.Packets(config.Data) }),
 		key:        sync.OnceValues(func() (*rsa.PrivateKey, error) { return rsa.GenerateKey(rand.Reader, 1024) }),
@@ -64,20 +64,20 @@ func New(config Config) *Gate {
 
 // Enter reads the handshake, and answers a status request or logs the client in.
 // It reports whether configuration is next.
-func (g *Gate) Enter(ctx context.Context, l *link.Link) (loggedIn bool, err error) {
+func (h *Handler) Enter(ctx context.Context, l *link.Link) (loggedIn bool, err error) {
 	_ = l.Conn.Socket().SetDeadline(time.Now().Add(phaseTimeout))
 	intention, err := expect[*proto.Intention](l)
 	switch {
 	case err != nil:
 		return false, err
 	case intention.Intent == proto.IntentStatus:
-		return false, g.status(l)
-	case intention.Intent == proto.IntentTransfer && !g.Settings.AcceptsTransfers:
+		return false, h.status(l)
+	case intention.Intent == proto.IntentTransfer && !h.Settings.AcceptsTransfers:
 		return false, lang.New("multiplayer.disconnect.transfers_disabled", "This server does not accept transfers")
-	case intention.Protocol != g.Data.Protocol:
-		return false, lang.New("multiplayer.disconnect.incompatible", "Incompatible client! Please use %s", g.Version)
+	case intention.Protocol != h.Data.Protocol:
+		return false, lang.New("multiplayer.disconnect.incompatible", "Incompatible client! Please use %s", h.Version)
 	}
-	return true, g.login(ctx, l)
+	return true, h.login(ctx, l)
 }
 
 func expect[P proto.Packet](l *link.Link) (wanted P, err error) {
@@ -92,10 +92,10 @@ func expect[P proto.Packet](l *link.Link) (wanted P, err error) {
 	return wanted, nil
 }
 
-func (g *Gate) status(l *link.Link) error {
+func (h *Handler) status(l *link.Link) error {
 	packet, err := l.Conn.Read()
 	if _, asked := packet.(*proto.StatusRequest); asked {
-		if err := l.Conn.Send(&proto.StatusResponse{JSON: g.statusDocument()}); err != nil {
+		if err := l.Conn.Send(&proto.StatusResponse{JSON: h.statusDocument()}); err != nil {
 			return err
 		}
 		packet, err = l.Conn.Read()
@@ -106,7 +106,7 @@ func (g *Gate) status(l *link.Link) error {
 	return err
 }
 
-func (g *Gate) statusDocument() string {
+func (h *Handler) statusDocument() string {
 	const sampleSize = 12
 	type player struct {
 		ID   string `json:"id"`
@@ -125,10 +125,10 @@ func (g *Gate) statusDocument() string {
 		Description        string `json:"description"`
 		EnforcesSecureChat bool   `json:"enforcesSecureChat,omitempty"`
 	}
-	online := g.Host.Online()
-	status.Version.Name, status.Version.Protocol = g.Version, g.Data.Protocol
-	status.Players.Max, status.Players.Online = g.Settings.MaxPlayers, len(online)
-	status.Description, status.EnforcesSecureChat = g.Settings.MOTD, g.SecureChat
+	online := h.Host.Online()
+	status.Version.Name, status.Version.Protocol = h.Version, h.Data.Protocol
+	status.Players.Max, status.Players.Online = h.Settings.MaxPlayers, len(online)
+	status.Description, status.EnforcesSecureChat = h.Settings.MOTD, h.SecureChat
 	for _, profile := range online[:min(len(online), sampleSize)] {
 		status.Players.Sample = append(status.Players.Sample, player{profile.UUID.String(), profile.Name})
 	}

@@ -1,4 +1,4 @@
-package gate
+package login
 
 import (
 	"errors"
@@ -16,21 +16,21 @@ import (
 )
 
 // Configure runs the configuration phase, after which the client is in play.
-func (g *Gate) Configure(l *link.Link) error {
+func (h *Handler) Configure(l *link.Link) error {
 	_ = l.Conn.Socket().SetDeadline(time.Now().Add(phaseTimeout))
-	registries, err := g.registries()
+	registries, err := h.registries()
 	if err != nil {
 		return err
 	}
-	// A real server sends a keep-alive only if this phase drags on. Here every client meets one.
+	// A real server sends a keep-alive only if this phase takes long. Here every client is sent one.
 	c := &configuring{link: l, keepAlive: &proto.KeepAlive{ID: time.Now().UnixMilli()}}
 	l.Send(proto.Brand(store.Brand), &proto.UpdateEnabledFeatures{Features: []string{"vanilla"}}, c.keepAlive)
-	core := proto.KnownPack{Namespace: "minecraft", ID: "core", Version: g.Version}
+	core := proto.KnownPack{Namespace: "minecraft", ID: "core", Version: h.Version}
 	if _, err := ask[*proto.SelectKnownPacks](c, &proto.SelectKnownPacks{Packs: []proto.KnownPack{core}}); err != nil {
 		return err
 	}
 	l.Send(registries...)
-	if err := g.offerTerms(c); err != nil {
+	if err := h.offerTerms(c); err != nil {
 		return err
 	}
 	if _, err := ask[*proto.FinishConfiguration](c, &proto.FinishConfiguration{}); err != nil {
@@ -43,18 +43,18 @@ func (g *Gate) Configure(l *link.Link) error {
 }
 
 // offerTerms waits for the code of conduct to be accepted and the resource pack to be dealt with.
-func (g *Gate) offerTerms(c *configuring) error {
-	if g.CodeOfConduct != "" && slices.Contains(g.Data.Packets(gamedata.Configuration, gamedata.Clientbound).All(), "code_of_conduct") {
-		if _, err := ask[*proto.AcceptCodeOfConduct](c, &proto.CodeOfConduct{Text: g.CodeOfConduct}); err != nil {
+func (h *Handler) offerTerms(c *configuring) error {
+	if h.CodeOfConduct != "" && slices.Contains(h.Data.Packets(gamedata.Configuration, gamedata.Clientbound).All(), "code_of_conduct") {
+		if _, err := ask[*proto.AcceptCodeOfConduct](c, &proto.CodeOfConduct{Text: h.CodeOfConduct}); err != nil {
 			return err
 		}
 	}
-	if g.Settings.ResourcePack == "" {
+	if h.Settings.ResourcePack == "" {
 		return nil
 	}
 	pack := &proto.ResourcePackPush{
-		ID:  uuid.NewMD5(uuid.NameSpaceURL, []byte(g.Settings.ResourcePack)),
-		URL: g.Settings.ResourcePack, Hash: g.Settings.ResourcePackSHA1, Required: g.Settings.RequireResourcePack,
+		ID:  uuid.NewMD5(uuid.NameSpaceURL, []byte(h.Settings.ResourcePack)),
+		URL: h.Settings.ResourcePack, Hash: h.Settings.ResourcePackSHA1, Required: h.Settings.RequireResourcePack,
 	}
 	for c.link.Send(pack); ; {
 		answer, err := ask[*proto.ResourcePackResponse](c)
@@ -63,7 +63,7 @@ func (g *Gate) offerTerms(c *configuring) error {
 			return err
 		case answer.ID != pack.ID, answer.Status == proto.PackAccepted, answer.Status == proto.PackDownloaded:
 		case answer.Status == proto.PackDeclined && pack.Required:
-			g.Log.Info("Disconnecting %s due to resource pack %s rejection", c.link.Profile.Name, pack.ID)
+			h.Log.Info("Disconnecting %s due to resource pack %s rejection", c.link.Profile.Name, pack.ID)
 			return lang.New("multiplayer.requiredTexturePrompt.disconnect", "This server requires a custom resource pack")
 		default:
 			return nil
