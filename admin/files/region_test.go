@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/admin/files"
+	container "github.com/mcsteward/mcsteward/botkit/anvil/region"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -33,12 +34,14 @@ func cowChunk(t testing.TB) string {
 
 func TestRegionsAreSummedUpByChunk(t *testing.T) {
 	cows := cowChunk(t)
+	lz4, err := container.Compress(container.LZ4, []byte(cows))
+	testkit.Check(t, err)
 	f := newFixture(t, map[string]string{
-		"world/r.-1.2.mca": region("\x01"+testkit.Gzip(cows), "\x03"+cows, "\x02junk", "\x04LZ4Block", "\x82"), "world/r.0.0.mca": "short",
+		"world/r.-1.2.mca": region("\x01"+testkit.Gzip(cows), "\x03"+cows, "\x02junk", "\x04"+string(lz4), "\x82"), "world/r.0.0.mca": "short",
 	})
 	lines := strings.Split(f.shown("world/r.-1.2.mca"), "\n")
 	testkit.Contains(t, lines[0], "chunk -32, 64 (blocks from -512, 1024)")
-	for i, want := range []string{`2 "minecraft:cow"`, `2 "minecraft:cow"`, "damaged", "LZ4", ".mcc"} {
+	for i, want := range []string{`2 "minecraft:cow"`, `2 "minecraft:cow"`, "damaged", `2 "minecraft:cow"`, "c.-28.64.mcc"} {
 		testkit.Contains(t, lines[i], want)
 	}
 	testkit.Fails(t, errorOf(f.Read(t.Context(), "world/r.0.0.mca", files.Range{})), "cut short")

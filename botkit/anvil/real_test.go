@@ -25,7 +25,7 @@ func TestEveryRealWorldReadsInFull(t *testing.T) {
 	type counts struct{ Chunks, Full int }
 	for name, wanted := range map[string]counts{
 		"snowy-1.21.11": {2574, 689}, "jungle-1.21": {552, 134}, "forest-1.18.1": {593, 593}, "ocean-1.18": {556, 331},
-		"built-1.20.5": {3387, 1473}, "outpost-1.20.4": {5, 5}, "flat-26.1.1": {928, 378},
+		"built-1.20.5": {3387, 1473}, "outpost-1.20.4": {5, 5}, "flat-26.1.1": {928, 378}, "lz4-1.21.11": {256, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -60,6 +60,8 @@ func (r *Reader) Decompress(method Compression, data []byte) (plain []byte, err 
 	switch method {
 	case None:
 		return data, nil
+	case LZ4:
+		r.plain, err = appendFromLZ4(r.plain[:0], data)
 	case Gzip:
 		if err = r.gzip.Reset(&r.source); err == nil {
 			r.gzip.Multistream(false)
@@ -111,6 +113,8 @@ func Compress(method Compression, plain []byte) ([]byte, error) {
 	switch method {
 	case None:
 		return slices.Clone(plain), nil
+	case LZ4:
+		return toLZ4(plain)
 	case Gzip:
 		writer = gzip.NewWriter(&packed)
 	case Zlib:

@@ -18,7 +18,7 @@ import (
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
-var methods = []region.Compression{region.Gzip, region.Zlib, region.None}
+var methods = []region.Compression{region.Gzip, region.Zlib, region.None, region.LZ4}
 
 func chunk(t testing.TB, index int, method region.Compression, plain string) region.Chunk {
 	data, err := region.Compress(method, []byte(plain))
@@ -102,6 +102,7 @@ func TestDamageIsNamed(t *testing.T) {
 		{region.Zlib, func(f []byte) []byte { f[data-1] |= 0x80; return f }, "c.0.0.mcc"},
 		{region.Zlib, func(f []byte) []byte { f[data+30]++; return f }, "zlib"},
 		{region.Gzip, func(f []byte) []byte { f[data+30]++; return f }, "gzip"},
+		{region.LZ4, func(f []byte) []byte { f[data+30]++; return f }, "checksum"},
 	} {
 		_, err := read(c.damage(written(t, chunk(t, 0, c.method, noise(100)))), 0)
 		testkit.Fails(t, err, c.want)
@@ -139,7 +140,7 @@ func TestAChunkThatMovedIsFollowed(t *testing.T) {
 
 func TestRealRegionsSurviveRewriting(t *testing.T) {
 	worlds := os.DirFS(testkit.RealData(t, "worlds"))
-	for name, want := range map[string]int{"outpost-1.20.4/region/r.-3.-3.mca": 5} {
+	for name, want := range map[string]int{"lz4-1.21.11/region/r.0.-2.mca": 256, "outpost-1.20.4/region/r.-3.-3.mca": 5} {
 		f, err := region.Open(worlds, name)
 		testkit.Check(t, err)
 		defer f.Close()
@@ -178,7 +179,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil || len(plain) > region.MaxInlineBytes/2 {
 			return
 		}
-		if again, err := read(written(t, chunk(t, 0, region.Zlib, plain)), 0); err != nil || again != plain {
+		if again, err := read(written(t, chunk(t, 0, region.LZ4, plain)), 0); err != nil || again != plain {
 			t.Fatalf("%q came back as %q, %v", plain, again, err)
 		}
 	})
