@@ -36,7 +36,7 @@ func demoCommand(extra []tool.Tool) *cobra.Command {
 	release := command.Flags().String("version", "", "the game release to speak (default the newest with embedded tables)")
 	terrain := terrainFlag(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		if !command.Flags().Changed("dir") && (*terrain != "" || !suitsDemo(options.Dir)) {
+		if !command.Flags().Changed("dir") && !suitsDemo(options.Dir, *terrain) {
 			options.Dir = demoFolderFor(*terrain)
 		}
 		if *release != "" {
@@ -85,10 +85,10 @@ func demoFolderFor(terrain string) string {
 	return demoFolder + "-" + strings.Trim(filepath.Base(full), `/\`)
 }
 
-// suitsDemo reports whether dir holds nothing but settings, or an earlier demo.
-func suitsDemo(dir string) bool {
+// suitsDemo reports whether dir holds nothing but settings, or an earlier demo on the same land.
+func suitsDemo(dir, terrain string) bool {
 	if _, err := os.Stat(filepath.Join(dir, folder.StateDir, demoMarker)); err == nil {
-		return sandbox.CheckFolder(dir, "") == nil
+		return sandbox.CheckFolder(dir, terrain) == nil
 	}
 	entries, err := os.ReadDir(dir)
 	return err == nil && !slices.ContainsFunc(entries, func(entry os.DirEntry) bool {

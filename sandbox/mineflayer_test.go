@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -76,20 +77,12 @@ type referee struct {
 
 func (r *referee) watch(version string) {
 	t := r.t
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testkit.Check(t, err)
-	defer listener.Close()
-	go r.server.Serve(listener)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*testkit.Patience)
 	defer cancel()
-	go func() {
-		for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
-			r.server.Step()
-		}
-	}()
+	port := listenAndTick(ctx, t, r.server)
 
 	script := testkit.Peers(t, "sandbox-player.js")
-	peer := exec.CommandContext(ctx, "node", script, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), version)
+	peer := exec.CommandContext(ctx, "node", script, strconv.Itoa(port), version)
 	var complaints strings.Builder
 	peer.Stderr = &complaints
 	answers, err := peer.StdinPipe()
@@ -140,4 +133,49 @@ func (r *referee) answer(request string, body []byte) {
 	default:
 		r.t.Errorf("mineflayer printed: %s %s", request, body)
 	}
+}
+
+func TestMineflayerSeesARealWorldAsItWasSaved(t *testing.T) {
+	for _, c := range []struct{ world, savedVersion, version string }{
+		{"forest-1.18.1", "1.18.1", "26.1"}, {"built-1.20.5", "1.20.5", "1.21.4"}, {"snowy-1.21.11", "1.21.11", "1.21.11"},
+	} {
+		t.Run(c.world, func(t *testing.T) {
+			t.Parallel()
+			dir, copied := testkit.RealData(t, "worlds", c.world), t.TempDir()
+			testkit.Check(t, os.CopyFS(copied, os.DirFS(dir))) // prismarine opens files for writing.
+			s := serve(t, sandbox.Config{Version: c.version, Terrain: dir}, "network-compression-threshold=256")
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			question := struct {
+				Port         int    `json:"port"`
+				Version      string `json:"version"`
+				Dir          string `json:"dir"`
+				SavedVersion string `json:"savedVersion"`
+			}{listenAndTick(ctx, t, s), c.version, copied, c.savedVersion}
+			var answer struct {
+				Compared    int
+				Differences []string
+				Feet        cube.Pos
+			}
+			testkit.AskPeer(t, "terrain-player.js", question, &answer)
+			want(t, "blocks compared", answer.Compared, 9*16*16*384)
+			want(t, "differences", answer.Differences, nil)
+			want(t, "feet", answer.Feet, s.Spawn())
+			want(t, "faults", s.Faults(), nil)
+		})
+	}
+}
+
+// listenAndTick runs a server in real time on a loopback port, which it returns, until ctx ends.
+func listenAndTick(ctx context.Context, t *testing.T, s *sandbox.Server) (port int) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	testkit.Check(t, err)
+	go s.Serve(listener)
+	go func() {
+		defer listener.Close()
+		for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+			s.Step()
+		}
+	}()
+	return listener.Addr().(*net.TCPAddr).Port
 }

@@ -164,14 +164,40 @@ func TestRealFilesAgreeWithGoMC(t *testing.T) {
 	}
 }
 
+// checkRaw checks that every accessor of a scanned value agrees with the decoded tag.
+func checkRaw(t *testing.T, raw Raw, tag Tag) {
+	if raw.Kind() != tag.Kind() || raw.Int() != tag.Int() || raw.Text() != tag.Text() || raw.Kind() != KindCompound && raw.Len() != tag.Len() {
+		t.Fatalf("%v was scanned as %v", tag, raw)
+	}
+	if whole, err := raw.Tag(); err != nil || !whole.Equal(tag) {
+		t.Fatalf("%v was scanned as %v, %v", tag, whole, err)
+	}
+	children := slices.Collect(raw.Items())
+	for _, value := range raw.Fields() {
+		children = append(children, value)
+	}
+	if len(children) != len(tag.children) {
+		t.Fatalf("%v was scanned as %d entries", tag, len(children))
+	}
+	for i, child := range children {
+		checkRaw(t, child, tag.Index(i))
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	seed, _ := Append(nil, sample())
 	f.Add(seed)
+	mixed, _ := Append(nil, List(String("a"), Compound(F("", Int(1))), Compound(F("", Int(1)), F("b", Byte(2)))))
+	f.Add(mixed)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		tag, rest, err := Read(data)
 		skipped, skipErr := Skip(data)
 		if (err == nil) != (skipErr == nil) || len(rest) != len(skipped) {
 			t.Fatalf("Read gave %v but Skip %v", err, skipErr)
+		}
+		if err == nil && tag.Exists() {
+			var s Scanner
+			checkRaw(t, s.Value(s.Reset(append([]byte{data[0], 0, 0}, data[1:]...))), tag)
 		}
 		if written, writeErr := Append(nil, tag); err == nil && writeErr == nil {
 			if again, _, err := Read(written); err != nil || again.String() != tag.String() {

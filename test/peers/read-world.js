@@ -4,6 +4,7 @@ const fs = require('node:fs')
 const zlib = require('node:zlib')
 const nbt = require('prismarine-nbt')
 const RegionFile = require('prismarine-provider-anvil/src/region')
+const { columnOf, currentName } = require('./saved-chunk')
 
 const { dir, versions } = JSON.parse(fs.readFileSync(0, 'utf8'))
 const bare = id => id.replace('minecraft:', '')
@@ -12,21 +13,16 @@ const bare = id => id.replace('minecraft:', '')
 function reader (version) {
   const registry = require('prismarine-registry')(version)
   const Block = require('prismarine-block')(registry)
-  const { nbtChunkToPrismarineChunk } = require('prismarine-provider-anvil/src/chunk')(registry)
-  const renamed = { grass: 'short_grass', chain: 'iron_chain' }
   const sums = []
   const describe = state => {
     const block = Block.fromStateId(state, 0)
     const pairs = Object.entries(block.getProperties()).sort(([a], [b]) => a < b ? -1 : 1).map(([key, value]) => `${key}=${value}`)
-    return (renamed[block.name] ?? block.name) + (pairs.length ? `[${pairs.join(',')}]` : '')
+    return currentName(block.name) + (pairs.length ? `[${pairs.join(',')}]` : '')
   }
   const blocks = new Uint32Array(16 * 16 * 384)
   const biomes = new Uint32Array(4 * 4 * 96)
   return raw => {
-    // prismarine fails on the sections outside the world, which hold only light.
-    const sections = raw.value.sections.value
-    sections.value = sections.value.filter(section => section.block_states)
-    const column = nbtChunkToPrismarineChunk(raw)
+    const column = columnOf(registry, raw)
     for (let i = 0; i < blocks.length; i++) {
       const state = column.getBlockStateId({ x: i & 15, y: (i >> 8) - 64, z: i >> 4 & 15 })
       blocks[i] = sums[state] ??= zlib.crc32(describe(state))

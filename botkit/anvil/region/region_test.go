@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -136,6 +138,44 @@ func TestAChunkThatMovedIsFollowed(t *testing.T) {
 	if stored, got, err := new(region.Reader).Read(f, 0); string(got) != "new" || stored.Timestamp != 2000 {
 		t.Errorf("got %q of %d, %v", got, stored.Timestamp, err)
 	}
+}
+
+// The writer does as the game does: new sectors first, then the header, and then the old sectors are free.
+func TestReadingWhileTheGameSaves(t *testing.T) {
+	const chunks = 4
+	var stored []region.Chunk
+	for i := range chunks {
+		stored = append(stored, chunk(t, i, region.Zlib, strconv.Itoa(i)))
+	}
+	file, err := os.Create(filepath.Join(t.TempDir(), "r.0.0.mca"))
+	testkit.Check(t, err)
+	defer file.Close()
+	testkit.Check(t, region.Write(file, stored))
+	f, err := region.New(file, region.Pos{}, nil)
+	testkit.Check(t, err)
+	saved := make(chan error, 1)
+	go func() {
+		header, free := f.Header, uint32(2+chunks)
+		var err error
+		for save := 0; save < 3000 && err == nil; save++ {
+			entry := &header[save%chunks]
+			entry.Sector, free = free, entry.Sector
+			entry.Timestamp++
+			if _, err = file.WriteAt(stored[save%chunks].Append(nil), entry.Offset()); err == nil {
+				_, err = file.WriteAt(header.Append(nil), 0)
+			}
+		}
+		saved <- err
+	}()
+	var r region.Reader
+	for i, last := 0, false; !last; i++ {
+		last = len(saved) > 0
+		if _, got, err := r.Read(f, i%chunks); string(got) != strconv.Itoa(i%chunks) && (last || !errors.Is(err, region.ErrBusy)) {
+			t.Errorf("chunk %d read as %q, %v", i%chunks, got, err)
+			break
+		}
+	}
+	testkit.Check(t, <-saved)
 }
 
 func TestRealRegionsSurviveRewriting(t *testing.T) {
