@@ -39,6 +39,12 @@ func (in *Instance) command(line string, private bool) (answer string, err error
 		switch verb {
 		case "server":
 			answer, err = in.controlServer(argument)
+		case "approve":
+			answer, err = in.approve(argument, private)
+		case "deny":
+			answer, err = in.deny(argument, private)
+		case "show":
+			answer, err = in.showRequests(argument, private)
 		default:
 			answer, err = in.gateway.Command(line, private)
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/internal/event"
 	"github.com/mcsteward/mcsteward/internal/job"
+	"github.com/mcsteward/mcsteward/mcp/approval"
 	"github.com/mcsteward/mcsteward/mcp/catalog"
 	"github.com/mcsteward/mcsteward/mcp/dispatch"
 	"github.com/mcsteward/mcsteward/mcp/tool"
@@ -69,6 +70,7 @@ type Instance struct {
 	jobs       job.Registry
 	events     event.Stream
 	dispatcher *dispatch.Dispatcher
+	approvals  *approval.Queue
 	// owner calls tools for whoever types at the console.
 	owner *dispatch.Caller
 

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/wrapper"
@@ -22,6 +23,9 @@ func (in *Instance) describe() string {
 	}
 	if report.LastExit != nil {
 		text += "\nLast exit:    " + report.LastExit.String()
+	}
+	if waiting := len(in.approvals.Waiting()); waiting > 0 {
+		text += fmt.Sprintf("\nApprovals:    %d waiting; mcsteward approve lists them", waiting)
 	}
 	return text
 }

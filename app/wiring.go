@@ -18,7 +18,7 @@ import (
 	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/app/gateway"
 	"github.com/mcsteward/mcsteward/mcp"
-	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/approval"
 	"github.com/mcsteward/mcsteward/mcp/audit"
 	"github.com/mcsteward/mcsteward/mcp/catalog"
 	"github.com/mcsteward/mcsteward/mcp/dispatch"
@@ -39,10 +39,16 @@ func (in *Instance) openTools() error {
 	if err != nil {
 		return err
 	}
-	log := audit.Open(filepath.Join(config.StateDir(in.dir), "audit.jsonl"))
+	log := audit.Open(config.StateDir(in.dir))
 	in.onClose(func() { _ = log.Close() }) // Each line was written when it was made.
-	in.dispatcher = dispatch.New(dispatch.Config{Catalog: builtin, Game: &in.parts, Audit: log, OnRightsChanged: in.fleet.StopJobsOf})
-	in.owner = in.dispatcher.LocalCaller(&access.Profile{Name: consoleProfile, Preset: access.Owner})
+	in.approvals = approval.NewQueue(approval.Config{
+		Dir: filepath.Join(config.StateDir(in.dir), "approvals"), Jobs: &in.jobs, Events: &in.events, Audit: log,
+		Announce: func(text string) { fmt.Fprintln(in.feed.Notices(), "[mcsteward]", text) },
+	})
+	in.dispatcher = dispatch.New(dispatch.Config{
+		Catalog: builtin, Game: &in.parts, Audit: log, Approvals: in.approvals, OnRightsChanged: in.fleet.StopJobsOf,
+	})
+	in.owner = in.dispatcher.OwnerInPerson(consoleProfile)
 	in.publishEvents()
 	return in.openEndpoint(builtin, log)
 }
@@ -53,6 +59,8 @@ func withExtra(all tool.Set, extra []tool.Tool) (tool.Set, error) {
 		if _, taken := all.Find(added.Name); taken || added.Name != tool.CanonicalName(added.Name) {
 			return all, fmt.Errorf("the added tool %q needs a snake_case name of its own", added.Name)
 		}
+		// Nothing is known of where a tool reaches unless it says which toolset it belongs to.
+		added.OpenWorld = added.OpenWorld || added.Toolset == ""
 		all.Tools = append(all.Tools, added.AsExtension())
 	}
 	return all, nil
@@ -69,6 +77,7 @@ func (in *Instance) openEndpoint(builtin tool.Set, log *audit.Log) (err error) {
 		return NeedsOwner{err}
 	}
 	in.onClose(in.gateway.Close)
+	in.dispatcher.ResumeApprovals()
 	return nil
 }
 
@@ -85,7 +94,8 @@ func (in *Instance) openAdmin() error {
 	supervisor, _ := in.server.(*wrapper.Supervisor)
 	serverRuns := func() bool { return !in.server.Status().State.Down() || wrapper.WorldInUse(in.dir) }
 	in.parts = catalog.Parts{
-		Console: in.server, Supervisor: supervisor, Backups: backups, Jobs: &in.jobs, Events: &in.events,
+		StateDir: config.StateDir(in.dir),
+		Console:  in.server, Supervisor: supervisor, Backups: backups, Jobs: &in.jobs, Events: &in.events,
 		Files:   files.New(root, serverRuns, func() int64 { return in.settings.Load().Backups.Reserve() }),
 		Logs:    logs.NewReader(in.ctx, root, in.feed, func() time.Time { return in.server.Status().LastStarted() }),
 		Players: players.NewDirectory(in.ctx, root, in.server, in.feed, in.ping),

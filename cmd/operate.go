@@ -17,18 +17,21 @@ import (
 func askCommand(name, short string) *cobra.Command {
 	command := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
 	dir := dirFlag(command)
-	command.RunE = func(command *cobra.Command, _ []string) error {
-		folder, err := instanceDir(*dir)
-		if err != nil {
-			return err
-		}
-		answer, err := control.Ask(config.StateDir(folder), name)
-		if err == nil {
-			fmt.Fprintln(command.OutOrStdout(), answer)
-		}
+	command.RunE = func(command *cobra.Command, _ []string) error { return askInstance(command, *dir, name) }
+	return command
+}
+
+// askInstance sends a request to the instance that runs in dir, and prints its answer.
+func askInstance(command *cobra.Command, dir, request string) error {
+	folder, err := instanceDir(dir)
+	if err != nil {
 		return err
 	}
-	return command
+	answer, err := control.Ask(config.StateDir(folder), request)
+	if err == nil {
+		fmt.Fprintln(command.OutOrStdout(), answer)
+	}
+	return err
 }
 
 func tokenCommand() *cobra.Command {

@@ -38,6 +38,7 @@ func Main(extra ...tool.Tool) {
 	addGroup(root, "Connect:", connectCommand(), stdioCommand(), callCommand(), bundleCommand())
 	addGroup(root, "Operate:",
 		consoleCommand(), askCommand("status", "Show the running server and endpoint"),
+		approveCommand(), denyCommand(), auditCommand(),
 		askCommand("reload", "Apply config.yml to the running instance"), checkCommand(extra), tokenCommand(), serviceCommand())
 	root.AddCommand(scriptEngineCommand())
 	if failed, err := root.ExecuteC(); err != nil {

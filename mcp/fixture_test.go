@@ -48,10 +48,10 @@ type echoArgs struct {
 
 func newFixture(t *testing.T) *fixture {
 	f := &fixture{
-		t: t, auditPath: filepath.Join(t.TempDir(), "audit.jsonl"),
+		t: t, auditPath: filepath.Join(t.TempDir(), audit.FileName),
 		waiting: make(chan struct{}, 8), cancelled: make(chan struct{}, 8), changes: make(chan string), rightsChanged: make(chan string, 8),
 	}
-	log := audit.Open(f.auditPath)
+	log := audit.Open(filepath.Dir(f.auditPath))
 	f.dispatcher = dispatch.New(dispatch.Config{Catalog: f.catalog(), Audit: log, OnRightsChanged: func(name string) { f.rightsChanged <- name }})
 	f.service = NewService(f.dispatcher, log)
 	f.grant(map[string]*access.Profile{ownerToken: owner(), observerToken: {Name: "watcher", Preset: access.Observer}})

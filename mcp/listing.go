@@ -85,9 +85,10 @@ func Describe(t tool.Tool) *sdk.Tool {
 		raw, _ := json.Marshal(&input) // A Schema holds nothing that can fail to marshal.
 		described.InputSchema = json.RawMessage(raw)
 	}
-	described.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: t.Effect == tool.Reads}
-	if t.Effect != tool.Reads {
-		described.Annotations.DestructiveHint = new(t.Effect == tool.Destroys)
+	// A client takes a missing hint for the worst, and then asks its user before every call.
+	described.Annotations = &sdk.ToolAnnotations{
+		ReadOnlyHint: t.Effect == tool.Reads, IdempotentHint: t.Effect == tool.Reads,
+		DestructiveHint: new(t.Effect == tool.Destroys), OpenWorldHint: &t.OpenWorld,
 	}
 	return described
 }

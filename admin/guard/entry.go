@@ -7,6 +7,9 @@ import (
 
 const maxEntryWords = 16
 
+// endOfEntry, as an entry's last word, allows no further arguments.
+const endOfEntry = "$"
+
 // An entry is the words of one whitelist or blacklist item. It has at least one.
 type entry []string
 
@@ -20,9 +23,17 @@ func parseEntries(items []string) []entry {
 	return entries
 }
 
-// admits is the whitelist's test, which in doubt does not match.
+func (e entry) cutEnd() (words entry, exact bool) {
+	if last := len(e) - 1; last > 0 && e[last] == endOfEntry {
+		return e[:last], true
+	}
+	return e, false
+}
+
+// admits is the whitelist's test. A command that could be read in two ways does not match.
 func (e entry) admits(s step) bool {
-	if len(s.words) < len(e) || !e.names(s.words[0]) {
+	e, exact := e.cutEnd()
+	if len(s.words) < len(e) || exact && len(s.words) > len(e) || !e.names(s.words[0]) {
 		return false
 	}
 	if s.kind == byNameOnly && (len(e) < 2 || e[1] == "*") {
@@ -37,7 +48,7 @@ func (e entry) admits(s step) bool {
 // names reports whether name calls the entry's command. A plugin's namespace
 // may hold a different command of the same name, so it must be listed in full.
 func (e entry) names(name string) bool {
-	if e[0] == "*" || sameWord(e[0], name) {
+	if e[0] == "*" || sameWord(e[0], name) || e[0] == "co" && sameWord(name, "coreprotect") || e[0] == "lp" && sameWord(name, "luckperms") {
 		return true
 	}
 	namespace, bare, found := strings.Cut(name, ":")
@@ -47,7 +58,7 @@ func (e entry) names(name string) bool {
 // sameWord ignores letter case, but not as far as taking the Kelvin sign for a k.
 func sameWord(a, b string) bool { return len(a) == len(b) && strings.EqualFold(a, b) }
 
-// blacklisted is the blacklist's test, which in doubt matches: under any namespace or
+// blacklisted is the blacklist's test, which matches widely: under any namespace or
 // alias, and whether or not the server takes a bracketed argument for one word.
 func blacklisted(blacklist []entry, s step) (entry, bool) {
 	if len(blacklist) == 0 {
@@ -64,7 +75,8 @@ func blacklisted(blacklist []entry, s step) (entry, bool) {
 }
 
 func (e entry) forbids(words []string) bool {
-	if len(words) < len(e) || e[0] != "*" && mainName(e[0]) != mainName(words[0]) {
+	e, exact := e.cutEnd()
+	if len(words) < len(e) || exact && len(words) > len(e) || e[0] != "*" && mainName(e[0]) != mainName(words[0]) {
 		return false
 	}
 	return slices.EqualFunc(e[1:], words[1:len(e)], func(want, word string) bool {
@@ -133,6 +145,10 @@ func mainName(name string) string {
 		return "version"
 	case "?":
 		return "help"
+	case "coreprotect", "core":
+		return "co"
+	case "luckperms":
+		return "lp"
 	}
 	return name
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -41,7 +42,7 @@ func checkPayload(words []string) error {
 		found = codeInBlocks().FindString(fold(line))
 	}
 	if found != "" {
-		return payloadError(fmt.Sprintf("%q can make the game run a stored command", strings.Trim(found, `{,:="'\ `)))
+		return fmt.Errorf("%q can make the game run a stored command", strings.Trim(found, `{,:="'\ `))
 	}
 	if err := checkEscapes(line); err != nil || isText {
 		return err
@@ -77,7 +78,7 @@ func checkGameRule(words []string) error {
 		return nil
 	}
 	if rule := bareArgument(words[1]); rule == "commandblocksenabled" || rule == "command_blocks_work" {
-		return payloadError("turning command blocks on runs the commands stored in them")
+		return errors.New("turning command blocks on runs the commands stored in them")
 	}
 	return nil
 }
@@ -93,7 +94,7 @@ func checkEscapes(line string) error {
 		if strings.IndexByte(`\"'/ n`, line[0]) >= 0 || isPrintableEscape(line) {
 			continue
 		}
-		return payloadError(fmt.Sprintf(`the escape \%.5s could hide a command or forge a log line; write plain characters`, strings.Fields(line + " .")[0]))
+		return fmt.Errorf(`the escape \%.5s could hide a command or forge a log line`, strings.Fields(line + " .")[0])
 	}
 }
 
@@ -116,7 +117,7 @@ func checkBreaks(line string, isDisplay bool) error {
 			keys = keys[:max(0, len(keys)-1)]
 		case !strings.Contains(token[0], `\n`), slices.Contains(within, "pages"), isDisplay && len(within) > 1 && within[1] == "text":
 		default:
-			return payloadError(`outside a book's pages, a text display, tellraw and title, \n could forge a log line`)
+			return errors.New(`outside a book's pages, a text display, tellraw and title, \n could forge a log line`)
 		}
 	}
 	return nil
@@ -129,8 +130,4 @@ func isPrintableEscape(text string) bool {
 	}
 	code, err := strconv.ParseUint(text[1:5], 16, 16)
 	return err == nil && code >= 0xA0 && code != 0x2028 && code != 0x2029
-}
-
-func payloadError(reason string) error {
-	return fmt.Errorf(`%s. Only a profile with commandWhitelist: ["*"] may send this`, reason)
 }

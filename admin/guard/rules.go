@@ -11,12 +11,16 @@ import (
 // Rules is what one profile may send. The zero value allows nothing.
 //
 // An entry is a command and any leading arguments, such as "say" or "whitelist add".
-// "*" stands for any one word, so alone it covers every command.
+// "*" stands for any one word, so alone it covers every command. A last word "$" allows no further arguments.
 type Rules struct {
 	// Whitelist holds the commands that may be sent.
 	Whitelist []string
 	// Blacklist holds the commands that may not, whatever Whitelist says.
 	Blacklist []string
+	// Allow adds to Whitelist. An entry here also lets a sweeping form of its command run unasked.
+	Allow []string
+	// AskUnlisted puts to the owner what the lists do not allow, instead of refusing it.
+	AskUnlisted bool
 }
 
 // DefaultWhitelist returns the everyday commands, none of which yields operator rights or runs stored code.
@@ -24,7 +28,16 @@ func DefaultWhitelist() []string {
 	return []string{
 		// Looking.
 		"list", "help", "seed", "locate", "data get", "tick query", "datapack list", "banlist",
-		"version", "plugins", "tps", "mspt", "forge tps", "neoforge tps", "spark tps",
+		"version", "plugins", "tps", "mspt", "forge tps", "neoforge tps",
+		"paper version", "paper mobcaps", "paper playermobcaps", "paper entity list",
+		// Looking through CoreProtect, spark and LuckPerms. None of these uploads anything or opens an editor.
+		"co lookup", "co l", "co page", "co status", "co help",
+		"spark tps", "spark cpu", "spark gc", "spark ping", "spark activity", "spark profiler info", "spark profiler $",
+		"spark health show $", "spark health show --memory $", "spark health show --network $",
+		"lp info", "lp search", "lp listgroups", "lp listtracks", "lp track * info",
+		"lp log recent", "lp log search", "lp log userhistory", "lp log grouphistory", "lp log trackhistory",
+		"lp user * info", "lp user * permission info", "lp user * permission check", "lp user * parent info", "lp user * meta info",
+		"lp group * info", "lp group * permission info", "lp group * permission check", "lp group * parent info", "lp group * meta info", "lp group * listmembers",
 		// Talking.
 		"say", "tell", "msg", "w", "me", "tellraw", "title", "playsound", "stopsound", "particle",
 		// Moderating.
@@ -41,9 +54,9 @@ func DefaultWhitelist() []string {
 
 // Validate reports the first entry that could never match as its author meant.
 func (r Rules) Validate() error {
-	for _, entry := range slices.Concat(r.Whitelist, r.Blacklist) {
+	for _, entry := range slices.Concat(r.Whitelist, r.Blacklist, r.Allow) {
 		words := strings.Fields(dropSlash(entry))
-		if len(words) == 0 {
+		if len(words) == 0 || words[0] == endOfEntry {
 			return errors.New("a command entry is empty")
 		}
 		if len(words) > maxEntryWords {

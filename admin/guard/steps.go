@@ -25,7 +25,7 @@ const (
 )
 
 // steps lists whatever the line might do. It does not parse arguments, because every
-// release and plugin parses them differently; in doubt, it lists more.
+// release and plugin parses them differently; where a line could be read in two ways, it lists both.
 func steps(words []string) []step {
 	found := commandSteps(words, direct)
 	if name := bareName(words[0]); name != "execute" && name != "return" {
@@ -94,5 +94,5 @@ func isWholeArgument(word string) bool {
 	if hasOptions && (strings.Contains(options, "[") || !strings.HasSuffix(options, "]")) {
 		return false
 	}
-	return !strings.ContainsAny(word, `"'\{}`)
+	return !strings.ContainsAny(word, `"'\{}“”`) // LuckPerms takes curly quotes too.
 }

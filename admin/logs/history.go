@@ -52,7 +52,7 @@ func (h *History) from(start mark) (newestFirst []Log) {
 
 // Since reads a time in the forms of Query.Since, and returns it with the parts of Logs from then on.
 func (h *History) Since(ctx context.Context, since string) (time.Time, []Log, error) {
-	moment, err := parseSince(since, time.Now().In(h.logs.zone))
+	moment, err := ParseSince(since, time.Now().In(h.logs.zone))
 	if err != nil {
 		return time.Time{}, nil, err
 	}

@@ -142,7 +142,7 @@ func (s *search) start(ctx context.Context, query Query, result *Result) (mark, 
 		}
 		return at, nil
 	case query.Since != "":
-		moment, err := parseSince(query.Since, time.Now().In(s.zone))
+		moment, err := ParseSince(query.Since, time.Now().In(s.zone))
 		if err != nil {
 			return mark{}, err
 		}

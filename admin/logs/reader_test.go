@@ -231,7 +231,7 @@ func TestParseSince(t *testing.T) {
 		"15m": "03-05 09:45", "1h30m": "03-05 08:30", " 2 Days ago": "03-03 10:00", "1.5 hours": "03-05 08:30", "-1w": "02-26 10:00", "today": "03-05 00:00",
 		"9:30": "03-05 09:30", "14:30:00": "03-04 14:30", "2026-03-01T12:00:00+02:00": "03-01 10:00", "15": "", "3 months": "", "5ms": "",
 	} {
-		moment, err := parseSince(text, now)
+		moment, err := ParseSince(text, now)
 		if (err != nil) != (want == "") || err == nil && moment.UTC().Format("01-02 15:04") != want {
 			t.Errorf("%q: got %v, %v", text, moment, err)
 		}

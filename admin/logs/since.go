@@ -19,13 +19,13 @@ var (
 	agePart = regexp.MustCompile(`(\d+(?:\.\d+)?)\s*([a-z]+)`)
 )
 
-// parseSince reads an age, a time of day, or a date with or without a time.
+// ParseSince reads an age, a time of day, or a date with or without a time.
 // A time of day means its last occurrence. Without a zone, now's applies.
-func parseSince(text string, now time.Time) (time.Time, error) {
+func ParseSince(text string, now time.Time) (time.Time, error) {
 	return parseMoment("since", text, now)
 }
 
-// parseMoment is parseSince for the argument of that name.
+// parseMoment is ParseSince for the argument of that name.
 func parseMoment(argument, text string, now time.Time) (time.Time, error) {
 	text = strings.TrimSpace(text)
 	words := strings.ToLower(text)

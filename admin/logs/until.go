@@ -23,7 +23,7 @@ func endOfPeriod(query Query, now time.Time) (time.Time, error) {
 	}
 	var start time.Time
 	if query.Since != "" {
-		if start, err = parseSince(query.Since, now); err != nil {
+		if start, err = ParseSince(query.Since, now); err != nil {
 			return time.Time{}, err
 		}
 	}

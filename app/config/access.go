@@ -21,12 +21,14 @@ const defaultCallsPerMinute = 30_000
 // Profile is one entry under access.
 type Profile struct {
 	// Token is empty when the profile is switched off.
-	Token          string                 `yaml:"token"`
-	Preset         access.Preset          `yaml:"preset"`
-	Tools          map[string]ToolSetting `yaml:"tools"`
-	Paths          Paths                  `yaml:"paths"`
-	Bots           []string               `yaml:"bots"`
-	CallsPerMinute *int                   `yaml:"callsPerMinute"`
+	Token  string                 `yaml:"token"`
+	Preset access.Preset          `yaml:"preset"`
+	Tools  map[string]ToolSetting `yaml:"tools"`
+	// Ask names the tools whose every call needs the owner's approval.
+	Ask            []string `yaml:"ask"`
+	Paths          Paths    `yaml:"paths"`
+	Bots           []string `yaml:"bots"`
+	CallsPerMinute *int     `yaml:"callsPerMinute"`
 }
 
 // Paths limits every file tool of a profile.

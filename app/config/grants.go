@@ -45,7 +45,8 @@ func (c *Config) Grants(builtin tool.Set) (map[string]*access.Profile, error) {
 func (c *Config) rights(name string, known tool.Set) (*access.Profile, error) {
 	written := c.Access[name]
 	profile := &access.Profile{
-		Name: name, Preset: written.Preset, Tools: map[string]bool{}, Options: map[string]access.Options{},
+		Name: name, Preset: written.Preset, Tools: map[string]bool{}, Ask: map[string]bool{}, Options: map[string]access.Options{},
+		LimitsPaths:    len(written.Paths.Allow)+len(written.Paths.Deny) > 0,
 		CallsPerMinute: *cmp.Or(written.CallsPerMinute, new(defaultCallsPerMinute)),
 		Files:          files.Rules{Allow: written.Paths.Allow, Deny: append(c.privatePaths(), written.Paths.Deny...)},
 		Bots:           access.BotRules{Names: written.Bots, SightOnly: written.Preset == access.Companion},
@@ -56,6 +57,13 @@ func (c *Config) rights(name string, known tool.Set) (*access.Profile, error) {
 	spelling, err := c.readTools(profile, known)
 	if err != nil {
 		return nil, err
+	}
+	for _, typed := range written.Ask {
+		id, err := c.policyID(typed, known)
+		if err != nil {
+			return nil, c.wrong(err, "access", name, "ask")
+		}
+		profile.Ask[id] = true
 	}
 	addImpliedTools(profile, known)
 	for _, t := range known.Tools {
@@ -119,10 +127,13 @@ func toolsWithOption(key string) (names []string) {
 // addImpliedTools sets the tools that the profile does not name, but that follow from those it does.
 func addImpliedTools(profile *access.Profile, known tool.Set) {
 	// A change may take long or wait for approval, and its caller must be able to learn how it ended.
-	makesChanges := slices.ContainsFunc(known.Tools, func(t tool.Tool) bool {
+	makesChanges := len(profile.Ask) > 0 || slices.ContainsFunc(known.Tools, func(t tool.Tool) bool {
 		return t.Toolset != "" && t.Family == access.AdminTools && t.Effect != tool.Reads && profile.Grants(t.Access())
 	})
 	for _, t := range known.Tools {
+		if t.OffWith != "" && profile.Asks(t.OffWith) {
+			profile.Ask[t.Name] = true
+		}
 		_, named := profile.Tools[t.Name]
 		switch on, set := profile.Tools[t.OffWith]; {
 		case named:

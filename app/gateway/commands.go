@@ -20,6 +20,7 @@ const commandHelp = `In the console:
   mcp status              the server, the endpoint and the profiles
   mcp token [PROFILE]     show a token (owner by default)
   mcp newtoken [PROFILE]  replace it; mcp revoke PROFILE removes it
+  mcp approve|deny [ID]   answer a request for approval, or list them
   mcp reload              apply config.yml
   mcp port N              move the endpoint
   mcp remote on|off       listen on the network, or on this machine alone

@@ -33,6 +33,8 @@ type Spec struct {
 	// Run does the work on a goroutine of its own, and must return soon after
 	// ctx ends. Its value, which may be nil, is the job's result.
 	Run func(ctx context.Context, job *Job) (fmt.Stringer, error)
+	// Progress is how the job stands until Run reports.
+	Progress Progress
 	// Forgotten, if set, is called once the registry has dropped the finished job.
 	Forgotten func(*Job)
 }

@@ -36,7 +36,7 @@ func (r *Registry) Start(ctx context.Context, spec Spec) *Job {
 	ctx, cancel := context.WithCancelCause(ctx)
 	job := &Job{
 		ID: spec.ID, Name: spec.Name, Owner: spec.Owner, Started: time.Now(),
-		cancel: cancel, done: make(chan struct{}), forgotten: spec.Forgotten,
+		cancel: cancel, done: make(chan struct{}), forgotten: spec.Forgotten, status: Status{Progress: spec.Progress},
 	}
 	r.add(job)
 	safe.Go(spec.Name, func() {

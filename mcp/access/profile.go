@@ -18,12 +18,17 @@ type Profile struct {
 	// ends in * covers every name that starts so; the longest match wins.
 	Tools map[string]bool
 
+	// Ask holds the tools whose every call needs the owner's approval, with keys as in Tools.
+	Ask map[string]bool
+
 	// CallsPerMinute is the rate limit, and the largest burst; 0 means none.
 	CallsPerMinute int
 
 	// Options holds what the configuration says for each tool that takes options, by canonical name.
 	Options map[string]Options
 
+	// LimitsPaths is set if the owner has kept the profile from some files.
+	LimitsPaths bool
 	// Console is set if the profile may run console commands. Commands allows nothing otherwise.
 	Console  bool
 	Commands guard.Rules
@@ -71,12 +76,20 @@ func (p *Profile) GrantsInScripts(tool Tool) bool {
 	return p.Grants(tool)
 }
 
-func (p *Profile) setting(tool string) (granted, set bool) {
-	if granted, set = p.Tools[tool]; set {
+// Asks reports whether every call of the tool needs the owner's approval.
+func (p *Profile) Asks(tool string) bool {
+	asks, _ := lookUp(p.Ask, tool)
+	return asks
+}
+
+func (p *Profile) setting(tool string) (granted, set bool) { return lookUp(p.Tools, tool) }
+
+func lookUp(byPattern map[string]bool, tool string) (granted, set bool) {
+	if granted, set = byPattern[tool]; set {
 		return granted, true
 	}
 	longest := -1
-	for pattern, value := range p.Tools {
+	for pattern, value := range byPattern {
 		if prefix, wild := strings.CutSuffix(pattern, "*"); wild && len(prefix) > longest && strings.HasPrefix(tool, prefix) {
 			longest, granted = len(prefix), value
 		}

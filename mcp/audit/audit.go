@@ -6,16 +6,9 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/netip"
+	"path/filepath"
 	"sync/atomic"
 	"time"
-
-	"gopkg.in/natefinch/lumberjack.v2"
-)
-
-// The log is rotated at rotateMiB, and keptFiles earlier parts stay beside it.
-const (
-	rotateMiB = 20
-	keptFiles = 10
 )
 
 // Via says how a tool was reached.
@@ -27,6 +20,8 @@ const (
 	ViaResource Via = "resource"
 	ViaScript   Via = "script"
 	ViaConsole  Via = "console"
+	// ViaApproval is a call that runs because the owner has approved it.
+	ViaApproval Via = "approved call"
 )
 
 // Outcome says how a request ended.
@@ -37,6 +32,8 @@ const (
 	OK      Outcome = "ok"
 	Failed  Outcome = "error"
 	Refused Outcome = "refused"
+	// Waiting has been put to the owner.
+	Waiting Outcome = "waiting"
 )
 
 // Call is one use of a tool.
@@ -50,18 +47,22 @@ type Call struct {
 	Outcome Outcome
 	Err     error
 	Took    time.Duration
+	// Request is the id of the request for approval that the call made or carries out, or 0.
+	Request int
+	// Change is a masked diff of what the call changed, if it gave one.
+	Change string
 }
 
 // Log is safe for concurrent use. A nil *Log records nothing.
 type Log struct {
-	file    *lumberjack.Logger
+	file    *logFile
 	lines   slog.Handler
 	failing atomic.Bool
 }
 
-// Open returns a log that appends to path, which it creates for its owner alone at the first entry.
-func Open(path string) *Log {
-	file := &lumberjack.Logger{Filename: path, MaxSize: rotateMiB, MaxBackups: keptFiles}
+// Open returns a log that appends to FileName in dir, which it creates for its owner alone at the first entry.
+func Open(dir string) *Log {
+	file := newLogFile(filepath.Join(dir, FileName))
 	return &Log{file: file, lines: slog.NewJSONHandler(file, &slog.HandlerOptions{
 		ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
 			switch attr.Key {
@@ -91,7 +92,18 @@ func (l *Log) Call(call Call) {
 	if call.Outcome == Refused {
 		attrs = append(attrs, slog.String("reason", scrub(call.Err.Error())))
 	}
+	if call.Request != 0 {
+		attrs = append(attrs, slog.Int("request", call.Request))
+	}
+	if call.Change != "" {
+		attrs = append(attrs, slog.String("change", shortenDiff(call.Change)))
+	}
 	l.write(string(call.Via), attrs...)
+}
+
+// Approval records how a request for approval ended.
+func (l *Log) Approval(profile, tool string, request int, verdict Outcome) {
+	l.write("approval", slog.String("profile", profile), slog.String("tool", tool), slog.Int("request", request), slog.String("result", string(verdict)))
 }
 
 // FailedLogin records a request that had no valid token.

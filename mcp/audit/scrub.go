@@ -10,8 +10,8 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/internal/brief"
+	"github.com/mcsteward/mcsteward/internal/mask"
 )
 
 // Bounds on one entry, so that a caller cannot rotate history away with a few large calls.
@@ -20,6 +20,7 @@ const (
 	maxEntryBytes = 2 * maxValueBytes
 	maxArguments  = 16
 	maxNameBytes  = 40
+	maxDiffBytes  = 16 << 10
 )
 
 var (
@@ -46,7 +47,7 @@ func summarize(args json.RawMessage, foreign bool) map[string]string {
 		if foreign || structured || privateName().MatchString(name) || room < 0 {
 			text = fmt.Sprintf("<%d bytes>", len(text))
 		} else if strings.EqualFold(name, "command") || strings.EqualFold(name, "message") {
-			text = scrubCommand(text)
+			text = mask.Rules{ShowAddresses: true}.Command(brief.Text(text, 2*maxValueBytes))
 		}
 		text = scrub(text)
 		summary[brief.Text(scrub(name), maxNameBytes)], room = text, room-len(text)
@@ -54,17 +55,18 @@ func summarize(args json.RawMessage, foreign bool) map[string]string {
 	return summary
 }
 
-// scrubCommand hides the arguments of /login and its kin, by the rule that masks them in the server's log.
-func scrubCommand(command string) string {
-	const logged = "x issued server command: /"
-	bare := strings.TrimLeft(command, "/ ")
-	masked := logs.Rules{ShowAddresses: true}.Mask(logged + brief.Text(bare, 2*maxValueBytes))
-	return command[:len(command)-len(bare)] + strings.TrimPrefix(masked, logged)
+// shortenDiff says how much it leaves out.
+func shortenDiff(diff string) string {
+	if len(diff) <= maxDiffBytes {
+		return diff
+	}
+	kept := diff[:strings.LastIndexByte(diff[:maxDiffBytes], '\n')+1]
+	return fmt.Sprintf("%s[%d more bytes of the diff are not recorded]\n", kept, len(diff)-len(kept))
 }
 
 func scrub(text string) string {
-	if len(text) >= 32 {
-		text = tokenLike().ReplaceAllLiteralString(brief.Text(text, 2*maxValueBytes), logs.PasswordMask)
+	if text = mask.Secrets(brief.Text(text, 2*maxValueBytes)); len(text) >= 32 {
+		text = tokenLike().ReplaceAllLiteralString(text, mask.Password)
 	}
 	// As a JSON escape, each would take six bytes.
 	return strings.Map(func(c rune) rune {

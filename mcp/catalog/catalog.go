@@ -18,6 +18,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/internal/event"
 	"github.com/mcsteward/mcsteward/internal/job"
+	"github.com/mcsteward/mcsteward/mcp/catalog/auditlog"
 	backuptools "github.com/mcsteward/mcsteward/mcp/catalog/backups"
 	"github.com/mcsteward/mcsteward/mcp/catalog/bots"
 	"github.com/mcsteward/mcsteward/mcp/catalog/commands"
@@ -35,7 +36,9 @@ import (
 
 // Parts is what the tools act on. No part is touched until a tool runs.
 type Parts struct {
-	Console console.Runner
+	// StateDir holds the audit log.
+	StateDir string
+	Console  console.Runner
 	// Supervisor is nil beside a server that something else started.
 	Supervisor *wrapper.Supervisor
 	Files      *files.Store
@@ -62,6 +65,7 @@ func (p *Parts) Tools() tool.Set {
 		plugintools.Tools(p.Plugins),
 		backuptools.Tools(p.Backups),
 		jobs.Tools(p.Jobs),
+		auditlog.Tools(p.StateDir),
 		adminPrompts(),
 	)
 	if p.Supervisor != nil {

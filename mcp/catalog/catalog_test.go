@@ -55,6 +55,9 @@ func TestDefinitionsFitEveryClient(t *testing.T) {
 			}
 			seen[name] = true
 		}
+		if hints := mcp.Describe(defined).Annotations; hints.DestructiveHint == nil || hints.OpenWorldHint == nil {
+			t.Errorf("%s leaves out a hint, which a client takes for the worst", defined.Name)
+		}
 		if defined.Toolset == "" {
 			t.Errorf("%s states no toolset, so no preset grants it", defined.Name)
 		}
@@ -94,7 +97,7 @@ func TestSmallPresetsHoldTheseTools(t *testing.T) {
 }
 
 func TestPlayerListingIsShort(t *testing.T) {
-	const mostBytesPerTool = 420
+	const mostBytesPerTool = 470
 	tools := slices.DeleteFunc(Listing().Tools, func(t tool.Tool) bool { return !access.Player.Grants(t.Access()) })
 	listed, err := json.Marshal(describeAll(tools))
 	testkit.Check(t, err)

@@ -22,7 +22,9 @@ type Caller struct {
 	Fingerprint string
 
 	dispatcher *Dispatcher
-	profile    atomic.Pointer[access.Profile]
+	// isOwner is set for the owner in person, who needs nobody's approval.
+	isOwner bool
+	profile atomic.Pointer[access.Profile]
 	// ctx ends when the token is revoked.
 	ctx    context.Context
 	cancel context.CancelCauseFunc

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/approval"
 	"github.com/mcsteward/mcsteward/mcp/audit"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -32,6 +33,8 @@ type Config struct {
 	Game tool.Game
 	// Audit records calls and refusals.
 	Audit *audit.Log
+	// Approvals takes the calls that must wait for the owner. Without it they are refused.
+	Approvals *approval.Queue
 	// OnRightsChanged hears of each profile that was revoked or changed, so
 	// that work begun under its former rights can be stopped.
 	OnRightsChanged func(profile string)
@@ -42,7 +45,7 @@ type Dispatcher struct {
 	config Config
 	// ctx ends with Close, and with it every caller.
 	ctx    context.Context
-	cancel context.CancelFunc
+	cancel context.CancelCauseFunc
 	// catalog is the fixed definitions and the extensions' tools.
 	catalog atomic.Pointer[tool.Set]
 	// heavyTurns holds a value for each heavy call that is running.
@@ -57,7 +60,7 @@ type Dispatcher struct {
 // New returns a dispatcher that knows no token until SetGrants is called.
 func New(config Config) *Dispatcher {
 	d := &Dispatcher{config: config, extensions: map[string][]tool.Tool{}, heavyTurns: make(chan struct{}, maxHeavyCalls)}
-	d.ctx, d.cancel = context.WithCancel(context.Background())
+	d.ctx, d.cancel = context.WithCancelCause(context.Background())
 	d.catalog.Store(&config.Catalog)
 	return d
 }
@@ -70,7 +73,7 @@ func (d *Dispatcher) Catalog() tool.Set { return *d.catalog.Load() }
 
 // Close ends every call, and waits until those calls are in the audit log.
 func (d *Dispatcher) Close() {
-	d.cancel()
+	d.cancel(approval.ErrShutDown)
 	select {
 	case <-d.tally.whenIdle():
 	case <-time.After(closeGrace):
@@ -146,5 +149,13 @@ func (d *Dispatcher) ProfileOf(fingerprint string) (name string, ok bool) {
 	return "", false
 }
 
-// LocalCaller returns a caller that needs no token, such as the owner at the console.
+// LocalCaller returns a caller that needs no token, such as the client that started this process.
 func (d *Dispatcher) LocalCaller(profile *access.Profile) *Caller { return d.newCaller("", profile) }
+
+// OwnerInPerson returns a caller with every tool, whose calls need no approval. Only the owner's own
+// words may reach it, as at the console. name stands for it in the audit log.
+func (d *Dispatcher) OwnerInPerson(name string) *Caller {
+	caller := d.newCaller("", &access.Profile{Name: name, Preset: access.Owner})
+	caller.isOwner = true
+	return caller
+}

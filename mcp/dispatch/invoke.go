@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcsteward/mcsteward/internal/mask"
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/internal/suggest"
 	"github.com/mcsteward/mcsteward/mcp/audit"
@@ -26,6 +27,10 @@ type Request struct {
 	Via  audit.Via
 	// OnProgress may be nil.
 	OnProgress func(tool.Progress)
+
+	// approved holds the digests of what the owner approved in the request with that id.
+	approved  []string
+	requestID int
 }
 
 // UnknownToolError refuses a call of a tool that does not exist.
@@ -37,11 +42,17 @@ func (e UnknownToolError) Error() string { return fmt.Sprintf("unknown tool %.60
 func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err error) {
 	d, began := c.dispatcher, time.Now()
 	d.tally.begin()
+	call := &tool.Call{OnProgress: r.OnProgress, Tools: scriptTools{c}, Game: d.config.Game, InBackground: r.Via == audit.ViaApproval}
+	change := ""
+	call.OnChange = func(diff string) { change += diff }
 	t, known := d.Catalog().Find(r.Tool)
 	if !known {
 		t.Name, err = "unknown", tool.Refused(UnknownToolError{r.Tool, suggest.Hint(r.Tool, c.Granted().Names())})
 	} else if err = c.permit(t, r.Via); err == nil {
-		result, err = c.run(ctx, t, r)
+		result, err = c.run(ctx, t, r, call)
+	}
+	if waiting, ok := errors.AsType[*WaitingError](err); ok {
+		r.requestID = waiting.ID
 	}
 	outcome, took := outcomeOf(err), time.Since(began)
 	defer d.tally.end(CallKind{t.Name, outcome}, took)
@@ -49,7 +60,7 @@ func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err
 	if r.Via != audit.ViaScript || t.Effect != tool.Reads || outcome == audit.Refused {
 		d.config.Audit.Call(audit.Call{
 			Profile: c.Name, Via: r.Via, Tool: t.Name, Args: r.Args, Foreign: t.Input == nil,
-			Outcome: outcome, Err: err, Took: took,
+			Outcome: outcome, Err: err, Took: took, Request: r.requestID, Change: change,
 		})
 	}
 	return result, err
@@ -78,13 +89,13 @@ func (c *Caller) permit(t tool.Tool, via audit.Via) error {
 		return tool.Refused(fmt.Errorf("the profile %q is not allowed to use %s but in a script; call %[2]s(…) in run_code", c.Name, t.Name))
 	case !granted:
 		return tool.Refused(fmt.Errorf("the profile %q is not allowed to use %s; the server's owner can grant it in config.yml", c.Name, t.Name))
-	case via != audit.ViaScript && !c.calls.Load().Allow():
+	case via != audit.ViaScript && via != audit.ViaApproval && !c.calls.Load().Allow():
 		return tool.Refused(fmt.Errorf("rate limit: the profile %q may make %d calls a minute; wait, then try again", c.Name, profile.CallsPerMinute))
 	}
 	return nil
 }
 
-func (c *Caller) run(ctx context.Context, t tool.Tool, r Request) (result tool.Result, err error) {
+func (c *Caller) run(ctx context.Context, t tool.Tool, r Request, call *tool.Call) (result tool.Result, err error) {
 	defer c.running.Add(-1)
 	if c.running.Add(1) > maxRunningCalls {
 		return result, tool.Refused(fmt.Errorf("rate limit: %d calls are under way with this token; wait for some to finish", maxRunningCalls))
@@ -100,15 +111,37 @@ func (c *Caller) run(ctx context.Context, t tool.Tool, r Request) (result tool.R
 			return result, context.Cause(ctx)
 		}
 	}
-	call := &tool.Call{Profile: c.Profile(), OnProgress: r.OnProgress, Tools: scriptTools{c}, Game: c.dispatcher.config.Game}
+	call.Profile = c.Profile()
 	err = safe.Call(t.Name, func() (err error) {
-		result, err = t.Run(ctx, call, r.Args)
+		result, err = c.runGated(ctx, t, r, call)
 		return err
 	})
-	return result, err
+	return result, withoutSecrets(err)
+}
+
+// maskedError is an error whose text quoted a secret, as a parser's or a server's may.
+type maskedError struct {
+	text  string
+	cause error
+}
+
+func (e *maskedError) Error() string { return e.text }
+func (e *maskedError) Unwrap() error { return e.cause }
+
+func withoutSecrets(err error) error {
+	if err == nil {
+		return nil
+	}
+	if masked := mask.Secrets(err.Error()); masked != err.Error() {
+		return &maskedError{masked, err}
+	}
+	return err
 }
 
 func outcomeOf(err error) audit.Outcome {
+	if _, waits := errors.AsType[*WaitingError](err); waits {
+		return audit.Waiting
+	}
 	if _, refused := errors.AsType[*tool.Refusal](err); refused {
 		return audit.Refused
 	}

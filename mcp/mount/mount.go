@@ -2,6 +2,7 @@
 package mount
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -162,6 +163,7 @@ func (m *mounted) adopt(offered *sdk.Tool) tool.Tool {
 	} else if hints != nil && hints.DestructiveHint != nil && !*hints.DestructiveHint {
 		spec.Effect = tool.Changes
 	}
+	spec.OpenWorld = offered.Annotations == nil || *cmp.Or(offered.Annotations.OpenWorldHint, new(true))
 	schema, _ := json.Marshal(offered.InputSchema) // It was decoded from JSON.
 	return tool.Tool{Spec: spec, RawInput: schema, Run: func(ctx context.Context, call *tool.Call, args json.RawMessage) (tool.Result, error) {
 		// Closing the link waits for its calls, and a reload or shutdown waits for that.

@@ -25,6 +25,11 @@ type Call struct {
 	Tools Invoker
 	// Game is behind Command and UseBot.
 	Game Game
+	// MustAsk is set when the profile wants every call of this tool approved. See AsksItself.
+	MustAsk bool
+	// OnAsk and OnChange are behind RequireApproval and RecordChange.
+	OnAsk    func(Ask) error
+	OnChange func(diff string)
 	// InBackground is set when no client waits for the call, so that it need not return early.
 	InBackground bool
 }

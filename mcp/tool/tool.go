@@ -51,9 +51,10 @@ type Spec struct {
 	Aliases []string
 	// Family, Toolset and Effect decide which presets grant the tool. One that is
 	// added through cmd.Main needs no toolset: it is one of the extensions.
-	Family  access.Family
-	Toolset access.Toolset
-	Effect  Effect
+	Family   access.Family
+	Toolset  access.Toolset
+	Effect   Effect
+	Approval Approval
 	// OpenWorld marks a tool that reaches beyond this server, such as a download.
 	OpenWorld bool
 	// Long marks a tool whose text may pass MaxText, so that its schema offers the page argument.
@@ -62,7 +63,7 @@ type Spec struct {
 	// It must not wait long for anything else.
 	Heavy bool
 	// OffWith names a tool that does the same in another way. A profile that
-	// turns that one off loses this one too, unless it names it.
+	// turns that one off loses this one too, unless it names it. One that must ask for that one must ask for this.
 	OffWith string
 	// Options, if set, returns an empty value for the settings that a profile can give the tool. See OptionsOf.
 	Options func() access.Options

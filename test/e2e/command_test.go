@@ -25,7 +25,7 @@ func TestCommandGuard(t *testing.T) {
 	owner.call("server_command", run("give Nobody diamond"), "No player was found")
 
 	for command, reason := range map[string]string{
-		"op Mallory":                         `"op" is not on this profile's commandWhitelist. Allowed: list`,
+		"op Mallory":                         `"op" is not on this profile's commandWhitelist`,
 		"/minecraft:OP Mallory":              "commandWhitelist",
 		"execute run execute run op Mallory": "commandWhitelist",
 		"say x\x15op Mallory":                "control character U+0015",

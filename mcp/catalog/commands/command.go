@@ -24,12 +24,13 @@ type commandArgs struct {
 type options struct {
 	Whitelist []string `yaml:"commandWhitelist"`
 	Blacklist []string `yaml:"commandBlacklist"`
+	Allow     []string `yaml:"commandAllow"`
 }
 
 func (o *options) Apply(profile *access.Profile, granted bool) error {
-	rules := guard.Rules{Whitelist: o.Whitelist, Blacklist: o.Blacklist}
+	rules := guard.Rules{Whitelist: o.Whitelist, Blacklist: o.Blacklist, Allow: o.Allow}
 	if o.Whitelist == nil {
-		rules.Whitelist = guard.DefaultWhitelist()
+		rules.Whitelist, rules.AskUnlisted = guard.DefaultWhitelist(), true
 	}
 	if granted {
 		profile.Console, profile.Commands = true, rules
@@ -41,20 +42,21 @@ func (o *options) Apply(profile *access.Profile, granted bool) error {
 func Tools(server console.Runner) tool.Set {
 	return tool.Set{Tools: []tool.Tool{
 		tool.Define(tool.Spec{
-			Name: "server_command", Toolset: access.Console, Long: true,
+			Name: "server_command", Toolset: access.Console, Approval: tool.AsksItself, Long: true,
 			Options: func() access.Options { return &options{} },
 			Description: "Run one command on the server console and get its reply. " +
-				"A command outside this profile's whitelist is refused, with the list of those allowed.",
+				"Everyday commands run at once. Others, such as op or kill @e, wait for the owner's approval, unless this profile refuses them.",
 		}, func(ctx context.Context, call *tool.Call, args commandArgs) (tool.Result, error) {
-			command, err := call.Profile.Commands.Check(args.Command)
-			if err != nil {
-				return tool.Result{}, tool.Refused(err)
-			}
+			var err error
 			options := console.Options{Timeout: time.Duration(args.Timeout) * time.Second, Mask: call.Profile.Logs.Mask}
 			if args.WaitFor != "" {
 				if options.WaitFor, err = regexp.Compile(args.WaitFor); err != nil {
 					return tool.Result{}, fmt.Errorf("waitFor: %w; the command was not sent", err)
 				}
+			}
+			command, err := permit(call, args.Command)
+			if err != nil {
+				return tool.Result{}, err
 			}
 			reply, err := server.Run(ctx, command, options)
 			if err != nil {
@@ -63,6 +65,20 @@ func Tools(server console.Runner) tool.Set {
 			return replyResult(call, command, reply, options)
 		}),
 	}}
+}
+
+// permit returns the line to send, if the profile allows it or the owner has approved it.
+func permit(call *tool.Call, command string) (string, error) {
+	line, err := call.Profile.Commands.Check(command)
+	reason := tool.AlwaysAsksReason
+	if asks, ok := errors.AsType[*guard.NeedsApproval](err); ok {
+		line, reason = asks.Line, asks.Reason
+	} else if err != nil {
+		return "", tool.Refused(err)
+	} else if !call.MustAsk {
+		return line, nil
+	}
+	return line, call.RequireApproval(tool.Ask{Action: "run a console command", Reason: reason, Detail: line})
 }
 
 // Send runs a command that the owner wrote, in the configuration or in Go, so

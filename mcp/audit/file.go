@@ -1,0 +1,43 @@
+package audit
+
+import (
+	"io/fs"
+	"os"
+	"sync"
+
+	"gopkg.in/natefinch/lumberjack.v2"
+)
+
+// FileName is the log's name in the state folder. Earlier parts have a date before the ending.
+const FileName = "audit.jsonl"
+
+// The log is rotated at rotateMiB, and keptFiles earlier parts stay beside it.
+const (
+	rotateMiB = 20
+	keptFiles = 10
+)
+
+// logFile is a rotating file that is opened again when someone has deleted, moved or emptied it.
+type logFile struct {
+	mu       sync.Mutex
+	rotating *lumberjack.Logger
+	// last is the file as it was after the last write.
+	last fs.FileInfo
+}
+
+func newLogFile(path string) *logFile {
+	return &logFile{rotating: &lumberjack.Logger{Filename: path, MaxSize: rotateMiB, MaxBackups: keptFiles}}
+}
+
+func (f *logFile) Write(line []byte) (int, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if now, err := os.Stat(f.rotating.Filename); err != nil || f.last == nil || !os.SameFile(now, f.last) || now.Size() != f.last.Size() {
+		_ = f.rotating.Close() // The write opens the path again.
+	}
+	written, err := f.rotating.Write(line)
+	f.last, _ = os.Stat(f.rotating.Filename) // Without it, the next write opens the path again.
+	return written, err
+}
+
+func (f *logFile) Close() error { return f.rotating.Close() }
