@@ -28,16 +28,94 @@ linters:
       require-specific: true
     depguard:
       rules:
-        botkit-stands-alone:
-          files: ["**/botkit/**"]
+        # A folder imports only the folders below it in docs/architecture.md. Tests may import any.
+        floor-app:
+          files: ["${base-path}/app/*.go", "${base-path}/app/**/*.go", "!$test"]
           deny:
-            - {pkg: github.com/mcsteward/mcsteward/wrapper, desc: botkit is a library of its own}
-            - {pkg: github.com/mcsteward/mcsteward/admin, desc: botkit is a library of its own}
-            - {pkg: github.com/mcsteward/mcsteward/mcp, desc: botkit is a library of its own}
-        below-the-endpoint:
-          files: ["**/wrapper/**", "**/admin/**"]
+            - {pkg: github.com/mcsteward/mcsteward/cmd}
+        floor-mcp:
+          files: ["${base-path}/mcp/*.go", "${base-path}/mcp/**/*.go", "!$test"]
           deny:
-            - {pkg: github.com/mcsteward/mcsteward/mcp, desc: the endpoint depends on these packages}
+            - {pkg: github.com/mcsteward/mcsteward/cmd}
+            - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/sandbox}
+        floor-admin:
+          files: ["${base-path}/admin/*.go", "${base-path}/admin/**/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/mcsteward/mcsteward/cmd}
+            - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/mcp}
+            - {pkg: github.com/mcsteward/mcsteward/sandbox}
+            - {pkg: github.com/mcsteward/mcsteward/systemd}
+        floor-systemd:
+          files: ["${base-path}/systemd/*.go", "${base-path}/systemd/**/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/mcsteward/mcsteward/cmd}
+            - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/mcp}
+            - {pkg: github.com/mcsteward/mcsteward/admin}
+            - {pkg: github.com/mcsteward/mcsteward/sandbox}
+        floor-wrapper:
+          files: ["${base-path}/wrapper/*.go", "${base-path}/wrapper/**/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/mcsteward/mcsteward/cmd}
+            - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/mcp}
+            - {pkg: github.com/mcsteward/mcsteward/admin}
+            - {pkg: github.com/mcsteward/mcsteward/systemd}
+            - {pkg: github.com/mcsteward/mcsteward/sandbox}
+        floor-sandbox:
+          files: ["${base-path}/sandbox/*.go", "${base-path}/sandbox/**/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/mcsteward/mcsteward/cmd}
+            - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/mcp}
+            - {pkg: github.com/mcsteward/mcsteward/admin}
+            - {pkg: github.com/mcsteward/mcsteward/systemd}
+            - {pkg: github.com/mcsteward/mcsteward/wrapper}
+        floor-botkit:
+          files: ["${base-path}/botkit/*.go", "${base-path}/botkit/**/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/mcsteward/mcsteward/cmd}
+            - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/mcp}
+            - {pkg: github.com/mcsteward/mcsteward/admin}
+            - {pkg: github.com/mcsteward/mcsteward/systemd}
+            - {pkg: github.com/mcsteward/mcsteward/wrapper}
+            - {pkg: github.com/mcsteward/mcsteward/sandbox}
+            - {pkg: github.com/mcsteward/mcsteward/certs}
+        floor-certs:
+          files: ["${base-path}/certs/*.go", "${base-path}/certs/**/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/mcsteward/mcsteward/cmd}
+            - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/mcp}
+            - {pkg: github.com/mcsteward/mcsteward/admin}
+            - {pkg: github.com/mcsteward/mcsteward/systemd}
+            - {pkg: github.com/mcsteward/mcsteward/wrapper}
+            - {pkg: github.com/mcsteward/mcsteward/sandbox}
+            - {pkg: github.com/mcsteward/mcsteward/botkit}
+        floor-internal:
+          files: ["${base-path}/internal/*.go", "${base-path}/internal/**/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/mcsteward/mcsteward/cmd}
+            - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/mcp}
+            - {pkg: github.com/mcsteward/mcsteward/admin}
+            - {pkg: github.com/mcsteward/mcsteward/systemd}
+            - {pkg: github.com/mcsteward/mcsteward/wrapper}
+            - {pkg: github.com/mcsteward/mcsteward/sandbox}
+            - {pkg: github.com/mcsteward/mcsteward/botkit}
+            - {pkg: github.com/mcsteward/mcsteward/certs}
+        test-kits-are-for-tests:
+          files: ["$all", "!${base-path}/test/**", "!$test"]
+          deny:
+            - {pkg: github.com/mcsteward/mcsteward/test}
+        dispatch-knows-no-transport:
+          files: ["**/mcp/dispatch/*.go", "**/mcp/approval/*.go", "**/mcp/tool/*.go", "**/mcp/access/*.go", "**/mcp/catalog/**", "!$test"]
+          deny:
+            - {pkg: github.com/modelcontextprotocol/go-sdk}
+            - {pkg: net/http}
         one-home-for-the-sdk:
           files: ["$all", "!**/mcp/**", "!$test"]
           deny:
