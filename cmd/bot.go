@@ -32,6 +32,7 @@ func botCommand() *cobra.Command {
 	flags.StringVar(&o.host, "host", "localhost", "the game server's host")
 	flags.Uint16Var(&o.port, "port", 25565, "its port; a world opened to LAN shows its own in the chat")
 	flags.StringVar(&o.Fleet.DefaultBot, "username", "LLMBot", "the bot's player name")
+	flags.StringVar(&o.Fleet.Join.Version, "version", "", "the game release to speak, such as 1.21.11 (default: the one that the server asks for)")
 	flags.IntVar(&o.Fleet.MaxBots, "max-bots", botkit.DefaultMaxBots, "the most bots at once")
 	flags.IntVar(&o.Fleet.Join.ViewDistance, "view-distance", join.DefaultViewDistance, "in chunks, from 2 to 32")
 	flags.BoolVar(&o.Rules.AttackPlayers, "attack-players", false, "let bots hit players")
@@ -47,6 +48,9 @@ func (o *botOptions) serve(ctx context.Context) error {
 	}
 	if o.Fleet.MaxBots < 1 {
 		return fmt.Errorf("--max-bots must be at least 1, not %d", o.Fleet.MaxBots)
+	}
+	if err := join.CheckVersion(o.Fleet.Join.Version); err != nil {
+		return fmt.Errorf("--version: %w", err)
 	}
 	o.Fleet.Join.Address = net.JoinHostPort(o.host, strconv.Itoa(int(o.port)))
 	return o.Serve(ctx)

@@ -45,6 +45,7 @@ func (c *Client) login(packet *proto.Login) {
 	if c.blocks != nil { // A proxy has switched servers.
 		c.leaveWorld(errors.New("the server moved the bot to another world"))
 	}
+	c.probes.restart()
 	c.EntityID, c.SignedChatOnly = packet.Entity, packet.EnforcesSecureChat
 	c.forgetBody()
 	c.enter(packet.SpawnInfo, true)

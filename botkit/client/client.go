@@ -90,7 +90,7 @@ func (c *Client) adoptSession() {
 	c.Profile, c.Data, c.Registries = c.session.Profile, release, c.session.Registries
 	c.Inventory = inventory.New(release)
 	c.Players, c.blocks = nil, nil
-	c.sequence, c.Acknowledged, c.unackedChat, c.probes = 0, 0, 0, probes{}
+	c.sequence, c.Acknowledged, c.unackedChat = 0, 0, 0
 	c.arrival.await(c.Now)
 }
 
@@ -135,6 +135,7 @@ func (c *Client) playEverywhere(ctx context.Context) error {
 // between runs a step outside play. Meanwhile tasks wait, and can be stopped.
 func (c *Client) between(why error, step func() error) error {
 	c.leaveWorld(why)
+	c.probes.restart()
 	done := make(chan error, 1)
 	safe.Go("joining", func() { done <- safe.Call("joining", step) })
 	for ticks := time.Tick(TickLength); ; {

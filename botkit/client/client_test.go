@@ -212,6 +212,37 @@ func TestReconfiguration(t *testing.T) {
 	})
 }
 
+func TestACommandThatLeadsToAnotherServerSucceeds(t *testing.T) {
+	for name, move := range map[string][]proto.Packet{"through configuration": {&proto.StartConfiguration{}}, "with a second login": nil} {
+		onStage(t, newest, func(t *testing.T, s *stage) {
+			s.spawn()
+			s.send(&proto.AwardStats{})
+			result := make(chan error, 1)
+			go func() {
+				_, err := s.pilot.Do(t.Context(), action.Task{
+					Aside: true, Permissions: action.Permissions{CheckCommand: func(command string) (string, error) { return command, nil }},
+					Run: func(a *action.Actor) error {
+						_, err := action.Say(a, "/server b")
+						return err
+					},
+				})
+				result <- err
+			}()
+			s.wait(20) // The old server never answers.
+			s.send(move...)
+			s.spawn()
+			s.send(&proto.AwardStats{})
+			if err := <-result; err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+			// The probe that was lost must not leave the new server's answers one short.
+			synced := s.begin((*action.Actor).Sync)
+			s.send(&proto.AwardStats{})
+			testkit.Check(t, <-synced)
+		})
+	}
+}
+
 func TestEndsOfAConnectionNameTheirCause(t *testing.T) {
 	for want, fault := range map[string]func(*stage){
 		"sent nothing for 30s": func(*stage) {},

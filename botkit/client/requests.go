@@ -36,10 +36,15 @@ func (c *Client) UseItem() (sequence int) {
 
 // probes counts requests for statistics, which a server answers in order with all else.
 type probes struct {
+	// server counts the times that the bot was passed to another server, which knows nothing of earlier probes.
+	server          int
 	asked, answered int
 	// The first was asked at these ticks of the bot and of the server.
 	firstAt, firstServerTicks int64
 }
+
+// restart begins the count anew, for another server.
+func (p *probes) restart() { *p = probes{server: p.server + 1} }
 
 // Terse reports whether the server ticks on without ever answering a probe.
 // Nothing built on the game's own server does; flying-squid does.
@@ -53,18 +58,21 @@ func (c *Client) Terse() bool {
 }
 
 // Probe returns a test of whether the server has handled all that was sent
-// before. With a terse server, it can only allow a few ticks.
+// before. With a terse server, it can only allow a few ticks. The test also
+// passes once the bot is passed to another server, as no answer can come then.
 func (c *Client) Probe() (answered func() bool) {
 	const guessTicks = 3
 	if c.probes.asked == 0 {
 		c.probes.firstAt, c.probes.firstServerTicks = c.Now, c.ServerTicks
 	}
-	number, asked := c.probes.asked+1, c.Now
+	server, number, asked := c.probes.server, c.probes.asked+1, c.Now
 	if !c.Terse() {
 		c.probes.asked++
 		c.Send(&proto.ClientCommand{Request: proto.RequestStats})
 	}
-	return func() bool { return c.probes.answered >= number || c.Terse() && c.Now-asked >= guessTicks }
+	return func() bool {
+		return c.probes.server != server || c.probes.answered >= number || c.Terse() && c.Now-asked >= guessTicks
+	}
 }
 
 // Imitation reports whether nothing so far shows the server to be built on the game's own.

@@ -22,15 +22,16 @@ const (
 	DefaultViewDistance = 10
 )
 
-// throttlePause outlasts the time for which Bukkit servers refuse a second
-// login from one address, by default.
-const throttlePause = 4500 * time.Millisecond
-
 // Options say where and how to join.
 type Options struct {
 	// Address is host:port.
 	Address string
 	Name    string
+	// Version is the release to speak, such as "1.21.11". Empty means the one that the server asks for.
+	Version string
+	// Servers is shared by the clients of one process, so that they find a server's release once
+	// and keep to its limits together. Nil means that each join starts afresh.
+	Servers *Servers
 	// Dial opens a connection to an address. Nil means TCP.
 	Dial func(ctx context.Context, address string) (net.Conn, error)
 	// Data returns the game data for a server's protocol. Nil means the
@@ -61,6 +62,7 @@ type Options struct {
 // Dial joins the server. The session's next packet is the server's first in
 // play. A server's refusal is a *KickError; other errors name the phase.
 func Dial(ctx context.Context, options Options) (*Session, error) {
+	options.Servers = cmp.Or(options.Servers, new(Servers))
 	return attempt{Options: options, intent: proto.IntentLogin, cookies: map[string][]byte{}}.follow(ctx)
 }
 
@@ -80,42 +82,58 @@ func (a attempt) follow(ctx context.Context) (*Session, error) {
 	return session, err
 }
 
+// join finds the server's release and enters. It tries again, more slowly, when the server objects to the pace.
 func (a attempt) join(ctx context.Context) (*Session, error) {
-	release, err := a.release(ctx)
+	server := a.server()
+	done, err := server.awaitFirstJoin(ctx)
 	if err != nil {
 		return nil, err
 	}
+	defer done()
+	for refusals := 0; ; refusals++ {
+		session, err := a.negotiate(ctx)
+		if err == nil || !server.slowDown(err, refusals) {
+			if isHangUp(err) { // Some servers close on a release that they do not speak, so the next join asks again.
+				server.noteRelease(nil)
+			}
+			return session, err
+		}
+	}
+}
+
+// enterWith joins with one release's data.
+func (a attempt) enterWith(ctx context.Context, release *gamedata.Release) (*Session, error) {
 	codec := proto.NewCodec(release)
 	if release.Protocol > proto.NewestProtocol {
 		if err := a.selfCheck(ctx, codec); err != nil {
 			return nil, err
 		}
+		return a.enterAfterCheck(ctx, codec)
 	}
-	return a.enterPatiently(ctx, codec)
+	return a.enter(ctx, codec)
 }
 
-func (a attempt) enterPatiently(ctx context.Context, codec *proto.Codec) (*Session, error) {
+// enterAfterCheck waits out a limit on logins that the self-check has used up, without repeating the check.
+func (a attempt) enterAfterCheck(ctx context.Context, codec *proto.Codec) (*Session, error) {
 	session, err := a.enter(ctx, codec)
-	if CauseOf(err) != Throttled {
-		return session, err
-	}
-	select {
-	case <-time.After(throttlePause):
+	if CauseOf(err) == Throttled && a.server().slowDown(err, 0) {
 		return a.enter(ctx, codec)
-	case <-ctx.Done():
-		return nil, err
 	}
+	return session, err
 }
 
 func (a attempt) enter(ctx context.Context, codec *proto.Codec) (*Session, error) {
+	if err := a.server().logins.wait(ctx); err != nil {
+		return nil, err
+	}
 	conn, err := a.connect(ctx, codec)
 	if err != nil {
 		return nil, err
 	}
 	s := &Session{Conn: conn, Registries: new(Registries), attempt: a}
-	err = a.within(ctx, conn, "login", s.logIn)
+	err = a.within(ctx, conn, loginPhase, s.logIn)
 	if err == nil {
-		err = s.configure(ctx)
+		err = s.configure(ctx, false)
 	}
 	if err != nil {
 		return nil, err
@@ -135,10 +153,14 @@ func (o Options) Open(ctx context.Context, address string) (net.Conn, error) {
 }
 
 func (o Options) connect(ctx context.Context, codec *proto.Codec) (*proto.Conn, error) {
+	if err := o.server().admitConnection(ctx); err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, o.timeout())
 	defer cancel()
 	socket, err := o.Open(ctx, o.Address)
 	if err != nil {
+		o.server().dropPace()
 		return nil, fmt.Errorf("cannot reach the server at %s: %w", o.Address, err)
 	}
 	return proto.Client(socket, codec), nil
@@ -151,11 +173,14 @@ func (o Options) within(ctx context.Context, conn *proto.Conn, phase string, wor
 	stop := context.AfterFunc(limited, func() { conn.Close() })
 	err := work()
 	interrupted := !stop()
+	_, kicked := errors.AsType[*KickError](err)
+	if err == nil || kicked {
+		o.server().noteAnswer()
+	}
 	if err == nil && !interrupted {
 		return nil
 	}
 	conn.Close()
-	_, kicked := errors.AsType[*KickError](err)
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
@@ -164,7 +189,7 @@ func (o Options) within(ctx context.Context, conn *proto.Conn, phase string, wor
 	case kicked:
 		return err
 	case isHangUp(err):
-		return fmt.Errorf("the server closed the connection during %s: %w", phase, err)
+		return &hangUpError{phase, err}
 	}
 	return fmt.Errorf("during %s: %w", phase, err)
 }

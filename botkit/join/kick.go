@@ -40,6 +40,7 @@ const (
 	Unverified
 	NeedsProxy
 	NeedsMods
+	// Throttled: too many logins have come from this address in a short time.
 	Throttled
 )
 
@@ -64,7 +65,7 @@ func (e *KickError) cause() Cause {
 		{Unverified, "unverified_username|authservers_down|failed to verify username|authentication servers are down"},
 		{NeedsProxy, "connect with velocity|unable to verify player details|ip forwarding|no data was forwarded by the proxy"},
 		{NeedsMods, "neoforge|require forge|fml/forge|fabric loader|fabric api|quilt loader"},
-		{Throttled, "connection throttled"},
+		{Throttled, "connection throttled|logging in too fast|logging-in-too-fast"},
 	} {
 		for phrase := range strings.SplitSeq(sign.phrases, "|") {
 			if strings.Contains(said, phrase) {
@@ -74,6 +75,24 @@ func (e *KickError) cause() Cause {
 	}
 	return OtherCause
 }
+
+// The phases in which a server that limits connections hangs up.
+const (
+	statusPhase = "the status ping"
+	loginPhase  = "login"
+)
+
+// hangUpError is a connection that the server closed without giving a reason.
+type hangUpError struct {
+	phase string
+	err   error
+}
+
+func (e *hangUpError) Error() string {
+	return fmt.Sprintf("the server closed the connection during %s: %v", e.phase, e.err)
+}
+
+func (e *hangUpError) Unwrap() error { return e.err }
 
 func isHangUp(err error) bool {
 	for _, hangUp := range [...]error{io.EOF, io.ErrUnexpectedEOF, io.ErrClosedPipe, syscall.ECONNRESET, syscall.EPIPE} {

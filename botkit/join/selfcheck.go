@@ -15,7 +15,7 @@ import (
 // does not work: spawning, reading blocks and items, moving and clicking.
 func (a attempt) selfCheck(ctx context.Context, codec *proto.Codec) error {
 	t := trial{step: "joining"}
-	session, err := a.enterPatiently(ctx, codec)
+	session, err := a.enter(ctx, codec)
 	if err == nil {
 		t.Session = session
 		defer session.Conn.Close()

@@ -85,7 +85,7 @@ func (s *Session) Reconfigure(ctx context.Context) error {
 	if err := s.Conn.Write(&proto.ConfigurationAcknowledged{}); err != nil {
 		return errors.Join(err, s.Conn.Close())
 	}
-	return s.configure(ctx)
+	return s.configure(ctx, true)
 }
 
 // configuration collects what the server sends in that phase.
@@ -93,10 +93,12 @@ type configuration struct {
 	registries Registries
 	tags       gamedata.Tags
 	dialog     bool
+	// afterPlay says that the connection has been in play. begun says that the server has since offered its packs or a registry.
+	afterPlay, begun bool
 }
 
-func (s *Session) configure(ctx context.Context) error {
-	var c configuration
+func (s *Session) configure(ctx context.Context, afterPlay bool) error {
+	c := configuration{afterPlay: afterPlay}
 	err := s.attempt.within(ctx, s.Conn, "configuration", func() error {
 		err := s.Conn.Send(proto.Brand("mcsteward"), s.Settings())
 		for finished := false; err == nil && !finished; {
@@ -121,10 +123,14 @@ func (c *configuration) step(s *Session) (finished bool, err error) {
 	packet, err := s.Conn.Read()
 	switch packet := packet.(type) {
 	case nil:
+		if c.isLatePlayPacket(err) {
+			return false, nil
+		}
 	case *proto.SelectKnownPacks:
-		s.OfferedPacks = true
+		s.OfferedPacks, c.begun = true, true
 		err = s.Conn.Send(&proto.SelectKnownPacks{}) // Knowing none, we are sent every entry in full.
 	case *proto.RegistryData:
+		c.begun = true
 		err = c.registries.add(packet)
 	case *proto.UpdateTags:
 		c.addTags(packet.Tags)
@@ -138,6 +144,13 @@ func (c *configuration) step(s *Session) (finished bool, err error) {
 		err = s.reply(packet)
 	}
 	return false, err
+}
+
+// isLatePlayPacket reports whether err comes from a packet of the old server that a proxy
+// passed on after it began the configuration. Its id is unknown here, or means something else.
+func (c *configuration) isLatePlayPacket(err error) bool {
+	_, undecoded := errors.AsType[*proto.DecodeError](err)
+	return c.afterPlay && undecoded && (!c.begun || errors.Is(err, proto.ErrUnknownID))
 }
 
 // addTags keeps the tags of the registries that bear on a bot's play.

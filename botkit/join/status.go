@@ -1,16 +1,14 @@
 package join
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
@@ -34,11 +32,12 @@ type Status struct {
 // Ping asks a server for its status. It uses Address, Dial and Timeout, and
 // loads no game data.
 func Ping(ctx context.Context, options Options) (Status, error) {
+	options.Servers = cmp.Or(options.Servers, new(Servers))
 	return options.ping(ctx, anyProtocol)
 }
 
 func (o Options) ping(ctx context.Context, protocol int) (Status, error) {
-	reply, err := o.ask(ctx, "the status ping", o.intention(protocol, proto.IntentStatus), &proto.StatusRequest{})
+	reply, err := o.ask(ctx, statusPhase, o.intention(protocol, proto.IntentStatus), &proto.StatusRequest{})
 	if err != nil {
 		return Status{}, err
 	}
@@ -69,8 +68,29 @@ func (o Options) ping(ctx context.Context, protocol int) (Status, error) {
 	return status, nil
 }
 
+// recentStatus returns the status that any client was given just now, or else asks for it.
+func (o Options) recentStatus(ctx context.Context) (Status, error) {
+	if status, ok := o.server().recentStatus(); ok {
+		return status, nil
+	}
+	status, err := Ping(ctx, o)
+	if err == nil {
+		o.server().noteStatus(status)
+	}
+	return status, err
+}
+
 // awaitFreeName fails if the server goes on naming a player of the client's name.
-func (o Options) awaitFreeName(ctx context.Context, status Status) (err error) {
+// A server that hides its status names nobody.
+func (o Options) awaitFreeName(ctx context.Context) error {
+	shown, hidden := o.server().statusSoFar()
+	if !o.SpareNamesake || hidden {
+		return nil
+	}
+	status, err := o.recentStatus(ctx)
+	if isHangUp(err) && !shown {
+		return nil
+	}
 	taken := func(name string) bool { return strings.EqualFold(name, o.Name) }
 	for began := time.Now(); err == nil && slices.ContainsFunc(status.Sample, taken); status, err = Ping(ctx, o) {
 		if time.Since(began) > statusAge {
@@ -100,60 +120,4 @@ func (o Options) ask(ctx context.Context, phase string, packets ...proto.Packet)
 		return err
 	})
 	return reply, err
-}
-
-// release finds out what the server speaks, and returns the data for it.
-func (o Options) release(ctx context.Context) (*gamedata.Release, error) {
-	status, err := Ping(ctx, o)
-	if isHangUp(err) {
-		if protocol, ok := o.protocolFromRefusal(ctx); ok {
-			return o.data(ctx, Status{Version: gamedata.VersionOf(protocol), Protocol: protocol})
-		}
-	}
-	if err == nil && o.SpareNamesake {
-		err = o.awaitFreeName(ctx, status)
-	}
-	if err != nil {
-		return nil, err
-	}
-	release, err := o.data(ctx, status)
-	if err != nil {
-		// A proxy or translating plugin echoes any protocol that it accepts.
-		if again, _ := o.ping(ctx, gamedata.NewestEmbedded); again.Protocol == gamedata.NewestEmbedded {
-			return o.data(ctx, again)
-		}
-	}
-	return release, err
-}
-
-// protocolFromRefusal serves where enable-status is off: a server that turns
-// an outdated client away says which version it wants.
-func (o Options) protocolFromRefusal(ctx context.Context) (int, bool) {
-	reply, _ := o.ask(ctx, "login", o.intention(anyProtocol, proto.IntentLogin))
-	refusal, ok := reply.(*proto.Disconnect)
-	if !ok {
-		return 0, false
-	}
-	return gamedata.ProtocolOf(regexp.MustCompile(`\d+(\.\d+)+`).FindString(refusal.Reason.String()))
-}
-
-// ErrUnknownRelease is a server newer than any whose packets are known.
-var ErrUnknownRelease = errors.New("newer than any release that the bots know")
-
-func (o Options) data(ctx context.Context, status Status) (release *gamedata.Release, err error) {
-	switch {
-	case status.Protocol > proto.NewestProtocol && !o.TryUnknownRelease:
-		err = fmt.Errorf("protocol %d is %w (%s)", status.Protocol, ErrUnknownRelease, gamedata.VersionOf(proto.NewestProtocol))
-	case o.Data != nil:
-		release, err = o.Data(ctx, status.Protocol)
-	default:
-		release, err = gamedata.ByProtocol(status.Protocol)
-	}
-	if err == nil && release.Protocol != status.Protocol {
-		err = fmt.Errorf("it speaks protocol %d, but the game data is for %s (%d)", status.Protocol, release.Version, release.Protocol)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the server runs %.60q: %w", status.Version, err)
-	}
-	return release, nil
 }

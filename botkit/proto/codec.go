@@ -175,7 +175,7 @@ func (c *Codec) Decode(phase gamedata.Phase, direction gamedata.Direction, raw p
 func (c *Codec) decode(w *wire, ch channel, raw pk.Packet) (Packet, error) {
 	routes := c.channels[ch]
 	if routes == nil || raw.ID < 0 || int(raw.ID) >= len(routes.byID) {
-		return nil, &DecodeError{fmt.Sprintf("%#02x", raw.ID), errUnknownID}
+		return nil, &DecodeError{fmt.Sprintf("%#02x", raw.ID), ErrUnknownID}
 	}
 	route := &routes.byID[raw.ID]
 	if route.make == nil {

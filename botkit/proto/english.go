@@ -94,6 +94,7 @@ var wordings = sync.OnceValue(func() map[string]string {
 		"multiplayer.disconnect.name_taken":              "That name is already taken",
 		"multiplayer.disconnect.not_whitelisted":         "You are not white-listed on this server!",
 		"multiplayer.disconnect.outdated_client":         "Incompatible client! Please use %s",
+		"multiplayer.disconnect.outdated_server":         "Incompatible client! Please use %s",
 		"multiplayer.disconnect.server_full":             "The server is full!",
 		"multiplayer.disconnect.server_shutdown":         "Server closed",
 		"multiplayer.disconnect.slow_login":              "Took too long to log in",

@@ -11,7 +11,8 @@ import (
 // ErrWrongPhase is a packet written in a phase or direction that does not carry it.
 var ErrWrongPhase = errors.New("this side does not send that packet in this phase")
 
-var errUnknownID = errors.New("this release has no packet with that id")
+// ErrUnknownID is the cause of a *DecodeError for an id that the phase does not have.
+var ErrUnknownID = errors.New("this release has no packet with that id")
 
 // kind ties one of Mojang's packet names to a struct. Ids come from gamedata.
 type kind struct {
