@@ -28,14 +28,25 @@ func (in *Instance) leaveNoTrace() {
 // bindVariable gives a new config.yml its bindAddress. In a container, loopback is out of everyone's reach.
 const bindVariable = "MCSTEWARD_FIRST_BIND_ADDRESS"
 
-func (in *Instance) bindForContainer() error {
+func withFirstBindAddress(settings *config.Config) (*config.Config, error) {
 	address := os.Getenv(bindVariable)
-	if address == "" || !in.firstRun {
+	if address == "" {
+		return settings, nil
+	}
+	settings, err := settings.WithBindAddress(address)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", bindVariable, err)
+	}
+	return settings, nil
+}
+
+func (in *Instance) bindForContainer() error {
+	if !in.firstRun {
 		return nil
 	}
-	settings, err := in.settings.Load().WithBindAddress(address)
+	settings, err := withFirstBindAddress(in.settings.Load())
 	if err != nil {
-		return fmt.Errorf("%s: %w", bindVariable, err)
+		return err
 	}
 	in.settings.Store(settings)
 	return settings.Save()

@@ -72,6 +72,9 @@ func (in *Instance) hintWhenDown() {
 	for {
 		changed, status := in.server.Changed(), in.server.Status()
 		if status.State.Down() && status.NextStart.IsZero() && status.LastExit != nil && status.LastExit.Cause != wrapper.CauseRequested {
+			if status.LastExit.Cause == wrapper.CausePortInUse {
+				slog.Info("To give the game another port: " + CommandLine(in.dir, "init", "--game-port", "N"))
+			}
 			slog.Info(`The MCP endpoint stays up. "mcp server start" starts the server again; Ctrl-C ends mcsteward`)
 		}
 		select {

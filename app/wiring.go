@@ -72,7 +72,8 @@ func (in *Instance) openEndpoint(builtin tool.Set, log *audit.Log) (err error) {
 		Probes: mcp.Probes{Ready: in.ready, Gauges: func() []mcp.Gauge { return append(in.gauges(), botGauges(in.fleet)...) }},
 	})
 	if _, busy := errors.AsType[*net.OpError](err); busy {
-		return fmt.Errorf("%w\nThe settings are in %s", err, config.Path(in.dir)) // The port or the address may be free in a moment.
+		// This does not need the owner, since the port or the address may be free in a moment.
+		return fmt.Errorf("%w\nThe settings are in %s\nTo take another port: %s", err, config.Path(in.dir), CommandLine(in.dir, "init", "--port", "N"))
 	} else if err != nil {
 		return NeedsOwner{err}
 	}

@@ -1,11 +1,12 @@
 package cmd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,17 +16,24 @@ import (
 	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/app/control"
 	"github.com/mcsteward/mcsteward/certs"
-	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/program"
 	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/mcp/clients"
 	"github.com/mcsteward/mcsteward/mcp/remote"
 	"github.com/mcsteward/mcsteward/systemd"
 )
 
+// setupRequest says whose set-up to print.
+type setupRequest struct {
+	client, name string
+	profiles     []string
+	// address is set for a client on another machine, and program is where that has mcsteward.
+	address, program string
+}
+
 func connectCommand() *cobra.Command {
-	var profiles []string
+	var request setupRequest
 	var elsewhere bool
-	var address string
 	command := &cobra.Command{
 		Use:       "connect CLIENT",
 		Short:     "Print the set-up for an MCP client",
@@ -33,9 +41,11 @@ func connectCommand() *cobra.Command {
 		ValidArgs: clients.Names,
 	}
 	dir := dirFlag(command)
-	command.Flags().StringSliceVar(&profiles, "profile", nil, "the profiles to connect as (default admin and player)")
+	command.Flags().StringSliceVar(&request.profiles, "profile", nil, "the profiles to connect as (default admin and player)")
 	command.Flags().BoolVar(&elsewhere, "remote", false, "the client is on another machine; the set-up then holds the tokens")
-	command.Flags().StringVar(&address, "url", "", "the endpoint's address as the client sees it, as through Docker or ssh -L; implies --remote")
+	command.Flags().StringVar(&request.address, "url", "", "the endpoint's address as the client sees it, as through Docker or ssh -L; implies --remote")
+	command.Flags().StringVar(&request.name, "name", "", "name the entries NAME-admin and NAME-player (default from the server's folder)")
+	command.Flags().StringVar(&request.program, "program", "", "the full path of mcsteward on the client's machine")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if len(args) != 1 {
 			return errors.New("name one client: " + strings.Join(clients.Names, ", "))
@@ -44,14 +54,12 @@ func connectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if address == "" && elsewhere {
-			if address, err = networkURL(settings); err != nil {
+		if request.client = args[0]; request.address == "" && elsewhere {
+			if request.address, err = networkURL(settings); err != nil {
 				return err
 			}
-		} else if address == "" && borrowsAccount(settings.Dir) {
-			address = localURL(settings)
 		}
-		setup, err := clientSetup(settings, args[0], profiles, address)
+		setup, err := request.setup(settings)
 		if err != nil {
 			return err
 		}
@@ -62,28 +70,36 @@ func connectCommand() *cobra.Command {
 	return command
 }
 
-// borrowsAccount reports whether the user came through sudo, and so has a client that cannot read the folder.
-func borrowsAccount(dir string) bool {
+// viaSudo reports whether the user came through sudo, and so has a client that cannot read the folder.
+func viaSudo(dir string) bool {
 	user := os.Getenv("SUDO_USER")
 	owner, err := systemd.Owner(config.StateDir(dir))
 	return user != "" && err == nil && owner != user
 }
 
-// clientSetup holds no token unless there is an address, which is for a client that cannot read the folder.
-func clientSetup(settings *config.Config, client string, profiles []string, address string) (clients.Setup, error) {
-	if profiles == nil {
-		profiles = slices.DeleteFunc([]string{"admin", "player"}, func(name string) bool { return settings.Access[name].Token == "" })
+// setup holds tokens only for a client that cannot read the folder.
+func (r setupRequest) setup(settings *config.Config) (clients.Setup, error) {
+	name := cmp.Or(strings.TrimSpace(r.name), clients.DefaultName(settings.Dir, r.address))
+	if err := clients.CheckName(name); err != nil {
+		return clients.Setup{}, err
 	}
-	if len(profiles) == 0 {
-		only, err := settings.Pick("")
-		if err != nil {
-			return clients.Setup{}, fmt.Errorf("%w; choose with --profile", err)
-		}
-		profiles = []string{only}
-	}
-	bridge, preparation, err := bridgeCommand(settings, address)
+	profiles, err := r.chosenProfiles(settings)
 	if err != nil {
 		return clients.Setup{}, err
+	}
+	self, preparation, err := r.clientsProgram(settings.Dir)
+	if err != nil {
+		return clients.Setup{}, err
+	}
+	if r.address == "" && viaSudo(settings.Dir) {
+		r.address = localURL(settings)
+	}
+	bridge := []string{self, "stdio", "--dir", settings.Dir}
+	if r.address != "" {
+		if bridge, err = remoteBridge(settings, self, r.address); err != nil {
+			return clients.Setup{}, err
+		}
+		preparation += "Keep this set-up private: it holds tokens.\n"
 	}
 	var entries []clients.Entry
 	for _, profile := range profiles {
@@ -91,8 +107,8 @@ func clientSetup(settings *config.Config, client string, profiles []string, addr
 		if err != nil {
 			return clients.Setup{}, err
 		}
-		entry := clients.Entry{Profile: profile, Command: append(slices.Clone(bridge), "--profile", profile)}
-		if address != "" {
+		entry := clients.Entry{Server: name, Profile: profile, Command: append(slices.Clone(bridge), "--profile", profile)}
+		if r.address != "" {
 			entry.Command, entry.Env = bridge, map[string]string{tokenVariable: token}
 		}
 		entries = append(entries, entry)
@@ -101,30 +117,61 @@ func clientSetup(settings *config.Config, client string, profiles []string, addr
 	if settings.PublicURL != "" {
 		publicURL = settings.PublicURL + settings.MCPPath
 	}
-	setup, err := clients.For(client, entries, publicURL)
+	setup, err := clients.For(r.client, entries, publicURL)
 	if setup.Paste != publicURL {
 		setup.Where = preparation + setup.Where
 	}
 	return setup, err
 }
 
-// bridgeCommand returns how a client starts the bridge, and what its user must do first.
-func bridgeCommand(settings *config.Config, address string) (command []string, preparation string, err error) {
-	if address == "" {
-		self, err := lastingExecutable(settings.Dir)
-		return []string{self, "stdio", "--dir", settings.Dir}, "", err
+func (r setupRequest) chosenProfiles(settings *config.Config) ([]string, error) {
+	profiles := r.profiles
+	if profiles == nil {
+		profiles = slices.DeleteFunc([]string{"admin", "player"}, func(name string) bool { return settings.Access[name].Token == "" })
 	}
+	if len(profiles) > 0 {
+		return profiles, nil
+	}
+	only, err := settings.Pick("")
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose with --profile", err)
+	}
+	return []string{only}, nil
+}
+
+// clientsProgram returns the program that the client starts, and what its user must see to first.
+func (r setupRequest) clientsProgram(dir string) (path, preparation string, err error) {
+	switch {
+	case r.program != "":
+		return r.program, "", nil
+	case r.address != "":
+		return program.Name, "The client needs mcsteward on its PATH. Desktop apps often do not see the shell's; --program gives the full path instead.\n", nil
+	}
+	if self, _ := os.Executable(); program.Temporary(self) && (viaSudo(dir) || config.RefuseRoot(dir) != nil) {
+		return "", "", errors.New(`this program was built by "go run", and your own account could not start a copy of it; use "go install"`)
+	}
+	path, err = program.Path(config.StateDir(dir))
+	if viaSudo(dir) {
+		preparation = "Your own account must be able to run " + path + ".\n"
+	}
+	return path, preparation, err
+}
+
+// remoteBridge returns the command of a bridge that does not read the server's folder.
+func remoteBridge(settings *config.Config, self, address string) ([]string, error) {
 	if err := remote.CheckURL(address, true); err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	command = []string{"mcsteward", "stdio", "--url", address}
-	preparation = "The client needs mcsteward on its PATH. Keep this set-up private: it holds tokens.\n"
+	command := []string{self, "stdio", "--url", address}
 	if !settings.SSL.Enabled || address == settings.PublicURL+settings.MCPPath {
-		return command, preparation, nil
+		return command, nil
 	}
 	ca, err := os.ReadFile(caPath(settings.Dir))
-	// The CA travels inside the set-up, so that there is no file to copy and no path to mend.
-	return append(command, "--ca", remote.InlineCA(ca)), preparation, err
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("this set-up holds the CA, which the first start makes; start the server, and run this again")
+	}
+	// The set-up holds the CA itself, so that no file has to be copied.
+	return append(command, "--ca", remote.InlineCA(ca)), err
 }
 
 // networkURL returns the likeliest address under which another machine reaches the endpoint.
@@ -145,21 +192,6 @@ func networkURL(settings *config.Config) (string, error) {
 		return "", errors.New("this machine has no address on a network; give one with --url")
 	}
 	return settings.URLAt(names[0], port), nil
-}
-
-// lastingExecutable returns a path to this program that a client can start later.
-// `go run` deletes its binary, so that one is copied into the state folder.
-func lastingExecutable(dir string) (string, error) {
-	self, err := os.Executable()
-	if err != nil || !strings.Contains(self, "go-build") {
-		return self, err
-	}
-	program, err := os.ReadFile(self)
-	if err != nil {
-		return "", err
-	}
-	kept := filepath.Join(config.StateDir(dir), filepath.Base(self))
-	return kept, atomicfile.Write(kept, program, 0o700)
 }
 
 // localURL prefers what the running instance says, which knows a port chosen by the system.

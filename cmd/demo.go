@@ -9,11 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/app"
+	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/internal/program"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/sandbox"
 	"github.com/mcsteward/mcsteward/wrapper/launch"
@@ -101,10 +104,18 @@ func introduceDemo(in *app.Instance) {
 	if err := in.JoinDefaultBot(); err != nil {
 		slog.Warn("the demo has no bot", "error", err)
 	}
-	setup, err := clientSetup(in.Config(), "claude-code", nil, "")
+	setup, err := setupRequest{client: "claude-code"}.setup(in.Config())
 	if err != nil {
 		slog.Warn("cannot print a client's set-up", "error", err)
 		return
 	}
-	fmt.Fprintf(in.Notices(), "\nThis is the practice server, not Minecraft. To connect Claude Code, run:\n\n%s\n\n", setup.Paste)
+	text := "\nThis is the practice server, not Minecraft. To try it from another terminal, run:\n\n" +
+		app.CommandLine(in.Dir(), "call", "observe") + "\n" +
+		app.CommandLine(in.Dir(), "call", "obtain", "item=wooden_pickaxe") + "\n\n" +
+		"To connect Claude Code, run:\n\n" + setup.Paste + "\n\n"
+	if typed := program.Typed(config.StateDir(in.Dir())); typed != program.Name {
+		text += "The docs and messages say mcsteward, which is not this program on your PATH. To make it so in a terminal:\n\n" +
+			"alias mcsteward=" + shellescape.Quote(typed) + "\n\n"
+	}
+	fmt.Fprint(in.Notices(), text)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcsteward/mcsteward/app"
+	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/internal/trim"
 	"github.com/mcsteward/mcsteward/internal/version"
@@ -34,7 +36,7 @@ func Main(extra ...tool.Tool) {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	addGroup(root, "Run:", runCommand(extra), demoCommand(extra), attachCommand(extra), botCommand(), sandboxCommand())
+	addGroup(root, "Run:", initCommand(), runCommand(extra), demoCommand(extra), attachCommand(extra), botCommand(), sandboxCommand())
 	addGroup(root, "Connect:", connectCommand(), stdioCommand(), callCommand(), bundleCommand())
 	addGroup(root, "Operate:",
 		consoleCommand(), askCommand("status", "Show the running server and endpoint"),
@@ -45,6 +47,11 @@ func Main(extra ...tool.Tool) {
 		fmt.Fprintln(os.Stderr, "mcsteward:", strings.TrimSpace(err.Error()))
 		if failed == root && len(os.Args) > 1 {
 			fmt.Fprintln(os.Stderr, insteadOf(os.Args[1]))
+		}
+		if dir := failed.Flags().Lookup("dir"); dir != nil && errors.Is(err, fs.ErrPermission) {
+			if advice := config.RootLeftovers(dir.Value.String()); advice != "" {
+				fmt.Fprintln(os.Stderr, advice)
+			}
 		}
 		if _, hopeless := errors.AsType[app.NeedsOwner](err); hopeless {
 			os.Exit(exitNeedsOwner)

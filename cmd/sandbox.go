@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcsteward/mcsteward/app"
+	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
 	"github.com/mcsteward/mcsteward/internal/safe"
@@ -28,6 +30,9 @@ func sandboxCommand() *cobra.Command {
 	reportsDir := command.Flags().String("reports", "", "the output of a server jar's data generator, for a release with no built-in data")
 	terrain := terrainFlag(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
+		if err := config.RefuseRoot(*dir); err != nil {
+			return app.NeedsOwner{Err: err}
+		}
 		release, err := sandboxRelease(*version, *reportsDir)
 		if err != nil {
 			return err

@@ -17,6 +17,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/worlds"
 	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/program"
 	"github.com/mcsteward/mcsteward/systemd"
 	"github.com/mcsteward/mcsteward/wrapper"
 )
@@ -139,7 +140,7 @@ func checkUnit(unit *systemd.Unit) error {
 	}
 	if path := unit.Hidden(); path != "" {
 		obstacles = append(obstacles, fmt.Errorf("%s is in a temporary folder, which the service cannot see; move it", path))
-	} else if strings.Contains(unit.Program, "/go-build") {
+	} else if program.Temporary(unit.Program) {
 		obstacles = append(obstacles, errors.New(`this program was built by "go run" and will not last; use "go install"`))
 	}
 	return errors.Join(obstacles...)

@@ -203,7 +203,7 @@ func (h *Host) vouch(profile proto.Profile, serverHash string) (withdraw func(),
 	case h.config.Attached:
 		return nil, advice(`the server is in online mode, where bots can join only if it is started by "mcsteward run" with bots.vouch: true`)
 	case !on:
-		return nil, advice("the server is in online mode, so set bots.vouch: true in .mcsteward/config.yml and restart mcsteward")
+		return nil, advice("the server is in online mode, so set bots.vouch: true with mcsteward init --vouch, and restart mcsteward")
 	case h.endpoint == nil:
 		return nil, advice("the server is in online mode and was started without bots.vouch, so restart it")
 	}

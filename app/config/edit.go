@@ -17,7 +17,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
-	"github.com/mcsteward/mcsteward/internal/textfile"
 )
 
 //go:embed template.yml
@@ -32,6 +31,9 @@ func NewToken() string {
 
 // MakeStateDir creates the state folder if need be, and closes it to other users.
 func MakeStateDir(dir string) error {
+	if err := RefuseRoot(dir); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
@@ -44,14 +46,10 @@ func MakeStateDir(dir string) error {
 	return os.Chmod(StateDir(dir), 0o700)
 }
 
-// LoadOrCreate is Load, but first writes a commented file with new tokens if there is none.
+// LoadOrCreate is LoadOrNew, and writes a new configuration to its file.
 func LoadOrCreate(dir string) (config *Config, created bool, err error) {
-	if config, err = Load(dir); !errors.Is(err, fs.ErrNotExist) {
+	if config, created, err = LoadOrNew(dir); !created {
 		return config, false, err
-	}
-	text := regexp.MustCompile(`NEW_TOKEN`).ReplaceAllStringFunc(template, func(string) string { return NewToken() })
-	if config, err = parse(dir, text, textfile.Form{}); err != nil {
-		return nil, false, err
 	}
 	if err := MakeStateDir(dir); err != nil {
 		return nil, false, err
@@ -70,7 +68,7 @@ func (c *Config) Save() error {
 
 // WithToken returns c with the profile's token replaced; "" switches the profile off.
 func (c *Config) WithToken(profile, token string) (*Config, error) {
-	return c.with(strconv.Quote(token), token, "access", profile, "token")
+	return c.WithText(token, "access", profile, "token")
 }
 
 // WithPort returns c with another port.
@@ -80,7 +78,7 @@ func (c *Config) WithPort(port int) (*Config, error) {
 
 // WithBindAddress returns c with another address.
 func (c *Config) WithBindAddress(address string) (*Config, error) {
-	return c.with(strconv.Quote(address), address, "bindAddress")
+	return c.WithText(address, "bindAddress")
 }
 
 // WithVouching returns c with bots.vouch turned on.

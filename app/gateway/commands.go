@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/certs"
+	"github.com/mcsteward/mcsteward/internal/program"
 )
 
 // Revoked is the answer to a revocation.
@@ -137,6 +138,6 @@ func (g *Gateway) Guide() string {
 	dir := g.Config().Dir
 	return g.describeListener() + fmt.Sprintf(`
 Settings:     %s
-Connect:      mcsteward connect CLIENT --dir %s
-              (claude-code, claude-desktop, cursor, vscode, gemini, codex, chatgpt, grok)`, config.Path(dir), shellescape.Quote(dir))
+Connect:      %s connect CLIENT --dir %s
+              (claude-code, claude-desktop, cursor, vscode, gemini, codex, chatgpt, grok)`, config.Path(dir), program.Typed(config.StateDir(dir)), shellescape.Quote(dir))
 }

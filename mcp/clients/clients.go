@@ -25,14 +25,12 @@ var Names = []string{"claude-code", "claude-desktop", "cursor", "vscode", "gemin
 
 // Entry is one profile as a client sees it.
 type Entry struct {
-	Profile string
+	// Server is the first part of the entry's name, and Profile the second.
+	Server, Profile string
 	// Command starts the bridge, with Env added to its environment.
 	Command []string
 	Env     map[string]string
 }
-
-// name avoids underscores, which Gemini CLI reads as the end of a server's name.
-func (e Entry) name() string { return "minecraft-" + strings.ReplaceAll(e.Profile, "_", "-") }
 
 // Setup is what to paste, and where.
 type Setup struct {
@@ -52,7 +50,9 @@ func For(client string, entries []Entry, publicURL string) (Setup, error) {
 	case "vscode":
 		return jsonSetup(`the file that the command "MCP: Open User Configuration" opens`, "servers", "stdio", entries)
 	case "gemini":
-		return jsonSetup("~/.gemini/settings.json", "mcpServers", "", entries)
+		setup, err := jsonSetup("~/.gemini/settings.json", "mcpServers", "", entries)
+		setup.Where = "Gemini CLI starts no MCP server in a folder that is not trusted. Trust the one in which you run it, when asked or with /permissions.\n" + setup.Where
+		return setup, err
 	case "codex":
 		text, err := toml.Marshal(map[string]map[string]server{"mcp_servers": servers("", entries)})
 		// Without the bare table, the text can follow other servers in the file.
@@ -106,7 +106,7 @@ func cloudSetup(steps string, entries []Entry, publicURL string) (Setup, error) 
 	if publicURL == "" {
 		return Setup{}, errors.New(`this client calls from the cloud, so it needs a public https address and OAuth:
   1. Run a tunnel or reverse proxy to the endpoint, or set ssl.acmeDomain and forward port 443 to it.
-  2. Put that address in .mcsteward/config.yml, as in publicUrl: https://mc.example.org
+  2. Set publicUrl to that address, as in: mcsteward init --public-url https://mc.example.org
   3. Run mcsteward reload, and this command again`)
 	}
 	steps += "\nA page then asks for a token, which decides the connector's rights. To see one:"

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -64,18 +65,22 @@ func TestClientsOfOneEndpoint(t *testing.T) {
 		// The file alone says that the endpoint is open to the network; the instance stays on loopback.
 		testkit.WriteFiles(t, s.dir, map[string]string{".mcsteward/config.yml": settings("bindAddress: 0.0.0.0\nssl: {extraNames: [127.0.0.1]}\n")})
 		for _, flags := range [][]string{{"--remote"}, {"--url", s.url}, nil} {
-			cmd := command(t, s.dir, append([]string{"connect", "cursor"}, flags...)...)
+			cmd := command(t, s.dir, append([]string{"connect", "cursor", "--name", "minecraft"}, flags...)...)
 			cmd.Env = append(cmd.Env, "SUDO_USER=someone-else")
 			var file struct {
 				MCPServers map[string]struct {
-					Args []string
-					Env  map[string]string
+					Command string
+					Args    []string
+					Env     map[string]string
 				}
 			}
 			printed := succeed(t, cmd)
 			testkit.Lacks(t, printed, s.dir)
 			testkit.Check(t, json.Unmarshal([]byte(printed), &file))
 			admin := file.MCPServers["minecraft-admin"]
+			if sameMachine := flags == nil; sameMachine != filepath.IsAbs(admin.Command) {
+				t.Errorf("with %q the client starts %s", flags, admin.Command)
+			}
 			bridge := command(t, t.TempDir(), admin.Args...)
 			bridge.Env = append(bridge.Env, "MCSTEWARD_TOKEN="+admin.Env["MCSTEWARD_TOKEN"])
 			connect(t, &sdk.CommandTransport{Command: bridge}, nil).call("fs_list", nil, "server.properties")

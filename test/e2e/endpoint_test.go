@@ -157,7 +157,7 @@ func TestEveryPrintedSetupStartsAWorkingBridge(t *testing.T) {
 		Args    []string
 	}
 	for _, name := range []string{"claude-code", "claude-desktop", "cursor", "vscode", "gemini", "codex"} {
-		printed := s.cli("connect", name)
+		printed := s.cli("connect", name, "--name", "minecraft")
 		testkit.Lacks(t, printed, tokenOf("admin"))
 		testkit.Contains(t, printed, "minecraft-admin", "minecraft-player")
 		var file map[string]map[string]entry

@@ -99,4 +99,7 @@ func TestBindVariableShapesOnlyANewConfiguration(t *testing.T) {
 		testkit.Contains(t, finish(t, cmd).stderr, "start.sh")
 		testkit.Contains(t, succeed(t, command(t, dir, "check")), "https://127.0.0.2:")
 	}
+	cmd := command(t, t.TempDir(), "init")
+	cmd.Env = append(cmd.Env, "MCSTEWARD_FIRST_BIND_ADDRESS=127.0.0.2")
+	testkit.Contains(t, succeed(t, cmd), "https://127.0.0.2:")
 }
