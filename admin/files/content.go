@@ -19,42 +19,47 @@ func checkReadsBack(data []byte, text string) error {
 		return refuse("a file that starts with a log line counts as a log, which no tool writes; put a heading first")
 	}
 	if again, _, err := decode(data); err != nil || again != text {
-		return refuse("the file cannot start with these characters, which mark another encoding")
+		return refuse("the text cannot be stored in this file's encoding so that it reads the same again")
 	}
 	return nil
 }
 
-// checkContent refuses text that no longer parses, or that changes a key which the profile may not.
-// A file that was broken already may be mended in steps.
-func (v View) checkContent(t *target, before, after string) (warning string, err error) {
-	syntax := t.secrets.finder.format
+// compare parses a file's text before and after a change. The error is that of the text after.
+func compare(syntax format, before, after string) (revision, error) {
 	var r revision
 	var errBefore, errAfter error
 	r.before, errBefore = flatten(syntax, before)
 	r.after, errAfter = flatten(syntax, after)
 	r.wasBroken = errBefore != nil && strings.TrimSpace(before) != ""
-	if errAfter != nil {
+	return r, errAfter
+}
+
+// checkContent refuses text that no longer parses, or that changes a key which the profile may not.
+// A file that was broken already may be mended in steps; stillBroken is then the next error in it.
+func (v View) checkContent(t *target, after string) (r revision, stillBroken, err error) {
+	syntax := t.secrets.finder.format
+	if r, err = compare(syntax, t.shown, after); err != nil {
 		// Another parser may accept what ours does not, and so get YAML past the checks.
-		if !r.wasBroken || !v.rules.UnsafeWrites && isUncheckable(t.names, after) {
-			return "", fmt.Errorf("%s would not parse as %s, so it was left as it is: %w", t.place.Given, syntax, errAfter)
+		if !r.wasBroken || !v.rules.UnsafeWrites && isUncheckable(t.names, syntax, after) {
+			return r, nil, fmt.Errorf("%s would not parse as %s, so it was left as it is: %w", t.place.Given, syntax, err)
 		}
-		return fmt.Sprintf(" It still does not parse as %s: %v.", syntax, errAfter), nil
+		return r, fmt.Errorf("as %s: %w", syntax, err), nil
 	}
 	if err := r.checkRepeats(); err != nil {
-		return "", err
+		return r, nil, err
 	}
 	var misread error
 	if matches(t.place.Given, "server.properties") {
 		misread = checkUnderstood(r.before, after)
 	}
 	if v.rules.UnsafeWrites {
-		return "", misread
+		return r, nil, misread
 	}
 	readings := []revision{r}
 	if syntax == propertiesFormat && t.form.HasBOM() {
-		readings = append(readings, revision{before: behindMark(before), after: behindMark(after)})
+		readings = append(readings, revision{before: behindMark(t.shown), after: behindMark(after)})
 	}
-	return "", cmp.Or(checkReadings(t.names, syntax, readings), misread)
+	return r, nil, cmp.Or(checkReadings(t.names, syntax, readings, nil), misread)
 }
 
 // checkUnderstood refuses a new value in server.properties that the game would read otherwise than it looks.
@@ -76,13 +81,13 @@ func checkUnderstood(before []setting, text string) error {
 }
 
 // checkReadings checks the keys under each name of a file, and in each way in which it is read.
-func checkReadings(names []string, syntax format, readings []revision) error {
+func checkReadings(names []string, syntax format, readings []revision, allowed []string) error {
 	for _, name := range names {
 		if _, isGuarded := keyRulesOf(name); isGuarded && formatOf(name) != syntax {
-			return refuse("%s is a link to this file%s", name, needsUnsafe)
+			return needsUnsafe("%s is a link to this file", name)
 		}
 		for _, r := range readings {
-			if err := r.checkKeys(name); err != nil {
+			if err := r.checkKeys(name, allowed); err != nil {
 				return err
 			}
 		}
@@ -90,10 +95,10 @@ func checkReadings(names []string, syntax format, readings []revision) error {
 	return nil
 }
 
-func isUncheckable(names []string, text string) bool {
+func isUncheckable(names []string, syntax format, text string) bool {
 	for _, name := range names {
 		_, isGuarded := keyRulesOf(name)
-		if isGuarded || formatOf(name) == yamlFormat && (strings.Contains(text, "!!") || strings.Contains(text, "!<") || strings.Contains(text, "%TAG")) {
+		if isGuarded || isPaperWorld(name) || (syntax == yamlFormat || formatOf(name) == yamlFormat) && (strings.Contains(text, "!!") || strings.Contains(text, "!<") || strings.Contains(text, "%TAG")) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package files_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,6 +21,8 @@ type fixture struct {
 	store   *files.Store
 	running bool
 	reserve int64
+	// asked holds the changes that the owner, who agrees to all, was asked about.
+	asked []files.Change
 }
 
 func newFixture(t testing.TB, content map[string]string) *fixture {
@@ -29,7 +32,10 @@ func newFixture(t testing.TB, content map[string]string) *fixture {
 	testkit.Check(t, err)
 	t.Cleanup(func() { server.Close() })
 	f.store = files.New(server, func() bool { return f.running }, func() int64 { return f.reserve })
-	f.View = f.as(files.Rules{})
+	f.View = f.as(files.Rules{}).WithApprover(func(change files.Change) error {
+		f.asked = append(f.asked, change)
+		return nil
+	})
 	return f
 }
 
@@ -64,16 +70,24 @@ func (f *fixture) wantStored(name, want string) {
 }
 
 // done fails the test unless a change succeeded.
-func (f *fixture) done(summary string, err error) string {
+func (f *fixture) done(result files.Result, err error) files.Result {
 	f.t.Helper()
 	testkit.Check(f.t, err)
-	return summary
+	return result
 }
 
 func (f *fixture) link(target, name string) {
 	if err := os.Symlink(target, f.path(name)); err != nil {
 		f.t.Skip("cannot make links here:", err)
 	}
+}
+
+// listed gives a line for each match.
+func listed(matches files.Matches) (text string) {
+	for _, match := range matches.Found {
+		text += fmt.Sprintf("%s:%d: %s\n", match.Path, match.Line, match.Text)
+	}
+	return text
 }
 
 func errorOf[T any](_ T, err error) error { return err }

@@ -19,16 +19,23 @@ const (
 	json5Format
 	tomlFormat
 	propertiesFormat
+	hoconFormat
+	xmlFormat
+	// keyValueFormat is any file with a setting on each line: INI, Forge's .cfg, the SNBT of FTB's mods.
+	keyValueFormat
 )
 
 func (f format) String() string {
-	return [...]string{"text", "YAML", "JSON", "JSON5", "TOML", "a properties file"}[f]
+	return [...]string{"text", "YAML", "JSON", "JSON5", "TOML", "a properties file", "HOCON", "XML", "a list of settings"}[f]
 }
 
 // formatOf goes by the last extension that it knows, so that config.yml.bak is still YAML.
 func formatOf(name string) format {
 	if hasExtension(name, "json5", "jsonc") {
 		return json5Format
+	}
+	if matches(name, "**/dynmap/{configuration,worlds,shaders,perspectives,lightings,custom-*,templates/*}.txt") {
+		return yamlFormat
 	}
 	_, extensions, _ := strings.Cut(folder.Fold(path.Base(name)), ".")
 	for _, extension := range slices.Backward(strings.FieldsFunc(extensions, func(c rune) bool { return c < 'a' || c > 'z' })) {
@@ -41,9 +48,49 @@ func formatOf(name string) format {
 			return tomlFormat
 		case "properties":
 			return propertiesFormat
+		case "conf", "hocon":
+			return hoconFormat
+		case "xml":
+			return xmlFormat
+		case "cfg", "ini", "snbt":
+			return keyValueFormat
 		}
 	}
 	return plainText
+}
+
+// formatByContent corrects formatOf by a file's text, since plugins and mods choose their endings freely.
+func formatByContent(name, text string) format {
+	byName := formatOf(name)
+	switch {
+	case byName == jsonFormat && commentLine().MatchString(text):
+		return json5Format
+	case byName == hoconFormat && parses(hoconFormat, text), hasExtension(name, "snbt", "ini", "md", "csv", "sk"):
+	case byName != plainText && byName != hoconFormat && byName != keyValueFormat:
+	case isYAMLSettings(text):
+		return yamlFormat
+	case byName == plainText && strings.HasPrefix(text, "{") && parses(jsonFormat, text):
+		return jsonFormat
+	case byName == hoconFormat && strings.TrimSpace(text) != "" && !strings.ContainsAny(text, "{=") && !strings.Contains(text, ": "):
+		return keyValueFormat // Carpet writes "rule value".
+	}
+	return byName
+}
+
+func parses(syntax format, text string) bool {
+	_, err := flatten(syntax, text)
+	return err == nil
+}
+
+// isYAMLSettings tells settings from prose that happens to be YAML, such as "Rule 1: be kind".
+func isYAMLSettings(text string) bool {
+	settings, err := flatten(yamlFormat, text)
+	isProse := func(s setting) bool {
+		top, _, _ := strings.Cut(s.path, ".")
+		return top == "" || strings.ContainsAny(top, " =")
+	}
+	isTelling := func(s setting) bool { return s.isLiteral() || strings.Contains(s.path, ".") }
+	return err == nil && len(settings) > 1 && !slices.ContainsFunc(settings, isProse) && slices.ContainsFunc(settings, isTelling)
 }
 
 func hasExtension(name string, extensions ...string) bool {
@@ -77,8 +124,8 @@ func looksLikeLog(head []byte) bool {
 	return logline.Parse(strings.TrimSpace(first)).HasHeader
 }
 
-// isSealed reports whether name is a secret as a whole, with no keys by which to mask it.
-func isSealed(name string) bool {
+// isAllSecret reports whether name is a secret as a whole, with no keys by which to mask it.
+func isAllSecret(name string) bool {
 	return matches(path.Base(name), "{,.,*[-_]}{secret,secrets,password,token,key}{,.txt}", "keystore") || matches(name,
 		"**/*.{pem,key,jks,keystore,p12,pfx,ppk,secret,token,hprof,jfr}", "**/*.{pem,key,secret,hprof}.*",
 		"**/{,.}secrets/*", "**/id_{rsa,dsa,ecdsa,ed25519}*",

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -18,22 +17,29 @@ import (
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
 )
 
-// Older versions give way when a file has too many, or when all files' together pass these bounds.
+// Older versions are dropped when a file has too many, or when those of all files pass these bounds.
+// A file's first version does not count towards versionsAFile, and is the last to be dropped.
 const (
 	versionsAFile   = 20
 	maxVersions     = 2000
 	maxHistoryBytes = 256 << 20
 )
 
-var errNoHistory = errors.New("no version is kept")
-
 // A version is what a file was before a change. It is stored as JSON.
 type version struct {
 	Path    string `json:"path"`
 	Existed bool   `json:"existed"`
 	Content []byte `json:"content"`
-	// ReplacedBy is the SHA-256 of what the change wrote.
+	// ReplacedBy is the SHA-256 of what the change wrote, or "" if it removed the file.
 	ReplacedBy string `json:"replacedBy"`
+	// Unasked tells that the change needed neither approval nor unsafeWrites. Keys are
+	// then the settings that it changed, if the file is one of the server's own.
+	Unasked bool     `json:"unasked,omitempty"`
+	Keys    []string `json:"keys,omitempty"`
+	// Approved tells that the change needed the owner's approval.
+	Approved bool `json:"approved,omitempty"`
+	// Skipped counts the later changes whose versions were dropped, and which this one now stands for too.
+	Skipped int `json:"skipped,omitempty"`
 }
 
 // history keeps versions in dir, in files named <serial>-<digest of the path>.json.
@@ -61,12 +67,24 @@ func (h history) push(name string, kept version) (string, error) {
 		serial, _ = strconv.Atoi(digits)
 	}
 	kept.Path = name
+	file := fmt.Sprintf("%012d%s", serial+1, suffixOf(name))
+	return file, h.save(file, kept)
+}
+
+func (h history) save(file string, kept version) error {
 	data, err := json.Marshal(kept)
 	if err != nil {
-		return "", err
+		return err
 	}
-	file := fmt.Sprintf("%012d%s", serial+1, suffixOf(name))
-	return file, h.write(file, data)
+	return h.write(file, data)
+}
+
+func (h history) load(file string) (kept version, err error) {
+	data, err := os.ReadFile(filepath.Join(h.dir, file))
+	if err == nil {
+		err = json.Unmarshal(data, &kept)
+	}
+	return kept, err
 }
 
 func (h history) write(file string, data []byte) error {
@@ -81,39 +99,72 @@ func (h history) latest(name string) (kept version, file string, err error) {
 	suffix := suffixOf(name)
 	for _, entry := range slices.Backward(h.stored()) {
 		if strings.HasSuffix(entry.Name(), suffix) {
-			data, err := os.ReadFile(filepath.Join(h.dir, entry.Name()))
-			if err == nil {
-				err = json.Unmarshal(data, &kept)
-			}
+			kept, err = h.load(entry.Name())
 			return kept, entry.Name(), err
 		}
 	}
-	return kept, "", errNoHistory
+	return kept, "", ErrNoHistory
 }
 
 func (h history) drop(file string) error { return os.Remove(filepath.Join(h.dir, file)) }
 
-// prune applies the bounds after a change to the file called name.
+// prune applies the bounds after a change to the file called name. What it cannot drop, the next change tries again.
 func (h history) prune(name string) {
-	suffix := suffixOf(name)
-	var ofFile, all int
+	ofFile := slices.DeleteFunc(h.stored(), func(entry os.DirEntry) bool { return !strings.HasSuffix(entry.Name(), suffixOf(name)) })
+	for i := 1; i < len(ofFile)-versionsAFile; i++ {
+		_ = h.merge(ofFile[0].Name(), ofFile[i].Name())
+	}
+
+	stored := h.stored()
+	var firsts, later []os.DirEntry
 	var size int64
-	for _, entry := range slices.Backward(h.stored()) {
-		isOfFile := strings.HasSuffix(entry.Name(), suffix)
-		if isOfFile {
-			ofFile++
+	seen := map[string]bool{}
+	for i, entry := range stored {
+		size += sizeOf(entry)
+		switch _, suffix, _ := strings.Cut(entry.Name(), "-"); {
+		case i == len(stored)-1: // The change that was just made can always be undone.
+		case seen[suffix]:
+			later = append(later, entry)
+		default:
+			firsts, seen[suffix] = append(firsts, entry), true
 		}
-		if info, err := entry.Info(); err == nil {
-			size += info.Size()
+	}
+	for i, entry := range slices.Concat(later, firsts) {
+		if len(stored)-i <= maxVersions && size <= maxHistoryBytes {
+			return
 		}
-		if all++; isOfFile && ofFile > versionsAFile || all > maxVersions || size > maxHistoryBytes {
-			_ = h.drop(entry.Name()) // The next change tries again.
-		}
+		size -= sizeOf(entry)
+		_ = h.drop(entry.Name())
 	}
 }
 
-// keepDisplaced stores content that no tool wrote and an undo is about to replace. It returns the copy's name.
-func (h history) keepDisplaced(name string, content []byte) (string, error) {
+func sizeOf(entry os.DirEntry) int64 {
+	info, err := entry.Info()
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// merge drops a file's second version, and lets its first stand for both changes.
+func (h history) merge(firstFile, secondFile string) error {
+	first, errFirst := h.load(firstFile)
+	second, errSecond := h.load(secondFile)
+	if errFirst == nil && errSecond == nil {
+		follows := first.ReplacedBy == digestIf(second.Existed, second.Content)
+		first.Unasked = first.Unasked && second.Unasked && follows
+		first.Approved = first.Approved || second.Approved
+		first.Keys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(first.Keys, second.Keys))))
+		first.ReplacedBy, first.Skipped = second.ReplacedBy, first.Skipped+1+second.Skipped
+		if err := h.save(firstFile, first); err != nil {
+			return err
+		}
+	}
+	return h.drop(secondFile)
+}
+
+// keepCopy stores content for the owner, beyond the bounds on versions. It returns the copy's name.
+func (h history) keepCopy(name string, content []byte) (string, error) {
 	file := "displaced/" + time.Now().UTC().Format("20060102-150405.000-") + path.Base(name)
 	return path.Join(folder.StateDir, filepath.Base(h.dir), file), h.write(file, content)
 }

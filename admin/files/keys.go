@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/internal/affix"
 	"github.com/mcsteward/mcsteward/internal/suggest"
 )
 
@@ -80,55 +81,67 @@ type revision struct {
 	wasBroken bool
 }
 
-// checkRepeats refuses a YAML key that newly occurs twice. Most plugins would silently drop the first.
+// checkRepeats refuses a key that occurs more often than it did. Most programs would silently drop the first.
 func (r revision) checkRepeats() error {
-	known := map[string]bool{}
+	known := map[string]int{}
 	for _, s := range r.before {
 		if s.repeatLine > 0 {
-			known[s.path] = true
+			known[s.path]++
 		}
 	}
 	for _, s := range r.after {
-		if s.repeatLine > 0 && !known[s.path] && !r.wasBroken {
-			return fmt.Errorf("line %d: the key %s is already defined above; change it there", s.repeatLine, s.path)
+		isComment := affix.HasSuffix(s.path, "comment", "//", "#") // JSON has no others.
+		if s.repeatLine == 0 || isComment || r.wasBroken {
+			continue
+		}
+		if known[s.path]--; known[s.path] < 0 {
+			return fmt.Errorf("line %d: the key %.200s is already defined above; a key may stand only once, so change that line", s.repeatLine, s.path)
 		}
 	}
 	return nil
 }
 
-// checkKeys refuses a change to a key that gives code execution or operator rights.
-func (r revision) checkKeys(name string) error {
+// changedKeys returns the paths whose values differ, in order.
+func (r revision) changedKeys() []string {
+	before, after := valuesByPath(r.before), valuesByPath(r.after)
+	keys := slices.Sorted(maps.Keys(valuesByPath(slices.Concat(r.before, r.after))))
+	return slices.DeleteFunc(keys, func(key string) bool { return slices.Equal(before[key], after[key]) })
+}
+
+// checkKeys refuses a change to a key that gives code execution or operator rights, unless the key is one of allowed.
+func (r revision) checkKeys(name string, allowed []string) error {
 	for _, s := range r.after {
 		// The YAML library of many plugins builds whatever Java class a tag names.
 		if s.tag != "" && !slices.Contains(r.before, s) {
-			return refuse("the YAML tag %s can run code%s", s.tag, needsUnsafe)
+			return needsUnsafe("the YAML tag %.200s can run code", s.tag)
 		}
 	}
-	before, after := valuesByPath(r.before), valuesByPath(r.after)
-	const level = "command-blocks.permissions-level"
-	if matches(name, "**/paper-world{,-defaults}.yml") && after[level] != nil && !slices.Equal(before[level], after[level]) && !slices.Equal(after[level], []string{"2"}) {
-		return refuse("%s in %s can let command blocks grant operator rights%s", level, name, needsUnsafe)
-	}
 	rules, isGuarded := keyRulesOf(name)
-	if !isGuarded {
+	if !isGuarded && !isPaperWorld(name) {
 		return nil
 	}
-	for _, key := range slices.Sorted(maps.Keys(valuesByPath(slices.Concat(r.before, r.after)))) {
-		if slices.Equal(before[key], after[key]) || rules.opens(key, after[key]) {
+	before, after := valuesByPath(r.before), valuesByPath(r.after)
+	for _, key := range r.changedKeys() {
+		if slices.Contains(allowed, key) || rules.opens(key, after[key]) {
 			continue
 		}
 		switch {
+		case !isGuarded:
+			// A key that is left out takes Paper's default, which is the safe value.
+			if strings.HasPrefix(key, "command-blocks.") && !slices.Contains([]string{"", "2", "true"}, strings.Join(after[key], " ")) {
+				return needsUnsafe("%.200s in %s can let command blocks grant operator rights", key, name)
+			}
+			continue
 		case r.wasBroken:
-			return refuse("%s does not parse, so a change to %s cannot be ruled out%s", name, key, needsUnsafe)
+			return needsUnsafe("%s does not parse, so a change to %.200s cannot be ruled out", name, key)
 		case len(after[key]) == 0:
-			return refuse("this would remove %s from %s, which can give code execution or operator rights. "+
-				"Keep that line, or change single settings with fs_edit", key, name)
+			return refuse("this would remove %.200s from %s, which can give code execution or operator rights: %w", key, name, ErrKeyRemoved)
 		case rules.tightening[key] != "":
-			return refuse("%s in %s may only be set to %s, since it guards who may join or what runs%s", key, name, rules.tightening[key], needsUnsafe)
+			return needsUnsafe("%s in %s may only be set to %s, since it guards who may join or what runs", key, name, rules.tightening[key])
 		case len(before[key]) == 0 && suggest.Hint(key, rules.open) != "":
-			return refuse("%s is not an everyday setting of %s, so it needs unsafeWrites%s", key, name, suggest.Hint(key, rules.open))
+			return needsUnsafe("%.200s is not an everyday setting of %s%s", key, name, suggest.Hint(key, rules.open))
 		}
-		return refuse("%s is not an everyday setting of %s, a file that can give code execution or operator rights%s", key, name, needsUnsafe)
+		return needsUnsafe("%.200s is not an everyday setting of %s, a file that can give code execution or operator rights", key, name)
 	}
 	return nil
 }

@@ -104,7 +104,7 @@ func (v View) entries(name string) ([]fs.DirEntry, error) {
 }
 
 // entriesAt lists what the rules let the profile see in a folder.
-func (v View) entriesAt(place *folder.Place) ([]fs.DirEntry, error) {
+func (v View) entriesAt(place *location) ([]fs.DirEntry, error) {
 	entries, err := place.ReadDir()
 	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
 		permits := v.rules.permits

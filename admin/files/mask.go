@@ -20,13 +20,14 @@ const Placeholder = mask.Secret
 // A finder locates the secrets of one file, and knows the format in which that is parsed.
 type finder struct {
 	mask.Finder
+	name   string
 	format format
 }
 
 func newFinder(name string, hideAddresses bool) finder {
 	syntax := formatOf(name)
 	syntaxes := map[format]mask.Syntax{yamlFormat: mask.YAML, jsonFormat: mask.JSON, json5Format: mask.JSON, tomlFormat: mask.TOML, propertiesFormat: mask.Properties}
-	return finder{format: syntax, Finder: mask.Finder{
+	return finder{name: name, format: syntax, Finder: mask.Finder{
 		Syntax:    syntaxes[syntax],
 		Messages:  matches(name, "**/{messages,lang,language,locale,translation}{,s,[-_.]*,s[-_.]*}"),
 		Addresses: hideAddresses,
@@ -141,10 +142,13 @@ func (m masked) checkPaths(edited string, claims []claim) error {
 	switch {
 	case errAfter != nil && errBefore != nil && onlyPlainValuesDiffer(m.text(), edited):
 		return nil
-	case errAfter != nil && (errBefore == nil || !m.finder.format.isJSON()):
+	case errAfter != nil && (errBefore == nil || m.finder.Syntax != mask.JSON && m.finder.Syntax != mask.Plain):
 		return fmt.Errorf("a file with masked secrets must parse as %s: %w", m.finder.format, errAfter)
-	case errAfter != nil || m.finder.format == plainText:
-		return m.checkLines(edited, claims)
+	case errAfter != nil || m.finder.Syntax == mask.Plain:
+		// The finder does not know the syntax of these, and their parsers resolve no references.
+		if err := m.checkLines(edited, claims); err != nil || errAfter != nil {
+			return err
+		}
 	}
 	was, now := pathsOfTags(before), pathsOfTags(after)
 	for _, c := range claims {

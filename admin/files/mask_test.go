@@ -85,7 +85,7 @@ func TestSecretsAreMaskedAndSurviveAWriteBack(t *testing.T) {
 			f.wantStored(name, "\n"+edit(text))
 		}
 	}
-	if found, err := f.Search(t.Context(), "zq", "."); err != nil || found.Count > 0 || found.Files != len(withSecrets) {
+	if found, err := f.Search(t.Context(), "zq", "."); err != nil || len(found.Found) > 0 || found.Files != len(withSecrets) {
 		t.Errorf("%+v, %v", found, err)
 	}
 }
@@ -99,7 +99,7 @@ func TestSecretsAreMaskedInCopiesAndOtherEncodings(t *testing.T) {
 		"plugins/floodgate/key.pem": "zq", "plugins/Bot/token.txt": "zq", ".ssh/config": "zq",
 	})
 	for pattern, want := range map[string]int{"zq": 0, "plain": 6} {
-		if found, err := f.Search(t.Context(), pattern, "."); err != nil || found.Count != want {
+		if found, err := f.Search(t.Context(), pattern, "."); err != nil || len(found.Found) != want {
 			t.Errorf("%s: %+v, %v", pattern, found, err)
 		}
 	}
@@ -115,6 +115,7 @@ func TestASecretReturnsToItsOwnKeyOnly(t *testing.T) {
 		"b.json":            `{"db": {"password": "zq"}, "motd": {}}`,
 		"c.toml":            "password = \"zq\"\n",
 		"d.conf":            "password = zq\nmotd = hi\n",
+		"e.cfg":             "password = zq\nmotd = hi\n",
 	}
 	f := newFixture(t, content)
 	for _, c := range [][2]string{
@@ -137,7 +138,8 @@ func TestASecretReturnsToItsOwnKeyOnly(t *testing.T) {
 		{"c.toml", "motd = '''\npassword = \"" + mask + "\"\n'''"},
 		{"d.conf", "motd = \"\"\"\npassword = " + mask + "\n\"\"\""},
 		{"d.conf", "password = " + mask + "\nmotd = ${password}"},
-		{"d.conf", "motd = password = " + mask},
+		{"d.conf", "motd {\npassword = " + mask + "\n}"},
+		{"e.cfg", "motd = password = " + mask},
 		{"copy.yml", "db:\n  password: " + mask},
 	} {
 		if _, err := f.unsafe().Write(c[0], c[1]); !files.IsRefusal(err) {
@@ -154,7 +156,7 @@ func TestRemovingAListItemKeepsTheOthersSecrets(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.yml": "- name: a\n  password: one\n- name: b\n  password: two\n"})
 	summary := f.done(f.Edit("a.yml", "- name: a\n  password: "+files.Placeholder+"\n", "", false))
 	f.wantStored("a.yml", "- name: b\n  password: two\n")
-	if !strings.Contains(summary, "removed: 1") {
+	if summary.SecretsLost != 1 {
 		t.Error(summary)
 	}
 }
@@ -163,7 +165,13 @@ func TestRemovingAListItemKeepsTheOthersSecrets(t *testing.T) {
 func TestNoAnswerDependsOnASecret(t *testing.T) {
 	transcript := func(secret string) (answers []string) {
 		f := newFixture(t, map[string]string{"server.properties": "rcon.password=" + secret + "\n", "a.yml": "password: " + secret + "\n"})
-		note := func(answer any, err error) { answers = append(answers, fmt.Sprint(answer, err)) }
+		note := func(answer any, err error) {
+			if result, ok := answer.(files.Result); ok {
+				result.Before, result.After = "", "" // No client is shown these.
+				answer = result
+			}
+			answers = append(answers, fmt.Sprint(answer, err))
+		}
 		for name, line := range map[string]string{"server.properties": "rcon.password=", "a.yml": "password: "} {
 			note(f.Search(t.Context(), line+"gu", name))
 			note(f.Edit(name, "guess", "guess", false))

@@ -1,9 +1,12 @@
 package files
 
 import (
-	"encoding/json"
+	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -27,9 +30,11 @@ var errTooComplex = errors.New("it has too many values, nests too deeply, or its
 // A setting is one value of a file. Its path joins the keys above it with dots, and has no list indexes.
 type setting struct {
 	path, value string
+	// isQuoted tells that the format makes value a string, whatever it looks like.
+	isQuoted bool
 	// tag is a YAML tag that is not the language's own.
 	tag string
-	// repeatLine is set on an extra entry for a YAML key that its map has had already.
+	// repeatLine is set on an extra entry for a key that its map has had already.
 	repeatLine int
 }
 
@@ -44,17 +49,19 @@ func flatten(syntax format, text string) ([]setting, error) {
 	case yamlFormat:
 		err = f.yamlText(text)
 	case jsonFormat:
-		err = f.jsonText(text)
+		err = f.jsonText(text, true)
 	case json5Format:
-		err = f.jsonText(strictJSON(text))
+		err = f.jsonText(strictJSON(text), false)
 	case tomlFormat:
 		err = f.tomlText(text)
 	case propertiesFormat:
-		var entries []properties.Entry
-		entries, err = properties.Scan(text)
-		for _, entry := range entries {
-			f.settings = append(f.settings, setting{path: entry.Key, value: entry.Value})
-		}
+		err = f.propertiesText(text)
+	case hoconFormat:
+		err = f.hoconText(text)
+	case xmlFormat:
+		err = checkXML(text)
+	case keyValueFormat:
+		err = f.keyValueText(text)
 	case plainText:
 	}
 	return f.settings, err
@@ -86,19 +93,31 @@ func below(path, key string) string {
 	return path + "." + key
 }
 
-func (f *flattener) jsonText(text string) error {
-	// A raw message takes numbers of any size, and the whole text is checked first.
-	var whole json.RawMessage
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &whole)); ok {
-		return fmt.Errorf("line %d: %w", lineAt(text, max(0, int(syntax.Offset)-1)), syntax)
+func (f *flattener) propertiesText(text string) error {
+	entries, err := properties.Scan(text)
+	seen := map[string]bool{}
+	for _, entry := range entries {
+		if seen[entry.Key] {
+			f.settings = append(f.settings, setting{path: entry.Key, repeatLine: entry.Line})
+		}
+		seen[entry.Key] = true
+		f.settings = append(f.settings, setting{path: entry.Key, value: entry.Value})
 	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	var tree any
-	if err := decoder.Decode(&tree); err != nil {
-		return err
+	return err
+}
+
+// checkXML only checks the syntax. No value of an XML file counts as a number, since none has a type.
+func checkXML(text string) error {
+	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder.Entity = xml.HTMLEntity
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	for {
+		if _, err := decoder.Token(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
 	}
-	return f.tree("", tree, 0)
 }
 
 func (f *flattener) tomlText(text string) error {
@@ -118,14 +137,14 @@ func (f *flattener) tomlText(text string) error {
 	return f.tree("", tree, 0)
 }
 
-// tree adds what the JSON or TOML decoder made.
+// tree adds what the TOML decoder made.
 func (f *flattener) tree(path string, node any, depth int) error {
 	err := f.spend(path, depth)
 	switch node := node.(type) {
 	case map[string]any:
-		for key, child := range node {
+		for _, key := range slices.Sorted(maps.Keys(node)) {
 			if err == nil {
-				err = f.tree(below(path, key), child, depth+1)
+				err = f.tree(below(path, key), node[key], depth+1)
 			}
 		}
 	case []any:
@@ -135,7 +154,8 @@ func (f *flattener) tree(path string, node any, depth int) error {
 			}
 		}
 	default:
-		f.settings = append(f.settings, setting{path: path, value: fmt.Sprint(node)})
+		_, isString := node.(string)
+		f.settings = append(f.settings, setting{path: path, value: fmt.Sprint(node), isQuoted: isString})
 	}
 	return err
 }
@@ -167,7 +187,7 @@ func (f *flattener) yamlNode(path string, node *yaml.Node, depth int) error {
 		return f.yamlNode(path, node.Alias, depth+1)
 	case yaml.ScalarNode:
 		f.spent += len(node.Value)
-		f.settings = append(f.settings, setting{path: path, value: node.Value})
+		f.settings = append(f.settings, setting{path: path, value: node.Value, isQuoted: node.Style != 0})
 	case yaml.MappingNode:
 		return f.yamlMap(path, node.Content, depth)
 	default:

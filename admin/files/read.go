@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize"
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/internal/textfile"
@@ -22,11 +22,17 @@ import (
 // pieceBytes is how much of a log or a large file is in memory at once. Longer lines are cut.
 const pieceBytes = 256 << 10
 
-var errNotText = errors.New("is not text")
+const gzipMagic = "\x1f\x8b"
+
+// A search of thousands of rotated logs would otherwise spend its time on allocating these.
+var (
+	pieceBuffers = sync.Pool{New: func() any { return new([pieceBytes]byte) }}
+	unpackers    = sync.Pool{New: func() any { return new(gzip.Reader) }}
+)
 
 // Read returns lines of a file, with secrets masked. It unpacks gzip, and shows NBT as SNBT.
 func (v View) Read(ctx context.Context, name string, want Range) (Page, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, errors.New("the file is too large to read this far; try fs_search"))
+	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, ErrTooFar)
 	defer cancel()
 	place, err := v.locateFile(name)
 	if err != nil {
@@ -38,6 +44,9 @@ func (v View) Read(ctx context.Context, name string, want Range) (Page, error) {
 	}
 	lines, readAll := pager{want: want}, true
 	note, err := v.scan(ctx, place, func(next piece) bool {
+		if next.rawLog != "" {
+			next.text = v.logs.Show(next.rawLog)
+		}
 		for line := range strings.Lines(next.text) {
 			if next.ofLog {
 				line = logs.CutLine(line, v.logs.MaxBytes)
@@ -53,13 +62,17 @@ func (v View) Read(ctx context.Context, name string, want Range) (Page, error) {
 	if !readAll {
 		page.Total = -1
 	}
+	if v.snapshot == nil {
+		v.store.partsRead.record(place.Path, page)
+	}
 	return page, err
 }
 
 // A piece is the next whole lines of a file.
 type piece struct {
-	text   string
-	isLast bool
+	// text is masked. A log comes as rawLog instead, so that a search can mask only the lines that it needs.
+	text, rawLog string
+	isLast       bool
 	// ofLog tells that the profile's limits on logs hold for them.
 	ofLog bool
 }
@@ -67,8 +80,8 @@ type piece struct {
 // A visitor takes a piece, and reports whether it wants more.
 type visitor func(piece) bool
 
-// scan is the only way in which content leaves a file, so that nothing is shown or matched before it is masked.
-func (v View) scan(ctx context.Context, place *folder.Place, visit visitor) (note string, err error) {
+// scan is the only way in which content leaves a file.
+func (v View) scan(ctx context.Context, place *location, visit visitor) (note string, err error) {
 	file, err := place.Open()
 	if err != nil {
 		return "", err
@@ -76,16 +89,29 @@ func (v View) scan(ctx context.Context, place *folder.Place, visit visitor) (not
 	defer file.Close()
 	if either(place, isRegion) {
 		finder := v.finder(place)
-		return regionNote, scanRegion(ctx, place.Given, file, func(next piece) bool {
+		region, err := readerAt(file)
+		if err != nil {
+			return "", err
+		}
+		return regionNote, scanRegion(ctx, place.Given, region, func(next piece) bool {
 			next.text = finder.mask(next.text).text()
 			return visit(next)
 		})
 	}
-	content, isPacked, err := unpack(file)
+	content, isPacked := bufio.NewReader(file), false
+	if magic, _ := content.Peek(len(gzipMagic)); string(magic) == gzipMagic {
+		unpacked := unpackers.Get().(*gzip.Reader)
+		defer unpackers.Put(unpacked)
+		err = unpacked.Reset(content)
+		content, isPacked = bufio.NewReader(unpacked), true
+	}
 	if err == nil {
 		note, err = v.scanContent(ctx, place, content, isPacked, visit)
 	}
-	if errors.Is(err, errNotText) {
+	if errors.Is(err, ErrNotText) && !isPacked && isSettingsOrText(place.Given) {
+		err = ErrDamaged
+	}
+	if errors.Is(err, ErrNotText) || errors.Is(err, ErrDamaged) {
 		return "", fmt.Errorf("%s (%s) %w", place.Given, humanize.IBytes(uint64(place.Info.Size())), err)
 	} else if err != nil {
 		return "", fmt.Errorf("%s: %w", place.Given, err)
@@ -93,59 +119,56 @@ func (v View) scan(ctx context.Context, place *folder.Place, visit visitor) (not
 	return note, nil
 }
 
-func unpack(file io.Reader) (content *bufio.Reader, isPacked bool, err error) {
-	content = bufio.NewReader(file)
-	if magic, _ := content.Peek(2); string(magic) != "\x1f\x8b" {
-		return content, false, nil
-	}
-	unpacked, err := gzip.NewReader(content)
-	if err != nil {
-		return nil, true, err
-	}
-	return bufio.NewReader(unpacked), true, nil
-}
-
-func (v View) scanContent(ctx context.Context, place *folder.Place, content *bufio.Reader, isPacked bool, visit visitor) (note string, err error) {
-	finder := v.finder(place)
+func (v View) scanContent(ctx context.Context, place *location, content *bufio.Reader, isPacked bool, visit visitor) (note string, err error) {
 	head, _ := content.Peek(512) // An error comes back with the next read.
 	switch {
-	case either(place, isNBT) && bytes.HasPrefix(head, []byte{byte(nbt.KindCompound), 0}):
+	case bytes.HasPrefix(head, []byte{byte(nbt.KindCompound), 0}) && either(place, isNBT):
 		text, err := readNBT(content)
 		if err == nil {
-			visit(piece{text: finder.mask(text).text(), isLast: true})
+			visit(piece{text: v.finder(place).mask(text).text(), isLast: true})
 		}
 		return "NBT, shown as SNBT", err
-	case either(place, isLog) || looksLikeLog(head):
-		visitLog := func(next piece) bool {
-			next.ofLog = true
-			return visit(next)
-		}
-		return "", scanPieces(ctx, content, visitLog, v.logs.Show)
+	case looksLikeLog(head) || either(place, isLog):
+		return "", scanPieces(ctx, content, visit,
+			func(raw []byte) piece { return piece{rawLog: string(raw), ofLog: true} },
+			func(raw []byte) piece { return piece{text: v.logs.Show(string(raw)), ofLog: true} })
 	case isPacked || place.Info.Size() > MaxFileBytes:
 		if bytes.IndexByte(head, 0) >= 0 {
-			return "", errNotText
+			return "", ErrNotText
 		}
 		// Whatever is packed or this large is most likely a log under another name.
-		return "", scanPieces(ctx, content, visit, func(raw string) string {
-			text, _ := textfile.Decode([]byte(raw))
-			return v.logs.Mask(finder.mask(text).text())
-		})
+		finder := v.finder(place)
+		mask := func(raw []byte) piece {
+			text, _ := textfile.Decode(raw)
+			return piece{text: v.logs.Mask(finder.mask(text).text())}
+		}
+		return "", scanPieces(ctx, content, visit, mask, mask)
 	}
-	data, err := io.ReadAll(io.LimitReader(content, MaxFileBytes))
-	if err != nil {
+	data := bytes.NewBuffer(make([]byte, 0, place.Info.Size()+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(content, MaxFileBytes)); err != nil {
 		return "", err
 	}
-	text, _, err := decode(data)
+	text, _, err := decode(data.Bytes())
 	if err == nil {
-		visit(piece{text: finder.mask(text).text(), isLast: true})
+		visit(piece{text: v.finder(place).mask(text).text(), isLast: true})
 	}
 	return "", err
 }
 
+// readerAt reads file into memory only if it is a snapshot's and cannot seek.
+func readerAt(file io.Reader) (io.ReaderAt, error) {
+	const maxRegionBytes = 128 << 20
+	if seekable, ok := file.(io.ReaderAt); ok {
+		return seekable, nil
+	}
+	data, err := io.ReadAll(io.LimitReader(file, maxRegionBytes))
+	return bytes.NewReader(data), err
+}
+
 func decode(data []byte) (string, textfile.Form, error) {
 	text, form := textfile.Decode(data)
-	if strings.Contains(text, "\x00") || bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		return "", form, errNotText
+	if strings.Contains(text, "\x00") || bytes.HasPrefix(data, []byte(gzipMagic)) {
+		return "", form, ErrNotText
 	}
 	return text, form, nil
 }
@@ -165,9 +188,12 @@ func readNBT(content io.Reader) (string, error) {
 	return tag.Indented() + "\n", nil
 }
 
-// scanPieces passes content through mask and visit in pieces of whole lines.
-func scanPieces(ctx context.Context, content io.Reader, visit visitor, mask func(string) string) error {
-	buffer := make([]byte, 0, pieceBytes)
+// scanPieces passes content to visit in pieces of whole lines, each as prepare makes it.
+// A line that is too long for a piece is masked by mask instead, and then cut.
+func scanPieces(ctx context.Context, content io.Reader, visit visitor, prepare func(raw []byte) piece, mask func(raw []byte) piece) error {
+	whole := pieceBuffers.Get().(*[pieceBytes]byte)
+	defer pieceBuffers.Put(whole)
+	buffer := whole[:0]
 	inCutLine := false
 	for ctx.Err() == nil {
 		count, err := fill(content, buffer[len(buffer):cap(buffer)])
@@ -179,19 +205,19 @@ func scanPieces(ctx context.Context, content io.Reader, visit visitor, mask func
 			inCutLine = !ended
 		}
 		end := bytes.LastIndexByte(data, '\n') + 1
-		text := ""
+		var next piece
 		switch {
 		case isLast:
-			text = mask(string(data))
+			next = prepare(data)
 		case end == 0 && len(data) == pieceBytes:
 			// The cut comes after the masking, which needs to see a secret whole.
-			text = mask(string(data))
-			text = strings.ToValidUTF8(strings.TrimSuffix(text[:min(len(text), console.MaxLineBytes)], "\n"), "") + console.CutMark + "\n"
+			next = mask(data)
+			next.text = strings.ToValidUTF8(strings.TrimSuffix(next.text[:min(len(next.text), console.MaxLineBytes)], "\n"), "") + console.CutMark + "\n"
 			inCutLine, end = true, len(data)
 		case end > 0:
-			text = mask(string(data[:end]))
+			next = prepare(data[:end])
 		}
-		if !visit(piece{text: text, isLast: isLast}) || errors.Is(err, io.EOF) {
+		if next.isLast = isLast; !visit(next) || errors.Is(err, io.EOF) {
 			return nil
 		} else if isLast {
 			return err

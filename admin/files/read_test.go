@@ -53,12 +53,12 @@ func TestLogsAreMaskedAsFilesToo(t *testing.T) {
 	})
 	f.link("logs/latest.log", "innocent.txt")
 	for pattern, want := range map[string]int{`203\.0`: 0, "hunter": 0, "mcsteward_": 0, "logged in": 6} {
-		if found, err := f.Search(t.Context(), pattern, "."); err != nil || found.Count != want {
+		if found, err := f.Search(t.Context(), pattern, "."); err != nil || len(found.Found) != want {
 			t.Errorf("%s: %+v, %v", pattern, found, err)
 		}
 	}
 	found, err := f.store.As(files.Rules{}, logs.Rules{ShowAddresses: true}).Search(t.Context(), `203\.0`, ".")
-	if err != nil || found.Count != 8 {
+	if err != nil || len(found.Found) != 8 {
 		t.Errorf("with addresses shown: %+v, %v", found, err)
 	}
 }
@@ -122,14 +122,14 @@ func TestSearch(t *testing.T) {
 		{"view-distance", ".", 2, "a.yml:2: View-Distance: 10\nsub/b.txt:2: …..."},
 		{"View-", ".", 1, "a.yml:2:"},
 		{`^x: \d$|^\[view`, ".", 2, "sub/b.txt:1: [view"},
-		{"[view", "sub", 1, "taken as plain text"},
+		{"[view", "sub", 1, "AsPlainText:true"},
 		{"line 7999 ", "logs", 1, "logs/latest.log:7999:"},
-		{"line", ".", 20, "more matches follow"},
-		{"line", "logs/latest.log", 200, "narrow the pattern"},
+		{"line", ".", 20, "MoreInFile:true"},
+		{"line", "logs/latest.log", 200, "Full:true"},
 	} {
 		found, err := f.Search(t.Context(), c.pattern, c.path)
-		if all := found.Text + strings.Join(found.Notes, " "); err != nil || found.Count != c.count || !strings.Contains(all, c.want) || len(all) > files.PageBytes {
-			t.Errorf("%s in %s: %d matches, %v: %.400s", c.pattern, c.path, found.Count, err, all)
+		if all := listed(found) + fmt.Sprintf("%+v %+v", found.Found[len(found.Found)-1], files.Matches{AsPlainText: found.AsPlainText, Full: found.Full}); err != nil || len(found.Found) != c.count || !strings.Contains(all, c.want) || len(all) > files.PageBytes {
+			t.Errorf("%s in %s: %d matches, %v: %.400s", c.pattern, c.path, len(found.Found), err, all)
 		}
 	}
 }
@@ -169,8 +169,8 @@ func TestAllowAndDenyBindEveryTool(t *testing.T) {
 			}
 		}
 	}
-	if found, _ := view.Search(t.Context(), "x", "."); found.Text != "plugins/A/config.yml:1: x\n" {
-		t.Errorf("found %q", found.Text)
+	if found, _ := view.Search(t.Context(), "x", "."); listed(found) != "plugins/A/config.yml:1: x\n" {
+		t.Errorf("found %q", listed(found))
 	}
 	if got := slices.Concat(view.Complete("", false), view.Complete("plugins/", false)); !slices.Equal(got, []string{"plugins/", "plugins/A/"}) {
 		t.Errorf("lists %v", got)
@@ -220,9 +220,11 @@ func TestLogsReadAsFilesKeepTheProfilesLimits(t *testing.T) {
 			t.Errorf("%+v held for a file that is no log: %+v, %v", limits, page, err)
 		}
 		found, err := view.Search(t.Context(), "needle", ".")
-		if err != nil || found.Count != 10+lines || strings.Count(found.Text, "[12:00:00]") != lines {
+		if err != nil || len(found.Found) != 10+lines || strings.Count(listed(found), "[12:00:00]") != lines {
 			t.Errorf("%+v: found %+v, %v", limits, found, err)
 		}
-		testkit.Contains(t, strings.Join(found.Notes, "\n"), "logs hold more matches")
+		if !found.LogLimitReached {
+			t.Error("the limit goes unmentioned")
+		}
 	}
 }

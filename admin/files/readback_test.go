@@ -42,7 +42,7 @@ func TestDialectsOfRealPluginsAndModsCanBeEdited(t *testing.T) {
 	} {
 		f := newFixture(t, map[string]string{c.name: c.text})
 		summary := f.done(f.Edit(c.name, "limit: 1", "limit: 2", false))
-		if c.text == json5 && strings.Contains(summary, "parse") {
+		if c.text == json5 && summary.StillBroken != nil {
 			t.Error(summary)
 		}
 		testkit.Fails(t, errorOf(f.Edit(c.name, c.old, c.breaking, false)), c.want)

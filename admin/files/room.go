@@ -20,7 +20,7 @@ const (
 func (s *Store) claimRoom(t *target, data []byte) error {
 	// The present version is kept in base64, and each folder on the way may be new.
 	needed := int64(len(data) + len(t.data)*4/3 + blockBytes*(2+strings.Count(t.place.Path, "/")))
-	free, err := t.place.FreeSpace()
+	free, err := t.place.live.FreeSpace()
 	if err != nil {
 		return fmt.Errorf("%s was left as it is, since the disk's free space is unknown: %w", t.place.Given, err)
 	}

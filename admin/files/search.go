@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -20,16 +21,48 @@ const (
 	// maxMatchesAFile keeps one log from crowding the other files out of a folder's results.
 	maxMatchesAFile = 20
 	excerptBytes    = 240
+	maxExamples     = 3
 )
+
+// Match is a masked line, or the part of a long one around the match.
+type Match struct {
+	// Path is quoted if it holds characters that cannot be printed.
+	Path string
+	Line int
+	Text string
+	// MoreInFile tells that later matches of this file were left out.
+	MoreInFile bool
+}
+
+// SkipCause is why a search of a folder passed over a file.
+type SkipCause int
+
+// The causes. A region file is searched only when it is named.
+const (
+	SkippedRegion SkipCause = iota
+	SkippedBinary
+	SkippedSecret
+	SkippedLink
+	SkippedUnreadable
+	skipCauses
+)
+
+// Skipped counts the files that were passed over for one cause, and names the first few.
+type Skipped struct {
+	Count    int
+	Examples []string
+}
 
 // Matches is the result of a search.
 type Matches struct {
-	// Text has a line for each match: "path:line: text".
-	Text string
-	// Count is the number of matches in Text, and Files that of the files searched.
-	Count, Files int
-	// Notes say what was left out, and why.
-	Notes []string
+	Found []Match
+	// Files counts the files that were searched.
+	Files   int
+	Skipped [skipCauses]Skipped
+	// AsPlainText tells that the pattern was not a valid expression.
+	AsPlainText bool
+	// These tell why the result is not whole: the answer was full, time ran out, or the profile's limits on logs were reached.
+	Full, TimedOut, LogLimitReached bool
 }
 
 // Search finds the lines that match a regular expression, in a file or below a folder. A pattern
@@ -46,7 +79,7 @@ func (v View) Search(ctx context.Context, pattern, name string) (Matches, error)
 	if place.Info == nil {
 		return Matches{}, v.missing(place.Given)
 	}
-	limited, cancel := context.WithTimeoutCause(ctx, timeLimit, errors.New("time ran out before everything was searched; narrow the path"))
+	limited, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	s := search{view: v, stop: cancel, perFile: maxMatches}
 	if err := s.compile(pattern); err != nil {
@@ -58,40 +91,32 @@ func (v View) Search(ctx context.Context, pattern, name string) (Matches, error)
 	} else if err := s.file(limited, place.Given); err != nil && limited.Err() == nil {
 		return Matches{}, err
 	}
-	return s.result(limited), ctx.Err()
+	s.TimedOut = errors.Is(limited.Err(), context.DeadlineExceeded)
+	return s.Matches, ctx.Err()
 }
 
 // A search is the state of one call of Search.
 type search struct {
-	view View
-	stop context.CancelFunc
-	// pattern is tried on a line, and only where hint occurs in the text, after lowering its case if fold is set.
-	pattern *regexp.Regexp
-	hint    string
-	fold    bool
+	Matches
+	view    View
+	stop    context.CancelFunc
+	lines   *logs.LineSearch
 	perFile int
-
-	found      Matches
-	text       strings.Builder
-	isFull     bool
-	unreadable int
-	// logLines and logBytes count the matches in logs, those over the profile's limits too.
-	logLines, logBytes int
+	// bytes measures the matches so far. logLines and logBytes count those in logs.
+	bytes, logLines, logBytes int
 }
 
 func (s *search) compile(pattern string) error {
-	exact, err := regexp.Compile(pattern)
-	if err != nil {
-		s.found.Notes = append(s.found.Notes, "the pattern is not a valid regular expression, so it was taken as plain text")
-		if exact, err = regexp.Compile(regexp.QuoteMeta(pattern)); err != nil {
-			return err
-		}
+	flags := "(?i)"
+	if strings.ContainsFunc(pattern, unicode.IsUpper) {
+		flags = ""
 	}
-	s.pattern = exact
-	s.hint, _ = exact.LiteralPrefix()
-	if s.fold = !strings.ContainsFunc(pattern, unicode.IsUpper); s.fold {
-		s.hint = strings.ToLower(s.hint)
-		s.pattern, err = regexp.Compile("(?i)" + exact.String())
+	if _, err := regexp.Compile(pattern); err != nil {
+		s.AsPlainText, pattern = true, regexp.QuoteMeta(pattern)
+	}
+	expression, err := regexp.Compile(flags + pattern)
+	if err == nil {
+		s.lines = logs.NewLineSearch(expression, s.view.logs)
 	}
 	return err
 }
@@ -101,30 +126,49 @@ func (s *search) folder(ctx context.Context, top string) {
 	var slow []string
 	for queue := []string{top}; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
 		entries, err := s.view.entries(queue[0])
-		s.count(err)
+		s.noteError(ctx, queue[0], err)
 		for _, entry := range entries {
 			switch name := path.Join(queue[0], entry.Name()); {
 			case entry.IsDir():
 				queue = append(queue, name)
-			case ctx.Err() != nil, isBinary(name):
-			case !entry.Type().IsRegular() && entry.Type()&fs.ModeSymlink == 0:
-			case isLog(name) || isNBT(name) || hasExtension(name, "gz"):
+			case ctx.Err() != nil:
+			case isRegion(name):
+				s.skip(SkippedRegion, name)
+			case isBinary(name), !entry.Type().IsRegular() && entry.Type()&fs.ModeSymlink == 0:
+				s.skip(SkippedBinary, name)
+			case hasExtension(name, "gz") || isNBT(name) || isLog(name):
 				slow = append(slow, name)
 			default:
-				s.count(s.file(ctx, name))
+				s.noteError(ctx, name, s.file(ctx, name))
 			}
 		}
 	}
-	for _, name := range slow {
+	// Rotated logs are named by their dates, so this takes the newest first.
+	for _, name := range slices.Backward(slow) {
 		if ctx.Err() == nil {
-			s.count(s.file(ctx, name))
+			s.noteError(ctx, name, s.file(ctx, name))
 		}
 	}
 }
 
-func (s *search) count(err error) {
-	if err != nil && !IsRefusal(err) && !errors.Is(err, errNotText) && !errors.Is(err, folder.ErrNotRegular) {
-		s.unreadable++
+func (s *search) noteError(ctx context.Context, name string, err error) {
+	switch {
+	case err == nil, ctx.Err() != nil:
+	case errors.Is(err, ErrNotText), errors.Is(err, ErrDamaged), errors.Is(err, folder.ErrNotRegular):
+		s.skip(SkippedBinary, name)
+	case errors.Is(err, errAllSecret):
+		s.skip(SkippedSecret, name)
+	case errors.Is(err, ErrIsFolder), IsRefusal(err):
+		s.skip(SkippedLink, name)
+	default:
+		s.skip(SkippedUnreadable, name)
+	}
+}
+
+func (s *search) skip(cause SkipCause, name string) {
+	skipped := &s.Skipped[cause]
+	if skipped.Count++; len(skipped.Examples) < maxExamples {
+		skipped.Examples = append(skipped.Examples, printable(name))
 	}
 }
 
@@ -134,62 +178,54 @@ func (s *search) file(ctx context.Context, name string) error {
 		return err
 	}
 	defer place.Close()
-	linesBefore, matchesBefore := 0, s.found.Count
+	linesBefore, matchesBefore, wantsMore := 0, len(s.Found), true
 	_, err = s.view.scan(ctx, place, func(next piece) bool {
-		if !s.mayMatch(next.text) {
-			linesBefore += strings.Count(next.text, "\n")
-			return true
+		use := func(line logs.LineMatch) bool {
+			match := Match{Path: printable(name), Line: linesBefore + line.Index + 1, Text: strings.Clone(excerpt(line.Text, line.At))}
+			wantsMore = s.add(match, len(s.Found)-matchesBefore, next.ofLog)
+			return wantsMore
 		}
-		for line := range strings.Lines(next.text) {
-			if linesBefore++; ctx.Err() != nil {
-				return false
-			}
-			if !s.line(name, linesBefore, strings.TrimSuffix(line, "\n"), s.found.Count-matchesBefore, next.ofLog) {
-				return false
-			}
+		if next.rawLog != "" {
+			lines := s.lines.InLog(next.rawLog, use)
+			linesBefore += lines
+			return wantsMore
 		}
-		return true
+		// A slow pattern must not run long past the time limit.
+		for rest := next.text; rest != "" && wantsMore && ctx.Err() == nil; {
+			end := min(len(rest), pieceBytes)
+			line, _, _ := strings.Cut(rest[end:], "\n")
+			end = min(len(rest), end+len(line)+1)
+			lines := s.lines.InText(rest[:end], use)
+			linesBefore, rest = linesBefore+lines, rest[end:]
+		}
+		return wantsMore
 	})
 	if err == nil {
-		s.found.Files++
+		s.Files++
 	}
 	return err
 }
 
-func (s *search) mayMatch(text string) bool {
-	if s.fold && s.hint != "" {
-		text = strings.ToLower(text)
-	}
-	return strings.Contains(text, s.hint)
-}
-
-// line records a match, and reports whether to go on in this file.
-func (s *search) line(name string, number int, text string, earlier int, ofLog bool) bool {
-	if !s.mayMatch(text) {
-		return true
-	}
-	match := s.pattern.FindStringIndex(text)
+// add records a match that follows earlier ones in its file, and reports whether to go on in that file.
+func (s *search) add(match Match, earlier int, ofLog bool) bool {
+	const roomForNotes, lineOverhead = 4000, 12
 	switch {
-	case match == nil:
-		return true
-	case s.found.Count == maxMatches || s.text.Len() > PageBytes-2000:
-		s.isFull = true
+	case len(s.Found) == maxMatches || s.bytes > PageBytes-roomForNotes:
+		s.Full = true
 		s.stop()
 		return false
 	case earlier == s.perFile:
-		fmt.Fprintf(&s.text, "%s: more matches follow; search this file alone for them\n", printable(name))
+		s.Found[len(s.Found)-1].MoreInFile = true
+		s.bytes += len(match.Path) + 5*lineOverhead
 		return false
-	}
-	shown := excerpt(text, match[0]) + "\n"
-	if ofLog {
-		shown = logs.CutLine(shown, s.view.logs.MaxBytes)
-		s.logLines, s.logBytes = s.logLines+1, s.logBytes+len(shown)
-		if !s.view.logs.Admits(s.logLines, s.logBytes) {
+	case ofLog:
+		shown := logs.CutLine(match.Text+"\n", s.view.logs.MaxBytes)
+		s.logLines, s.logBytes, match.Text = s.logLines+1, s.logBytes+len(shown), strings.TrimSuffix(shown, "\n")
+		if s.LogLimitReached = !s.view.logs.Admits(s.logLines, s.logBytes); s.LogLimitReached {
 			return false
 		}
 	}
-	s.found.Count++
-	fmt.Fprintf(&s.text, "%s:%d: %s", printable(name), number, shown)
+	s.Found, s.bytes = append(s.Found, match), s.bytes+len(match.Path)+len(match.Text)+lineOverhead
 	return true
 }
 
@@ -206,20 +242,4 @@ func excerpt(line string, at int) string {
 		text += "…"
 	}
 	return text
-}
-
-func (s *search) result(ctx context.Context) Matches {
-	s.found.Text = s.text.String()
-	if s.isFull {
-		s.found.Notes = append(s.found.Notes, "there are more matches; narrow the pattern or the path")
-	} else if ctx.Err() != nil {
-		s.found.Notes = append(s.found.Notes, context.Cause(ctx).Error())
-	}
-	if !s.view.logs.Admits(s.logLines, s.logBytes) {
-		s.found.Notes = append(s.found.Notes, "logs hold more matches than this profile gets in one answer; narrow the pattern")
-	}
-	if s.unreadable > 0 {
-		s.found.Notes = append(s.found.Notes, fmt.Sprintf("%d files or folders could not be read", s.unreadable))
-	}
-	return s.found
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/logs"
+	"github.com/mcsteward/mcsteward/internal/mask"
 	"github.com/mcsteward/mcsteward/internal/suggest"
 )
 
@@ -36,6 +37,8 @@ type Store struct {
 	history  history
 	// overdraft is what changes have taken from the reserve.
 	overdraft int64
+
+	partsRead partsRead
 }
 
 // New returns the files of server. World data cannot be changed while serverRuns reports true,
@@ -49,69 +52,44 @@ type View struct {
 	store *Store
 	rules Rules
 	logs  logs.Rules
+	// approve is nil if nobody can be asked.
+	approve func(Change) error
+	// standingReason, unless "", is why even a harmless change needs approval.
+	standingReason string
+	// snapshot, unless nil, is read in place of the server folder.
+	snapshot fs.FS
 }
 
 // As returns the view of a profile, whose log rules hold for the logs that it reads as files.
 func (s *Store) As(rules Rules, logRules logs.Rules) View {
-	return View{s, rules, logRules.WithDefaults()}
+	return View{store: s, rules: rules, logs: logRules.WithDefaults()}
 }
 
-// A refusal is a decision of policy, as opposed to a failure.
-type refusal struct{ error }
-
-func refuse(format string, values ...any) error { return refusal{fmt.Errorf(format, values...)} }
-
-// IsRefusal reports whether err says that a profile may not do what it asked.
-func IsRefusal(err error) bool {
-	_, refused := errors.AsType[refusal](err)
-	return refused || errors.Is(err, folder.ErrOutside) || errors.Is(err, folder.ErrPrivate)
+// WithApprover returns a view that calls approve before each change that needs the owner's approval, with
+// no lock held. The change is made only if approve returns nil and the file is still as it was. Its error is
+// returned as it is. Without an approver, such changes fail with ErrNeedsApproval.
+func (v View) WithApprover(approve func(Change) error) View {
+	v.approve = approve
+	return v
 }
 
-// locate follows name, if the rules permit both the name and what its links lead to.
-func (v View) locate(name string) (*folder.Place, error) {
-	place, err := v.store.folder.Locate(name)
-	if err != nil {
-		return nil, err
-	}
-	permits := v.rules.permits
-	if isFolder(place) {
-		permits = v.rules.permitsFolder
-	}
-	if !permits(place.Given) || !permits(place.Path) {
-		place.Close()
-		return nil, refuse("%s is outside the paths that this profile may use", place.Given)
-	}
-	return place, nil
+// AskingAlways returns a view in which every change needs approval, if for no other reason then for this one.
+func (v View) AskingAlways(reason string) View {
+	v.standingReason = reason
+	return v
 }
 
-// locateFile is locate for a file whose content may be shown, or for one that is not there.
-func (v View) locateFile(name string) (*folder.Place, error) {
-	place, err := v.locate(name)
-	switch {
-	case err != nil:
-		return nil, err
-	case isFolder(place):
-		err = fmt.Errorf("%s is a folder; fs_list shows what is in it", place.Given)
-	case either(place, isSealed):
-		err = refuse("%s holds secrets that cannot be masked, so no tool reads or changes it", place.Given)
-	default:
-		return place, nil
-	}
-	place.Close()
-	return nil, err
-}
-
-func isFolder(place *folder.Place) bool { return place.Info != nil && place.Info.IsDir() }
-
-// either tests both the name that was given and the one that its links lead to.
-func either(place *folder.Place, test func(name string) bool) bool {
-	return test(place.Path) || place.Given != place.Path && test(place.Given)
+// In returns a view that lists, reads and searches snapshot, a copy of the server folder, under the same
+// masks and path rules. It follows no links and changes nothing.
+func (v View) In(snapshot fs.FS) View {
+	v.snapshot = snapshot
+	return v
 }
 
 // finder returns the finder of a file's secrets. The server parses a link's target by the link's name.
-func (v View) finder(place *folder.Place) finder {
+func (v View) finder(place *location) finder {
 	name := place.Path
-	if formatOf(name) == plainText {
+	if place.Given != name && newFinder(name, false).Syntax == mask.Plain && formatOf(place.Given) != plainText {
 		name = place.Given
 	}
 	return newFinder(name, !v.logs.ShowAddresses)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf16"
 
 	"github.com/dustin/go-humanize"
 
@@ -13,46 +15,73 @@ import (
 	"github.com/mcsteward/mcsteward/internal/textfile"
 )
 
-// Write creates or replaces a text file, and says what it did. The file keeps its mode,
-// encoding and line ends, and a placeholder from Read keeps the secret that it stands for.
-func (v View) Write(name, content string) (string, error) {
-	return v.change(name, func(t *target) (string, error) {
+// Write creates or replaces a text file. The file keeps its mode, encoding and line ends,
+// and a placeholder from Read keeps the secret that it stands for.
+func (v View) Write(name, content string) (Result, error) {
+	edited := textfile.UnixLines(strings.TrimPrefix(content, "\uFEFF"))
+	return v.change(name, func(t *target) (plan, error) {
+		if err := t.checkWritable(); err != nil {
+			return plan{}, err
+		}
+		if len(edited) > MaxFileBytes {
+			return plan{}, errTooLarge()
+		}
 		if !t.exists() {
 			_, t.form = textfile.Decode([]byte(content))
+			if t.secrets.finder.format == hoconFormat {
+				t.learnFormat(edited)
+			}
 		}
-		return v.replace(t, textfile.UnixLines(strings.TrimPrefix(content, "\uFEFF")))
+		if err := checkWhole(t.place.Given, t.shown, edited, v.store.partsRead.of(t.place.Path)); err != nil {
+			return plan{}, err
+		}
+		return v.replace(t, edited)
 	})
 }
 
 // Edit replaces old by replacement in a file as Read shows it. Unless all is set, old must occur exactly once.
-func (v View) Edit(name, old, replacement string, all bool) (string, error) {
+func (v View) Edit(name, old, replacement string, all bool) (Result, error) {
 	old, replacement = textfile.UnixLines(old), textfile.UnixLines(replacement)
 	if old == "" {
-		return "", errors.New("old is empty; give the text to replace, or write the whole file with fs_write")
+		return Result{}, ErrOldEmpty
 	}
-	return v.change(name, func(t *target) (string, error) {
-		if !t.exists() {
-			return "", v.missing(t.place.Given)
+	return v.change(name, func(t *target) (plan, error) {
+		if err := t.checkWritable(); err != nil {
+			return plan{}, err
 		}
 		count := strings.Count(t.shown, old)
 		switch {
+		case !t.exists():
+			return plan{}, v.missing(t.place.Given)
 		case count == 0:
-			return "", notFound(t.shown, old)
+			return plan{}, notFound(t.shown, old)
 		case count > 1 && !all:
-			return "", fmt.Errorf("old occurs %d times, on lines %s; add text around it, or set all", count, linesOf(t.shown, old))
-		case count*(len(replacement)-len(old)) > MaxFileBytes:
-			return "", errTooLarge()
+			return plan{}, fmt.Errorf("old occurs %d times, on lines %s; add text around it, or set all", count, linesOf(t.shown, old))
+		case len(t.shown)+count*(len(replacement)-len(old)) > MaxFileBytes:
+			return plan{}, errTooLarge()
 		}
 		return v.replace(t, strings.ReplaceAll(t.shown, old, replacement))
 	})
 }
 
+func (t *target) checkWritable() error {
+	switch {
+	case !t.isText && t.isDamaged():
+		return fmt.Errorf("%s %w", t.place.Given, ErrDamaged)
+	case t.class.protection == unsafeOnly:
+		return t.checkClass()
+	case !t.isText:
+		return fmt.Errorf("%s %w, so writing text over it would destroy it", t.place.Given, ErrNotText)
+	}
+	return nil
+}
+
 func notFound(text, old string) error {
 	squeeze := func(s string) string { return folder.Fold(strings.Join(strings.Fields(s), "")) }
 	if strings.Contains(squeeze(text), squeeze(old)) {
-		return errors.New("old is in the file only with other spacing or letter case; copy it exactly from fs_read")
+		return fmt.Errorf("%w, except with other spacing or letter case", ErrOldNotFound)
 	}
-	return errors.New("old is not in the file; copy it exactly from fs_read")
+	return ErrOldNotFound
 }
 
 func linesOf(text, part string) string {
@@ -72,117 +101,89 @@ func errTooLarge() error {
 	return fmt.Errorf("the file would be over the limit of %s", humanize.IBytes(MaxFileBytes))
 }
 
-// A target is a file that the profile may change, as it is now.
-type target struct {
-	place *folder.Place
-	// names are all the names that lead to it.
-	names   []string
-	data    []byte
-	form    textfile.Form
-	secrets masked
-	// shown is the text as Read gives it.
-	shown string
-}
-
-func (t *target) exists() bool { return t.place.Info != nil }
-
-// change runs apply on the file called name, with no other change in between.
-func (v View) change(name string, apply func(*target) (string, error)) (string, error) {
-	v.store.changing.Lock()
-	defer v.store.changing.Unlock()
-	place, err := v.locateFile(name)
-	if err != nil {
-		return "", err
-	}
-	defer place.Close()
-	t := &target{place: place, names: v.namesOf(place)}
-	if err := v.checkPath(place, t.names); err != nil {
-		return "", err
-	}
-	if t.exists() {
-		if t.data, err = place.ReadFile(MaxFileBytes); err != nil {
-			return "", err
-		}
-	}
-	text, form, err := decode(t.data)
-	if err != nil {
-		return "", fmt.Errorf("%s %w, so writing text over it would destroy it", place.Given, err)
-	}
-	if looksLikeLog(t.data) {
-		return "", refuse("%s is a log, which no tool changes", place.Given)
-	}
-	t.form, t.secrets = form, v.finder(place).mask(text)
-	t.shown = t.secrets.text()
-	t.secrets.finder.format = t.secrets.finder.format.dialectOf(t.shown)
-	return apply(t)
-}
-
-// replace stores edited, which is what t.shown should become. Every check sees masked text only:
+// replace plans to store edited, which is what t.shown should become. Every check sees masked text only:
 // an error can then quote no secret, and no answer tells whether a guess at one was right.
-func (v View) replace(t *target, edited string) (string, error) {
+func (v View) replace(t *target, edited string) (plan, error) {
+	syntax := t.secrets.finder.format
 	switch {
-	case len(edited) > MaxFileBytes:
-		return "", errTooLarge()
 	case strings.Contains(edited, "\x00"):
-		return "", errors.New("the content holds a NUL character; only text can be written")
+		return plan{}, errors.New("the content holds a NUL character; only text can be written")
 	case t.exists() && edited == t.shown:
-		return t.place.Given + " already has this content.", nil
+		return plan{}, nil
+	case syntax == propertiesFormat && t.form.HasStrayBytes():
+		edited = escapeNewCharacters(edited, t.shown)
 	}
-	warning, err := v.checkContent(t, t.shown, edited)
+	r, stillBroken, err := v.checkContent(t, edited)
 	if err != nil {
-		return "", err
+		return plan{}, err
 	}
 	restored, err := t.secrets.restore(edited)
 	if err != nil {
-		return "", err
+		return plan{}, err
 	}
-	if _, err := flatten(t.secrets.finder.format, restored); err != nil && warning == "" {
-		warning = " It still does not parse, because of how a masked value is written; set that value anew."
-		if _, err := flatten(t.secrets.finder.format, t.secrets.raw); err == nil {
-			return "", errors.New("a masked value would no longer parse where it now stands; leave the lines around it as they were")
+	if stillBroken == nil && restored != edited && !parses(syntax, restored) {
+		if parses(syntax, t.secrets.raw) {
+			return plan{}, errors.New("a masked value would no longer parse where it now stands; leave the lines around it as they were")
 		}
+		stillBroken = errors.New("because of how a masked value is written; set that value anew")
 	}
-	data := t.form.Encode(restored)
-	if err := checkReadsBack(data, restored); err != nil {
-		return "", err
+	p := plan{Result: t.describe(edited), data: t.form.Encode(restored), after: side{true, t.secrets.finder.hideNewSecrets(edited)}, afterForOwner: edited}
+	if err := checkReadsBack(p.data, restored); err != nil {
+		return plan{}, err
 	}
-	if err := v.commit(t, data); err != nil {
-		return "", err
-	}
-	return summarize(t, edited) + warning, nil
+	p.StillBroken, p.Reason = stillBroken, t.whyAsk(t.side(), side{true, edited}, r)
+	p.carryOut = func(*Result) error { return v.commit(t, &p, guardedKeys(t.names, r)) }
+	return p, nil
 }
 
-// commit keeps the old version first, so that there is no moment at which it exists nowhere.
-func (v View) commit(t *target, data []byte) error {
-	if err := v.store.claimRoom(t, data); err != nil {
-		return err
+// guardedKeys returns the keys that r changes, if the file is one whose keys have rules.
+func guardedKeys(names []string, r revision) []string {
+	for _, name := range names {
+		if _, hasKeyRules := keyRulesOf(name); hasKeyRules || isPaperWorld(name) {
+			return r.changedKeys()
+		}
 	}
-	kept, err := v.store.history.push(t.place.Path, version{Existed: t.exists(), Content: t.data, ReplacedBy: digest(data)})
-	if err != nil {
-		return fmt.Errorf("%s was left as it is, since its present version could not be kept for undo: %w", t.place.Given, err)
-	}
-	if err := t.place.Write(data, t.place.Mode()); err != nil {
-		return errors.Join(err, v.store.history.drop(kept))
-	}
-	v.store.history.prune(t.place.Path)
 	return nil
 }
 
-func summarize(t *target, edited string) string {
-	lines := strings.Count(strings.TrimSuffix(edited, "\n"), "\n") + 1
+// escapeNewCharacters writes \uXXXX for each character beyond Latin-1 that shown does not hold.
+// Java reads a properties file that is not all UTF-8 as Latin-1, and understands these escapes in both.
+func escapeNewCharacters(edited, shown string) string {
+	isNew := newCharacterTest(shown)
+	var out strings.Builder
+	for _, c := range edited {
+		if !isNew(c) {
+			out.WriteRune(c)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, c) {
+			fmt.Fprintf(&out, `\u%04X`, unit)
+		}
+	}
+	return out.String()
+}
+
+func newCharacterTest(shown string) func(rune) bool {
+	known := map[rune]bool{}
+	for _, c := range shown {
+		if c > unicode.MaxLatin1 {
+			known[c] = true
+		}
+	}
+	return func(c rune) bool { return c > unicode.MaxLatin1 && !known[c] }
+}
+
+func (t *target) describe(edited string) Result {
+	result := Result{Outcome: Created, Bytes: len(edited), Lines: strings.Count(strings.TrimSuffix(edited, "\n"), "\n") + 1}
 	if !t.exists() {
-		return fmt.Sprintf("Created %s (%s).", t.place.Given, humanize.IBytes(uint64(len(edited))))
+		return result
 	}
 	same := 0
 	for same < min(len(edited), len(t.shown)) && edited[same] == t.shown[same] {
 		same++
 	}
-	summary := fmt.Sprintf("Wrote %s, changed from line %d of %d; fs_undo takes it back.", t.place.Given, min(lines, lineAt(edited, same)), lines)
-	if lost := strings.Count(t.shown, mask.SecretPrefix) - strings.Count(edited, mask.SecretPrefix); lost > 0 {
-		summary += fmt.Sprintf(" Masked secrets replaced or removed: %d.", lost)
-	}
-	if _, isGuarded := keyRulesOf(t.place.Given); isGuarded {
-		summary += " The server reads this file when it starts."
-	}
-	return summary
+	result.Outcome, result.FirstLine = Replaced, min(result.Lines, lineAt(edited, same))
+	result.SecretsLost = max(0, strings.Count(t.shown, mask.SecretPrefix)-strings.Count(edited, mask.SecretPrefix))
+	result.MixedEncodings = t.form.HasStrayBytes() && strings.ContainsFunc(edited, newCharacterTest(t.shown))
+	return result
 }

@@ -74,7 +74,7 @@ func TestBrokenSyntaxIsRefusedWithItsLine(t *testing.T) {
 
 func TestABrokenFileCanBeMendedInSteps(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.yml": "a: b: c\nd: e: f\n"})
-	if summary := f.done(f.Edit("a.yml", "b: c", "b", false)); !strings.Contains(summary, "still does not parse as YAML: line 2") {
+	if summary := f.done(f.Edit("a.yml", "b: c", "b", false)); !strings.Contains(fmt.Sprint(summary.StillBroken), "as YAML: line 2") {
 		t.Error(summary)
 	}
 }
@@ -92,7 +92,7 @@ func TestPowerfulFilesNeedUnsafeWrites(t *testing.T) {
 		config/FabricProxy-Lite.toml world/datapacks/a/pack.json other/datapacks/a/f.json world/serverconfig/ftbranks/a.txt
 		jdk-25/conf/security/a.properties docker-compose.yml world/generated/a.snbt config/a.snbt/b.jar config/ftbquests/a.snbt env.conf memory.txt extra.txt shared/list.json shared/packs/b.json harmless.txt`) {
 		content := map[string]string{".json": "{}", ".JSON": "{}"}[filepath.Ext(name)]
-		if _, err := f.Write(name, content); !files.IsRefusal(err) {
+		if _, err := f.as(files.Rules{}).Write(name, content); !files.IsRefusal(err) {
 			t.Errorf("%s: %v", name, err)
 		}
 		if name != "harmless.txt" && !testing.Short() {
@@ -108,7 +108,7 @@ func TestSomeFilesAreNeverWritten(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.txt": "\x00\x01", "level.dat": testkit.Gzip("x"), "locked.txt": "x"})
 	testkit.Check(t, os.Chmod(f.path("locked.txt"), 0o444))
 	for name, want := range map[string]string{
-		"eula.txt": "only the owner", "logs/latest.log": "is a log", "a.txt": "would destroy it", "level.dat": "would destroy it",
+		"eula.txt": "only the owner", "logs/latest.log": "is a log", "a.txt": "is damaged", "level.dat": "would destroy it",
 		"locked.txt": "read-only", ".mcsteward/config.yml": "belongs to mcsteward", "forwarding.secret": "holds secrets", ".": "is a folder",
 	} {
 		testkit.Fails(t, errorOf(f.unsafe().Write(name, "eula=true")), want)
@@ -134,7 +134,7 @@ func TestPowerfulKeysNeedUnsafeWrites(t *testing.T) {
 		{"server.properties", "online-mode=true", "online-mode=false", false},
 		{"server.properties", "online-mode=true\n", "", false},
 		{"server.properties", "motd=hi", "motd=hi\\", false},
-		{"server.properties", "25565", "25565\ronline\\u002dmode false", false},
+		{"server.properties", "online-mode=true", "#\ronline\\u002dmode false", false},
 		{"server.properties", "rcon.password=", "rcon.password=mine", false},
 		{"server.properties", "motd=hi", "function-permission-level=4", false},
 		{"server.properties", "motd=hi", "level-name=plugins", false},
@@ -201,9 +201,9 @@ func TestUndoKeepsWhatSomeoneElseWroteSince(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.txt": "one"})
 	f.done(f.Write("a.txt", "two"))
 	testkit.WriteFiles(t, f.dir, map[string]string{"a.txt": "the owner's"})
-	words := strings.Fields(f.done(f.Undo("a.txt")))
+	result := f.done(f.Undo("a.txt"))
 	f.wantStored("a.txt", "one")
-	f.wantStored(strings.TrimSuffix(words[len(words)-1], "."), "the owner's")
+	f.wantStored(result.KeptAt, "the owner's")
 }
 
 func TestUndoSkipsAWriteThatAKillPrevented(t *testing.T) {
@@ -217,8 +217,8 @@ func TestUndoSkipsAWriteThatAKillPrevented(t *testing.T) {
 
 func TestUndoCannotReopenWhatTheOwnerClosed(t *testing.T) {
 	f := newFixture(t, map[string]string{"server.properties": "online-mode=false\n"})
-	f.done(f.Write("server.properties", "online-mode=true\n"))
-	testkit.Fails(t, errorOf(f.Undo("server.properties")), "online-mode")
+	f.done(f.unsafe().Write("server.properties", "online-mode=true\n"))
+	testkit.Fails(t, errorOf(f.as(files.Rules{}).Undo("server.properties")), "approval")
 	f.done(f.unsafe().Undo("server.properties"))
 }
 
@@ -240,7 +240,7 @@ func TestConcurrentEditsAllLandAndHistoryIsBounded(t *testing.T) {
 	}
 	edits.Wait()
 	f.wantStored("a.txt", strings.Repeat("x ", 25)+"end")
-	if kept, _ := os.ReadDir(f.path(".mcsteward/undo")); len(kept) != 20 {
+	if kept, _ := os.ReadDir(f.path(".mcsteward/undo")); len(kept) != 21 {
 		t.Errorf("%d versions are kept", len(kept))
 	}
 }

@@ -108,7 +108,7 @@ func (f *Folder) Rename(from, to string) error {
 			return refusal(name, errors.Join(fs.ErrInvalid, err))
 		}
 		base := parts[len(parts)-1]
-		if isPrivateName(base) {
+		if IsPrivateName(base) {
 			return refusal(name, ErrPrivate)
 		}
 		parent, err := f.Locate(path.Join(parts[:len(parts)-1]...))
@@ -154,7 +154,7 @@ func (p *Place) ReadDir() ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, refusal(p.Path, err)
 	}
-	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return isPrivateName(entry.Name()) }), nil
+	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return IsPrivateName(entry.Name()) }), nil
 }
 
 // Fold returns name as a file system that ignores letter case sees it.

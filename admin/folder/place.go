@@ -97,7 +97,7 @@ func (f *Folder) relative(name string) string {
 
 // descend opens parts one folder at a time. At a link it returns the path to follow instead.
 func (f *Folder) descend(parts []string, private privateSet) (place *Place, redirect []string, err error) {
-	if slices.ContainsFunc(parts, isPrivateName) {
+	if slices.ContainsFunc(parts, IsPrivateName) {
 		return nil, nil, ErrPrivate
 	}
 	dir, err := f.root.OpenRoot(".")

@@ -11,9 +11,9 @@ import (
 // StateDir is the folder, inside the server folder, that holds mcsteward's tokens, keys and backups.
 const StateDir = ".mcsteward"
 
-// isPrivateName covers the state folder, that of a server in a subfolder, copies
-// such as ".mcsteward.bak", and our half-written files.
-func isPrivateName(base string) bool { return strings.HasPrefix(Fold(base), StateDir) }
+// IsPrivateName reports whether base is the name of the state folder, that of a server in a subfolder, a copy
+// such as ".mcsteward.bak", or one of our half-written files.
+func IsPrivateName(base string) bool { return strings.HasPrefix(Fold(base), StateDir) }
 
 // privateSet recognises mcsteward's state by identity, whatever name leads to it.
 type privateSet struct {

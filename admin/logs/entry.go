@@ -158,8 +158,10 @@ func levelOf(entry string) logline.Level {
 // Show returns a copy of raw server output as these rules let it be seen: clean
 // lines that each end in a newline, masked, and without the answers to our markers.
 func (r Rules) Show(raw string) string {
-	return r.Mask(dropMarkers(console.Clean(strings.TrimPrefix(raw, "\ufeff"))))
+	return r.Mask(clean(raw))
 }
+
+func clean(raw string) string { return dropMarkers(console.Clean(strings.TrimPrefix(raw, "\ufeff"))) }
 
 func dropMarkers(text string) string {
 	if !strings.Contains(text, "scoreboard ") {

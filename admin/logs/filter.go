@@ -57,11 +57,16 @@ func newFilter(rules Rules, level logline.Level, argument, pattern string) (*fil
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", argument, err)
 	}
-	f.required = requiredText(tree)
-	if len(f.required) > maxNeedles || slices.ContainsFunc(f.required, rules.mayBeInMask) {
+	f.require(tree)
+	return f, nil
+}
+
+// require notes the text that the raw log must hold for the pattern to match what is shown.
+func (f *filter) require(pattern *syntax.Regexp) {
+	f.required = requiredText(pattern)
+	if len(f.required) > maxNeedles || slices.ContainsFunc(f.required, f.rules.mayBeInMask) {
 		f.required = nil
 	}
-	return f, nil
 }
 
 func (r Rules) mayBeInMask(text string) bool {
@@ -86,23 +91,31 @@ func (f *filter) candidates(b block) iter.Seq2[int, int] {
 	if f.required == nil || f.pattern == nil && b.firstHeader > 0 || strings.IndexByte(b.text, '\x1b') >= 0 {
 		return b.entries()
 	}
+	return f.around(b.text, b.around)
+}
+
+// around yields the bounds that widen gives for each place in text that holds required text, or for every place.
+func (f *filter) around(text string, widen func(hit int) (start, end int)) iter.Seq2[int, int] {
 	const sampleSize = 16 << 10
-	for _, text := range f.required[len(f.needles):] {
-		f.needles = append(f.needles, newNeedle(text, b.text[:min(len(b.text), sampleSize)]))
+	for _, required := range f.required[len(f.needles):] {
+		f.needles = append(f.needles, newNeedle(required, text[:min(len(text), sampleSize)]))
 	}
 	return func(yield func(int, int) bool) {
 		var found [maxNeedles]int
-		for from := 0; from < len(b.text); {
+		for from := 0; from < len(text); {
 			for i, n := range f.needles {
 				if from == 0 || found[i] < from {
-					found[i] = n.index(b.text, from)
+					found[i] = n.index(text, from)
 				}
 			}
-			hit := slices.Min(found[:len(f.needles)])
-			if hit == len(b.text) {
+			hit := from
+			if len(f.needles) > 0 {
+				hit = slices.Min(found[:len(f.needles)])
+			}
+			if hit == len(text) {
 				return
 			}
-			start, end := b.around(hit)
+			start, end := widen(hit)
 			if !yield(start, end) {
 				return
 			}

@@ -10,7 +10,7 @@ import (
 )
 
 const booksNote = "Up to 1.21.4 a book could forge lines of the log, so a target that may hold one, or that rides or is ridden, " +
-	"prints nothing, as does a missing target or path. A path that ends in .id or .count always works, and player_get shows a player's items."
+	"prints nothing, as does a missing target or path. A path that ends in .id or .count always works."
 
 // logsBooks reports whether the server would log a book's line breaks as they are, as it does up to
 // 1.21.4, so that whoever wrote the book could forge lines. Replies over RCON are not logged.
@@ -45,7 +45,7 @@ func unlessData(source string, paths []string) string {
 	return test + strings.Join(paths, " "+test)
 }
 
-// WithoutBooks returns server, less the power of "data get" to put a book in the log.
+// WithoutBooks wraps server so that "data get" cannot put a book in the log.
 func (d *Directory) WithoutBooks(server console.Runner) console.Runner {
 	return booklessConsole{d, server}
 }

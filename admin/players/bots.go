@@ -34,7 +34,7 @@ func (d *Directory) AdmitBot(name string) error {
 	}
 	d.admitting.Lock()
 	defer d.admitting.Unlock()
-	lists := loadRoster(d.dir)
+	lists := loadRoster(d.dir.FS())
 	recorded, err := d.readBots()
 	ours := slices.Contains(botNames(recorded), name)
 	if err = errors.Join(append(lists.problems, err)...); err != nil {

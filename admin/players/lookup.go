@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,9 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/internal/suggest"
 )
+
+// ErrUnknownPlayer is the cause when no list and no save has a name.
+var ErrUnknownPlayer = errors.New("the server knows no player")
 
 // Standing is what the server's lists say of a player.
 type Standing struct {
@@ -56,15 +60,36 @@ type Player struct {
 	Problems []error
 }
 
+// Mask passes the text that players and operators chose through mask: a ban's reason and items' names.
+func (p *Player) Mask(mask func(string) string) {
+	if p.Ban != nil {
+		p.Ban.Reason, p.Ban.By = mask(p.Ban.Reason), mask(p.Ban.By)
+	}
+	for i, problem := range p.Problems {
+		if masked := mask(problem.Error()); masked != problem.Error() {
+			p.Problems[i] = errors.New(masked)
+		}
+	}
+	if p.State == nil {
+		return
+	}
+	for _, items := range [][]Item{p.State.Equipment, p.State.Inventory, p.State.EnderChest} {
+		for i := range items {
+			items[i].Name = mask(items[i].Name)
+		}
+	}
+}
+
 // records is the server's files, open for one request. Its owner closes it.
 type records struct {
 	roster
 	saves
-	bots []string
+	savedNames *savedNames
+	bots       []string
 }
 
 func (d *Directory) openRecords() *records {
-	r := &records{roster: loadRoster(d.dir)}
+	r := &records{roster: loadRoster(d.dir.FS()), savedNames: &d.savedNames}
 	recorded, botsErr := d.readBots()
 	files, savesErr := openSaves(d.dir)
 	r.saves, r.bots = files, botNames(recorded)
@@ -78,8 +103,7 @@ func (r *records) standing(who Identity) Standing {
 	standing := Standing{Ban: r.banOf(who, time.Now()), Bot: slices.Contains(r.bots, who.Name)}
 	_, standing.Whitelisted = r.whitelist.find(who)
 	if entry, ok := r.operators.find(who); ok {
-		level, _ := entry.Level.Int64() // Without one the player is still an operator, of the least rank.
-		standing.OperatorLevel = int(min(max(level, 1), 4))
+		standing.OperatorLevel = entry.level()
 	}
 	return standing
 }
@@ -144,7 +168,7 @@ func (d *Directory) List(ctx context.Context) List {
 	}
 	for _, file := range files[:min(len(files), mostNamesRead)] {
 		if who := &all.Everyone[places[Identity{UUID: file.id}]]; who.Name == "" {
-			who.Name = d.savedNames.of(r.saves, file)
+			who.Name = r.savedNames.of(r.saves, file)
 		}
 	}
 	for i := range all.Everyone {
@@ -156,21 +180,13 @@ func (d *Directory) List(ctx context.Context) List {
 
 // Get describes the player with that name, in any letter case, or that UUID.
 func (d *Directory) Get(ctx context.Context, nameOrUUID string) (Player, error) {
-	query := strings.TrimSpace(nameOrUUID)
-	if query == "" {
-		return Player{}, errors.New("give a player's name or UUID")
-	}
 	online := d.Online(ctx)
 	r := d.openRecords()
 	defer r.close()
-	var player Player
-	var found bool
-	if player.Summary, found = d.resolve(r, online.Players, query); !found {
-		return Player{}, errors.Join(append([]error{d.unknown(r, query)}, r.problems...)...)
+	player, file, err := d.findPlayer(r, online.Players, nameOrUUID)
+	if err != nil {
+		return Player{}, err
 	}
-	player.Standing = r.standing(player.Identity)
-	file, saved := r.find(player.UUID)
-	player.Saved = file.saved
 	if player.Online && online.Unconfirmed {
 		r.problems = append(r.problems, errors.New("no live values: the server is not answering"))
 	} else if player.Online {
@@ -181,7 +197,28 @@ func (d *Directory) Get(ctx context.Context, nameOrUUID string) (Player, error) 
 			r.problems = append(r.problems, fmt.Errorf("no live values: %w", err))
 		}
 	}
-	if !player.Live && saved {
+	return r.complete(player, file), ctx.Err()
+}
+
+// findPlayer returns who is meant, and their save, which has no name if there is none.
+func (d *Directory) findPlayer(r *records, online []Session, nameOrUUID string) (player Player, file savedFile, err error) {
+	query := strings.TrimSpace(nameOrUUID)
+	if query == "" {
+		return player, file, errors.New("give a player's name or UUID")
+	}
+	var found bool
+	if player.Summary, found = r.resolve(online, query); !found {
+		unknown := fmt.Errorf("%w %.64q%s", ErrUnknownPlayer, query, suggest.Hint(query, d.names(r.roster)))
+		return Player{}, file, errors.Join(append([]error{unknown}, r.problems...)...)
+	}
+	file, _ = r.find(player.UUID)
+	player.Standing, player.Saved = r.standing(player.Identity), file.saved
+	return player, file, nil
+}
+
+// complete adds what the files know of a player.
+func (r *records) complete(player Player, file savedFile) Player {
+	if !player.Live && file.name != "" {
 		player.State = r.savedState(file, &player)
 	}
 	stats, err := r.stats(player.UUID)
@@ -189,7 +226,7 @@ func (d *Directory) Get(ctx context.Context, nameOrUUID string) (Player, error) 
 		r.problems = append(r.problems, err)
 	}
 	player.Stats, player.Problems = stats, r.problems
-	return player, ctx.Err()
+	return player
 }
 
 // fillFromSave adds the withheld fields to live data, and says so.
@@ -223,7 +260,7 @@ func (r *records) savedState(file savedFile, player *Player) *State {
 	}
 	r.problems = append(r.problems, err)
 	older := file.name + "_old"
-	info, statErr := r.world.Stat(older)
+	info, statErr := fs.Stat(r.world, older)
 	if data, err = r.read(older); err != nil || statErr != nil {
 		return nil
 	}
@@ -231,7 +268,7 @@ func (r *records) savedState(file savedFile, player *Player) *State {
 	return new(readState(data))
 }
 
-func (d *Directory) resolve(r *records, online []Session, query string) (Summary, bool) {
+func (r *records) resolve(online []Session, query string) (Summary, bool) {
 	id, err := uuid.Parse(query)
 	if err != nil {
 		if session, ok := findName(online, query); ok {
@@ -239,7 +276,7 @@ func (d *Directory) resolve(r *records, online []Session, query string) (Summary
 		}
 		who, ok := r.uuidOf(query)
 		if !ok {
-			who, ok = d.savedNames.search(r.saves, query)
+			who, ok = r.savedNames.search(r.saves, query)
 		}
 		// A player who has a new name may be online under it.
 		if i := slices.IndexFunc(online, func(s Session) bool { return s.UUID == who.UUID }); ok && i >= 0 && who.UUID != uuid.Nil {
@@ -261,17 +298,12 @@ func (d *Directory) resolve(r *records, online []Session, query string) (Summary
 	if !ok {
 		return Summary{}, false
 	}
-	return Summary{Session: Session{Identity: Identity{Name: d.savedNames.of(r.saves, file), UUID: id}}}, true
-}
-
-func (d *Directory) unknown(r *records, query string) error {
-	hint := suggest.Hint(query, d.names(r.roster))
-	return fmt.Errorf("the server knows no player %.64q%s", query, cmp.Or(hint, "; players_list shows those it knows"))
+	return Summary{Session: Session{Identity: Identity{Name: r.savedNames.of(r.saves, file), UUID: id}}}, true
 }
 
 // Names returns the names that start with prefix, in any letter case, online players first.
 func (d *Directory) Names(prefix string) []string {
-	return slices.DeleteFunc(d.names(loadRoster(d.dir)), func(name string) bool {
+	return slices.DeleteFunc(d.names(loadRoster(d.dir.FS())), func(name string) bool {
 		return len(name) < len(prefix) || !strings.EqualFold(name[:len(prefix)], prefix)
 	})
 }

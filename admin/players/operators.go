@@ -9,12 +9,12 @@ import (
 // HasOperators reports whether ops.json names anyone, which is what turns spawn protection on.
 func (d *Directory) HasOperators() bool {
 	var operators []listEntry
-	return readJSON(d.dir, "ops.json", &operators) == nil && len(operators) > 0
+	return readJSON(d.dir.FS(), "ops.json", &operators) == nil && len(operators) > 0
 }
 
 // OnlineOperator returns the name of the player with that UUID, if they are online and an operator.
 func (d *Directory) OnlineOperator(ctx context.Context, id uuid.UUID) (name string, ok bool) {
-	if _, listed := loadRoster(d.dir).operators.find(Identity{UUID: id}); !listed {
+	if _, listed := loadRoster(d.dir.FS()).operators.find(Identity{UUID: id}); !listed {
 		return "", false
 	}
 	for _, session := range d.Online(ctx).Players {

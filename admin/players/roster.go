@@ -15,7 +15,6 @@ import (
 	"github.com/Tnze/go-mc/offline"
 	"github.com/google/uuid"
 
-	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/internal/textfile"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
@@ -50,8 +49,14 @@ type listEntry struct {
 	Reason  string      `json:"reason"`
 }
 
+// level reads the number as the game does, which drops a fraction. An operator without one has the least rank.
+func (e listEntry) level() int {
+	level, _ := e.Level.Float64()
+	return int(min(max(level, 1), 4))
+}
+
 func (e listEntry) identity() Identity {
-	id, _ := uuid.Parse(e.UUID) // The game ignores such an entry, but its name is still spoken for.
+	id, _ := uuid.Parse(e.UUID) // The game ignores such an entry, but no bot may take its name.
 	return Identity{Name: e.Name, UUID: id}
 }
 
@@ -98,7 +103,7 @@ type roster struct {
 	problems []error
 }
 
-func loadRoster(dir *folder.Folder) roster {
+func loadRoster(dir fs.FS) roster {
 	var r roster
 	load := func(name string, into any) {
 		if err := readJSON(dir, name, into); err != nil {
@@ -120,11 +125,11 @@ func loadRoster(dir *folder.Folder) roster {
 }
 
 // readJSON leaves into as it is if the file is missing or empty.
-func readJSON(dir *folder.Folder, name string, into any) error {
+func readJSON(dir fs.FS, name string, into any) error {
 	// The game rewrites these files in place, so a reader can catch one half written.
 	const tries, pause = 3, 20 * time.Millisecond
 	for try := 1; ; try++ {
-		data, err := dir.ReadFile(name, maxListBytes)
+		data, err := readFile(dir, name)
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		} else if err != nil {
@@ -146,6 +151,16 @@ func readJSON(dir *folder.Folder, name string, into any) error {
 		}
 		time.Sleep(pause)
 	}
+}
+
+func readFile(dir fs.FS, name string) ([]byte, error) {
+	switch info, err := fs.Stat(dir, name); {
+	case err != nil:
+		return nil, err
+	case info.Size() > maxListBytes:
+		return nil, fmt.Errorf("%s is over the limit of %d MiB", name, maxListBytes>>20)
+	}
+	return fs.ReadFile(dir, name)
 }
 
 // identities returns everyone on any list; the user cache, newest first, leads.

@@ -26,7 +26,9 @@ var layouts = [...]struct{ data, stats string }{
 // saves is the player files of the main world. One goroutine owns and closes it.
 type saves struct {
 	// world is nil until the server has made one.
-	world *folder.Folder
+	world fs.FS
+	// opened is the folder behind world, unless that is a snapshot's.
+	opened *folder.Folder
 }
 
 // openSaves follows a link to the world, as the server does: owners keep worlds on other disks.
@@ -37,14 +39,16 @@ func openSaves(dir *folder.Folder) (saves, error) {
 	}
 	world, err := folder.Open(found[0].Path)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
+		return saves{}, nil
+	} else if err != nil {
+		return saves{}, err
 	}
-	return saves{world}, err
+	return saves{world.FS(), world}, nil
 }
 
 func (s saves) close() {
-	if s.world != nil {
-		s.world.Close()
+	if s.opened != nil {
+		s.opened.Close()
 	}
 }
 
@@ -63,7 +67,7 @@ func (s saves) find(id uuid.UUID) (file savedFile, ok bool) {
 			break
 		}
 		name := path.Join(layout.data, id.String()+".dat")
-		if info, err := s.world.Stat(name); err == nil && (!ok || info.ModTime().After(file.saved)) {
+		if info, err := fs.Stat(s.world, name); err == nil && (!ok || info.ModTime().After(file.saved)) {
 			file, ok = savedFile{id, name, path.Join(layout.stats, id.String()+".json"), info.ModTime()}, true
 		}
 	}
@@ -77,7 +81,7 @@ func (s saves) all() []savedFile {
 	}
 	var files []savedFile
 	for _, layout := range layouts {
-		entries, _ := s.world.ReadDir(layout.data) // A world has only one of the layouts.
+		entries, _ := fs.ReadDir(s.world, layout.data) // A world has only one of the layouts.
 		for _, entry := range entries {
 			base, isData := strings.CutSuffix(entry.Name(), ".dat")
 			id, err := uuid.Parse(base)

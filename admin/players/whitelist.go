@@ -20,7 +20,7 @@ func (d *Directory) Admission() (Admission, error) {
 	if on, _ := settings.Bool("white-list", false); !on {
 		return Admission{}, err
 	}
-	lists := loadRoster(d.dir)
+	lists := loadRoster(d.dir.FS())
 	recorded, err := d.readBots()
 	bots := botNames(recorded)
 	admission := Admission{WhitelistOn: true, Operators: len(lists.operators.entries)}

@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -100,7 +101,7 @@ func TestToggle(t *testing.T) {
 	})
 	toggle := func(name string, enabled bool, file string) Change {
 		t.Helper()
-		change, err := shelf.Toggle(t.Context(), name, enabled, false)
+		change, err := shelf.Toggle(t.Context(), name, enabled, unlessRisky)
 		testkit.Check(t, err)
 		if _, err := os.Stat(filepath.Join(shelf.dir.Dir(), file)); err != nil || change.Plugin.File != file || change.Plugin.Enabled != enabled {
 			t.Fatalf("%s: got %+v, %v", name, change, err)
@@ -114,21 +115,30 @@ func TestToggle(t *testing.T) {
 		t.Error("the jar changed")
 	}
 	for name, want := range map[string]string{"Twice": "t1.jar, plugins/t2.jar", "both.jar": "overwritten", "../server.jar": "no plugin", "Gaurd": "Guard?", "": "no plugin"} {
-		_, err := shelf.Toggle(t.Context(), name, false, false)
+		_, err := shelf.Toggle(t.Context(), name, false, unlessRisky)
 		testkit.Fails(t, err, want)
 	}
 	toggle("t1.jar", false, "plugins/t1.jar.disabled")
 	testkit.Contains(t, strings.Join(toggle("t1.jar", true, "plugins/t1.jar").Breaks, ""), "more than once")
 }
 
-func TestOnlyTheTrustedSetALoginPluginAside(t *testing.T) {
-	shelf := shelfOf(t, map[string]string{"plugins/a.jar": testkit.Zip("plugin.yml", "name: AuthMe")})
-	_, err := shelf.Toggle(t.Context(), "AuthMe", false, false)
-	testkit.Fails(t, err, "checks who a player is")
-	_, err = shelf.Toggle(t.Context(), "AuthMe", false, true)
-	testkit.Check(t, err)
-	_, err = shelf.Toggle(t.Context(), "AuthMe", true, false)
-	testkit.Check(t, err)
+func unlessRisky(_ Change, reason string) error {
+	if reason != "" {
+		return errors.New(reason)
+	}
+	return nil
+}
+
+func TestLoginAndPermissionPluginsNeedApproval(t *testing.T) {
+	shelf := shelfOf(t, map[string]string{
+		"plugins/a.jar": testkit.Zip("plugin.yml", "name: AuthMe\ndepend: [Lib]"), "plugins/lib.jar": testkit.Zip("plugin.yml", "name: Lib"),
+		"plugins/b.jar": testkit.Zip("plugin.yml", "name: LuckPerms"), "plugins/c.jar.disabled": testkit.Zip("plugin.yml", "name: FastLogin"),
+	})
+	for name, want := range map[string]string{"AuthMe": "who may join", "LuckPerms": "what players may do", "Lib": `keep "AuthMe" from loading`, "FastLogin": "who may join"} {
+		_, err := shelf.Toggle(t.Context(), name, name == "FastLogin", unlessRisky)
+		testkit.Fails(t, err, want)
+	}
+	testkit.ReadFile(t, shelf.dir.Dir(), "plugins/a.jar")
 }
 
 func FuzzDescriptors(f *testing.F) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/admin/authplugins"
 	"github.com/mcsteward/mcsteward/internal/suggest"
 )
 
@@ -23,19 +24,15 @@ type Change struct {
 	Breaks []string
 }
 
-// ErrChecksLogins refuses to set aside a plugin without which anyone could join under an operator's name.
-var ErrChecksLogins = errors.New("checks who a player is; only a profile with fs_write: {unsafeWrites: true} may set it aside")
-
-func (p Plugin) checksLogins() bool {
-	names := strings.ToLower(p.Name + " " + path.Base(p.File))
-	return slices.ContainsFunc([]string{
-		"authme", "nlogin", "librelogin", "loginsecurity", "easyauth", "simpleauth", "simplelogin", "jpremium", "bungeeguard", "safenet", "ipwhitelist",
-	}, func(known string) bool { return strings.Contains(names, known) })
+// authRole says what a login or permission plugin decides, and is "" for any other.
+func (p Plugin) authRole() string {
+	return cmp.Or(authplugins.Role(p.Name), authplugins.Role(path.Base(p.File)))
 }
 
-// Toggle sets a plugin aside, or brings it back, by renaming its jar. Its settings and data
-// stay, and the running server is not touched. Only the trusted may set a login plugin aside.
-func (s *Shelf) Toggle(ctx context.Context, name string, enabled, trusted bool) (Change, error) {
+// Toggle sets a plugin aside, or brings it back, by renaming its jar. Its settings and data stay, and the
+// running server is not touched. It first calls approve, and stops if that returns an error. The reason
+// is "" unless the change turns a login or permission plugin on or off, or keeps one from loading.
+func (s *Shelf) Toggle(ctx context.Context, name string, enabled bool, approve func(change Change, reason string) error) (Change, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	before, err := s.list(ctx)
@@ -46,20 +43,14 @@ func (s *Shelf) Toggle(ctx context.Context, name string, enabled, trusted bool) 
 	if err != nil || chosen.Enabled == enabled {
 		return Change{Plugin: chosen, Was: chosen.File}, err
 	}
-	if !enabled && !trusted && chosen.checksLogins() {
-		return Change{}, fmt.Errorf("%.80q %w", chosen.Name, ErrChecksLogins)
-	}
 	target := chosen.File + disabledSuffix
 	if enabled {
 		target = strings.TrimSuffix(chosen.File, disabledSuffix)
 	}
-	if err := s.dir.Rename(chosen.File, target); errors.Is(err, fs.ErrExist) {
-		return Change{}, fmt.Errorf("%s exists too and would be overwritten; the owner must remove one of the two", target)
-	} else if err != nil {
-		return Change{}, fmt.Errorf("%w (on Windows, stop the server first)", err)
+	change, reason := Change{Was: chosen.File}, ""
+	if role := chosen.authRole(); role != "" {
+		reason = fmt.Sprintf("%.80q %s", chosen.Name, role)
 	}
-
-	change := Change{Was: chosen.File}
 	after := slices.Clone(before)
 	for i := range after {
 		if after[i].Problems = nil; after[i].File == chosen.File {
@@ -74,8 +65,19 @@ func (s *Shelf) Toggle(ctx context.Context, name string, enabled, trusted bool) 
 		for _, problem := range p.Problems {
 			if !slices.Contains(before[i].Problems, problem) {
 				change.Breaks = append(change.Breaks, p.Name+": "+problem.Text)
+				if role := p.authRole(); role != "" && reason == "" {
+					reason = fmt.Sprintf("it may keep %.80q from loading, which %s", p.Name, role)
+				}
 			}
 		}
+	}
+	if err := approve(change, reason); err != nil {
+		return Change{}, err
+	}
+	if err := s.dir.Rename(chosen.File, target); errors.Is(err, fs.ErrExist) {
+		return Change{}, fmt.Errorf("%s exists too and would be overwritten; the owner must remove one of the two", target)
+	} else if err != nil {
+		return Change{}, fmt.Errorf("%w (on Windows, stop the server first)", err)
 	}
 	return change, nil
 }

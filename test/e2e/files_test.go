@@ -101,18 +101,20 @@ func checkFileEditing(t *testing.T, s *steward) {
 	shop := filesClient(t, s, "shop")
 	shop.fails("fs_edit", args{"path": path, "old": "bread: 3", "new": "bread: 3: 4"}, "would not parse as YAML", "line 3")
 	shop.fails("fs_edit", args{"path": path, "old": "bread: 3\n", "new": ""}, "move a masked secret from database.password to prices.password")
-	shop.call("fs_edit", args{"path": path, "old": "  bread: 3\n", "new": ""})
+	shop.call("fs_edit", args{"path": path, "old": "bread: 3", "new": "bread: 4"})
 	shop.call("fs_undo", args{"path": path})
-	shop.call("fs_edit", args{"path": path, "old": "bread: 3", "new": "bread: 3\n  cake: 9"})
+	s.approve(t, shop.fails("fs_edit", args{"path": path, "old": "bread: 3", "new": "bread: 3\n  cake: 9"}))
 	testkit.Contains(t, testkit.ReadFile(t, s.dir, path), "  bread: 3\r\n  cake: 9\r\n", "password: 'hunter2'\r\n")
-	shop.call("fs_undo", args{"path": path})
+	s.approve(t, shop.fails("fs_undo", args{"path": path}))
 	testkit.Contains(t, testkit.ReadFile(t, s.dir, path), filesPluginConfig)
 }
 
 func checkFilePolicy(t *testing.T, s *steward) {
 	admin, unsafe, shop := filesClient(t, s, "admin"), filesClient(t, s, "unsafe"), filesClient(t, s, "shop")
-	for _, path := range []string{"ops.json", "start.sh", "plugins/LuckPerms/users/a.yml", "world/datapacks/a/pack.json"} {
-		admin.fails("fs_write", args{"path": path, "content": "[]"}, "unsafeWrites")
+	for path, want := range map[string]string{
+		"ops.json": "unsafeWrites", "start.sh": "unsafeWrites", "plugins/LuckPerms/users/a.yml": "approval", "world/datapacks/a/pack.json": "approval",
+	} {
+		admin.fails("fs_write", args{"path": path, "content": "[]"}, want)
 		unsafe.call("fs_write", args{"path": path, "content": "[]"})
 	}
 	admin.fails("fs_edit", args{"path": "server.properties", "old": "server-ip=127.0.0.1", "new": "server-ip="}, "server-ip", "unsafeWrites")

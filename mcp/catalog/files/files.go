@@ -3,11 +3,10 @@ package files
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/files"
-	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -30,8 +29,9 @@ type searchArgs struct {
 }
 
 type writeArgs struct {
-	Path    string `json:"path"`
-	Content string `json:"content" doc:"the whole file"`
+	Path     string  `json:"path"`
+	Content  *string `json:"content" doc:"the whole file"`
+	SetAside bool    `json:"setAside,omitempty" doc:"instead remove a damaged settings file, so that a new one is made"`
 }
 
 type editArgs struct {
@@ -67,48 +67,44 @@ func Tools(store *files.Store) tool.Set {
 	}
 	return tool.Set{
 		Tools: []tool.Tool{
-			tool.Define(tool.Spec{
+			tool.DefineTyped(tool.Spec{
 				Name: "fs_list", Toolset: access.Files, Effect: tool.Reads,
 				Description: "List a folder of the server, with sizes and dates.",
-			}, func(_ context.Context, call *tool.Call, args listArgs) (tool.Result, error) {
+			}, func(_ context.Context, call *tool.Call, args listArgs) (Page, error) {
 				page, err := view(call).List(args.Path, files.Range{Offset: args.Offset, Limit: args.Limit})
-				return fileResult(Page{page, "entries"}, err)
+				return Page{page, "entries"}, withAdvice(err)
 			}),
-			tool.Define(tool.Spec{
-				Name: "fs_read", Toolset: access.Files, Effect: tool.Reads, Long: true,
+			tool.DefineTyped(tool.Spec{
+				Name: "fs_read", Toolset: access.Files, Effect: tool.Reads, Long: true, Heavy: true,
 				Description: "Read a file of the server. Unpacks .gz, shows NBT (.dat) as SNBT, sums up regions (.mca) by chunk, and shows secrets as " +
 					files.Placeholder + ". For the log, prefer server_logs.",
-			}, func(ctx context.Context, call *tool.Call, args readArgs) (tool.Result, error) {
+			}, func(ctx context.Context, call *tool.Call, args readArgs) (Page, error) {
 				page, err := view(call).Read(ctx, args.Path, files.Range{Offset: args.Offset, Limit: args.Limit})
-				return fileResult(Page{page, "lines"}, err)
+				return Page{page, "lines"}, withAdvice(err)
 			}),
-			tool.Define(tool.Spec{
-				Name: "fs_search", Toolset: access.Files, OffWith: "fs_read", Effect: tool.Reads,
+			tool.DefineTyped(tool.Spec{
+				Name: "fs_search", Toolset: access.Files, OffWith: "fs_read", Effect: tool.Reads, Heavy: true,
 				Description: "Find lines in the server's files, such as which config holds a setting. Gives path:line: text.",
-			}, func(ctx context.Context, call *tool.Call, args searchArgs) (tool.Result, error) {
+			}, func(ctx context.Context, call *tool.Call, args searchArgs) (Matches, error) {
 				found, err := view(call).Search(ctx, args.Pattern, args.Path)
-				return fileResult(Matches(found), err)
+				return Matches{found}, withAdvice(err)
 			}),
-			tool.Define(tool.Spec{
-				Name: "fs_edit", Toolset: access.Files, OffWith: "fs_write", Options: newWriteOptions,
-				Description: "Replace text that occurs once in a file: the best way to change a setting. " +
-					"Refuses YAML, JSON or TOML that would no longer parse.",
-			}, func(_ context.Context, call *tool.Call, args editArgs) (tool.Result, error) {
-				return writeResult(view(call).Edit(args.Path, args.Old, args.New, args.All))
+			changeTool(store, tool.Spec{
+				Name: "fs_edit", OffWith: "fs_write", Options: newWriteOptions,
+				Description: "Replace text that occurs once in a file: the best way to change a setting. Refuses what would no longer parse. " +
+					"In a plugin's or mod's file, more than numbers and booleans waits for the owner's approval.",
+			}, func(view files.View, args editArgs) (files.Result, error) {
+				return view.Edit(args.Path, args.Old, args.New, args.All)
 			}),
-			tool.Define(tool.Spec{
-				Name: "fs_write", Toolset: access.Files, Options: newWriteOptions,
+			changeTool(store, tool.Spec{
+				Name: "fs_write", Options: newWriteOptions,
 				Description: "Create or replace a whole text file. A " + files.Placeholder +
 					" left at its key keeps the real secret. For a small change use fs_edit.",
-			}, func(_ context.Context, call *tool.Call, args writeArgs) (tool.Result, error) {
-				return writeResult(view(call).Write(args.Path, withoutQuote(args.Content)))
-			}),
-			tool.Define(tool.Spec{
-				Name: "fs_undo", Toolset: access.Files, OffWith: "fs_write",
+			}, write),
+			changeTool(store, tool.Spec{
+				Name: "fs_undo", OffWith: "fs_write",
 				Description: "Take back the latest fs_write or fs_edit of a file. Call again to go further back.",
-			}, func(_ context.Context, call *tool.Call, args undoArgs) (tool.Result, error) {
-				return writeResult(view(call).Undo(args.Path))
-			}),
+			}, func(view files.View, args undoArgs) (files.Result, error) { return view.Undo(args.Path) }),
 		},
 		Resources: []tool.Resource{
 			{Path: "fs/read", Description: "A file of the server, with secrets masked.", Tool: "fs_read", Param: "path", Complete: complete(false)},
@@ -117,62 +113,36 @@ func Tools(store *files.Store) tool.Set {
 	}
 }
 
-func writeResult(text string, err error) (tool.Result, error) { return fileResult(job.Text(text), err) }
-
-func fileResult(value fmt.Stringer, err error) (tool.Result, error) {
-	if files.IsRefusal(err) {
-		err = tool.Refused(err)
-	}
-	if err != nil {
-		return tool.Result{}, err
-	}
-	return tool.ResultOf(value), nil
-}
-
-// Page is a part of a file or of a listing.
-type Page struct {
-	files.Page
-	// Unit names what is counted: lines or entries.
-	Unit string
-}
-
-// String adds nothing to a whole file but the quotation.
-func (page Page) String() string {
-	if page.Lines == 0 && page.Total == 0 {
-		return "It is empty."
-	}
-	if page.Lines == 0 {
-		return fmt.Sprintf("There is nothing at offset %d: it has %d %s.", page.Offset, page.Total, page.Unit)
-	}
-	text := tool.Quote(page.Text)
-	if page.Note != "" {
-		text = page.Note + ":\n" + text
-	}
-	if page.Offset > 0 || page.HasMore() {
-		text += fmt.Sprintf("\nThese are %s %d to %d", page.Unit, page.Offset+1, page.Offset+page.Lines)
-		if page.Total >= 0 {
-			text += fmt.Sprintf(" of %d", page.Total)
+// changeTool defines a tool that changes one file, and records the change for the audit log.
+func changeTool[Args any](store *files.Store, spec tool.Spec, change func(files.View, Args) (files.Result, error)) tool.Tool {
+	spec.Toolset, spec.Approval = access.Files, tool.AsksItself
+	return tool.DefineTyped(spec, func(_ context.Context, call *tool.Call, args Args) (Changed, error) {
+		view := store.As(call.Profile.Files, call.Profile.Logs).WithApprover(func(c files.Change) error {
+			return call.RequireApproval(tool.Ask{Action: "change " + c.Path, Reason: c.Reason, Detail: c.OwnerDiff, Covers: c.Before + " " + c.After})
+		})
+		if call.MustAsk {
+			view = view.AskingAlways(tool.AlwaysAsksReason)
 		}
-		if page.HasMore() {
-			text += fmt.Sprintf("; continue with offset=%d", page.Offset+page.Lines)
+		result, err := change(view, args)
+		if err != nil {
+			return Changed{}, withAdvice(err)
 		}
-		text += "."
-	}
-	return text
+		call.RecordChange(result.Diff)
+		result.Change = files.Change{Path: result.Path, Diff: result.Diff}
+		return Changed{result}, nil
+	})
 }
 
-// Matches is what a search found.
-type Matches files.Matches
-
-func (found Matches) String() string {
-	text := fmt.Sprintf("Matches: %d. Files searched: %d.", found.Count, found.Files)
-	if found.Count > 0 {
-		text += "\n" + tool.Quote(found.Text)
+func write(view files.View, args writeArgs) (files.Result, error) {
+	switch {
+	case args.SetAside && args.Content != nil && *args.Content != "":
+		return files.Result{}, errors.New("setAside takes no content; set the file aside first, and then write a new one")
+	case args.SetAside:
+		return view.SetAside(args.Path)
+	case args.Content == nil:
+		return files.Result{}, errors.New("content is required, unless setAside is true")
 	}
-	if len(found.Notes) > 0 {
-		text += "\nNote: " + strings.Join(found.Notes, ". Note: ") + "."
-	}
-	return text
+	return view.Write(args.Path, withoutQuote(*args.Content))
 }
 
 // withoutQuote undoes tool.Quote, for a client that writes back exactly what it read.

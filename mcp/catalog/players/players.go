@@ -4,7 +4,9 @@ package players
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,8 +35,16 @@ func Tools(directory *players.Directory, events *event.Stream) tool.Set {
 		Toolset:     access.Players,
 		Effect:      tool.Reads,
 		Long:        true,
-	}, func(ctx context.Context, _ *tool.Call, args playersListArgs) (List, error) {
-		return List{directory.List(ctx), args.Offline}, nil
+		Heavy:       true,
+	}, func(ctx context.Context, call *tool.Call, args playersListArgs) (List, error) {
+		all := directory.List(ctx)
+		offline := len(all.Everyone) - len(all.Players)
+		// A copy lets the rest be freed while the answer is on its way.
+		all.Everyone = slices.Clone(all.Everyone[:len(all.Everyone)-max(offline-args.Offline, 0)])
+		for _, who := range all.Everyone {
+			(&players.Player{Summary: who}).Mask(call.Profile.Logs.Mask)
+		}
+		return List{all, offline}, nil
 	})
 	get := tool.DefineTyped(tool.Spec{
 		Name: "player_get",
@@ -43,11 +53,20 @@ func Tools(directory *players.Directory, events *event.Stream) tool.Set {
 		Toolset: access.Players,
 		Effect:  tool.Reads,
 		Long:    true,
+		Heavy:   true,
 	}, func(ctx context.Context, call *tool.Call, args playerGetArgs) (Player, error) {
 		player, err := directory.Get(ctx, args.Name)
-		return Player{player, call.Profile.Logs.Mask}, err
+		return playerResult(call, player, err)
 	})
 	return tool.Set{Tools: []tool.Tool{list, get}, Resources: playerResources(directory, events)}
+}
+
+func playerResult(call *tool.Call, player players.Player, err error) (Player, error) {
+	if errors.Is(err, players.ErrUnknownPlayer) {
+		err = fmt.Errorf("%w\nplayers_list shows those that it knows", err)
+	}
+	player.Mask(call.Profile.Logs.Mask)
+	return Player{player}, err
 }
 
 func playerResources(directory *players.Directory, events *event.Stream) []tool.Resource {
@@ -90,26 +109,20 @@ func watchPlayers(ctx context.Context, events *event.Stream, changed func(event.
 // List is who is online and who has played.
 type List struct {
 	players.List
-	// mostOffline is how many offline players are printed.
-	mostOffline int
+	// Offline counts the offline players, of whom Everyone holds only as many as were asked for.
+	Offline int
 }
 
 func (list List) String() string {
 	lines := []string{"Online: " + list.List.String()}
-	offline := 0
 	for _, who := range list.Everyone {
-		if !who.Online {
-			if offline++; offline == 1 {
-				lines = append(lines, fmt.Sprintf("Offline: %d known", len(list.Everyone)-len(list.Players)))
-			}
-			if offline > list.mostOffline {
-				break
-			}
-		}
 		facts := append(presence(who), standing(who.Standing)...)
 		lines = append(lines, strings.TrimSuffix("- "+identify(who.Identity)+": "+strings.Join(facts, ", "), ": "))
 	}
-	if offline > list.mostOffline {
+	if list.Offline > 0 {
+		lines = slices.Insert(lines, min(1+len(list.Players), len(lines)), fmt.Sprintf("Offline: %d known", list.Offline))
+	}
+	if list.Offline > len(list.Everyone)-len(list.Players) {
 		lines = append(lines, "Raise offline to list the rest, or use player_get.")
 	}
 	return strings.Join(append(lines, describeProblems(list.Problems)...), "\n")
@@ -158,11 +171,7 @@ func describeProblems(problems []error) (lines []string) {
 }
 
 // Player is all that is known of one player.
-type Player struct {
-	players.Player
-	// mask hides an address in a ban's reason or an item's name.
-	mask func(string) string
-}
+type Player struct{ players.Player }
 
 func (p Player) String() string {
 	where := map[bool]string{true: "online", false: "offline"}[p.Online]
@@ -178,7 +187,7 @@ func (p Player) String() string {
 		}
 		lines = append(lines, source, tool.Quote(p.State.String()))
 	}
-	return p.mask(strings.Join(append(lines, describeProblems(p.Problems)...), "\n"))
+	return strings.Join(append(lines, describeProblems(p.Problems)...), "\n")
 }
 
 func describeStanding(s players.Standing) []string {

@@ -2,8 +2,8 @@
 package plugins
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -34,11 +34,17 @@ func Tools(shelf *plugins.Shelf) tool.Set {
 		Description: "Set a plugin or mod aside, or bring it back, for the next start. Its jar is renamed and its data stays.",
 		Toolset:     access.Plugins,
 		Effect:      tool.Changes,
+		Approval:    tool.AsksItself,
 	}, func(ctx context.Context, call *tool.Call, args pluginToggleArgs) (Toggled, error) {
-		change, err := shelf.Toggle(ctx, args.Name, args.Enabled, call.Profile.Files.UnsafeWrites)
-		if errors.Is(err, plugins.ErrChecksLogins) {
-			err = tool.Refused(err)
-		}
+		change, err := shelf.Toggle(ctx, args.Name, args.Enabled, func(change plugins.Change, reason string) error {
+			if !call.MustAsk && (reason == "" || call.Profile.Files.UnsafeWrites) {
+				return nil
+			}
+			return call.RequireApproval(tool.Ask{
+				Action: fmt.Sprintf("turn %s the plugin %.80q", map[bool]string{true: "on", false: "off"}[args.Enabled], change.Plugin.Name),
+				Reason: cmp.Or(reason, tool.AlwaysAsksReason), Detail: "rename " + change.Was + " to " + change.Plugin.File,
+			})
+		})
 		return Toggled(change), err
 	})
 	return tool.Set{Tools: []tool.Tool{list, toggle}}

@@ -12,34 +12,8 @@ import (
 	"github.com/mcsteward/mcsteward/admin/worlds"
 )
 
-const needsUnsafe = "; only a profile with fs_write: {unsafeWrites: true} may change it"
-
-// powerOf returns the power that a file gives whoever can write it, or "" for plain text and settings.
-func powerOf(name string) string {
-	switch {
-	case matches(name, "**/ops.{json,txt}", "{whitelist,usercache,usernamecache}.json", "white-list.txt", "banned-*",
-		"{permissions,wepif}.yml", "**/*{permission,perms,groupmanager,powerranks,ftbranks,player_roles,player-roles}*", "config/roles.json"):
-		return "decides who is an operator or may join"
-	case matches(name, "{plugins,config,mods}/{authme,nlogin,librelogin,loginsecurity,fastlogin,openlogin,easyauth,bungeeguard,floodgate,geyser}*",
-		"config/{fabricproxy,proxy-compatible-forge,pcf,neoforwarding}*", "{paper.yml,velocity.toml}"):
-		return "decides who a player is taken to be"
-	case matches(name, "commands.yml", "allowed_symlinks.txt",
-		"**/{*datapacks,global_packs,openloader,paxi,kubejs,scripts,ftbquests}", "plugins/{skript,denizen,commandhelper,plugman}*"):
-		return "can hold stored commands or scripts"
-	case matches(name, "{mods,coremods,libraries,versions,cache,bundler}", "plugins/update", "**/.*",
-		"**/{jre,jdk,java,runtime}{,[-_0-9]*}/{bin,conf,lib}", "**/log4j*", "*launch*.properties",
-		"*{args,argv,flags,jvm,java,options,variables}*.txt", "settings.cfg", "server-setup-config.yaml", "**/{*compose*.y*ml,package.json}"):
-		return "decides what code the server runs"
-	case matches(name, "{config,defaultconfigs,**/serverconfig}/**/*.snbt") && hasExtension(name, "snbt"):
-		return "" // Elsewhere SNBT is a structure or a kit, which can hold command blocks.
-	case !hasExtension(name, "txt", "md", "csv", "yml", "yaml", "json", "json5", "jsonc", "toml", "properties", "conf", "cfg", "ini", "hocon", "lang"):
-		return "is not a plain text or settings file"
-	}
-	return ""
-}
-
-// checkPath refuses a file that the profile may not change whatever the content. names are all that lead to it.
-func (v View) checkPath(place *folder.Place, names []string) error {
+// checkPath refuses a file that no profile may change, whatever the content. names are all that lead to it.
+func (v View) checkPath(place *location, names []string) error {
 	for _, name := range names {
 		switch {
 		case matches(name, "eula.txt"):
@@ -48,17 +22,27 @@ func (v View) checkPath(place *folder.Place, names []string) error {
 			return refuse("%s is a log, which no tool changes", name)
 		case v.isWorldData(name) && v.store.serverRuns():
 			return refuse("%s is world data, which the running server would overwrite; stop the server first", name)
-		case !v.rules.UnsafeWrites && powerOf(name) != "":
-			return refuse("%s %s%s", name, powerOf(name), needsUnsafe)
 		}
-	}
-	if !v.rules.UnsafeWrites && v.isReadByScript(names) {
-		return refuse("%s is read by a start script%s", place.Given, needsUnsafe)
 	}
 	if place.Info != nil && place.Info.Mode()&0o222 == 0 {
 		return refuse("%s is marked read-only", place.Given)
 	}
 	return nil
+}
+
+// classOfAll returns the strictest class among the names that lead to one file.
+func (v View) classOfAll(names []string) class {
+	if v.isReadByScript(names) {
+		return class{unsafeOnly, names[0] + " is read by a start script"}
+	}
+	mods, _ := v.store.folder.ReadDir("mods") // Most servers have none.
+	var strictest class
+	for _, name := range names {
+		if c := classOf(name, len(mods) > 0); c.protection > strictest.protection {
+			strictest = c
+		}
+	}
+	return strictest
 }
 
 func (v View) isWorldData(name string) bool {
@@ -74,16 +58,20 @@ func (v View) isWorldData(name string) bool {
 }
 
 // namesOf returns the names by which the server may reach a file: ops.json may be a link to shared/list.txt.
-func (v View) namesOf(place *folder.Place) []string {
+func (v View) namesOf(place *location) []string {
 	names := []string{place.Given, place.Path}
 	dirs := []string{".", "config", "plugins"}
 	found, _ := worlds.Find(v.store.folder) // Without it, only links inside worlds are missed.
 	for _, world := range found {
 		dirs = append(dirs, world.Name, world.Name+"/datapacks")
 	}
-	for _, dir := range dirs {
+	for ; len(dirs) > 0; dirs = dirs[1:] {
+		dir := dirs[0]
 		entries, _ := v.store.folder.ReadDir(dir) // Not every server has these folders.
 		for _, entry := range entries {
+			if entry.IsDir() && (dir == "plugins" || dir == "config") {
+				dirs = append(dirs, path.Join(dir, entry.Name()))
+			}
 			if entry.Type()&fs.ModeSymlink == 0 {
 				continue
 			}
@@ -108,7 +96,7 @@ var scriptInput = sync.OnceValue(func() *regexp.Regexp {
 func (v View) isReadByScript(names []string) bool {
 	entries, _ := v.store.folder.ReadDir(".") // If it cannot be listed, it cannot be written either.
 	for _, entry := range entries {
-		if !hasExtension(entry.Name(), "sh", "bat", "cmd", "command", "ps1") && entry.Name() != "user_jvm_args.txt" {
+		if !isScript(entry.Name()) && entry.Name() != "user_jvm_args.txt" {
 			continue
 		}
 		script, _ := v.store.folder.ReadFile(entry.Name(), 1<<20) // What we cannot read, we cannot start.

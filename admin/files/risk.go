@@ -1,0 +1,47 @@
+package files
+
+import (
+	"bytes"
+	"errors"
+)
+
+// MayBeRisky reports whether RiskOfReplacing could object to the file called name, which spares reading a world's files.
+func MayBeRisky(name string) bool {
+	switch {
+	case isLog(name):
+		return false
+	case isInAddOnFolder(name), isProgram(name), isScript(name):
+		return true
+	}
+	return isSettingsOrText(name) && !isGameRecord(name)
+}
+
+// RiskOfReplacing says why putting other bytes in place of a file's present ones, as a restore does, could
+// bring back code or operator rights. It returns "" if any profile that writes files could make that change
+// unasked. name is relative to the server folder, and nil stands for a file that does not exist.
+// The answer names keys but no values.
+func RiskOfReplacing(name string, present, other []byte) string {
+	if !MayBeRisky(name) || (present == nil) == (other == nil) && bytes.Equal(present, other) {
+		return ""
+	}
+	t := &target{place: &location{Given: name, Path: name}, class: classOf(name, true)}
+	if t.class.reason != "" {
+		return t.class.reason
+	}
+	if max(len(present), len(other)) > MaxFileBytes {
+		return name + " is too large to compare"
+	}
+	before, _, errBefore := decode(present)
+	after, _, errAfter := decode(other)
+	t.secrets.finder = newFinder(name, true)
+	t.learnFormat(before)
+	r, err := compare(t.secrets.finder.format, before, after)
+	r.wasBroken = r.wasBroken || errors.Join(errBefore, errAfter, err) != nil
+	if r.checkKeys(name, nil) != nil || r.wasBroken && isUncheckable([]string{name}, plainText, after) {
+		return name + " would change in a setting that can give code execution or operator rights"
+	}
+	if t.whyAsk(side{present != nil, before}, side{other != nil, after}, r) != "" {
+		return name + " is a plugin's or mod's file, and would change in more than everyday numbers and booleans"
+	}
+	return ""
+}
