@@ -103,7 +103,14 @@ func (in *Instance) openAdmin() error {
 	}
 	in.parts.Plugins = plugins.NewShelf(root)
 	in.parts.Monitor = status.NewMonitor(in.ctx, status.Config{Server: in.server, Logs: in.parts.Logs, Players: in.parts.Players, Ping: in.ping})
-	in.parts.Doctor = diagnose.Doctor{Dir: root, Logs: in.parts.Logs, Plugins: in.parts.Plugins, Status: in.parts.Monitor.Report}
+	in.parts.Doctor = diagnose.Doctor{
+		Dir: root, Logs: in.parts.Logs, Plugins: in.parts.Plugins, Status: in.parts.Monitor.Report,
+		Checks: []diagnose.Check{
+			diagnose.DiskCheck(root, folder.FreeSpace),
+			diagnose.OwnershipCheck(root),
+			diagnose.WhitelistCheck(in.parts.Players.Admission),
+		},
+	}
 	in.host = in.openHost(root)
 	in.parts.Console = in.parts.Players.WithoutBooks(in.host.Console())
 	return nil

@@ -5,36 +5,60 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/mcsteward/mcsteward/admin/plugins"
 )
 
-// conclude gives the findings of an episode: its causes, or else its scene.
-func (in *incident) conclude(e episode) []Finding {
-	failed := e.scene.kind != "" || in.logged && len(e.traces) > 0
-	var found []Finding
-	for _, cause := range e.realCauses(failed) {
-		found = append(found, in.explain(e, cause))
+// conclude gives the findings of a failure: its causes, or else its situation.
+func (x *excerpt) conclude(f failure) []Finding {
+	hasFrames := slices.ContainsFunc(f.traces, func(trace []string) bool { return len(trace) > 0 })
+	failed := f.situation.kind != "" || hasFrames || f.root != "" && (x.origin == loggedError || strings.HasPrefix(x.lines[0], "Exception in thread "))
+	if f.situation.kind == "" && f.isLostConnection() {
+		failed = false
 	}
-	if len(found) > 0 || !failed || e.scene.kind == "" && e.isLostContact() {
+	causes := f.realCauses(failed)
+	var found []Finding
+	switch {
+	case f.situation.kind == Dump:
+		causes = nil
+	case f.isTicking():
+		return x.describeTicking(f, causes)
+	case f.situation.kind == SaveFailed && len(causes) > 0:
+		f.situation.blame = nobody
+		found = append(found, x.describeSituation(f))
+		f.situation = match{rule: rule{kind: SaveFailed, severity: Broken}, values: map[string]string{}}
+	}
+	for _, cause := range causes {
+		found = append(found, x.explain(f, cause))
+	}
+	if len(found) > 0 || !failed {
 		return found
 	}
-	return []Finding{in.describeScene(e)}
+	unexplained := x.describeSituation(f)
+	if unexplained.onlyLogged && x.origin == loggedWarning && unexplained.Culprit == "" {
+		return nil
+	}
+	return []Finding{unexplained}
 }
 
-var unreachable = regexp.MustCompile(`^(?:java\.net\.|javax\.net\.ssl\.|java\.io\.FileNotFoundException: http|` +
+var unreachable = regexp.MustCompile(`^(?:java\.net\.(?:[^B]|Bad)|javax\.net\.ssl\.|java\.io\.FileNotFoundException: http|` +
 	`java\.io\.IOException: (?:Server returned HTTP|Connection reset|Broken pipe)|io\.netty\.channel\.|io\.netty\..*'clientbound/minecraft:disconnect')`)
 
-// isLostContact tells the errors of a server that is otherwise well: an update
+// isLostConnection tells the errors of a server that is otherwise well: an update
 // check got no answer, or a client, a port scanner or the terminal went away.
-func (e episode) isLostContact() bool {
-	return unreachable.MatchString(e.root) ||
-		strings.HasPrefix(e.root, "java.io.IOException") && containsAny(strings.Join(slices.Concat(e.traces...), "\n"), []string{"jline."})
+func (f failure) isLostConnection() bool {
+	if slices.ContainsFunc(f.causes, func(m match) bool { return m.kind == Database || m.kind == Download || m.kind == Port }) {
+		return false
+	}
+	return unreachable.MatchString(f.root) || strings.HasPrefix(f.root, "java.io.IOException") && f.hasFrame("jline.")
 }
 
-func (e episode) realCauses(failed bool) []match {
+func (f failure) hasFrame(marks ...string) bool {
+	return slices.ContainsFunc(slices.Concat(f.traces...), func(frame string) bool { return containsAny(frame, marks) })
+}
+
+// realCauses returns the causes that stand by themselves or, failing those, the detail that explains the failure.
+func (f failure) realCauses(failed bool) []match {
 	var plain, details []match
-	for _, cause := range e.causes {
+	for _, cause := range f.causes {
 		switch {
 		case cause.kind == MissingContent && slices.Contains([]string{"minecraft", "forge"}, cause.values["who"]):
 			// Forge says so of itself when it first opens a world.
@@ -45,160 +69,169 @@ func (e episode) realCauses(failed bool) []match {
 		}
 	}
 	if len(plain) == 0 && len(details) > 0 && failed {
-		plain = []match{innermost(details)}
-	}
-	// Where it happened is the heart of a ticking crash, whatever was thrown there.
-	if e.isTicking() || e.scene.kind == Dump {
-		return slices.DeleteFunc(plain, func(m match) bool { return m.kind != OutOfMemory })
+		return []match{bestDetail(details)}
 	}
 	return plain
 }
 
-func (e episode) isTicking() bool {
-	return e.scene.kind == TickingEntity || e.scene.kind == TickingBlock
+// bestDetail prefers the deepest cause, unless an outer one says more. A missing class, for
+// example, is only the sign of a client-only mod, a wrong Java or a mixin that names its mod.
+func bestDetail(details []match) match {
+	rank := func(m match) int {
+		switch {
+		case m.kind == WrongJava:
+			return 3
+		case m.values["who"] != "":
+			return 2
+		case m.kind == ClientOnly:
+			return 1
+		case m.vague:
+			return -1
+		}
+		return 0
+	}
+	deepestFirst := slices.Clone(details)
+	slices.Reverse(deepestFirst)
+	best := slices.MaxFunc(deepestFirst, func(a, b match) int { return rank(a) - rank(b) })
+	// A mixin that fails for want of a client's class belongs to a client-only mod.
+	if i := slices.IndexFunc(details, func(m match) bool { return m.kind == ClientOnly }); i >= 0 && best.kind == Mixin {
+		details[i].values["who"] = best.values["who"]
+		return details[i]
+	}
+	return best
 }
 
-// explain gives a cause the weight of its scene.
-func (in *incident) explain(e episode, cause match) Finding {
-	f := in.describe(e, cause)
+func (f failure) isTicking() bool {
+	return f.situation.kind == TickingEntity || f.situation.kind == TickingBlock
+}
+
+// describeTicking keeps the entity or block in front, since the server crashes whenever it is loaded.
+// A cause on the host comes first, though: the entity only happened to meet it.
+func (x *excerpt) describeTicking(f failure, causes []match) (found []Finding) {
+	for _, cause := range causes {
+		if cause.blame == nobody {
+			found = append(found, x.explain(f, cause))
+		}
+	}
+	if len(found) > 0 {
+		return found
+	}
+	if len(causes) == 0 {
+		return []Finding{x.describeSituation(f)}
+	}
+	cause := causes[0]
+	f.situation.values["who"] = cause.values["who"]
+	ticking := x.describeSituation(f)
+	cause.values["blame"] = ""
+	ticking.Cause += " " + x.describe(f, cause).Cause
+	return []Finding{ticking}
+}
+
+// explain gives a cause the severity of its situation, and for a detail its sentence too.
+func (x *excerpt) explain(f failure, cause match) Finding {
+	found := x.describe(f, cause)
+	situation := f.situation
 	switch {
-	case e.scene.kind == "" && cause.detail:
-		f.Severity, f.vague, f.stray = Warning, true, true
-	case e.scene.kind == "":
+	case situation.kind == "" && cause.detail:
+		found.Severity, found.vague, found.onlyLogged = Warning, true, true
+	case situation.kind == "":
 	case cause.detail:
-		f.Severity = e.scene.severity
-		e.scene.values["who"] = f.Culprit
-		if rest, ok := strings.CutPrefix(f.Cause, f.Culprit+" "); ok && e.scene.kind != Crash {
-			f.Cause = "It " + rest
+		found.Severity = situation.severity
+		// One mod's mistake often surfaces while another is loading, which is then not worth naming.
+		if who, _ := identify(situation.values["who"], x.installed); situation.cause != "" && !f.isTicking() && (who == "" || who == found.Culprit || resembles(who, found.Culprit) && found.Culprit != "" || cause.blame == nobody) {
+			if rest, ok := strings.CutPrefix(found.Cause, found.Culprit+" "); ok && who != "" {
+				found.Cause = "It " + rest
+			}
+			situation.values["who"] = cmp.Or(found.Culprit, who)
+			found.Cause = situation.fill(situation.cause) + " " + found.Cause
 		}
-		f.Cause = e.scene.fill(e.scene.cause) + " " + f.Cause
 	default:
-		f.Severity = max(f.Severity, e.scene.severity)
+		found.Severity = max(found.Severity, situation.severity)
 	}
-	return f
+	if found.Suspected && found.Severity > Warning {
+		found.Cause += x.otherSuspects(f, found.Culprit)
+	}
+	found.Cause = strings.ReplaceAll(found.Cause, ". a plugin or mod", ". A plugin or mod")
+	return found
 }
 
-// describeScene says where a failure happened, when no rule knows why.
-func (in *incident) describeScene(e episode) Finding {
-	scene := e.scene
-	if scene.kind == "" {
-		scene = match{rule: rule{kind: Exception, cause: "An error was logged{blame}.", next: readTrace}, line: in.lines[0], values: map[string]string{}}
+// describeSituation says where a failure happened, when no rule knows why.
+func (x *excerpt) describeSituation(f failure) Finding {
+	situation := f.situation
+	if situation.kind == "" {
+		situation = match{rule: rule{kind: Exception, cause: "{error|An error} was logged{blame}.", next: readTrace}, line: x.lines[0], values: map[string]string{}}
 	}
-	f := in.describe(e, scene)
-	f.Evidence = clip(cmp.Or(e.root, scene.line), maxEvidenceBytes)
-	f.vague = scene.kind != Dump && scene.kind != Watchdog && in.facts["thing"] == "" && scene.values["at"] == ""
-	f.stray = e.scene.kind == ""
-	if others := in.bystanders(e, f.Culprit); f.Severity == Fatal && len(others) > 0 {
-		f.Cause += " Also in the trace: " + strings.Join(others, ", ") + "."
+	situation.values = cloneWithError(situation.values, f.root)
+	found := x.describe(f, situation)
+	found.Evidence = clip(cmp.Or(f.root, situation.line), maxEvidenceBytes)
+	found.vague = !slices.Contains([]Kind{Dump, Watchdog, SaveFailed}, situation.kind) && found.Place == "" && situation.values["at"] == ""
+	found.onlyLogged = f.situation.kind == ""
+	if found.Severity > Warning && situation.blame != nobody {
+		found.Cause += x.otherSuspects(f, found.Culprit)
 	}
-	if scene.kind != Crash && !f.stray {
-		return f
+	if situation.kind != Crash && !found.onlyLogged {
+		return found
 	}
 	switch {
-	case f.Culprit != "":
-		f.Next = "Update " + f.Culprit + ", or set it aside with plugin_toggle and restart. The trace does not prove it at fault."
-	case containsAny(strings.Join(slices.Concat(e.traces...), "\n"), chunkReading):
-		f.Kind, f.vague, f.Next = DamagedWorld, false, damagedChunkNext
-		f.Cause += " It was reading a chunk, which is probably corrupt."
+	case found.Culprit != "":
+		found.Next = steps{update(found.Culprit, ""), or(disable(found.Culprit))}
+	case f.hasFrame(chunkReading...):
+		found.Kind, found.vague, found.Next = DamagedWorld, false, damagedChunkSteps
+		found.Cause += " It was reading a chunk, which is probably corrupt."
+	case situation.kind == Crash && f.root != "":
+		found.Cause += " This is not a failure that mcsteward knows."
 	}
-	if slices.Contains(in.lines, "Thread: Render thread") {
-		f.Cause += " This report is from a game client, not from a server."
+	if slices.Contains(x.lines, "Thread: Render thread") {
+		found.Cause += " This report is from a game client, not from a server."
 	}
-	return f
-}
-
-// bystanders names other plugins and mods in the traces. Where two clash, the one
-// that throws is often not the one at fault.
-func (in *incident) bystanders(e episode, culprit string) (names []string) {
-	const most, framesRead = 3, 60
-	for _, trace := range slices.Backward(e.traces) {
-		for who := range suspects(trace[:min(len(trace), framesRead)], in.installed) {
-			name, _ := identify(who, in.installed)
-			if len(names) < most && !slices.ContainsFunc(append(names, culprit), func(known string) bool { return resembles(name, known) }) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
-// resembles tells that two names, of a mod, its jar or its packages, are likely one mod's.
-func resembles(a, b string) bool {
-	root := func(name string) string {
-		parts := strings.Split(name, ".")
-		return simplify(strings.Join(parts[:min(len(parts), 2)], ""))
-	}
-	return strings.Contains(simplify(a), root(b)) || strings.Contains(simplify(b), root(a))
+	return found
 }
 
 // chunkReading marks the frames that turn a saved chunk into a loaded one.
 var chunkReading = []string{"ChunkRegionLoader.", "ChunkSerializer.", "SerializableChunkData.", "RegionFile.", "RegionFileStorage.", "AnvilChunkLoader."}
 
-const maxEvidenceBytes = 300
+var exceptionName = regexp.MustCompile(`^(?:[a-z][\w$]*\.)+([\w$]{1,80})`)
 
-// innermost prefers the deepest cause, but one that names its culprit over one that does not.
-func innermost(causes []match) match {
-	for _, cause := range slices.Backward(causes) {
-		if cause.values["who"] != "" || cause.kind == ClientOnly {
-			return cause
-		}
+// cloneWithError adds the values that name the root exception, if there is one.
+func cloneWithError(values map[string]string, root string) map[string]string {
+	clone := map[string]string{}
+	if name := exceptionName.FindStringSubmatch(root); name != nil {
+		clone["error"], clone["withError"] = name[1], " with "+name[1]
 	}
-	return causes[len(causes)-1]
+	for name, value := range values {
+		clone[name] = value
+	}
+	return clone
 }
 
-func (in *incident) describe(e episode, m match) Finding {
-	f := Finding{Kind: m.kind, Severity: m.severity, subject: cmp.Or(m.values["what"], m.subject), Evidence: clip(m.line, maxEvidenceBytes)}
-	for name, value := range in.facts {
+// maxEvidenceBytes leaves the cutting to the caller, since a secret that is cut in two cannot be masked.
+const maxEvidenceBytes = maxLineBytes
+
+// describe fills in a rule's sentence and steps.
+func (x *excerpt) describe(f failure, m match) Finding {
+	found := Finding{
+		Kind: m.kind, Severity: m.severity, Place: x.facts["place"], Evidence: clip(m.line, maxEvidenceBytes),
+		subject: cmp.Or(m.values["what"], m.subject), vague: m.vague,
+	}
+	_, noBlameClause := m.values["blame"]
+	for name, value := range x.facts {
 		m.values[name] = cmp.Or(m.values[name], value)
 	}
-	if !m.blameless {
-		f.Culprit, f.Jar = identify(in.culprit(e, m), in.installed)
-	}
-	if m.setCulprit(f.Culprit); len(e.traces) == 0 {
+	who, basis := x.culprit(f, m)
+	found.Culprit, found.Jar = identify(who, x.installed)
+	found.Suspected = who != "" && basis != namedByServer
+	if m.setCulprit(found.Culprit, basis); noBlameClause {
 		m.values["blame"] = ""
-	} else if m.kind == Watchdog {
-		m.setStall(e.traces[0])
 	}
-	f.Cause, f.Next = m.fill(m.cause), m.fill(m.next)
-	return f
-}
-
-// culprit trusts what the server says over what a stack trace suggests.
-func (in *incident) culprit(e episode, m match) string {
-	if who := cmp.Or(m.values["who"], e.scene.values["who"]); who != "" || m.kind == Dump {
-		return who
+	if library := libraryOf(m.values["missing"], x.installed); library != "" && !resembles(library, cmp.Or(found.Culprit, "?")) {
+		m.values["library"], m.values["ofLibrary"] = library, " in "+library
 	}
-	if class := strings.ReplaceAll(m.values["class"], "/", "."); !isPlatform(class) && e.scene.severity != Fatal {
-		return ownerOf(class, "", in.installed)
+	if rival := x.facts["rival"]; m.kind == Mixin && rival != "" {
+		found.Rival = modOfMixin(rival, x.installed)
 	}
-	for _, trace := range slices.Backward(e.traces) {
-		if who := suspect(trace, in.installed); who != "" {
-			return who
-		}
+	if m.kind == Watchdog {
+		m.next = m.setStall(slices.Concat(f.traces[:min(len(f.traces), 1)]...), true)
 	}
-	if namespace := in.facts["namespace"]; namespace != "" && namespace != "minecraft" {
-		return namespace
-	}
-	if tag := pluginTag.FindStringSubmatch(in.lines[0]); tag != nil && !containsAny(tag[1], paperLoaders) {
-		return tag[1]
-	}
-	return ""
-}
-
-// paperLoaders are parts of Paper that tag their lines as plugins do.
-var paperLoaders = []string{"PluginLoadingStrategy", "ProviderSource", "ProviderStorage", "EntrypointUtil", "PluginInitializerManager", "PluginRemapper"}
-
-// identify turns a file, an id, or a mixin configuration into the plugin's own name and jar.
-func identify(who string, installed plugins.List) (name, jar string) {
-	found := installed.Find(who)
-	if p, ok := installed.Holding(who); len(found) == 0 && ok && strings.HasSuffix(who, ".json") {
-		found = plugins.List{p}
-	}
-	if len(found) == 0 {
-		return clip(who, 100), ""
-	}
-	if len(found) == 1 {
-		jar = found[0].File
-	}
-	return clip(strings.Join(strings.Fields(found[0].Name), " "), 100), jar
+	found.Cause, found.Next = m.fill(m.cause), m.fillSteps(m.next)
+	return found
 }

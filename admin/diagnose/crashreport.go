@@ -5,54 +5,69 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 )
 
-// crashReport is the start of a report, which has all that explains it. Its name is "" if there is none.
+// crashReport is a file in crash-reports.
 type crashReport struct {
 	name    string
 	written time.Time
-	text    string
 }
 
-func newestReport(dir *folder.Folder) (newest crashReport, err error) {
-	const reports = "crash-reports"
-	entries, err := dir.ReadDir(reports)
+// listReports returns the crash reports, newest first.
+func listReports(dir *folder.Folder) (reports []crashReport, err error) {
+	const place = "crash-reports"
+	entries, err := dir.ReadDir(place)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return crashReport{}, err
+		return nil, err
 	}
-	for _, entry := range entries { // In name order, which is that of time.
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && entry.Name()[0] != '.' && !info.ModTime().Before(newest.written) {
-			newest = crashReport{name: path.Join(reports, entry.Name()), written: info.ModTime()}
+	for _, entry := range slices.Backward(entries) { // Their names are in the order of time, too.
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && entry.Name()[0] != '.' {
+			reports = append(reports, crashReport{name: path.Join(place, entry.Name()), written: info.ModTime()})
 		}
 	}
-	if newest.name == "" {
-		return newest, nil
-	}
-	file, err := dir.Open(newest.name)
-	if err != nil {
-		return crashReport{}, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, 4*maxLooseBytes))
-	newest.text = string(text)
-	return newest, err
+	slices.SortStableFunc(reports, func(a, b crashReport) int { return b.written.Compare(a.written) })
+	return reports, nil
 }
 
-func (x *examination) reportIsOfLastRun(s *scanner) bool {
-	if x.report.name == "" || len(x.history) == 0 {
-		return x.report.name != ""
+// takeReport examines a report as a part of the scanner's run, and strikes it from the list.
+func (d *diagnosing) takeReport(s *scanner, index int) crashReport {
+	report := d.reports[index]
+	d.reports = slices.Delete(d.reports, index, index+1)
+	file, err := d.Dir.Open(report.name)
+	if d.warn(err); err != nil {
+		return report
 	}
-	if strings.HasSuffix(s.crashReport, path.Base(x.report.name)) {
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, 4*maxExcerptBytes)) // The start has all that explains it.
+	d.warn(err)
+	if s.now.IsZero() {
+		s.now = report.written
+	}
+	s.examine("", string(text), unlogged)
+	return report
+}
+
+func (s *scanner) named(report crashReport) bool {
+	return strings.HasSuffix(s.crashReport, path.Base(report.name))
+}
+
+func (d *diagnosing) newestReportIsOfLastRun(s *scanner) bool {
+	if len(d.reports) == 0 || len(d.history.Logs) == 0 {
+		return len(d.reports) > 0
+	}
+	report, written := d.reports[0], d.history.Logs[0].Written()
+	if s.named(report) {
 		return true
 	}
 	// The clock that dates files is a little behind the one that dates starts.
 	const slack = 20 * time.Millisecond
-	if started, written := x.status.LastStarted(), x.history[0].Written(); !started.IsZero() && written.After(started) {
-		return x.report.written.After(started.Add(-slack))
+	if started := d.status.LastStarted(); !started.IsZero() && written.After(started) {
+		return report.written.After(started.Add(-slack))
 	}
-	return !s.stopped && x.report.written.After(x.history[0].Written().Add(-5*time.Second))
+	return !s.stopped && report.written.After(written.Add(-5*time.Second))
 }

@@ -20,6 +20,11 @@ import (
 // diagnose examines a folder with these files. Those in ages are made that old.
 func diagnose(t *testing.T, report status.Report, files map[string]string, ages map[string]time.Duration) Diagnosis {
 	t.Helper()
+	return diagnoseSince(t, "", report, files, ages)
+}
+
+func diagnoseSince(t *testing.T, since string, report status.Report, files map[string]string, ages map[string]time.Duration) Diagnosis {
+	t.Helper()
 	path := t.TempDir()
 	testkit.WriteFiles(t, path, files)
 	for name, age := range ages {
@@ -31,7 +36,7 @@ func diagnose(t *testing.T, report status.Report, files map[string]string, ages 
 	diagnosis, err := Doctor{
 		Dir: dir, Logs: logs.NewReader(t.Context(), dir, console.NewFeed(), report.LastStarted), Plugins: plugins.NewShelf(dir),
 		Status: func(context.Context) status.Report { return report },
-	}.Diagnose(t.Context())
+	}.Diagnose(t.Context(), since)
 	testkit.Check(t, err)
 	return diagnosis
 }
@@ -40,7 +45,11 @@ func stopped() status.Report { return status.Report{Status: wrapper.Status{State
 
 func describeAll(findings []Finding) (text string) {
 	for _, f := range findings {
-		text += f.String() + " " + f.Next + "\n"
+		text += f.String()
+		for _, step := range f.Next {
+			text += " <" + strings.Join(strings.Fields(strings.Join([]string{string(step.Action), step.Target, step.Versions, step.Detail}, " ")), " ") + ">"
+		}
+		text += "\n"
 	}
 	return text
 }
@@ -70,11 +79,11 @@ func TestEveryRealLog(t *testing.T) {
 		"fabric-mixin-error":                              {Mixin, "expandability", "failed to start"},
 		"forge-log-crash-report":                          {Dump, "", "debug crash"},
 		"neoforge-1-20-4-server-report":                   {Dump, "", "Level dump"},
-		"neoforge-1-21-1-server-mod-loading-crash-report": {MissingDependency, "yungsmenutweaks", "Install yungsapi"},
+		"neoforge-1-21-1-server-mod-loading-crash-report": {MissingDependency, "yungsmenutweaks", "install yungsapi"},
 		"paper-ambiguous-plugin-name-1-21-1":              {Duplicate, "WorldEdit", "worldedit-bukkit-7.3.4.jar"},
 		"paper-exception-in-server-tick-loop-1-20-4":      {BadSettings, "", "paper-global.yml has a syntax error at line 128"},
 		"paper-metaspace":                                 {OutOfMemory, "", "MaxMetaspaceSize"},
-		"paper-plugin-dependency-1-21-1":                  {MissingDependency, "WorldGuard", "Install WorldEdit"},
+		"paper-plugin-dependency-1-21-1":                  {MissingDependency, "WorldGuard", "install WorldEdit"},
 		"paper-plugin-disabling":                          {EnableFailed, "SuperLobbyPlus", "not running"},
 		"paper-plugin-unsupported-class-version-1-21-1":   {WrongJava, "mclogs-bukkit-dev.jar", "Java 22"},
 		"paper-unsupported-api-version-1-21-1":            {WrongAPI, "mclogs-bukkit-dev.jar", "1.25"},
@@ -130,12 +139,12 @@ func TestWhichRunACrashBelongsTo(t *testing.T) {
 	restarted := status.Report{Status: wrapper.Status{State: wrapper.Running, Started: now.Add(-30 * time.Second), LastExit: exit}}
 	files := map[string]string{logs.Latest: started + done, rotated: crashLog, name: tickingReport}
 	up := diagnose(t, restarted, files, map[string]time.Duration{name: time.Minute, rotated: time.Minute})
-	if len(up.Findings) > 0 || up.Earlier == nil {
+	if len(up.Findings) > 0 || len(up.Earlier) != 1 {
 		t.Fatalf("got %+v", up)
 	}
-	expectOne(t, up.Earlier.Findings, TickingEntity, "beasts")
+	expectOne(t, up.Earlier[0].Findings, TickingEntity, "beasts")
 
-	if old := diagnose(t, stopped(), files, map[string]time.Duration{name: 1000 * time.Hour}); len(old.Findings) > 0 || old.Earlier != nil {
+	if old := diagnose(t, stopped(), files, map[string]time.Duration{name: 1000 * time.Hour}); len(old.Findings) > 0 || len(old.Earlier) > 0 {
 		t.Errorf("an old report counted: %+v", old)
 	}
 }
@@ -145,7 +154,7 @@ func TestAnExitThatTheLogDoesNotExplain(t *testing.T) {
 	files := map[string]string{logs.Latest: started + done}
 	expectOne(t, diagnose(t, report, files, nil).Findings, Crash, "", "SIGKILL", "out-of-memory killer")
 	report.LastExit.LastLines = []string{strings.TrimSpace(done), "#", "# A fatal error has been detected by the Java Runtime Environment:"}
-	expectOne(t, diagnose(t, report, files, nil).Findings, Crash, "", "hs_err_pid")
+	expectOne(t, diagnose(t, report, files, nil).Findings, NativeCrash, "", "hs_err_pid")
 }
 
 func TestALineThatTheGameMisreadsIsNoted(t *testing.T) {

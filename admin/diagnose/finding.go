@@ -1,12 +1,8 @@
 package diagnose
 
-import (
-	"cmp"
-	"slices"
-	"strings"
-)
+import "time"
 
-// Kind is a kind of failure, in words.
+// Kind is a kind of failure, in words. A Check may bring kinds of its own.
 type Kind string
 
 // The kinds of failure.
@@ -30,16 +26,25 @@ const (
 	Watchdog          Kind = "watchdog"
 	NewerWorld        Kind = "world from a newer version"
 	DamagedWorld      Kind = "damaged world data"
+	SaveFailed        Kind = "failed save"
 	MissingContent    Kind = "mod missing from the world"
 	DataPack          Kind = "broken data pack"
+	WorldGeneration   Kind = "conflict in world generation"
 	BadSettings       Kind = "bad configuration"
+	Database          Kind = "database"
 	EULA              Kind = "EULA not accepted"
 	Port              Kind = "port unavailable"
 	WorldLocked       Kind = "world in use"
+	DiskFull          Kind = "disk space"
+	Permissions       Kind = "file permissions"
 	Host              Kind = "trouble on the host"
-	Launch            Kind = "Java could not start"
+	Launch            Kind = "the server could not be launched"
+	Download          Kind = "failed download"
+	NativeCrash       Kind = "native crash"
 	Authentication    Kind = "authentication servers unreachable"
+	Joining           Kind = "players cannot join"
 	Threading         Kind = "concurrent change"
+	Recursion         Kind = "endless recursion"
 	Lag               Kind = "lag"
 	Exception         Kind = "unhandled exception"
 	Crash             Kind = "crash"
@@ -60,112 +65,38 @@ const (
 	Fatal
 )
 
-// Finding is one thing that is wrong.
+// Finding is one thing that is wrong. Its text comes partly from the log, and is not masked.
 type Finding struct {
 	Kind     Kind
 	Severity Severity
 	// Culprit names the plugin or mod at fault, if one is known.
 	Culprit string
+	// Suspected tells that Culprit was inferred from a stack trace or an id in a message, and not named by the server.
+	Suspected bool
 	// Jar is the culprit's file, if it is in the server folder.
 	Jar string
+	// Rival is a mod that changes the same code as the culprit.
+	Rival string
 	// Others are further culprits with the same trouble.
 	Others []string
-	// Cause and Next, the next step, are sentences.
-	Cause, Next string
-	// Evidence is a line of the log. It is not masked, and players may have written part of it.
+	// Cause is one or more sentences.
+	Cause string
+	// Place is the entity or block that the server was working on, with its position.
+	Place string
+	// Next is what to do, in order.
+	Next []Step
+	// Evidence is a line of the log. Players may have written part of it.
 	Evidence string
-	// Count is how often it happened.
-	Count int
+	// Count is how often it was logged, and First and Last when. They are zero if unknown.
+	Count       int
+	First, Last time.Time
 
 	// subject is what the trouble is about, such as the missing dependency.
 	subject string
 	// vague marks a finding that only says that something failed.
 	vague bool
-	// stray marks an error that was merely logged, with no sign that it broke anything.
-	stray bool
+	// onlyLogged marks an error with no sign that it broke anything.
+	onlyLogged bool
 }
 
-// findings merges those that tell of the same thing. One goroutine owns it.
-type findings []Finding
-
-const maxFindings = 200
-
-func (all *findings) add(f Finding) {
-	f.Count = max(f.Count, 1)
-	i := slices.IndexFunc(*all, f.sameAs)
-	if i < 0 {
-		if len(*all) < maxFindings || f.Severity == Fatal && len(*all) < 2*maxFindings {
-			*all = append(*all, f)
-		}
-		return
-	}
-	known := &(*all)[i]
-	stray := known.stray && f.stray
-	if f.Culprit == "" || known.Culprit == "" || known.blames(f.Culprit) {
-		known.Count += f.Count
-	} else if len(known.Others) < maxFindings {
-		known.Others = append(known.Others, f.Culprit)
-	}
-	// A crash report says more than the log, and a later line may name the culprit.
-	if f.weight() > known.weight() && len(known.Others) == 0 {
-		f.Count, f.Others, f.Severity = known.Count, known.Others, max(f.Severity, known.Severity)
-		*known = f
-	}
-	known.Severity, known.stray = max(known.Severity, f.Severity), stray
-}
-
-// weight ranks two findings on one thing by how much they tell.
-func (f Finding) weight() (weight int) {
-	for _, has := range []bool{!f.vague, f.Culprit != "", f.Evidence != ""} {
-		if weight *= 2; has {
-			weight++
-		}
-	}
-	return weight
-}
-
-func (f Finding) sameAs(other Finding) bool {
-	if f.Kind != other.Kind || !strings.EqualFold(f.subject, other.subject) {
-		return false
-	}
-	return f.subject != "" || f.Culprit == "" || other.Culprit == "" || other.blames(f.Culprit)
-}
-
-func (f Finding) blames(name string) bool {
-	same := func(other string) bool { return simplify(other) == simplify(name) }
-	return name != "" && (same(f.Culprit) || slices.ContainsFunc(f.Others, same))
-}
-
-// simplify makes a mod's name and its id compare equal, as they mostly do but for punctuation.
-func simplify(name string) string {
-	return strings.Map(func(c rune) rune {
-		if strings.ContainsRune(" _-'.", c) {
-			return -1
-		}
-		return c
-	}, strings.ToLower(name))
-}
-
-// ranked returns the worst first, less those that another explains.
-func (all findings) ranked() []Finding {
-	var kept []Finding
-	for _, f := range all {
-		if !slices.ContainsFunc(all, f.explainedBy) {
-			kept = append(kept, f)
-		}
-	}
-	slices.SortStableFunc(kept, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
-	return kept
-}
-
-func (f Finding) explainedBy(other Finding) bool {
-	switch {
-	case !f.vague || other.Severity < f.Severity:
-		return false
-	case other.Severity > f.Severity:
-		// A plugin that failed to enable goes on to fail in other ways, and a crash brings errors with it.
-		return other.blames(f.Culprit) || f.Severity == Warning && other.Severity == Fatal
-	}
-	saysMore := !other.vague || f.Kind == Crash && other.Kind != Crash
-	return saysMore && (other.blames(f.Culprit) || f.Culprit == "" && f.Severity == Fatal)
-}
+func isFatal(f Finding) bool { return f.Severity == Fatal }

@@ -43,8 +43,8 @@ var failures = []struct {
 	kind          Kind
 	culprit, part string
 }{
-	{loading + "org.bukkit.plugin.UnknownDependencyException: Unknown/missing dependency plugins: [Vault]. Please download and install these plugins to run 'Shop'.\n", MissingDependency, "Shop", "Install Vault"},
-	{fabric + "requires any version of fabric-api, which is missing!\n", MissingDependency, "Gears", "Install fabric-api"},
+	{loading + "org.bukkit.plugin.UnknownDependencyException: Unknown/missing dependency plugins: [Vault]. Please download and install these plugins to run 'Shop'.\n", MissingDependency, "Shop", "install Vault"},
+	{fabric + "requires any version of fabric-api, which is missing!\n", MissingDependency, "Gears", "install fabric-api"},
 	{forge + "'lib', Requested by: 'gears', Expected range: '[2,)', Actual version: '[MISSING]'\n" + neoforge + "Mod gears requires lib 2 or above\n\t  Currently, lib is not installed\n", MissingDependency, "gears", "lib [2,)"},
 	{enabling + "java.lang.NoClassDefFoundError: net/milkbowl/vault/Economy\n", MissingDependency, "Shop", "net/milkbowl/vault"},
 	{forge + "'neoforge', Requested by: 'gears', Expected range: '[21.1.9,)', Actual version: '21.1.2'\n", WrongDependency, "gears", "21.1.2 is installed"},
@@ -58,7 +58,7 @@ var failures = []struct {
 	{`Exception in thread "main" java.lang.module.ResolutionException: Modules gears and cogs export package a.b to module c` + "\n", Incompatible, "gears", "cogs"},
 	{neoforge + "Zoom (zoom) has failed to load correctly\n\t  java.lang.NoClassDefFoundError: net/minecraft/client/Minecraft\n", ClientOnly, "zoom", "only a client"},
 	{warnLine + "Skipping jar. File /srv/mods/g.jar is a Fabric mod and cannot be loaded\n", BrokenJar, "g.jar", "Fabric mod"},
-	{errorLine + "[DirectoryProviderSource] Error loading plugin: Directory 'plugins/g.jar' failed to load!\njava.lang.RuntimeException: Directory 'plugins/g.jar' failed to load!\n", BrokenJar, "g.jar", "Download it again"},
+	{errorLine + "[DirectoryProviderSource] Error loading plugin: Directory 'plugins/g.jar' failed to load!\njava.lang.RuntimeException: Directory 'plugins/g.jar' failed to load!\n", BrokenJar, "g.jar", "download g.jar again"},
 	{"Error: LinkageError occurred while loading main class net.minecraft.bundler.Main\n\tjava.lang.UnsupportedClassVersionError: net/minecraft/bundler/Main" + tooNew, WrongJava, "", "Java 25"},
 	{loading + "org.bukkit.plugin.InvalidPluginException: java.lang.UnsupportedClassVersionError: a/Shop" + tooNew, WrongJava, "shop.jar", "older build of shop.jar"},
 	{fabric + "requires version 25 or later of 'OpenJDK 64-Bit Server VM' (java), but only the wrong version is present: 21!\n", WrongJava, "Gears", "runs on Java 21"},
@@ -81,13 +81,13 @@ var failures = []struct {
 	{crashed + "z: Ticking entity\n\tat bsr.l(SourceFile:1)\n", TickingEntity, "", "ticking an entity"},
 	{crashed + "net.minecraft.class_148: Ticking block entity\nCaused by: java.lang.Error\n\tat knot/a.Pump.tick(Pump.java:1) ~[pipes.jar:?]\n", TickingBlock, "pipes.jar", "ticking a block"},
 	{heading + "Watching Server\n\njava.lang.Error: Watchdog\n\tat java.io.RandomAccessFile.read(R.java:1)\n\tat java.net.URLClassLoader.findClass(U.java:1)\n", Watchdog, "", "the disk"},
-	{fabric + "requires any version of fabric, which is missing!\n", MissingDependency, "Gears", "Install Fabric API"},
+	{fabric + "requires any version of fabric, which is missing!\n", MissingDependency, "Gears", "install Fabric API"},
 	{neoforge + "Mod \xa7egears\xa7r requires \xa76lib\xa7r \xa7o2 or above\xa7r\n\xa77Currently, \xa76lib\xa7r\xa77 is \xa7onot installed\n", MissingDependency, "gears", "lib 2 or above"},
 	{tickingReport, TickingEntity, "beasts", "beasts:yeti at 10, 64, -5 in minecraft:the_end"},
 	{heading + "Ticking block entity\n\njava.lang.StackOverflowError\n\n-- Block entity being ticked --\nDetails:\n\tName: pipes:pump // a.B\n\tBlock location: World: (1,2,3), Section\n", TickingBlock, "pipes", "pipes:pump at 1, 2, 3"},
 	{heading + "Exception in server tick loop\n\njava.lang.OutOfMemoryError: Java heap space\n\tat a.b.Innocent.c(I.java:1)\n-- System Details --\n\tMemory: 1 bytes (0 MiB) / 2 bytes (1 MiB) up to 3 bytes (1024 MiB)\n", OutOfMemory, "", "1024 MiB"},
 	{started + "Exception: java.lang.OutOfMemoryError thrown from the UncaughtExceptionHandler in thread \"Server thread\"\n", OutOfMemory, "", "-Xmx"},
-	{"#\n# There is insufficient memory for the Java Runtime Environment to continue.\n", OutOfMemory, "", "Lower -Xmx"},
+	{"#\n# There is insufficient memory for the Java Runtime Environment to continue.\n", OutOfMemory, "", "lower -Xmx"},
 	{errorLine + "A single server tick took 60.00 seconds (should be max 0.05)\n" + infoLine + "x\n" + heading + "Watching Server\n\njava.lang.Error: Watchdog\n\tat net.minecraft.Cache.getChunk(C.java:1)\n" +
 		"\tat com.acme.maps.Scan.all(S.java:1)\n-- Thread Dump --\n\tat com.other.Idle.run(I.java:1)\n", Watchdog, "com.acme.maps", "generating chunks"},
 	{paperDump("The server has stopped responding! This is (probably) not a Paper bug.", "java.base@21/sun.nio.ch.NioSocketImpl.read", "com.mysql.cj.Session.query", "Shop-2.jar//a.Shop.load"), Watchdog, "Shop-2.jar", "database"},
@@ -101,12 +101,12 @@ var failures = []struct {
 	{infoLine + "You need to agree to the EULA in order to run the server. Go to eula.txt for more info.\n", EULA, "", "eula=true"},
 	{warnLine + "**** FAILED TO BIND TO PORT!\n" + warnLine + "The exception was: java.net.BindException: Cannot assign requested address\n" + warnLine + "Perhaps a server is already running on that port?\n" +
 		crashed + "java.lang.IllegalStateException: Failed to initialize server\n", Port, "", "server-ip"},
-	{failed + "net.minecraft.util.DirectoryLock$LockException: /srv/world/session.lock: already locked (possibly by other Minecraft instance?)\n", WorldLocked, "", "Stop that server"},
-	{errorLine + "Failed to save chunk 1,2\njava.io.IOException: No space left on device\n", Host, "", "disk is full"},
+	{failed + "net.minecraft.util.DirectoryLock$LockException: /srv/world/session.lock: already locked (possibly by other Minecraft instance?)\n", WorldLocked, "", "stop that server"},
+	{errorLine + "Could not write a file\njava.io.IOException: No space left on device\n", DiskFull, "", "disk is full"},
 	{"Unrecognized VM option 'UseConcMarkSweepGC'\nError: Could not create the Java Virtual Machine.\n", Launch, "", "option"},
 	{heading + "Exception chunk generation/loading\n\njava.lang.IllegalStateException\n\tat TRANSFORMER/fast@1/a.fast.B.c(B.java:1)\n" +
-		"\tat TRANSFORMER/minecraft@1/net.minecraft.A.handler$zmp000$threads$tick(A.java:1)\n", Crash, "fast", "generation/loading); the stack trace points to fast. Also in the trace: threads."},
-	{errorLine + "[Shop] Something new went wrong\njava.lang.IllegalStateException: novel\n\tat Shop-2.jar/a.Shop.run(Shop.java:1) ~[Shop-2.jar:?]\n", Exception, "Shop-2.jar", "Update Shop-2.jar"},
+		"\tat TRANSFORMER/minecraft@1/net.minecraft.A.handler$zmp000$threads$tick(A.java:1)\n", Crash, "fast", "generation/loading) with IllegalStateException; the stack trace points to fast. Also in the trace: threads."},
+	{errorLine + "[Shop] Something new went wrong\njava.lang.IllegalStateException: novel\n\tat Shop-2.jar/a.Shop.run(Shop.java:1) ~[Shop-2.jar:?]\n", Exception, "Shop-2.jar", "update Shop-2.jar"},
 }
 
 func TestKindsOfFailure(t *testing.T) {
@@ -147,12 +147,12 @@ func FuzzScanner(f *testing.F) {
 		f.Add(c.log)
 	}
 	f.Fuzz(func(t *testing.T, log string) {
-		s := newScanner(nil, "")
+		s := newExaminer(nil, "").newScanner()
 		for _, entry := range strings.SplitAfter(log, "\x00") {
 			s.read(entry)
 		}
 		for _, finding := range s.finish() {
-			if finding.Cause == "" || finding.Next == "" || strings.Contains(finding.String(), "\n") {
+			if finding.Cause == "" || len(finding.Next) == 0 || strings.Contains(finding.String(), "\n") {
 				t.Fatalf("got %+v", finding)
 			}
 		}

@@ -1,87 +1,181 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"hash/maphash"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/internal/affix"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
 // scanner reads the entries of one log in order. One goroutine owns it.
 type scanner struct {
-	installed plugins.List
-	// worldRelease is the release that last saved the world, or "".
-	worldRelease string
+	*examiner
+	clock
+	// isConsole tells that Java's own lines may follow any entry, even chat.
+	isConsole bool
 
 	found findings
 	// started, ready and stopped tell that the log has the version, "Done" and a stop command.
 	started, ready, stopped bool
+	// stopping tells that the server has begun to shut down, for whatever reason.
+	stopping bool
 	// crashReport is the path that the log gave.
 	crashReport string
 	// otherErrors counts error lines that no finding accounts for.
 	otherErrors int
 	// otherCulprits are those known of them.
 	otherCulprits []string
-	lagCount      int
-	worstLag      time.Duration
+	// lastError is the latest error line, and sinceError counts the entries after it.
+	lastError  string
+	sinceError int
+	lag        lagWarnings
 
-	// loose gathers lines without a header, which make sense only together.
-	loose strings.Builder
-	dump  threadDump
-	// quitters are the plugins that were disabled during the start.
-	quitters quitters
+	// headerless gathers lines without a header, which make sense only together.
+	headerless strings.Builder
+	// held is a warning or error of one line, whose exception may follow under a header of its own.
+	held         string
+	heldOrigin   origin
+	dump         threadDump
+	selfDisabled selfDisabled
+	// overridden maps a mod or a mixin configuration to the one whose mixin took its place.
+	overridden map[string]string
+}
+
+// examiner turns text into findings. The scanners of one diagnosis share it.
+type examiner struct {
+	installed plugins.List
+	// worldRelease is the release that last saved the world, or "".
+	worldRelease string
 	// seen spares reading an error that repeats every tick more than once.
 	seen map[uint64][]Finding
 	seed maphash.Seed
 }
 
 const (
-	maxLooseBytes = 1 << 20
-	maxRemembered = 10_000
+	maxExcerptBytes = 1 << 20
+	maxRemembered   = 10_000
 )
 
-func newScanner(installed plugins.List, worldRelease string) *scanner {
-	return &scanner{installed: installed, worldRelease: worldRelease, seen: map[uint64][]Finding{}, seed: maphash.MakeSeed()}
+func newExaminer(installed plugins.List, worldRelease string) *examiner {
+	return &examiner{installed: installed, worldRelease: worldRelease, seen: map[uint64][]Finding{}, seed: maphash.MakeSeed()}
+}
+
+func (e *examiner) newScanner() *scanner {
+	return &scanner{examiner: e, overridden: map[string]string{}}
 }
 
 // read takes the next entry. It keeps no part of it.
 func (s *scanner) read(entry string) {
 	record := logs.ParseRaw(entry)
 	if !record.HasHeader {
-		if s.loose.Len() > maxLooseBytes {
-			s.flushLoose()
+		if s.headerless.Len() > maxExcerptBytes {
+			s.flush()
 		}
-		s.loose.WriteString(entry)
+		s.headerless.WriteString(entry)
 		return
 	}
-	s.flushLoose()
+	_, later, _ := strings.Cut(entry, "\n")
+	if s.held != "" && exceptionLine.MatchString(withoutStreamTag(record.Message)) {
+		first := s.held
+		s.held = ""
+		s.examineLogged(first, record.Message+"\n"+later, s.heldOrigin)
+		return
+	}
+	s.flush()
+	s.advance(record)
+	s.sinceError++
+	isPrinted := strings.HasPrefix(record.Logger, "STDERR") || affix.HasPrefix(record.Message, printedStarts...) && !record.System && !strings.Contains(record.Thread, "Chat")
 	if record.Level < logline.Info || record.Speech() != "" {
+		if s.isConsole && later != "" {
+			s.examine("", later, unlogged)
+		}
 		return
 	}
 	event := record.Event()
 	if s.readDump(record, event, entry) {
 		return
 	}
-	if s.started && !s.ready {
-		s.quitters.read(record)
+	if !s.ready && !s.stopping && (s.started || strings.Contains(record.Message, "] Enabling ")) {
+		s.started = true
+		s.selfDisabled.read(record, s.now)
 	}
 	s.note(event)
-	_, later, _ := strings.Cut(entry, "\n")
 	switch {
-	case record.Level >= logline.Warn, event.Kind == logline.EULA, strings.HasPrefix(record.Logger, "STDERR"),
-		strings.HasPrefix(record.Message, "This world was created by "), strings.HasPrefix(record.Message, "World ") && !record.System:
-		isError := record.Level >= logline.Error
-		if !s.examine(record.Message, later, isError) && isError && event.Kind != logline.CrashReport {
-			s.otherErrors++
-		}
+	case record.Level >= logline.Warn && event.Kind != logline.Lag:
+		s.readWarning(record, event, later)
+	case isPrinted || event.Kind == logline.EULA:
+		s.examine(record.Message, later, unlogged)
 	case later != "" && !strings.Contains(record.Message, " has the following "): // Entity data may hold the pages of a book.
 		// The JVM's own last words follow whatever line came before them.
-		s.examine("", later, false)
+		s.examine("", later, unlogged)
+	case strings.Contains(record.Message, " lost connection: "):
+		s.readDisconnect(record.Message)
+	}
+}
+
+// printedStarts begin the failures that come at the level INFO, mostly because they were printed and not logged.
+var printedStarts = []string{
+	"[STDERR]: ", "[STDOUT]: ", "[net.minecraft.", "java.", "Exception in thread \"", "Exception: java.", "Caused by: ", "---- Minecraft Crash", "JVMDUMP",
+	"This world was created by ", "World ",
+}
+
+func (s *scanner) readWarning(record logline.Record, event logline.Event, later string) {
+	from := loggedWarning
+	if record.Level >= logline.Error {
+		from = loggedError
+	}
+	if event.Kind == logline.CrashReport {
+		s.examine("", later, unlogged)
+		return
+	}
+	if strings.Contains(record.Message, " conflict") {
+		s.readMixinConflict(record.Message)
+	}
+	if later == "" {
+		s.held, s.heldOrigin = strings.Clone(record.Message), from
+	} else {
+		s.examineLogged(record.Message, later, from)
+	}
+}
+
+func (s *scanner) examineLogged(first, later string, from origin) {
+	if from == loggedError {
+		s.lastError, s.sinceError = clip(first, maxEvidenceBytes), 0
+	}
+	if !s.examine(first, later, from) && from == loggedError {
+		s.otherErrors++
+	}
+}
+
+var mixinConflict = regexp.MustCompile(`^(?:@\w+ conflict\. Skipping|Method overwrite conflict for \S+ in) ([\w.-]+):[\w.$]+(?: from mod ([\w-]+))?.*` +
+	`(?:already redirected by ([\w.-]+):[\w.$]+(?: from mod ([\w-]+))?|previously written by ([\w.$]+\w))`)
+
+// readMixinConflict notes a warning that is harmless unless the mod that lost goes on to fail.
+func (s *scanner) readMixinConflict(message string) {
+	parts := mixinConflict.FindStringSubmatch(message)
+	if parts == nil || len(s.overridden) >= maxFindings {
+		return
+	}
+	loser, _ := identify(cmp.Or(parts[2], parts[1]), s.installed)
+	winner, _ := identify(cmp.Or(parts[4], parts[3]), s.installed)
+	s.overridden[loser] = cmp.Or(winner, modOfMixin(parts[5], s.installed))
+}
+
+var disconnect = regexp.MustCompile(`^\S+(?: \(\S+\))? lost connection: (.+)`)
+
+func (s *scanner) readDisconnect(message string) {
+	if parts := disconnect.FindStringSubmatch(message); parts != nil {
+		if m, ok := firstMatch(allRules().disconnects, parts[1], true); ok {
+			s.add(Finding{Kind: m.kind, Cause: m.cause, Next: m.next, Evidence: clip(message, maxEvidenceBytes), subject: m.subject})
+		}
 	}
 }
 
@@ -90,83 +184,108 @@ func (s *scanner) note(event logline.Event) {
 	case logline.Version:
 		s.started = true
 	case logline.Done:
-		s.ready = true
-		s.quitters.report(&s.found, s.installed)
-		// Hardly any server with mods starts without a few errors that do no harm.
-		s.found = slices.DeleteFunc(s.found, func(f Finding) bool {
-			if f.stray {
-				s.otherErrors += f.Count
-				if f.Culprit != "" {
-					s.otherCulprits = append(s.otherCulprits, f.Culprit)
-				}
-			}
-			return f.stray
-		})
-		for i := range s.found { // Whatever failed, the server started in spite of it.
-			s.found[i].Severity = min(s.found[i].Severity, Broken)
-		}
+		s.noteReady()
 	case logline.StopRequested:
 		s.stopped = true
+	case logline.Stopping, logline.Crash:
+		s.stopping = true
 	case logline.CrashReport:
 		s.crashReport = strings.Clone(event.Text)
-		s.found.add(Finding{Kind: Crash, Severity: Fatal, vague: true, Cause: "The server crashed.", Next: readTrace})
+		s.add(Finding{Kind: Crash, Severity: Fatal, vague: true, Cause: "The server crashed.", Next: readTrace})
 	case logline.PortInUse:
-		s.found.add(Finding{Kind: Port, Severity: Fatal, vague: true, Cause: portCause, Next: portNext})
+		s.add(Finding{Kind: Port, Severity: Fatal, vague: true, Cause: portCause, Next: portSteps})
 	case logline.Lag:
-		s.lagCount++
-		s.worstLag = max(s.worstLag, time.Duration(event.Number)*time.Millisecond)
+		s.lag.add(time.Duration(event.Number)*time.Millisecond, s.now)
 	}
 }
 
+func (s *scanner) noteReady() {
+	s.ready, s.stopping = true, false
+	s.selfDisabled.report(&s.found, s.installed)
+	// Hardly any server with mods starts without a few errors that do no harm.
+	s.found = slices.DeleteFunc(s.found, func(f Finding) bool {
+		if f.onlyLogged {
+			s.otherErrors += f.Count
+			if f.Culprit != "" {
+				s.otherCulprits = append(s.otherCulprits, f.Culprit)
+			}
+		}
+		return f.onlyLogged
+	})
+	s.found.limitTo(Broken) // Whatever failed, the server started in spite of it.
+}
+
+func (all findings) limitTo(worst Severity) {
+	for i := range all {
+		all[i].Severity = min(all[i].Severity, worst)
+	}
+}
+
+// add dates a finding by the line being read, unless it has a time.
+func (s *scanner) add(f Finding) {
+	f.First, f.Last = cmp.Or(f.First, s.now), cmp.Or(f.Last, s.now)
+	s.found.add(f)
+}
+
 // examine reports whether the text, a first line and those after it, held a finding.
-func (s *scanner) examine(first, later string, logged bool) bool {
+func (s *scanner) examine(first, later string, from origin) bool {
 	key := maphash.Comparable(s.seed, struct {
 		first, later string
-		logged       bool
-	}{first, later, logged})
+		from         origin
+	}{first, later, from})
 	found, known := s.seen[key]
 	if !known {
-		in := newIncident(first+"\n"+later, logged, s.installed)
+		x := newExcerpt(first+"\n"+later, from, s.installed)
 		if s.worldRelease != "" {
-			in.facts["worldRelease"] = " (level.dat says " + s.worldRelease + ")"
+			x.facts["worldRelease"] = " (level.dat says " + s.worldRelease + ")"
 		}
-		if found = in.findings(); len(s.seen) < maxRemembered {
+		if found = x.findings(); len(s.seen) < maxRemembered {
 			s.seen[key] = found
 		}
 	}
 	for _, f := range found {
-		s.found.add(f)
+		s.add(f)
 	}
 	return len(found) > 0
 }
 
-func (s *scanner) flushLoose() {
-	if s.loose.Len() > 0 {
-		s.examine("", s.loose.String(), false)
-		s.loose.Reset()
+// flush examines the lines that were waiting for the next.
+func (s *scanner) flush() {
+	if held := s.held; held != "" {
+		s.held = ""
+		s.examineLogged(held, "", s.heldOrigin)
 	}
+	if s.headerless.Len() > 0 {
+		s.examine("", s.headerless.String(), unlogged)
+		s.headerless.Reset()
+	}
+}
+
+// end takes the end of the log. It may be called more than once.
+func (s *scanner) end() {
+	s.flush()
+	s.endDump()
+	s.selfDisabled.report(&s.found, s.installed)
 }
 
 // finish returns the findings, worst first.
 func (s *scanner) finish() []Finding {
-	s.flushLoose()
-	s.endDump()
+	s.end()
 	// A mixin that fails is logged apart from the crash that it brings on.
-	if !s.ready && slices.ContainsFunc(s.found, func(f Finding) bool { return isFatal(f) && f.vague && f.Culprit == "" }) {
-		for i, f := range s.found {
-			if f.Kind == Mixin && f.Severity == Broken {
-				s.found[i].Severity = Fatal
+	unexplained := !s.ready && slices.ContainsFunc(s.found, func(f Finding) bool { return isFatal(f) && f.vague && f.Culprit == "" })
+	for i := range s.found {
+		if f := &s.found[i]; f.Kind == Mixin {
+			if unexplained && f.Severity == Broken {
+				f.Severity = Fatal
+			}
+			if f.Rival = cmp.Or(f.Rival, s.overridden[f.Culprit]); f.Rival != "" && f.Culprit != "" {
+				f.Cause = fmt.Sprintf("A mixin of %s could not be applied, because %s has changed the same code.", f.Culprit, f.Rival)
+				f.Next = match{values: map[string]string{"who": f.Culprit, "what": f.Rival}}.fillSteps(updateBoth)
 			}
 		}
 	}
-	if s.isLagging() {
-		s.found.add(Finding{Kind: Lag, Count: s.lagCount, Cause: fmt.Sprintf("The server could not keep up, and fell behind by up to %.1f s.", s.worstLag.Seconds()), Next: lagNext})
+	if s.lag.matters() {
+		s.found.add(s.lag.finding())
 	}
 	return s.found.ranked()
 }
-
-// isLagging overlooks the warning or two that healthy servers give as they start.
-func (s *scanner) isLagging() bool { return s.lagCount >= 3 || s.worstLag >= 10*time.Second }
-
-const lagNext = "See tick time, CPU and memory in server_status, and what precedes the warnings in server_logs. " +
-	"Lowering simulation-distance and view-distance, pre-generating the world and thinning out entities help most often; spark shows the exact cause."

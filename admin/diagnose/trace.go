@@ -73,6 +73,7 @@ var platform = []string{
 	"com.google.", "io.netty.", "it.unimi.", "org.apache.", "org.slf4j.", "org.objectweb.", "org.yaml.", "net.kyori.", "com.electronwill.", "org.lwjgl.", "joptsimple.",
 	"jline.", "org.jline.", "net.minecrell.", "oshi.", "org.eclipse.aether.",
 	"com.mysql.", "org.mariadb.", "org.postgresql.", "org.sqlite.", "org.h2.", "com.zaxxer.",
+	"com.typesafe.", "com.fasterxml.", "kotlinx.", "org.joml.", "redis.clients.", "com.mongodb.", "org.mozilla.", "org.openjdk.", "blue.endless.jankson.",
 }
 
 func isPlatform(class string) bool {
@@ -80,32 +81,46 @@ func isPlatform(class string) bool {
 	return !strings.Contains(class, ".") || affix.HasPrefix(class, platform...)
 }
 
+// passThrough marks the packages of mods and plugins that wrap the game's own work, to speed
+// it up, watch it or relay its events. They are in many traces without being at fault.
+var passThrough = []string{
+	".lithium.", ".c2me.", ".modernfix.", ".canary.", ".radium.", ".servercore.", ".starlight.", ".ferritecore.", ".neruina.", "observable.", "me.lucko.spark.",
+	"dev.architectury.", "notenoughcrashes.", "thedarkcolour.", "org.sinytra.", "com.comphenix.", "com.viaversion.", ".retrooper.",
+}
+
 // suspects yields the plugins and mods in a trace, innermost first and with repeats.
-func suspects(trace []string, installed plugins.List) iter.Seq[string] {
-	return func(yield func(string) bool) {
+// With each comes whether it only passes the game's own call on.
+func suspects(trace []string, installed plugins.List) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		depth := 0
 		for _, line := range trace {
 			f, ok := parseFrame(line)
-			who := ""
+			who, passes := "", false
 			switch merged := mergedMethod.FindStringSubmatch(f.method); {
 			case !ok:
 			case merged != nil && !strings.HasPrefix(merged[1], "fabric-"):
-				who = merged[1]
+				who, passes = merged[1], strings.HasPrefix(f.method, "wrap") || containsAny("."+merged[1]+".", passThrough)
 			case !isPlatform(f.class):
-				who = ownerOf(f.class, f.origin, installed)
+				who, passes = ownerOf(f.class, f.origin, installed), containsAny(f.class, passThrough)
 			case f.method == "main":
 				return // Below it is only whatever launched the game.
 			}
-			if who != "" && !yield(who) {
+			if who != "" && !yield(who, passes && depth > 0) {
 				return
+			}
+			if !affix.HasPrefix(f.class, "java.", "jdk.", "sun.") {
+				depth++
 			}
 		}
 	}
 }
 
-// suspect names the first plugin or mod in a trace, or returns "".
+// suspect names the first plugin or mod in a trace that does more than pass the call on, or returns "".
 func suspect(trace []string, installed plugins.List) string {
-	for who := range suspects(trace, installed) {
-		return who
+	for who, passes := range suspects(trace, installed) {
+		if !passes {
+			return who
+		}
 	}
 	return ""
 }
@@ -123,39 +138,6 @@ func ownerOf(class, origin string, installed plugins.List) string {
 		return origin
 	}
 	return home
-}
-
-// activities tell from a stalled thread's frames what it was doing, and what helps.
-var activities = []struct {
-	marks            []string
-	doing, whatHelps string
-}{
-	{[]string{"java.sql.", "com.mysql.", "org.mariadb.", "org.sqlite.", "org.postgresql.", "com.zaxxer."}, "waiting for a database",
-		"Check that the database is up and quick."},
-	{[]string{"java.net.Socket", "java.net.Inet", "java.net.http.", "sun.net.www.http", "sun.net.www.protocol.http", "sun.security.ssl.", "NioSocketImpl"}, "waiting for the network",
-		"Check the machine's network and DNS."},
-	{[]string{"saveAllChunks", "saveEverything", "RegionFile", "FileDispatcher", "java.io.RandomAccessFile"}, "reading or writing the disk", "Check the disk's speed and free space."},
-	{[]string{"getChunk", "syncLoad", "levelgen", "ChunkGenerator"}, "loading or generating chunks",
-		"Pre-generate the world, lower view-distance, and look for teleports or map searches into new terrain."},
-	{[]string{"HopperBlockEntity", "RedStoneWire", "Redstone", "NeighborUpdater", "Piston"}, "running hoppers or redstone", "Find and slow down the large machine or clock."},
-	{[]string{"ServerFunctionManager", "FillCommand", "CommandBlock", "commands.Commands"}, "running a command or function", "Find the command block, data pack or command that does so much at once."},
-	{[]string{"pathfinder", "pushEntities", "tickNonPassenger", "EntityTickList"}, "ticking entities", "Thin out crowded farms and dropped items, and lower simulation-distance."},
-}
-
-// activity goes by the innermost frame that tells anything.
-func activity(trace []string) (doing, whatHelps string) {
-	// A database is reached through the network, so its frames are never the innermost.
-	if database := activities[0]; containsAny(strings.Join(trace, "\n"), database.marks) {
-		return database.doing, database.whatHelps
-	}
-	for _, line := range trace {
-		for _, a := range activities {
-			if containsAny(line, a.marks) {
-				return a.doing, a.whatHelps
-			}
-		}
-	}
-	return "", ""
 }
 
 func containsAny(text string, marks []string) bool {

@@ -180,9 +180,13 @@ type logDay struct {
 	first, reached int64
 }
 
-func (c *calendar) add(b block) {
+// PassedMidnight tells from the times of day of two lines in a row that a new day began between them.
+func PassedMidnight(earlier, later time.Duration) bool {
 	// Threads log slightly out of order, and summer time ends by going back an hour.
-	const midnightJump = 90 * time.Minute
+	return later < earlier-90*time.Minute
+}
+
+func (c *calendar) add(b block) {
 	const maxDays = 4096
 	offset := b.offset
 	for line := range strings.Lines(b.text) {
@@ -193,7 +197,7 @@ func (c *calendar) add(b block) {
 				passed = daysBetween(c.last, record)
 				c.last.Date = record.Date
 			}
-			if passed == 0 && record.Clock < c.last.Clock-midnightJump {
+			if passed == 0 && PassedMidnight(c.last.Clock, record.Clock) {
 				passed = 1
 			}
 			if len(c.days) == 0 {

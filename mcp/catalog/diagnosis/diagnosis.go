@@ -2,74 +2,118 @@
 package diagnosis
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcsteward/mcsteward/admin/diagnose"
 	"github.com/mcsteward/mcsteward/admin/logs"
+	"github.com/mcsteward/mcsteward/internal/brief"
 	"github.com/mcsteward/mcsteward/internal/duration"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
-// Tools name the cause of a fault.
+type diagnoseArgs struct {
+	Since string `json:"since,omitempty" doc:"also examine earlier runs, from an age (12h, 3d), a time (22:00) or a date (2026-01-31 22:00) on"`
+}
+
+// Tools diagnose the server.
 func Tools(doctor diagnose.Doctor) tool.Set {
 	return tool.Set{Tools: []tool.Tool{tool.DefineTyped(tool.Spec{
 		Name: "server_diagnose", Toolset: access.Monitoring, Effect: tool.Reads,
-		Description: "Find out why the server crashed, will not start, lags or has a broken plugin. " +
-			"Reads the latest log and crash report, and names the cause, the plugin or mod at fault, and the next step.",
-	}, func(ctx context.Context, call *tool.Call, _ tool.NoArgs) (Diagnosis, error) {
-		found, err := doctor.Diagnose(ctx)
-		maskEvidence(found.Findings, call.Profile.Logs)
-		if found.Earlier != nil {
-			maskEvidence(found.Earlier.Findings, call.Profile.Logs)
+		Description: "Find out why the server crashed, will not start, lags, turns players away or has a broken plugin. " +
+			"Reads the last run's log, console and crash report, the jars and the disk, and names the cause, the plugin or mod at fault, and the next step.",
+	}, func(ctx context.Context, call *tool.Call, args diagnoseArgs) (Diagnosis, error) {
+		found, err := doctor.Diagnose(ctx, args.Since)
+		maskFindings(found.Findings, call.Profile.Logs)
+		for _, run := range found.Earlier {
+			maskFindings(run.Findings, call.Profile.Logs)
 		}
 		return Diagnosis{found}, err
 	})}}
 }
 
-// Diagnosis is what was found, with its evidence masked for the caller.
+// Diagnosis is what was found, masked for the caller.
 type Diagnosis struct{ diagnose.Diagnosis }
 
-func maskEvidence(findings []diagnose.Finding, rules logs.Rules) {
+func maskFindings(findings []diagnose.Finding, rules logs.Rules) {
+	// Sentences hold no player's address, but they do hold versions such as 15.2.0.27.
+	sentences := rules
+	sentences.ShowAddresses = true
 	for i := range findings {
-		findings[i].Evidence = rules.Last(findings[i].Evidence, 1)
+		f := &findings[i]
+		f.Evidence, f.Cause, f.Next = rules.Last(f.Evidence, 1), sentences.Mask(f.Cause), slices.Clone(f.Next)
+		for j := range f.Next {
+			step := &f.Next[j]
+			step.Target, step.Detail = sentences.Mask(step.Target), sentences.Mask(step.Detail)
+		}
 	}
 }
 
 func (d Diagnosis) String() string {
-	sources := strings.Join(d.Sources, " and ")
-	var lines []string
-	switch {
-	case len(d.Findings) > 0:
-		lines = append(lines, fmt.Sprintf("State: %s. From %s:", d.State, cmp.Or(sources, "its last exit")))
-		lines = append(lines, describeFindings(d.Findings)...)
-	case sources == "":
-		lines = append(lines, fmt.Sprintf("State: %s. There is no log to read yet.", d.State))
-	case d.Earlier != nil:
-		lines = append(lines, fmt.Sprintf("State: %s. The last run shows no fault (%s).", d.State, sources))
-	default:
-		lines = append(lines, fmt.Sprintf("State: %s. Found nothing wrong in %s.", d.State, sources))
+	lines := append([]string{fmt.Sprintf("State: %s. %s", d.State, d.summary())}, describeFindings(d.Findings, 5)...)
+	lines = append(lines, d.describeEarlier()...)
+	if d.OtherErrors > 0 {
+		from := ""
+		if len(d.OtherCulprits) > 0 {
+			from = ", some from " + brief.List(d.OtherCulprits, 5) + ","
+		}
+		lines = append(lines, fmt.Sprintf("%d other error(s)%s match no known failure; server_logs with level error shows them.", d.OtherErrors, from))
 	}
-	if d.Earlier != nil {
-		lines = append(lines, fmt.Sprintf("An earlier run, %s (%s):", duration.Ago(d.Earlier.Time), d.Earlier.Source))
-		lines = append(lines, describeFindings(d.Earlier.Findings)...)
+	lines = append(lines, d.Notes...)
+	if d.OlderLogs && d.Since.IsZero() && len(d.Findings)+len(d.Earlier) == 0 {
+		lines = append(lines, "To examine earlier runs and days, give since.")
 	}
-	return strings.Join(append(lines, d.Notes...), "\n")
+	return strings.Join(lines, "\n")
 }
 
-func describeFindings(findings []diagnose.Finding) (lines []string) {
-	const mostInFull, mostQuoted = 5, 2
+func (d Diagnosis) summary() string {
+	sources := strings.Join(d.Sources, " and ")
+	switch {
+	case len(d.Findings) > 0 && sources == "":
+		return "There is no log to read, but:"
+	case len(d.Findings) > 0:
+		return "From " + sources + ":"
+	case sources == "":
+		return "There is no log to read yet."
+	case len(d.Earlier) > 0:
+		return "The last run shows no fault (" + sources + ")."
+	case !d.Since.IsZero():
+		return "Found nothing wrong in " + sources + ", or in any log since " + d.Since.Format(time.DateTime) + "."
+	}
+	return "Found nothing wrong in " + sources + "."
+}
+
+// describeEarlier gives the newest runs in full and the next in a line each, so that a crash loop stays readable.
+func (d Diagnosis) describeEarlier() (lines []string) {
+	const mostInFull, mostListed = 4, 20
+	for i, run := range d.Earlier[:min(len(d.Earlier), mostListed)] {
+		heading := fmt.Sprintf("An earlier run, %s (%s):", duration.Ago(run.Time), run.Source)
+		if i < mostInFull {
+			lines = append(append(lines, heading), describeFindings(run.Findings, 3)...)
+		} else {
+			lines = append(lines, heading+" "+diagnose.Summarise(run.Findings)+".")
+		}
+	}
+	if more := len(d.Earlier) - mostListed; more > 0 {
+		lines = append(lines, fmt.Sprintf("%d older run(s) went wrong too, back to %s.", more, d.Earlier[len(d.Earlier)-1].Source))
+	}
+	return lines
+}
+
+func describeFindings(findings []diagnose.Finding, mostInFull int) (lines []string) {
+	const mostQuoted = 3
 	for i, f := range findings[:min(len(findings), mostInFull)] {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, f), "   Next: "+f.Next)
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, f), "   Next: "+describeSteps(f.Next))
 		if f.Evidence != "" && i < mostQuoted {
 			lines = append(lines, tool.Quote(f.Evidence))
 		}
 	}
 	if len(findings) > mostInFull {
-		lines = append(lines, diagnose.Summarise(findings[mostInFull:]))
+		lines = append(lines, "Also: "+diagnose.Summarise(findings[mostInFull:])+".")
 	}
 	return lines
 }

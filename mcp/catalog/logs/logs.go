@@ -18,6 +18,7 @@ type logsArgs struct {
 	Pattern string  `json:"pattern,omitempty" doc:"regular expression; ignores case if all lower case"`
 	Level   string  `json:"level,omitempty" doc:"least severe to show: info, warn or error"`
 	Since   string  `json:"since,omitempty" doc:"read on from an age (15m, 2h, 3d), a time (14:30) or a date (2026-01-31 14:30)"`
+	Until   string  `json:"until,omitempty" doc:"leave out lines after this age, time or date"`
 	Cursor  string  `json:"cursor,omitempty" doc:"read on from an earlier answer"`
 	WaitFor string  `json:"waitFor,omitempty" doc:"wait for a line that matches this pattern: a new one, or one after cursor or since"`
 	Timeout float64 `json:"timeout" default:"30" min:"0.01" max:"600" doc:"seconds to wait or search"`
@@ -53,7 +54,7 @@ func Tools(reader *logs.Reader) tool.Set {
 	}
 	return tool.Set{Tools: []tool.Tool{tool.DefineTyped(spec, func(ctx context.Context, call *tool.Call, args logsArgs) (Excerpt, error) {
 		result, err := reader.Read(ctx, call.Profile.Logs, logs.Query{
-			Lines: args.Lines, Pattern: args.Pattern, Level: args.Level, Since: args.Since, Cursor: args.Cursor,
+			Lines: args.Lines, Pattern: args.Pattern, Level: args.Level, Since: args.Since, Until: args.Until, Cursor: args.Cursor,
 			WaitFor: args.WaitFor, Timeout: time.Duration(args.Timeout * float64(time.Second)),
 		})
 		return Excerpt{result}, err

@@ -1,0 +1,189 @@
+package diagnose
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/admin/plugins"
+)
+
+// basis is the evidence on which a culprit is named, or for which none is.
+type basis int
+
+const (
+	noEvidence basis = iota
+	namedByServer
+	idInMessage
+	frameInTrace
+	ownsTickedThing
+)
+
+// culprit trusts what the server says over an id in the message, and that over what a stack trace suggests.
+func (x *excerpt) culprit(f failure, m match) (string, basis) {
+	switch {
+	case m.blame == nobody:
+		return "", noEvidence
+	case m.values["who"] != "":
+		return m.values["who"], namedByServer
+	case m.kind == NativeCrash:
+		return nativeOwner(x.facts["nativeFrame"])
+	case m.blame == inMessage:
+		if ids := namespacesIn(m.line + " " + f.root); len(ids) > 0 && m.kind != Mixin {
+			return ids[0], idInMessage
+		}
+		return "", noEvidence
+	case f.situation.values["who"] != "":
+		return f.situation.values["who"], namedByServer
+	}
+	if class := strings.ReplaceAll(m.values["class"], "/", "."); !isPlatform(class) && f.situation.severity != Fatal {
+		return ownerOf(class, "", x.installed), namedByServer
+	}
+	for _, id := range namespacesIn(f.root) {
+		if len(x.installed) == 0 || len(x.installed.Find(id)) > 0 {
+			return id, idInMessage
+		}
+	}
+	for _, trace := range slices.Backward(f.traces) {
+		if who := suspect(trace, x.installed); who != "" {
+			return who, frameInTrace
+		}
+	}
+	if namespace := x.facts["namespace"]; namespace != "" && namespace != "minecraft" {
+		return namespace, ownsTickedThing
+	}
+	if tag := pluginTag.FindStringSubmatch(x.lines[0]); tag != nil && !containsAny(tag[1], paperLoaders) {
+		return tag[1], namedByServer
+	}
+	if len(f.traces) > 0 {
+		return "", frameInTrace
+	}
+	return "", noEvidence
+}
+
+// paperLoaders are parts of Paper that tag their lines as plugins do.
+var paperLoaders = []string{"PluginLoadingStrategy", "ProviderSource", "ProviderStorage", "EntrypointUtil", "PluginInitializerManager", "PluginRemapper", "ChunkTaskScheduler", "ChunkHolderManager", "LibraryLoader", "RegionFileIO", "MoonriseCommon", "LoadOrderTree"}
+
+// nativeOwner knows the one native library that many servers run without knowing it.
+func nativeOwner(frame string) (string, basis) {
+	if containsAny(frame, []string{"spark", "asyncProfiler"}) {
+		return "spark", frameInTrace
+	}
+	return "", noEvidence
+}
+
+var (
+	resourceID = regexp.MustCompile(`(?:^|[\s\[{('"=#,])([a-z][a-z0-9_-]{2,63}):[a-z][a-z0-9_/]+`)
+	// commonNamespaces belong to the game and the loaders, or start an address.
+	commonNamespaces = []string{"minecraft", "forge", "neoforge", "fabric", "quilt", "bukkit", "paper", "brigadier", "jdbc", "jar", "file", "union", "mod", "java", "class"}
+)
+
+// namespacesIn returns the mods whose ids, such as forestmod:old_wood, are in a message.
+func namespacesIn(message string) (namespaces []string) {
+	for _, id := range resourceID.FindAllStringSubmatch(message, 200) {
+		if !slices.Contains(commonNamespaces, id[1]) && !slices.Contains(namespaces, id[1]) {
+			namespaces = append(namespaces, id[1])
+		}
+	}
+	return namespaces
+}
+
+// setCulprit fills in the values that speak of the culprit, who may be "".
+func (m match) setCulprit(who string, evidence basis) {
+	m.values["who"], m.values["blame"] = who, ""
+	if who == "" {
+		if evidence == frameInTrace {
+			m.values["blame"] = "; the stack trace points to no plugin or mod"
+		}
+		return
+	}
+	m.values["ofWho"], m.values["orOlderBuild"] = " of "+who, ", or use an older build of "+who
+	m.values["blame"] = map[basis]string{
+		namedByServer: "; the log names ", idInMessage: "; the message names ", frameInTrace: "; the stack trace points to ", ownsTickedThing: "; it comes from ",
+	}[evidence] + who
+}
+
+// otherSuspects is a sentence on the other plugins and mods in a failure, or "". Where two
+// clash, the one that throws is often not the one at fault.
+func (x *excerpt) otherSuspects(f failure, culprit string) string {
+	const most, framesRead = 3, 60
+	known := []string{cmp.Or(culprit, "?")}
+	list := func(label string, candidates []string) string {
+		start := len(known)
+		for _, who := range candidates {
+			name, _ := identify(who, x.installed)
+			if len(known)-start < most && !slices.ContainsFunc(known, func(other string) bool { return resembles(name, other) }) {
+				known = append(known, name)
+			}
+		}
+		if len(known) == start {
+			return ""
+		}
+		return label + strings.Join(known[start:], ", ") + "."
+	}
+	inMessage := list(" Also in the message: ", namespacesIn(f.root))
+	if slices.ContainsFunc(f.causes, func(m match) bool { return m.kind == WorldGeneration || m.kind == DataPack }) {
+		return inMessage // The trace shows only who asked for the data.
+	}
+	var inTraces []string
+	for _, trace := range slices.Backward(f.traces) {
+		for who := range suspects(trace[:min(len(trace), framesRead)], x.installed) {
+			inTraces = append(inTraces, who)
+		}
+	}
+	if culprit == "" {
+		return inMessage + list(" The call only passed through ", inTraces)
+	}
+	return inMessage + list(" Also in the trace: ", inTraces)
+}
+
+// resembles tells that two names, of a mod, its jar or its packages, are likely one mod's.
+func resembles(a, b string) bool {
+	root := func(name string) string {
+		parts := strings.Split(name, ".")
+		return simplify(strings.Join(parts[:min(len(parts), 2)], ""))
+	}
+	return strings.Contains(simplify(a), root(b)) || strings.Contains(simplify(b), root(a))
+}
+
+// identify turns a file, an id, or a mixin configuration into the plugin's own name and jar.
+func identify(who string, installed plugins.List) (name, jar string) {
+	found := installed.Find(who)
+	if p, ok := installed.Holding(who); len(found) == 0 && ok && strings.HasSuffix(who, ".json") {
+		found = plugins.List{p}
+	}
+	if len(found) == 0 {
+		return clip(who, 100), ""
+	}
+	if len(found) == 1 {
+		jar = found[0].File
+	}
+	return clip(strings.Join(strings.Fields(found[0].Name), " "), 100), jar
+}
+
+// modOfMixin names the mod that a mixin class belongs to or, without its jar, its package.
+func modOfMixin(class string, installed plugins.List) string {
+	if !strings.Contains(class, ".") {
+		return class
+	}
+	name, _ := identify(ownerOf(class, "", installed), installed)
+	name, _, _ = strings.Cut(name, ".mixin")
+	return name
+}
+
+// libraryOf names the plugin or mod that a class or a member belongs to, or returns "".
+func libraryOf(member string, installed plugins.List) string {
+	for name := strings.ReplaceAll(member, "/", "."); strings.Contains(name, "."); {
+		name = name[:strings.LastIndexByte(name, '.')]
+		if library := libraries[name]; library != "" {
+			return library
+		}
+		// A shorter package, such as com.github, is shared by strangers.
+		if p, ok := installed.Holding(name); ok && strings.Count(name, ".") > 1 && !isPlatform(name+".") {
+			library, _ := identify(p.File, installed)
+			return library
+		}
+	}
+	return ""
+}

@@ -1,0 +1,77 @@
+package diagnose
+
+import (
+	"path"
+	"regexp"
+	"strings"
+)
+
+var (
+	placeHeading = regexp.MustCompile(`(?m)^\s*-- (?:Entity|Player|Block entity|Tile entity|Block) being \w[\w ]* --`)
+	placeThing   = regexp.MustCompile(`(?m)^\s*(?:Entity Type: |Name: |Block(?: type)?: Block\{)(([a-z0-9_.-]+):[\w./-]+)`)
+	placeAt      = regexp.MustCompile(`(?m)^\s*(?:Entity's )?Block location: World: \((-?\d+), ?(-?\d+), ?(-?\d+)\)`)
+	dimension    = regexp.MustCompile(`(?m)^\s*Level dimension: (\w+:[\w./-]+)`)
+)
+
+// textFacts are values for the rules' sentences that stand on other lines than the rule's own.
+// A pattern runs only on a text that has its mark. The first to fit sets the value.
+var textFacts = []struct {
+	name, mark string
+	pattern    *regexp.Regexp
+	value      string
+}{
+	{"heap", "Memory: ", regexp.MustCompile(`(?m)^\s*Memory: .* up to \d+ bytes \((\d+ Mi?B)\)`), ", with a heap limit of $1"},
+	{"position", " column ", regexp.MustCompile(`(?m)(?:^\s*in '[^']*',|Exception: .* at) (line \d+,? column \d+)`), " at $1"},
+	{"file", "initializeGlobalConfiguration", regexp.MustCompile(`initializeGlobalConfiguration`), "config/paper-global.yml"},
+	{"file", "config", regexp.MustCompile(`(?m)(?:Exception|Error): .*?\b(config[/\\][\w./\\-]+\.(?:json5?|toml|ya?ml|conf|cfg|properties))\b`), "$1"},
+	{"network", "UnknownHostException", regexp.MustCompile(`UnknownHostException: ([\w.-]+)`), ": the name $1 could not be resolved"},
+	{"network", "javax.net.ssl.", regexp.MustCompile(`javax\.net\.ssl\.SSL`), ": the secure connection failed, as it does with an old Java or a proxy that inspects traffic"},
+	{"network", "java.net.", regexp.MustCompile(`java\.net\.(?:Connect|SocketTimeout|NoRouteToHost|Socket)Exception: ([\w ]{1,40})`), ": $1"},
+	{"network", "HTTP response code", regexp.MustCompile(`HTTP response code: (\d+)`), ": the answer was HTTP $1"},
+	{"network", "AccessDeniedException", regexp.MustCompile(`AccessDeniedException`), ": it may not write in the server folder"},
+	{"nativeFrame", "Problematic frame", regexp.MustCompile(`Problematic frame:\s*# [A-Za-z] +\[([\w.-]+)`), " ($1)"},
+	{"dumpFile", "hs_err_pid", regexp.MustCompile(`hs_err_pid\d+\.log`), "$0"},
+	{"rival", "merged by ", regexp.MustCompile(`(?:merged|previously written) by ([\w.$]+\w)`), "$1"},
+}
+
+func findFacts(text string) map[string]string {
+	facts := map[string]string{}
+	for _, fact := range textFacts {
+		if facts[fact.name] != "" || !strings.Contains(text, fact.mark) {
+			continue
+		}
+		if at := fact.pattern.FindStringSubmatchIndex(text); at != nil {
+			facts[fact.name] = clip(string(fact.pattern.ExpandString(nil, fact.value, text, at)), 160)
+		}
+	}
+	if file := facts["file"]; file != "" {
+		facts["file"] = path.Clean(strings.ReplaceAll(file, `\`, "/"))
+	}
+	if strings.Contains(text, " being ") {
+		facts["place"], facts["namespace"] = findPlace(text)
+	}
+	return facts
+}
+
+// findPlace reads the entity or block that a crash report has a section on, and the namespace of its id.
+func findPlace(text string) (place, namespace string) {
+	heading := placeHeading.FindStringIndex(text)
+	if heading == nil {
+		return "", ""
+	}
+	section := text[heading[1]:]
+	thing, at := placeThing.FindStringSubmatch(section), placeAt.FindStringSubmatch(section)
+	switch {
+	case thing != nil:
+		place, namespace = thing[1], strings.Clone(thing[2])
+	case at != nil:
+		place = "something"
+	}
+	if at != nil {
+		place += " at " + strings.Join(at[1:], ", ")
+		if world := dimension.FindStringSubmatch(section); world != nil {
+			place += " in " + world[1]
+		}
+	}
+	return clip(place, 200), namespace
+}

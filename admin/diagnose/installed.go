@@ -1,0 +1,131 @@
+package diagnose
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/admin/worlds"
+	"github.com/mcsteward/mcsteward/wrapper"
+)
+
+// jarProblems turns what the jars themselves show into findings, unless the log has said the same.
+func jarProblems(installed plugins.List, logged []Finding, state wrapper.State) []Finding {
+	var found findings
+	for _, p := range installed {
+		if !p.Enabled {
+			continue
+		}
+		for _, problem := range p.Problems {
+			f := Finding{Kind: BrokenJar, Severity: Broken}
+			f.Culprit, f.Jar = identify(p.File, installed)
+			f.Cause = "The jar of " + f.Culprit + " shows that " + clip(strings.Join(strings.Fields(problem.Text), " "), 400) + "."
+			m := match{rule: rule{next: replaceJar}, values: map[string]string{"who": f.Culprit, "what": clip(problem.Needs, 100)}}
+			switch problem.Kind {
+			case plugins.InstalledTwice:
+				f.Kind, f.Jar, m.next = Duplicate, "", keepNewest
+			case plugins.UnmetNeed:
+				f.Kind, f.subject, m.next = MissingDependency, m.values["what"], installOrDisable
+			case plugins.Unreadable:
+				// Loaders accept some jars that describe no mod, such as libraries.
+				f.Severity, f.Cause = Warning, p.File+" cannot be read as a plugin or mod: "+clip(problem.Text, 200)+"."
+			}
+			if p.IsMod() && state == wrapper.Running {
+				f.Severity = Warning // A mod loader that minded would not have started.
+			}
+			f.Next = m.fillSteps(m.next)
+			isLogged := func(other Finding) bool {
+				return other.blames(f.Culprit) && (other.Kind == f.Kind || f.Kind == BrokenJar)
+			}
+			if !slices.ContainsFunc(logged, isLogged) {
+				found.add(f)
+			}
+		}
+	}
+	return found
+}
+
+// checkSteps fits the steps, which the rules wrote from the log alone, to what is in the folder.
+func (d *diagnosing) checkSteps(found []Finding) []Finding {
+	for i, f := range found {
+		next := slices.Clone(f.Next)
+		for j := range next {
+			step := &next[j]
+			switch {
+			case step.Action == Install:
+				*step = fitInstall(*step, d.installed)
+			case step.Action == Disable && step.Target == olderJar:
+				if jars := enabledOnly(d.installed.Find(f.Culprit)); len(jars) > 1 {
+					step.Target = slices.MinFunc(jars, compareVersions).File
+				}
+			case step.Action == EditFile || step.Action == ResetFile:
+				step.Target = d.locateSettings(step.Target)
+			}
+		}
+		if len(next) > 0 && next[0].Action == EditFile && d.holdsNoText(next[0].Target) {
+			found[i].Cause += " The file is empty or full of zero bytes, as after a power cut."
+			next = steps{{Action: ResetFile, Target: next[0].Target}, or(restore("that file", ""))}
+		}
+		found[i].Next = next
+	}
+	return found
+}
+
+const olderJar = "the older jar"
+
+func enabledOnly(list plugins.List) plugins.List {
+	return slices.DeleteFunc(slices.Clone(list), func(p plugins.Plugin) bool { return !p.Enabled })
+}
+
+// fitInstall does not advise installing what is already there.
+func fitInstall(step Step, installed plugins.List) Step {
+	switch there := installed.Find(step.Target); {
+	case len(there) == 0:
+	case len(enabledOnly(there)) == 0:
+		step.Action, step.Target, step.Versions = Enable, slices.MaxFunc(there, compareVersions).File, ""
+	default:
+		step.Action, step.Detail = Update, "(it is installed, so it failed to load, is the wrong version or was added after the start)"
+	}
+	return step
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// compareVersions orders by the numbers in the versions, which follow no one scheme.
+func compareVersions(a, b plugins.Plugin) int {
+	numbers := func(version string) (all []int) {
+		for _, text := range digits.FindAllString(version, -1) {
+			number, _ := strconv.Atoi(text) // One that is too long counts as the greatest.
+			all = append(all, number)
+		}
+		return all
+	}
+	return slices.Compare(numbers(a.Version), numbers(b.Version))
+}
+
+// locateSettings returns the path of a settings file that Forge gives by its name alone.
+func (d *diagnosing) locateSettings(name string) string {
+	if _, err := d.Dir.Stat(name); name == "" || err == nil {
+		return name
+	}
+	places := []string{"config"}
+	if found, err := worlds.Find(d.Dir); err == nil {
+		places = []string{path.Join(found[0].Name, "serverconfig"), "config"}
+	}
+	for _, place := range places {
+		if _, err := d.Dir.Stat(path.Join(place, name)); err == nil {
+			return path.Join(place, name)
+		}
+	}
+	return name
+}
+
+// holdsNoText tells a file that no edit can repair.
+func (d *diagnosing) holdsNoText(name string) bool {
+	data, err := d.Dir.ReadFile(name, maxExcerptBytes)
+	return err == nil && (len(data) == 0 || bytes.Contains(data, []byte{0, 0, 0, 0}))
+}

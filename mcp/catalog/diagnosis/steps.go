@@ -1,0 +1,81 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/admin/diagnose"
+)
+
+// describeSteps words steps as sentences that name the tools for them.
+func describeSteps(steps []diagnose.Step) string {
+	var sentences []string
+	for i := 0; i < len(steps); i++ {
+		step := steps[i]
+		// Steps that differ only in their targets share a clause.
+		for ; i+1 < len(steps) && sharesClause(steps[i], steps[i+1]); i++ {
+			if next := steps[i+1]; next.Alternative {
+				step.Target += " or " + next.Target
+			} else {
+				step.Target += " and " + next.Target
+			}
+		}
+		clause := describeStep(step)
+		if step.Condition != "" {
+			clause = step.Condition + ", " + clause
+		}
+		if last := len(sentences) - 1; step.Alternative && last >= 0 {
+			sentences[last] += ", or " + clause
+		} else if clause != "" {
+			sentences = append(sentences, strings.ToUpper(clause[:1])+clause[1:])
+		}
+	}
+	if slices.ContainsFunc(steps, func(s diagnose.Step) bool { return s.NeedsRestart() && s.Condition == "" }) {
+		sentences = append(sentences, "Then restart")
+	}
+	return strings.Join(sentences, ". ") + "."
+}
+
+func sharesClause(a, b diagnose.Step) bool {
+	return a.Action == b.Action && a.Target != "" && b.Target != "" && a.Detail == b.Detail && a.Versions == b.Versions && b.Condition == "" && (b.Alternative || !a.Alternative)
+}
+
+func describeStep(s diagnose.Step) string {
+	const unknownCulprit = "the plugin or mod at fault"
+	var clause string
+	switch s.Action {
+	case diagnose.Install, diagnose.Update:
+		clause = string(s.Action) + " " + cmp.Or(s.Target, unknownCulprit)
+		if s.Versions != "" {
+			clause += " (" + s.Versions + ")"
+		}
+	case diagnose.Disable:
+		clause = "set " + cmp.Or(s.Target, unknownCulprit) + " aside with plugin_toggle"
+	case diagnose.Enable:
+		clause = "bring " + s.Target + " back with plugin_toggle"
+	case diagnose.EditFile:
+		clause = "edit " + cmp.Or(s.Target, "that file") + " with fs_edit"
+	case diagnose.ResetFile:
+		clause = "set " + cmp.Or(s.Target, "that file") + " aside with fs_write (setAside: true), so that a new one with the defaults is written"
+	case diagnose.ReadFile:
+		clause = "read " + s.Target + " with fs_read"
+	case diagnose.ReadLog:
+		if clause = "read the errors with server_logs (level error)"; s.Target != "" {
+			clause = fmt.Sprintf("search the log with server_logs (pattern `%s`)", s.Target)
+		}
+	case diagnose.RunCommand:
+		clause = "run `" + s.Target + "` with server_command"
+	case diagnose.MakeBackup:
+		clause = "make a backup with backup_create"
+	case diagnose.RestoreBackup:
+		clause = "restore " + s.Target + " with backup_restore"
+	case diagnose.Restart:
+		clause = "restart the server with server_control"
+	case diagnose.CheckStatus:
+		clause = "see tick time, CPU and memory in server_status"
+	case diagnose.ByHand:
+	}
+	return strings.TrimSpace(clause + " " + s.Detail)
+}
