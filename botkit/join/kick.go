@@ -63,7 +63,8 @@ func (e *KickError) cause() Cause {
 		{Full, "server_full|server is full"},
 		{NotWhitelisted, "not_whitelisted|not whitelisted|not white-listed"},
 		{Unverified, "unverified_username|authservers_down|failed to verify username|authentication servers are down"},
-		{NeedsProxy, "connect with velocity|unable to verify player details|ip forwarding|no data was forwarded by the proxy"},
+		{NeedsProxy, "connect with velocity|unable to verify player details|ip forwarding|no data was forwarded by the proxy|" +
+			"invalid proxy response|through the bungeecord proxy"},
 		{NeedsMods, "neoforge|require forge|fml/forge|fabric loader|fabric api|quilt loader"},
 		{Throttled, "connection throttled|logging in too fast|logging-in-too-fast"},
 	} {

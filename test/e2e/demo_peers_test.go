@@ -8,5 +8,5 @@ func TestMainJobWithTheTypeScriptClient(t *testing.T) {
 	t.Parallel()
 	s := start(t, serverFolder(t, "", demoWorld), "demo")
 	s.awaitReady()
-	succeed(t, s.nodeClient(tokenOf("owner"), "main-job.mjs"))
+	succeed(t, s.nodeClient(tokenOf("owner"), "main-job.mjs", "50"))
 }

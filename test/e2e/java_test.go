@@ -52,3 +52,19 @@ func useRealWorld(t testing.TB, dir, name string) bool {
 	minestom.CopyWorld(t, dir, world)
 	return true
 }
+
+// wantNoComplaints checks that the Java server and the bots have understood each other so far.
+func wantNoComplaints(t testing.TB, s *steward) {
+	t.Helper()
+	testkit.Lacks(t, s.output.String(), "moved wrongly", "xception", "not fully read", "bot left the game", "cannot read")
+}
+
+// onEachJavaRelease runs test in parallel for each release of the Java server.
+func onEachJavaRelease(t *testing.T, test func(t *testing.T, release string)) {
+	for _, release := range minestom.Releases {
+		t.Run(release, func(t *testing.T) {
+			t.Parallel()
+			test(t, release)
+		})
+	}
+}
