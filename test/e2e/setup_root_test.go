@@ -1,4 +1,4 @@
-//go:build unix
+//go:build long && linux
 
 package e2e
 
