@@ -21,7 +21,7 @@ func (in *Instance) openBots() {
 	settings := in.settings.Load().Bots
 	fleet := botkit.NewFleet(botkit.Config{
 		Join:       join.Options{Data: reports.NewSource(in.ctx, source).Release, ViewDistance: settings.ViewDistance},
-		DefaultBot: settings.Name, MaxBots: settings.Max,
+		DefaultBot: settings.Name, MaxBots: settings.Max, Jobs: &in.jobs,
 		ProtectedAreas: func() []action.Area { return in.settings.Load().Bots.Areas() },
 		Hooks: botkit.Hooks{
 			CheckName: in.parts.Players.AdmitBot, Prepare: in.host.Prepare, Explain: in.host.Explain, Removed: in.host.Removed,

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/internal/safe"
 )
 
@@ -23,10 +24,10 @@ type Bot struct {
 	fleet  *Fleet
 	memory action.Memory
 	// ctx ends when the bot is removed; gone is closed once it has left.
-	ctx   context.Context
-	quit  context.CancelCauseFunc
-	gone  chan struct{}
-	hurry chan struct{} // Asks for an attempt to join now.
+	ctx     context.Context
+	quit    context.CancelCauseFunc
+	gone    chan struct{}
+	joinNow chan struct{} // Asks for an attempt to join now.
 
 	mu       sync.Mutex
 	link     link
@@ -38,7 +39,7 @@ type Bot struct {
 func startBot(fleet *Fleet, name string) *Bot {
 	b := &Bot{
 		name: name, fleet: fleet,
-		gone: make(chan struct{}), hurry: make(chan struct{}, 1),
+		gone: make(chan struct{}), joinNow: make(chan struct{}, 1),
 		link: link{joining: true, changed: make(chan struct{})}, observed: map[string]cursors{},
 	}
 	b.ctx, b.quit = context.WithCancelCause(context.Background())
@@ -91,14 +92,14 @@ var errRejoined = errors.New("it has rejoined, so try again")
 // Do runs one action as a job and waits for it. If ctx ends first, the action
 // is stopped. The report is nil if the bot never got to it.
 func (b *Bot) Do(ctx context.Context, caller Caller, run func(*action.Actor) error) (*Report, error) {
-	job, err := b.Start(caller, Work{Name: "action", Run: func(ctx context.Context, job *Job) (string, error) {
-		_, err := job.Act(ctx, run)
+	j, err := b.Start(caller, Work{Name: "action", Run: func(ctx context.Context, j *Job) (string, error) {
+		_, err := j.Act(ctx, run)
 		return "", err
 	}})
 	if err != nil {
 		return nil, err
 	}
-	status := job.Wait(ctx)
+	status := j.Wait(ctx)
 	return status.Report, status.Err
 }
 
@@ -127,20 +128,20 @@ func (b *Bot) Start(caller Caller, work Work) (*Job, error) {
 		return nil, err
 	}
 	for {
-		job, started, err := b.tryStart(caller, work)
+		j, started, err := b.tryStart(caller, work)
 		if started || err != nil {
-			return job, err
+			return j, err
 		}
-		if !work.Replace {
-			return nil, &BusyError{job}
+		if foreign := !caller.MayEnd(j); foreign || !work.Replace {
+			return nil, &BusyError{Job: j, Foreign: foreign}
 		}
-		job.cancel(fmt.Errorf("%w: replaced by %s", ErrStopped, work.Name))
-		<-job.done
+		j.entry.Cancel(fmt.Errorf("%w: replaced by %s", ErrStopped, work.Name))
+		<-j.Done()
 	}
 }
 
 // tryStart returns the new job, or else the one that is in its way.
-func (b *Bot) tryStart(caller Caller, work Work) (job *Job, started bool, err error) {
+func (b *Bot) tryStart(caller Caller, work Work) (j *Job, started bool, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.ctx.Err() != nil {
@@ -149,29 +150,35 @@ func (b *Bot) tryStart(caller Caller, work Work) (job *Job, started bool, err er
 	if b.job != nil {
 		return b.job, false, nil
 	}
-	ctx, cancel := context.WithCancelCause(b.ctx)
-	job = &Job{Name: work.Name, Bot: b.name, Caller: caller, started: time.Now(), cancel: cancel, done: make(chan struct{}), bot: b}
-	b.job, b.lastJob = job, job
-	b.fleet.jobs.open(job)
-	safe.Go("a job", func() {
-		var result string
-		err := safe.Call("the job "+work.Name, func() (err error) {
-			result, err = work.Run(ctx, job)
-			return err
-		})
-		cancel(nil)
-		b.endJob(job, result, err)
+	j = &Job{Name: work.Name, Bot: b.name, Caller: caller, bot: b}
+	b.job, b.lastJob = j, j
+	// Run must not see the job before it has its id.
+	numbered := make(chan struct{})
+	defer close(numbered)
+	fleet := b.fleet // The registry keeps Forgotten, which must not keep a removed bot alive.
+	j.entry = fleet.config.Jobs.Start(b.ctx, job.Spec{
+		Name: work.Name, Owner: caller.Name,
+		Run: func(ctx context.Context, _ *job.Job) (fmt.Stringer, error) {
+			<-numbered
+			defer b.release(j)
+			result, err := work.Run(ctx, j)
+			return job.Text(result), err
+		},
+		Forgotten: func(entry *job.Job) { fleet.jobs.Delete(entry.ID) },
 	})
-	return job, true, nil
+	j.ID = j.entry.ID
+	fleet.jobs.Store(j.ID, j)
+	return j, true, nil
 }
 
-func (b *Bot) endJob(job *Job, result string, err error) {
+// release frees the bot for its next job.
+func (b *Bot) release(j *Job) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	job.finish(result, err)
 	b.job = nil
-	b.fleet.jobs.close(job)
-	close(job.done)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.bot = nil
 }
 
 // Job returns the running job, or nil.

@@ -1,7 +1,8 @@
 // Package botkit plays Minecraft Java Edition with in-process bots.
 //
 // A Fleet holds the bots of one server. Each Bot keeps itself connected, and
-// does one Job at a time. What a bot can do is in package action.
+// does one Job at a time. What a bot can do is in package action, and larger
+// tasks, such as gathering and building, are in the packages under skill.
 package botkit
 
 import (
@@ -17,9 +18,12 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cause"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/join"
+	"github.com/mcsteward/mcsteward/botkit/reflex"
 	"github.com/mcsteward/mcsteward/botkit/world"
+	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/internal/suggest"
 )
 
@@ -39,7 +43,12 @@ type Config struct {
 	MaxBots int
 	// ProtectedAreas returns the areas that bind every caller, and the reflexes. It may be nil.
 	ProtectedAreas func() []action.Area
-	Hooks          Hooks
+	// Reflexes are what each bot does unasked, the most urgent first. Nil means
+	// reflex.Default(), and an empty list none.
+	Reflexes []action.Reflex
+	// Jobs numbers and runs the bots' jobs, among those of the hosting program. Nil gives the fleet a registry of its own.
+	Jobs  *job.Registry
+	Hooks Hooks
 }
 
 // Hooks let the program that hosts the server help its bots. Each may be nil,
@@ -70,7 +79,12 @@ type Caller struct {
 	// Name tells callers apart: each has its own selected bot.
 	Name string
 	action.Permissions
+	// Controls reports whether the caller may end the jobs of the caller of that name. Nil means everyone's.
+	Controls func(name string) bool
 }
+
+// MayEnd reports whether the caller may stop or replace a job.
+func (c Caller) MayEnd(j *Job) bool { return c.Controls == nil || c.Controls(j.Caller.Name) }
 
 // ErrClosed is the error of everything that a closed Fleet is asked.
 var ErrClosed = errors.New("the bots have shut down")
@@ -81,7 +95,8 @@ type Fleet struct {
 	config   Config
 	sections *world.Pool
 	workers  *action.Workers
-	jobs     jobBook
+	// jobs maps the ids of the fleet's jobs in config.Jobs to their *Job.
+	jobs sync.Map
 
 	mu       sync.Mutex
 	bots     []*Bot
@@ -93,6 +108,10 @@ type Fleet struct {
 func NewFleet(config Config) *Fleet {
 	config.DefaultBot = cmp.Or(config.DefaultBot, DefaultBotName)
 	config.MaxBots = cmp.Or(config.MaxBots, DefaultMaxBots)
+	config.Jobs = cmp.Or(config.Jobs, &job.Registry{})
+	if config.Reflexes == nil {
+		config.Reflexes = reflex.Default()
+	}
 	return &Fleet{
 		config:   config,
 		sections: world.NewPool(),
@@ -134,7 +153,10 @@ func (f *Fleet) Find(caller Caller, name string) (*Bot, string, error) {
 	for _, bot := range f.usable(caller) {
 		known = append(known, bot.name)
 	}
-	return nil, "", fmt.Errorf("there is no bot named %.40q%s", name, cmp.Or(suggest.Hint(name, known), "; list_bots shows those there are"))
+	if hint := suggest.Hint(name, known); hint != "" {
+		return nil, "", fmt.Errorf("there is no bot named %.40q%s", name, hint)
+	}
+	return nil, "", cause.Errorf(cause.UnknownBot, "there is no bot named %.40q", name)
 }
 
 // selection names the bot that the caller means by default.
@@ -194,7 +216,7 @@ func (f *Fleet) add(name string) (bot *Bot, made bool, err error) {
 	case bot != nil:
 		return bot, false, nil
 	case len(f.bots) >= f.config.MaxBots:
-		return nil, false, fmt.Errorf("the limit of %d bots is reached; remove one with remove_bot", f.config.MaxBots)
+		return nil, false, cause.Errorf(cause.TooManyBots, "the limit of %d bots is reached", f.config.MaxBots)
 	}
 	bot = startBot(f, name)
 	f.bots = append(f.bots, bot)
@@ -244,7 +266,8 @@ func (f *Fleet) Select(caller Caller, name string) (*Bot, error) {
 	return bot, nil
 }
 
-// Remove stops the bot's job and takes it off the server.
+// Remove stops the bot's job and takes it off the server. If the caller may not
+// end that job, it fails with a *BusyError.
 func (f *Fleet) Remove(caller Caller, name string) error {
 	if name == "" {
 		return errors.New("name the bot to remove")
@@ -256,13 +279,16 @@ func (f *Fleet) Remove(caller Caller, name string) error {
 	if bot == nil {
 		return fmt.Errorf("%s has not joined", name)
 	}
+	if running := bot.Job(); running != nil && !caller.MayEnd(running) {
+		return &BusyError{Job: running, Foreign: true}
+	}
 	f.remove(bot, fmt.Errorf("%s was removed", name))
 	return nil
 }
 
 // remove keeps the name taken until the bot has left, so that no namesake joins meanwhile.
-func (f *Fleet) remove(bot *Bot, cause error) {
-	bot.quit(cause)
+func (f *Fleet) remove(bot *Bot, reason error) {
+	bot.quit(reason)
 	<-bot.gone
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -276,11 +302,12 @@ func (f *Fleet) remove(bot *Bot, cause error) {
 
 // Job returns the job with that id, if it is running or among the latest finished.
 func (f *Fleet) Job(caller Caller, id int) (*Job, error) {
-	job := f.jobs.find(id)
-	if job == nil || caller.MayUseBot(job.Bot) != nil {
+	stored, _ := f.jobs.Load(id)
+	found, known := stored.(*Job)
+	if !known || caller.MayUseBot(found.Bot) != nil {
 		return nil, fmt.Errorf("there is no job %d; only the latest finished jobs are kept", id)
 	}
-	return job, nil
+	return found, nil
 }
 
 // StopJobsOf stops the jobs of the caller of that name, whose rights have
@@ -288,8 +315,8 @@ func (f *Fleet) Job(caller Caller, id int) (*Job, error) {
 func (f *Fleet) StopJobsOf(caller string) {
 	for _, bot := range f.Bots(Caller{}) {
 		bot.Hush(caller)
-		if job := bot.Job(); job != nil && job.Caller.Name == caller {
-			job.cancel(fmt.Errorf("%w: its caller's access has changed", ErrStopped))
+		if running := bot.Job(); running != nil && running.Caller.Name == caller {
+			running.entry.Cancel(fmt.Errorf("%w: its caller's access has changed", ErrStopped))
 		}
 	}
 }
@@ -297,8 +324,8 @@ func (f *Fleet) StopJobsOf(caller string) {
 // StopJobs stops every job, since the limits that they began under have changed.
 func (f *Fleet) StopJobs(reason string) {
 	for _, bot := range f.Bots(Caller{}) {
-		if job := bot.Job(); job != nil {
-			job.cancel(fmt.Errorf("%w: %s", ErrStopped, reason))
+		if running := bot.Job(); running != nil {
+			running.entry.Cancel(fmt.Errorf("%w: %s", ErrStopped, reason))
 		}
 	}
 }
@@ -315,5 +342,7 @@ func (f *Fleet) Close() {
 	for _, bot := range bots {
 		f.remove(bot, ErrClosed)
 	}
-	f.jobs.running.Wait()
+	for _, j := range f.jobs.Range {
+		<-j.(*Job).Done()
+	}
 }

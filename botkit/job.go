@@ -5,18 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
-)
-
-// Finished jobs are kept up to this number, and this much text.
-const (
-	finishedJobsKept  = 200
-	finishedBytesKept = 16 << 20
+	"github.com/mcsteward/mcsteward/botkit/skill/travel"
+	"github.com/mcsteward/mcsteward/internal/job"
 )
 
 // maxRevivals bounds the deaths that Persist goes on after.
@@ -29,19 +24,22 @@ var ErrStopped = errors.New("stopped")
 type Work struct {
 	// Name says what kind of job it is.
 	Name string
-	// Replace stops the bot's present job instead of failing with a *BusyError.
+	// Replace stops the bot's present job, if the caller controls it, instead of failing with a *BusyError.
 	Replace bool
 	// Run does the job, on a goroutine of its own, through job.Act. It must
 	// return soon after ctx ends. Its text is the job's result.
 	Run func(ctx context.Context, job *Job) (string, error)
 }
 
-// BusyError refuses a job because the bot already has one.
-type BusyError struct{ Job *Job }
+// BusyError refuses a request because the bot has a job.
+type BusyError struct {
+	Job *Job
+	// Foreign says that the caller may not end that job; see Caller.Controls.
+	Foreign bool
+}
 
 func (e *BusyError) Error() string {
-	return fmt.Sprintf("%s is busy with job %d (%s); wait for it with script_status, stop it, or pass replace=true",
-		e.Job.Bot, e.Job.ID, e.Job.Name)
+	return fmt.Sprintf("%s is busy with job %d (%s)", e.Job.Bot, e.Job.ID, e.Job.Name)
 }
 
 // Job is a piece of work that has a bot's body to itself. Any goroutine may use it.
@@ -54,13 +52,12 @@ type Job struct {
 	// Log holds the job's progress, and whatever else Run notes.
 	Log client.Journal
 
-	started time.Time
-	cancel  context.CancelCauseFunc
-	done    chan struct{}
+	// entry runs the job, and shows it among the program's other jobs.
+	entry *job.Job
 
 	mu     sync.Mutex
 	bot    *Bot // Nil once the job is done, so that a kept job holds no world.
-	status Status
+	report *Report
 }
 
 // Status is how a job stands.
@@ -87,11 +84,11 @@ func (j *Job) Persist(ctx context.Context, run func(*action.Actor) error) (*Repo
 	whole, err := j.do(ctx, run)
 	deaths := 0
 	for ; errors.Is(err, client.ErrDied) && deaths < maxRevivals && whole.After != nil; deaths++ {
-		death, grave := err, whole.After
-		j.Log.Note("going back for what it dropped, as " + death.Error())
+		death, atDeath := err, whole.After
+		j.Note("going back for what it dropped, as " + death.Error())
 		var next action.Outcome
 		next, err = j.do(ctx, func(a *action.Actor) error {
-			if err := action.Salvage(a, grave.Dimension, grave.Body.Pos); action.Fatal(err) {
+			if err := travel.RecoverDrops(a, atDeath.Dimension, atDeath.Body.Pos); action.Fatal(err) {
 				return err
 			} else if err != nil { // Not wrapped, so that the caller hears of it while the items last.
 				return fmt.Errorf("%s, but it could not get back there: %w", death.Error(), err)
@@ -112,104 +109,45 @@ func (j *Job) do(ctx context.Context, run func(*action.Actor) error) (action.Out
 	if err != nil {
 		return action.Outcome{}, err
 	}
-	return pilot.Do(ctx, action.Task{Run: run, Owner: j.Caller.Name, Permissions: j.bot.fleet.limit(j.Caller.Permissions), Progress: j.Log.Note})
+	return pilot.Do(ctx, action.Task{Run: run, Owner: j.Caller.Name, Permissions: j.bot.fleet.limit(j.Caller.Permissions), Progress: j.Note})
 }
 
 func (j *Job) record(report *Report) *Report {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.status.Report = j.status.Report.followedBy(report)
+	j.report = j.report.followedBy(report)
 	return report
 }
 
-// Done is closed when the job has ended and the bot is free.
-func (j *Job) Done() <-chan struct{} { return j.done }
+// Note adds a line to Log, and makes it the job's progress.
+func (j *Job) Note(line string) {
+	j.Log.Note(line)
+	j.entry.Note(line)
+}
 
 // Status returns how the job stands now.
 func (j *Job) Status() Status {
+	status := j.entry.Status()
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	status := j.status
-	if !status.Done {
-		status.Elapsed = time.Since(j.started)
-	}
-	return status
+	return Status{Done: status.Done, Result: status.Text(), Err: status.Err, Elapsed: status.Elapsed, Report: j.report}
 }
+
+// Done is closed when the job has ended and the bot is free.
+func (j *Job) Done() <-chan struct{} { return j.entry.Done() }
 
 // Stop ends the job, which takes at most two ticks, and waits for that.
 func (j *Job) Stop() {
-	j.cancel(ErrStopped)
-	<-j.done
+	j.entry.Cancel(ErrStopped)
+	<-j.Done()
 }
 
 // Wait returns the job's final status. If ctx ends first, it stops the job.
 func (j *Job) Wait(ctx context.Context) Status {
 	select {
-	case <-j.done:
+	case <-j.Done():
 	case <-ctx.Done():
 		j.Stop()
 	}
 	return j.Status()
-}
-
-func (j *Job) finish(result string, err error) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.bot = nil
-	j.status = Status{Done: true, Result: result, Err: err, Elapsed: time.Since(j.started), Report: j.status.Report}
-}
-
-// size returns how much text a finished job holds.
-func (j *Job) size() int {
-	status := j.Status()
-	size := len(status.Result)
-	if status.Err != nil {
-		size += len(status.Err.Error())
-	}
-	for _, entry := range j.Log.Since(0) {
-		size += len(entry.Text)
-	}
-	return size
-}
-
-// jobBook numbers a fleet's jobs and remembers them.
-type jobBook struct {
-	running sync.WaitGroup
-
-	mu                    sync.Mutex
-	jobs                  []*Job
-	finished              []*Job
-	finishedBytes, lastID int
-}
-
-func (b *jobBook) open(job *Job) {
-	b.running.Add(1)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.lastID++
-	job.ID = b.lastID
-	b.jobs = append(b.jobs, job)
-}
-
-func (b *jobBook) close(job *Job) {
-	defer b.running.Done()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.jobs = slices.DeleteFunc(b.jobs, func(j *Job) bool { return j == job })
-	b.finished, b.finishedBytes = append(b.finished, job), b.finishedBytes+job.size()
-	for len(b.finished) > finishedJobsKept || b.finishedBytes > finishedBytesKept && len(b.finished) > 1 {
-		b.finishedBytes -= b.finished[0].size()
-		b.finished = slices.Delete(b.finished, 0, 1)
-	}
-}
-
-func (b *jobBook) find(id int) *Job {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, job := range slices.Concat(b.jobs, b.finished) {
-		if job.ID == id {
-			return job
-		}
-	}
-	return nil
 }

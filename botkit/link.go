@@ -98,7 +98,7 @@ func (b *Bot) ready(ctx context.Context) (*action.Pilot, error) {
 		select {
 		case <-now.changed:
 		case <-retry.C:
-			b.hurryUnless(now.joining)
+			b.joinNowUnless(now.joining)
 			retry.Reset(firstPause)
 		case <-deadline:
 			return nil, fmt.Errorf("%s is still joining after %v; try again shortly", b.name, joinPatience)
@@ -111,12 +111,12 @@ func (b *Bot) ready(ctx context.Context) (*action.Pilot, error) {
 	return now.pilot, nil
 }
 
-func (b *Bot) hurryUnless(joining bool) {
+func (b *Bot) joinNowUnless(joining bool) {
 	if joining {
 		return
 	}
 	select {
-	case b.hurry <- struct{}{}:
+	case b.joinNow <- struct{}{}:
 	default:
 	}
 }
@@ -152,14 +152,14 @@ func (b *Bot) stayConnected() {
 		} else if !unreachable(err) && (before.failure == nil || before.failure.Error() != err.Error()) {
 			slog.Warn("bot cannot join", "bot", b.name, "cause", err)
 		}
-		// The jitter keeps a whole fleet from knocking at once.
+		// The jitter keeps a whole fleet from connecting at once.
 		retry := time.After(pause + rand.N(pause/4))
 		if client.Displaced(err) {
 			retry = nil // Rejoining unasked would throw the other one out in turn.
 		}
 		select {
 		case <-retry:
-		case <-b.hurry:
+		case <-b.joinNow:
 		case <-b.ctx.Done():
 			return
 		}
@@ -215,7 +215,7 @@ func (b *Bot) whispered(sender uuid.UUID, text string) bool {
 
 func (b *Bot) support() action.Support {
 	hooks := b.fleet.config.Hooks
-	support := action.Support{Workers: b.fleet.workers, Memory: &b.memory, Limit: b.fleet.limit}
+	support := action.Support{Workers: b.fleet.workers, Memory: &b.memory, Limit: b.fleet.limit, Reflexes: b.fleet.config.Reflexes}
 	if hooks.Say != nil {
 		support.Say = func(ctx context.Context, text string) error { return hooks.Say(ctx, b.name, text) }
 	}

@@ -46,6 +46,8 @@ type Observation struct {
 	// Events and NewChat cover the time since this caller last observed.
 	Events  []string `json:"events"`
 	NewChat int      `json:"newChat"`
+	// ChatReader, if the caller sets it, names in the text the way to read new chat.
+	ChatReader string `json:"-"`
 }
 
 // cursors is how far a caller has observed a bot's journals.

@@ -21,7 +21,11 @@ func (o Observation) String() string {
 		"Job: " + cmp.Or(o.Job, "none") + ".",
 	}
 	if o.NewChat > 0 {
-		lines[2] += fmt.Sprintf(" New chat messages: %d (read_chat).", o.NewChat)
+		lines[2] += fmt.Sprintf(" New chat messages: %d", o.NewChat)
+		if o.ChatReader != "" {
+			lines[2] += " (" + o.ChatReader + ")"
+		}
+		lines[2] += "."
 	}
 	// Each list gets its share of the room that the ones before it have left.
 	room := MaxObservation - len(strings.Join(lines, "\n"))

@@ -42,6 +42,14 @@ func (r *Report) followedBy(next *Report) *Report {
 	return &Report{Position: next.Position, Change: change, Revivals: r.Revivals + next.Revivals}
 }
 
+// Equal reports whether two reports say the same. Either may be nil.
+func (r *Report) Equal(other *Report) bool {
+	if r == nil || other == nil {
+		return r == other
+	}
+	return r.Position == other.Position && r.Revivals == other.Revivals && maps.Equal(r.Change, other.Change)
+}
+
 func addCounts(sum, counts map[string]int, sign int) {
 	for item, count := range counts {
 		if sum[item] += sign * count; sum[item] == 0 {

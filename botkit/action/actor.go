@@ -1,4 +1,7 @@
-// Package action is what a bot does. An action is a straight-line function of
+// Package action holds what a bot can do in one step: walk, dig, place, use,
+// strike, click in a window and speak. The packages under botkit/skill build on it.
+//
+// An action is a straight-line function of
 // an Actor. It runs as a coroutine on the bot's loop, which resumes it once a
 // tick, so it needs no locks and must never block except through the Actor.
 package action
@@ -8,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/proto"
@@ -20,7 +24,7 @@ const (
 	maxIgnoredErrors = 10_000
 )
 
-// Actor is one action's hold on a bot. It is valid only inside that action.
+// Actor is how one action controls a bot. It is valid only inside that action.
 type Actor struct {
 	// Senses shows the live state, which changes only during Tick.
 	Senses
@@ -107,15 +111,15 @@ func (a *Actor) Face(point cube.Vec) error {
 
 func (a *Actor) turn(rotation cube.Rotation) error {
 	for a.Body.Rotation = rotation; a.pilot.client.SentRotation() != rotation; a.Body.Rotation = rotation {
-		if err := a.hold(); err != nil {
+		if err := a.tickStill(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// hold lets a tick pass without sinking, or letting go of a ledge or a ladder.
-func (a *Actor) hold() error {
+// tickStill lets a tick pass without sinking, or letting go of a ledge or a ladder.
+func (a *Actor) tickStill() error {
 	a.keepStill()
 	return a.Tick()
 }
@@ -147,10 +151,34 @@ func (a *Actor) Concentrate() (done func()) {
 	return func() { a.concentrating-- }
 }
 
-// MayChange returns an error if pos lies in a protected area.
-func (s Senses) MayChange(pos cube.Pos) error {
-	if area, protected := s.Protecting(s.Dimension, pos); protected {
-		return fmt.Errorf("%w: %v lies in the protected area %v", ErrForbidden, pos, area)
+// Idle lets so many ticks pass, in which the bot stays afloat or on its ladder.
+func (a *Actor) Idle(ticks int) error {
+	for range ticks {
+		a.Input = idleInput(a.State)
+		if err := a.Tick(); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// idleInput keeps a bot that has nothing to do afloat, and on its ladder.
+func idleInput(state *client.State) physics.Input {
+	body := &state.Body
+	if body.Flying || state.Vehicle != proto.NoEntity {
+		return physics.Input{}
+	}
+	return physics.Input{
+		Jump:  body.EyesInWater || body.InWater && !body.OnGround,
+		Sneak: body.Climbing && !body.OnGround && !body.InWater,
+	}
+}
+
+// Context ends with the action. It is for searches that run on the bot's loop.
+func (a *Actor) Context() context.Context { return a.ctx }
+
+// Fight tells the reflexes that the action is fighting that entity, until done is called.
+func (a *Actor) Fight(id int32) (done func()) {
+	a.foe = id
+	return func() { a.foe = proto.NoEntity }
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mcsteward/mcsteward/botkit/cause"
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -68,7 +69,7 @@ func (d Dug) String() string {
 
 // Dig breaks the block at pos with the best tool that the bot has. It leaves the drops where they fall.
 func Dig(a *Actor, pos cube.Pos, options DigOptions) (dug Dug, err error) {
-	if err := a.mayAlter(Digging, pos); err != nil {
+	if err := MayAlter(a.Senses, Digging, pos); err != nil {
 		return Dug{}, err
 	}
 	for range digAttempts {
@@ -82,21 +83,10 @@ func Dig(a *Actor, pos cube.Pos, options DigOptions) (dug Dug, err error) {
 	return Dug{}, fmt.Errorf("could not dig %v: %w", pos, err)
 }
 
-// mayAlter checks what can be known about digging or placing at pos without looking there.
-func (s Senses) mayAlter(ability Ability, pos cube.Pos) error {
-	if s.GameMode == client.Adventure || s.GameMode == client.Spectator {
-		return fmt.Errorf("the bot cannot change blocks in %v mode", s.GameMode)
-	}
-	if err := s.May(ability); err != nil {
-		return err
-	}
-	return s.MayChange(pos)
-}
-
 func (a *Actor) prepareDig(pos cube.Pos, options DigOptions) error {
-	err := a.approachBlock(pos, options.InPlace, func(pos cube.Pos) error { return a.checkDig(pos, options) })
+	err := a.approachBlock(pos, options.InPlace, func(pos cube.Pos) error { return checkDig(a.Senses, pos, options) })
 	if errors.Is(err, ErrNoPath) {
-		return fmt.Errorf("%w. Get there first: move_to_position with dig, bridge and a range of 2", err)
+		return cause.Errorf(cause.NoWayToDig, "%w", err)
 	} else if err != nil {
 		return err
 	}
@@ -108,61 +98,58 @@ func (a *Actor) prepareDig(pos cube.Pos, options DigOptions) error {
 	if err := HoldBestTool(a, a.World.Block(pos)); err != nil {
 		return err
 	}
-	for waited := 0; a.Now < a.pilot.hands.nextDig || waited < landingTicks && a.falling(); waited++ {
-		if err := a.hold(); err != nil {
+	for waited := 0; a.Now < a.pilot.cooldowns.nextDig || waited < landingTicks && a.Falling(); waited++ {
+		if err := a.tickStill(); err != nil {
 			return err
 		}
 	}
-	point, _ := a.aim(pos)
+	point, _ := aim(a.Senses, pos)
 	return a.Face(point)
 }
 
-func (s Senses) falling() bool {
-	return !s.Body.OnGround && !s.Body.InWater && !s.Body.Flying && !s.Body.Climbing
-}
-
-func (s Senses) checkDig(pos cube.Pos, options DigOptions) error {
-	if err := s.checkDiggable(pos); err != nil || options.Force {
+func checkDig(s Senses, pos cube.Pos, options DigOptions) error {
+	if err := CheckDiggable(s, pos); err != nil || options.Force {
 		return err
 	}
-	return s.checkWaste(pos, s.World.Block(pos))
+	return CheckWaste(s, pos, s.World.Block(pos))
 }
 
-func (s Senses) checkDiggable(pos cube.Pos) error {
-	switch flags := s.flagsAt(pos); {
+// CheckDiggable returns why the block at pos cannot be dug at all, or not without changing a protected area.
+func CheckDiggable(s Senses, pos cube.Pos) error {
+	switch flags := s.FlagsAt(pos); {
 	case flags.Has(gamedata.IsAir):
 		return fmt.Errorf("there is nothing to dig at %v: it is air", pos)
 	case flags.Has(gamedata.Liquid):
-		return fmt.Errorf("%s at %v cannot be dug; use a bucket on it, or place a block there", s.nameAt(pos), pos)
+		return fmt.Errorf("%s at %v cannot be dug; use a bucket on it, or place a block there", s.KindAt(pos).Name, pos)
 	case flags.Has(gamedata.Unbreakable) && s.GameMode != client.Creative:
-		return fmt.Errorf("%s at %v is unbreakable", s.nameAt(pos), pos)
+		return fmt.Errorf("%s at %v is unbreakable", s.KindAt(pos).Name, pos)
 	}
-	return s.mayDisturbNeighbours(pos)
+	return MayDisturbNeighbours(s, pos)
 }
 
 // breakBlock digs with what is held, from where the bot stands.
 func (a *Actor) breakBlock(pos cube.Pos, options DigOptions) (Dug, error) {
-	if !a.inReach(pos) {
+	if !a.InReach(pos) {
 		return Dug{}, errDisturbed
 	}
-	if err := a.checkDig(pos, options); err != nil {
+	if err := checkDig(a.Senses, pos, options); err != nil {
 		return Dug{}, err
 	}
-	if hazard := a.DigHazard(pos); hazard != nil && !options.Force {
+	if hazard := DigHazard(a.Senses, pos); hazard != nil && !options.Force {
 		return Dug{}, hazard
 	}
 	defer a.Concentrate()()
-	dug, held := a.forecast(pos), a.heldItem()
+	dug, held := describeDig(a.Senses, pos), a.HeldItem()
 	if ticks, breaks := a.Rules.DigTicks(dug.State, held, a.Digger()); a.GameMode != client.Creative && (!breaks || ticks > maxDigTicks) {
 		return Dug{}, fmt.Errorf("digging %s at %v would take over five minutes as the bot is now", dug.Block, pos)
 	}
 	heard, began := a.pilot.client.Chat.Cursor(), a.Now
 	d := &digging{Actor: a, pos: pos, state: dug.State, held: held}
-	_, d.face = a.aim(pos)
+	_, d.face = aim(a.Senses, pos)
 	broken, err := d.run()
 	dug.Unconfirmed = d.presumed
 	if a.Now-began > effectTicks || a.GameMode == client.Creative {
-		a.pilot.hands.nextDig = a.Now + digPause - 1 // One tick has gone on waiting for the server.
+		a.pilot.cooldowns.nextDig = a.Now + digPause - 1 // One tick has gone on waiting for the server.
 	}
 	if err == nil && !broken {
 		err = a.refusal("break "+dug.Block, pos, heard)
@@ -188,7 +175,7 @@ func (d *digging) changed() bool { return d.Data.Block(d.World.Block(d.pos)) != 
 
 // broken tells a block that is gone from one that has turned into another, as grass does into dirt.
 func (d *digging) broken() bool {
-	return d.World.Loaded(d.pos) && d.changed() && d.flagsAt(d.pos).Has(gamedata.IsAir|gamedata.Replaceable|gamedata.Falls)
+	return d.World.Loaded(d.pos) && d.changed() && d.FlagsAt(d.pos).Has(gamedata.IsAir|gamedata.Replaceable|gamedata.Falls)
 }
 
 // run reports whether the server broke the block.
@@ -197,11 +184,11 @@ func (d *digging) run() (bool, error) {
 	sequence := link.Dig(proto.StartDigging, d.pos, d.face)
 	d.Send(&proto.Swing{})
 	if d.GameMode == client.Creative {
-		return d.verdict(sequence, 2)
+		return d.outcome(sequence, 2)
 	}
 	if d.rate() >= 1 {
 		// If the server reckons differently, it waits to be told that the dig is over.
-		if broken, err := d.awaitVerdict(sequence, 2, d.broken); broken || err != nil {
+		if broken, err := d.awaitOutcome(sequence, 2, d.broken); broken || err != nil {
 			return broken, err
 		}
 	}
@@ -214,7 +201,7 @@ func (d *digging) run() (bool, error) {
 	if !d.broken() {
 		sequence = link.Dig(proto.FinishDigging, d.pos, d.face)
 	}
-	if broken, err := d.verdict(sequence, 10); broken || err != nil || d.ServerTicks == 0 {
+	if broken, err := d.outcome(sequence, 10); broken || err != nil || d.ServerTicks == 0 {
 		return broken, err
 	}
 	// A server breaks the block late if it runs slow, or if the digging has slowed down,
@@ -224,7 +211,7 @@ func (d *digging) run() (bool, error) {
 	return d.broken(), err
 }
 
-func (d *digging) verdict(sequence, grace int) (broken bool, err error) {
+func (d *digging) outcome(sequence, grace int) (broken bool, err error) {
 	link := d.pilot.client
 	if link.Imitation() {
 		if err := d.Sync(); err != nil {
@@ -234,29 +221,29 @@ func (d *digging) verdict(sequence, grace int) (broken bool, err error) {
 			return d.broken(), nil
 		}
 	}
-	return d.awaitVerdict(sequence, grace, d.broken)
+	return d.awaitOutcome(sequence, grace, d.broken)
 }
 
 // swing digs until the block should break, adding up each tick's progress as the footing and effects are then.
 func (d *digging) swing() (ticks int, err error) {
 	interruptions := d.interruptions
 	for progress := float32(0); progress < 1 && !d.broken(); progress += d.rate() {
-		if err := d.hold(); err != nil {
+		if err := d.tickStill(); err != nil {
 			return ticks, err
 		}
 		ticks++
-		if !d.broken() && (d.changed() || d.interruptions != interruptions || d.heldItem() != d.held || !d.inReach(d.pos) || ticks > maxDigTicks) {
+		if !d.broken() && (d.changed() || d.interruptions != interruptions || d.HeldItem() != d.held || !d.InReach(d.pos) || ticks > maxDigTicks) {
 			return ticks, errDisturbed
 		}
 		d.Send(&proto.Swing{})
-		d.pilot.hands.lastBlow = d.Now // Any swing resets the charge of a blow.
+		d.pilot.cooldowns.lastBlow = d.Now // Any swing resets the charge of a blow.
 	}
 	return ticks, nil
 }
 
-// forecast describes digging pos with what is held.
-func (s Senses) forecast(pos cube.Pos) Dug {
-	state, held := s.World.Block(pos), s.heldItem()
+// describeDig describes digging pos with what is held.
+func describeDig(s Senses, pos cube.Pos) Dug {
+	state, held := s.World.Block(pos), s.HeldItem()
 	block := s.Data.Block(state)
 	dug := Dug{Pos: pos, Block: block.Name, State: state}
 	if held.Tool.Kind != gamedata.NoTool {
@@ -267,14 +254,15 @@ func (s Senses) forecast(pos cube.Pos) Dug {
 	case s.GameMode == client.Creative:
 		dug.NoDrop = "blocks drop nothing in creative mode"
 	case !s.Rules.CanHarvest(block, held):
-		dug.NoDrop = "it needs " + s.weakestHarvester(block)
+		dug.NoDrop = "it needs " + WeakestHarvester(s, block)
 	case len(s.Data.Drops(state)) == 0 && !sheared && len(s.Inventory.Held().Enchantments) == 0:
 		dug.NoDrop = block.Name + " leaves no item"
 	}
 	return dug
 }
 
-func (s Senses) weakestHarvester(block *gamedata.Block) string {
+// WeakestHarvester words the least tool that makes a block drop, such as "stone_pickaxe or better".
+func WeakestHarvester(s Senses, block *gamedata.Block) string {
 	var weakest *gamedata.Item
 	items := s.Data.Items.All()
 	for i := range items {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
@@ -13,20 +12,6 @@ import (
 	"github.com/mcsteward/mcsteward/test/bottest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
-
-// onFlat runs test on a flat world.
-func onFlat(t *testing.T, test func(t *testing.T, r *bottest.Rig)) {
-	t.Helper()
-	bottest.Run(t, bottest.Config{Flat: true}, test)
-}
-
-// expectBlock checks the server's block, or how its description begins.
-func expectBlock(t *testing.T, r *bottest.Rig, pos cube.Pos, want string) {
-	t.Helper()
-	if got := r.Server.Block(pos); got != want && !strings.HasPrefix(got, want+"[") {
-		t.Errorf("the server has %s at %v, not %s", got, pos, want)
-	}
-}
 
 // timeDig digs and returns the ticks that it took.
 func timeDig(t *testing.T, r *bottest.Rig, pos cube.Pos) (ticks int64) {
@@ -38,7 +23,7 @@ func timeDig(t *testing.T, r *bottest.Rig, pos cube.Pos) (ticks int64) {
 		ticks = a.Now - began
 		return err
 	}))
-	expectBlock(t, r, pos, "air")
+	bottest.ExpectBlock(t, r, pos, "air")
 	return ticks
 }
 
@@ -49,8 +34,8 @@ func TestDigAndPlaceOnEveryRelease(t *testing.T) {
 			r.Command("setblock %v oak_log", from)
 			r.Call("dig_block", bottest.XYZ(from), "Dug oak_log", "+1 oak_log")
 			r.Call("place_block", bottest.XYZ(to, `"item":"oak_log"`), "Placed oak_log[axis=y]", "-1 oak_log")
-			expectBlock(t, r, from, "air")
-			expectBlock(t, r, to, "oak_log")
+			bottest.ExpectBlock(t, r, from, "air")
+			bottest.ExpectBlock(t, r, to, "oak_log")
 			if ignored := r.Server.Ignored(); len(ignored) > 0 {
 				t.Errorf("%d: the server ignored %+v", protocol, ignored)
 			}
@@ -59,7 +44,7 @@ func TestDigAndPlaceOnEveryRelease(t *testing.T) {
 }
 
 func TestDigPicksTheBestToolAndSaysWhyNothingDropped(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		pos := r.At(1, 0, 0)
 		dig := func(block string, parts ...string) {
 			t.Helper()
@@ -85,7 +70,7 @@ func TestDigPicksTheBestToolAndSaysWhyNothingDropped(t *testing.T) {
 }
 
 func TestDigTimeFollowsAttributesAndFooting(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		pos := r.At(2, 0, 0)
 		expectTicks := func(when string, want int64) {
 			t.Helper()
@@ -102,25 +87,32 @@ func TestDigTimeFollowsAttributesAndFooting(t *testing.T) {
 		r.Command("effect give Steward haste 1000 1")
 		expectTicks("and Haste II", 32)
 
-		// Lifted off the ground after 10 ticks, it digs the other 22 at a fifth of the speed.
-		start := r.Server.Ticks() + 10
-		r.EachTick(func() {
-			if r.Server.Ticks() == start+11 {
-				r.Server.Command(fmt.Sprintf("fill %d %d %d %[1]d %[2]d %[3]d water", r.Origin.X, r.Origin.Y+1, r.Origin.Z))
+		// Either change after 10 of the 32 ticks leaves the other 22 at a fifth of the speed.
+		xyz := func(pos cube.Pos) string { return fmt.Sprintf("%d %d %d", pos.X, pos.Y, pos.Z) }
+		expectSlowedBy := func(command string, tookHold func(action.Senses) bool) {
+			t.Helper()
+			r.Command("setblock %v obsidian", pos)
+			at := r.Server.Ticks() + 10 + 10 // timeDig waits for 10 first.
+			r.EachTick(func() {
+				if r.Server.Ticks() == at {
+					r.Server.Command(command)
+				}
+			})
+			if got, want := timeDig(t, r, pos), int64(10+22*5); got < want-6 || got > want+10 || !tookHold(r.Senses()) {
+				t.Errorf("%s: dug for %d ticks, want about %d; the body is %+v", command, got, want, r.Senses().Body)
 			}
-		})
-		r.Command("setblock %v obsidian", pos)
-		r.Step(10)
-		began := r.Server.Ticks()
-		r.Call("dig_block", bottest.XYZ(pos), "Dug obsidian")
-		if took := r.Server.Ticks() - began; took < 45 {
-			t.Errorf("with its head under water the bot dug for only %d ticks", took)
 		}
+		r.Command("fill %v %v stone", r.At(0, 0, 2), r.At(0, 3, 2))
+		r.Command("fill %v %v ladder[facing=north]", r.At(0, 0, 1), r.At(0, 3, 1))
+		expectSlowedBy("tp Steward "+xyz(r.At(0, 2, 1)), func(s action.Senses) bool { return !s.Body.OnGround })
+		r.Command("tp Steward %v", r.Origin)
+		r.Step(5)
+		expectSlowedBy("setblock "+xyz(r.At(0, 1, 0))+" water", func(s action.Senses) bool { return s.Body.InWater })
 	})
 }
 
 func TestDigWaitsForASlowServer(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		for _, times := range []int{2, 5} {
 			r.Command("setblock %v oak_log", r.At(1, 0, 0))
 			r.SlowServer(times)
@@ -130,7 +122,7 @@ func TestDigWaitsForASlowServer(t *testing.T) {
 }
 
 func TestDigRefusesWhatCannotBeDug(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("setblock %v water", r.At(20, -1, 0))
 		r.Command("setblock %v bedrock", r.At(-20, 0, 0))
 		for pos, want := range map[cube.Pos]string{
@@ -149,7 +141,7 @@ func TestDigRefusesWhatCannotBeDug(t *testing.T) {
 }
 
 func TestServersRefusalIsReported(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("op Someone") // Spawn protection begins with the first operator.
 		r.Command("give Steward stone")
 		ground, began := r.At(2, -1, 0), r.Server.Ticks()
@@ -185,7 +177,7 @@ func TestDigAvoidsHazards(t *testing.T) {
 		"short drop":         {map[cube.Pos]string{{Y: -3}: "dirt"}, cube.Pos{Y: -1}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			onFlat(t, func(t *testing.T, r *bottest.Rig) {
+			bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 				at := func(offset cube.Pos) cube.Pos { return r.At(offset.X, offset.Y+10, offset.Z) }
 				r.Command("setblock %v dirt", at(cube.Pos{Y: -1}))
 				for offset, block := range scene.blocks {
@@ -197,7 +189,7 @@ func TestDigAvoidsHazards(t *testing.T) {
 					r.Call("dig_block", bottest.XYZ(at(scene.dig)), "Dug dirt")
 				} else {
 					r.Fails("dig_block", bottest.XYZ(at(scene.dig)), scene.hazard)
-					expectBlock(t, r, at(scene.dig), "dirt")
+					bottest.ExpectBlock(t, r, at(scene.dig), "dirt")
 				}
 				if r.Step(20); r.Player().Health < 20 {
 					t.Errorf("the bot was hurt, at %v", r.Player().Pos)
@@ -208,7 +200,7 @@ func TestDigAvoidsHazards(t *testing.T) {
 }
 
 func TestDoesNotFollowADropIntoAPit(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("setblock %v air", r.At(2, -1, 0))
 		r.Call("dig_block", bottest.XYZ(r.At(2, -2, 0)), "Dug dirt", "could not climb back", "Inventory unchanged")
 		r.Call("move_to_position", bottest.XYZ(r.At(-9, 0, 0)))
@@ -216,14 +208,14 @@ func TestDoesNotFollowADropIntoAPit(t *testing.T) {
 }
 
 func TestWoodMeansLogsToo(t *testing.T) {
-	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(_ *testing.T, r *bottest.Rig) {
 		r.Command("setblock %v birch_log", r.At(3, 0, 0))
 		r.Call("find_blocks", `{"blockType":"wood"}`, "birch_log")
 	})
 }
 
 func TestDigWaitsForTheServerWhenHasteEndsMidway(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("setblock %v stone", r.At(1, 0, 0))
 		r.Command("effect give Steward haste 2 9")
 		timeDig(t, r, r.At(1, 0, 0))
@@ -231,12 +223,12 @@ func TestDigWaitsForTheServerWhenHasteEndsMidway(t *testing.T) {
 }
 
 func TestNothingOfWorthIsDugWithTooWeakATool(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		pos := r.At(9, 0, 0)
 		for _, block := range []string{"diamond_ore", "iron_block", "furnace", "stone_bricks", "spawner"} {
 			r.Command("setblock %v %s", pos, block)
 			r.Fails("dig_block", bottest.XYZ(pos), "would be lost", "force")
-			expectBlock(t, r, pos, block)
+			bottest.ExpectBlock(t, r, pos, block)
 		}
 		if r.Player().Pos.Pos() != r.Origin {
 			t.Error("the bot walked there only to refuse")
@@ -244,7 +236,7 @@ func TestNothingOfWorthIsDugWithTooWeakATool(t *testing.T) {
 		r.Command("setblock %v stone", pos)
 		r.Call("dig_block", bottest.XYZ(pos), "Dug stone")
 
-		stockUp(r, "stone_pickaxe")
+		bottest.StockUp(r, "stone_pickaxe")
 		r.Command("setblock %v diamond_ore", pos)
 		r.Fails("build", fmt.Sprintf(`{"shapes":[{"block":"air","from":[%d,%d,%d]}]}`, pos.X, pos.Y, pos.Z), "iron_pickaxe or better")
 		r.Call("dig_block", bottest.XYZ(pos, `"force":true`), "Nothing dropped", "iron_pickaxe or better")
@@ -252,19 +244,19 @@ func TestNothingOfWorthIsDugWithTooWeakATool(t *testing.T) {
 		// A tunnel goes round the ore.
 		r.Command("fill %v %v stone", r.At(12, 0, -30), r.At(14, 5, 30))
 		r.Command("fill %v %v diamond_ore", r.At(13, 0, -1), r.At(13, 1, 1))
-		ore := blocksIn(r, r.At(13, 0, -1), r.At(13, 1, 1))
+		ore := bottest.BlocksIn(r, r.At(13, 0, -1), r.At(13, 1, 1))
 		r.Call("move_to_position", bottest.XYZ(r.At(16, 0, 0), `"dig":true`))
-		if !maps.Equal(ore, blocksIn(r, r.At(13, 0, -1), r.At(13, 1, 1))) {
+		if !maps.Equal(ore, bottest.BlocksIn(r, r.At(13, 0, -1), r.At(13, 1, 1))) {
 			t.Error("the tunnel destroyed ore")
 		}
 	})
 }
 
 func TestTheDropOfABuriedOreIsDugOut(t *testing.T) {
-	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(_ *testing.T, r *bottest.Rig) {
 		r.Command("fill %v %v stone", r.At(-12, 0, -12), r.At(12, 11, 12))
 		r.Command("tp Steward %v", r.At(0, 12, 0))
-		stockUp(r, "stone_pickaxe")
+		bottest.StockUp(r, "stone_pickaxe")
 		r.Command("setblock %v iron_ore", r.At(5, 1, 0))
 		r.Fails("dig_block", bottest.XYZ(r.At(5, 1, 0)), "move_to_position with dig")
 		r.Command("setblock %v iron_ore", r.At(0, 9, 0))
@@ -274,12 +266,12 @@ func TestTheDropOfABuriedOreIsDugOut(t *testing.T) {
 }
 
 func TestTheDropOfAnOreIsLeftInAPitWithNoWayBack(t *testing.T) {
-	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(_ *testing.T, r *bottest.Rig) {
 		r.Command("fill %v %v stone_bricks", r.At(-6, 0, -6), r.At(6, 3, 6))
 		r.Command("fill %v %v air", r.At(1, 1, -1), r.At(3, 3, 1))
 		r.Command("setblock %v iron_ore", r.At(2, 3, 0))
 		r.Command("tp Steward %v", r.At(0, 4, 0))
-		stockUp(r, "stone_pickaxe")
+		bottest.StockUp(r, "stone_pickaxe")
 		r.Call("dig_block", bottest.XYZ(r.At(2, 3, 0)), "could not climb back")
 		r.Call("move_to_position", bottest.XYZ(r.At(-4, 4, 0)))
 	})

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/botkit/cause"
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -30,7 +31,7 @@ func (s Senses) VisibleEntities() []client.Entity {
 // nearest first. It is an entity's number, a kind such as "cow", a player's
 // name, "mob", "hostile", "animal", or "" for anything.
 func (s Senses) FindEntities(typed string, radius float64) ([]client.Entity, error) {
-	match, err := s.entityMatcher(strings.TrimSpace(typed))
+	match, err := entityMatcher(s, strings.TrimSpace(typed))
 	if err != nil {
 		return nil, err
 	}
@@ -56,13 +57,13 @@ func (s Senses) NearestEntity(typed string, radius float64) (client.Entity, erro
 		return client.Entity{}, err
 	}
 	if len(found) == 0 {
-		return client.Entity{}, fmt.Errorf("no %.40q within %.0f blocks; find_entity shows what is near", typed, radius)
+		return client.Entity{}, cause.Errorf(cause.EntityNotFound, "no %.40q within %.0f blocks", typed, radius)
 	}
 	return found[0], nil
 }
 
-func (s Senses) entityMatcher(typed string) (func(client.Entity) bool, error) {
-	if id, err := strconv.ParseInt(strings.TrimPrefix(typed, "#"), 10, 32); err == nil && !s.isOnline(typed) {
+func entityMatcher(s Senses, typed string) (func(client.Entity) bool, error) {
+	if id, err := strconv.ParseInt(strings.TrimPrefix(typed, "#"), 10, 32); err == nil && !isOnline(s, typed) {
 		return func(e client.Entity) bool { return e.ID == int32(id) }, nil
 	}
 	name := gamedata.Normalize(typed)
@@ -77,7 +78,7 @@ func (s Senses) entityMatcher(typed string) (func(client.Entity) bool, error) {
 		return func(e client.Entity) bool { return e.Type.Category == gamedata.Passive }, nil
 	}
 	// A kind wins over a player who has taken its name.
-	if s.Data.Entities.Named(name) == nil && s.isOnline(typed) {
+	if s.Data.Entities.Named(name) == nil && isOnline(s, typed) {
 		return func(e client.Entity) bool { return strings.EqualFold(e.Name, typed) }, nil
 	}
 	kinds, err := s.Data.Entities.Match(typed)
@@ -87,7 +88,7 @@ func (s Senses) entityMatcher(typed string) (func(client.Entity) bool, error) {
 	return func(e client.Entity) bool { return slices.Contains(kinds, e.Type) }, nil
 }
 
-func (s Senses) isOnline(name string) bool {
+func isOnline(s Senses, name string) bool {
 	return slices.ContainsFunc(s.Players, func(p client.Player) bool { return strings.EqualFold(p.Name, name) })
 }
 
@@ -105,6 +106,8 @@ type Sighting struct {
 	// Item and Count describe a dropped item, or what a frame holds.
 	Item  string `json:"item,omitempty"`
 	Count int    `json:"count,omitempty"`
+
+	dropped, framed bool
 }
 
 // Sight describes the entity from where the bot stands.
@@ -112,6 +115,7 @@ func (s Senses) Sight(e client.Entity) Sighting {
 	sighting := Sighting{
 		ID: e.ID, Type: e.Type.Name, Name: e.Name, Vec: e.Pos, Distance: e.Pos.Distance(s.Body.Pos),
 		Hostile: e.Type.Category == gamedata.Hostile, Health: e.Health,
+		dropped: e.Type.Is(gamedata.DroppedItem), framed: e.Type.Is(gamedata.ItemFrame),
 	}
 	if e.Item.Count > 0 {
 		sighting.Item, sighting.Count = s.Data.Item(e.Item.Item).Name, e.Item.Count
@@ -124,9 +128,9 @@ func (s Sighting) Label() string {
 	switch {
 	case s.Name != "":
 		return fmt.Sprintf("player %q #%d", s.Name, s.ID)
-	case s.Item != "" && s.Type == "item":
+	case s.Item != "" && s.dropped:
 		return fmt.Sprintf("dropped %d %s #%d", s.Count, s.Item, s.ID)
-	case s.Item != "" && strings.HasSuffix(s.Type, "item_frame"):
+	case s.Item != "" && s.framed:
 		return fmt.Sprintf("%s with %s #%d", s.Type, s.Item, s.ID)
 	}
 	return fmt.Sprintf("%s #%d", s.Type, s.ID)

@@ -18,7 +18,7 @@ func (e Equipped) String() string { return fmt.Sprintf("Equipped %s (%s).", e.It
 
 // Equip holds or wears the item that typed names. What was there goes into the inventory.
 func Equip(a *Actor, typed string, place gamedata.EquipmentSlot) (Equipped, error) {
-	item, err := a.OwnItem(typed)
+	item, err := OwnItem(a.Senses, typed)
 	if err != nil && a.GameMode == client.Creative {
 		item, err = a.Data.Items.Find(typed)
 	}
@@ -43,7 +43,7 @@ func Equip(a *Actor, typed string, place gamedata.EquipmentSlot) (Equipped, erro
 		return Equipped{}, err
 	}
 	if worn := a.Inventory.Equipped(place); worn.Item != item.ID {
-		if a.enchanted(worn, "binding_curse") > 0 {
+		if enchantmentLevel(a.Senses, worn, "binding_curse") > 0 {
 			return Equipped{}, fmt.Errorf("the %s cannot be taken off: it has the Curse of Binding", a.Data.Item(worn.Item).Name)
 		}
 		return Equipped{}, fmt.Errorf("the server did not let the bot equip %s", item.Name)
@@ -54,12 +54,12 @@ func Equip(a *Actor, typed string, place gamedata.EquipmentSlot) (Equipped, erro
 // putOn swaps an item into the off hand or an armour slot, and leaves the main hand as it was.
 func (a *Actor) putOn(item *gamedata.Item, place gamedata.EquipmentSlot) error {
 	if a.Inventory.Count(item.ID) == 0 {
-		if err := a.conjure(item); err != nil {
+		if err := a.holdFromCreative(item); err != nil {
 			return err
 		}
 	}
 	CloseWindow(a)
-	slot, _ := a.slotWith(item)
+	slot, _ := slotWith(a.Senses, item)
 	plan := a.Inventory.Plan()
 	switch hotbar := slot - inventory.FirstHotbar; {
 	case place == gamedata.OffHand:
@@ -67,10 +67,10 @@ func (a *Actor) putOn(item *gamedata.Item, place gamedata.EquipmentSlot) error {
 	case hotbar >= 0 && hotbar < inventory.HotbarSize:
 		plan.SwapHotbar(a.Inventory.SlotOf(place), hotbar)
 	default: // a swap needs no free slot, but only reaches the hotbar
-		spare := a.spareHotbar()
+		spare := spareHotbar(a.Senses)
 		plan.SwapHotbar(slot, spare)
 		plan.SwapHotbar(a.Inventory.SlotOf(place), spare)
 		plan.SwapHotbar(slot, spare)
 	}
-	return a.click(plan)
+	return ClickSlots(a, plan)
 }

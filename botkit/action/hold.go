@@ -12,14 +12,14 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
-// spareUses is the durability at which a named or enchanted tool is put by, so that it never breaks.
+// spareUses is the durability at which a named or enchanted tool is no longer used, so that it never breaks.
 const spareUses = 5
 
-// Hold takes an item into the main hand. In creative mode it conjures one that the bot lacks.
+// Hold takes an item into the main hand. In creative mode it takes one that the bot lacks from the creative inventory.
 func Hold(a *Actor, item *gamedata.Item) error {
-	slot, ok := a.slotWith(item)
+	slot, ok := slotWith(a.Senses, item)
 	if !ok && a.GameMode == client.Creative {
-		return a.conjure(item)
+		return a.holdFromCreative(item)
 	}
 	if !ok {
 		return fmt.Errorf("the bot has no %s", item.Name)
@@ -28,7 +28,7 @@ func Hold(a *Actor, item *gamedata.Item) error {
 }
 
 // slotWith returns the handiest slot that holds an item, preferring a plain stack.
-func (s Senses) slotWith(item *gamedata.Item) (found int, ok bool) {
+func slotWith(s Senses, item *gamedata.Item) (found int, ok bool) {
 	for slot, stack := range s.Inventory.All() {
 		if stack.Item != item.ID {
 			continue
@@ -60,9 +60,9 @@ func HoldNothing(a *Actor) error {
 // then whatever is quickest, then whatever does not wear.
 func HoldBestTool(a *Actor, state gamedata.State) error {
 	best := a.Inventory.SlotOf(gamedata.MainHand)
-	lowest := a.digCost(state, a.Inventory.Held())
+	lowest := digCost(a.Senses, state, a.Inventory.Held())
 	for slot := inventory.OffHandSlot - 1; slot >= inventory.FirstStored; slot-- {
-		if cost := a.digCost(state, a.Inventory.Slot(slot)); cost < lowest {
+		if cost := digCost(a.Senses, state, a.Inventory.Slot(slot)); cost < lowest {
 			best, lowest = slot, cost
 		}
 	}
@@ -70,25 +70,25 @@ func HoldBestTool(a *Actor, state gamedata.State) error {
 }
 
 // digCost rates a stack for digging a block, in ticks plus penalties.
-func (s Senses) digCost(state gamedata.State, stack proto.Stack) float64 {
+func digCost(s Senses, state gamedata.State, stack proto.Stack) float64 {
 	const lostDrop, changedDrop, reserved = 1e6, 1e4, 1e2
 	item, block := s.Data.Item(stack.Item), s.Data.Block(state)
 	uses, wears := inventory.UsesLeft(s.Data, stack)
 	if s.GameMode == client.Creative {
-		if item.Tool.Kind == gamedata.Sword || item.Name == "trident" || item.Name == "mace" || item.Name == "debug_stick" {
-			return math.Inf(1) // these break nothing in creative mode
+		if item.Is(gamedata.NoCreativeDigging) {
+			return math.Inf(1)
 		}
 		return 0
 	}
-	if s.putBy(stack) {
+	if NearlyBroken(s, stack) {
 		return math.Inf(1)
 	}
-	ticks, _ := s.Rules.DigTicks(state, item, gamedata.Digger{Efficiency: gamedata.EfficiencyBonus(s.enchanted(stack, "efficiency"))})
+	ticks, _ := s.Rules.DigTicks(state, item, gamedata.Digger{Efficiency: gamedata.EfficiencyBonus(enchantmentLevel(s, stack, "efficiency"))})
 	cost := float64(ticks)
 	if !s.Rules.CanHarvest(block, item) {
 		cost += lostDrop
 	}
-	if s.enchanted(stack, "silk_touch") > 0 && block.NeedsTool {
+	if enchantmentLevel(s, stack, "silk_touch") > 0 && block.NeedsTool {
 		cost += changedDrop
 	}
 	if item.Tool.Kind == gamedata.Sword {
@@ -103,17 +103,17 @@ func (s Senses) digCost(state gamedata.State, stack proto.Stack) float64 {
 	return cost
 }
 
-// enchanted returns a stack's level of an enchantment, or 0.
-func (s Senses) enchanted(stack proto.Stack, name string) int {
+// enchantmentLevel returns a stack's level of an enchantment, or 0.
+func enchantmentLevel(s Senses, stack proto.Stack, name string) int {
 	for _, enchantment := range stack.Enchantments {
-		if s.enchantmentName(enchantment.ID) == name {
+		if enchantmentName(s, enchantment.ID) == name {
 			return enchantment.Level
 		}
 	}
 	return 0
 }
 
-func (s Senses) enchantmentName(id int) string {
+func enchantmentName(s Senses, id int) string {
 	if name := s.Registries.Name("enchantment", id); name != "" {
 		return name
 	}
@@ -127,10 +127,10 @@ func (a *Actor) holdSlot(slot int) error {
 		return nil
 	}
 	CloseWindow(a)
-	wanted, hotbar := a.Inventory.Slot(slot), a.spareHotbar()
+	wanted, hotbar := a.Inventory.Slot(slot), spareHotbar(a.Senses)
 	plan := a.Inventory.Plan()
 	plan.SwapHotbar(slot, hotbar)
-	if err := a.click(plan); err != nil {
+	if err := ClickSlots(a, plan); err != nil {
 		return err
 	}
 	// An emptied hand may have picked something up meanwhile, which is no failure.
@@ -148,7 +148,7 @@ func (a *Actor) selectHotbar(hotbar int) {
 }
 
 // spareHotbar picks the hotbar slot whose content is least likely to be wanted soon.
-func (s Senses) spareHotbar() int {
+func spareHotbar(s Senses) int {
 	best, lowest := 0, math.MaxInt
 	for hotbar := range inventory.HotbarSize {
 		stack := s.Inventory.Slot(inventory.FirstHotbar + hotbar)
@@ -170,28 +170,17 @@ func (s Senses) spareHotbar() int {
 	return best
 }
 
-// conjure makes a stack in the hand. What it displaces is stored; only with
-// every slot full is a plain stack, which can be conjured again, overwritten.
-func (a *Actor) conjure(item *gamedata.Item) error {
-	CloseWindow(a)
-	if err := HoldNothing(a); err != nil {
-		return err
-	}
-	if !a.Inventory.Held().Empty() {
-		plain := slices.IndexFunc(a.Inventory.Carried(), func(stack proto.Stack) bool { return stack.Patch == "" && !stack.Unknown })
-		if plain < 0 {
-			return fmt.Errorf("the bot has no %s, and no room for it", item.Name)
+// UsableTools lists, with their safe uses, the tools that HoldBestTool may choose, less those whose Silk Touch changes the drop.
+func UsableTools(s Senses) (tools []supply.Tool) {
+	for _, stack := range s.Inventory.Carried() {
+		item := s.Data.Item(stack.Item)
+		uses, _ := inventory.UsesLeft(s.Data, stack)
+		if inventory.Precious(stack) {
+			uses -= spareUses
 		}
-		if err := a.holdSlot(inventory.FirstStored + plain); err != nil {
-			return err
+		if stack.Count > 0 && item.Tool.Kind != gamedata.NoTool && uses > 0 && enchantmentLevel(s, stack, "silk_touch") == 0 {
+			tools = append(tools, supply.Tool{Item: item, Uses: uses})
 		}
 	}
-	a.conjureIn(a.Inventory.SlotOf(gamedata.MainHand), proto.Stack{Item: item.ID, Count: 1})
-	return nil
-}
-
-func (a *Actor) conjureIn(slot int, stack proto.Stack) {
-	a.Send(&proto.SetCreativeModeSlot{Slot: slot, Stack: stack})
-	// The server takes the client's word and says nothing, unless it refuses.
-	a.Inventory.Apply(&proto.ContainerSetSlot{Window: proto.PlayerWindow, Slot: slot, Stack: stack})
+	return tools
 }

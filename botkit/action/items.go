@@ -1,11 +1,13 @@
 package action
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/proto"
@@ -87,7 +89,7 @@ func (c Contents) String() string {
 	return text
 }
 
-func (s Senses) itemStack(slot int, stack proto.Stack) ItemStack {
+func itemStack(s Senses, slot int, stack proto.Stack) ItemStack {
 	seen := ItemStack{Name: s.Data.Item(stack.Item).Name, Count: stack.Count, Slot: slot, CustomName: stack.CustomName}
 	if uses, wears := inventory.UsesLeft(s.Data, stack); wears {
 		seen.UsesLeft = uses
@@ -96,17 +98,18 @@ func (s Senses) itemStack(slot int, stack proto.Stack) ItemStack {
 		if seen.Enchantments == nil {
 			seen.Enchantments = map[string]int{}
 		}
-		seen.Enchantments[s.enchantmentName(enchantment.ID)] = enchantment.Level
+		seen.Enchantments[enchantmentName(s, enchantment.ID)] = enchantment.Level
 	}
 	return seen
 }
 
-func (s Senses) contentsOf(slots []proto.Stack) Contents {
+// ContentsOf describes a run of slots.
+func ContentsOf(s Senses, slots []proto.Stack) Contents {
 	contents := Contents{Items: ItemStacks{}}
 	for slot, stack := range slots {
 		switch {
 		case stack.Count > 0:
-			contents.Items = append(contents.Items, s.itemStack(slot, stack))
+			contents.Items = append(contents.Items, itemStack(s, slot, stack))
 		case stack.Unknown:
 			contents.Unreadable++
 		default:
@@ -118,10 +121,10 @@ func (s Senses) contentsOf(slots []proto.Stack) Contents {
 
 // Belongings returns all that the bot carries and wears, what it holds first.
 func (s Senses) Belongings() Contents {
-	contents := s.contentsOf(s.Inventory.Carried())
+	contents := ContentsOf(s, s.Inventory.Carried())
 	contents.Items = ItemStacks{}
 	for slot, stack := range s.Inventory.All() {
-		seen := s.itemStack(slot, stack)
+		seen := itemStack(s, slot, stack)
 		for place := gamedata.MainHand; place <= gamedata.Head; place++ {
 			if s.Inventory.SlotOf(place) == slot {
 				seen.Equipped = place.String()
@@ -133,7 +136,7 @@ func (s Senses) Belongings() Contents {
 }
 
 // FindItems returns the bot's stacks of the item, or of the family of items, that typed names.
-func (s Senses) FindItems(typed string) (ItemStacks, error) {
+func FindItems(s Senses, typed string) (ItemStacks, error) {
 	kinds, err := supply.MatchItems(s.Data, typed)
 	if err != nil {
 		return nil, err
@@ -145,11 +148,12 @@ func (s Senses) FindItems(typed string) (ItemStacks, error) {
 
 // OwnItem returns the one item among the bot's that typed names, so that
 // "pickaxe" will do while it has only one kind.
-func (s Senses) OwnItem(typed string) (*gamedata.Item, error) {
-	return s.itemAmong(typed, s.Belongings().Items, "the bot")
+func OwnItem(s Senses, typed string) (*gamedata.Item, error) {
+	return ItemAmong(s, typed, s.Belongings().Items, "the bot")
 }
 
-func (s Senses) itemAmong(typed string, stacks ItemStacks, owner string) (*gamedata.Item, error) {
+// ItemAmong returns the one item among stacks that typed names. owner names their holder in an error.
+func ItemAmong(s Senses, typed string, stacks ItemStacks, owner string) (*gamedata.Item, error) {
 	kinds, err := supply.MatchItems(s.Data, typed)
 	if err != nil {
 		return nil, err
@@ -169,16 +173,28 @@ func (s Senses) itemAmong(typed string, stacks ItemStacks, owner string) (*gamed
 	return nil, gamedata.Ambiguous(typed, present)
 }
 
-// plainStackOf picks out an item's stacks that may be used up.
-func plainStackOf(item *gamedata.Item) func(proto.Stack) bool {
-	return func(stack proto.Stack) bool { return stack.Item == item.ID && !inventory.Precious(stack) }
+// ItemToHold finds the item that typed names. Of a family, such as "planks", it is the one kind that the bot has.
+func ItemToHold(s Senses, typed string) (*gamedata.Item, error) {
+	own, _ := FindItems(s, typed) // OwnItem has the same error.
+	if item, err := s.Data.Items.Find(typed); len(own) == 0 && (err == nil || s.GameMode == client.Creative) {
+		return item, err
+	}
+	return OwnItem(s, typed)
 }
 
-func countWanted(slots []proto.Stack, wanted func(proto.Stack) bool) (count int) {
-	for _, stack := range slots {
-		if stack.Count > 0 && wanted(stack) {
-			count += stack.Count
-		}
+// ListCounts words counts by name, such as "2 dirt, 1 stick".
+func ListCounts(counts map[string]int) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[name], plainName(name)))
 	}
-	return count
+	return cmp.Or(strings.Join(parts, ", "), "nothing")
+}
+
+// plainName quotes a name from a file unless it looks like an id.
+func plainName(name string) string {
+	if len(name) > 64 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_:") != "" {
+		return fmt.Sprintf("%.40q", name)
+	}
+	return name
 }

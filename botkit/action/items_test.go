@@ -8,59 +8,16 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/skill/gather"
 	"github.com/mcsteward/mcsteward/botkit/supply"
 	"github.com/mcsteward/mcsteward/test/bottest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
-// stockUp gives the bot items, each written as for the give command.
-func stockUp(r *bottest.Rig, items ...string) {
-	for _, item := range items {
-		r.Command("give %s %s", bottest.Name, item)
-	}
-	r.Step(2)
-}
-
-// checkCarries fails unless the server says that the bot has so many of each item, and the bot agrees on everything.
-func checkCarries(t *testing.T, r *bottest.Rig, want map[string]int) {
-	t.Helper()
-	r.Step(2)
-	player, senses := r.Player(), r.Senses()
-	if diff := cmp.Diff(player.Items, senses.Inventory.Counts()); diff != "" {
-		t.Errorf("the bot's inventory differs (-server +bot):\n%s", diff)
-	}
-	for item, count := range want {
-		if player.Count(item) != count {
-			t.Errorf("the bot has %d %s, want %d; it has %v", player.Count(item), item, count, player.Items)
-		}
-	}
-	if player.Window != 0 || !player.Cursor.Empty() || player.Held != senses.Inventory.Selected() {
-		t.Errorf("window %d is open, the cursor holds %+v, slot %d is selected", player.Window, player.Cursor, player.Held)
-	}
-}
-
-func checkNothingDropped(t *testing.T, r *bottest.Rig) {
-	t.Helper()
-	for _, entity := range r.Server.Entities() {
-		if entity.Kind == "item" {
-			t.Errorf("%d %s lie on the ground", entity.Count, entity.Item)
-		}
-	}
-}
-
-// onFlatLand runs a test on the oldest release and the newest, whose window packets differ most.
-func onFlatLand(t *testing.T, test func(t *testing.T, r *bottest.Rig)) {
-	for _, version := range []string{"1.21.1", "26.1"} {
-		t.Run(version, func(t *testing.T) {
-			bottest.Run(t, bottest.Config{Flat: true, Version: version, Properties: map[string]string{"view-distance": "2"}}, test)
-		})
-	}
-}
-
 func TestListingAndFindingItems(t *testing.T) {
 	bottest.Run(t, bottest.Config{Flat: true}, func(t *testing.T, r *bottest.Rig) {
 		r.Call("list_inventory", "", "nothing", "36 slots are free")
-		stockUp(r, "stone_pickaxe[enchantments={efficiency:3},damage=31]", "charcoal 70", "iron_pickaxe")
+		bottest.StockUp(r, "stone_pickaxe[enchantments={efficiency:3},damage=31]", "charcoal 70", "iron_pickaxe")
 		r.Call("inventory", "", "1 stone_pickaxe (hand, efficiency 3, 100 uses left)", "70 charcoal", "32 slots are free")
 		r.Call("find_item", `{"nameOrType":"pickaxe"}`, "stone_pickaxe", "1 iron_pickaxe (250 uses left) in slot 39")
 		r.Call("find_item", `{"nameOrType":"coal"}`, "has no coal")
@@ -72,9 +29,9 @@ func TestListingAndFindingItems(t *testing.T) {
 }
 
 func TestEquippingWithAFullInventory(t *testing.T) {
-	onFlatLand(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnOldestAndNewest(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("item replace entity %s armor.head with leather_helmet", bottest.Name)
-		stockUp(r, "iron_boots", "dirt 2048", "iron_helmet", "shield", "bread")
+		bottest.StockUp(r, "iron_boots", "dirt 2048", "iron_helmet", "shield", "bread")
 		before := r.Player().Items
 		for place, c := range map[int][2]string{39: {"iron_helmet", "head"}, 36: {"boots", "feet"}, 40: {"minecraft:SHIELD", "off-hand"}} {
 			r.Call("equip_item", fmt.Sprintf(`{"itemName":%q,"destination":%q}`, c[0], c[1]))
@@ -86,19 +43,19 @@ func TestEquippingWithAFullInventory(t *testing.T) {
 		}
 		r.Fails("equip_item", `{"itemName":"dirt","destination":"head"}`, "cannot be worn")
 		r.Fails("equip_item", `{"itemName":"leather_helmet","destination":"feet"}`, "worn on the head")
-		checkCarries(t, r, before)
-		checkNothingDropped(t, r)
+		bottest.CheckCarries(t, r, before)
+		bottest.CheckNothingDropped(t, r)
 	})
 }
 
 func TestCreativeModeSuppliesItems(t *testing.T) {
-	onFlatLand(t, func(t *testing.T, r *bottest.Rig) {
-		stockUp(r, "diamond 5")
+	bottest.OnOldestAndNewest(t, func(t *testing.T, r *bottest.Rig) {
+		bottest.StockUp(r, "diamond 5")
 		r.Command("gamemode creative %s", bottest.Name)
 		r.Call("equip_item", `{"itemName":"elytra","destination":"torso"}`)
 		r.Call("obtain", `{"item":"beacon","count":70}`, "creative inventory")
 		r.Fails("collect", `{"item":"dirt"}`, "drop nothing in creative")
-		checkCarries(t, r, map[string]int{"elytra": 1, "beacon": 70, "diamond": 5, "dirt": 0})
+		bottest.CheckCarries(t, r, map[string]int{"elytra": 1, "beacon": 70, "diamond": 5, "dirt": 0})
 	})
 }
 
@@ -118,7 +75,7 @@ func TestTheBestToolIsChosen(t *testing.T) {
 			{"cobweb", "iron_sword", []string{"iron_pickaxe", "iron_sword"}},
 		} {
 			r.Command("clear %s", bottest.Name)
-			stockUp(r, c.items...)
+			bottest.StockUp(r, c.items...)
 			testkit.Check(t, r.Do(func(a *action.Actor) error { return action.HoldBestTool(a, a.Data.Blocks.Named(c.block).Default) }))
 			if senses := r.Senses(); senses.Data.Item(senses.Inventory.Held().Item).Name != c.want {
 				t.Errorf("for %s, of %v, the bot holds %v; want %s", c.block, c.items, senses.Belongings().Items[0], c.want)
@@ -128,10 +85,10 @@ func TestTheBestToolIsChosen(t *testing.T) {
 }
 
 func TestTransferringWithContainers(t *testing.T) {
-	onFlatLand(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnOldestAndNewest(t, func(t *testing.T, r *bottest.Rig) {
 		chest := r.At(9, 0, 0)
 		r.Command("setblock %v chest", chest)
-		stockUp(r, "cobblestone 100", "coal 9", "charcoal 3")
+		bottest.StockUp(r, "cobblestone 100", "coal 9", "charcoal 3")
 		r.Command("item replace entity %s armor.chest with iron_chestplate", bottest.Name)
 		r.Call("transfer_items", bottest.XYZ(chest, `"action":"put","item":"cobblestone","count":77`), "Put 77 cobblestone", "25 slots are free")
 		r.Call("transfer_items", bottest.XYZ(chest, `"action":"put","item":"coal"`), "Put 9 coal")
@@ -143,25 +100,25 @@ func TestTransferringWithContainers(t *testing.T) {
 		r.Fails("transfer_items", bottest.XYZ(chest, `"action":"take"`), "needs item")
 		r.Fails("transfer_items", `{"action":"list","x":1}`, "needs x, y and z")
 		r.Fails("transfer_items", bottest.XYZ(r.At(8, -1, 0), `"action":"list"`), "grass_block", "not a container")
-		checkCarries(t, r, map[string]int{"cobblestone": 28, "coal": 0, "charcoal": 3})
+		bottest.CheckCarries(t, r, map[string]int{"cobblestone": 28, "coal": 0, "charcoal": 3})
 		if diff := cmp.Diff(map[string]int{"cobblestone": 72, "coal": 9, "iron_chestplate": 1}, r.Server.Container(chest)); diff != "" {
 			t.Errorf("chest (-want +got):\n%s", diff)
 		}
 		r.Call("transfer_items", bottest.XYZ(chest, `"action":"take","item":"all"`), "holds nothing")
-		stockUp(r, "dirt 1920")
+		bottest.StockUp(r, "dirt 1920")
 		r.Fails("transfer_items", bottest.XYZ(chest, `"action":"put","item":"dirt"`), "only 1728 of 1920 dirt", "no room")
-		stockUp(r, "sand 1792")
+		bottest.StockUp(r, "sand 1792")
 		r.Fails("transfer_items", bottest.XYZ(chest, `"action":"take","item":"dirt"`), "inventory is full")
 		r.Command("setblock %v stone", chest.Offset(0, 1, 0))
 		r.Fails("transfer_items", bottest.XYZ(chest, `"action":"list"`), "cannot open under the stone")
-		checkCarries(t, r, map[string]int{"cobblestone": 100, "coal": 9})
-		checkNothingDropped(t, r)
+		bottest.CheckCarries(t, r, map[string]int{"cobblestone": 100, "coal": 9})
+		bottest.CheckNothingDropped(t, r)
 	})
 }
 
 func TestDroppingAndGiving(t *testing.T) {
 	bottest.Run(t, bottest.Config{Flat: true}, func(t *testing.T, r *bottest.Rig) {
-		stockUp(r, "bread 20", "dirt 10")
+		bottest.StockUp(r, "bread 20", "dirt 10")
 		r.Command("fill %v %v stone", r.At(-2, 0, 1), r.At(2, 2, 1)) // in front of its nose
 		r.Call("transfer_items", `{"action":"drop","item":"dirt","count":7}`, "Dropped 7 dirt")
 		r.Step(80)
@@ -174,7 +131,7 @@ func TestDroppingAndGiving(t *testing.T) {
 		if got := r.Server.Player("Friend").Count("bread"); got != 12 {
 			t.Errorf("Friend has %d bread", got)
 		}
-		checkCarries(t, r, map[string]int{"bread": 8})
+		bottest.CheckCarries(t, r, map[string]int{"bread": 8})
 	})
 }
 
@@ -183,7 +140,7 @@ func TestPermissionsBindContainersAndStations(t *testing.T) {
 		for x, block := range []string{"chest", "furnace", "crafting_table"} {
 			r.Command("setblock %v %s", r.At(x, 0, 3), block)
 		}
-		stockUp(r, "oak_planks 9", "raw_iron")
+		bottest.StockUp(r, "oak_planks 9", "raw_iron")
 		r.Permissions.ProtectedAreas = []action.Area{{From: r.At(0, 0, 3), To: r.At(2, 0, 3)}}
 		r.Fails("transfer_items", bottest.XYZ(r.At(0, 0, 3), `"action":"list"`), "protected area")
 		r.Fails("smelt_item", bottest.XYZ(r.At(1, 0, 3), `"inputItem":"raw_iron"`), "protected area")
@@ -191,10 +148,10 @@ func TestPermissionsBindContainersAndStations(t *testing.T) {
 		r.Permissions = action.Permissions{Forbidden: []action.Ability{action.Crafting, action.Digging}}
 		for _, item := range []string{"stick", "dirt"} {
 			testkit.Fails(t, r.Do(func(a *action.Actor) error {
-				_, err := action.Obtain(a, supply.Only(a.Data.Items.Named(item)), 1)
+				_, err := gather.Obtain(a, supply.Only(a.Data.Items.Named(item)), 1)
 				return err
 			}), "turned off")
 		}
-		checkCarries(t, r, map[string]int{"oak_planks": 9, "raw_iron": 1})
+		bottest.CheckCarries(t, r, map[string]int{"oak_planks": 9, "raw_iron": 1})
 	})
 }

@@ -72,7 +72,7 @@ func doChores(r *bottest.Rig) {
 	r.Command("setblock %v furnace", r.At(9, 0, 10))
 	r.Command("summon cow %v", r.At(-6, 0, 0))
 	r.Command("sandbox food Steward 15")
-	stockUp(r, "bread", "sand 4", "coal", "cobblestone 16", "iron_sword")
+	bottest.StockUp(r, "bread", "sand 4", "coal", "cobblestone 16", "iron_sword")
 	r.Step(30)
 
 	r.Call("use", `{"item":"bread"}`, "food is 20", "-1 bread")

@@ -11,7 +11,7 @@ import (
 )
 
 func TestProtectedAreaBindsEveryAction(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		for offset, block := range map[cube.Pos]string{
 			{X: 8, Y: -1, Z: 3}: "farmland", {X: 5}: "stone", {X: 5, Z: 1}: "lever[face=floor]", {X: 5, Y: -1, Z: 2}: "water",
 			{X: 3, Z: -2}: "stone", {X: 4, Z: -2}: "wall_torch[facing=east]",
@@ -74,7 +74,7 @@ func TestProtectedAreaBindsEveryAction(t *testing.T) {
 }
 
 func TestTurnedOffToolBindsOtherActions(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("give Steward wheat_seeds")
 		r.Command("give Steward water_bucket")
 		r.Command("setblock %v farmland", r.At(1, -1, 0))
@@ -86,7 +86,7 @@ func TestTurnedOffToolBindsOtherActions(t *testing.T) {
 }
 
 func TestSightOnlyLearnsNothingThroughWalls(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Profile.Bots.SightOnly = true
 		ore, space, seen := r.At(4, 0, 0), r.At(4, 1, 0), r.At(-3, 0, 0)
 		r.Command("fill %v %v stone hollow", r.At(2, -1, -2), r.At(6, 3, 2))
@@ -123,7 +123,7 @@ func TestSightOnlyLearnsNothingThroughWalls(t *testing.T) {
 }
 
 func TestFindBlocks(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("setblock %v birch_log[axis=x]", r.At(0, 0, 9))
 		r.Command("setblock %v oak_log", r.At(-4, 0, 0))
 		r.Command("setblock %v oak_log", r.At(30, 0, 0))
@@ -140,7 +140,7 @@ func TestFindBlocks(t *testing.T) {
 }
 
 func TestSightOnlyLosesATargetThatHides(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Profile.Bots.SightOnly = true
 		r.Command("fill %v %v stone hollow", r.At(-9, -1, -2), r.At(-5, 3, 2))
 		r.Command("summon pig %v {NoAI:1b}", r.At(12, 0, 0))

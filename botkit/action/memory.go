@@ -1,6 +1,7 @@
 package action
 
 import (
+	"reflect"
 	"sync"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -23,8 +24,24 @@ type Memory struct {
 	blocks map[cube.Pos]gamedata.State
 	// places and olderPlaces are where a walk has seen that a body can go.
 	places, olderPlaces map[cube.Pos]bool
-	// scaffolds belongs to the bot's loop, and needs no lock.
-	scaffolds scaffolding
+	// kept holds the values of Kept. It belongs to the bot's loop, and needs no lock.
+	kept map[reflect.Type]any
+}
+
+// Kept returns the bot's value of type T, made by create on first use. It outlives
+// jobs and connections, so a skill keeps its own map or pointer type there for its
+// next run. Only actions may touch the value.
+func Kept[T any](a *Actor, create func() T) T {
+	m, key := a.memory, reflect.TypeFor[T]()
+	value, found := m.kept[key].(T)
+	if !found {
+		if m.kept == nil {
+			m.kept = map[reflect.Type]any{}
+		}
+		value = create()
+		m.kept[key] = value
+	}
+	return value
 }
 
 // with runs use on the memory of that dimension, forgetting any other.
@@ -47,27 +64,27 @@ func (m *Memory) with(dimension string, use func(*Memory)) {
 	}
 }
 
-// remember notes a block that the bot has just placed.
-func (s Senses) remember(pos cube.Pos) {
+// Remember notes for a sight-only caller a block that the bot has just placed.
+func Remember(s Senses, pos cube.Pos) {
 	if s.SightOnly {
 		s.memory.with(s.Dimension, func(m *Memory) { m.blocks[pos] = s.World.Block(pos) })
 	}
 }
 
 // rememberPlace notes where the bot is, as the places in a tunnel that it digs were never seen beforehand.
-func (s Senses) rememberPlace() {
+func rememberPlace(s Senses) {
 	if s.SightOnly {
 		s.memory.with(s.Dimension, func(m *Memory) { m.places[s.Body.Pos.Pos()] = true })
 	}
 }
 
 // seenPlaces returns path.Options.Seen for a search from where the bot stands, on any goroutine.
-func (s Senses) seenPlaces() func(feet cube.Vec) bool {
+func seenPlaces(s Senses) func(feet cube.Vec) bool {
 	if !s.SightOnly {
 		return nil
 	}
 	view, eye, dimension, memory := s.World, s.Eye(), s.Dimension, s.memory
-	s.rememberPlace()
+	rememberPlace(s)
 	return func(feet cube.Vec) (seen bool) {
 		pos := feet.Pos()
 		memory.with(dimension, func(m *Memory) { seen = m.places[pos] || m.olderPlaces[pos] })

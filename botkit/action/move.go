@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/mcsteward/mcsteward/botkit/cause"
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/proto"
-	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 const (
@@ -41,10 +41,9 @@ func (s Senses) Position() Position {
 	return Position{s.Body.Pos, rotation, s.Body.Pos.Pos(), rotation.Facing().String(), s.Dimension}
 }
 
-func whole(degrees float32) int { return int(math.Round(float64(degrees))) }
-
 func (p Position) String() string {
-	return fmt.Sprintf("%v in %s, exactly %v, facing %s (yaw %d, pitch %d).", p.Block, p.Dimension, p.Vec, p.Facing, whole(p.Yaw), whole(p.Pitch))
+	yaw, pitch := p.Rounded()
+	return fmt.Sprintf("%v in %s, exactly %v, facing %s (yaw %d, pitch %d).", p.Block, p.Dimension, p.Vec, p.Facing, yaw, pitch)
 }
 
 // Destination is a place to go to.
@@ -92,24 +91,7 @@ func MoveTo(a *Actor, to Destination, options WalkOptions) error {
 	if !goal.Reached(a.Body.Pos) {
 		a.SetFlying(false)
 	}
-	if err = Walk(a, goal, options); errors.Is(err, ErrNoPath) {
-		return fmt.Errorf("%w. %s", err, a.adviseWalk(to, options))
-	}
-	return err
-}
-
-// adviseWalk says what to try after a walk has found no path.
-func (s Senses) adviseWalk(to Destination, options WalkOptions) string {
-	_, fillers := s.filler(nil)
-	switch {
-	case options.Bridge && fillers == 0:
-		return "The bot has no dirt, cobblestone or the like to bridge with"
-	case options.Dig && options.Bridge:
-		return "Try a larger range or another place"
-	case to.Y != nil:
-		return "Try a larger range, leave y out, or allow dig and bridge"
-	}
-	return "Try a larger range, or allow dig and bridge"
+	return Walk(a, goal, options)
 }
 
 // FlyTo flies to a block and hovers there.
@@ -122,11 +104,11 @@ func FlyTo(a *Actor, point cube.Vec) error {
 		return err
 	}
 	if !a.MayFly {
-		return fmt.Errorf("the server does not let the bot fly in %v mode; use move_to_position", a.GameMode)
+		return cause.Errorf(cause.CannotFly, "the server does not let the bot fly in %v mode", a.GameMode)
 	}
 	for _, pos := range []cube.Pos{point.Pos(), point.Pos().Side(cube.Up)} {
-		if a.flagsAt(pos).Has(gamedata.Solid) && a.Knows(pos) {
-			return fmt.Errorf("there is no room at %v: %s is at %v; fly to a free place beside or above it", point.Pos(), a.nameAt(pos), pos)
+		if a.FlagsAt(pos).Has(gamedata.Solid) && a.Knows(pos) {
+			return fmt.Errorf("there is no room at %v: %s is at %v; fly to a free place beside or above it", point.Pos(), a.KindAt(pos).Name, pos)
 		}
 	}
 	a.SetFlying(true)
@@ -161,7 +143,7 @@ func (a *Actor) getUp() error {
 func (a *Actor) settle() error {
 	_, err := a.Until(settleTicks, func() bool {
 		a.Input = idleInput(a.State)
-		return !a.falling() && (a.Body.Vel.Flat().Len() < 0.01 || a.Body.InWater)
+		return !a.Falling() && (a.Body.Vel.Flat().Len() < 0.01 || a.Body.InWater)
 	})
 	if err != nil {
 		return err
@@ -169,17 +151,23 @@ func (a *Actor) settle() error {
 	return a.Sync()
 }
 
+// AwaitLanding waits, for a few seconds at most, until the bot is no longer falling.
+func (a *Actor) AwaitLanding() error {
+	_, err := a.Until(settleTicks, func() bool { return !a.Falling() })
+	return err
+}
+
 // Jump jumps once, waits for the landing, and returns the height gained at the top.
 func Jump(a *Actor) (height float64, err error) {
 	if err := a.getUp(); err != nil {
 		return 0, err
 	}
-	if _, err := a.Until(settleTicks, func() bool { return !a.falling() }); err != nil {
+	if err := a.AwaitLanding(); err != nil {
 		return 0, err
 	}
-	if floor := a.Body.Pos.Sub(cube.Vec{Y: 0.2}).Pos(); affix.HasSuffix(a.nameAt(floor), "farmland", "turtle_egg") {
+	if floor := a.Body.Pos.Sub(cube.Vec{Y: 0.2}).Pos(); a.KindAt(floor).Is(gamedata.Trampled) {
 		if err := a.MayChange(floor); err != nil {
-			return 0, fmt.Errorf("%w, and a landing would trample the %s", err, a.nameAt(floor))
+			return 0, fmt.Errorf("%w, and a landing would trample the %s", err, a.KindAt(floor).Name)
 		}
 	}
 	start := a.Body.Pos.Y
@@ -222,7 +210,7 @@ func Press(a *Actor, keys physics.Input, ticks int) (stride Stride, err error) {
 	start := a.Body.Pos
 	for tick := 0; tick < ticks && stride.StoppedBy == ""; tick++ {
 		keys.Jump = idleInput(a.State).Jump
-		if risk := path.Risk(a.World, a.Body, keys); risk != "" && !a.falling() && a.mortal() {
+		if risk := path.Risk(a.World, a.Body, keys); risk != "" && !a.Falling() && canBeHurt(a.Senses) {
 			stride.StoppedBy = "the next step would end in " + risk
 			break
 		}
@@ -244,4 +232,32 @@ func Press(a *Actor, keys physics.Input, ticks int) (stride Stride, err error) {
 	return stride, nil
 }
 
-func (s Senses) mortal() bool { return s.GameMode == client.Survival || s.GameMode == client.Adventure }
+func canBeHurt(s Senses) bool { return s.GameMode == client.Survival || s.GameMode == client.Adventure }
+
+// SteerThrough heads straight for each cell in turn, swimming or jumping as it must.
+// It plans nothing, so it also works where no path starts, as in lava.
+func SteerThrough(a *Actor, cells []cube.Pos) error {
+	const cellTicks = 60 // Lava is slow going.
+	for i, cell := range cells {
+		near := 0.4
+		if i == len(cells)-1 {
+			near = 0.15
+		}
+		arrived, err := a.Until(cellTicks, func() bool {
+			gap, swimming := cell.Floor().Sub(a.Body.Pos), a.Body.InWater || a.Body.InLava
+			if a.Input.Forward = gap.Flat().Len() > near; a.Input.Forward {
+				a.Body.Rotation.Yaw = cube.Towards(gap).Yaw
+			}
+			a.Input.Jump = gap.Y > 0.1 && (swimming || a.Body.HorizontalCollision)
+			a.Input.Sneak = gap.Y < -0.2 && a.Body.InWater
+			return !a.Input.Forward && gap.Y < 0.3 && gap.Y > -1
+		})
+		if err != nil {
+			return err
+		}
+		if !arrived {
+			return errors.New("no way out")
+		}
+	}
+	return nil
+}

@@ -13,7 +13,7 @@ import (
 )
 
 func TestLookingJumpingAndStriding(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Call("look_at", bottest.XYZ(r.At(10, 1, 0)), "facing east")
 		if r.Step(1); math.Abs(float64(r.Player().Rotation.Yaw)+90) > 0.01 {
 			t.Errorf("the server has the rotation %v", r.Player().Rotation)
@@ -32,7 +32,7 @@ func TestLookingJumpingAndStriding(t *testing.T) {
 }
 
 func TestAStrideStopsAtWallsAndDangers(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		const stride = `{"direction":"forward","duration":3000}`
 		r.Command("fill %v %v lava", r.At(-1, -1, 4), r.At(1, -1, 6))
 		r.Command("setblock %v stone", r.At(3, 0, 4))
@@ -71,7 +71,7 @@ func TestFlying(t *testing.T) {
 }
 
 func TestFollowingKeepsUpAndSaysWhenItCannot(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Fails("follow", `{"target":"cow"}`, "cow")
 		r.Command("summon cow 6.5 -60 0.5 {NoAI:1b}")
 		r.Command("fill 20 -60 -4 20 -58 0 stone")
@@ -102,7 +102,7 @@ func TestLookGivesAPictureAndWords(t *testing.T) {
 	if testing.Short() {
 		t.Skip("heavy on one core")
 	}
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("fill %v %v oak_planks hollow", r.At(-2, -1, 6), r.At(2, 3, 10))
 		r.Command("setblock %v chest", r.At(0, 0, 8))
 		r.Command("setblock %v diamond_ore", r.At(0, -2, 3))

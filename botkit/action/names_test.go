@@ -7,14 +7,14 @@ import (
 )
 
 func TestAnyKindWillDoWhereOnlyTheWoodOrColourDiffers(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
-		growTree(r, r.At(12, 0, 0))
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		bottest.GrowTree(r, r.At(12, 0, 0))
 		r.Command("setblock %v poppy", r.At(0, 0, 6))
 		r.Call("find_blocks", `{"blockType":"trees"}`, "oak_log")
 		r.Call("find_blocks", `{"blockType":"flower"}`, "poppy")
 		r.Call("obtain", `{"item":"flowers"}`, "+1 poppy")
 		r.Call("obtain", `{"item":"wood","count":2}`, "+2 oak_log")
-		stockUp(r, "birch_log 3", "blue_wool 3", "bread")
+		bottest.StockUp(r, "birch_log 3", "blue_wool 3", "bread")
 		r.Call("craft_item", `{"outputItem":"planks"}`, "4 birch_planks")
 		r.Call("obtain", `{"item":"planks","count":12}`, "has 12 planks")
 		r.Call("get_recipe", `{"itemName":"bed"}`, "blue_bed")
@@ -25,7 +25,7 @@ func TestAnyKindWillDoWhereOnlyTheWoodOrColourDiffers(t *testing.T) {
 		chest := r.At(0, 0, -3)
 		r.Command("setblock %v chest", chest)
 		r.Command("clear Steward")
-		stockUp(r, "birch_log 3", "oak_log 2", "iron_ingot", "iron_axe")
+		bottest.StockUp(r, "birch_log 3", "oak_log 2", "iron_ingot", "iron_axe")
 		r.Call("transfer_items", bottest.XYZ(chest, `"action":"put","item":"logs"`), "Put 3 birch_log, 2 oak_log")
 		r.Fails("transfer_items", bottest.XYZ(chest, `"action":"put","item":"iron"`), "ambiguous")
 		if stored := r.Server.Container(chest); len(stored) != 2 {
@@ -35,8 +35,8 @@ func TestAnyKindWillDoWhereOnlyTheWoodOrColourDiffers(t *testing.T) {
 }
 
 func TestToolsTakeEachOthersArgumentNames(t *testing.T) {
-	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
-		stockUp(r, "oak_log 8", "iron_helmet")
+	bottest.OnFlat(t, func(_ *testing.T, r *bottest.Rig) {
+		bottest.StockUp(r, "oak_log 8", "iron_helmet")
 		r.Call("craft_item", `{"item":"oak_planks","count":6}`, "Crafted 8 oak_planks")
 		r.Fails("craft_item", `{"item":"oak_planks","count":6,"amount":2}`, "not both")
 		r.Call("can_craft", `{"item":"sticks"}`, "Yes")
@@ -53,8 +53,8 @@ func TestToolsTakeEachOthersArgumentNames(t *testing.T) {
 }
 
 func TestAWordBeyondItsFamilyIsCraftedFromWhatTheBotHas(t *testing.T) {
-	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
-		stockUp(r, "crafting_table", "cobblestone 3", "oak_planks 2", "stick 4")
+	bottest.OnFlat(t, func(_ *testing.T, r *bottest.Rig) {
+		bottest.StockUp(r, "crafting_table", "cobblestone 3", "oak_planks 2", "stick 4")
 		r.Call("craft_item", `{"outputItem":"slabs"}`, "6 cobblestone_slab")
 		r.Fails("craft_item", `{"outputItem":"fence"}`, "oak_fence") // It has the makings of a gate.
 	})

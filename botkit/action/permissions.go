@@ -6,30 +6,43 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
 
-// Ability is something a caller can be forbidden. It is spelt like the tool
-// that offers it, and binds every other action that would do the same thing.
-type Ability string
+// Ability is something that a caller can be forbidden. The ban binds every
+// action that would do the same thing on the way.
+type Ability uint8
 
 // The abilities that larger actions are made of.
 const (
-	Moving       Ability = "move_to_position"
-	Flying       Ability = "fly_to"
-	Digging      Ability = "dig_block"
-	Placing      Ability = "place_block"
-	Using        Ability = "use"
-	Attacking    Ability = "attack"
-	Crafting     Ability = "craft_item"
-	Smelting     Ability = "smelt_item"
-	Transferring Ability = "transfer_items"
-	Chatting     Ability = "send_chat"
+	Moving Ability = iota
+	Flying
+	Digging
+	Placing
+	Using
+	Attacking
+	Crafting
+	Smelting
+	Transferring
+	Chatting
+	// Abilities counts them.
+	Abilities
 )
 
-// Abilities lists them all.
-var Abilities = [...]Ability{Moving, Flying, Digging, Placing, Using, Attacking, Crafting, Smelting, Transferring, Chatting}
+func (a Ability) String() string {
+	return [Abilities]string{"moving", "flying", "digging", "placing", "using", "attacking", "crafting", "smelting", "transferring", "chatting"}[a]
+}
+
+// AbilityError refuses something that needs a forbidden ability. It wraps ErrForbidden.
+type AbilityError struct{ Ability Ability }
+
+func (e *AbilityError) Error() string {
+	return fmt.Sprintf("%v: %v is turned off for this caller", ErrForbidden, e.Ability)
+}
+
+func (e *AbilityError) Unwrap() error { return ErrForbidden }
 
 // ErrForbidden is wrapped by every refusal that comes from Permissions.
 var ErrForbidden = errors.New("not allowed")
@@ -84,7 +97,7 @@ func (a Area) String() string {
 // May returns an error if the ability is forbidden.
 func (p Permissions) May(ability Ability) error {
 	if slices.Contains(p.Forbidden, ability) {
-		return fmt.Errorf("%w: %s is turned off for this profile", ErrForbidden, ability)
+		return &AbilityError{ability}
 	}
 	return nil
 }
@@ -105,4 +118,23 @@ func (p Permissions) MayUseBot(name string) error {
 		return nil
 	}
 	return fmt.Errorf("%w: this profile may use only these bots: %s", ErrForbidden, strings.Join(p.Bots, ", "))
+}
+
+// MayChange returns an error if pos lies in a protected area.
+func (s Senses) MayChange(pos cube.Pos) error {
+	if area, protected := s.Protecting(s.Dimension, pos); protected {
+		return fmt.Errorf("%w: %v lies in the protected area %v", ErrForbidden, pos, area)
+	}
+	return nil
+}
+
+// MayAlter checks what can be known about digging or placing at pos without looking there.
+func MayAlter(s Senses, ability Ability, pos cube.Pos) error {
+	if s.GameMode == client.Adventure || s.GameMode == client.Spectator {
+		return fmt.Errorf("the bot cannot change blocks in %v mode", s.GameMode)
+	}
+	if err := s.May(ability); err != nil {
+		return err
+	}
+	return s.MayChange(pos)
 }

@@ -8,16 +8,16 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/physics"
-	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 const (
 	// pickUpTicks bounds going after one dropped item.
 	pickUpTicks = 10 * 20
-	// pickUpDelay is how long a block's drop cannot be taken, with a margin.
-	pickUpDelay = 16
+	// PickUpDelay is how long a block's drop cannot be taken, with a margin.
+	PickUpDelay = 16
 	// maxDropDepth is how far down the bot follows what it has dug.
 	maxDropDepth = 3
 	pickUpBudget = 3000
@@ -33,7 +33,7 @@ func Harvest(a *Actor, pos cube.Pos, options DigOptions) (Dug, error) {
 	}
 	var drops []int32
 	if _, err := a.holdUntil(effectTicks, func() bool {
-		drops = a.newDrops(before, pos.Centre(), 2)
+		drops = NewDrops(a.Senses, before, pos.Centre(), 2)
 		return len(drops) > 0
 	}); err != nil {
 		return dug, fmt.Errorf("%w, after digging %s at %v", err, dug.Block, pos)
@@ -42,15 +42,15 @@ func Harvest(a *Actor, pos cube.Pos, options DigOptions) (Dug, error) {
 	if len(drops) == 0 && maps.Equal(before.Inventory.Counts(), a.Inventory.Counts()) {
 		dug.NoDrop = "the server dropped no item"
 	}
-	if dug.Left, err = a.pickUpAll(drops, supply.IsOre(a.Data.Block(dug.State))); err != nil {
+	if dug.Left, err = PickUpAll(a, drops, a.Data.Block(dug.State).Origin == gamedata.Ore); err != nil {
 		return dug, fmt.Errorf("%w, after digging %s at %v", err, dug.Block, pos)
 	}
 	return dug, nil
 }
 
-// newDrops lists the items near a point that were not there before.
-func (s Senses) newDrops(before Senses, point cube.Vec, distance float64) (drops []int32) {
-	for _, drop := range s.dropsNear(point, distance) {
+// NewDrops lists the items near a point that were not there before.
+func NewDrops(s Senses, before Senses, point cube.Vec, distance float64) (drops []int32) {
+	for _, drop := range DropsNear(s, point, distance) {
 		if _, old := before.Entity(drop.ID); !old {
 			drops = append(drops, drop.ID)
 		}
@@ -58,13 +58,13 @@ func (s Senses) newDrops(before Senses, point cube.Vec, distance float64) (drops
 	return drops
 }
 
-// pickUpAll says why it left any of the drops. Its only error is a fatal one. If it
-// tunnels, it digs to those that no walk reaches, as in a pocket of the rock.
-func (a *Actor) pickUpAll(drops []int32, tunnels bool) (left string, _ error) {
+// PickUpAll picks up the drops, and says why it left any. With tunnels set, it digs
+// to those that no walk reaches. Its only error is a fatal one.
+func PickUpAll(a *Actor, drops []int32, tunnels bool) (left string, _ error) {
 	for _, id := range drops {
 		err := a.pickUp(id, true)
 		if drop, there := a.Entity(id); there && tunnels && errors.Is(err, ErrNoPath) {
-			if err = a.newProspect().tunnelToDrop(drop); err == nil {
+			if err = TunnelToDrop(a, drop); err == nil {
 				err = a.pickUp(id, true)
 			}
 		}
@@ -80,8 +80,8 @@ func (a *Actor) pickUpAll(drops []int32, tunnels bool) (left string, _ error) {
 // PickUp walks to a dropped item, without digging, and returns once it is gone from the ground.
 func PickUp(a *Actor, id int32) error { return a.pickUp(id, false) }
 
-// pickUp, if wary, goes nowhere that the bot could not walk back from.
-func (a *Actor) pickUp(id int32, wary bool) error {
+// pickUp, with needsWayBack set, goes nowhere that the bot could not walk back from.
+func (a *Actor) pickUp(id int32, needsWayBack bool) error {
 	var item client.Entity
 	before := a.Inventory
 	gone := func() bool {
@@ -92,20 +92,20 @@ func (a *Actor) pickUp(id int32, wary bool) error {
 		return !there
 	}
 	for deadline, waits := a.Now+pickUpTicks, 0; !gone(); waits++ {
-		lies := a.landing(item.Pos)
+		lies := Landing(a.Senses, item.Pos)
 		switch {
 		case item.Item.Count > 0 && a.Inventory.Room(item.Item.Item) == 0:
 			return fmt.Errorf("the inventory is full, so the drop lies at %v", item.Pos.Pos())
 		case a.Now >= deadline || waits == 4 || lies.Y < a.Body.Pos.Y-maxDropDepth:
 			return fmt.Errorf("the drop could not be picked up at %v", item.Pos.Pos())
 		}
-		goal := path.Where{Goal: path.Within{Point: lies, Distance: 3}, Holds: func(feet cube.Vec) bool { return graspable(feet, lies) }}
+		goal := path.Where{Goal: path.Within{Point: lies, Distance: 3}, Holds: func(feet cube.Vec) bool { return inPickUpRange(feet, lies) }}
 		var err error
-		if wary && lies.Y < a.Body.Pos.Y-1 && !goal.Reached(a.Body.Pos) {
+		if needsWayBack && lies.Y < a.Body.Pos.Y-1 && !goal.Reached(a.Body.Pos) {
 			err = a.checkWayBack(goal)
 		}
 		if err == nil {
-			err = travel(a, goal, WalkOptions{Until: gone, MaxTicks: int(deadline - a.Now), Budget: pickUpBudget})
+			err = WalkNoSync(a, goal, WalkOptions{Until: gone, MaxTicks: int(deadline - a.Now), Budget: pickUpBudget})
 		}
 		if Fatal(err) {
 			return err
@@ -113,7 +113,7 @@ func (a *Actor) pickUp(id int32, wary bool) error {
 		if err != nil && waits > 1 { // Until then the item may not be where the server last said.
 			return fmt.Errorf("the drop at %v is out of reach: %w", lies.Pos(), err)
 		}
-		if _, err := a.holdUntil(pickUpDelay, gone); err != nil {
+		if _, err := a.holdUntil(PickUpDelay, gone); err != nil {
 			return err
 		}
 	}
@@ -140,10 +140,10 @@ func (a *Actor) checkWayBack(goal path.Goal) error {
 	return err
 }
 
-// landing returns where something that is falling at pos will come to rest. A
+// Landing returns where something that is falling at pos will come to rest. A
 // server tells a dropped item's position only once a second.
-func (s Senses) landing(pos cube.Vec) cube.Vec {
-	if s.wet(pos.Pos()) {
+func Landing(s Senses, pos cube.Vec) cube.Vec {
+	if s.FlagsAt(pos.Pos()).Has(gamedata.Water) {
 		return pos
 	}
 	if hit, met := s.World.Cast(pos.Add(cube.Vec{Y: 0.05}), pos.Sub(cube.Vec{Y: 16}), s.World.Obstructs); met {
@@ -152,8 +152,18 @@ func (s Senses) landing(pos cube.Vec) cube.Vec {
 	return pos
 }
 
-// graspable reports whether a player at feet takes an item at pos, with a margin for its sliding on.
-func graspable(feet, pos cube.Vec) bool {
+// inPickUpRange reports whether a player at feet takes an item at pos, with a margin for its sliding on.
+func inPickUpRange(feet, pos cube.Vec) bool {
 	reach, body := cube.Vec{X: 0.6, Y: 0.4, Z: 0.6}, physics.Standing.Box(feet)
 	return cube.Box{Min: body.Min.Sub(reach), Max: body.Max.Add(reach)}.Overlaps(cube.Standing(pos, 0.25, 0.25))
+}
+
+// DropsNear returns the dropped items within a distance of a point.
+func DropsNear(s Senses, point cube.Vec, distance float64) (drops []client.Entity) {
+	for _, entity := range s.Entities {
+		if entity.Type.Is(gamedata.DroppedItem) && entity.Pos.Distance(point) <= distance {
+			drops = append(drops, entity)
+		}
+	}
+	return drops
 }

@@ -29,6 +29,8 @@ type Support struct {
 	Workers *Workers
 	// Memory may be shared by one bot's successive connections.
 	Memory *Memory
+	// Reflexes are in order of urgency.
+	Reflexes []Reflex
 	// Limit, if set, adds to the permissions of a reflex what binds everyone.
 	Limit func(Permissions) Permissions
 	// Say, if set, delivers chat where the server takes only signed messages.
@@ -47,17 +49,17 @@ type Pilot struct {
 	Support
 	client *client.Client
 
-	voice voice
+	chat chatQueue
 
 	mu      sync.Mutex
 	arrived []order
 	closed  error
 
 	// The rest belongs to the loop.
-	task     *routine
-	aside    []*routine
-	reflexes reflexes
-	hands    hands
+	task      *routine
+	aside     []*routine
+	reflexes  reflexes
+	cooldowns cooldowns
 }
 
 // order is a task on its way to the loop.
@@ -68,7 +70,9 @@ type order struct {
 }
 
 // NewPilot returns a pilot to pass to c.Run.
-func NewPilot(c *client.Client, support Support) *Pilot { return &Pilot{Support: support, client: c} }
+func NewPilot(c *client.Client, support Support) *Pilot {
+	return &Pilot{Support: support, client: c, reflexes: reflexes{list: support.Reflexes, quietUntil: make([]int64, len(support.Reflexes))}}
+}
 
 // Senses returns the latest snapshot, as a caller with those permissions may see it. It never waits.
 func (p *Pilot) Senses(permissions Permissions) Senses {
@@ -96,14 +100,14 @@ func (p *Pilot) Do(ctx context.Context, task Task) (outcome Outcome, err error) 
 
 // Hush drops the owner's lines of chat that wait their turn, or for "" everyone's, and returns how many.
 func (p *Pilot) Hush(owner string) int {
-	return p.voice.drop(func(l *line) bool { return owner == "" || l.owner == owner })
+	return p.chat.drop(func(l *line) bool { return owner == "" || l.owner == owner })
 }
 
 // Steer gives every action its turn, and returns the keys for this tick.
 func (p *Pilot) Steer() (input physics.Input, busy bool) {
 	p.admit()
 	p.aside = slices.DeleteFunc(p.aside, func(r *routine) bool { return !r.resume() })
-	p.voice.speak(p)
+	p.chat.sendNext(p)
 	input, overridden := physics.Input{}, !p.client.Playing
 	if !overridden {
 		input, overridden = p.reflexes.steer(p)
@@ -117,7 +121,7 @@ func (p *Pilot) Steer() (input physics.Input, busy bool) {
 	} else if !overridden {
 		input = idleInput(&p.client.State)
 	}
-	return input, overridden || p.task != nil || len(p.aside) > 0 || p.voice.busy() || monsterNear(&p.client.State)
+	return input, overridden || p.task != nil || len(p.aside) > 0 || p.chat.busy() || p.reflexes.alert(&p.client.State)
 }
 
 func (p *Pilot) admit() {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/botkit/cause"
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -40,13 +41,13 @@ func (p Placed) String() string { return "Placed " + p.Block.String() + "." }
 // Place puts a block at pos.
 func Place(a *Actor, pos cube.Pos, options PlaceOptions) (Placed, error) {
 	if options.Item == nil {
-		options.Item = a.heldItem()
+		options.Item = a.HeldItem()
 	}
 	p, err := newPlacement(a.Senses, pos, options)
 	if err != nil {
 		return Placed{}, err
 	}
-	if err := a.mayPlace(p.item, pos); err != nil {
+	if err := mayPlace(a.Senses, p.item, pos); err != nil {
 		return Placed{}, err
 	}
 	if a.GameMode != client.Creative && a.Inventory.Count(p.item.ID) == 0 {
@@ -61,19 +62,19 @@ func Place(a *Actor, pos cube.Pos, options PlaceOptions) (Placed, error) {
 			return Placed{}, err
 		}
 		if !p.completesSlab(a.Senses) {
-			return p.judge(a.Senses)
+			return p.checkPlaced(a.Senses)
 		}
 	}
 }
 
-func (s Senses) mayPlace(item *gamedata.Item, pos cube.Pos) error {
-	if err := s.mayAlter(Placing, pos); err != nil || item.Places == nil {
+func mayPlace(s Senses, item *gamedata.Item, pos cube.Pos) error {
+	if err := MayAlter(s, Placing, pos); err != nil || item.Places == nil {
 		return err
 	}
-	switch item.Name {
-	case "tnt", "piston", "sticky_piston", "dispenser", "sponge":
-		return s.maySpill(item.Name, pos)
-	case "hopper": // It empties what is above it.
+	switch {
+	case item.Is(gamedata.Disruptive):
+		return maySpill(s, item.Name, pos)
+	case item.Is(gamedata.DrainsAbove):
 		return s.MayChange(pos.Side(cube.Up))
 	}
 	return nil
@@ -94,13 +95,13 @@ func newPlacement(s Senses, pos cube.Pos, options PlaceOptions) (*placement, err
 	case p.item.ID == 0:
 		return nil, errors.New("the bot holds nothing; name an item to place")
 	case p.item.Places == nil:
-		return nil, fmt.Errorf("%s is not a block; name an item to place, or try use", p.item.Name)
+		return nil, cause.Errorf(cause.NotABlock, "%s is not a block; name an item to place", p.item.Name)
 	}
 	for name, value := range options.Properties {
 		if name == "half" && s.Data.Property(p.item.Places.Default, "half") == "" {
 			name = "type" // A slab's half goes by another name.
 		}
-		if chosen(s.Data, p.item.Places, name) {
+		if s.Data.PlacerChooses(p.item.Places, name) {
 			p.wanted[name] = value
 		}
 	}
@@ -109,11 +110,11 @@ func newPlacement(s Senses, pos cube.Pos, options PlaceOptions) (*placement, err
 
 // check returns why the block cannot be placed in the world as it is.
 func (p *placement) check(s Senses) error {
-	if !s.flagsAt(p.pos).Has(gamedata.Replaceable|gamedata.IsAir) && !p.completesSlab(s) {
-		return fmt.Errorf("%s is already at %v; dig it first", s.nameAt(p.pos), p.pos)
+	if !s.FlagsAt(p.pos).Has(gamedata.Replaceable|gamedata.IsAir) && !p.completesSlab(s) {
+		return fmt.Errorf("%s is already at %v; dig it first", s.KindAt(p.pos).Name, p.pos)
 	}
-	falls := s.Data.Flags(p.item.Places.Default).Has(gamedata.Falls) && p.item.Name != "scaffolding"
-	if falls && s.hangs(p.pos.Side(cube.Down)) {
+	falls := s.Data.Flags(p.item.Places.Default).Has(gamedata.Falls) && !p.item.Places.Is(gamedata.Scaffolding)
+	if falls && hangs(s, p.pos.Side(cube.Down)) {
 		return fmt.Errorf("%s at %v would fall: %w below", p.item.Name, p.pos, ErrNoSupport)
 	}
 	_, err := p.choose(s)
@@ -142,12 +143,12 @@ func (p *placement) perform(a *Actor, heard int) error {
 	if err := p.checkRoom(a.Senses, best.state); err != nil {
 		return err
 	}
-	if a.heldItem() != p.item || !a.inReach(p.pos) {
+	if a.HeldItem() != p.item || !a.InReach(p.pos) {
 		return fmt.Errorf("the bot was disturbed before it could place %s at %v", p.item.Name, p.pos)
 	}
 	before := a.World.Block(p.pos)
-	placed, err := a.awaitVerdict(a.pilot.client.UseItemOn(best.on, best.face, best.point), 2, func() bool {
-		if now := a.World.Block(p.pos); now != before && p.madeOf(a.Data, now) {
+	placed, err := a.awaitOutcome(a.pilot.client.UseItemOn(best.on, best.face, best.point), 2, func() bool {
+		if now := a.World.Block(p.pos); now != before && p.item.Becomes(a.Data.Block(now)) {
 			return true
 		}
 		for _, box := range a.Data.Shape(best.state) {
@@ -184,15 +185,9 @@ func (a *Actor) stopShortOf(block cube.Box) {
 	}
 }
 
-// madeOf reports whether the item becomes that state, as a torch also becomes a wall torch.
-func (p *placement) madeOf(data *gamedata.Release, state gamedata.State) bool {
-	block := data.Block(state)
-	return block == p.item.Places || block.Item == p.item || block.Name+"_powder" == p.item.Name
-}
-
 // takeAim turns, and sneaks if the click would otherwise open or switch the support.
 func (p *placement) takeAim(a *Actor, best click) error {
-	sneak := a.Body.Sneaking || a.flagsAt(best.on).Has(gamedata.Interactive)
+	sneak := a.Body.Sneaking || a.FlagsAt(best.on).Has(gamedata.Interactive)
 	a.Body.Rotation = best.rotation
 	if sneak != a.Body.Sneaking {
 		a.Input.Sneak, a.Input.Jump = true, a.Body.Flying
@@ -201,7 +196,7 @@ func (p *placement) takeAim(a *Actor, best click) error {
 		}
 	}
 	// The server takes some facings from the head, which follows the body a tick late.
-	if p.wanted["facing"] != "" && followsNearestLook(p.item.Places) {
+	if p.wanted["facing"] != "" && p.item.Places.FollowsNearestLook() {
 		if err := a.turn(best.rotation); err != nil {
 			return err
 		}
@@ -217,24 +212,24 @@ func (p *placement) takeAim(a *Actor, best click) error {
 
 // checkRoom returns what stands in the way of the block, or of its other half.
 func (p *placement) checkRoom(s Senses, state gamedata.State) error {
-	if other, joined := s.otherHalf(p.pos, state); joined {
+	if other, joined := s.Data.OtherHalf(p.pos, state); joined {
 		if err := s.MayChange(other); err != nil {
 			return err
 		}
-		if !s.flagsAt(other).Has(gamedata.Replaceable|gamedata.IsAir) && s.Knows(other) {
-			return fmt.Errorf("%s needs room at %v too, where there is %s", p.item.Name, other, s.nameAt(other))
+		if !s.FlagsAt(other).Has(gamedata.Replaceable|gamedata.IsAir) && s.Knows(other) {
+			return fmt.Errorf("%s needs room at %v too, where there is %s", p.item.Name, other, s.KindAt(other).Name)
 		}
 	}
 	for _, box := range s.Data.Shape(state) {
-		if who := s.occupant(box.Move(p.pos.Vec())); who != "" {
+		if who := Occupant(s, box.Move(p.pos.Vec())); who != "" {
 			return fmt.Errorf("%s is %w at %v", who, ErrInTheWay, p.pos)
 		}
 	}
 	return nil
 }
 
-// occupant names a creature that overlaps box, or returns "".
-func (s Senses) occupant(box cube.Box) string {
+// Occupant names a creature that overlaps box, or returns "".
+func Occupant(s Senses, box cube.Box) string {
 	if s.Body.Box().Overlaps(box) {
 		return "the bot itself"
 	}
@@ -247,23 +242,23 @@ func (s Senses) occupant(box cube.Box) string {
 	return ""
 }
 
-// judge compares what the server placed with what was asked for.
-func (p *placement) judge(s Senses) (Placed, error) {
+// checkPlaced compares what the server placed with what was asked for.
+func (p *placement) checkPlaced(s Senses) (Placed, error) {
 	state := s.World.Block(p.pos)
-	if !p.madeOf(s.Data, state) {
+	if !p.item.Becomes(s.Data.Block(state)) {
 		return Placed{}, fmt.Errorf("the %s that the bot placed at %v is gone again", p.item.Name, p.pos)
 	}
-	placed := Placed{s.describe(p.pos, state)}
+	placed := Placed{s.Describe(p.pos, state)}
 	for name, value := range p.wanted {
 		if placed.Properties[name] != value {
-			return placed, fmt.Errorf("the server placed %v, not with %s; dig it to try again", placed.Block, p.wish())
+			return placed, fmt.Errorf("the server placed %v, not with %s; dig it to try again", placed.Block, p.describeWanted())
 		}
 	}
 	return placed, nil
 }
 
-// wish spells the wanted properties.
-func (p *placement) wish() string {
+// describeWanted spells the wanted properties.
+func (p *placement) describeWanted() string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(p.wanted)) {
 		pairs = append(pairs, name+"="+p.wanted[name])
@@ -273,7 +268,7 @@ func (p *placement) wish() string {
 
 // CanPlace reports whether some click would place the block at pos in the world
 // as the senses show it, leaving aside reach, creatures and what the bot holds.
-func (s Senses) CanPlace(pos cube.Pos, options PlaceOptions) bool {
+func CanPlace(s Senses, pos cube.Pos, options PlaceOptions) bool {
 	p, err := newPlacement(s, pos, options)
 	return err == nil && p.check(s) == nil
 }
@@ -281,10 +276,10 @@ func (s Senses) CanPlace(pos cube.Pos, options PlaceOptions) bool {
 // ParsePlacement reads an item as someone typed it, with optional properties as
 // in "oak_log[axis=x]"; "" is the held item. Empty values of more are ignored.
 // It refuses a property that the block lacks, or that placing does not decide.
-func (s Senses) ParsePlacement(typed string, more map[string]string) (options PlaceOptions, err error) {
+func ParsePlacement(s Senses, typed string, more map[string]string) (options PlaceOptions, err error) {
 	name, list, _ := strings.Cut(strings.TrimSpace(typed), "[")
-	if options.Item = s.heldItem(); name != "" {
-		if options.Item, err = s.ItemToHold(name); err != nil {
+	if options.Item = s.HeldItem(); name != "" {
+		if options.Item, err = ItemToHold(s, name); err != nil {
 			return options, err
 		}
 	}
@@ -308,7 +303,7 @@ func (s Senses) ParsePlacement(typed string, more map[string]string) (options Pl
 	}
 	for property, value := range p.wanted {
 		block := p.item.Places
-		if wall := wallForm(s.Data, block); wall != nil && property == "facing" {
+		if wall := s.Data.WallForm(block); wall != nil && property == "facing" {
 			block = wall
 		}
 		known := block.Properties[slices.IndexFunc(block.Properties, func(k gamedata.Property) bool { return k.Name == property })]

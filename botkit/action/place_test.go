@@ -23,7 +23,7 @@ func TestPlaceSetsOrientation(t *testing.T) {
 		}
 	}
 	wanted = append(wanted, "barrel[facing=up]", "barrel[facing=down]")
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("gamemode creative Steward")
 		hole := r.At(3, -1, 0) // It has a block on five sides.
 		for _, block := range wanted {
@@ -33,7 +33,7 @@ func TestPlaceSetsOrientation(t *testing.T) {
 				continue
 			}
 			senses := r.Senses()
-			options, err := senses.ParsePlacement(block, nil)
+			options, err := action.ParsePlacement(senses, block, nil)
 			testkit.Check(t, err)
 			for name, value := range options.Properties {
 				testkit.Contains(t, r.Server.Block(hole), name+"="+value)
@@ -43,14 +43,14 @@ func TestPlaceSetsOrientation(t *testing.T) {
 }
 
 func TestPlacesTheItemThatWasAskedFor(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Fails("place_block", bottest.XYZ(r.At(2, 0, 0)), "holds nothing")
 		r.Command("give Steward dirt 640")
 		r.Command("give Steward cobblestone 1")
 		r.Command("give Steward stone_pickaxe")
 		r.Command("give Steward oak_slab 3")
 		r.Call("place_block", bottest.XYZ(r.At(2, 0, 0), `"item":"Minecraft:Cobblestone"`), "-1 cobblestone")
-		expectBlock(t, r, r.At(2, 0, 0), "cobblestone")
+		bottest.ExpectBlock(t, r, r.At(2, 0, 0), "cobblestone")
 		r.Fails("place_block", bottest.XYZ(r.At(2, 1, 0), `"item":"cobblestone"`), "has no cobblestone")
 		r.Fails("place_block", bottest.XYZ(r.At(2, 1, 0), `"item":"stone"`), "has no stone")
 		r.Fails("place_block", bottest.XYZ(r.At(2, 1, 0), `"item":"stone_pickaxe"`), "not a block")
@@ -64,7 +64,7 @@ func TestPlacesTheItemThatWasAskedFor(t *testing.T) {
 }
 
 func TestPlaceSaysWhatIsInTheWay(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("give Steward stone 5")
 		r.Command("give Steward oak_door")
 		r.Command("give Steward poppy")
@@ -85,7 +85,7 @@ func TestPlaceSaysWhatIsInTheWay(t *testing.T) {
 }
 
 func TestPlaceInAwkwardSpots(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("give Steward stone 9")
 		r.Command("give Steward sand")
 		r.Command("setblock %v chest", r.At(2, 0, 0))
@@ -94,7 +94,7 @@ func TestPlaceInAwkwardSpots(t *testing.T) {
 		// On a chest, in grass, in water, and where the bot stands.
 		for _, pos := range []cube.Pos{r.At(2, 1, 0), r.At(0, 0, 2), r.At(-2, -1, 0), r.Origin} {
 			r.Call("place_block", bottest.XYZ(pos, `"item":"stone"`), "-1 stone")
-			expectBlock(t, r, pos, "stone")
+			bottest.ExpectBlock(t, r, pos, "stone")
 		}
 		if window := r.Player().Window; window != 0 {
 			t.Errorf("window %d is open", window)
@@ -104,7 +104,7 @@ func TestPlaceInAwkwardSpots(t *testing.T) {
 }
 
 func TestPlacingWhileSlidingNeverMovesIntoTheBlock(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("give Steward oak_planks 64")
 		for ticks := 4; ticks < 24; ticks++ { // Each stops at another distance from the next block.
 			r.Command("tp Steward %v 0 0", r.At(2*ticks, 0, 0))
@@ -116,7 +116,7 @@ func TestPlacingWhileSlidingNeverMovesIntoTheBlock(t *testing.T) {
 						return err
 					}
 				}
-				options, _ := a.ParsePlacement("planks", nil)
+				options, _ := action.ParsePlacement(a.Senses, "planks", nil)
 				options.InPlace = true
 				_, err := action.Place(a, a.Body.Pos.Add(cube.Vec{Z: 1.3}).Pos(), options)
 				return err

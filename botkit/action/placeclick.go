@@ -6,7 +6,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -44,7 +43,7 @@ func (p *placement) choose(s Senses) (click, error) {
 		}
 	}
 	if supported && len(p.wanted) > 0 {
-		return click{}, fmt.Errorf("%s at %v: %w that gives %s; place a block on another side first", p.item.Name, p.pos, ErrNoSupport, p.wish())
+		return click{}, fmt.Errorf("%s at %v: %w that gives %s; place a block on another side first", p.item.Name, p.pos, ErrNoSupport, p.describeWanted())
 	}
 	return click{}, fmt.Errorf("%s at %v: %w; place a block next to it first", p.item.Name, p.pos, ErrNoSupport)
 }
@@ -82,16 +81,16 @@ func (p *placement) clicks(s Senses) iter.Seq[click] {
 func (p *placement) sides(s Senses) []cube.Face {
 	sides := slices.DeleteFunc(slices.Clone(cube.Faces[:]), func(side cube.Face) bool {
 		support := p.pos.Side(side)
-		return s.flagsAt(support).Has(gamedata.Replaceable | gamedata.IsAir | gamedata.Liquid)
+		return s.FlagsAt(support).Has(gamedata.Replaceable | gamedata.IsAir | gamedata.Liquid)
 	})
 	line := p.pos.Centre().Sub(s.Eye())
 	rank := func(side cube.Face) float64 {
 		switch support := p.pos.Side(side); {
-		case s.inReach(p.pos) && !s.inReach(support):
+		case s.InReach(p.pos) && !s.InReach(support):
 			return 3000
 		case p.support != nil && side == *p.support:
 			return -2000
-		case s.flagsAt(support).Has(gamedata.Interactive | gamedata.Passable):
+		case s.FlagsAt(support).Has(gamedata.Interactive | gamedata.Passable):
 			return 2000
 		case side == cube.Down:
 			return -1000
@@ -116,7 +115,7 @@ func spots(pos cube.Pos, side cube.Face) []cube.Vec {
 // mergesInto reports whether the click would add to the clicked block instead of placing a new one.
 func (p *placement) mergesInto(s Senses, c click) bool {
 	support := s.World.Block(c.on)
-	if s.Data.Block(support) != p.item.Places || !strings.HasSuffix(p.item.Name, "_slab") {
+	if s.Data.Block(support) != p.item.Places || !p.item.Places.Is(gamedata.Slab) {
 		return false
 	}
 	switch s.Data.Property(support, "type") {
@@ -144,4 +143,39 @@ func (p *placement) rotations(natural cube.Rotation) []cube.Rotation {
 		rotations = slices.Insert(rotations, 4, cube.Rotation{Yaw: natural.Yaw, Pitch: 90}, cube.Rotation{Yaw: natural.Yaw, Pitch: -90})
 	}
 	return rotations
+}
+
+// predict returns the state that the click places at pos, and false if it places none.
+func predict(s Senses, block *gamedata.Block, pos cube.Pos, c click) (gamedata.State, bool) {
+	state, placed := s.Data.PlacedState(block, gamedata.Click{Face: c.face, High: c.high(), Rotation: c.rotation})
+	if placed && block.Is(gamedata.Door) {
+		state, _ = s.Data.With(state, "hinge", hingeOf(s, pos, c))
+	}
+	return state, placed
+}
+
+// hingeOf follows the game: a door hinges away from a door beside it, then on
+// the more solid side, and only then on the side that was clicked.
+func hingeOf(s Senses, pos cube.Pos, c click) string {
+	right := c.rotation.Facing().Clockwise()
+	side := func(face cube.Face) (door bool, solid int) {
+		beside := pos.Side(face)
+		for _, cell := range []cube.Pos{beside, beside.Side(cube.Up)} {
+			if s.FlagsAt(cell).Has(gamedata.Solid) {
+				solid++
+			}
+		}
+		return s.KindAt(beside).Is(gamedata.Door) && s.Data.Property(s.World.Block(beside), "half") == "lower", solid
+	}
+	leftDoor, leftSolid := side(right.Opposite())
+	rightDoor, rightSolid := side(right)
+	switch {
+	case leftDoor && !rightDoor || rightSolid > leftSolid:
+		return "right"
+	case rightDoor && !leftDoor || leftSolid > rightSolid:
+		return "left"
+	case c.point.Sub(pos.Centre()).Dot(right.Normal()) > 0:
+		return "right"
+	}
+	return "left"
 }

@@ -10,32 +10,59 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
-// reflex is something that a bot does unasked, with or without a job.
-type reflex struct {
-	// notice returns what to do, and what to call it, or nil. It runs every tick, so it must be cheap.
-	notice func(s Senses, task *Actor) (react func(*Actor) error, what string)
-	// rest is the ticks for which the reflex stays quiet after failing, so that a job gets its turn.
-	rest int64
+// Reflex is something that a bot does unasked, in survival and adventure mode.
+// It interrupts the bot's task and any reflex that comes later in the list. It
+// runs under the permissions of the latest task, and afterwards the bot holds
+// what it held before. Bots share a Reflex, so it keeps any state in Kept.
+type Reflex struct {
+	// Notice returns what to do and the words for it, such as "eating bread", or
+	// nil. It runs on the bot's loop every tick, so it must be cheap.
+	Notice func(Situation) (react func(*Actor) error, what string)
+	// RestTicks is how long the reflex stays quiet after failing, so that the task gets its turn.
+	RestTicks int64
+	// Forbidden adds to what the latest task was forbidden.
+	Forbidden []Ability
+	Post      PostRule
+	// Alert may be nil. An idle bot's loop pauses between packets, unless an Alert returns true.
+	Alert func(*client.State) bool
 }
 
-// homing is the rank of walking back afterwards, which is the least urgent.
-const homing = 4
+// PostRule says what a reflex does about the bot's post, which is the place
+// where it stood idle before reflexes moved it.
+type PostRule uint8
 
-// allReflexes is in order of urgency. An earlier one breaks into a later one.
-func allReflexes() [homing]reflex {
-	return [...]reflex{{noticeDanger, 20}, {noticeThreat, 60}, {noticeFoe, 200}, {noticeHunger, 200}}
+// The rules.
+const (
+	// IgnoresPost suits a reflex that leaves a place to which the bot should not return.
+	IgnoresPost PostRule = iota
+	// LeavesPost notes the post, if the bot is idle and has none yet.
+	LeavesPost
+	// ReturnsToPost runs only while there is a post, and clears it. A new task ends it.
+	ReturnsToPost
+)
+
+// Situation is what a reflex decides by.
+type Situation struct {
+	Senses
+	// Busy says that the bot has a task, and Concentrating that the task has called Actor.Concentrate.
+	Busy, Concentrating bool
+	// Foe is the entity that the task is fighting, or proto.NoEntity.
+	Foe int32
+	// Post is where the bot stood idle before reflexes moved it, or nil.
+	Post *cube.Vec
 }
 
 // reflexes runs one bot's reflexes. It belongs to the loop.
 type reflexes struct {
+	list []Reflex
 	// permissions are those of the latest job, whose limits a reflex keeps to.
 	permissions Permissions
 	active      *routine
 	// rank is the index of the active one.
 	rank       int
-	quietUntil [homing]int64
-	// post is where an idle bot stood before a monster drew or drove it off, as
-	// of so many corrections: a teleport or a respawn is a new start.
+	quietUntil []int64
+	// post is dropped when the server's count of corrections differs from
+	// postCorrections, as it does after a teleport or a respawn.
 	post            *cube.Vec
 	postCorrections int
 	// lastNoted and notedAt keep a reflex that fires again and again from filling the events.
@@ -59,45 +86,44 @@ func (r *reflexes) steer(p *Pilot) (input physics.Input, overriding bool) {
 	return r.active.Input, true
 }
 
+// watch begins the first reflex that notices something and is more urgent than the active one.
 func (r *reflexes) watch(p *Pilot) {
-	var task *Actor
-	if p.task != nil {
-		task = p.task.Actor
-	}
-	senses := Senses{State: &p.client.State, Permissions: r.permissions, memory: p.Memory}
-	if senses.Corrections != r.postCorrections {
+	if p.client.Corrections != r.postCorrections {
 		r.post = nil
 	}
-	for rank, reflex := range allReflexes() {
+	now := Situation{Senses: Senses{State: &p.client.State, Permissions: r.permissions, memory: p.Memory}, Foe: proto.NoEntity, Post: r.post}
+	if p.task != nil {
+		now.Busy, now.Concentrating, now.Foe = true, p.task.concentrating > 0, p.task.foe
+	}
+	for rank, reflex := range r.list {
 		if r.active != nil && rank >= r.rank {
 			return
 		}
-		if senses.Now < r.quietUntil[rank] {
+		if now.Now < r.quietUntil[rank] || reflex.Post == ReturnsToPost && r.post == nil {
 			continue
 		}
-		if react, what := reflex.notice(senses, task); react != nil {
-			if task == nil && r.post == nil && rank > 0 {
-				r.post, r.postCorrections = new(senses.Body.Pos), senses.Corrections
+		if react, what := reflex.Notice(now); react != nil {
+			if !now.Busy && r.post == nil && reflex.Post == LeavesPost {
+				r.post, r.postCorrections = new(now.Body.Pos), now.Corrections
 			}
 			r.abort(context.Canceled)
 			r.begin(p, rank, what, react)
-			if task != nil {
-				task.interruptions++
+			if now.Busy {
+				p.task.interruptions++
 			}
 			return
-		}
-	}
-	if r.post != nil && r.active == nil {
-		if react := returnTo(senses, *r.post); react != nil {
-			r.begin(p, homing, "walking back to where it had been", react)
 		}
 	}
 }
 
-// adopt notes that a job has begun, whose limits and whereabouts count from now on.
+func (r *reflexes) alert(state *client.State) bool {
+	return slices.ContainsFunc(r.list, func(reflex Reflex) bool { return reflex.Alert != nil && reflex.Alert(state) })
+}
+
+// adopt notes that a task has begun. Its permissions apply from now on, and the old post is forgotten.
 func (r *reflexes) adopt(permissions Permissions) {
 	r.permissions, r.post = permissions, nil
-	if r.rank == homing {
+	if r.active != nil && r.list[r.rank].Post == ReturnsToPost {
 		r.abort(context.Canceled)
 	}
 }
@@ -108,10 +134,10 @@ func (r *reflexes) begin(p *Pilot, rank int, what string, react func(*Actor) err
 		p.client.Events.Note("reflex: " + what)
 	}
 	task := Task{Permissions: r.permissions, Run: func(a *Actor) error {
-		held := a.heldItem()
+		held := a.HeldItem()
 		CloseWindow(a)
 		err := react(a)
-		if _, has := a.slotWith(held); has && a.ended == nil {
+		if _, has := slotWith(a.Senses, held); has && a.ended == nil {
 			_ = Hold(a, held) // Whatever needs the item will find out for itself.
 		}
 		return err
@@ -119,14 +145,14 @@ func (r *reflexes) begin(p *Pilot, rank int, what string, react func(*Actor) err
 	if p.Limit != nil {
 		task.Permissions = p.Limit(task.Permissions)
 	}
-	task.Permissions.Forbidden = append(slices.Clip(r.permissions.Forbidden), Placing)
+	task.Permissions.Forbidden = slices.Concat(task.Permissions.Forbidden, r.list[rank].Forbidden)
 	r.rank, r.active = rank, p.newRoutine(context.Background(), task, func(err error) {
 		switch {
 		case Fatal(err):
-		case rank == homing:
+		case r.list[rank].Post == ReturnsToPost:
 			r.post = nil
 		case err != nil:
-			r.quietUntil[rank] = p.client.Now + allReflexes()[rank].rest
+			r.quietUntil[rank] = p.client.Now + r.list[rank].RestTicks
 		}
 	})
 }
@@ -135,17 +161,5 @@ func (r *reflexes) abort(cause error) {
 	if r.active != nil {
 		r.active.abort(cause)
 		r.active = nil
-	}
-}
-
-// idleInput keeps a bot that has nothing to do afloat, and on its ladder.
-func idleInput(state *client.State) physics.Input {
-	body := &state.Body
-	if body.Flying || state.Vehicle != proto.NoEntity {
-		return physics.Input{}
-	}
-	return physics.Input{
-		Jump:  body.EyesInWater || body.InWater && !body.OnGround,
-		Sneak: body.Climbing && !body.OnGround && !body.InWater,
 	}
 }

@@ -34,7 +34,7 @@ func (r Route) String() string {
 }
 
 // PlanRoute finds the way that MoveTo would set out on, and moves nothing.
-func (s Senses) PlanRoute(ctx context.Context, to Destination, options WalkOptions) (Route, error) {
+func PlanRoute(ctx context.Context, s Senses, to Destination, options WalkOptions) (Route, error) {
 	if s.SightOnly {
 		return Route{}, fmt.Errorf("%w: a route would tell of land that is out of sight", ErrForbidden)
 	}
@@ -42,8 +42,7 @@ func (s Senses) PlanRoute(ctx context.Context, to Destination, options WalkOptio
 	if err != nil {
 		return Route{}, err
 	}
-	imagined := walk{Actor: &Actor{Senses: s}, options: options}
-	found, err := path.Find(ctx, s.World, s.Body.Pos, goal, imagined.pathOptions())
+	found, err := path.Find(ctx, s.World, s.Body.Pos, goal, PathOptions(s, options))
 	route := Route{Complete: found.Outcome == path.Complete, End: found.End().Pos(), outcome: found.Outcome}
 	for i, step := range found.Steps[1:] {
 		route.Length += step.Feet.Distance(found.Steps[i].Feet)

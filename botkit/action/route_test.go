@@ -13,7 +13,7 @@ func TestARouteForetellsTheWalk(t *testing.T) {
 		r.Command("fill %v %v stone", r.At(5, 0, -3), r.At(5, 2, 3))
 		r.Command("fill %v %v stone", r.At(-9, 0, -3), r.At(-3, 5, 3))
 		plan := func(senses action.Senses, to action.Destination) action.Route {
-			route, err := senses.PlanRoute(t.Context(), to, action.WalkOptions{})
+			route, err := action.PlanRoute(t.Context(), senses, to, action.WalkOptions{})
 			testkit.Check(t, err)
 			return route
 		}
@@ -24,7 +24,7 @@ func TestARouteForetellsTheWalk(t *testing.T) {
 		testkit.Contains(t, plan(r.Senses(), beside(5000)).String(), "first part")
 		blind := r.Senses()
 		blind.SightOnly = true
-		_, err := blind.PlanRoute(t.Context(), beside(20), action.WalkOptions{})
+		_, err := action.PlanRoute(t.Context(), blind, beside(20), action.WalkOptions{})
 		testkit.Fails(t, err, "out of sight")
 
 		route, began := plan(r.Senses(), beside(20)), r.Senses().Now

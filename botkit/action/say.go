@@ -33,12 +33,12 @@ type Said struct {
 // Say sends a slash command, or else chat: split into lines that the server
 // accepts, and paced so that it never kicks for spam. Say may run aside.
 func Say(a *Actor, message string) (Said, error) {
-	lines, err := a.compose(message)
+	lines, err := compose(a.Senses, message)
 	if err != nil {
 		return Said{}, err
 	}
-	voice := &a.pilot.voice
-	if err := voice.enqueue(a.owner, lines); err != nil {
+	queue := &a.pilot.chat
+	if err := queue.enqueue(a.owner, lines); err != nil {
 		return Said{}, err
 	}
 	last := lines[len(lines)-1]
@@ -55,7 +55,7 @@ func Say(a *Actor, message string) (Said, error) {
 	}
 	// A command must not run later, when the caller's right to it may have ended.
 	if said.Queued = len(lines) - said.Sent; err != nil || last.command && !last.done {
-		voice.drop(func(queued *line) bool { return slices.Contains(lines, queued) })
+		queue.drop(func(queued *line) bool { return slices.Contains(lines, queued) })
 		if err == nil {
 			err = errors.New("the command was not sent, as too much chat is waiting; try again shortly")
 		}
@@ -72,12 +72,12 @@ func Say(a *Actor, message string) (Said, error) {
 	return said, a.awaitEcho(last)
 }
 
-func (s Senses) compose(message string) ([]*line, error) {
+func compose(s Senses, message string) ([]*line, error) {
 	if err := s.May(Chatting); err != nil {
 		return nil, err
 	}
 	if command, isCommand := strings.CutPrefix(message, "/"); isCommand {
-		command, err := s.vet(strings.TrimRight(command, " \r\n"))
+		command, err := checkCommand(s, strings.TrimRight(command, " \r\n"))
 		return []*line{{text: command, command: true}}, err
 	}
 	var lines []*line
@@ -90,7 +90,7 @@ func (s Senses) compose(message string) ([]*line, error) {
 	return lines, nil
 }
 
-func (s Senses) vet(command string) (string, error) {
+func checkCommand(s Senses, command string) (string, error) {
 	if s.CheckCommand == nil {
 		return "", fmt.Errorf("%w: this profile may send no slash commands", ErrForbidden)
 	}

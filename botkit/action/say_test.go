@@ -52,7 +52,7 @@ func TestChatTextStaysChatText(t *testing.T) {
 
 func TestNoAmountOfChatGetsTheBotKicked(t *testing.T) {
 	for _, slowness := range []int{1, 4, 10} {
-		onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 			r.SlowServer(slowness)
 			var callers sync.WaitGroup
 			for i := range 30 {
@@ -71,7 +71,7 @@ func TestNoAmountOfChatGetsTheBotKicked(t *testing.T) {
 }
 
 func TestSlashCommandsPassThroughTheProfile(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("op Steward")
 		r.Fails("send_chat", say("/gamemode creative"), "no slash commands")
 		r.AllowCommands("gamemode", "say")
@@ -85,7 +85,7 @@ func TestSlashCommandsPassThroughTheProfile(t *testing.T) {
 }
 
 func TestChatDuringAJob(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("setblock %v obsidian", r.At(1, 0, 0))
 		ctx, cancel := context.WithCancel(t.Context())
 		failure := make(chan error)
@@ -101,7 +101,7 @@ func TestChatDuringAJob(t *testing.T) {
 }
 
 func TestReadChat(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Call("spawn_bot", `{"name":"Alex"}`)
 		r.AllowCommands("msg")
 		r.Step(2)
@@ -128,7 +128,7 @@ func TestReadChat(t *testing.T) {
 }
 
 func TestStopAndRevocationDropWaitingChat(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		speech := say(strings.Repeat("line\n", 100))
 		r.Call("send_chat", speech, "more will follow")
 		r.Call("stop", "", "lines of chat that were waiting")

@@ -11,7 +11,6 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/internal/affix"
 )
 
 // SightRadius bounds a sight-only caller's search, which has to test each block that it meets.
@@ -47,7 +46,8 @@ func (b Block) String() string {
 	return fmt.Sprintf("%s at %v", b.label, b.Pos)
 }
 
-func (s Senses) describe(pos cube.Pos, state gamedata.State) Block {
+// Describe returns the Block for a state at pos.
+func (s Senses) Describe(pos cube.Pos, state gamedata.State) Block {
 	kind := s.Data.Block(state)
 	block := Block{Pos: pos, Name: kind.Name, State: state, label: s.Data.Describe(state)}
 	if len(kind.Properties) > 0 {
@@ -59,12 +59,14 @@ func (s Senses) describe(pos cube.Pos, state gamedata.State) Block {
 	return block
 }
 
-// nameAt and flagsAt read the world whatever the caller may see.
-func (s Senses) nameAt(pos cube.Pos) string          { return s.Data.Block(s.World.Block(pos)).Name }
-func (s Senses) flagsAt(pos cube.Pos) gamedata.Flags { return s.Data.Flags(s.World.Block(pos)) }
+// KindAt returns the kind of block at pos, whatever the caller may see.
+func (s Senses) KindAt(pos cube.Pos) *gamedata.Block { return s.Data.Block(s.World.Block(pos)) }
 
-// inBounds returns an error if no block can be at pos.
-func (s Senses) inBounds(pos cube.Pos) error {
+// FlagsAt returns the traits of the block at pos, whatever the caller may see.
+func (s Senses) FlagsAt(pos cube.Pos) gamedata.Flags { return s.Data.Flags(s.World.Block(pos)) }
+
+// checkInBounds returns an error if no block can be at pos.
+func checkInBounds(s Senses, pos cube.Pos) error {
 	const border = 30_000_000
 	if max(pos.X, -pos.X, pos.Z, -pos.Z) > border {
 		return fmt.Errorf("%v is outside the world, which ends at %d", pos, border)
@@ -75,9 +77,9 @@ func (s Senses) inBounds(pos cube.Pos) error {
 	return nil
 }
 
-// inWorld returns an error unless pos is a loaded part of the world.
-func (s Senses) inWorld(pos cube.Pos) error {
-	if err := s.inBounds(pos); err != nil {
+// CheckLoaded returns an error unless pos is a loaded part of the world.
+func CheckLoaded(s Senses, pos cube.Pos) error {
+	if err := checkInBounds(s, pos); err != nil {
 		return err
 	}
 	if !s.World.Loaded(pos) {
@@ -90,7 +92,7 @@ func (s Senses) inWorld(pos cube.Pos) error {
 func (s Senses) inSight(pos cube.Pos) bool {
 	toEye := s.Eye().Sub(pos.Centre())
 	open := func(face cube.Face) bool {
-		return toEye.Dot(face.Normal()) > 0 && !s.flagsAt(pos.Side(face)).Has(gamedata.Opaque)
+		return toEye.Dot(face.Normal()) > 0 && !s.FlagsAt(pos.Side(face)).Has(gamedata.Opaque)
 	}
 	return (toEye.Len() < 1 || slices.ContainsFunc(cube.Faces[:], open)) && s.World.SeesBlock(s.Eye(), pos)
 }
@@ -120,13 +122,13 @@ func (s Senses) Knows(pos cube.Pos) bool {
 // BlockAt returns the block at pos.
 func (s Senses) BlockAt(pos cube.Pos) (Block, error) {
 	state, remembered, known := s.perceive(pos)
-	if err := s.inWorld(pos); err != nil && (!remembered || !known) {
+	if err := CheckLoaded(s, pos); err != nil && (!remembered || !known) {
 		return Block{}, err
 	}
 	if !known {
 		return Block{}, fmt.Errorf("%v is %w; move to where it can be seen", pos, ErrUnseen)
 	}
-	block := s.describe(pos, state)
+	block := s.Describe(pos, state)
 	block.Remembered = remembered
 	return block, nil
 }
@@ -148,7 +150,7 @@ func (s Senses) FindBlocks(ctx context.Context, kinds []*gamedata.Block, radius 
 	}
 	for pos, state := range s.World.Nearest(origin, reach, match) {
 		if !s.SightOnly || s.inSight(pos) && s.Knows(pos) { // Knows remembers it.
-			found = append(found, s.describe(pos, state))
+			found = append(found, s.Describe(pos, state))
 		}
 		if len(found) == count || ctx.Err() != nil {
 			break
@@ -157,15 +159,15 @@ func (s Senses) FindBlocks(ctx context.Context, kinds []*gamedata.Block, radius 
 	if !s.SightOnly {
 		return found
 	}
-	found = append(found, s.recall(origin, radius, match)...)
+	found = append(found, recallMatching(s, origin, radius, match)...)
 	slices.SortStableFunc(found, func(a, b Block) int {
 		return cmp.Compare(a.Vec().Distance(origin.Vec()), b.Vec().Distance(origin.Vec()))
 	})
 	return found[:min(count, len(found))]
 }
 
-// recall returns the matching blocks that are remembered and out of sight.
-func (s Senses) recall(origin cube.Pos, radius float64, match func(gamedata.State) bool) (recalled []Block) {
+// recallMatching returns the matching blocks that are remembered and out of sight.
+func recallMatching(s Senses, origin cube.Pos, radius float64, match func(gamedata.State) bool) (recalled []Block) {
 	var candidates map[cube.Pos]gamedata.State
 	s.memory.with(s.Dimension, func(m *Memory) { candidates = maps.Clone(m.blocks) })
 	for pos, state := range candidates {
@@ -189,7 +191,7 @@ func (s Senses) Landmarks(radius float64) []Block {
 		id := min(uint(block.ID), uint(len(wanted)-1))
 		if wanted[id] == 0 {
 			wanted[id] = -1
-			if s.Data.Flags(state).Has(gamedata.Interactive|gamedata.Liquid|gamedata.Hurts) || affix.HasSuffix(block.Name, "_log", "_ore", "spawner", "_portal") {
+			if s.Data.Flags(state).Has(gamedata.Interactive|gamedata.Liquid|gamedata.Hurts) || block.Is(gamedata.Notable) {
 				wanted[id] = 1
 			}
 		}
@@ -198,9 +200,28 @@ func (s Senses) Landmarks(radius float64) []Block {
 	landmarks := []Block{}
 	for pos, state := range s.World.Nearest(s.Body.Pos.Pos(), radius, match) {
 		if match(state) && s.inSight(pos) && s.Knows(pos) {
-			landmarks = append(landmarks, s.describe(pos, state))
+			landmarks = append(landmarks, s.Describe(pos, state))
 			wanted[s.Data.Block(state).ID] = -1
 		}
 	}
 	return landmarks
+}
+
+// Falling reports whether nothing holds the body up.
+func (s Senses) Falling() bool {
+	return !s.Body.OnGround && !s.Body.InWater && !s.Body.Flying && !s.Body.Climbing
+}
+
+// HeldItem returns what is in the main hand. It is never nil: an empty hand holds air.
+func (s Senses) HeldItem() *gamedata.Item { return s.Data.Item(s.Inventory.Held().Item) }
+
+// InReach reports whether the server would accept a click on the block at pos.
+func (s Senses) InReach(pos cube.Pos) bool {
+	return pos.Box().Distance(s.Eye()) <= s.BlockReach()+reachSlack
+}
+
+// Recall returns the block at a loaded pos as the caller sees or remembers it.
+func (s Senses) Recall(pos cube.Pos) (state gamedata.State, known bool) {
+	state, _, known = s.perceive(pos)
+	return state, known && s.World.Loaded(pos)
 }

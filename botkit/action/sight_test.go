@@ -54,7 +54,7 @@ func TestSightOnlyWalksFarAndFindsADoorAtTheBack(t *testing.T) {
 		r.Profile.Bots.SightOnly = true
 		r.Call("move_to_position", fmt.Sprintf(`{"x":%d,"z":%d}`, r.Origin.X+150, r.Origin.Z))
 	})
-	onFlat(t, func(_ *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(_ *testing.T, r *bottest.Rig) {
 		r.Profile.Bots.SightOnly = true
 		r.Command("fill %v %v stone_bricks hollow", r.At(4, -1, -8), r.At(20, 3, 8))
 		r.Command("setblock %v oak_door[facing=west]", r.At(20, 0, 0))
@@ -64,7 +64,7 @@ func TestSightOnlyWalksFarAndFindsADoorAtTheBack(t *testing.T) {
 }
 
 func TestSightOnlyCannotTellThatAHiddenBlockHasChanged(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Profile.Bots.SightOnly = true
 		pos := r.At(4, 0, 0)
 		r.Command("setblock %v stone", pos)
@@ -119,7 +119,7 @@ func TestSightOnlyFindsItsWayIntoAndOutOfItsOwnMine(t *testing.T) {
 	}
 	bottest.Run(t, bottest.Config{Seed: 4}, func(_ *testing.T, r *bottest.Rig) {
 		r.Profile.Bots.SightOnly = true
-		stockUp(r, "diamond_pickaxe", "diamond_shovel", "bread 16")
+		bottest.StockUp(r, "diamond_pickaxe", "diamond_shovel", "bread 16")
 		bottom := r.At(0, -24, 0)
 		for _, turn := range []cube.Pos{r.At(50, -14, 0), r.At(50, -24, 14), bottom} {
 			r.Call("move_to_position", bottest.XYZ(turn, `"dig":true`))

@@ -56,7 +56,7 @@ func survive(t *testing.T, r *bottest.Rig) {
 	if chest := r.Server.Container(table); chest["iron_pickaxe"] != 1 {
 		t.Errorf("the chest holds %v", chest)
 	}
-	checkCarries(t, r, map[string]int{"iron_pickaxe": 0})
+	bottest.CheckCarries(t, r, map[string]int{"iron_pickaxe": 0})
 }
 
 // The rig fails a test in which the server kicks the bot or corrects a move.

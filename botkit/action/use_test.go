@@ -8,7 +8,7 @@ import (
 )
 
 func TestUseBlocks(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		door, lever, chest, iron := r.At(8, 0, 0), r.At(8, 0, 2), r.At(8, 0, -2), r.At(8, 0, 4)
 		r.Command("setblock %v oak_door", door)
 		r.Command("setblock %v oak_door[half=upper]", door.Offset(0, 1, 0))
@@ -31,7 +31,7 @@ func TestUseBlocks(t *testing.T) {
 }
 
 func TestUseBed(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("give Steward red_bed")
 		r.Call("place_block", bottest.XYZ(r.At(1, 0, 0), `"item":"red_bed"`, `"facing":"east"`))
 		r.Fails("use", bottest.XYZ(r.At(1, 0, 0)), "only at night")
@@ -44,7 +44,7 @@ func TestUseBed(t *testing.T) {
 }
 
 func TestUseBuckets(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		well, basin := r.At(9, -1, 0), r.At(-5, -1, 3)
 		r.Command("setblock %v water", well)
 		r.Command("setblock %v air", basin)
@@ -52,17 +52,17 @@ func TestUseBuckets(t *testing.T) {
 		r.Fails("use", `{"item":"bucket"}`, "give x, y and z")
 		r.Call("use", bottest.XYZ(well, `"item":"bucket"`), "+1 water_bucket")
 		r.Call("use", bottest.XYZ(basin), "+1 bucket")
-		expectBlock(t, r, well, "air")
-		expectBlock(t, r, basin, "water[level=0]")
+		bottest.ExpectBlock(t, r, well, "air")
+		bottest.ExpectBlock(t, r, basin, "water[level=0]")
 
 		r.Command("give Steward lava_bucket")
 		r.Call("use", bottest.XYZ(well, `"item":"lava_bucket"`), "-1 lava_bucket")
-		expectBlock(t, r, well, "lava")
+		bottest.ExpectBlock(t, r, well, "lava")
 	})
 }
 
 func TestEat(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("give Steward bread 2")
 		r.Fails("use", `{"item":"bread"}`, "not hungry", "Inventory unchanged")
 		r.Command("sandbox food Steward 15")
@@ -72,7 +72,7 @@ func TestEat(t *testing.T) {
 }
 
 func TestUseEntity(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("summon cow %v {NoAI:1b}", r.At(7, 0, 0))
 		r.Fails("use", `{"entity":"cow"}`, "changed nothing")
 		r.Command("give Steward bucket")
@@ -81,7 +81,7 @@ func TestUseEntity(t *testing.T) {
 }
 
 func TestUseWalksNearEnoughToLieDown(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("setblock %v red_bed[part=foot,facing=east]", r.At(9, 0, 0))
 		r.Command("setblock %v red_bed[part=head,facing=east]", r.At(10, 0, 0))
 		r.Command("time set midnight")
@@ -90,18 +90,18 @@ func TestUseWalksNearEnoughToLieDown(t *testing.T) {
 }
 
 func TestUseStripsNoWallWithAToolThatHappensToBeHeld(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		wall := r.At(2, 0, 0)
 		r.Command("setblock %v oak_log", wall)
 		r.Command("give Steward iron_axe")
 		r.Fails("use", bottest.XYZ(wall), "held iron_axe")
-		expectBlock(t, r, wall, "oak_log")
+		bottest.ExpectBlock(t, r, wall, "oak_log")
 		r.Call("use", bottest.XYZ(wall, `"item":"axe"`), "stripped_oak_log")
 	})
 }
 
 func TestNoPotionIsThrownAtPlayers(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Call("spawn_bot", `{"name":"Alex"}`)
 		r.Command("tp Alex %v", r.At(2, 0, 0))
 		r.Command("give Steward splash_potion")

@@ -12,6 +12,22 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
+// Effect is one thing that came of a right click, in words.
+type Effect string
+
+// WindowOpened is the Effect of a click on something that has a window.
+const WindowOpened Effect = "it opened a window, which the bot closed again"
+
+func effectf(format string, values ...any) Effect { return Effect(fmt.Sprintf(format, values...)) }
+
+func joinEffects(effects []Effect) string {
+	texts := make([]string, len(effects))
+	for i, effect := range effects {
+		texts[i] = string(effect)
+	}
+	return strings.Join(texts, "; ")
+}
+
 // useWatch compares the bot's world with what it was before a right click. A
 // server confirms no such click, so only a change shows that it worked.
 type useWatch struct {
@@ -25,35 +41,35 @@ func (a *Actor) watchUse(blocks ...cube.Pos) *useWatch {
 	return &useWatch{Actor: a, before: a.Frozen(), blocks: blocks, heard: a.pilot.client.Chat.Cursor()}
 }
 
-// judge waits for the request with that sequence number, unless it is 0, and reports on using what.
-func (w *useWatch) judge(sequence int, what string) (Used, error) {
+// outcome waits for the request with that sequence number, unless it is 0, and reports on using what.
+func (w *useWatch) outcome(sequence int, what string) (Used, error) {
 	defer CloseWindow(w.Actor)
-	worked, err := w.awaitVerdict(sequence, effectTicks, func() bool { return len(w.effects()) > 0 })
+	worked, err := w.awaitOutcome(sequence, effectTicks, func() bool { return len(w.effects()) > 0 })
 	if err != nil {
 		return Used{}, err
 	}
 	effects, said := w.effects(), w.serverSaid(w.heard)
 	if len(said) > 0 {
-		effects = append(effects, fmt.Sprintf("the server said %.200q", strings.Join(said, " ")))
+		effects = append(effects, effectf("the server said %.200q", strings.Join(said, " ")))
 	}
 	if worked {
 		return Used{effects}, nil
 	}
 	if explain := w.pilot.ExplainRefusal; explain != nil && len(w.blocks) > 0 {
-		effects = append(effects, explain(w.Dimension, w.blocks[0], w.Spawn))
+		effects = append(effects, Effect(explain(w.Dimension, w.blocks[0], w.Spawn)))
 	}
-	effects = slices.DeleteFunc(effects, func(effect string) bool { return effect == "" })
-	return Used{}, errors.New(strings.Join(append([]string{"using " + what + " changed nothing that the bot can tell"}, effects...), "; "))
+	effects = slices.DeleteFunc(effects, func(effect Effect) bool { return effect == "" })
+	return Used{}, errors.New(joinEffects(append([]Effect{effectf("using %s changed nothing that the bot can tell", what)}, effects...)))
 }
 
-func (w *useWatch) effects() (effects []string) {
+func (w *useWatch) effects() (effects []Effect) {
 	for _, pos := range w.blocks {
 		if now := w.World.Block(pos); now != w.before.World.Block(pos) {
-			effects = append(effects, fmt.Sprintf("%v is now %s", pos, w.Data.Describe(now)))
+			effects = append(effects, effectf("%v is now %s", pos, w.Data.Describe(now)))
 		}
 	}
-	if w.windowID() != proto.PlayerWindow && w.windowID() != w.before.windowID() {
-		effects = append(effects, "it opened a window, which the bot closed again (transfer_items, craft_item and smelt_item work with those)")
+	if w.Inventory.WindowID() != proto.PlayerWindow && w.Inventory.WindowID() != w.before.Inventory.WindowID() {
+		effects = append(effects, WindowOpened)
 	}
 	if w.Sleeping && !w.before.Sleeping {
 		effects = append(effects, "the bot is asleep until morning, or until it is told to move")
@@ -64,7 +80,7 @@ func (w *useWatch) effects() (effects []string) {
 	held, was := w.Inventory.Held(), w.before.Inventory.Held()
 	spent := !was.Empty() && (held.Item != was.Item || held.Count < was.Count || held.Damage > was.Damage)
 	if spent {
-		effects = append(effects, "used the "+w.Data.Item(was.Item).Name)
+		effects = append(effects, effectf("used the %s", w.Data.Item(was.Item).Name))
 	}
 	if w.GameMode == proto.Creative && !maps.Equal(w.Inventory.Counts(), w.before.Inventory.Counts()) {
 		effects = append(effects, "the inventory changed")
@@ -72,7 +88,7 @@ func (w *useWatch) effects() (effects []string) {
 	for _, e := range w.Entities {
 		if e.Pos.Distance(w.Body.Pos) < 6 && e.Type.Category != gamedata.Player && w.Sees(e) {
 			if _, old := w.before.Entity(e.ID); !old {
-				effects = append(effects, w.Sight(e).Label()+" appeared")
+				effects = append(effects, effectf("%s appeared", w.Sight(e).Label()))
 			}
 		}
 	}

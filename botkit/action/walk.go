@@ -1,10 +1,12 @@
 package action
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 
+	"github.com/mcsteward/mcsteward/botkit/cause"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
@@ -18,12 +20,12 @@ var (
 )
 
 const (
-	// maxSetbacks bounds the plans in a row that bring the bot no nearer, and
-	// maxSnags those of them that end with the bot stuck or pulled back.
-	maxSetbacks = 16
-	maxSnags    = 4
-	// reachMargin keeps a block in reach wherever on its own block the bot stops.
-	reachMargin = 0.3
+	// maxFruitlessPlans bounds the plans in a row that bring the bot no nearer, and
+	// maxStepErrors those of them that end with the bot stuck or pulled back.
+	maxFruitlessPlans = 16
+	maxStepErrors     = 4
+	// ReachMargin keeps a block in reach wherever on its own block the bot stops.
+	ReachMargin = 0.3
 	// chaseTicks bounds an Approach.
 	chaseTicks = 60 * 20
 )
@@ -49,10 +51,9 @@ type WalkOptions struct {
 	Shafts bool
 	// Budget bounds each search; see path.Options.
 	Budget int
-
-	// mayRest, if set, vets the end of a partial path, which could be a trap. It
+	// MayRest, if set, vets the end of a partial path, which could be a trap. It
 	// also stands for a goal that is costly to test, so no search runs on the loop.
-	mayRest func(feet cube.Vec) bool
+	MayRest func(feet cube.Vec) bool
 }
 
 // walk is one journey to a goal. It flies if the bot is flying when it starts.
@@ -63,39 +64,39 @@ type walk struct {
 	fly     bool
 	// deadline is the tick at which the walk gives up.
 	deadline int64
-	// avoid holds the moves that have failed, and lastSnag says why the last one did.
-	avoid    []path.Failure
-	lastSnag string
+	// avoid holds the moves that have failed, and lastFailure says why the last one did.
+	avoid       []path.Failure
+	lastFailure error
 	// atEnd is set at the end of a complete path. That is in the middle of a block,
 	// and the body may rest a hair beside it, just outside a goal with a round edge.
 	atEnd bool
-	doors []swungDoor
+	doors []movedDoor
 	// nearestAt is where the walk last made headway.
 	nearestAt cube.Vec
 	// retraces keeps a sight-only walk from exploring.
 	retraces bool
-	// hopeless is what such a walk has seen that makes exploring pointless.
-	hopeless string
+	// whyUnreachable is what such a walk has seen that makes exploring pointless.
+	whyUnreachable string
 	// walledOff says that it has come up to a building that stands between it and the goal.
 	walledOff bool
 }
 
-// errEnough ends a walk whose Until has come true.
-var errEnough = errors.New("far enough")
+// errUntilMet ends a walk whose Until has come true.
+var errUntilMet = errors.New("far enough")
 
-// snag is a reason why a step failed that another path may get around.
-type snag struct {
+// stepError is a reason why a step failed that another path may get around.
+type stepError struct {
 	move   path.Failure
-	reason string
+	reason error
 }
 
-func (s *snag) Error() string { return s.reason }
+func (s *stepError) Error() string { return s.reason.Error() }
 
 // Walk moves the bot to the goal, and returns once the server has accepted that.
 func Walk(a *Actor, goal path.Goal, options WalkOptions) error {
-	for range maxSnags {
+	for range maxStepErrors {
 		corrections := a.Corrections
-		if err := travel(a, goal, options); err != nil {
+		if err := WalkNoSync(a, goal, options); err != nil {
 			return err
 		}
 		if options.Until != nil && options.Until() {
@@ -108,8 +109,8 @@ func Walk(a *Actor, goal path.Goal, options WalkOptions) error {
 	return fmt.Errorf("%w at %v: the server keeps moving the bot back", ErrStuck, a.Body.Pos.Pos())
 }
 
-// travel is Walk without the wait for the server, for callers whose next act the server will judge.
-func travel(a *Actor, goal path.Goal, options WalkOptions) error {
+// WalkNoSync is Walk without the wait for the server, for callers whose next act the server will judge.
+func WalkNoSync(a *Actor, goal path.Goal, options WalkOptions) error {
 	w := &walk{Actor: a, goal: goal, options: options, fly: a.Body.Flying, deadline: math.MaxInt64}
 	if options.MaxTicks > 0 {
 		w.deadline = a.Now + int64(options.MaxTicks)
@@ -124,7 +125,7 @@ func travel(a *Actor, goal path.Goal, options WalkOptions) error {
 		return err
 	}
 	switch err := w.run(); {
-	case errors.Is(err, errEnough):
+	case errors.Is(err, errUntilMet):
 		return nil
 	case errors.Is(err, ErrNoPath) && a.SightOnly:
 		return w.giveUpLooking(err)
@@ -133,14 +134,14 @@ func travel(a *Actor, goal path.Goal, options WalkOptions) error {
 	}
 }
 
-// travelAnyhow lets a bot that may fly take off, or land, if that opens a way.
-func travelAnyhow(a *Actor, goal path.Goal, options WalkOptions) error {
-	err := travel(a, goal, options)
+// WalkOrFly lets a bot that may fly take off, or land, if that opens a way.
+func WalkOrFly(a *Actor, goal path.Goal, options WalkOptions) error {
+	err := WalkNoSync(a, goal, options)
 	if !errors.Is(err, ErrNoPath) || !a.MayFly || a.May(Flying) != nil {
 		return err
 	}
 	a.SetFlying(!a.Body.Flying)
-	return travel(a, goal, options)
+	return WalkNoSync(a, goal, options)
 }
 
 func (w *walk) permitted() error {
@@ -150,41 +151,41 @@ func (w *walk) permitted() error {
 	return w.May(Moving)
 }
 
-func (w *walk) arrived() bool { return w.atEnd || w.goal.Reached(w.Body.Pos) && !w.falling() }
+func (w *walk) arrived() bool { return w.atEnd || w.goal.Reached(w.Body.Pos) && !w.Falling() }
 
 func (w *walk) run() error {
-	nearest, setbacks, snags := math.Inf(1), 0, 0
+	nearest, fruitless, failedSteps := math.Inf(1), 0, 0
 	for !w.arrived() {
 		if gap := w.goal.Gap(w.Body.Pos).Len(); gap < nearest-2 {
-			nearest, setbacks, snags, w.nearestAt = gap, 0, 0, w.Body.Pos
+			nearest, fruitless, failedSteps, w.nearestAt = gap, 0, 0, w.Body.Pos
 		}
-		if setbacks++; w.SightOnly && w.hasLookedEnough(setbacks) {
+		if fruitless++; w.SightOnly && w.hasLookedEnough(fruitless) {
 			return w.noPathInSight()
-		} else if setbacks > maxSetbacks {
+		} else if fruitless > maxFruitlessPlans {
 			return fmt.Errorf("%w at %v: every way that the bot tried closed or led nowhere", ErrStuck, w.Body.Pos.Pos())
 		}
 		err := w.leg()
-		if steadied := w.steady(); steadied != nil && !Fatal(err) {
+		if steadied := w.stopSliding(); steadied != nil && !Fatal(err) {
 			return steadied
 		}
-		failed, snagged := errors.AsType[*snag](err)
-		if !snagged {
+		failed, isStepError := errors.AsType[*stepError](err)
+		if !isStepError {
 			if err != nil {
 				return err
 			}
 			continue
 		}
-		if snags++; snags >= maxSnags {
-			return fmt.Errorf("%w at %v: %s", ErrStuck, w.Body.Pos.Pos(), failed.reason)
+		if failedSteps++; failedSteps >= maxStepErrors {
+			return fmt.Errorf("%w at %v: %w", ErrStuck, w.Body.Pos.Pos(), cause.Quote(failed.reason))
 		}
 		w.avoid = append(w.avoid, failed.move)
-		w.lastSnag = failed.reason
+		w.lastFailure = failed.reason
 	}
 	return w.restoreDoors(nil)
 }
 
-// steady lets a bot that has sneaked to an edge lose its speed before it stands up, or it would slide off.
-func (w *walk) steady() error {
+// stopSliding lets a bot that has sneaked to an edge lose its speed before it stands up, or it would slide off.
+func (w *walk) stopSliding() error {
 	_, err := w.holdUntil(settleTicks, func() bool { return !w.Body.Sneaking || !w.Body.OnGround || w.Body.Vel.Flat().Len() < 0.003 })
 	return err
 }
@@ -202,21 +203,18 @@ func ReachWith(a *Actor, pos cube.Pos, options WalkOptions) error {
 	if goal.Reached(a.Body.Pos) {
 		return nil
 	}
-	goal.Distance -= reachMargin
-	if err := travelAnyhow(a, goal, options); err != nil {
+	goal.Distance -= ReachMargin
+	if err := WalkOrFly(a, goal, options); err != nil {
 		return fmt.Errorf("cannot get within reach of %v: %w", pos, err)
 	}
 	return nil
 }
 
 // Approach walks until the bot's feet are within distance of an entity's, going
-// after it as it moves. A sight-only caller goes to where it last saw the entity.
-func Approach(a *Actor, id int32, distance float64) error {
-	return approach(a, id, distance, chaseTicks)
-}
-
-func approach(a *Actor, id int32, distance float64, maxTicks int) error {
-	deadline := a.Now + int64(maxTicks)
+// after it as it moves, for at most maxTicks; 0 means a minute. A sight-only
+// caller goes to where it last saw the entity.
+func Approach(a *Actor, id int32, distance float64, maxTicks int) error {
+	deadline := a.Now + int64(cmp.Or(maxTicks, chaseTicks))
 	locate := func() (cube.Vec, bool) {
 		entity, ok := a.Entity(id)
 		return entity.Pos, ok && !entity.Dead && a.Sees(entity)
@@ -235,11 +233,11 @@ func approach(a *Actor, id int32, distance float64, maxTicks int) error {
 		changed := func() bool {
 			now, seen := locate()
 			gap := a.Body.Pos.Distance(now)
-			return seen && (gap <= distance || now.Distance(target) > max(1, gap/4) && !a.falling())
+			return seen && (gap <= distance || now.Distance(target) > max(1, gap/4) && !a.Falling())
 		}
 		// A path ends in the middle of a block, which may be 0.71 from any point on it.
-		goal := path.Within{Point: a.groundBelow(target), Distance: max(distance-reachMargin, 0.75)}
-		if err := travel(a, goal, WalkOptions{Until: changed, MaxTicks: int(deadline - a.Now), Budget: chaseBudget}); err != nil {
+		goal := path.Within{Point: groundBelow(a.Senses, target), Distance: max(distance-ReachMargin, 0.75)}
+		if err := WalkNoSync(a, goal, WalkOptions{Until: changed, MaxTicks: int(deadline - a.Now), Budget: ChaseBudget}); err != nil {
 			return err
 		}
 		if a.Now == began {
@@ -252,11 +250,11 @@ func approach(a *Actor, id int32, distance float64, maxTicks int) error {
 	}
 }
 
-// chaseBudget keeps the many searches of a chase short.
-const chaseBudget = 30_000
+// ChaseBudget keeps the many searches of a chase short.
+const ChaseBudget = 30_000
 
 // groundBelow returns where something that is jumping at feet will land.
-func (s Senses) groundBelow(feet cube.Vec) cube.Vec {
+func groundBelow(s Senses, feet cube.Vec) cube.Vec {
 	if hit, ok := s.World.Cast(feet.Add(cube.Vec{Y: 0.1}), feet.Sub(cube.Vec{Y: 1.5}), s.World.Obstructs); ok && !s.Body.Flying {
 		return hit.Point
 	}

@@ -61,7 +61,7 @@ func TestAnObstacleCourseOnEveryRelease(t *testing.T) {
 }
 
 func TestAWalkUsesTheDoorAndBreaksNothing(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("give %s diamond_axe", bottest.Name)
 		r.Command("fill %v %v oak_planks hollow", r.At(3, -1, -3), r.At(9, 3, 3))
 		putDoor(r, r.At(9, 0, 0), "oak_door[facing=west")
@@ -78,7 +78,7 @@ func TestAWalkUsesTheDoorAndBreaksNothing(t *testing.T) {
 }
 
 func TestABoxedInBotSaysSoAndDigsOnlyWhenAllowed(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("fill %v %v dirt hollow", r.At(-1, -1, -1), r.At(1, 2, 1))
 		goal := r.At(5, 0, 0)
 		r.Fails("move_to_position", bottest.XYZ(goal), "no path from "+r.Origin.String(), "boxed in", "dig")
@@ -96,7 +96,7 @@ func TestABoxedInBotSaysSoAndDigsOnlyWhenAllowed(t *testing.T) {
 }
 
 func TestAWalledOffGoalFailsWithoutAStep(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("fill %v %v stone hollow", r.At(8, -1, -3), r.At(14, 3, 3))
 		r.Fails("move_to_position", bottest.XYZ(r.At(11, 0, 0)), "no path", "the nearest that the bot can get", "3 blocks short")
 		expectAt(t, r, r.Origin)
@@ -104,7 +104,7 @@ func TestAWalledOffGoalFailsWithoutAStep(t *testing.T) {
 }
 
 func TestAGoalWhoseEdgeRunsThroughTheMiddleOfABlock(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		for _, pos := range []cube.Pos{r.At(10, 0, 0), r.At(-3, 0, 0), r.At(-3, 0, 7)} {
 			goal := path.Within{Point: pos.Floor(), Distance: 1}
 			testkit.Check(t, r.Do(func(a *action.Actor) error { return action.Walk(a, goal, action.WalkOptions{}) }))
@@ -116,7 +116,7 @@ func TestAGoalWhoseEdgeRunsThroughTheMiddleOfABlock(t *testing.T) {
 }
 
 func TestAProtectedDoorStaysShut(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		lane(r, 8)
 		putDoor(r, r.At(4, 0, 0), "oak_door[facing=east")
 		r.Permissions.ProtectedAreas = []action.Area{{From: r.At(4, 0, 0), To: r.At(4, 0, 0)}}
@@ -145,7 +145,7 @@ func TestBridgingAndPillaring(t *testing.T) {
 }
 
 func TestAWalkGoesOnBeyondTheLoadedWorldWithoutHalting(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		began := r.Server.Ticks()
 		walkTo(t, r, r.At(300, 0, -40))
 		if ticks := r.Server.Ticks() - began; ticks > 1200 {
@@ -155,7 +155,7 @@ func TestAWalkGoesOnBeyondTheLoadedWorldWithoutHalting(t *testing.T) {
 }
 
 func TestAWalkReplansWhenTheWorldChanges(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		changed := false
 		r.EachTick(func() {
 			if !changed && r.Player().Pos.X > 10 {
@@ -168,7 +168,7 @@ func TestAWalkReplansWhenTheWorldChanges(t *testing.T) {
 }
 
 func TestStoppingAWalkTakesTwoTicksAtMost(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		ctx, stop := context.WithCancel(t.Context())
 		ended := make(chan error, 1)
 		go func() {
@@ -187,7 +187,7 @@ func TestStoppingAWalkTakesTwoTicksAtMost(t *testing.T) {
 }
 
 func TestAWalkThatTheServerUndoesIsStuckNotArrived(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		// As a claim plugin does, the server puts back whoever crosses a line.
 		r.EachTick(func() {
 			if r.Player().Pos.X > 5 {
@@ -201,7 +201,7 @@ func TestAWalkThatTheServerUndoesIsStuckNotArrived(t *testing.T) {
 }
 
 func TestAWalkRunsOutOfTimeAndRefusesNonsense(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Fails("move_to_position", `{"x":50,"z":0,"timeoutMs":1000}`, "out of time at (5, -60, 0)", "blocks to go")
 		r.Fails("move_to_position", `{"x":1e9,"z":0}`, "beyond the edge")
 		r.Fails("move_to_position", `{"x":0,"y":-500,"z":0}`, "outside the world")
@@ -210,7 +210,7 @@ func TestAWalkRunsOutOfTimeAndRefusesNonsense(t *testing.T) {
 }
 
 func TestTheServerDyingEndsAWalkAtOnce(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		ended := make(chan error, 1)
 		go func() {
 			ended <- r.Do(func(a *action.Actor) error { return action.Walk(a, path.Column{X: 500}, action.WalkOptions{}) })
@@ -230,7 +230,7 @@ func TestASightOnlyCallerLearnsNothingFromAFailedWalk(t *testing.T) {
 	if testing.Short() {
 		t.Skip("heavy on one core")
 	}
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Profile.Bots.SightOnly = true
 		r.Command("fill %v %v stone", r.At(8, 0, -3), r.At(14, 3, 3))
 		r.Command("setblock %v diamond_ore", r.At(11, 1, 0))

@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -23,9 +24,9 @@ func (w *walk) tick() error {
 	if err := w.Tick(); err != nil {
 		return err
 	}
-	w.rememberPlace()
+	rememberPlace(w.Senses)
 	if w.options.Until != nil && w.options.Until() {
-		return errEnough
+		return errUntilMet
 	}
 	left := w.goal.Gap(w.Body.Pos).Len()
 	if w.Now >= w.deadline {
@@ -39,7 +40,7 @@ func (w *walk) tick() error {
 
 // leg plans a path and follows it to its end, or until a new plan is needed.
 func (w *walk) leg() error {
-	for waited := 0; w.falling() && !w.fly && waited < loadingTicks; waited++ {
+	for waited := 0; w.Falling() && !w.fly && waited < loadingTicks; waited++ {
 		if err := w.pause(); err != nil {
 			return err
 		}
@@ -49,7 +50,7 @@ func (w *walk) leg() error {
 	if err != nil {
 		return err
 	}
-	follower, ahead := path.NewFollower(planned, options), lookout{last: planned}
+	follower, ahead := path.NewFollower(planned, options), nextPath{last: planned}
 	defer ahead.cancel()
 	corrections, interruptions := w.Corrections, w.Interruptions()
 	for w.Interruptions() == interruptions {
@@ -66,7 +67,7 @@ func (w *walk) leg() error {
 			return w.pause()
 		}
 		before := w.Body.Pos
-		if err := w.obey(order, follower); err != nil {
+		if err := w.carryOut(order, follower); err != nil {
 			return err
 		}
 		if w.Corrections != corrections {
@@ -87,16 +88,16 @@ func (w *walk) corrected(before cube.Vec, step cube.Pos) error {
 	if w.Body.Pos.Distance(before) > 8 {
 		return nil
 	}
-	return &snag{path.Failure{From: step, To: step}, "the server keeps moving the bot back, so something that the bot cannot see is in the way"}
+	return &stepError{path.Failure{From: step, To: step}, errors.New("the server keeps moving the bot back, so something that the bot cannot see is in the way")}
 }
 
-func (w *walk) obey(order path.Order, follower *path.Follower) error {
+func (w *walk) carryOut(order path.Order, follower *path.Follower) error {
 	var err error
 	switch order.Task {
 	case path.Stuck:
-		return &snag{follower.Current(), order.Reason}
+		return &stepError{follower.Current(), errors.New(order.Reason)}
 	case path.Swing:
-		err = w.swing(order.Block)
+		err = w.toggleDoor(order.Block)
 	case path.Dig:
 		_, err = Dig(w.Actor, order.Block, DigOptions{InPlace: true})
 	case path.Place:
@@ -109,7 +110,7 @@ func (w *walk) obey(order path.Order, follower *path.Follower) error {
 		return w.tick()
 	}
 	if err != nil && !Fatal(err) {
-		return &snag{follower.Current(), err.Error()}
+		return &stepError{follower.Current(), err}
 	}
 	return err
 }
@@ -120,7 +121,7 @@ func (w *walk) prepare(left []path.Step) error {
 		return nil
 	}
 	if left[0].Move == path.Pillar {
-		if item, _ := w.filler(w.options.Material); item != nil && w.heldItem() != item {
+		if item, _ := nextFiller(w.Senses, w.options.Material); item != nil && w.HeldItem() != item {
 			return Hold(w.Actor, item)
 		}
 	}
@@ -128,7 +129,7 @@ func (w *walk) prepare(left []path.Step) error {
 }
 
 func (w *walk) placeFiller(pos cube.Pos) error {
-	item, _ := w.filler(w.options.Material)
+	item, _ := nextFiller(w.Senses, w.options.Material)
 	if item == nil {
 		return fmt.Errorf("no block is left to place at %v", pos)
 	}
@@ -139,26 +140,26 @@ func (w *walk) placeFiller(pos cube.Pos) error {
 	return err
 }
 
-// swungDoor is a door, gate or trapdoor that a walk has moved.
-type swungDoor struct {
+// movedDoor is a door, gate or trapdoor that a walk has moved.
+type movedDoor struct {
 	pos     cube.Pos
 	wasOpen bool
 }
 
-func (w *walk) isOpen(pos cube.Pos) bool { return w.flagsAt(pos).Has(gamedata.Open) }
+func (w *walk) isOpen(pos cube.Pos) bool { return w.FlagsAt(pos).Has(gamedata.Open) }
 
-func (w *walk) swing(pos cube.Pos) error {
-	door := swungDoor{pos, w.isOpen(pos)}
+func (w *walk) toggleDoor(pos cube.Pos) error {
+	door := movedDoor{pos, w.isOpen(pos)}
 	if err := w.ClickBlock(pos); err != nil {
 		return err
 	}
 	// The far half of a door may follow a tick later.
-	other, _ := w.otherHalf(pos, w.World.Block(pos))
+	other, _ := w.Data.OtherHalf(pos, w.World.Block(pos))
 	moved, err := w.Until(4, func() bool { return w.isOpen(pos) != door.wasOpen && w.isOpen(other) != door.wasOpen })
 	if err == nil && !moved {
-		return fmt.Errorf("the server does not let the bot move the %s at %v", w.nameAt(pos), pos)
+		return fmt.Errorf("the server does not let the bot move the %s at %v", w.KindAt(pos).Name, pos)
 	}
-	if !slices.ContainsFunc(w.doors, func(known swungDoor) bool { return known.pos == pos || known.pos == other }) {
+	if !slices.ContainsFunc(w.doors, func(known movedDoor) bool { return known.pos == pos || known.pos == other }) {
 		w.doors = append(w.doors, door)
 	}
 	return err
@@ -174,7 +175,7 @@ func (w *walk) restoreDoors(left []path.Step) error {
 			continue
 		}
 		w.doors = slices.Delete(w.doors, i, i+1)
-		if w.flagsAt(door.pos).Has(gamedata.Openable) && w.isOpen(door.pos) != door.wasOpen && w.inReach(door.pos) {
+		if w.FlagsAt(door.pos).Has(gamedata.Openable) && w.isOpen(door.pos) != door.wasOpen && w.InReach(door.pos) {
 			if err := w.ClickBlock(door.pos); Fatal(err) {
 				return err
 			}
@@ -183,8 +184,8 @@ func (w *walk) restoreDoors(left []path.Step) error {
 	return nil
 }
 
-// lookout plans the next part of a long way while the bot walks the one before.
-type lookout struct {
+// nextPath plans the next part of a long way while the bot walks the one before.
+type nextPath struct {
 	last   path.Path
 	search *Computation
 	found  path.Path
@@ -192,13 +193,13 @@ type lookout struct {
 	after int64
 }
 
-func (l *lookout) cancel() {
+func (l *nextPath) cancel() {
 	if l.search != nil {
 		l.search.Cancel()
 	}
 }
 
-func (w *walk) planAhead(l *lookout, follower *path.Follower) {
+func (w *walk) planAhead(l *nextPath, follower *path.Follower) {
 	switch {
 	case l.search != nil:
 		if !l.search.Done() {
@@ -210,7 +211,7 @@ func (w *walk) planAhead(l *lookout, follower *path.Follower) {
 			l.last = l.found
 		}
 		l.search, l.after = nil, w.Now+20
-	case l.last.Outcome == path.Partial && w.options.mayRest == nil && len(follower.Left()) < planAheadSteps && w.Now >= l.after:
+	case l.last.Outcome == path.Partial && w.options.MayRest == nil && len(follower.Left()) < planAheadSteps && w.Now >= l.after:
 		view, from, goal, options := w.World, l.last.End(), w.goal, w.pathOptions()
 		l.search = w.Background(func(ctx context.Context) {
 			l.found, _ = path.Find(ctx, view, from, goal, options) // Done reports the end of ctx.

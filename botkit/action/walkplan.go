@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mcsteward/mcsteward/botkit/cause"
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -22,15 +23,9 @@ const (
 	maxBridge = 256
 )
 
-// fillers are the blocks that a walk may spend, the least valuable first.
-var fillers = []string{
-	"dirt", "netherrack", "cobblestone", "cobbled_deepslate", "andesite", "diorite", "granite", "tuff", "stone",
-	"blackstone", "end_stone", "coarse_dirt",
-}
-
-// filler returns the item to bridge with next, and how many such blocks the bot has in all.
-func (s Senses) filler(material *gamedata.Item) (next *gamedata.Item, count int) {
-	names := fillers
+// nextFiller returns the item to bridge with next, and how many such blocks the bot has in all.
+func nextFiller(s Senses, material *gamedata.Item) (next *gamedata.Item, count int) {
+	names := gamedata.Fillers
 	if material != nil {
 		names = []string{material.Name}
 	}
@@ -45,9 +40,9 @@ func (s Senses) filler(material *gamedata.Item) (next *gamedata.Item, count int)
 	return next, min(count, maxBridge)
 }
 
-// digTicks returns a function, for one goroutine at a time, that says how long
+// digTimer returns a function, for one goroutine at a time, that says how long
 // a block takes with the best tool that the bot has now.
-func (s Senses) digTicks() func(gamedata.State) (int, bool) {
+func digTimer(s Senses) func(gamedata.State) (int, bool) {
 	tools := []*gamedata.Item{nil}
 	for _, stack := range s.Inventory.All() {
 		if item := s.Data.Item(stack.Item); item.Tool.Kind != gamedata.NoTool {
@@ -55,7 +50,7 @@ func (s Senses) digTicks() func(gamedata.State) (int, bool) {
 		}
 	}
 	data, rules, creative, known := s.Data, s.Rules, s.GameMode == client.Creative, map[gamedata.State]int{}
-	wasteful := s.wasteful()
+	wasteful := wouldLose(s)
 	return func(state gamedata.State) (int, bool) {
 		if data.Flags(state).Has(gamedata.Interactive | gamedata.Unbreakable) {
 			return 0, false
@@ -82,19 +77,24 @@ func (w *walk) pathOptions() path.Options {
 		_, protected := permissions.Protecting(dimension, pos)
 		return protected
 	}
-	options.Spared, options.Seen, options.WorthALook = w.options.Spare, w.seenPlaces(), w.worthALook()
+	options.Spared, options.Seen, options.WorthALook = w.options.Spare, seenPlaces(w.Senses), w.worthALook()
 	mayAlter := w.GameMode == client.Survival || w.GameMode == client.Creative
 	if w.options.Dig && mayAlter && w.May(Digging) == nil {
-		options.DigTicks = w.digTicks()
+		options.DigTicks = digTimer(w.Senses)
 	}
 	if w.options.Bridge && mayAlter && w.May(Placing) == nil {
-		_, options.Blocks = w.filler(w.options.Material)
+		_, options.Blocks = nextFiller(w.Senses, w.options.Material)
 	}
 	options.KeepDoors, options.LongFalls = w.May(Using) != nil, w.MayFly
-	options.NoSpans = w.options.mayRest != nil // a builder has to take down again what it puts up
+	options.NoSpans = w.options.MayRest != nil // a builder has to take down again what it puts up
 	// A leap takes a sprint, and a builder must not count on one to get out.
-	options.NoLeaps = w.Body.Stats.Hungry || w.Body.Stats.Blindness || w.options.mayRest != nil
+	options.NoLeaps = w.Body.Stats.Hungry || w.Body.Stats.Blindness || w.options.MayRest != nil
 	return options
+}
+
+// PathOptions returns what the search for a walk with those options may do. It does not fly.
+func PathOptions(s Senses, options WalkOptions) path.Options {
+	return (&walk{Actor: &Actor{Senses: s}, options: options}).pathOptions()
 }
 
 // plan finds a path that leads somewhere, waiting for the world to load if it must.
@@ -116,7 +116,7 @@ func (w *walk) plan(options path.Options) (path.Path, error) {
 }
 
 func (w *walk) search(options path.Options) (found path.Path, err error) {
-	view, from, goal, mayRest := w.World, w.Body.Pos, w.goal, w.options.mayRest
+	view, from, goal, mayRest := w.World, w.Body.Pos, w.goal, w.options.MayRest
 	if quick := options; mayRest == nil {
 		quick.Budget = quickBudget
 		if found, err = path.Find(w.ctx, view, from, goal, quick); err == nil && found.Outcome == path.Complete {
@@ -139,8 +139,8 @@ func (w *walk) search(options path.Options) (found path.Path, err error) {
 func (w *walk) noPath(found path.Path) error {
 	here := w.Body.Pos.Pos()
 	switch {
-	case w.lastSnag != "":
-		return fmt.Errorf("%w at %v: %s, and there is no other way", ErrStuck, here, w.lastSnag)
+	case w.lastFailure != nil:
+		return fmt.Errorf("%w at %v: %w, and there is no other way", ErrStuck, here, cause.Quote(w.lastFailure))
 	case found.Outcome == path.Partial || found.Visited == 0:
 		return fmt.Errorf("%w from %v: the server sends no more of the world in that direction", ErrNoPath, here)
 	case found.Visited == 1:

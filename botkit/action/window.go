@@ -3,8 +3,6 @@ package action
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -19,13 +17,12 @@ const (
 	openTicks = 20
 )
 
-var errWindowClosed = errors.New("the window closed while the bot was using it")
-
-func (s Senses) windowID() int { return s.Inventory.WindowID() }
+// ErrWindowClosed says that a reflex or the server closed the window. It may be opened again.
+var ErrWindowClosed = errors.New("the window closed while the bot was using it")
 
 // CloseWindow closes the window of a block, if one is open.
 func CloseWindow(a *Actor) {
-	if a.windowID() != proto.PlayerWindow {
+	if a.Inventory.WindowID() != proto.PlayerWindow {
 		a.closeWindow()
 	}
 }
@@ -33,12 +30,12 @@ func CloseWindow(a *Actor) {
 // closeWindow also works on the player's own window. Either way the server puts
 // away what lies in the crafting grid and on the cursor.
 func (a *Actor) closeWindow() {
-	a.Send(&proto.ContainerClose{Window: a.windowID()})
+	a.Send(&proto.ContainerClose{Window: a.Inventory.WindowID()})
 	a.Inventory.Close()
 }
 
-// click makes a plan's clicks, and returns once the inventory shows their real outcome.
-func (a *Actor) click(plan *inventory.Plan) error {
+// ClickSlots makes a plan's clicks, and returns once the inventory shows their real outcome.
+func ClickSlots(a *Actor, plan *inventory.Plan) error {
 	if err := a.sendClicks(plan); err != nil {
 		return err
 	}
@@ -59,14 +56,14 @@ func (a *Actor) sendClicks(plan *inventory.Plan) error {
 	interruptions, sneaking := a.interruptions, a.Body.Sneaking
 	for i, click := range plan.Clicks {
 		if i > 0 && i%clicksPerTick == 0 {
-			if err := a.hold(); err != nil {
+			if err := a.tickStill(); err != nil {
 				a.closeWindow()
 				return err
 			}
 		}
-		if a.windowID() != plan.ID || a.interruptions != interruptions {
+		if a.Inventory.WindowID() != plan.ID || a.interruptions != interruptions {
 			a.closeWindow()
-			return errWindowClosed
+			return ErrWindowClosed
 		}
 		a.Send(click)
 	}
@@ -77,19 +74,19 @@ func (a *Actor) sendClicks(plan *inventory.Plan) error {
 		return err
 	case !done:
 		return fmt.Errorf("the server has not answered for %d s", syncTicks/20)
-	case a.windowID() != plan.ID:
-		return errWindowClosed
+	case a.Inventory.WindowID() != plan.ID:
+		return ErrWindowClosed
 	}
 	return nil
 }
 
-// inWindow walks to a block, opens it, runs work and closes it again. Afterwards
+// InWindow walks to a block, opens it, runs work and closes it again. Afterwards
 // the inventory shows what the server put back.
-func (a *Actor) inWindow(pos cube.Pos, work func() error) error {
+func InWindow(a *Actor, pos cube.Pos, work func() error) error {
 	if err := a.MayChange(pos); err != nil {
 		return err
 	}
-	if err := a.approachBlock(pos, false, a.checkOpens); err != nil {
+	if err := a.approachBlock(pos, false, func(pos cube.Pos) error { return checkOpens(a.Senses, pos) }); err != nil {
 		return err
 	}
 	defer a.Concentrate()()
@@ -115,24 +112,59 @@ func (a *Actor) openWindow(pos cube.Pos) error {
 		return err
 	}
 	CloseWindow(a)
-	name, above := a.nameAt(pos), pos.Side(cube.Up)
-	if isChest(name) && a.flagsAt(above).Has(gamedata.Opaque) {
-		return fmt.Errorf("the %s at %v cannot open under the %s on top of it", name, pos, a.nameAt(above))
+	name, above := a.KindAt(pos).Name, pos.Side(cube.Up)
+	if a.KindAt(pos).Is(gamedata.Lidded) && a.FlagsAt(above).Has(gamedata.Opaque) {
+		return fmt.Errorf("the %s at %v cannot open under the %s on top of it", name, pos, a.KindAt(above).Name)
 	}
 	return a.refusal("open the "+name, pos, heard)
 }
 
 // checkOpens refuses blocks without a window, on which a click would use or place the held item.
-func (s Senses) checkOpens(pos cube.Pos) error {
-	name := s.nameAt(pos)
-	if isChest(name) || endsInWord(name, "shulker_box") || slices.Contains([]string{
-		"barrel", "hopper", "dispenser", "dropper", "crafter", "brewing_stand", "furnace", "blast_furnace", "smoker", "crafting_table",
-	}, name) {
-		return nil
+func checkOpens(s Senses, pos cube.Pos) error {
+	if block := s.KindAt(pos); !block.Is(gamedata.Container) {
+		return fmt.Errorf("the %s at %v is not a container", block.Name, pos)
 	}
-	return fmt.Errorf("the %s at %v is not a container", name, pos)
+	return nil
 }
 
-func isChest(name string) bool { return endsInWord(name, "chest") }
+// Direction says which change of the inventory moveItems counts.
+type Direction int
 
-func endsInWord(name, word string) bool { return name == word || strings.HasSuffix(name, "_"+word) }
+// The directions.
+const (
+	Gained Direction = 1
+	Lost   Direction = -1
+)
+
+// MoveItems makes a plan's clicks and counts the wanted items that the bot gained or lost, by name.
+func MoveItems(a *Actor, plan *inventory.Plan, wanted func(proto.Stack) bool, direction Direction) (moved map[string]int, total int, err error) {
+	moved = map[string]int{}
+	tally := func(factor int) {
+		for _, stack := range a.Inventory.Carried() {
+			if stack.Count > 0 && wanted(stack) {
+				moved[a.Data.Item(stack.Item).Name] += factor * stack.Count
+			}
+		}
+	}
+	tally(-int(direction))
+	err = ClickSlots(a, plan)
+	tally(int(direction))
+	for name, count := range moved {
+		if total += max(count, 0); count <= 0 {
+			delete(moved, name)
+		}
+	}
+	return moved, total, err
+}
+
+// InOwnWindow runs work in the player's own window, and leaves nothing lying in its grid.
+func InOwnWindow(a *Actor, work func() error) error {
+	defer a.Concentrate()()
+	CloseWindow(a)
+	err := work()
+	if err != nil {
+		a.closeWindow()
+		_ = a.Sync() // only so that the failure is reported with the ingredients back in place
+	}
+	return err
+}

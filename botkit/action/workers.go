@@ -73,7 +73,7 @@ func (c *Computation) Cancel() { c.cancel() }
 // Compute runs work as Background does, and ticks until it is done.
 func (a *Actor) Compute(work func(ctx context.Context)) error {
 	for computation := a.Background(work); !computation.Done(); {
-		if err := a.hold(); err != nil {
+		if err := a.tickStill(); err != nil {
 			return err
 		}
 	}

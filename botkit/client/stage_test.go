@@ -19,6 +19,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/reflex"
 	"github.com/mcsteward/mcsteward/botkit/world"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -56,7 +57,7 @@ func onStage(t *testing.T, protocol int, test func(*testing.T, *stage)) {
 			Chat: &client.Journal{}, Events: &client.Journal{}, Spawned: func() {},
 			Whispered: func(_ uuid.UUID, text string) bool { return text == "secret" },
 		})
-		s.pilot = action.NewPilot(s.Client, action.Support{Workers: action.NewWorkers(1), Memory: &action.Memory{}})
+		s.pilot = action.NewPilot(s.Client, action.Support{Workers: action.NewWorkers(1), Memory: &action.Memory{}, Reflexes: reflex.Default()})
 		go func() { s.ended <- s.Run(t.Context(), s.pilot) }()
 		s.take()
 		test(t, s)

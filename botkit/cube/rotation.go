@@ -31,3 +31,8 @@ func (r Rotation) Facing() Face {
 	quarter := int(math.Floor(float64(r.Yaw)/90+0.5)) & 3
 	return [4]Face{South, West, North, East}[quarter]
 }
+
+// Rounded returns the angles in whole degrees.
+func (r Rotation) Rounded() (yaw, pitch int) {
+	return int(math.Round(float64(r.Yaw))), int(math.Round(float64(r.Pitch)))
+}

@@ -34,10 +34,12 @@ type (
 
 // The kinds of request that the parent tells apart; any other is a call. The prelude spells them too.
 const (
-	kindLog    kind = "log"
-	kindSleep  kind = "sleep"
-	kindDone   kind = "done"
-	kindFailed kind = "failed"
+	kindLog   kind = "log"
+	kindSleep kind = "sleep"
+	// kindUncaught says that the exception which is about to end the script is that of the latest failed call.
+	kindUncaught kind = "uncaught"
+	kindDone     kind = "done"
+	kindFailed   kind = "failed"
 )
 
 var errOverdue = errors.New("the script engine did not answer in time")

@@ -182,6 +182,11 @@ func describe(err error) Error {
 	case "InternalError: stack overflow":
 		described.Message = "stack overflow: the recursion or nesting is too deep"
 	}
+	if name, undefined := strings.CutPrefix(described.Message, "ReferenceError: '"); undefined {
+		name, _, _ = strings.Cut(name, "'")
+		described.Undefined = brief.Text(name, maxMessageBytes)
+	}
+	described.Cut = len(described.Message) > maxMessageBytes
 	described.Message = brief.Text(described.Message, maxMessageBytes)
 	return described
 }

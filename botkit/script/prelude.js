@@ -23,9 +23,15 @@
     return typeof value === "bigint" || value instanceof Error ? String(value) : value;
   };
 
+  // lastFailure is what the latest failed call threw, with its message as it was then.
+  let lastFailure;
+
   function request(message) {
     const answer = parse(ask(stringify(message, plain)), remember);
-    if (answer.error) throw new Error(answer.error);
+    if (answer.error) {
+      lastFailure = { error: new Error(answer.error), message: answer.error };
+      throw lastFailure.error;
+    }
     return answer.value;
   }
 
@@ -93,8 +99,13 @@
   }
 
   async function finish(outcome) {
-    const value = await (await outcome).value;
-    return () => request({ kind: "done", value });
+    try {
+      const value = await (await outcome).value;
+      return () => request({ kind: "done", value });
+    } catch (thrown) {
+      if (lastFailure && thrown === lastFailure.error && thrown.message === lastFailure.message) request({ kind: "uncaught" });
+      throw thrown;
+    }
   }
 
   return (name) => ({ idle, finish })[name];

@@ -64,6 +64,12 @@ type Error struct {
 	// Line counts from 1; zero means unknown.
 	Line    int    `json:"line"`
 	Message string `json:"message"`
+	// Undefined is the name that the script used without defining it, if that was the exception.
+	Undefined string `json:"undefined,omitempty"`
+	// Cut says that Message was too long, and lacks a part.
+	Cut bool `json:"cut,omitempty"`
+	// Call is the error that Script.Call returned, if that was the exception.
+	Call error `json:"-"`
 }
 
 func (e *Error) Error() string {
@@ -104,6 +110,8 @@ type conversation struct {
 	calls    int
 	logBytes int
 	busy     time.Duration
+	// lastFailure is the latest error of Call, and uncaught the same once it has ended the script.
+	lastFailure, uncaught error
 }
 
 func (c *conversation) run(ctx context.Context) (json.RawMessage, error) {
@@ -116,7 +124,10 @@ func (c *conversation) run(ctx context.Context) (json.RawMessage, error) {
 		switch request.Kind {
 		case kindDone:
 			return request.Value, nil
+		case kindUncaught:
+			c.uncaught, answer = c.lastFailure, toChild{}
 		case kindFailed:
+			request.Error.Call = c.uncaught
 			return nil, &request.Error
 		case kindLog:
 			if c.logBytes += len(request.Text) + 1; c.logBytes > MaxLogBytes {
@@ -157,6 +168,7 @@ func (c *conversation) serve(ctx context.Context, request fromChild) toChild {
 	}
 	value, err := c.Call(ctx, request.Text, request.Value)
 	if err != nil {
+		c.lastFailure = err
 		return toChild{Error: err.Error()}
 	}
 	return toChild{Value: value}

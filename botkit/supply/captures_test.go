@@ -28,7 +28,7 @@ func TestRealTerrainCountsAsNature(t *testing.T) {
 		testkit.Check(t, land.LoadColumn(codec, packet.(*proto.LevelChunk)))
 	}
 	view := land.View()
-	wilds, all, taken := supply.NewWilds(view), map[string]int{}, map[string]int{}
+	wilds, all, taken := supply.NewNature(view), map[string]int{}, map[string]int{}
 	for pos, state := range view.Nearest(cube.Pos{X: -8, Y: 40, Z: 16}, 200, func(s gamedata.State) bool { return s != gamedata.Air }) {
 		name := data.Block(state).Name
 		if all[name]++; wilds.MayTake(pos) {

@@ -20,7 +20,7 @@ func Only(item *gamedata.Item) Family { return Family{item.Name, []gamedata.Item
 // that differ only in wood or colour, "flower" or "food". Where the kinds differ
 // in more, as pickaxes do, the text is ambiguous.
 func FindFamily(data *gamedata.Release, typed string) (Family, error) {
-	name := gameName(data, typed)
+	name := data.GameName(typed)
 	family := Family{Name: name}
 	if belongs := class(data, name); belongs != nil {
 		for _, item := range data.Items.All() {
@@ -68,7 +68,7 @@ func MatchBlocks(data *gamedata.Release, typed string) ([]*gamedata.Block, error
 }
 
 func match[T any](data *gamedata.Release, table *gamedata.Table[T], typed string) (found []*T, err error) {
-	name := gameName(data, typed)
+	name := data.GameName(typed)
 	if belongs := class(data, name); belongs != nil {
 		for id, member := range table.Names().All() {
 			if belongs(member) {
@@ -86,7 +86,7 @@ func match[T any](data *gamedata.Release, table *gamedata.Table[T], typed string
 func class(data *gamedata.Release, name string) func(member string) bool {
 	switch strings.TrimSuffix(name, "s") {
 	case "flower":
-		return isFlower
+		return gamedata.IsFlower
 	case "food":
 		return func(member string) bool {
 			item := data.Items.Named(member)
@@ -96,41 +96,13 @@ func class(data *gamedata.Release, name string) func(member string) bool {
 	return nil
 }
 
-// gameName turns what people call a thing into the game's word for it.
-func gameName(data *gamedata.Release, typed string) string {
-	name := gamedata.Normalize(typed)
-	switch strings.TrimSuffix(name, "s") {
-	case "wood", "tree", "wood_log": // To the game, wood is only the block with bark all round.
-		return "log"
-	case "wood_plank", "wooden_plank":
-		return "planks"
-	case "wood_door", "wooden_door":
-		return "door"
-	case "steak":
-		return "cooked_beef"
-	case "workbench":
-		return "crafting_table"
-	case "cobble":
-		return "cobblestone"
-	}
-	if data.Items.Named(name) != nil {
-		return name
-	}
-	for spoken, written := range map[string]string{"raw_": "", "wood_": "wooden_", "gold_": "golden_"} {
-		if rest, ok := strings.CutPrefix(name, spoken); ok && data.Items.Named(written+rest) != nil {
-			return written + rest
-		}
-	}
-	return name
-}
-
 // Palatable reports whether a bot eats the item unasked. It spares what is
 // poisonous, precious or has side effects, and rotten flesh until it starves.
 func Palatable(item *gamedata.Item, starving bool) bool {
-	switch item.Name {
-	case "spider_eye", "poisonous_potato", "pufferfish", "suspicious_stew", "chorus_fruit", "golden_apple", "enchanted_golden_apple":
+	switch {
+	case item.Is(gamedata.UnsafeFood | gamedata.PreciousFood):
 		return false
-	case "rotten_flesh", "chicken":
+	case item.Is(gamedata.PoorFood):
 		return starving
 	}
 	return item.Food.Points > 0
@@ -141,7 +113,7 @@ func (f Family) WorthGetting(rules *gamedata.Rules) Family {
 	if strings.TrimSuffix(f.Name, "s") == "food" {
 		f.Items = slices.DeleteFunc(slices.Clone(f.Items), func(id gamedata.ItemID) bool {
 			item := rules.Release().Item(id)
-			return !Palatable(item, false) || item.Name == "golden_carrot" || rules.Smelting(gamedata.Furnace, id) != nil
+			return !Palatable(item, false) || item.Is(gamedata.GildedFood) || rules.Smelting(gamedata.Furnace, id) != nil
 		})
 	}
 	return f

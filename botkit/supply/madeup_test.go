@@ -19,7 +19,7 @@ func TestMadeUpTerrainCountsAsNature(t *testing.T) {
 	packet, err := codec.Decode(gamedata.Play, gamedata.Clientbound, fixtures.Chunk())
 	testkit.Check(t, err)
 	testkit.Check(t, land.LoadColumn(codec, packet.(*proto.LevelChunk)))
-	wilds := supply.NewWilds(land.View())
+	wilds := supply.NewNature(land.View())
 	for _, y := range []int{-55, -47} {
 		if !wilds.MayTake(cube.Pos{X: -8, Y: y, Z: 40}) {
 			t.Errorf("the ground at y = %d counts as built", y)

@@ -167,8 +167,8 @@ func (p *planner) explain(item gamedata.ItemID, count int, failure error) error 
 	switch source, natural := p.Sources[item]; {
 	case natural && !located:
 		return fmt.Errorf("it takes %d %s, and the bot knows of no %s in nature nearby; move to where there is some", count, name, source.Blocks[0].Name)
-	case p.whereFrom(item) != "":
-		return fmt.Errorf("it takes %d %s, which obtain does not fetch: %s", count, name, p.whereFrom(item))
+	case hasOtherSource(p.data.Item(item)):
+		return &NotFetchedError{Item: p.data.Item(item), Count: count, MayHunt: p.Track != nil}
 	case p.oreDrop(item) != "":
 		return fmt.Errorf("%s breaks into %s when it is dug; ask for that", name, p.oreDrop(item))
 	case failure != nil:
@@ -199,13 +199,13 @@ func (p *planner) make(d *draft, recipe *gamedata.Recipe, crafts int) error {
 	}
 	if recipe.Station != gamedata.Grid {
 		step.Fuel = inventory.Stock{}
-		if err := p.aside(func() error { return p.fuel(d, crafts, step.Fuel) }); err != nil {
+		if err := p.planPrerequisite(func() error { return p.fuel(d, crafts, step.Fuel) }); err != nil {
 			return err
 		}
 	}
 	if station, needed := step.Station(); needed && !slices.Contains(d.near, station) {
 		item := p.stationItem(station)
-		if err := p.aside(func() error { return p.need(d, []gamedata.ItemID{item}, 1, inventory.Stock{}) }); err != nil {
+		if err := p.planPrerequisite(func() error { return p.need(d, []gamedata.ItemID{item}, 1, inventory.Stock{}) }); err != nil {
 			return err
 		}
 		d.stock[item]++ // the bot takes it along
@@ -215,14 +215,14 @@ func (p *planner) make(d *draft, recipe *gamedata.Recipe, crafts int) error {
 	return nil
 }
 
-// aside plans a tool, station or fuel. Those may well be made of what is
+// planPrerequisite plans a tool, station or fuel. Those may well be made of what is
 // waiting for them, as a furnace for stone is made of cobblestone.
-func (p *planner) aside(work func() error) error {
+func (p *planner) planPrerequisite(work func() error) error {
 	waiting := p.making
 	defer func() { p.making = waiting }()
 	p.making = slices.DeleteFunc(slices.Clone(waiting), func(id gamedata.ItemID) bool {
 		item := p.data.Item(id)
-		return item.Tool.Kind == gamedata.NoTool && item.Name != "furnace" && item.Name != "charcoal"
+		return item.Tool.Kind == gamedata.NoTool && !item.Is(gamedata.SmeltingAid)
 	})
 	return work()
 }

@@ -8,10 +8,10 @@ import (
 // roomReach is how far from a wall a door, a chest or a torch shows that a room is lived in.
 const roomReach = 8
 
-// linesRoom reports whether a block lies within the margin around a furnished
+// bordersRoom reports whether a block lies within the margin around a furnished
 // room. That spares cellars and thick walls, whose blocks are nature's own.
-func (w Wilds) linesRoom(pos cube.Pos) bool {
-	if !w.mayHoldWork(pos.Offset(-roomReach, -roomReach, -roomReach), pos.Offset(roomReach, roomReach, roomReach)) {
+func (w Nature) bordersRoom(pos cube.Pos) bool {
+	if !w.mayHoldBuilding(pos.Offset(-roomReach, -roomReach, -roomReach), pos.Offset(roomReach, roomReach, roomReach)) {
 		return false
 	}
 	return anyAround(pos, margin, w.inRoom) && anyAround(pos, roomReach, w.isFurnishing)
@@ -32,7 +32,7 @@ func anyAround(centre cube.Pos, reach int, holds func(cube.Pos) bool) bool {
 
 // inRoom reports whether pos is in a corner of three by three free places under
 // one flat ceiling. A mine's passage is narrower than that, and a cave rougher.
-func (w Wilds) inRoom(pos cube.Pos) bool {
+func (w Nature) inRoom(pos cube.Pos) bool {
 	if !w.isFree(pos) {
 		return false
 	}
@@ -55,12 +55,12 @@ func (w Wilds) inRoom(pos cube.Pos) bool {
 }
 
 // isFree counts leaves as free, since a crown is no ceiling.
-func (w Wilds) isFree(pos cube.Pos) bool {
+func (w Nature) isFree(pos cube.Pos) bool {
 	return w.data.Flags(w.view.Block(pos)).Has(gamedata.Passable | gamedata.Leaves)
 }
 
 // isFurnishing leaves out tables, furnaces and cobblestone, which the bot itself sets down.
-func (w Wilds) isFurnishing(pos cube.Pos) bool {
+func (w Nature) isFurnishing(pos cube.Pos) bool {
 	origin := w.at(pos)
-	return origin == built || origin == casual && w.isFree(pos)
+	return origin == gamedata.Crafted || origin == gamedata.Makeshift && w.isFree(pos)
 }

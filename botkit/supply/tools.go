@@ -43,7 +43,7 @@ func (p *planner) gather(d *draft, item gamedata.ItemID, from deposit, count int
 		d.near = nil // the hunt leads away from them
 	} else if block, weakest := from.Blocks[0], WeakestTool(p.Rules, from.Blocks[0]); weakest != nil {
 		digs := int(math.Ceil(float64(float32(count) / from.Yield)))
-		err := p.aside(func() (err error) {
+		err := p.planPrerequisite(func() (err error) {
 			step.Tool, err = p.wear(d, digs, weakest, func(tool *gamedata.Item) bool { return p.Rules.CanHarvest(block, tool) })
 			if err == nil && weakest.Tool.Tier > gamedata.Wooden {
 				p.tunnel(d, from)

@@ -47,6 +47,8 @@ type Config struct {
 	// Flat makes the world flat.
 	Flat  bool
 	Hooks botkit.Hooks
+	// Reflexes are as in botkit.Config.
+	Reflexes []action.Reflex
 	// Faulty lets the test pass although the server corrected or kicked a bot.
 	Faulty bool
 }
@@ -82,7 +84,7 @@ func Run(t *testing.T, config Config, test func(t *testing.T, r *Rig)) {
 		r.SlowServer(1)
 		r.StartServer()
 		r.Fleet = botkit.NewFleet(botkit.Config{
-			Join: join.Options{Address: "sandbox:25565", Dial: r.Dial, Data: r.data}, MaxBots: 200, Hooks: config.Hooks,
+			Join: join.Options{Address: "sandbox:25565", Dial: r.Dial, Data: r.data}, MaxBots: 200, Hooks: config.Hooks, Reflexes: config.Reflexes,
 			ProtectedAreas: func() []action.Area { return r.Permissions.ProtectedAreas },
 		})
 		r.tools = dispatch.New(dispatch.Config{Catalog: bots.Bots{Fleet: r.Fleet}.Tools()})
@@ -219,8 +221,10 @@ func (r *Rig) Command(format string, values ...any) string {
 // Player returns the bot as the server knows it.
 func (r *Rig) Player() *sandbox.Player { return r.Server.Player(Name) }
 
-// Caller is the library's caller, with the rig's Permissions.
-func (r *Rig) Caller() botkit.Caller { return botkit.Caller{Name: "test", Permissions: r.Permissions} }
+// Caller is the library's caller, with the rig's Permissions. Its jobs are Profile's.
+func (r *Rig) Caller() botkit.Caller {
+	return botkit.Caller{Name: r.Profile.Name, Permissions: r.Permissions}
+}
 
 // Do runs an action on the bot, while the clock runs.
 func (r *Rig) Do(run func(*action.Actor) error) error {

@@ -173,3 +173,34 @@ func TestBotsUnderRun(t *testing.T) {
 	owner.awaitText("players_list", nil, "Steward")
 	owner.call("observe", nil, "rejoined")
 }
+
+func TestABotJobBelongsToItsProfile(t *testing.T) {
+	t.Parallel()
+	s := startSandbox(t, serverFolder(t, profile("friend", "preset: player"), "level-type=flat\nview-distance=2"))
+	owner, friend, companion := s.as("owner"), s.as("friend"), s.as("companion")
+	ended := make(chan error, 1)
+	begin := func(c *client, secret string) {
+		go func() {
+			_, err := c.try("run_code", args{"code": "log('" + secret + "'); for (;;) sleep(50)"})
+			ended <- err
+		}()
+		c.awaitText("script_status", nil, secret)
+	}
+
+	begin(owner, "the vault is at spawn")
+	for _, other := range []*client{companion, friend} {
+		other.fails("stop", nil, "another profile")
+		other.fails("run_code", args{"code": "jump()", "replace": true}, "another profile")
+		testkit.Lacks(t, other.call("script_status", nil, "is running"), "vault")
+	}
+	friend.fails("remove_bot", args{"name": "Steward"}, "another profile")
+	owner.call("job_status", nil, "(run_code) is not finished")
+	owner.call("stop", nil, "Stopped")
+	testkit.Fails(t, testkit.Receive(t, "the owner's call", ended), "stopped")
+	testkit.Lacks(t, friend.call("script_status", nil, "failed"), "vault")
+
+	begin(friend, "mine")
+	owner.call("script_status", nil, "mine")
+	owner.call("run_code", args{"code": "jump()", "replace": true})
+	testkit.Fails(t, testkit.Receive(t, "the friend's call", ended), "replaced")
+}

@@ -100,7 +100,7 @@ type placeArgs struct {
 }
 
 func placeBlock(a *action.Actor, in placeArgs) (action.Placed, error) {
-	options, err := a.ParsePlacement(in.Item, map[string]string{"facing": in.Facing, "half": in.Half})
+	options, err := action.ParsePlacement(a.Senses, in.Item, map[string]string{"facing": in.Facing, "half": in.Half})
 	if err != nil {
 		return action.Placed{}, err
 	}

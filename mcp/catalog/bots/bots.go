@@ -28,16 +28,16 @@ type Bots struct {
 
 // Tools returns the bot tools.
 func (b Bots) Tools() tool.Set {
-	desk := &botDesk{Bots: b, definitions: botFamilies(), workers: action.NewWorkers(runtime.GOMAXPROCS(0))}
+	shared := &toolContext{Bots: b, definitions: botFamilies(), workers: action.NewWorkers(runtime.GOMAXPROCS(0))}
 	var set tool.Set
-	for _, definition := range desk.definitions {
-		set.Tools = append(set.Tools, definition.bind(desk))
+	for _, definition := range shared.definitions {
+		set.Tools = append(set.Tools, definition.bind(shared))
 	}
 	return set
 }
 
-// botDesk is what all bot tools share.
-type botDesk struct {
+// toolContext is what all bot tools share.
+type toolContext struct {
 	Bots
 	definitions []botTool
 	// workers is apart from the fleet's, so that no sense waits for a path search.
@@ -73,13 +73,13 @@ type botTool struct {
 	about
 	// returns is the type of the function's value.
 	returns reflect.Type
-	bind    func(*botDesk) tool.Tool
+	bind    func(*toolContext) tool.Tool
 }
 
 // botCall is one call of a bot tool.
 type botCall struct {
 	*tool.Call
-	desk   *botDesk
+	shared *toolContext
 	caller botkit.Caller
 	routing
 	// script is the job whose script is calling, or nil.
@@ -106,9 +106,9 @@ type xyzArgs struct {
 
 func (p xyzArgs) pos() cube.Pos { return cube.Vec(p).Pos() }
 
-// defineBotTool is under every bot tool. Out is the type of its value in scripts.
+// defineBotTool is the base of every bot tool. Out is the type of its value in scripts.
 func defineBotTool[In, Out any](a about, common []tool.Property, run func(context.Context, *botCall, In) (tool.Result, error)) botTool {
-	return botTool{about: a, returns: reflect.TypeFor[Out](), bind: func(desk *botDesk) tool.Tool {
+	return botTool{about: a, returns: reflect.TypeFor[Out](), bind: func(shared *toolContext) tool.Tool {
 		t := tool.Define[In](tool.Spec{
 			Name: a.Name, Description: a.Description, Aliases: a.Aliases, Family: access.BotTools,
 			Toolset: a.Toolset, Effect: a.Effect, Long: a.Long, Options: a.Options,
@@ -119,12 +119,13 @@ func defineBotTool[In, Out any](a about, common []tool.Property, run func(contex
 			if err := decodeLeniently(t.Input, raw, &args); err != nil {
 				return tool.Result{}, err
 			}
-			c := &botCall{Call: call, desk: desk, caller: desk.CallerOf(call.Profile), routing: args.routing}
+			c := &botCall{Call: call, shared: shared, caller: shared.CallerOf(call.Profile), routing: args.routing}
 			if c.script, _ = ctx.Value(scriptKey{}).(*botkit.Job); c.script != nil && c.Bot == "" {
 				c.Bot = c.script.Bot
 			}
 			result, err := run(ctx, c, args.in)
-			if errors.Is(err, action.ErrForbidden) {
+			busy, _ := errors.AsType[*botkit.BusyError](err)
+			if err = advise(err); errors.Is(err, action.ErrForbidden) || busy != nil && busy.Foreign {
 				err = tool.Refused(err)
 			}
 			return result, err
@@ -156,22 +157,19 @@ func (b Bots) CallerOf(profile *access.Profile) botkit.Caller {
 	} else if profile.Console {
 		permissions.CheckCommand = profile.Commands.Check
 	}
-	for _, ability := range action.Abilities {
-		if profile.TurnsOff(string(ability)) {
+	for ability := range action.Abilities {
+		if profile.TurnsOff(abilityTools[ability]) {
 			permissions.Forbidden = append(permissions.Forbidden, ability)
 		}
 	}
-	return botkit.Caller{Name: profile.Name, Permissions: permissions}
+	return botkit.Caller{Name: profile.Name, Permissions: permissions, Controls: profile.Controls}
 }
 
-func (c *botCall) bot() (*botkit.Bot, error) { return c.desk.Fleet.Bot(c.caller, c.Bot) }
+func (c *botCall) bot() (*botkit.Bot, error) { return c.shared.Fleet.Bot(c.caller, c.Bot) }
 
 // answer words out for a model, and for a script that is calling gives it as JSON too.
 func (c *botCall) answer(out fmt.Stringer) (result tool.Result, err error) {
-	result.Text = out.String()
-	if picture, ok := out.(interface{ PNG() []byte }); ok && picture.PNG() != nil {
-		result.Images = []tool.Image{{MIMEType: "image/png", Data: picture.PNG()}}
-	}
+	result = tool.ResultOf(out)
 	if c.script != nil {
 		result.Value, err = json.Marshal(out)
 	}
@@ -208,7 +206,7 @@ func senseTool[In any, Out fmt.Stringer](a about, sense func(context.Context, ac
 		if !a.Heavy {
 			return sense(ctx, senses, in)
 		}
-		failure := c.desk.workers.Do(ctx, func(ctx context.Context) { out, err = sense(ctx, senses, in) })
+		failure := c.shared.workers.Do(ctx, func(ctx context.Context) { out, err = sense(ctx, senses, in) })
 		return out, errors.Join(failure, err)
 	})
 }

@@ -9,20 +9,21 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/blueprint"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/skill/build"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
 func buildTools() []botTool {
-	build := about{
+	spec := about{
 		Name: "build", Toolset: access.BotActions,
 		Description: `Build and check a structure; repeat to resume. Give shapes (later ones override, "air" clears), ` +
 			`or a palette and text layers (bottom up, lines run south), or a schematic file. Points are [x,y,z], added to origin.`,
 		Example: `const {x, y, z} = get_position().block; build({origin: [x - 8, y, z + 4], shapes: [{block: "oak_planks", from: [0, 0, 0], to: [1, 1, 0]}]}).placed`,
 	}
-	// Only a desk knows where the schematics are.
-	definition := jobTool(build, Bots{}.build)
-	definition.bind = func(desk *botDesk) tool.Tool { return jobTool(build, desk.build).bind(desk) }
+	// Only the bound tool knows where the schematics are.
+	definition := jobTool(spec, Bots{}.build)
+	definition.bind = func(shared *toolContext) tool.Tool { return jobTool(spec, shared.build).bind(shared) }
 	return []botTool{definition}
 }
 
@@ -48,19 +49,19 @@ type buildArgs struct {
 	DryRun    bool              `json:"dryRun,omitempty"`
 }
 
-func (b Bots) build(a *action.Actor, in buildArgs) (action.Built, error) {
+func (b Bots) build(a *action.Actor, in buildArgs) (build.Built, error) {
 	var drawn struct {
 		plan *blueprint.Plan
 		err  error
 	}
 	data := a.Data
 	if err := a.Compute(func(context.Context) { drawn.plan, drawn.err = b.draw(data, in) }); err != nil {
-		return action.Built{}, err
+		return build.Built{}, err
 	}
 	if drawn.err != nil {
-		return action.Built{}, drawn.err
+		return build.Built{}, drawn.err
 	}
-	return action.Build(a, drawn.plan, action.BuildOptions{DryRun: in.DryRun, Partial: in.Partial, SkipUnplaceable: in.Schematic != ""})
+	return build.Build(a, drawn.plan, build.BuildOptions{DryRun: in.DryRun, Partial: in.Partial, SkipUnplaceable: in.Schematic != ""})
 }
 
 func (b Bots) draw(data *gamedata.Release, in buildArgs) (*blueprint.Plan, error) {

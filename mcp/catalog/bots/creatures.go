@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/skill/fight"
 	"github.com/mcsteward/mcsteward/mcp/access"
 )
 
@@ -31,7 +33,7 @@ func creatureTools() []botTool {
 			Name: "use", Toolset: access.BotActions,
 			Description: "Right-click: eat or throw an item, or use a block at x,y,z (door, lever, bed, bucket) or an entity.",
 			Example:     `use(find_blocks("lever")[0]).effects`,
-		}, use),
+		}, useAndAdvise),
 	}
 }
 
@@ -55,12 +57,12 @@ type attackArgs struct {
 	Hits   int    `json:"hits,omitempty" min:"1"`
 }
 
-func attack(a *action.Actor, in attackArgs) (action.Fought, error) {
+func attack(a *action.Actor, in attackArgs) (fight.Fought, error) {
 	target, err := a.NearestEntity(in.Entity, targetDistance)
 	if err != nil {
-		return action.Fought{}, err
+		return fight.Fought{}, err
 	}
-	return action.Attack(a, target.ID, action.AttackOptions{Hits: in.Hits, Loot: true})
+	return fight.Attack(a, target.ID, fight.AttackOptions{Hits: in.Hits, Loot: true})
 }
 
 type useArgs struct {
@@ -71,10 +73,18 @@ type useArgs struct {
 	Entity string   `json:"entity,omitempty"`
 }
 
+func useAndAdvise(a *action.Actor, in useArgs) (action.Used, error) {
+	used, err := use(a, in)
+	if i := slices.Index(used.Effects, action.WindowOpened); i >= 0 {
+		used.Effects[i] += " (transfer_items, craft_item and smelt_item work with those)"
+	}
+	return used, err
+}
+
 func use(a *action.Actor, in useArgs) (used action.Used, err error) {
 	var item *gamedata.Item
 	if in.Item != "" {
-		if item, err = a.ItemToHold(in.Item); err != nil {
+		if item, err = action.ItemToHold(a.Senses, in.Item); err != nil {
 			return used, err
 		}
 	}

@@ -34,9 +34,9 @@ func fleetTools() []botTool {
 }
 
 func listBots(_ context.Context, c *botCall, _ tool.NoArgs) (listed[botkit.Summary], error) {
-	_, selected, err := c.desk.Fleet.Find(c.caller, "")
+	_, selected, err := c.shared.Fleet.Find(c.caller, "")
 	list := listed[botkit.Summary]{none: fmt.Sprintf("No bot has joined yet; %s will at the first call that needs one", selected)}
-	for _, bot := range c.desk.Fleet.Bots(c.caller) {
+	for _, bot := range c.shared.Fleet.Bots(c.caller) {
 		summary := bot.Summary()
 		summary.Selected = bot.Name() == selected
 		list.items = append(list.items, summary)
@@ -45,7 +45,7 @@ func listBots(_ context.Context, c *botCall, _ tool.NoArgs) (listed[botkit.Summa
 }
 
 func selectBot(_ context.Context, c *botCall, in botNameArgs) (message, error) {
-	bot, err := c.desk.Fleet.Select(c.caller, in.Name)
+	bot, err := c.shared.Fleet.Select(c.caller, in.Name)
 	if err != nil {
 		return "", err
 	}
@@ -53,7 +53,7 @@ func selectBot(_ context.Context, c *botCall, in botNameArgs) (message, error) {
 }
 
 func spawnBot(ctx context.Context, c *botCall, in botNameArgs) (botkit.Summary, error) {
-	bot, err := c.desk.Fleet.Spawn(ctx, c.caller, in.Name)
+	bot, err := c.shared.Fleet.Spawn(ctx, c.caller, in.Name)
 	if err != nil {
 		return botkit.Summary{}, err
 	}
@@ -61,5 +61,5 @@ func spawnBot(ctx context.Context, c *botCall, in botNameArgs) (botkit.Summary, 
 }
 
 func removeBot(_ context.Context, c *botCall, in botNameArgs) (message, error) {
-	return message("Removed " + in.Name + "."), c.desk.Fleet.Remove(c.caller, in.Name)
+	return message("Removed " + in.Name + "."), c.shared.Fleet.Remove(c.caller, in.Name)
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/skill/gather"
+	"github.com/mcsteward/mcsteward/botkit/skill/transfer"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -16,8 +18,8 @@ func itemTools() []botTool {
 		jobTool(about{
 			Name: "collect", Toolset: access.BotActions, Persists: true, Description: `Dig in nature, sparing buildings, until the bot holds count of an item or family ("log").`,
 			Example: `collect("dirt", 2).held`,
-		}, func(a *action.Actor, in collectArgs) (action.Collected, error) {
-			return action.Collect(a, in.Item, in.Count)
+		}, func(a *action.Actor, in collectArgs) (gather.Collected, error) {
+			return gather.Collect(a, in.Item, in.Count)
 		}),
 		senseTool(about{
 			Name: "list_inventory", Toolset: access.BotBasics, Aliases: []string{"inventory"}, Description: "List what the bot carries, holds and wears.",
@@ -50,7 +52,7 @@ type findItemArgs struct {
 }
 
 func findItem(_ context.Context, s action.Senses, in findItemArgs) (listed[action.ItemStack], error) {
-	stacks, err := s.FindItems(in.NameOrType)
+	stacks, err := action.FindItems(s, in.NameOrType)
 	return listed[action.ItemStack]{items: stacks, none: "The bot has no " + gamedata.Normalize(in.NameOrType)}, err
 }
 
@@ -63,7 +65,7 @@ func equipItem(a *action.Actor, in equipArgs) (action.Equipped, error) {
 	place := gamedata.MainHand
 	if in.Destination == "" {
 		// A pumpkin or a skull can be worn, but is more often placed.
-		if item, err := a.ItemToHold(in.ItemName); err == nil && item.Slot > gamedata.OffHand && item.Slot <= gamedata.Head && item.Places == nil {
+		if item, err := action.ItemToHold(a.Senses, in.ItemName); err == nil && item.Slot > gamedata.OffHand && item.Slot <= gamedata.Head && item.Places == nil {
 			place = item.Slot
 		}
 		in.Destination = place.String()
@@ -84,26 +86,26 @@ type transferArgs struct {
 	Player string   `json:"player,omitempty"`
 }
 
-func transferItems(a *action.Actor, in transferArgs) (action.Transferred, error) {
-	parcel := action.Parcel{Item: in.Item, Count: in.Count}
+func transferItems(a *action.Actor, in transferArgs) (transfer.Transferred, error) {
+	parcel := transfer.Items{Item: in.Item, Count: in.Count}
 	switch {
 	case in.Item == "" && in.Action != "list":
-		return action.Transferred{}, fmt.Errorf("%s needs item: a name, or %q", in.Action, action.EveryItem)
+		return transfer.Transferred{}, fmt.Errorf("%s needs item: a name, or %q", in.Action, transfer.EveryItem)
 	case in.Action == "drop":
-		return action.Drop(a, parcel)
+		return transfer.Drop(a, parcel)
 	case in.Action == "give" && in.Player == "":
-		return action.Transferred{}, errors.New("give needs player")
+		return transfer.Transferred{}, errors.New("give needs player")
 	case in.Action == "give":
-		return action.Give(a, in.Player, parcel)
+		return transfer.Give(a, in.Player, parcel)
 	case in.X == nil || in.Y == nil || in.Z == nil:
-		return action.Transferred{}, fmt.Errorf("%s needs x, y and z of the container; find_blocks finds one", in.Action)
+		return transfer.Transferred{}, fmt.Errorf("%s needs x, y and z of the container; find_blocks finds one", in.Action)
 	}
 	pos := xyzArgs{*in.X, *in.Y, *in.Z}.pos()
 	switch in.Action {
 	case "take":
-		return action.Take(a, pos, parcel)
+		return transfer.Take(a, pos, parcel)
 	case "put":
-		return action.Put(a, pos, parcel)
+		return transfer.Put(a, pos, parcel)
 	}
-	return action.ListContainer(a, pos)
+	return transfer.ListContainer(a, pos)
 }

@@ -1,11 +1,8 @@
 package bots
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -62,7 +59,7 @@ func (c *botCall) runJob(ctx context.Context, name string, run func(context.Cont
 	var result tool.Result // Read only once the job is done.
 	job, err := bot.Start(c.caller, botkit.Work{Name: name, Replace: c.Replace, Run: func(ctx context.Context, job *botkit.Job) (_ string, err error) {
 		result, err = run(ctx, job)
-		return result.Text, err
+		return result.Text, advise(err)
 	}})
 	if err != nil {
 		return tool.Result{}, err
@@ -95,34 +92,9 @@ func (c *botCall) await(ctx context.Context, job *botkit.Job, patience time.Dura
 	}
 }
 
-// withReport adds the position and the change of inventory to a result, or to a failure.
-func withReport(result tool.Result, report *botkit.Report, err error) (tool.Result, error) {
-	switch {
-	case report == nil, endsWithReport(err, report):
-		return result, err
-	case err != nil:
-		return tool.Result{}, fmt.Errorf("%w\n%v", err, report)
-	}
-	result.Text += "\n" + report.String()
-	if members, isObject := bytes.CutPrefix(result.Value, []byte("{")); isObject {
-		head, err := json.Marshal(report)
-		if string(members) != "}" {
-			head = slices.Concat(bytes.TrimSuffix(head, []byte("}")), []byte(","), members)
-		}
-		result.Value = head
-		return result, err
-	}
-	return result, nil
-}
-
-// endsWithReport is true of a script's failure that is that of its only action.
-func endsWithReport(err error, report *botkit.Report) bool {
-	return err != nil && strings.HasSuffix(err.Error(), report.String())
-}
-
-// mayRead keeps from a sight-only caller what another's job has learnt.
+// mayRead keeps a job's log and result from other profiles, and from a sight-only owner.
 func (c *botCall) mayRead(job *botkit.Job) bool {
-	return !c.caller.SightOnly || job.Caller.Name == c.caller.Name
+	return job.Caller.Name == c.caller.Name || c.caller.MayEnd(job) && !c.caller.SightOnly
 }
 
 func (c *botCall) describeJob(job *botkit.Job) string {
@@ -145,7 +117,7 @@ func (c *botCall) describeJob(job *botkit.Job) string {
 	} else if status.Done {
 		lines = append(lines, status.Result)
 	}
-	if status.Done && status.Report != nil && !endsWithReport(status.Err, status.Report) {
+	if status.Done && status.Report != nil && !alreadyReported(status.Err, status.Report) {
 		lines = append(lines, status.Report.String())
 	}
 	return strings.Join(lines, "\n")
@@ -191,9 +163,9 @@ func jobStatus(ctx context.Context, c *botCall, in statusArgs) (message, error) 
 // findJob returns the job with that id, or else the bot's latest, if it has had one.
 func (c *botCall) findJob(id *int) (*botkit.Job, error) {
 	if id != nil {
-		return c.desk.Fleet.Job(c.caller, *id)
+		return c.shared.Fleet.Job(c.caller, *id)
 	}
-	bot, _, err := c.desk.Fleet.Find(c.caller, c.Bot)
+	bot, _, err := c.shared.Fleet.Find(c.caller, c.Bot)
 	if bot == nil {
 		return nil, err
 	}
@@ -211,14 +183,21 @@ func stopJob(_ context.Context, c *botCall, in stopArgs) (message, error) {
 	}
 	text := "Nothing was running."
 	if job != nil && !job.Status().Done {
+		if !c.caller.MayEnd(job) {
+			return "", &botkit.BusyError{Job: job, Foreign: true}
+		}
 		job.Stop()
 		text = fmt.Sprintf("Stopped job %d (%s) of %s.", job.ID, job.Name, job.Bot)
 		if report := job.Status().Report; report != nil {
 			text += "\n" + report.String()
 		}
 	}
-	if bot, _, _ := c.desk.Fleet.Find(c.caller, c.Bot); bot != nil && in.Job == nil {
-		if dropped := bot.Hush(""); dropped > 0 {
+	if bot, _, _ := c.shared.Fleet.Find(c.caller, c.Bot); bot != nil && in.Job == nil {
+		whose := c.caller.Name
+		if c.Profile.Preset == access.Owner {
+			whose = "" // everyone's
+		}
+		if dropped := bot.Hush(whose); dropped > 0 {
 			text += fmt.Sprintf("\nDropped %d lines of chat that were waiting.", dropped)
 		}
 	}

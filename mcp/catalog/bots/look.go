@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/look"
 	"github.com/mcsteward/mcsteward/mcp/access"
 )
 
@@ -12,7 +13,7 @@ func lookTools() []botTool {
 		Name: "look", Toolset: access.BotBasics, Surveys: true, Heavy: true,
 		Description: "A picture from the bot's eyes, or a map, with the scene in words. yaw 0 is south, 90 west.",
 		Example:     `for (const block of look({pitch: 30}).blocks) log(block.name, block.x, block.y, block.z)`,
-	}, look)}
+	}, takePicture)}
 }
 
 type lookArgs struct {
@@ -24,9 +25,9 @@ type lookArgs struct {
 	Radius int      `json:"radius" default:"32" min:"2" max:"256"`
 }
 
-func look(ctx context.Context, s action.Senses, in lookArgs) (action.Scenery, error) {
+func takePicture(ctx context.Context, s action.Senses, in lookArgs) (look.Picture, error) {
 	if in.View == "map" {
-		return s.Map(ctx, in.Radius)
+		return look.Map(ctx, s, in.Radius)
 	}
 	rotation, height := s.Position().Rotation, in.Width*9/16
 	if in.Yaw != nil {
@@ -38,5 +39,5 @@ func look(ctx context.Context, s action.Senses, in lookArgs) (action.Scenery, er
 	if in.Height != nil {
 		height = *in.Height
 	}
-	return s.Look(ctx, rotation, in.Width, height)
+	return look.View(ctx, s, rotation, in.Width, height)
 }

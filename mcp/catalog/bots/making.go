@@ -3,8 +3,11 @@ package bots
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/skill/craft"
+	"github.com/mcsteward/mcsteward/botkit/skill/gather"
 	"github.com/mcsteward/mcsteward/botkit/supply"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
@@ -46,15 +49,15 @@ type listRecipesArgs struct {
 	OutputItem string `json:"outputItem,omitempty"`
 }
 
-func listRecipes(_ context.Context, s action.Senses, in listRecipesArgs) (listed[action.RecipeCard], error) {
-	cards := listed[action.RecipeCard]{none: "The bot has the ingredients for nothing; get_recipe shows what an item takes"}
+func listRecipes(_ context.Context, s action.Senses, in listRecipesArgs) (listed[craft.RecipeCard], error) {
+	cards := listed[craft.RecipeCard]{none: "The bot has the ingredients for nothing; get_recipe shows what an item takes"}
 	if in.OutputItem == "" {
-		cards.items = s.AffordableRecipes()
+		cards.items = craft.AffordableRecipes(s)
 		return cards, nil
 	}
 	items, err := supply.MatchItems(s.Data, in.OutputItem)
 	if err == nil {
-		cards.items, err = s.RecipesFor(items...)
+		cards.items, err = craft.RecipesFor(s, items...)
 	}
 	return cards, err
 }
@@ -63,20 +66,30 @@ type itemNameArgs struct {
 	ItemName string `json:"itemName"`
 }
 
-func getRecipe(_ context.Context, s action.Senses, in itemNameArgs) (cards listed[action.RecipeCard], err error) {
-	item, err := s.ItemToCraft(in.ItemName)
+func getRecipe(_ context.Context, s action.Senses, in itemNameArgs) (cards listed[craft.RecipeCard], err error) {
+	item, err := craft.FindItem(s, in.ItemName)
 	if err == nil {
-		cards.items, err = s.RecipesFor(item)
+		cards.items, err = craft.RecipesFor(s, item)
 	}
 	return cards, err
 }
 
-func canCraft(ctx context.Context, s action.Senses, in itemNameArgs) (action.Craftable, error) {
-	item, err := s.ItemToCraft(in.ItemName)
+// craftable gives scripts the cause in words, with its advice.
+type craftable struct {
+	craft.Craftable
+	Reason string `json:"reason,omitempty"`
+}
+
+func canCraft(ctx context.Context, s action.Senses, in itemNameArgs) (craftable, error) {
+	item, err := craft.FindItem(s, in.ItemName)
 	if err != nil {
-		return action.Craftable{}, err
+		return craftable{}, err
 	}
-	return s.CanCraft(ctx, item, 1), nil
+	answer := craftable{Craftable: craft.CanCraft(ctx, s, item, 1)}
+	if answer.Cause = advise(answer.Cause); answer.Cause != nil {
+		answer.Reason = answer.Cause.Error()
+	}
+	return answer, nil
 }
 
 type craftArgs struct {
@@ -85,18 +98,18 @@ type craftArgs struct {
 	Count      int    `json:"count,omitempty" min:"1" max:"2304"`
 }
 
-func craftItem(a *action.Actor, in craftArgs) (action.Crafted, error) {
-	item, err := a.ItemToCraft(in.OutputItem)
+func craftItem(a *action.Actor, in craftArgs) (craft.Crafted, error) {
+	item, err := craft.FindItem(a.Senses, in.OutputItem)
 	if err != nil {
-		return action.Crafted{}, err
+		return craft.Crafted{}, err
 	}
 	if in.Count > 0 {
 		if in.Amount > 1 {
-			return action.Crafted{}, errors.New("give amount, the number of crafts, or count, the number of items, but not both")
+			return craft.Crafted{}, errors.New("give amount, the number of crafts, or count, the number of items, but not both")
 		}
-		in.Amount = a.CraftsFor(item, in.Count)
+		in.Amount = craft.CraftsFor(a.Senses, item, in.Count)
 	}
-	return action.Craft(a, item, in.Amount)
+	return craft.Craft(a, item, in.Amount)
 }
 
 type smeltArgs struct {
@@ -109,21 +122,40 @@ type smeltArgs struct {
 	TimeoutMs  int    `json:"timeoutMs,omitempty" min:"1"`
 }
 
-func smeltItem(a *action.Actor, in smeltArgs) (smelted action.Smelted, err error) {
-	order := action.SmeltOrder{Count: in.InputCount, FuelCount: in.FuelCount, Leave: !in.TakeOutput}
+type smelted struct{ craft.Smelted }
+
+func (s smelted) String() string {
+	text := fmt.Sprintf("Put in %d %s, with %s as fuel", s.Loaded, s.Input, action.ListCounts(s.Fuel))
+	if len(s.Fuel) == 0 {
+		text = fmt.Sprintf("Put in %d %s, with no new fuel", s.Loaded, s.Input)
+	}
+	switch {
+	case s.Unfuelled > 0:
+		return fmt.Sprintf("%s. The fuel will run out with %d still to cook; add more with transfer_items.", text, s.Unfuelled)
+	case s.Taken == 0:
+		return fmt.Sprintf("%s. The %s is left in the furnace; transfer_items takes it out.", text, s.Output)
+	case s.Earlier > 0:
+		return fmt.Sprintf("%s, and took out %d %s, of which %d lay there already.", text, s.Taken, s.Output, s.Earlier)
+	}
+	return fmt.Sprintf("%s, and took out %d %s.", text, s.Taken, s.Output)
+}
+
+func smeltItem(a *action.Actor, in smeltArgs) (out smelted, err error) {
+	order := craft.SmeltOrder{Count: in.InputCount, FuelCount: in.FuelCount, Leave: !in.TakeOutput}
 	if in.TimeoutMs > 0 {
 		order.TimeoutTicks = max(1, in.TimeoutMs/tickMilliseconds)
 	}
-	if order.Input, err = a.OwnItem(in.InputItem); err != nil {
-		return smelted, err
+	if order.Input, err = action.OwnItem(a.Senses, in.InputItem); err != nil {
+		return out, err
 	}
 	if in.FuelItem != "" {
 		order.FuelCount = max(order.FuelCount, 1)
-		if order.Fuel, err = a.OwnItem(in.FuelItem); err != nil {
-			return smelted, err
+		if order.Fuel, err = action.OwnItem(a.Senses, in.FuelItem); err != nil {
+			return out, err
 		}
 	}
-	return action.Smelt(a, in.pos(), order)
+	out.Smelted, err = craft.Smelt(a, in.pos(), order)
+	return out, err
 }
 
 type obtainArgs struct {
@@ -131,13 +163,13 @@ type obtainArgs struct {
 	Plan bool `json:"plan,omitempty"`
 }
 
-func obtain(a *action.Actor, in obtainArgs) (action.Obtained, error) {
+func obtain(a *action.Actor, in obtainArgs) (gather.Obtained, error) {
 	goal, err := supply.FindFamily(a.Data, in.Item)
 	if err != nil {
-		return action.Obtained{}, err
+		return gather.Obtained{}, err
 	}
 	if in.Plan {
-		return action.PlanToObtain(a, goal, in.Count)
+		return gather.PlanToObtain(a, goal, in.Count)
 	}
-	return action.Obtain(a, goal, in.Count)
+	return gather.Obtain(a, goal, in.Count)
 }

@@ -2,12 +2,14 @@ package bots
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/skill/travel"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -66,7 +68,23 @@ type moveArgs struct {
 func moveTo(a *action.Actor, in moveArgs) (message, error) {
 	to := action.Destination{X: in.X, Y: in.Y, Z: in.Z, Range: in.Range}
 	err := action.MoveTo(a, to, action.WalkOptions{Dig: in.Dig, Bridge: in.Bridge, MaxTicks: ticksIn(in.TimeoutMs)})
+	if errors.Is(err, action.ErrNoPath) {
+		err = fmt.Errorf("%w. %s", err, in.adviseWalk(a.Senses))
+	}
 	return message(fmt.Sprintf("Arrived at %v.", a.Body.Pos.Pos())), err
+}
+
+// adviseWalk says what to try after a walk has found no path.
+func (in moveArgs) adviseWalk(s action.Senses) string {
+	switch {
+	case in.Bridge && action.PathOptions(s, action.WalkOptions{Bridge: true}).Blocks == 0:
+		return "The bot has no dirt, cobblestone or the like to bridge with"
+	case in.Dig && in.Bridge:
+		return "Try a larger range or another place"
+	case in.Y != nil:
+		return "Try a larger range, leave y out, or allow dig and bridge"
+	}
+	return "Try a larger range, or allow dig and bridge"
 }
 
 func lookAt(a *action.Actor, in xyzArgs) (message, error) {
@@ -106,5 +124,5 @@ func follow(a *action.Actor, in followArgs) (message, error) {
 	if err != nil {
 		return "", err
 	}
-	return message(fmt.Sprintf("Followed %s.", a.Sight(target).Label())), action.Follow(a, target, in.Distance, ticksIn(in.Duration))
+	return message(fmt.Sprintf("Followed %s.", a.Sight(target).Label())), travel.Follow(a, target, in.Distance, ticksIn(in.Duration))
 }

@@ -25,5 +25,5 @@ type routeArgs struct {
 }
 
 func findPath(ctx context.Context, s action.Senses, in routeArgs) (action.Route, error) {
-	return s.PlanRoute(ctx, action.Destination{X: in.X, Y: in.Y, Z: in.Z, Range: in.Range}, action.WalkOptions{Dig: in.Dig, Bridge: in.Bridge})
+	return action.PlanRoute(ctx, s, action.Destination{X: in.X, Y: in.Y, Z: in.Z, Range: in.Range}, action.WalkOptions{Dig: in.Dig, Bridge: in.Bridge})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,7 +56,7 @@ type scriptFunction struct {
 
 func (c *botCall) scriptFunctions() (functions []scriptFunction) {
 	granted := tool.Set{Tools: c.Tools.Granted()}
-	for _, definition := range c.desk.definitions {
+	for _, definition := range c.shared.definitions {
 		if t, ok := granted.Find(definition.Name); ok && !definition.NoScripts {
 			params := slices.DeleteFunc(slices.Clone(t.Input.Properties), func(p tool.Property) bool {
 				return p == botArgument || p == replaceArgument
@@ -70,7 +71,7 @@ func (c *botCall) runScript(ctx context.Context, job *botkit.Job, code string) (
 	var logged []string
 	program := script.Script{Code: code, Log: func(line string) {
 		logged = append(logged, line)
-		job.Log.Note(line)
+		job.Note(line)
 	}}
 	for _, function := range c.scriptFunctions() {
 		for _, name := range append([]string{function.Name}, function.Aliases...) {
@@ -91,7 +92,7 @@ func (c *botCall) runScript(ctx context.Context, job *botkit.Job, code string) (
 		log = "\nLog:\n" + tool.Quote(strings.Join(logged, "\n"))
 	}
 	if err != nil {
-		return tool.Result{}, fmt.Errorf("%w%s%s", err, hintAtFunctions(err, program.Functions), log)
+		return tool.Result{}, &scriptError{err, hintAtFunctions(err, program.Functions) + log}
 	}
 	// A script's words are quoted, as they may be those of a player.
 	switch {
@@ -106,6 +107,25 @@ func (c *botCall) runScript(ctx context.Context, job *botkit.Job, code string) (
 	return result, nil
 }
 
+// scriptError is why a script failed, followed by a hint and its log.
+type scriptError struct {
+	err    error
+	footer string
+}
+
+func (e *scriptError) Error() string { return e.err.Error() + e.footer }
+func (e *scriptError) Unwrap() error { return e.err }
+
+// finalReport returns the report of the action that failed the script, if the error's text ends with one.
+func (e *scriptError) finalReport() *botkit.Report {
+	if thrown, ok := errors.AsType[*script.Error](e.err); ok && !thrown.Cut && e.footer == "" {
+		if failed, ok := errors.AsType[*reportedError](thrown.Call); ok {
+			return failed.report
+		}
+	}
+	return nil
+}
+
 // callTally counts a script's calls, since one that fails in a promise which nothing awaits leaves no other trace.
 type callTally struct {
 	made, failed int
@@ -114,8 +134,8 @@ type callTally struct {
 
 func (t *callTally) add(name string, err error) {
 	if t.made++; err != nil {
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		t.failed, t.lastFailure = t.failed+1, fmt.Sprintf("%s: %.300s", name, cause)
+		firstLine, _, _ := strings.Cut(err.Error(), "\n")
+		t.failed, t.lastFailure = t.failed+1, fmt.Sprintf("%s: %.300s", name, firstLine)
 	}
 }
 
@@ -128,18 +148,17 @@ func (t *callTally) failures() string {
 
 // hintAtFunctions helps a script that has guessed at a name.
 func hintAtFunctions(err error, functions []script.Function) string {
-	_, rest, unknown := strings.Cut(err.Error(), "ReferenceError: '")
-	if !unknown {
+	thrown, ok := errors.AsType[*script.Error](err)
+	if !ok || thrown.Undefined == "" {
 		return ""
 	}
-	typed, _, _ := strings.Cut(rest, "'")
 	names := make([]string, len(functions))
 	for i, function := range functions {
 		names[i] = function.Name
 	}
 	const global = "; api_reference lists the functions, which are all global"
-	if typed == "bot" { // as in a script for mineflayer
+	if thrown.Undefined == "bot" { // as in a script for mineflayer
 		return global
 	}
-	return cmp.Or(suggest.Hint(typed, names), global)
+	return cmp.Or(suggest.Hint(thrown.Undefined, names), global)
 }

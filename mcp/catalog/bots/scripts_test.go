@@ -53,6 +53,7 @@ func TestScriptsAsModelsWriteThem(t *testing.T) {
 		if err := r.Fails("run_code", bottest.Code(`dig_block(0, 0, 0)`)); strings.Count(err.Error(), "Position") != 1 {
 			t.Errorf("the position is not told once: %v", err)
 		}
+		r.Fails("run_code", bottest.Code(`try { dig_block(0, 0, 0) } catch { throw new Error("my own") }`), "my own", "Position")
 	})
 }
 

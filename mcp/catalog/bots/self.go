@@ -29,5 +29,7 @@ func observe(ctx context.Context, c *botCall, _ tool.NoArgs) (botkit.Observation
 	if err != nil {
 		return botkit.Observation{}, err
 	}
-	return bot.Observe(ctx, c.caller)
+	observation, err := bot.Observe(ctx, c.caller)
+	observation.ChatReader = "read_chat"
+	return observation, err
 }

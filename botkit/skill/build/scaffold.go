@@ -1,0 +1,229 @@
+package build
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+const (
+	// scaffoldRadius is how far from a site scaffolding counts as that site's.
+	scaffoldRadius = 24
+	// mostScaffolds is how many blocks may stand before the bot takes them down for reuse.
+	mostScaffolds = 48
+	// longestSupport bounds the blocks that lead from firm ground to something that floats.
+	longestSupport = 32
+	// supportBudget bounds the search for them.
+	supportBudget = 50_000
+)
+
+// scaffoldSet holds the blocks that a bot has put up for a while, with their kinds.
+type scaffoldSet map[cube.Pos]*gamedata.Block
+
+// scaffolding holds a bot's scaffolds by dimension. It outlives the job, so
+// that the build that resumes takes down what a stopped one left.
+type scaffolding map[string]scaffoldSet
+
+// allScaffolds returns the scaffolds in this dimension. The caller may add to them.
+func (b *builder) allScaffolds() scaffoldSet {
+	all := action.Kept(b.Actor, func() scaffolding { return scaffolding{} })
+	if all[b.Dimension] == nil {
+		all[b.Dimension] = scaffoldSet{}
+	}
+	set := all[b.Dimension]
+	// What has become something else is no longer ours to dig. Grass spreads to dirt by itself.
+	maps.DeleteFunc(set, func(pos cube.Pos, kind *gamedata.Block) bool {
+		now := b.KindAt(pos)
+		return b.World.Loaded(pos) && now.Name != kind.Name && !kind.MayGrowInto(now)
+	})
+	return set
+}
+
+// scaffolds lists the site's scaffolding, the highest first and of those the nearest.
+func (b *builder) scaffolds() []cube.Pos {
+	near := slices.DeleteFunc(slices.Collect(maps.Keys(b.allScaffolds())), func(pos cube.Pos) bool {
+		piece := b.plan.At(pos)
+		inPlan := piece != nil && !isAir(b.Data, piece) && isFitted(b.Senses, pos, piece)
+		return inPlan || b.bounds().Nearest(pos.Centre()).Sub(pos.Centre()).Flat().Len() > scaffoldRadius
+	})
+	slices.SortFunc(near, func(p, q cube.Pos) int {
+		return cmp.Or(q.Y-p.Y, cmp.Compare(p.Centre().Distance(b.Eye()), q.Centre().Distance(b.Eye())), p.X-q.X, p.Z-q.Z)
+	})
+	return near
+}
+
+// scaffoldMaterial prefers cheap blocks that the plan does not need. Failing
+// that, it borrows one of the plan's that can be dug up again whole.
+func (b *builder) scaffoldMaterial() *gamedata.Item {
+	const plenty = 8
+	var best *gamedata.Item
+	most := 0
+	consider := func(item *gamedata.Item, worth int) {
+		if worth > most {
+			best, most = item, worth
+		}
+	}
+	for _, name := range gamedata.Fillers {
+		item := b.Data.Items.Named(name)
+		spare := b.Inventory.Count(item.ID) - b.needs[item]
+		if b.GameMode == client.Creative || spare >= plenty {
+			return item
+		}
+		consider(item, spare)
+	}
+	for _, stack := range b.Inventory.All() {
+		item := b.Data.Item(stack.Item)
+		if _, planned := b.needs[item]; planned && b.isRecoverable(item) {
+			consider(item, b.Inventory.Count(item.ID))
+		}
+	}
+	return best
+}
+
+// isRecoverable reports whether an item makes a plain full block that the bot can dig and get back.
+func (b *builder) isRecoverable(item *gamedata.Item) bool {
+	state := item.Places.Default
+	flags, drops := b.Data.Flags(state), b.Data.Drops(state)
+	if !flags.Has(gamedata.Solid) || flags.Has(gamedata.Falls|gamedata.Interactive|gamedata.Hurts) || item.Is(gamedata.Explosive) ||
+		len(drops) != 1 || drops[0].Item != item {
+		return false
+	}
+	for _, stack := range b.Inventory.All() {
+		if b.Rules.CanHarvest(item.Places, b.Data.Item(stack.Item)) {
+			return true
+		}
+	}
+	return false
+}
+
+// addSupport puts up scaffolding against which the piece at pos can be placed.
+func (b *builder) addSupport(pos cube.Pos) error {
+	material := b.scaffoldMaterial()
+	if material == nil || b.May(action.Digging) != nil {
+		return errors.New("it has nothing to be placed against, and the bot has no dirt or the like to prop it with")
+	}
+	chain := b.supportChain(pos, material.Places.Default)
+	if chain == nil {
+		return errNeedsNeighbour
+	}
+	for _, link := range chain {
+		if !b.FlagsAt(link).Has(gamedata.Replaceable) {
+			continue // a walk has put scaffolding there meanwhile
+		}
+		if err := b.moveToWork(link, []world.Change{{Pos: link, State: material.Places.Default}}); err != nil {
+			return err
+		}
+		_, err := action.Place(b.Actor, link, action.PlaceOptions{Item: material, InPlace: true})
+		if b.allScaffolds()[link] = material.Places; err != nil { // a click that was cut short may still count
+			return err
+		}
+	}
+	return nil
+}
+
+// supportChain returns the fewest free places, from something firm onward, that
+// end on a side of pos from which its piece can be placed.
+func (b *builder) supportChain(pos cube.Pos, filler gamedata.State) []cube.Pos {
+	type link struct {
+		pos          cube.Pos
+		next, length int
+	}
+	free := func(at cube.Pos) bool {
+		return at != pos && action.CheckLoaded(b.Senses, at) == nil && b.FlagsAt(at).Has(gamedata.Replaceable) && b.MayChange(at) == nil
+	}
+	var links []link
+	seen := map[cube.Pos]bool{}
+	for _, face := range cube.Faces {
+		if at := pos.Side(face); free(at) && b.canPlaceAfter(pos, world.Change{Pos: at, State: filler}) {
+			links, seen[at] = append(links, link{at, -1, 1}), true
+		}
+	}
+	for i := 0; i < len(links) && i < supportBudget; i++ {
+		for _, face := range cube.Faces {
+			at := links[i].pos.Side(face)
+			if !b.FlagsAt(at).Has(gamedata.Replaceable | gamedata.Passable) {
+				var chain []cube.Pos
+				for ; i >= 0; i = links[i].next {
+					chain = append(chain, links[i].pos)
+				}
+				return chain
+			}
+			// Sideways the search stays close, so that it can reach far down.
+			beside := at.Vec().Sub(pos.Vec()).Flat().Len()
+			if !seen[at] && free(at) && links[i].length < longestSupport && beside <= 6 {
+				links, seen[at] = append(links, link{at, i, links[i].length + 1}), true
+			}
+		}
+	}
+	return nil
+}
+
+func (b *builder) canPlaceAfter(pos cube.Pos, change world.Change) bool {
+	fork, state, senses := b.World.Fork(), *b.State, b.Senses
+	fork.SetBlock(change.Pos, change.State)
+	state.World, senses.State = fork.View(), &state
+	return action.CanPlace(senses, pos, b.placeOptions(pos))
+}
+
+// removeScaffolds takes the scaffolding down from the top. To reach a block the bot may
+// put up more, but that is lower, so the work comes to an end.
+func (b *builder) removeScaffolds() error {
+	failed, used := map[cube.Pos]bool{}, map[gamedata.ItemID]bool{}
+	for attempts := 20 + 8*len(b.scaffolds()); attempts > 0 && !b.givingUp(); attempts-- {
+		left := slices.DeleteFunc(b.scaffolds(), func(pos cube.Pos) bool { return failed[pos] })
+		if len(left) == 0 {
+			break
+		}
+		b.Progress("taking down %d blocks of scaffolding", len(left))
+		pos := b.nextToRemove(left)
+		used[b.allScaffolds()[pos].Item.ID] = true
+		err := b.moveToWork(pos, []world.Change{{Pos: pos, State: gamedata.Air}})
+		if err == nil && b.allScaffolds()[pos] != nil { // the way there may have led through it
+			err = b.dig(pos)
+		}
+		if failed[pos] = err != nil; b.note(pos, err) != nil {
+			return err
+		}
+	}
+	return b.pickUpScaffolds(used)
+}
+
+// nextToRemove prefers a block that is in reach and no lower than the one
+// underfoot, since going down first would mean climbing up again for it.
+func (b *builder) nextToRemove(left []cube.Pos) cube.Pos {
+	for _, pos := range left {
+		if float64(pos.Y) >= b.Body.Pos.Y && b.InReach(pos) && b.isAt(b.workSpotFor(pos, []world.Change{{Pos: pos, State: gamedata.Air}}, false)) {
+			return pos
+		}
+	}
+	return left[0]
+}
+
+// pickUpScaffolds picks up what the scaffolding has dropped, as far as it can be walked to.
+func (b *builder) pickUpScaffolds(items map[gamedata.ItemID]bool) error {
+	if len(items) == 0 || b.GameMode == client.Creative {
+		return nil
+	}
+	if err := b.Wait(action.PickUpDelay); err != nil {
+		return err
+	}
+	for _, e := range slices.Clone(b.VisibleEntities()) {
+		if e.Item.Count == 0 || !items[e.Item.Item] || b.bounds().Distance(e.Pos) > scaffoldRadius/2 {
+			continue
+		}
+		if !b.layout(nil, false).hasExit(action.Landing(b.Senses, e.Pos).Pos().Floor()) {
+			continue
+		}
+		if err := action.PickUp(b.Actor, e.ID); action.Fatal(err) {
+			return err
+		}
+	}
+	return nil
+}

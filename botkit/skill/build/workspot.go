@@ -1,0 +1,236 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/blueprint"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+const (
+	// exitBudget bounds the search for a way out, which is asked before every block.
+	exitBudget = 5000
+	// workSpotBudget bounds the search for a place to work from, and for proof that there is no way out.
+	workSpotBudget = 30_000
+	// groundSlope is how far above a site the ground beside it may lie.
+	groundSlope = 4
+	// scaffoldDigTicks stands in for the time that any scaffolding takes to dig.
+	scaffoldDigTicks = 15
+)
+
+// site is the part of a build that never changes, and that searches may read.
+type site struct {
+	plan *blueprint.Plan
+	// home is where the bot stood when it began.
+	home cube.Vec
+}
+
+func (s site) bounds() cube.Box { return s.plan.Min.Box().Union(s.plan.Max.Box()) }
+
+// covers reports whether pos is in, over or under the building.
+func (s site) covers(pos cube.Pos) bool {
+	return pos.X >= s.plan.Min.X && pos.X <= s.plan.Max.X && pos.Z >= s.plan.Min.Z && pos.Z <= s.plan.Max.Z
+}
+
+// layout is a site at one moment. It is immutable.
+type layout struct {
+	site
+	view      *world.View
+	scaffolds scaffoldSet
+	// indoors allows scaffolding within the building's outline, where it is harder to remove.
+	indoors bool
+	// ways is what the bot may do to get out, and flies whether it may also fly.
+	ways  path.Options
+	flies bool
+}
+
+// spared keeps a walk from digging anything but scaffolding, and from placing any in the way of the plan.
+func (l layout) spared(pos cube.Pos) bool {
+	if !l.view.Release().Flags(l.view.Block(pos)).Has(gamedata.Replaceable) {
+		_, ours := l.scaffolds[pos]
+		return !ours
+	}
+	piece := l.plan.At(pos)
+	return piece != nil && !isAir(l.view.Release(), piece) || !l.indoors && l.covers(pos)
+}
+
+// Reached makes a layout the goal of leaving: firm ground, or water, beside the building.
+func (l layout) Reached(feet cube.Vec) bool {
+	floor := feet.Sub(cube.Vec{Y: 0.01}).Pos()
+	_, ours := l.scaffolds[floor]
+	flags := l.view.Release().Flags(l.view.Block(floor))
+	firm := !ours && !flags.Has(gamedata.Passable|gamedata.Leaves) || flags.Has(gamedata.Water)
+	// A treetop or a neighbour's roof is no way out.
+	low := feet.Y <= max(l.home.Y, float64(l.plan.Min.Y))+groundSlope
+	return !l.covers(floor) && (firm && low || l.ways.Fly)
+}
+
+// Gap leads to the nearest side, and down to the height from which the bot came.
+func (l layout) Gap(feet cube.Vec) cube.Vec {
+	bounds, gap := l.bounds().Grow(0.5), cube.Vec{}
+	if l.covers(feet.Pos()) {
+		gap.X = bounds.Min.X - feet.X
+		for _, other := range []cube.Vec{{X: bounds.Max.X - feet.X}, {Z: bounds.Min.Z - feet.Z}, {Z: bounds.Max.Z - feet.Z}} {
+			if other.Dot(other) < gap.Dot(gap) {
+				gap = other
+			}
+		}
+	}
+	if !l.ways.Fly {
+		gap.Y = min(l.home.Y-feet.Y, 0)
+	}
+	return gap
+}
+
+// hasExit reports whether a body fits at feet and could leave the site from there.
+func (l layout) hasExit(feet cube.Vec) bool {
+	if (physics.Mover{}).Blocked(l.view, physics.Standing.Box(feet).Grow(-1e-6)) {
+		return false
+	}
+	// A place in the air outside is reached on scaffolding that is yet to be put up, and leads down again.
+	if l.ways.Blocks > 0 && !l.covers(feet.Pos()) && inAir(l.view, feet) {
+		return true
+	}
+	l.ways.Spared = l.spared
+	leaves := func() bool {
+		// The budget bounds the search, so it needs no context.
+		way, _ := path.Find(context.Background(), l.view, feet, l, l.ways)
+		return way.Outcome == path.Complete
+	}
+	if l.ways.Fly = l.flies; l.flies && leaves() {
+		return true
+	}
+	l.ways.Fly = false
+	return leaves()
+}
+
+func inAir(view *world.View, feet cube.Vec) bool {
+	return !physics.Mover{}.Blocked(view, physics.Standing.Box(feet).Move(cube.Vec{Y: -0.01}))
+}
+
+// layout returns the site as it would be after the changes.
+func (b *builder) layout(changes []world.Change, indoors bool) layout {
+	fork := b.World.Fork()
+	fork.SetBlocks(changes)
+	l := layout{site: b.site, view: fork.View(), scaffolds: maps.Clone(b.allScaffolds()), indoors: indoors, flies: b.mayFly()}
+	l.ways = action.PathOptions(b.Senses, b.walkOptions(l))
+	if l.ways.Budget = exitBudget; l.ways.DigTicks != nil {
+		l.ways.DigTicks = func(gamedata.State) (int, bool) { return scaffoldDigTicks, true }
+	}
+	return l
+}
+
+func (b *builder) mayFly() bool { return b.MayFly && b.May(action.Flying) == nil }
+
+func (b *builder) walkOptions(l layout) action.WalkOptions {
+	material := b.scaffoldMaterial()
+	return action.WalkOptions{
+		// Scaffolding that could not be dug away again is never put up.
+		Dig: true, Shafts: true, Bridge: material != nil && b.May(action.Digging) == nil, Material: material, Spare: l.spared,
+		OnPlace: func(pos cube.Pos) { b.allScaffolds()[pos] = material.Places }, Budget: workSpotBudget, MayRest: l.hasExit,
+	}
+}
+
+// workSpot says which places suit one piece of work. It is immutable.
+type workSpot struct {
+	reach path.Reach
+	// after is the site once the work is done.
+	after layout
+	// digging, if set, is the bot as it is about to dig at reach.Pos.
+	digging *action.Senses
+}
+
+func (s workSpot) safe(feet cube.Vec) bool {
+	if s.digging != nil {
+		if hazard := action.DigHazardFrom(*s.digging, physics.Standing.Box(feet), s.reach.Pos); hazard != nil && hazard.Positional {
+			return false
+		}
+		// Scaffolding that is put up to reach other scaffolding must be lower, or there is no end to it.
+		if _, ours := s.after.scaffolds[s.reach.Pos]; ours && feet.Y > float64(s.reach.Pos.Y) && !s.digging.MayFly && inAir(s.digging.World, feet) {
+			return false
+		}
+	}
+	return s.after.hasExit(feet)
+}
+
+func (b *builder) workSpotFor(pos cube.Pos, changes []world.Change, indoors bool) workSpot {
+	s := workSpot{reach: path.Reach{Pos: pos, Distance: b.BlockReach()}, after: b.layout(changes, indoors)}
+	if b.SightOnly {
+		s.reach.InSightIn = b.World
+	}
+	if len(changes) > 0 && changes[0].State == gamedata.Air {
+		s.digging = new(b.Frozen())
+	}
+	return s
+}
+
+func (b *builder) isAt(s workSpot) bool {
+	return !b.Falling() && s.reach.Reached(b.Body.Pos) && s.safe(b.Body.Pos)
+}
+
+// moveToWork moves to where pos is in reach, and from where the bot can still
+// leave once the changes are made.
+func (b *builder) moveToWork(pos cube.Pos, changes []world.Change) error {
+	if !b.World.Loaded(pos) {
+		if err := action.WalkOrFly(b.Actor, path.Column{X: pos.X, Z: pos.Z, Range: siteRadius}, b.walkOptions(b.layout(nil, false))); err != nil {
+			return err
+		}
+	}
+	for _, indoors := range []bool{false, true} {
+		if err := b.tryMoveToWork(pos, changes, indoors); !errors.Is(err, action.ErrNoPath) {
+			return err
+		}
+	}
+	// A bot that is shut in already loses nothing by going on.
+	now := b.layout(nil, true)
+	if now.ways.Budget = workSpotBudget; !now.hasExit(b.Body.Pos) {
+		return action.ReachWith(b.Actor, pos, b.walkOptions(now))
+	}
+	if b.scaffoldMaterial() == nil {
+		return fmt.Errorf("it is out of reach, and the bot has no dirt or the like for scaffolding (%w)", action.ErrNoPath)
+	}
+	return fmt.Errorf("%w to a place from which the bot can work on it and still get out", action.ErrNoPath)
+}
+
+// tryMoveToWork judges again after each walk, as the scaffolding that it put up changes the answer.
+func (b *builder) tryMoveToWork(pos cube.Pos, changes []world.Change, indoors bool) error {
+	const walks = 3
+	for range walks {
+		s := b.workSpotFor(pos, changes, indoors)
+		if b.isAt(s) {
+			return nil
+		}
+		now := b.layout(nil, indoors)
+		if !indoors && !now.hasExit(b.Body.Pos) {
+			break // down in a pit, say, which only indoor scaffolding leads out of
+		}
+		if s.reach.Distance -= action.ReachMargin; b.mayFly() {
+			b.SetFlying(true)
+		}
+		if err := action.WalkOrFly(b.Actor, path.Where{Goal: s.reach, Holds: s.safe}, b.walkOptions(now)); err != nil {
+			return err
+		}
+		if err := b.AwaitLanding(); err != nil {
+			return err
+		}
+	}
+	return action.ErrNoPath
+}
+
+// leave gets the bot off the site if that takes scaffolding, and reports whether it did.
+func (b *builder) leave() (bool, error) {
+	onFoot := b.layout(nil, true)
+	if onFoot.ways.Blocks = 0; onFoot.hasExit(b.Body.Pos) {
+		return false, nil
+	}
+	err := action.WalkNoSync(b.Actor, onFoot, b.walkOptions(onFoot))
+	return err == nil, err
+}

@@ -1,0 +1,147 @@
+package craft
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/supply"
+)
+
+const (
+	// stationRadius is how far the bot walks to a crafting table or a furnace.
+	stationRadius = 32
+	// stationsTried bounds the walks to stations that turn out to be out of reach.
+	stationsTried = 3
+	// stationRoom is how far from its feet the bot sets a station down.
+	stationRoom = 2
+	// landTicksBeforePlacing bounds the wait for the bot to land before it does so.
+	landTicksBeforePlacing = 12
+)
+
+// StationsNear lists the stations of a kind that the caller may use, nearest first.
+func StationsNear(ctx context.Context, s action.Senses, station gamedata.Station) (usable []cube.Pos) {
+	kind := []*gamedata.Block{s.Data.Blocks.Named(station.String())}
+	for _, block := range s.FindBlocks(ctx, kind, stationRadius, 32) {
+		if s.MayChange(block.Pos) == nil && (s.May(action.Moving) == nil || s.InReach(block.Pos)) {
+			usable = append(usable, block.Pos)
+		}
+	}
+	return usable
+}
+
+// stationAtHand returns an error unless a station is near or can be set down.
+func stationAtHand(ctx context.Context, s action.Senses, station gamedata.Station) error {
+	if len(StationsNear(ctx, s, station)) > 0 {
+		return nil
+	}
+	if s.Inventory.Count(StationItem(s, station).ID) == 0 {
+		return fmt.Errorf("it takes a %v, and the bot has none and finds none that it may use within %d blocks; craft one first", station, stationRadius)
+	}
+	if err := action.MayAlter(s, action.Placing, s.Body.Pos.Pos()); err != nil {
+		return fmt.Errorf("it takes a %v, and the bot cannot place its own: %w", station, err)
+	}
+	return nil
+}
+
+// StationItem returns the item that places a station.
+func StationItem(s action.Senses, station gamedata.Station) *gamedata.Item {
+	return s.Data.Items.Named(station.String())
+}
+
+// ReachStation brings a station into reach: one of candidates, or else the bot's own, which it places.
+func ReachStation(a *action.Actor, station gamedata.Station, candidates []cube.Pos) (pos cube.Pos, placed bool, err error) {
+	err = fmt.Errorf("the bot has no %v", station)
+	for _, pos := range candidates[:min(len(candidates), stationsTried)] {
+		if err = action.Reach(a, pos); err == nil || action.Fatal(err) {
+			return pos, false, err
+		}
+		err = fmt.Errorf("the %v at %v is out of reach: %w", station, pos, err)
+	}
+	if a.Inventory.Count(StationItem(a.Senses, station).ID) == 0 {
+		return pos, false, err
+	}
+	pos, err = placeNearby(a, StationItem(a.Senses, station))
+	return pos, err == nil, err
+}
+
+// spotKind is a kind of place for a station, in the order of preference.
+type spotKind int
+
+const (
+	inTheOpen  spotKind = iota
+	inANiche            // carved out of natural rock
+	inAPassage          // where it may bar the way
+	spotKinds
+)
+
+// placeNearby places a block next to the bot.
+func placeNearby(a *action.Actor, item *gamedata.Item) (cube.Pos, error) {
+	if _, err := a.Until(landTicksBeforePlacing, func() bool { return !a.Falling() }); err != nil {
+		return cube.Pos{}, err
+	}
+	options, nature := action.PlaceOptions{Item: item, InPlace: true}, supply.NewNature(a.World)
+	failure := fmt.Errorf("there is no room for a %s near %v; move to open ground", item.Name, a.Body.Pos.Pos())
+	for kind := range spotKinds {
+		spots := slices.DeleteFunc(spotsAround(a.Senses), func(pos cube.Pos) bool { return !suits(a.Senses, kind, pos, options, nature) })
+		for _, pos := range spots[:min(len(spots), stationsTried)] {
+			var err error
+			if kind == inANiche {
+				_, err = action.Dig(a, pos, action.DigOptions{InPlace: true})
+			}
+			if err == nil {
+				_, err = action.Place(a, pos, options)
+			}
+			if err == nil || action.Fatal(err) {
+				return pos, err
+			}
+			failure = fmt.Errorf("could not place the %s: %w", item.Name, err)
+		}
+	}
+	return cube.Pos{}, failure
+}
+
+// spotsAround lists the blocks near the bot's feet that its body is not in, nearest first.
+func spotsAround(s action.Senses) (spots []cube.Pos) {
+	feet := s.Body.Pos.Pos()
+	for dy := -1; dy <= 1; dy++ {
+		for dx := -stationRoom; dx <= stationRoom; dx++ {
+			for dz := -stationRoom; dz <= stationRoom; dz++ {
+				if pos := feet.Offset(dx, dy, dz); (dx != 0 || dz != 0) && action.Occupant(s, pos.Box()) == "" {
+					spots = append(spots, pos)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(spots, func(a, b cube.Pos) int {
+		return cmp.Compare(a.Floor().Distance(s.Body.Pos), b.Floor().Distance(s.Body.Pos))
+	})
+	return spots
+}
+
+func suits(s action.Senses, kind spotKind, pos cube.Pos, options action.PlaceOptions, nature supply.Nature) bool {
+	if s.MayChange(pos) != nil || !s.FlagsAt(pos.Side(cube.Down)).Has(gamedata.Solid) || s.FlagsAt(pos).Has(gamedata.Lava) {
+		return false
+	}
+	if kind == inANiche { // in a wall, not in the floor or a stair
+		_, seen := s.World.Aim(s.Eye(), pos, s.World.Obstructs)
+		return seen && s.FlagsAt(pos).Has(gamedata.Solid) && s.FlagsAt(pos.Side(cube.Up)).Has(gamedata.Solid) &&
+			s.May(action.Digging) == nil && nature.MayTunnel(pos) && action.DigHazard(s, pos) == nil
+	}
+	return isPassage(s, pos) == (kind == inAPassage) && s.World.Sees(s.Eye(), pos.Centre()) && action.CanPlace(s, pos, options)
+}
+
+// isPassage reports whether someone standing at pos would have walls on two sides and ways on the others.
+func isPassage(s action.Senses, pos cube.Pos) bool {
+	ways := 0
+	for _, side := range cube.Sides {
+		if s.FlagsAt(pos.Side(cube.Up).Side(side)).Has(gamedata.Passable | gamedata.Openable) {
+			ways++
+		}
+	}
+	return ways == 2
+}

@@ -1,0 +1,220 @@
+package supply
+
+import (
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/world"
+)
+
+const (
+	// margin is how many blocks around a building are left as they are.
+	margin = 2
+	// makeshiftLimit is how many makeshift blocks within the margin make a building.
+	// A pillar or a bridge has five there at most, and a wall twice that.
+	makeshiftLimit = 8
+	// highestRoof is how far above a floor its roof is looked for.
+	highestRoof = 8
+	// tallestTree bounds the climb from a log to its crown.
+	tallestTree = 40
+)
+
+// Nature tells nature from buildings in one view of the world. The game does not
+// record who placed a block, so it goes by kinds and shapes. A block that may be
+// part of a building is left alone. It is immutable.
+type Nature struct {
+	view *world.View
+	data *gamedata.Release
+}
+
+// NewNature returns the Wilds of a view.
+func NewNature(view *world.View) Nature {
+	return Nature{view: view, data: view.Release()}
+}
+
+func (w Nature) of(state gamedata.State) gamedata.Origin {
+	origin := w.data.Block(state).Origin
+	if origin == gamedata.Foliage && w.data.Property(state, "persistent") == "true" {
+		return gamedata.Crafted
+	}
+	return origin
+}
+
+func (w Nature) at(pos cube.Pos) gamedata.Origin { return w.of(w.view.Block(pos)) }
+
+// MayTake reports whether the block at pos is nature's, and may be dug for its drop.
+func (w Nature) MayTake(pos cube.Pos) bool {
+	switch w.at(pos) {
+	case gamedata.Trunk:
+		return w.isTree(pos)
+	case gamedata.Ground:
+		return w.inBulk(pos) && !w.NearBuilding(pos) && !w.indoors(pos) && !w.bordersRoom(pos)
+	case gamedata.Ore, gamedata.Foliage, gamedata.Plant:
+		return !w.NearBuilding(pos)
+	}
+	return false
+}
+
+// MayTunnel reports whether the block at pos may be dug to get past it, or if it is open, filled.
+func (w Nature) MayTunnel(pos cube.Pos) bool {
+	switch w.at(pos) {
+	case gamedata.Ground:
+		return !w.inWall(pos) && !w.NearBuilding(pos) && !w.bordersRoom(pos)
+	case gamedata.AirOrFluid, gamedata.Ore, gamedata.Foliage, gamedata.Plant:
+		return w.view.Loaded(pos) && !w.NearBuilding(pos)
+	}
+	return false
+}
+
+// NearBuilding reports whether a building is within two blocks of pos.
+func (w Nature) NearBuilding(pos cube.Pos) bool {
+	low, high := pos.Offset(-margin, -margin, -margin), pos.Offset(margin, margin, margin)
+	if !w.mayHoldBuilding(low, high) {
+		return false
+	}
+	if above := w.view.Block(pos.Side(cube.Up)); w.of(above) == gamedata.Makeshift && w.data.Flags(above).Has(gamedata.Passable|gamedata.Interactive) {
+		return true // it carries a torch, a table or a furnace
+	}
+	makeshift := 0
+	for y := low.Y; y <= high.Y; y++ {
+		for z := low.Z; z <= high.Z; z++ {
+			for x := low.X; x <= high.X; x++ {
+				switch w.at(cube.Pos{X: x, Y: y, Z: z}) {
+				case gamedata.Crafted:
+					return true
+				case gamedata.Makeshift:
+					makeshift++
+				}
+			}
+		}
+	}
+	return makeshift >= makeshiftLimit
+}
+
+// mayHoldBuilding asks the palettes first, which spares a path search nearly all of NearBuilding's cost.
+func (w Nature) mayHoldBuilding(low, high cube.Pos) bool {
+	for y := low.Y >> 4; y <= high.Y>>4; y++ {
+		for z := low.Z >> 4; z <= high.Z>>4; z++ {
+			for x := low.X >> 4; x <= high.X>>4; x++ {
+				section := w.view.Section(cube.Pos{X: x << 4, Y: y << 4, Z: z << 4})
+				if section == nil {
+					continue
+				}
+				for _, state := range section.Palette() {
+					if w.of(state) <= gamedata.Makeshift {
+						return true
+					}
+				}
+			}
+		}
+	}
+	return false
+}
+
+// indoors reports whether the next thing above a block is a wall or a roof, as over the earth floor of a barn.
+func (w Nature) indoors(pos cube.Pos) bool {
+	for range highestRoof {
+		switch pos = pos.Side(cube.Up); w.at(pos) {
+		case gamedata.Crafted, gamedata.Makeshift, gamedata.Trunk:
+			return true
+		case gamedata.Ground:
+			return !w.inBulk(pos)
+		}
+	}
+	return false
+}
+
+// IsGround reports whether the block at pos is of a kind that the land is made of: soil, rock or ore.
+func (w Nature) IsGround(pos cube.Pos) bool {
+	origin := w.at(pos)
+	return origin == gamedata.Ground || origin == gamedata.Ore
+}
+
+// inBulk reports whether a block is part of two by two by two of ground. The
+// walls and roof of a dirt hut are not, and nor is a frame of obsidian.
+func (w Nature) inBulk(pos cube.Pos) bool {
+	for corner := range 8 {
+		base, whole := pos.Offset(-(corner&1), -(corner>>1&1), -(corner>>2)), true
+		for i := 0; i < 8 && whole; i++ {
+			whole = w.IsGround(base.Offset(i&1, i>>1&1, i>>2))
+		}
+		if whole {
+			return true
+		}
+	}
+	return false
+}
+
+// inWall reports whether a block is part of a sheet one block thick, three wide and two high, or of such a roof.
+func (w Nature) inWall(pos cube.Pos) bool {
+	for _, axes := range [...][3]cube.Face{{cube.East, cube.South, cube.Up}, {cube.South, cube.East, cube.Up}, {cube.Up, cube.East, cube.South}} {
+		through, along, across := axes[0], axes[1], axes[2]
+		thin := func(p cube.Pos) bool {
+			return !w.IsGround(p.Side(through)) && !w.IsGround(p.Side(through.Opposite())) && w.IsGround(p)
+		}
+		if thin(pos) && w.IsGround(pos.Side(along)) && w.IsGround(pos.Side(along.Opposite())) &&
+			(thin(pos.Side(across)) || thin(pos.Side(across.Opposite()))) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTree follows a log upward to a crown of leaves that grew there, touching no
+// building on the way. Its foot must not lie in a row of three, as a wall's does.
+func (w Nature) isTree(pos cube.Pos) bool {
+	foot := pos
+	for foot.Y > pos.Y-tallestTree && w.at(foot.Side(cube.Down)) == gamedata.Trunk {
+		foot.Y--
+	}
+	if w.NearBuilding(pos) || w.inRow(foot) {
+		return false
+	}
+	for range tallestTree {
+		if w.touches(pos, gamedata.Crafted) > 0 {
+			return false
+		}
+		next, ok := w.logAbove(pos)
+		if !ok {
+			return w.touches(pos, gamedata.Foliage) >= 3
+		}
+		pos = next
+	}
+	return false
+}
+
+func (w Nature) inRow(pos cube.Pos) bool {
+	for _, side := range [...]cube.Face{cube.East, cube.South} {
+		length := 1
+		for _, face := range [...]cube.Face{side, side.Opposite()} {
+			for p := pos.Side(face); length < 3 && w.at(p) == gamedata.Trunk; p = p.Side(face) {
+				length++
+			}
+		}
+		// The boughs of a great oak run level too, but among leaves.
+		if length == 3 && w.touches(pos, gamedata.Foliage) < 6 {
+			return true
+		}
+	}
+	return false
+}
+
+// logAbove returns the next log of a trunk, which may lean as an acacia's does.
+func (w Nature) logAbove(pos cube.Pos) (cube.Pos, bool) {
+	kind := w.data.Block(w.view.Block(pos))
+	for _, step := range [...][2]int{{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}} {
+		if above := pos.Offset(step[0], 1, step[1]); w.data.Block(w.view.Block(above)) == kind {
+			return above, true
+		}
+	}
+	return pos, false
+}
+
+// touches counts the blocks of an origin among the 26 around pos.
+func (w Nature) touches(pos cube.Pos, wanted gamedata.Origin) (count int) {
+	for i := range 27 {
+		if w.at(pos.Offset(i%3-1, i/3%3-1, i/9-1)) == wanted {
+			count++
+		}
+	}
+	return count
+}

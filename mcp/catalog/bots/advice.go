@@ -1,0 +1,108 @@
+package bots
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit"
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cause"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/supply"
+)
+
+// abilityTools names the tool that offers each ability. Turning the tool off forbids the ability.
+var abilityTools = [action.Abilities]string{
+	action.Moving: "move_to_position", action.Flying: "fly_to", action.Digging: "dig_block", action.Placing: "place_block",
+	action.Using: "use", action.Attacking: "attack", action.Crafting: "craft_item", action.Smelting: "smelt_item",
+	action.Transferring: "transfer_items", action.Chatting: "send_chat",
+}
+
+// adviceFor holds the words that follow a failure of each kind.
+var adviceFor = [cause.Kinds]string{
+	cause.UnknownBot:     "; list_bots shows those there are",
+	cause.TooManyBots:    "; remove one with remove_bot",
+	cause.EntityNotFound: "; find_entity shows what is near",
+	cause.PlayerNotFound: "; find_entity lists those near",
+	cause.InventoryFull:  "; drop or store something with transfer_items",
+	cause.CannotFly:      "; use move_to_position",
+
+	cause.NoWayToDig:    ". Get there first: move_to_position with dig, bridge and a range of 2",
+	cause.DropNeedsTool: "; obtain makes one, and dig_block with force destroys it all the same",
+	cause.Irreplaceable: "; dig_block with force destroys it all the same",
+	cause.NotABlock:     ", or try use",
+
+	cause.NeedsPosition: "; give x, y and z",
+	cause.WouldDamage:   "; pass that as item if it is meant",
+	cause.WouldPlace:    "; name an item, or use place_block",
+
+	cause.MissingIngredients: ". obtain gets the ingredients too",
+	cause.AlsoSmelted:        ", as get_recipe shows",
+	cause.OnlySmelted:        "; use smelt_item",
+	cause.FurnaceOccupied:    "; take that out with transfer_items first",
+	cause.FurnaceTimeout:     ", and transfer_items takes it out",
+	cause.FurnaceOut:         "; add fuel with transfer_items, and next time raise fuelCount or leave fuelItem out",
+
+	cause.FoodIsNotDug:  "; use obtain",
+	cause.NotInNature:   "; use obtain, which also crafts, smelts and hunts",
+	cause.CreativeDrops: "; obtain or equip_item takes items from the creative inventory",
+	cause.MissingTool:   "; obtain makes one",
+	cause.NoWildAnimal:  "; attack kills one if its owner agrees",
+
+	cause.Unplaceable:      " (use pours a bucket)",
+	cause.MissingMaterials: "; get them with obtain or transfer_items, or set partial to build what can be built",
+	cause.StorageInTheWay:  "; move the plan, or remove it with dig_block",
+}
+
+// advisedError is a failure whose text has its advice.
+type advisedError struct {
+	text string
+	err  error
+}
+
+func (e *advisedError) Error() string { return e.text }
+func (e *advisedError) Unwrap() error { return e.err }
+
+// advise adds to a failure what the caller can do about it with these tools. It may be applied twice.
+func advise(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &advisedError{cause.Explain(err, reword), err}
+}
+
+func reword(err error, text string) string {
+	switch err := err.(type) { //nolint:errorlint // cause.Explain visits each link of the chain.
+	case *advisedError:
+		return err.text
+	case *cause.Error:
+		return text + adviceFor[err.Kind]
+	case *action.AbilityError:
+		return fmt.Sprintf("%v: %s is turned off for this profile", action.ErrForbidden, abilityTools[err.Ability])
+	case *supply.NotFetchedError:
+		return fmt.Sprintf("it takes %d %s, which obtain does not fetch: %s", err.Count, err.Item.Name, howToGet(err))
+	case *botkit.BusyError:
+		if err.Foreign {
+			return text + ", which belongs to another profile; wait for it with script_status, or use another bot"
+		}
+		return text + "; wait for it with script_status, stop it, or pass replace=true"
+	}
+	return text
+}
+
+func howToGet(missing *supply.NotFetchedError) string {
+	loot, _ := missing.Item.Loot()
+	switch source, animal := missing.Item.FilledFrom(); {
+	case missing.Item.Is(gamedata.Crop):
+		return "harvest it from a field with dig_block"
+	case animal:
+		return "obtain a bucket, and use it on a " + source
+	case source != "":
+		return "obtain a bucket, and use it on " + source
+	case !slices.Contains(gamedata.Livestock, loot.Mob):
+		return "it is dropped by the " + loot.Mob + "; attack kills one and picks that up"
+	case !missing.MayHunt:
+		return "it is dropped by the " + loot.Mob + ", and this profile may not attack"
+	}
+	return "it is dropped by the " + loot.Mob + ", which lives in the overworld"
+}

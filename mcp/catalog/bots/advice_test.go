@@ -1,0 +1,88 @@
+package bots
+
+import (
+	"errors"
+	"fmt"
+	"go/scanner"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cause"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/supply"
+)
+
+func TestEveryCauseAndAbilityIsWorded(t *testing.T) {
+	for kind := range cause.Kinds {
+		if adviceFor[kind] == "" {
+			t.Errorf("cause %d has no advice", kind)
+		}
+	}
+	tools := Bots{}.Tools()
+	for ability := range action.Abilities {
+		if _, found := tools.Find(abilityTools[ability]); !found {
+			t.Errorf("no tool offers %v", ability)
+		}
+	}
+}
+
+func TestAdviceFollowsItsCauseOnce(t *testing.T) {
+	full, forbidden := cause.Errorf(cause.InventoryFull, "full"), &action.AbilityError{Ability: action.Digging}
+	err := advise(errors.Join(fmt.Errorf("has 1: %w (so far)", full), fmt.Errorf("also %w", cause.Quote(forbidden))))
+	const want = "has 1: full; drop or store something with transfer_items (so far)\nalso not allowed: dig_block is turned off for this profile"
+	if again := advise(fmt.Errorf("then %w", err)); err.Error() != want || again.Error() != "then "+want {
+		t.Errorf("got %q, and then %q", err, again)
+	}
+	if !errors.Is(err, full) || errors.Is(err, action.ErrForbidden) {
+		t.Error("a wrapped cause must stay visible, and a quoted one hidden")
+	}
+}
+
+func TestAdviceSaysHowToGetWhatNoPlanFetches(t *testing.T) {
+	data, err := gamedata.ByProtocol(gamedata.NewestEmbedded)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for item, want := range map[string]string{
+		"wheat": "harvest it from a field with dig_block", "lava_bucket": "use it on lava", "milk_bucket": "use it on a cow",
+		"string": "by the spider; attack kills one and picks that up", "beef": "by the cow, and this profile may not attack",
+	} {
+		if got := advise(&supply.NotFetchedError{Item: data.Items.Named(item), Count: 1}).Error(); !strings.HasSuffix(got, want) {
+			t.Errorf("%s: %s", item, got)
+		}
+	}
+}
+
+// Names of one word, such as "use", cannot be told from prose, and are not checked.
+func TestBotkitNamesNoTools(t *testing.T) {
+	var names []string
+	for _, definition := range botFamilies() {
+		if strings.Contains(definition.Name, "_") {
+			names = append(names, definition.Name)
+		}
+	}
+	named := regexp.MustCompile(`\b(` + strings.Join(names, "|") + `)\b`)
+	err := filepath.WalkDir("../../../botkit", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "generate") {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		var s scanner.Scanner
+		s.Init(token.NewFileSet().AddFile(path, -1, len(source)), source, nil, 0)
+		for _, kind, text := s.Scan(); kind != token.EOF; _, kind, text = s.Scan() {
+			if kind == token.STRING && strings.Contains(text, " ") && named.MatchString(text) {
+				t.Errorf("%s names a tool; mark the error with a cause.Kind instead: %s", path, text)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
