@@ -17,8 +17,6 @@ import (
 const (
 	// maxSections follows from a section's Y being one byte.
 	maxSections = 256
-	// maxPalette is twice what the game can write, since editors may leave unused entries.
-	maxPalette = 2 * world.SectionVolume
 	// maxCachedBytes bounds the palette entries that a Decoder remembers. All of the game's states take about half.
 	maxCachedBytes = 8 << 20
 	// minBlockWidth is the fewest bits that the game gives a block.
@@ -34,12 +32,11 @@ var (
 // nothing. The zero value is ready. One goroutine owns it; to read in parallel,
 // give each goroutine its own.
 type Decoder struct {
-	reader  region.Reader
-	scanner nbt.Scanner
-	chunk   Chunk
-	// The palettes of all sections of a chunk lie in these.
-	palettes []*Block
-	biomes   []string
+	reader   region.Reader
+	scanner  nbt.Scanner
+	chunk    Chunk
+	palettes containers[*Block]
+	biomes   containers[string]
 
 	// blocks and names are keyed by the bytes that they were decoded from.
 	blocks      map[string]*Block
@@ -82,7 +79,7 @@ func (d *Decoder) Decode(pos cube.ColumnPos, plain []byte) (*Chunk, error) {
 		d.blocks, d.names, d.cachedBytes = map[string]*Block{}, map[string]string{}, 0
 	}
 	d.chunk = Chunk{Pos: pos, NBT: plain, Sections: d.chunk.Sections[:0]}
-	d.palettes, d.biomes = d.palettes[:0], d.biomes[:0]
+	d.palettes.all, d.palettes.last, d.biomes.all, d.biomes.last = d.palettes.all[:0], nil, d.biomes.all[:0], nil
 	err := d.decodeChunk(d.scanner.Reset(plain))
 	if err = cmp.Or(d.scanner.Err(), err); err != nil {
 		return nil, &ChunkError{pos, err}
@@ -169,9 +166,9 @@ func (d *Decoder) decodeSection(compound nbt.Kind) (section Section, err error) 
 		case "Y":
 			section.Y = int(int8(s.Value(kind).Int()))
 		case "block_states":
-			section.Palette, section.blocks, err = decodeContainer(s, kind, &d.palettes, d.block, minBlockWidth, world.SectionVolume)
+			section.Palette, section.blocks, err = d.palettes.decode(s, kind, d.block, minBlockWidth, world.SectionVolume)
 		case "biomes":
-			section.Biomes, section.biomes, err = decodeContainer(s, kind, &d.biomes, d.name, 1, world.BiomeVolume)
+			section.Biomes, section.biomes, err = d.biomes.decode(s, kind, d.name, 1, world.BiomeVolume)
 		default:
 			s.Value(kind)
 		}
@@ -185,35 +182,6 @@ func (d *Decoder) decodeSection(compound nbt.Kind) (section Section, err error) 
 		section.Biomes = onlyPlains
 	}
 	return section, nil
-}
-
-// decodeContainer reads a palette, which it appends to *all, and the count
-// numbers that refer to it. parse returns the zero T for a bad entry.
-func decodeContainer[T comparable](s *nbt.Scanner, compound nbt.Kind, all *[]T, parse func(nbt.Raw) T, minWidth, count int) (palette []T, data packed, err error) {
-	var invalid T
-	start := len(*all)
-	for name, kind := range s.Fields(compound) {
-		if string(name) != "palette" {
-			if value := s.Value(kind); string(name) == "data" && kind == nbt.KindLongArray {
-				data.longs = value.Bytes()
-			}
-			continue
-		}
-		for item := range s.Items(kind) {
-			entry := parse(s.Value(item).Unwrapped())
-			if entry == invalid {
-				return nil, data, errors.New("an entry of the palette has no name")
-			}
-			if *all = append(*all, entry); len(*all)-start > maxPalette || len(*all) > maxSections*maxPalette {
-				return nil, data, fmt.Errorf("the palette has more than %d entries", maxPalette)
-			}
-		}
-	}
-	if palette = slices.Clip((*all)[start:]); len(palette) == 0 {
-		return nil, data, errors.New("the palette is empty")
-	}
-	err = data.fit(len(palette), minWidth, count)
-	return palette, data, err
 }
 
 func (d *Decoder) block(entry nbt.Raw) *Block {

@@ -1,9 +1,11 @@
 package anvil_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/anvil"
 	"github.com/mcsteward/mcsteward/botkit/anvil/region"
@@ -70,7 +72,7 @@ func checkChunk(t *testing.T, translator *anvil.Translator, chunk *anvil.Chunk) 
 	}
 }
 
-// BenchmarkWorld reads a real world. The aim is that "search" takes at most 1.5 times as long as "inflate".
+// BenchmarkWorld reads a real world. The aim is that "search" takes at most 1.5 times as long as only inflating.
 func BenchmarkWorld(b *testing.B) {
 	release, err := gamedata.ByProtocol(gamedata.NewestEmbedded)
 	testkit.Check(b, err)
@@ -81,7 +83,7 @@ func BenchmarkWorld(b *testing.B) {
 			decoder anvil.Decoder
 			indices anvil.Indices
 		)
-		unpack := func(wanted func(*anvil.Block) bool) func(*region.File, int) error {
+		unpack := func(wanted func(*anvil.Block) bool) readChunk {
 			return func(f *region.File, index int) error {
 				chunk, err := decoder.Read(f, index)
 				for i := 0; err == nil && i < len(chunk.Sections); i++ {
@@ -92,13 +94,13 @@ func BenchmarkWorld(b *testing.B) {
 				return err
 			}
 		}
-		b.Run(name+"/inflate", eachChunk(overworld, func(f *region.File, index int) error {
+		inflate := func(f *region.File, index int) error {
 			_, _, err := reader.Read(f, index)
 			return err
-		}))
-		b.Run(name+"/search", eachChunk(overworld, unpack(func(block *anvil.Block) bool { return block.Name == "spawner" })))
-		b.Run(name+"/unpack", eachChunk(overworld, unpack(func(*anvil.Block) bool { return true })))
-		b.Run(name+"/translate", eachChunk(overworld, func(f *region.File, index int) error {
+		}
+		b.Run(name+"/search", compare(overworld, inflate, unpack(func(block *anvil.Block) bool { return block.Name == "spawner" })))
+		b.Run(name+"/unpack", compare(overworld, inflate, unpack(func(*anvil.Block) bool { return true })))
+		b.Run(name+"/translate", compare(overworld, inflate, func(f *region.File, index int) error {
 			chunk, err := decoder.Read(f, index)
 			if err == nil {
 				_, err = translator.Column(chunk, -64, 384)
@@ -108,26 +110,45 @@ func BenchmarkWorld(b *testing.B) {
 	}
 }
 
-func eachChunk(d *anvil.Dimension, read func(f *region.File, index int) error) func(*testing.B) {
+type readChunk func(f *region.File, index int) error
+
+// compare reads the world in both ways by turns. It counts each chunk's fastest
+// time, which other work on the machine hardly changes.
+func compare(d *anvil.Dimension, inflate, read readChunk) func(*testing.B) {
 	return func(b *testing.B) {
 		regions, err := d.Regions(anvil.Blocks)
 		testkit.Check(b, err)
-		b.ReportAllocs()
-		chunks := 0
+		fastest := [2]map[cube.ColumnPos]time.Duration{{}, {}}
 		for b.Loop() {
 			for _, r := range regions {
 				f, err := region.Open(d.FS, r.Path)
 				testkit.Check(b, err)
-				for index := range f.Header {
-					if f.Header[index].Exists() {
-						if chunks++; read(f, index) != nil {
-							b.Fatalf("%s: index %d", r.Path, index)
-						}
-					}
-				}
+				timeChunks(b, f, inflate, fastest[0])
+				timeChunks(b, f, read, fastest[1])
 				f.Close()
 			}
 		}
-		b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(chunks), "µs/chunk")
+		var totals [2]float64
+		for i := range totals {
+			for _, took := range fastest[i] {
+				totals[i] += took.Seconds()
+			}
+		}
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(1e6*totals[1]/float64(len(fastest[1])), "µs/chunk")
+		b.ReportMetric(totals[1]/totals[0], "×inflate")
+	}
+}
+
+func timeChunks(b *testing.B, f *region.File, read readChunk, fastest map[cube.ColumnPos]time.Duration) {
+	for index, entry := range f.Header {
+		if !entry.Exists() {
+			continue
+		}
+		pos, start := f.Pos.Chunk(index), time.Now()
+		err := read(f, index)
+		took := time.Since(start)
+		testkit.Check(b, err)
+		fastest[pos] = min(took, cmp.Or(fastest[pos], took))
 	}
 }

@@ -1,6 +1,7 @@
 package nbt
 
 import (
+	"bytes"
 	"iter"
 	"math"
 )
@@ -27,6 +28,16 @@ func (s *Scanner) Value(kind Kind) Raw {
 		return Raw{}
 	}
 	return Raw{kind, start[:len(start)-len(s.r.data)]}
+}
+
+// Rest returns the bytes that are yet to be read.
+func (s *Scanner) Rest() []byte { return s.r.data }
+
+// SkipRepeat passes over the next value if it has the same bytes as an earlier
+// one of its kind, and reports whether it did.
+func (s *Scanner) SkipRepeat(earlier []byte) (skipped bool) {
+	s.r.data, skipped = bytes.CutPrefix(s.r.data, earlier)
+	return skipped && len(earlier) > 0
 }
 
 // Fields yields the name and kind of a compound's entries. It passes over a
