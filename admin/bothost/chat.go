@@ -34,7 +34,7 @@ type whisper struct {
 // Say shows a bot's line to everyone, as chat would. The words are a component's
 // plain text, so they cannot become a selector, a link or a command.
 func (h *Host) Say(ctx context.Context, name, text string) error {
-	if h.visitOf(name).away {
+	if h.connectionOf(name).transferred {
 		return errors.New("the server that the bot was transferred to takes only signed chat, and bots cannot sign")
 	}
 	if err := h.tellraw(ctx, "@a", proto.Translate("chat.type.text", proto.Plain(name), proto.Plain(text))); err != nil {
@@ -57,7 +57,7 @@ func (h *Host) tellraw(ctx context.Context, audience string, message proto.Text)
 // mode makes a sender's UUID proof of who sent it.
 func (h *Host) Whispered(name string, sender uuid.UUID, text string) (consumed bool) {
 	words := strings.Fields(strings.ToLower(text))
-	if len(words) != 2 || words[0] != "mcp" || !h.visitOf(name).verified {
+	if len(words) != 2 || words[0] != "mcp" || !h.connectionOf(name).verified {
 		return false
 	}
 	if request := words[1]; request != "status" && request != "token" && request != "newtoken" {

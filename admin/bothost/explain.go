@@ -28,7 +28,7 @@ func (h *Host) remedy(name string, err error) string {
 		return "update mcsteward, or set bots.tryUnknownRelease: true to try anyway"
 	case errors.Is(err, join.ErrTransferRefused):
 		return "to allow it, add the host to bots.transferHosts"
-	case h.visitOf(name).away:
+	case h.connectionOf(name).transferred:
 		return "" // Our settings say nothing of another server.
 	}
 	switch join.CauseOf(err) {
@@ -51,7 +51,7 @@ func (h *Host) remedy(name string, err error) string {
 
 // ExplainRefusal names spawn protection where the game's own rule would apply it.
 func (h *Host) ExplainRefusal(name, dimension string, pos, spawn cube.Pos) string {
-	if gamedata.Bare(dimension) != "overworld" || h.visitOf(name).away {
+	if gamedata.Bare(dimension) != "overworld" || h.connectionOf(name).transferred {
 		return ""
 	}
 	settings, _ := properties.LoadServer(h.config.Folder.Dir()) // Unreadable, it has the defaults.

@@ -58,16 +58,16 @@ type Host struct {
 
 	mu sync.Mutex
 	// endpoint is the one that the present run of the server was given, if any.
-	endpoint *vouch.Endpoint
-	visits   map[string]visit
+	endpoint    *vouch.Endpoint
+	connections map[string]connection
 }
 
-// visit is what is known of a bot's latest connection.
-type visit struct {
+// connection is what is known of a bot's latest connection.
+type connection struct {
 	// verified says that the server checked the login, as it does everyone's in online mode.
 	verified bool
-	// away says that the bot has been transferred to another server.
-	away bool
+	// transferred says that the bot has been transferred to another server.
+	transferred bool
 }
 
 // New returns a host, and takes off the whitelist any bots that a crash left on
@@ -75,13 +75,13 @@ type visit struct {
 func New(config Config) *Host {
 	ctx, stop := context.WithCancel(context.Background())
 	h := &Host{
-		config:    config,
-		whitelist: &whitelist{Config: config, wanted: map[string]bool{}},
-		whispers:  make(chan whisper, whisperQueue),
-		stop:      stop,
-		visits:    map[string]visit{},
+		config:      config,
+		whitelist:   &whitelist{Config: config, wanted: map[string]bool{}},
+		whispers:    make(chan whisper, whisperQueue),
+		stop:        stop,
+		connections: map[string]connection{},
 	}
-	h.whitelist.dismiss()
+	h.whitelist.removeBots()
 	safe.Go("operators' whispers", func() { h.answerWhispers(ctx) })
 	return h
 }
@@ -123,23 +123,23 @@ func (h *Host) replaceEndpoint(endpoint *vouch.Endpoint) {
 	h.endpoint = endpoint
 }
 
-func (h *Host) visitOf(name string) visit {
+func (h *Host) connectionOf(name string) connection {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.visits[name]
+	return h.connections[name]
 }
 
-func (h *Host) setVisit(name string, v visit) {
+func (h *Host) setConnection(name string, v connection) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.visits[name] = v; v == (visit{}) {
-		delete(h.visits, name)
+	if h.connections[name] = v; v == (connection{}) {
+		delete(h.connections, name)
 	}
 }
 
 // Prepare waits for the server, and readies it and the options for one attempt to join.
 func (h *Host) Prepare(ctx context.Context, name string, options *join.Options) error {
-	h.setVisit(name, visit{})
+	h.setConnection(name, connection{})
 	if err := h.awaitServer(ctx); err != nil {
 		return err
 	}
@@ -153,17 +153,17 @@ func (h *Host) Prepare(ctx context.Context, name string, options *join.Options) 
 	options.TransferHosts, options.TryUnknownRelease = settings.TransferHosts, settings.TryUnknownRelease
 	plain := *options
 	options.Dial = func(ctx context.Context, to string) (net.Conn, error) {
-		h.setVisit(name, visit{away: to != address})
+		h.setConnection(name, connection{transferred: to != address})
 		if to != address {
 			return plain.Open(ctx, to)
 		}
 		return proxy.dial(ctx, plain, to)
 	}
-	return h.whitelist.admit(ctx, name)
+	return h.whitelist.addBot(ctx, name)
 }
 
-// awaitServer waits out a start. While our server is down, whatever answers on
-// its port is someone else's.
+// awaitServer waits while the server starts, and fails while it is down, so that
+// no bot joins another program that has taken the port.
 func (h *Host) awaitServer(ctx context.Context) error {
 	for !h.config.Attached {
 		changed := h.config.Server.Changed()
@@ -189,12 +189,12 @@ type downError struct{ state wrapper.State }
 func (e *downError) Error() string { return fmt.Sprintf("the server is not running (%s)", e.state) }
 func (e *downError) Unwrap() error { return net.ErrClosed }
 
-// advice is a refusal that says all there is to say.
+// advice is a refusal that already names its remedy, so Explain adds nothing to it.
 type advice string
 
 func (a advice) Error() string { return string(a) }
 
-// vouch refuses before the server asks Mojang about a bot, where it could only be told no.
+// vouch announces a bot's login to the endpoint. Without one it ends the login, since Mojang would refuse the bot anyway.
 func (h *Host) vouch(profile proto.Profile, serverHash string) (withdraw func(), err error) {
 	on := h.config.Settings().Vouch
 	h.mu.Lock()
@@ -207,12 +207,12 @@ func (h *Host) vouch(profile proto.Profile, serverHash string) (withdraw func(),
 	case h.endpoint == nil:
 		return nil, advice("the server is in online mode and was started without bots.vouch, so restart it")
 	}
-	h.visits[profile.Name] = visit{verified: true}
+	h.connections[profile.Name] = connection{verified: true}
 	return h.endpoint.Vouch(profile, serverHash), nil
 }
 
 // Removed takes a bot that has left for good off the whitelist.
 func (h *Host) Removed(name string) {
-	h.setVisit(name, visit{})
-	h.whitelist.dismiss(name)
+	h.setConnection(name, connection{})
+	h.whitelist.removeBots(name)
 }

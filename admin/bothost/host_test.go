@@ -278,7 +278,7 @@ func TestOnlyAnOperatorOnOurOnlineServerIsAnswered(t *testing.T) {
 		if consumed, sent := whisper(alexID, "mcp token"); consumed || sent != "" {
 			t.Errorf("in offline mode, sent %s", sent)
 		}
-		f.setVisit("Steward", visit{verified: true})
+		f.setConnection("Steward", connection{verified: true})
 		for text, want := range map[string]string{"mcp status": "listening", " MCP  token ": "old-token", "mcp newtoken": "new-token"} {
 			if consumed, sent := whisper(alexID, text); !consumed || !strings.HasPrefix(sent, "tellraw Alex {") || !strings.Contains(sent, want) {
 				t.Errorf("%q: sent %s", text, sent)

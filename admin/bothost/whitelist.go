@@ -40,7 +40,7 @@ type whitelist struct {
 	unloaded bool
 }
 
-func (w *whitelist) admit(ctx context.Context, name string) error {
+func (w *whitelist) addBot(ctx context.Context, name string) error {
 	settings, err := properties.LoadServer(w.Folder.Dir())
 	if err != nil {
 		return err
@@ -59,8 +59,8 @@ func (w *whitelist) admit(ctx context.Context, name string) error {
 	return nil
 }
 
-// dismiss removes the entries of these bots, and of any that an earlier run left.
-func (w *whitelist) dismiss(names ...string) {
+// removeBots removes the entries of these bots, and of any that an earlier run left.
+func (w *whitelist) removeBots(names ...string) {
 	ctx, cancel := context.WithTimeout(context.Background(), commandTimeout)
 	defer cancel()
 	w.mu.Lock()
@@ -82,7 +82,7 @@ func (w *whitelist) refused() {
 
 // reconcile leaves our entries for the wanted bots and no others. An entry is
 // on record before it is written and until the server has dropped it, so that
-// no crash can make it pass for the owner's.
+// after a crash it is still known to be ours.
 func (w *whitelist) reconcile(ctx context.Context) error {
 	added, err := w.readAdded()
 	if err != nil || len(added)+len(w.wanted) == 0 {

@@ -17,9 +17,9 @@ const (
 	loadedRadius = 64
 	quietTicks   = 10
 	loadingTicks = 100
-	// mourningTicks lets the server report what a death cost, before the job that it ends does.
-	mourningTicks = 2
-	respawnTicks  = 40
+	// deathReportTicks delays the report of a death until the server has sent the emptied inventory.
+	deathReportTicks = 2
+	respawnTicks     = 40
 )
 
 // ErrDied is wrapped by the error of an action during which the bot died.
@@ -50,7 +50,7 @@ func (c *Client) login(packet *proto.Login) {
 	c.forgetBody()
 	c.enter(packet.SpawnInfo, true)
 	c.write(c.session.Settings()) // Some servers read the view distance only in play.
-	c.sent.greeting = greetingAwaited
+	c.sent.firstMove = firstMoveAwaited
 	c.sent.input, c.sent.sprinting = physics.Input{}, false
 }
 
@@ -58,7 +58,7 @@ func (c *Client) respawn(packet *proto.Respawn) {
 	died, moved := c.arrival.dead, packet.Dimension != c.Dimension
 	switch {
 	case died:
-		c.mourn()
+		c.reportDeath()
 	case moved:
 		c.leaveWorld(fmt.Errorf("the bot has passed from %s into %s", c.Dimension, packet.Dimension))
 	}
@@ -139,8 +139,8 @@ func (c *Client) beginLoading() {
 func (c *Client) checkArrival() {
 	switch a := &c.arrival; {
 	case a.dead:
-		if (c.Now-a.diedAt)%respawnTicks == mourningTicks {
-			c.mourn()
+		if (c.Now-a.diedAt)%respawnTicks == deathReportTicks {
+			c.reportDeath()
 			c.write(&proto.ClientCommand{Request: proto.RequestRespawn})
 		}
 		if c.Now-a.diedAt > arrivalTicks {
@@ -157,7 +157,7 @@ func (c *Client) checkArrival() {
 	}
 }
 
-// die notes a death, of which a server tells twice: by its cause, and by the health.
+// die notes a death. A server reports each twice: once with its cause, and once as zero health.
 func (c *Client) die(cause string) {
 	a := &c.arrival
 	if !a.dead {
@@ -169,8 +169,8 @@ func (c *Client) die(cause string) {
 	}
 }
 
-// mourn reports the death, once.
-func (c *Client) mourn() {
+// reportDeath reports the death, once.
+func (c *Client) reportDeath() {
 	if c.arrival.deathCause == "" {
 		return
 	}

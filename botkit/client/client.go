@@ -97,7 +97,7 @@ func (c *Client) adoptSession() {
 // Run plays until ctx ends or the connection does, and returns why. It leaves no goroutine behind.
 func (c *Client) Run(ctx context.Context, pilot Pilot) error {
 	c.pilot = pilot
-	err := safe.Call("bot "+c.Name, func() error { return c.playEverywhere(ctx) })
+	err := safe.Call("bot "+c.Name, func() error { return c.playAcrossServers(ctx) })
 	_ = c.session.Conn.Close() // It may be closed already.
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -108,16 +108,16 @@ func (c *Client) Run(ctx context.Context, pilot Pilot) error {
 	return err
 }
 
-// playEverywhere follows the server through reconfigurations and transfers.
-func (c *Client) playEverywhere(ctx context.Context) error {
+// playAcrossServers follows the server through reconfigurations and transfers.
+func (c *Client) playAcrossServers(ctx context.Context) error {
 	for {
 		err := c.play(ctx)
 		if errors.Is(err, errReconfigure) {
-			err = c.between(errors.New("the server moved the bot to another world"), func() error { return c.session.Reconfigure(ctx) })
+			err = c.outsidePlay(errors.New("the server moved the bot to another world"), func() error { return c.session.Reconfigure(ctx) })
 		}
 		if transfer, ok := errors.AsType[*join.TransferError](err); ok {
-			_ = c.session.Conn.Close() // The next server does not care.
-			err = c.between(transfer, func() error {
+			_ = c.session.Conn.Close() // The next server is joined even if this fails.
+			err = c.outsidePlay(transfer, func() error {
 				session, err := transfer.Follow(ctx)
 				if err == nil {
 					c.session = session
@@ -132,8 +132,8 @@ func (c *Client) playEverywhere(ctx context.Context) error {
 	}
 }
 
-// between runs a step outside play. Meanwhile tasks wait, and can be stopped.
-func (c *Client) between(why error, step func() error) error {
+// outsidePlay runs a step such as configuration. Meanwhile tasks wait, and can be stopped.
+func (c *Client) outsidePlay(why error, step func() error) error {
 	c.leaveWorld(why)
 	c.probes.restart()
 	done := make(chan error, 1)
@@ -168,7 +168,7 @@ func (c *Client) Wake() {
 // Publish takes a snapshot, makes it the latest, and returns it.
 func (c *Client) Publish() *State {
 	last := c.snapshot.Load()
-	// Between worlds, what the bot knew last says more than an empty world would.
+	// Between worlds the last snapshot is kept, marked as loading, so that readers never see an empty world.
 	if c.arrival.awaited && last != nil {
 		if !last.Loading {
 			waiting := *last

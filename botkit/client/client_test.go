@@ -55,7 +55,7 @@ func TestIdleBotEndsEveryTickAndRemindsOfItsPosition(t *testing.T) {
 	})
 }
 
-func TestDozingBotActsAtTheNextTick(t *testing.T) {
+func TestAnIdleBotActsAtTheNextTick(t *testing.T) {
 	onStage(t, newest, func(t *testing.T, s *stage) {
 		s.spawn()
 		for offset := range 12 {

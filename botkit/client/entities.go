@@ -41,7 +41,7 @@ func (c *Client) editEntity(id int32, edit func(*Entity)) {
 	}
 }
 
-// followEntity handles the packets that come all the time and can wait for the next tick to be seen.
+// followEntity handles the frequent packets about entities. They need no snapshot before the next tick.
 func (c *Client) followEntity(packet proto.Packet) (handled bool) {
 	switch packet := packet.(type) {
 	case *proto.MoveEntity:
@@ -50,12 +50,12 @@ func (c *Client) followEntity(packet proto.Packet) (handled bool) {
 				e.Rotation = packet.Rotation
 			}
 		})
-		c.carryRiders(packet.Entity, maxStacked)
+		c.moveRiders(packet.Entity, maxStacked)
 	case *proto.TeleportEntity:
 		c.editEntity(packet.Entity, func(e *Entity) {
 			e.place(proto.Placement{Pos: e.Pos, Rotation: e.Rotation}.After(packet.Placement, packet.Relative))
 		})
-		c.carryRiders(packet.Entity, maxStacked)
+		c.moveRiders(packet.Entity, maxStacked)
 	case *proto.SetEquipment:
 		for _, worn := range packet.Equipment {
 			if worn.Slot == gamedata.Saddle {
@@ -76,8 +76,8 @@ func (c *Client) followEntity(packet proto.Packet) (handled bool) {
 	return true
 }
 
-// carryRiders moves a vehicle's passengers to it, and theirs in turn, so many deep.
-func (c *Client) carryRiders(vehicle int32, depth int) {
+// moveRiders moves a vehicle's passengers to it, and theirs in turn, so many deep.
+func (c *Client) moveRiders(vehicle int32, depth int) {
 	i, known := c.entities.byID[vehicle]
 	if !known || depth == 0 {
 		return
@@ -85,7 +85,7 @@ func (c *Client) carryRiders(vehicle int32, depth int) {
 	pos := c.Entities[i].Pos
 	for _, rider := range c.entities.riders[vehicle] {
 		c.editEntity(rider, func(e *Entity) { e.Pos = pos })
-		c.carryRiders(rider, depth-1)
+		c.moveRiders(rider, depth-1)
 	}
 }
 
@@ -105,7 +105,7 @@ func (c *Client) seat(packet *proto.SetPassengers) {
 		c.editEntity(rider, func(e *Entity) { e.Carted = cart })
 	}
 	c.entities.riders[packet.Vehicle] = riders
-	c.carryRiders(packet.Vehicle, maxStacked)
+	c.moveRiders(packet.Vehicle, maxStacked)
 }
 
 func (c *Client) unseat(vehicle int32) {
@@ -226,7 +226,7 @@ func (c *Client) addPlayers(update *proto.PlayerInfoUpdate) {
 	}
 	for _, info := range update.Players[:min(len(update.Players), maxPlayers-len(c.Players))] {
 		if c.playerName(info.UUID) == "" {
-			// Snapshots share the array, but not the room beyond their length.
+			// Appending is safe: a snapshot shares the array, but never reads beyond its own length.
 			c.Players = append(c.Players, Player{info.UUID, info.Name})
 		}
 	}

@@ -100,7 +100,7 @@ func (c *Client) followClock(packet proto.Packet) (handled bool) {
 	}
 	// It comes every 20 ticks, even while the age is frozen, and out of turn when someone sets the time.
 	passed := min(max(update.Age-c.clock.age, 0), 20)
-	if passed == 0 && (c.ServerTicks == 0 || c.Now-c.clock.toldAt >= dozeTicks) {
+	if passed == 0 && (c.ServerTicks == 0 || c.Now-c.clock.toldAt >= idleTicks) {
 		passed = 20
 	}
 	if c.clock.age = update.Age; passed > 0 {

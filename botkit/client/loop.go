@@ -13,9 +13,9 @@ import (
 const (
 	// silenceLimit ends a connection. Servers send a keep-alive every 15 s.
 	silenceLimit = 30 * time.Second
-	// dozeTicks is how many ticks an idle bot takes at once. The server still
-	// gets the end of each, and whatever concerns the bot ends the doze.
-	dozeTicks = 10
+	// idleTicks is how many ticks an idle bot runs in one wake-up. The server still gets
+	// the end of each tick, and any packet that concerns the bot wakes it at the next one.
+	idleTicks = 10
 )
 
 var errReconfigure = errors.New("the server asks for configuration")
@@ -23,9 +23,9 @@ var errReconfigure = errors.New("the server asks for configuration")
 // schedule says when the loop ticks.
 type schedule struct {
 	timer *time.Timer
-	// due is the time of the next tick, even while dozing.
-	due    time.Time
-	dozing bool
+	// due is the time of the next tick, even while the bot is idle.
+	due  time.Time
+	idle bool
 }
 
 func newSchedule() *schedule {
@@ -43,19 +43,19 @@ func (s *schedule) take(now time.Time) (missed int, late time.Duration) {
 	return missed, behind % TickLength
 }
 
-func (s *schedule) rest(doze bool) {
+func (s *schedule) setTimer(idle bool) {
 	wait := time.Until(s.due)
-	if s.dozing = doze; doze {
-		// Dozing bots wake together too.
-		period := dozeTicks * TickLength
+	if s.idle = idle; idle {
+		// Idle bots wake together too.
+		period := idleTicks * TickLength
 		wait += (period - s.due.Round(TickLength).Sub(s.due.Truncate(period))) % period
 	}
 	s.timer.Reset(wait)
 }
 
-// rouse brings the timer forward to the next tick.
-func (s *schedule) rouse() {
-	if s.dozing {
+// endIdling brings the timer forward to the next tick.
+func (s *schedule) endIdling() {
+	if s.idle {
 		wait := time.Until(s.due)
 		if wait < 0 {
 			wait = TickLength + wait%TickLength
@@ -78,11 +78,11 @@ func (c *Client) play(ctx context.Context) (err error) {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-c.wake:
-			ticks.rouse()
+			ticks.endIdling()
 		case b := <-c.wire.batches:
 			heard = time.Now()
 			if c.receive(b) {
-				ticks.rouse()
+				ticks.endIdling()
 			}
 		case <-ticks.timer.C:
 			now := time.Now()
@@ -90,7 +90,7 @@ func (c *Client) play(ctx context.Context) (err error) {
 				return fmt.Errorf("the server has sent nothing for %v", silenceLimit)
 			}
 			c.catchUp(ticks, now)
-			ticks.rest(c.tick())
+			ticks.setTimer(c.tick())
 		}
 	}
 	return c.failure
@@ -100,20 +100,20 @@ func (c *Client) play(ctx context.Context) (err error) {
 // machine are dropped: a burst of moves would look like cheating.
 func (c *Client) catchUp(ticks *schedule, now time.Time) {
 	missed, late := ticks.take(now)
-	if !ticks.dozing {
+	if !ticks.idle {
 		if c.LateTicks += int64(missed); late > TickLength/2 {
 			c.LateTicks++
 		}
 		return
 	}
-	for range min(missed, dozeTicks) {
+	for range min(missed, idleTicks) {
 		c.advanceTime()
 		c.sent.age++
 		c.write(&proto.ClientTickEnd{})
 	}
 }
 
-// tick runs one tick, and reports whether the next ones can be dozed through.
+// tick runs one tick, and reports whether the bot is idle, so that the next ones can be run together.
 func (c *Client) tick() (idle bool) {
 	c.advanceTime()
 	c.checkArrival()
@@ -130,7 +130,7 @@ func (c *Client) tick() (idle bool) {
 	return !busy && c.Playing && !c.Loading && input == physics.Input{} && c.Body == before
 }
 
-// receive applies a batch, and reports whether it held more than the usual stir of other entities.
+// receive applies a batch, and reports whether it held more than movements of other entities and the time.
 func (c *Client) receive(b batch) (notable bool) {
 	unsent := c.wire.conn.Unsent()
 	for _, packet := range b.packets {

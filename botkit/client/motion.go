@@ -26,18 +26,18 @@ type sentMotion struct {
 	age               int
 	input             physics.Input
 	sprinting, flying bool
-	greeting          greeting
+	firstMove         firstMove
 }
 
-// greeting is a move that says nothing new, sent once a server has finished
+// firstMove is a move that says nothing new, sent once a server has finished
 // its side of a join by telling the health. flying-squid holds back most of the
 // land until it gets one, and then puts the player back at the spawn.
-type greeting uint8
+type firstMove uint8
 
 const (
-	greetingSent greeting = iota
-	greetingAwaited
-	greetingDue
+	firstMoveSent firstMove = iota
+	firstMoveAwaited
+	firstMoveDue
 )
 
 // SentRotation returns where the server believes that the bot looks.
@@ -70,12 +70,12 @@ func (c *Client) handleMotion(packet proto.Packet) (handled bool) {
 	default:
 		return false
 	}
-	c.mendRotation()
+	c.sanitizeRotation()
 	return true
 }
 
-// mendRotation keeps nonsense out of the rotation, since sending it gets a client kicked.
-func (c *Client) mendRotation() {
+// sanitizeRotation replaces an impossible rotation, since sending one gets a client kicked.
+func (c *Client) sanitizeRotation() {
 	rotation := &c.Body.Rotation
 	if sum := float64(rotation.Yaw + rotation.Pitch); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		*rotation = c.sent.rotation
@@ -92,7 +92,7 @@ func (c *Client) teleport(packet *proto.PlayerPosition) {
 	}
 	body.Teleport(to.Pos)
 	body.Vel, body.Rotation = to.Velocity, to.Rotation
-	c.mendRotation()
+	c.sanitizeRotation()
 	c.write(&proto.AcceptTeleportation{Teleport: packet.Teleport, Pos: body.Pos, Rotation: body.Rotation})
 	if !c.wire.conn.Codec().Traits().TeleportEcho {
 		c.write(&proto.MovePlayer{HasPos: true, HasRotation: true, Pos: body.Pos, Rotation: body.Rotation})
@@ -107,7 +107,7 @@ func (c *Client) teleport(packet *proto.PlayerPosition) {
 
 // move runs the body's tick and tells the server, in the order that the game's own client does.
 func (c *Client) move(input physics.Input) {
-	c.mendRotation()
+	c.sanitizeRotation()
 	c.refreshStats()
 	wantsOut := input.Forward || input.Back || input.Left || input.Right || input.Jump || input.Sneak
 	switch {
@@ -173,8 +173,8 @@ func (c *Client) sendPosition() {
 	}
 	sent.age++
 	moved, turned := body.Pos.Distance(sent.pos) > leastMove || sent.age >= reminderTicks, body.Rotation != sent.rotation
-	if !moved && sent.greeting == greetingDue {
-		sent.greeting = greetingSent
+	if !moved && sent.firstMove == firstMoveDue {
+		sent.firstMove = firstMoveSent
 	} else if !moved && !turned && body.OnGround == sent.onGround && body.HorizontalCollision == sent.collided {
 		return
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
-// The requests that return a sequence number are handled, which is not to say
-// granted, once State.Acknowledged has reached it.
+// Some requests return a sequence number. Once State.Acknowledged has reached it
+// the server has handled the request, though it may have refused it.
 
 func (c *Client) nextSequence() int {
 	c.sequence++
@@ -49,12 +49,12 @@ func (p *probes) restart() { *p = probes{server: p.server + 1} }
 // Terse reports whether the server ticks on without ever answering a probe.
 // Nothing built on the game's own server does; flying-squid does.
 func (c *Client) Terse() bool {
-	const patience = 40
+	const limit = 40
 	waited := c.ServerTicks - c.probes.firstServerTicks
 	if c.ServerTicks == 0 { // It does not tell its time either.
 		waited = c.Now - c.probes.firstAt
 	}
-	return c.probes.asked > 0 && c.probes.answered == 0 && waited >= patience
+	return c.probes.asked > 0 && c.probes.answered == 0 && waited >= limit
 }
 
 // Probe returns a test of whether the server has handled all that was sent
@@ -86,7 +86,7 @@ type lastDig struct {
 
 // PresumeDug clears the block of the latest dig, unless the server has objected,
 // and reports whether it did. An imitation of the game may tell a digger only of
-// failure. The game's own server is never presumed on, however slow or filtered.
+// failure. On the game's own server it does nothing, however slow that is.
 func (c *Client) PresumeDug() bool {
 	if !c.Imitation() || !c.Terse() || c.lastDig.mentioned {
 		return false

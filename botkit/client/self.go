@@ -34,8 +34,8 @@ func (c *Client) handleSelf(packet proto.Packet) (handled bool) {
 		c.respawn(packet)
 	case *proto.SetHealth:
 		c.Health, c.Food = float32(bounded(float64(packet.Health), 0, 1024)), packet.Food
-		if c.sent.greeting == greetingAwaited {
-			c.sent.greeting = greetingDue
+		if c.sent.firstMove == firstMoveAwaited {
+			c.sent.firstMove = firstMoveDue
 		}
 		if packet.Health <= 0 {
 			c.die("")

@@ -87,7 +87,7 @@ type State struct {
 	Raining, Thundering bool
 	// Entities are in no order, and do not include the bot.
 	Entities []Entity
-	// Players is the player list, which does.
+	// Players is the player list, which includes the bot.
 	Players []Player
 }
 
@@ -134,7 +134,7 @@ type Entity struct {
 	Named bool
 	// Carted says that it sits in a boat or a minecart.
 	Carted bool
-	// Baby is known of farm animals, and Saddled of pigs.
+	// Baby is set only for farm animals, and Saddled only for pigs.
 	Leashed, Saddled, Baby bool
 }
 

@@ -20,7 +20,7 @@ const (
 	maxUnsent = 1 << 20
 )
 
-// vitalPackets cannot be skipped without believing something false about the world.
+// vitalPackets end the connection if they cannot be read. Skipping one would leave the bot with a wrong picture of the world.
 var vitalPackets = []string{"login", "respawn", "player_position", "block_update", "section_blocks_update", "disconnect"}
 
 // batch is the packets that arrived together, and what ended the stream after them.
@@ -98,7 +98,7 @@ func (w *wire) fill(b *batch, warned map[string]bool) error {
 	return nil
 }
 
-// drain ignores a failed write: the reader meets the same end, after any reason that the server gave.
+// drain ignores a failed write. The reader finds the connection closed too, but first reads any reason that the server gave.
 func (w *wire) drain() {
 	for {
 		select {
@@ -127,11 +127,11 @@ func (w *wire) flush() error {
 // close stops both goroutines. The socket stays open if the session goes on with it.
 func (w *wire) close(keepSocket bool) {
 	close(w.closing)
-	patience := time.Duration(0)
+	limit := time.Duration(0)
 	if keepSocket {
-		patience = silenceLimit
+		limit = silenceLimit
 	}
-	hangUp := time.AfterFunc(patience, func() { _ = w.conn.Close() })
+	hangUp := time.AfterFunc(limit, func() { _ = w.conn.Close() })
 	defer hangUp.Stop()
 	w.running.Wait()
 }

@@ -55,7 +55,7 @@ type Options struct {
 	// send the client. They are shown neither Vouch nor Forwarding.
 	TransferHosts []string
 	// TryUnknownRelease allows a protocol later than proto.NewestProtocol. Each
-	// join is then preceded by a trial, which fails with what did not work.
+	// join is then preceded by a self-check, which fails with what did not work.
 	TryUnknownRelease bool
 }
 

@@ -14,7 +14,7 @@ import (
 // It changes nothing in the world, and fails if what a bot most depends on
 // does not work: spawning, reading blocks and items, moving and clicking.
 func (a attempt) selfCheck(ctx context.Context, codec *proto.Codec) error {
-	t := trial{step: "joining"}
+	t := checkRun{step: "joining"}
 	session, err := a.enter(ctx, codec)
 	if err == nil {
 		t.Session = session
@@ -27,8 +27,8 @@ func (a attempt) selfCheck(ctx context.Context, codec *proto.Codec) error {
 	return nil
 }
 
-// trial is what a self-check has seen so far.
-type trial struct {
+// checkRun is what a self-check has seen so far.
+type checkRun struct {
 	*Session
 	step      string
 	sections  int
@@ -37,7 +37,7 @@ type trial struct {
 	placed, sawChunk, sawInventory, sawStats bool
 }
 
-func (t *trial) run() error {
+func (t *checkRun) run() error {
 	steps := []struct {
 		name  string
 		send  func() []proto.Packet
@@ -70,7 +70,7 @@ func (t *trial) run() error {
 
 // standAndClick ends with a request that is answered in order, so its answer
 // shows that the server could read what came before.
-func (t *trial) standAndClick() []proto.Packet {
+func (t *checkRun) standAndClick() []proto.Packet {
 	return []proto.Packet{
 		&proto.PlayerLoaded{}, &proto.ClientTickEnd{}, &proto.PlayerInput{},
 		&proto.MovePlayer{HasPos: true, HasRotation: true, Pos: t.placement.Pos, Rotation: t.placement.Rotation},
@@ -81,7 +81,7 @@ func (t *trial) standAndClick() []proto.Packet {
 	}
 }
 
-func (t *trial) handle(packet proto.Packet) error {
+func (t *checkRun) handle(packet proto.Packet) error {
 	switch packet := packet.(type) {
 	case *proto.Login:
 		dimension, err := t.Registries.Dimension(packet.DimensionType)
@@ -106,7 +106,7 @@ func (t *trial) handle(packet proto.Packet) error {
 }
 
 // checkChunk compares each section's count of blocks with what the game data makes of them.
-func (t *trial) checkChunk(data []byte) error {
+func (t *checkRun) checkChunk(data []byte) error {
 	states := make([]uint16, proto.SectionBlocks)
 	for range t.sections {
 		section, rest, err := t.Conn.Codec().ReadSection(data)

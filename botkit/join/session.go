@@ -128,7 +128,7 @@ func (c *configuration) step(s *Session) (finished bool, err error) {
 		}
 	case *proto.SelectKnownPacks:
 		s.OfferedPacks, c.begun = true, true
-		err = s.Conn.Send(&proto.SelectKnownPacks{}) // Knowing none, we are sent every entry in full.
+		err = s.Conn.Send(&proto.SelectKnownPacks{}) // A client that knows no pack is sent every entry in full.
 	case *proto.RegistryData:
 		c.begun = true
 		err = c.registries.add(packet)

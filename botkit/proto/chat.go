@@ -100,7 +100,7 @@ func (w *wire) signature(signed *bool) {
 	}
 }
 
-// DisguisedChat is chat that no player stands behind, such as the console's `say`.
+// DisguisedChat is chat that no player has sent, such as the console's `say`.
 type DisguisedChat struct {
 	Content Text
 	Envelope

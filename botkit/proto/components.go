@@ -9,7 +9,7 @@ type component struct {
 }
 
 func newComponents(names []string, protocol int) []component {
-	shapes := componentShapes(era(protocol))
+	shapes := componentShapes(layoutVersion(protocol))
 	components := make([]component, len(names))
 	for id, name := range names {
 		components[id] = component{name, shapes[name]}
@@ -21,26 +21,30 @@ func newComponents(names []string, protocol int) []component {
 	return components
 }
 
-// era is a protocol number, for choosing between shapes.
-type era int
+// layoutVersion is a protocol number, for choosing between shapes.
+type layoutVersion int
 
 // from returns newer from the protocol first on, and older before it.
-func (e era) from(first int, newer, older shape) shape {
+func (e layoutVersion) from(first int, newer, older shape) shape {
 	if int(e) >= first {
 		return newer
 	}
 	return older
 }
 
-func (e era) since(first int, parts ...shape) shape { return e.from(first, seq(parts...), skipNothing) }
-func (e era) until(gone int, parts ...shape) shape  { return e.from(gone, skipNothing, seq(parts...)) }
+func (e layoutVersion) since(first int, parts ...shape) shape {
+	return e.from(first, seq(parts...), skipNothing)
+}
+func (e layoutVersion) until(gone int, parts ...shape) shape {
+	return e.from(gone, skipNothing, seq(parts...))
+}
 
 // orName is an entry for which, between the protocols, its name could stand.
-func (e era) orName(first, gone int, entry shape) shape {
+func (e layoutVersion) orName(first, gone int, entry shape) shape {
 	return e.from(gone, entry, e.from(first, either(entry, skipBytes), entry))
 }
 
-func componentShapes(e era) map[string]shape {
+func componentShapes(e layoutVersion) map[string]shape {
 	var (
 		number, str, tag, set shape = skipNumber, skipBytes, skipTag, skipHolderSet
 
@@ -131,14 +135,14 @@ func componentShapes(e era) map[string]shape {
 	return shapes
 }
 
-func profileShape(e era) shape {
+func profileShape(e layoutVersion) shape {
 	id, properties, name := fixed(16), many(skipProperty), maybe(skipBytes)
 	partial := seq(name, maybe(id), properties)
 	skin := seq(name, name, name, maybe(fixed(1))) // three textures and the model
 	return e.from(v1_21_9, seq(either(seq(id, skipBytes, properties), partial), skin), partial)
 }
 
-func blockPredicateShape(e era) shape {
+func blockPredicateShape(e layoutVersion) shape {
 	exactOrRange := either(skipBytes, seq(maybe(skipBytes), maybe(skipBytes)))
 	components := seq(many(skipTypedComponent), many(e.since(v1_21_11, fixed(1)), skipNumber, skipTag))
 	return seq(maybe(skipHolderSet), maybe(many(skipBytes, exactOrRange)), maybe(skipTag), e.since(v1_21_5, components))

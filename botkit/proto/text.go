@@ -13,7 +13,7 @@ import (
 
 const (
 	maxJSONText = 1 << 18
-	// Arguments can repeat, so a small component can spell an endless text.
+	// Arguments can repeat, so a small component can expand to a huge text.
 	maxPlainBytes  = 32 << 10
 	maxRenderSteps = 1 << 16
 )

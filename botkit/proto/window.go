@@ -183,7 +183,7 @@ func (w *wire) predictedStack(s *Stack) {
 	}
 }
 
-// SetCreativeModeSlot conjures a stack in a slot of PlayerWindow, or drops it for slot -1.
+// SetCreativeModeSlot creates a stack in a slot of PlayerWindow, or drops it for slot -1.
 type SetCreativeModeSlot struct {
 	Slot  int
 	Stack Stack

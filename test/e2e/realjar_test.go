@@ -35,10 +35,12 @@ func TestRealJar(t *testing.T) {
 	tour(t, start(t, dir, "run"), mojang)
 }
 
+// tourFolder has what a default server has once its owner is an operator: spawn protection and monsters.
+// Only the land differs. It is flat, so that the tour can name its places.
 func tourFolder(t *testing.T, mojang *sessionMock) string {
 	everything := profile("tour", `preset: owner, tools: {server_command: {commandWhitelist: ["*"]}}`)
-	dir := serverFolder(t, everything+mojang.vouchSettings(), guardedServer+"difficulty=peaceful\nspawn-protection=0")
-	testkit.WriteFiles(t, dir, map[string]string{"whitelist.json": accountList("Alex")})
+	dir := serverFolder(t, everything+mojang.vouchSettings(), guardedServer+"spawn-monsters=true\nspawn-animals=true")
+	testkit.WriteFiles(t, dir, map[string]string{"whitelist.json": accountList("Alex"), "ops.json": accountList("Alex")})
 	return dir
 }
 
@@ -80,24 +82,34 @@ func tour(t *testing.T, s *steward, mojang *sessionMock) {
 	alex.awaitHearing("<Steward> hello")
 
 	for _, command := range []string{
-		"tp Steward 0.5 -60 0.5", "setblock 12 -60 3 oak_log", "setblock 12 -60 -2 furnace", "setblock 10 -60 -2 chest",
-		"give Steward raw_iron", "give Steward coal",
+		"setworldspawn 0 -60 0", "tp Steward 12.5 -60 0.5", "setblock 14 -60 2 oak_log",
+		"setblock 24 -60 3 oak_log", "setblock 24 -60 -2 furnace", "setblock 22 -60 -2 chest",
+		"give Steward iron_sword", "give Steward raw_iron", "give Steward coal",
 	} {
 		console(command)
 	}
 	c.awaitText("list_inventory", nil, "coal")
-	c.call("move_to_position", at(11, -60, 0))
+	c.fails("dig_block", at(14, -60, 2), "spawn-protection")
+	console("execute if block 14 -60 2 oak_log", "Test passed")
+
+	c.call("move_to_position", at(23, -60, 0))
 	c.call("player_get", args{"name": "Steward"}, "raw_iron")
-	c.call("dig_block", at(12, -60, 3))
-	console("execute if block 12 -60 3 air", "Test passed")
-	c.call("move_to_position", args{"x": 12.5, "y": -60, "z": 3.5, "range": 0.5})
+	// A husk does not burn by day, so only the bot can have killed it. It does so unasked.
+	console("summon husk 28.5 -60 0.5")
+	console("execute if entity @e[type=husk]", "Test passed")
+	c.awaitText("server_command", args{"command": "execute if entity @e[type=husk]"}, "Test failed")
+
+	c.call("dig_block", at(24, -60, 3))
+	console("execute if block 24 -60 3 air", "Test passed")
+	c.call("move_to_position", args{"x": 24.5, "y": -60, "z": 3.5, "range": 0.5})
 	c.awaitText("list_inventory", nil, "oak_log")
 	c.call("craft_item", args{"outputItem": "oak_planks"})
-	c.call("place_block", args{"x": 9, "y": -60, "z": 3, "item": "oak_planks"})
-	console("execute if block 9 -60 3 oak_planks", "Test passed")
-	c.call("smelt_item", args{"x": 12, "y": -60, "z": -2, "inputItem": "raw_iron", "fuelItem": "coal"})
-	c.call("transfer_items", args{"x": 10, "y": -60, "z": -2, "action": "put", "item": "iron_ingot"})
-	console("data get block 10 -60 -2 Items", "iron_ingot")
+	c.call("place_block", args{"x": 21, "y": -60, "z": 3, "item": "oak_planks"})
+	console("execute if block 21 -60 3 oak_planks", "Test passed")
+	c.call("smelt_item", args{"x": 24, "y": -60, "z": -2, "inputItem": "raw_iron", "fuelItem": "coal"})
+	c.call("transfer_items", args{"x": 22, "y": -60, "z": -2, "action": "put", "item": "iron_ingot"})
+	console("data get block 22 -60 -2 Items", "iron_ingot")
+	testkit.Lacks(t, c.call("observe", nil), "died")
 	testkit.Lacks(t, s.output.String(), "moved wrongly", "moved too quickly", "bot left the game", "cannot read")
 
 	c.call("backup_create", nil)

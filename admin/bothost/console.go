@@ -15,13 +15,13 @@ import (
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
-// Console returns the server's console, with "whitelist add" and "whitelist remove" mended for
+// Console returns the server's console, with "whitelist add" and "whitelist remove" corrected for
 // offline mode. There the server lists a new name under a UUID with which its player never arrives.
-func (h *Host) Console() console.Runner { return mendedConsole{h.whitelist} }
+func (h *Host) Console() console.Runner { return offlineWhitelistConsole{h.whitelist} }
 
-type mendedConsole struct{ *whitelist }
+type offlineWhitelistConsole struct{ *whitelist }
 
-func (c mendedConsole) Run(ctx context.Context, command string, options console.Options) (console.Reply, error) {
+func (c offlineWhitelistConsole) Run(ctx context.Context, command string, options console.Options) (console.Reply, error) {
 	words := strings.Fields(strings.TrimPrefix(command, "minecraft:"))
 	if len(words) != 3 || words[0] != "whitelist" || !logline.IsPlayerName(words[2]) || !c.usesOfflineUUIDs() {
 		return c.Server.Run(ctx, command, options)
@@ -50,7 +50,7 @@ func replyOf(line string, options console.Options) console.Reply {
 }
 
 // usesOfflineUUIDs is false behind a proxy, which may have checked its players, and whenever we cannot tell.
-func (c mendedConsole) usesOfflineUUIDs() bool {
+func (c offlineWhitelistConsole) usesOfflineUUIDs() bool {
 	settings, _ := properties.LoadServer(c.Folder.Dir())
 	online, _ := settings.Bool("online-mode", true)
 	proxy, err := readProxy(c.Folder)
@@ -58,7 +58,7 @@ func (c mendedConsole) usesOfflineUUIDs() bool {
 }
 
 // change applies edit to the file and has the server load it. It reports whether edit changed anything.
-func (c mendedConsole) change(ctx context.Context, edit func(*list) bool) (bool, error) {
+func (c offlineWhitelistConsole) change(ctx context.Context, edit func(*list) bool) (bool, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	place, err := c.Folder.Locate(whitelistFile)
