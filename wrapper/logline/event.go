@@ -34,6 +34,11 @@ const (
 	Stalled             // Paper's early warning, after which it may recover; Number is the seconds so far
 	Lag                 // Number is how many milliseconds the server is behind
 	Paused              // the empty server stopped ticking
+	NotWhitelisted      // Name was turned away at login
+	DownloadFailed      // a launcher could not fetch the game; Number is the HTTP status with which a proxy refused, or 0
+	Proxy               // a proxy names itself; Name is "Velocity", "BungeeCord" or "Waterfall", and Text is its build
+	ProxyListening      // Text is a proxy's "host:port"; it means nothing unless Proxy came first
+	ProxyStopping       // a proxy is shutting down; it means nothing unless Proxy came first
 )
 
 // Event is what a line reports.
@@ -60,6 +65,9 @@ func (r Record) Event() Event {
 		return Event{Kind: Chat, Text: r.Message}
 	case r.Message == stopReply:
 		return Event{Kind: StopRequested}
+	}
+	if event := proxyEvent(r.Message); event.Kind != None && !r.System {
+		return event
 	}
 	if event := spokenEvent(r.Message); event.Kind != None || r.System {
 		return event
@@ -105,6 +113,13 @@ func playerEvent(message string) Event {
 	name, rest := message[:end], message[end:]
 	if reason, ok := strings.CutPrefix(rest, " lost connection: "); ok && IsPlayerName(name) {
 		return Event{Kind: LostConnection, Name: name, Text: reason}
+	}
+	if rest, ok := strings.CutPrefix(rest, " ("); ok {
+		// Spigot and Paper spell it without the hyphen.
+		address, reason, _ := strings.Cut(rest, ") lost connection: You are not white")
+		if strings.TrimPrefix(reason, "-") == "listed on this server!" && IsPlayerName(name) && isLoggedAddress(address) {
+			return Event{Kind: NotWhitelisted, Name: name}
+		}
 	}
 	// Some forks put a space before the address.
 	if rest, ok := strings.CutPrefix(strings.TrimPrefix(rest, " "), "["); ok {

@@ -34,11 +34,11 @@ func ParseLevel(name string) (Level, error) {
 
 func levelNamed(name string) Level {
 	switch name {
-	case "INFO":
+	case "INFO", "INFORMATION", "INFOS": // BungeeCord names levels in the host's language.
 		return Info
-	case "WARN", "WARNING":
+	case "WARN", "WARNING", "WARNUNG", "AVERTISSEMENT", "ADVERTENCIA":
 		return Warn
-	case "ERROR", "SEVERE":
+	case "ERROR", "SEVERE", "SCHWERWIEGEND", "GRAVE":
 		return Error
 	case "FATAL":
 		return Fatal
@@ -48,4 +48,16 @@ func levelNamed(name string) Level {
 		return Trace
 	}
 	return NoLevel
+}
+
+// levelInAnyCase is levelNamed for "info" and "Info" too.
+func levelInAnyCase(name string) Level {
+	var upper [len("AVERTISSEMENT")]byte
+	if len(name) > len(upper) {
+		return NoLevel
+	}
+	for i := range len(name) {
+		upper[i] = name[i] &^ ('a' - 'A')
+	}
+	return levelNamed(string(upper[:len(name)]))
 }

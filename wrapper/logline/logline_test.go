@@ -17,6 +17,19 @@ const noon = 12*time.Hour + 34*time.Minute + 56*time.Second
 var headers = map[string]Record{
 	"[12:34:56] [Server thread/INFO]: ":                             {Clock: noon, Thread: "Server thread"},
 	"[12:34:56 INFO]: ":                                             {Clock: noon},
+	"[12:34:56 INFO] [Server thread]: [MinecraftServer] ":           {Clock: noon, Thread: "Server thread", Logger: "MinecraftServer"},
+	"[12:34:56 INFO] [luckperms]: ":                                 {Clock: noon, Logger: "luckperms"},
+	"[12:34:56] [Server thread] [INFO]: ":                           {Clock: noon, Thread: "Server thread"},
+	"[12:34:56] [INFO] [Worker-Main-3] [Main]: ":                    {Clock: noon, Thread: "Worker-Main-3", Logger: "Main"},
+	"[INFO] [12:34:56]: ":                                           {Clock: noon},
+	"[12:34:56][INFO/main]: ":                                       {Clock: noon, Thread: "main"},
+	"[12:34:56 PM info ]: ":                                         {Clock: noon},
+	"12:34:56 [INFO] ":                                              {Clock: noon},
+	"12:34:56 | INFO  | ":                                           {Clock: noon},
+	"12:34:56 Server thread INFO: ":                                 {Clock: noon, Thread: "Server thread"},
+	"[main] (12:34:56) - INFO - ":                                   {Clock: noon, Thread: "main"},
+	"2026-01-02 12:34:56,789 INFO  [main]: [Main] ":                 {Clock: noon + 789*time.Millisecond, Date: "2026-01-02", Thread: "main", Logger: "Main"},
+	"2026-01-02T12:34:56.5Z [main] INFO  n.m.Main - ":               {Clock: noon + 500*time.Millisecond, Date: "2026-01-02", Thread: "main", Logger: "n.m.Main"},
 	"[12:34:56] [INFO] ":                                            {Clock: noon},
 	"[12:34:56] [main/INFO] (FabricLoader/Mixin) ":                  {Clock: noon, Thread: "main", Logger: "FabricLoader/Mixin"},
 	"[12:34:56] [Server thread/INFO] [minecraft/DedicatedServer]: ": {Clock: noon, Thread: "Server thread", Logger: "minecraft/DedicatedServer"},
@@ -40,6 +53,12 @@ var events = map[string]Event{
 	"Ann[IP hidden] logged in with entity id 7 at (1, 2, 3)":                           {Kind: Login, Name: "Ann", Text: "IP hidden"},
 	"*Ann lost connection: Timed out":                                                  {Kind: LostConnection, Name: "*Ann", Text: "Timed out"},
 	"Ann (/192.0.2.1:5000) lost connection: You are not white-listed":                  {},
+	"Ann (/192.0.2.1:5000) lost connection: You are not white-listed on this server!":  {Kind: NotWhitelisted, Name: "Ann"},
+	"Booting up Velocity 3.4.0-SNAPSHOT (git-1-b2)...":                                 {Kind: Proxy, Name: "Velocity", Text: "3.4.0-SNAPSHOT"},
+	"Enabled Waterfall version git:Waterfall-Bootstrap:1.21":                           {Kind: Proxy, Name: "Waterfall", Text: "git:Waterfall-Bootstrap:1.21"},
+	"Listening on /[0:0:0:0:0:0:0:0%0]:25577":                                          {Kind: ProxyListening, Text: "[0:0:0:0:0:0:0:0%0]:25577"},
+	"[connected player] Ann (/192.0.2.1:5000) has connected":                           {Kind: Login, Name: "Ann", Text: "192.0.2.1:5000"},
+	"[connected player] Ann (/192.0.2.1:5000) has disconnected: Bye":                   {Kind: LostConnection, Name: "Ann", Text: "Bye"},
 	"Ann joined the game":                                                         {},
 	"Stopping the server":                                                         {Kind: StopRequested},
 	"[Ann: Stopping the server]":                                                  {Kind: StopRequested, Name: "Ann"},
@@ -61,7 +80,7 @@ func TestEveryEventInEveryForm(t *testing.T) {
 	for header, want := range headers {
 		for message, event := range events {
 			want.HasHeader, want.Level, want.Message = true, Info, message
-			if header == "[12:34:56] [INFO] " && strings.HasPrefix(message, "[STDOUT]") {
+			if strings.HasSuffix(header, " [INFO] ") && strings.HasPrefix(message, "[STDOUT]") {
 				continue // In this form the same text is a logger's name.
 			}
 			got := Parse(header + message)
@@ -90,14 +109,17 @@ func TestSystemChatIsStrippedOnceAndIsNoServerEvent(t *testing.T) {
 func TestWhatTheJVMPrints(t *testing.T) {
 	const tooNew = " has been compiled by a more recent version of the Java Runtime (class file version 69.0), this version"
 	for line, want := range map[string]Event{
-		"\tjava.lang.UnsupportedClassVersionError: app/Main" + tooNew:                                               {Kind: WrongJava, Number: 25},
-		`Exception in thread "ServerMain" java.lang.UnsupportedClassVersionError: net/minecraft/Main` + tooNew:      {Kind: WrongJava, Number: 25},
-		"Caused by: java.lang.UnsupportedClassVersionError: com/example/Plugin" + tooNew:                            {},
-		"Minecraft 26.1 and newer requires running the server with Java 25 or above.":                               {Kind: WrongJava, Number: 25},
-		`Exception in thread "Worker-1" java.lang.OutOfMemoryError: Java heap space`:                                {Kind: OutOfMemory, Text: "Java heap space"},
-		"[12:00:00 WARN]: java.lang.OutOfMemoryError: Metaspace":                                                    {Kind: OutOfMemory, Text: "Metaspace"},
-		"net.minecraft.util.Lock$Exception: w/session.lock: already locked (possibly by other Minecraft instance?)": {Kind: WorldLocked},
-		"azv$a: /srv/w/session.lock: already locked (possibly by other Minecraft instance?)":                        {Kind: WorldLocked},
+		"\tjava.lang.UnsupportedClassVersionError: app/Main" + tooNew:                                                     {Kind: WrongJava, Number: 25},
+		`Exception in thread "ServerMain" java.lang.UnsupportedClassVersionError: net/minecraft/Main` + tooNew:            {Kind: WrongJava, Number: 25},
+		"Caused by: java.lang.UnsupportedClassVersionError: com/example/Plugin" + tooNew:                                  {},
+		"Minecraft 26.1 and newer requires running the server with Java 25 or above.":                                     {Kind: WrongJava, Number: 25},
+		`Exception in thread "Worker-1" java.lang.OutOfMemoryError: Java heap space`:                                      {Kind: OutOfMemory, Text: "Java heap space"},
+		"[12:00:00 WARN]: java.lang.OutOfMemoryError: Metaspace":                                                          {Kind: OutOfMemory, Text: "Metaspace"},
+		"net.minecraft.util.Lock$Exception: w/session.lock: already locked (possibly by other Minecraft instance?)":       {Kind: WorldLocked},
+		"azv$a: /srv/w/session.lock: already locked (possibly by other Minecraft instance?)":                              {Kind: WorldLocked},
+		"Failed to download mojang_26.1.jar":                                                                              {Kind: DownloadFailed},
+		`java.io.IOException: Unable to tunnel through proxy. Proxy returns "HTTP/1.1 407 Proxy Authentication Required"`: {Kind: DownloadFailed, Number: 407},
+		"Caused by: java.io.IOException: Request to https://meta.example/v2 using DIRECT failed: timed out":               {Kind: DownloadFailed},
 		"Stopping server": {},
 		"":                {},
 	} {
@@ -127,6 +149,17 @@ func TestChatImitatesNothing(t *testing.T) {
 			if kind := Parse(line).Event().Kind; kind != None && kind != Chat {
 				t.Fatalf("%q is taken for event %d", line, kind)
 			}
+		}
+	}
+}
+
+func TestTextThatIsNoHeader(t *testing.T) {
+	for _, line := range []string{
+		"Time: 2026-01-02 12:00:00", "WARNING: A restricted method has been called", "  [12:00:00 INFO]: indented", "[Ann] 12:00:00 INFO hi",
+		"[12:00:00] no level here, though INFO comes later", "25:00:00 [INFO] x", "Error at 12:00:00", "[INFO] no time", "<Ann> [12:00:00 INFO]: x",
+	} {
+		if record := Parse(line); record != (Record{Message: line}) {
+			t.Errorf("%q is %+v", line, record)
 		}
 	}
 }

@@ -23,7 +23,7 @@ type Record struct {
 	Date string
 	// Thread is empty in Paper's terminal form.
 	Thread string
-	// Logger is set by mod loaders only.
+	// Logger is set by mod loaders and proxies.
 	Logger  string
 	Message string
 }
@@ -33,23 +33,32 @@ const systemPrefix = "System chat: "
 // maxField bounds the search for the end of a thread's or logger's name.
 const maxField = 256
 
-// Parse splits a line that has no line end and no escape codes. The forms are:
+// longestDate allows for Forge, which writes the month in the host's language.
+const longestDate = 24
+
+// Parse splits a line that has no line end and no escape codes. A header is any
+// run of fields that has a time and a level, such as:
 //
 //	[12:00:00] [Server thread/INFO]: message
 //	[12:00:00] [Server thread/INFO] [logger]: message
 //	[12:00:00] [Server thread/INFO] (logger) message
 //	[12:00:00 INFO]: message
-//	[12:00:00] [INFO] message
-//
-// The time may follow a date and carry milliseconds.
+//	[12:00:00 INFO] [Server thread]: [logger] message
+//	12:00:00 [INFO] message
+//	2026-01-02T12:00:00.250Z [main] INFO  net.minecraft.Main - message
 func Parse(line string) Record {
 	var r Record
-	rest, ok := r.readTime(line)
-	if ok {
-		rest, ok = r.readSource(rest)
-	}
+	rest, ok := r.readUsual(line)
 	if !ok {
-		return Record{Message: line}
+		r = Record{}
+		if rest, ok = r.readFields(line); !ok {
+			return Record{Message: line}
+		}
+	}
+	if message, ended := strings.CutPrefix(rest, ": "); ended {
+		rest = message
+	} else {
+		rest = r.readNames(rest)
 	}
 	r.HasHeader = true
 	r.Message, r.System = strings.CutPrefix(rest, systemPrefix)
@@ -70,75 +79,34 @@ func (r Record) Day() (year int, month time.Month, day int, ok bool) {
 	return year, month, day, err == nil
 }
 
-// readTime takes the opening bracket, the date and the time.
-func (r *Record) readTime(line string) (rest string, ok bool) {
+// readUsual is readFields for the layouts of the game and of Paper, which nearly every line has, and is quicker.
+func (r *Record) readUsual(line string) (rest string, ok bool) {
 	if len(line) < len("[12:00:00 INFO]") || line[0] != '[' || !isDigit(line[1]) {
 		return "", false
 	}
-	rest = line[1:]
-	if rest[2] != ':' {
-		const longestDate = 24 // Forge writes the month in the host's language.
+	if rest = line[1:]; rest[2] != ':' {
 		end := strings.IndexByte(rest[:min(len(rest), longestDate)], ' ')
-		if end < 0 {
+		if end < 0 || strings.IndexByte(rest[:end], ':') >= 0 {
 			return "", false
 		}
 		r.Date, rest = rest[:end], rest[end+1:]
 	}
-	if len(rest) < len("12:00:00]") || rest[2] != ':' || rest[5] != ':' {
+	if r.Clock, rest, ok = cutClock(rest); !ok {
 		return "", false
 	}
-	hour, minute, second := twoDigits(rest), twoDigits(rest[3:]), twoDigits(rest[6:])
-	if hour > 23 || minute > 59 || second > 60 {
-		return "", false
-	}
-	r.Clock = time.Duration((hour*60+minute)*60+second) * time.Second
-	rest = rest[8:]
-	if len(rest) > 4 && rest[0] == '.' && twoDigits(rest[1:]) < 100 && isDigit(rest[3]) {
-		r.Clock += time.Duration(twoDigits(rest[1:])*10+int(rest[3]-'0')) * time.Millisecond
-		rest = rest[4:]
-	}
-	return rest, true
-}
-
-// readSource takes the thread, the level and the logger.
-func (r *Record) readSource(rest string) (message string, ok bool) {
-	if strings.HasPrefix(rest, "] [") {
-		rest = rest[3:]
-	} else if rest[0] == ' ' {
+	paper := strings.HasPrefix(rest, " ")
+	if rest, ok = strings.CutPrefix(rest, "] ["); paper {
 		rest = rest[1:]
-	} else {
+	} else if !ok {
 		return "", false
 	}
-	// A thread's name may hold slashes and brackets, so try each bracket in turn.
-	field := rest[:min(len(rest), maxField)]
-	for end := 0; ; end++ {
-		next := strings.IndexByte(field[end:], ']')
-		if next < 0 {
-			return "", false
-		}
-		end += next
-		slash := strings.LastIndexByte(field[:end], '/')
-		if r.Level = levelNamed(field[slash+1 : end]); r.Level != NoLevel {
-			r.Thread = field[:max(slash, 0)]
-			return r.readLogger(rest[end+1:]), true
-		}
+	end := strings.IndexByte(rest[:min(len(rest), maxField)], ']')
+	if end < 0 {
+		return "", false
 	}
-}
-
-func (r *Record) readLogger(rest string) (message string) {
-	closer := byte(0)
-	if strings.HasPrefix(rest, " [") {
-		closer = ']'
-	} else if strings.HasPrefix(rest, " (") {
-		closer = ')'
-	}
-	// Without a thread, "[name] text" is a message, unless a colon follows.
-	if end := strings.IndexByte(rest[:min(len(rest), maxField)], closer); closer != 0 && end > 0 {
-		if r.Thread != "" || strings.HasPrefix(rest[end+1:], ":") {
-			r.Logger, rest = strings.TrimSuffix(rest[2:end], "/"), rest[end+1:]
-		}
-	}
-	return strings.TrimPrefix(strings.TrimPrefix(rest, ":"), " ")
+	slash := strings.LastIndexByte(rest[:end], '/')
+	r.Level, r.Thread = levelNamed(rest[slash+1:end]), rest[:max(slash, 0)]
+	return rest[end+1:], r.Level != NoLevel
 }
 
 func isDigit(c byte) bool { return c-'0' < 10 }

@@ -136,6 +136,11 @@ func jvmEvent(m string) Event {
 		return Event{Kind: WrongJava, Number: numberAfter(m, "at least Java ")}
 	case fatal && (strings.Contains(m, "Unsupported class file major version ") || strings.Contains(m, "AppClassLoader cannot be cast to ")):
 		return Event{Kind: CannotStart, Text: "this Java is too new for the server; run it on the Java that its Minecraft version was made for"}
+	case strings.HasPrefix(m, "java.io.IOException: Unable to tunnel through proxy. "):
+		return Event{Kind: DownloadFailed, Number: numberAfter(m, `"HTTP/1.1 `) + numberAfter(m, `"HTTP/1.0 `)}
+	case strings.HasPrefix(m, "Failed to download ") && strings.HasSuffix(m, ".jar"), // Paperclip
+		strings.HasPrefix(m, "java.io.IOException: Request to http"): // Fabric's launcher
+		return Event{Kind: DownloadFailed, Number: numberAfter(m, `Proxy returns "HTTP/1.1 `)}
 	case strings.HasSuffix(m, "already locked (possibly by other Minecraft instance?)"):
 		// The exception is an inner class, whose name vanilla obfuscates up to 1.21.11.
 		if class, _, _ := strings.Cut(m, " "); strings.Contains(class, "$") && strings.HasSuffix(class, ":") {
