@@ -33,6 +33,8 @@ require (
 
 require code.dny.dev/ssrf v0.3.0
 
+require mvdan.cc/sh/v3 v3.14.1
+
 require (
 	al.essio.dev/pkg/shellescape v1.6.1
 	github.com/aymanbagabas/go-udiff v0.4.2

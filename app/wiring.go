@@ -101,8 +101,8 @@ func (in *Instance) openAdmin() error {
 		Logs:    logs.NewReader(in.ctx, root, in.feed, func() time.Time { return in.server.Status().LastStarted() }),
 		Players: players.NewDirectory(in.ctx, root, in.server, in.feed, in.ping),
 	}
-	in.parts.Plugins = plugins.NewShelf(root)
-	in.parts.Monitor = status.NewMonitor(in.ctx, status.Config{Server: in.server, Logs: in.parts.Logs, Players: in.parts.Players, Ping: in.ping})
+	in.parts.Plugins = plugins.NewInstalled(root)
+	in.parts.Monitor = status.NewMonitor(in.ctx, status.Config{Dir: in.dir, Server: in.server, Logs: in.parts.Logs, Players: in.parts.Players, Ping: in.ping})
 	in.parts.Doctor = diagnose.Doctor{
 		Dir: root, Logs: in.parts.Logs, Plugins: in.parts.Plugins, Status: in.parts.Monitor.Report,
 		Checks: []diagnose.Check{

@@ -23,7 +23,7 @@ func (s *Supervisor) GameAddress() (string, error) {
 	// An IPv6 host is logged without brackets.
 	if colon := strings.LastIndexByte(logged, ':'); colon >= 0 {
 		if port, err := strconv.Atoi(logged[colon+1:]); err == nil && port > 0 {
-			return LocalAddress(strings.Trim(logged[:colon], "[]"), port), nil
+			return LocalAddress(strings.TrimSuffix(strings.Trim(logged[:colon], "[]"), "%0"), port), nil
 		}
 	}
 	return ConfiguredAddress(s.config.Dir, "")

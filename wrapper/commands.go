@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
@@ -33,7 +34,8 @@ func (s *Supervisor) Run(ctx context.Context, command string, options console.Op
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return console.Reply{}, fmt.Errorf("%w: it is still starting", console.ErrNotRunning)
+			why := cmp.Or(s.Status().Detail, "it is not ready for commands")
+			return console.Reply{}, fmt.Errorf("%w: it is still starting (%s), so the command was not sent", console.ErrNotRunning, why)
 		}
 	}
 }
@@ -53,18 +55,22 @@ func (s *Supervisor) sessionFor(command string) (*console.Session, error) {
 }
 
 // Send passes on a line that the owner typed, or holds it until the server has
-// started. It never waits.
+// started. A start script that waits for input gets it, even if it is empty. It never waits.
 func (s *Supervisor) Send(line string) error {
-	if err := console.CheckCommand(line); err != nil {
+	if err := console.CheckCommand(line); err != nil && line != "" {
 		return err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	r := s.run
 	switch {
+	case s.status.WaitsForInput:
+		return r.answerPrompt(line)
+	case line == "":
+		return nil
 	case r == nil:
 		return s.notRunning()
-	case r.takesCommands:
+	case r.takesCommands || r.isUnknownProgram():
 		r.noteCommand(line)
 		return r.session.Send(line)
 	case len(r.heldLines) >= maxHeldLines:
@@ -81,10 +87,34 @@ func (s *Supervisor) notRunning() error {
 	return fmt.Errorf("%w: it is %s", console.ErrNotRunning, s.status.State)
 }
 
+// isUnknownProgram reports whether the run has long shown no sign of Java or of
+// a log, so that no readiness can be expected of it. It needs the lock.
+func (r *run) isUnknownProgram() bool {
+	if r.output == nil || time.Since(r.s.status.Started) < doneGrace {
+		return false
+	}
+	traits := r.output.Traits()
+	return !traits.Java && !traits.Headers
+}
+
+// stopCommand is the console line that shuts the server down.
+func (r *run) stopCommand() string {
+	switch r.output.Traits().Proxy {
+	case "":
+		return "stop"
+	case "Velocity":
+		return "shutdown"
+	}
+	return "end"
+}
+
 // noteCommand remembers a stop command, for a console that does not log one.
 func (r *run) noteCommand(command string) {
-	if strings.TrimPrefix(strings.TrimSpace(command), "/") == "stop" {
+	name, reason, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(command), "/"), " ")
+	traits := r.output.Traits()
+	// A proxy's takes a reason, and Velocity's has two more names.
+	if name == r.stopCommand() && (reason == "" || traits.Proxy != "") || traits.Proxy == "Velocity" && (name == "stop" || name == "end") {
 		r.evidence.stopSent = true
-		r.evidence.stopAsked = r.evidence.stopAsked || !r.output.Traits().Minecraft
+		r.evidence.stopAsked = r.evidence.stopAsked || !traits.Minecraft
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 )
 
 // Action is something to do to the server.
@@ -18,9 +17,35 @@ const (
 	ActionKill    Action = "kill"
 )
 
-// Control takes an action, and puts its outcome into words once the server has
-// settled or ctx has ended. A start that ends with the server down is an error.
-func (s *Supervisor) Control(ctx context.Context, action Action, progress func(Status)) (string, error) {
+// Outcome is how the server stood before an action, and after it.
+type Outcome struct {
+	Before, After Status
+}
+
+// Settled reports whether the action is over.
+func (o Outcome) Settled() bool { return o.After.State != Starting && o.After.State != Stopping }
+
+// Changed reports whether the server has left the state that it was in.
+func (o Outcome) Changed() bool { return !o.After.Since.Equal(o.Before.Since) }
+
+// Exit returns how a run ended during the action, or nil if none did.
+func (o Outcome) Exit() *Exit {
+	if o.After.LastExit == o.Before.LastExit {
+		return nil
+	}
+	return o.After.LastExit
+}
+
+// StartError means that a start ended with the server down.
+type StartError struct{ Status Status }
+
+func (e *StartError) Error() string {
+	return fmt.Sprintf("the server did not start: %s", e.Status.LastExit)
+}
+
+// Control takes an action, and returns once the server has settled or waits for
+// input, or ctx has ended. A start that ends with the server down gives a *StartError.
+func (s *Supervisor) Control(ctx context.Context, action Action, progress func(Status)) (Outcome, error) {
 	before := s.Status()
 	var err error
 	switch action {
@@ -38,35 +63,11 @@ func (s *Supervisor) Control(ctx context.Context, action Action, progress func(S
 		err = fmt.Errorf("unknown action %q; use start, stop, restart or kill", action)
 	}
 	if err != nil {
-		return "", err
+		return Outcome{}, err
 	}
 	after := s.awaitSettled(ctx, progress)
 	if after.State.Down() && (action == ActionStart || action == ActionRestart) {
-		return "", fmt.Errorf("the server did not start: %s. It is %s; server_diagnose may say more", after.LastExit, after.describe())
+		err = &StartError{after}
 	}
-	return describeOutcome(before, after), nil
-}
-
-func describeOutcome(before, after Status) string {
-	text := "The server is " + after.describe() + "."
-	switch {
-	case after.State == Starting || after.State == Stopping:
-		text = "The server is still " + after.describe() + "; its status will show when that is over."
-	case after.Since.Equal(before.Since):
-		return "The server was already " + after.describe() + "."
-	}
-	if after.LastExit != before.LastExit {
-		text += fmt.Sprintf(" Last exit: %s.", after.LastExit)
-	}
-	return text
-}
-
-func (s Status) describe() string {
-	switch {
-	case !s.NextStart.IsZero():
-		return fmt.Sprintf("%s (next start in %s)", s.State, max(time.Until(s.NextStart).Round(time.Second), 0))
-	case s.Detail != "":
-		return fmt.Sprintf("%s (%s)", s.State, s.Detail)
-	}
-	return string(s.State)
+	return Outcome{before, after}, err
 }

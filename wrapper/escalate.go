@@ -15,6 +15,8 @@ func (r *run) escalate() {
 	var step Step
 	stopDoubting := func() {}
 	defer func() { stopDoubting() }()
+	poll := time.NewTicker(scriptPoll)
+	defer poll.Stop()
 	for {
 		next := step
 		select {
@@ -25,9 +27,17 @@ func (r *run) escalate() {
 			next = max(step, StepStop) + 1
 			slog.Warn("The server has not exited in time")
 		case <-r.wake:
+		case <-poll.C:
+			r.checkChildServer()
 		}
-		var ending bool
-		r.locked(func() { next, ending = max(next, r.wanted), r.evidence.Ending() })
+		var ending, relaunched bool
+		r.locked(func() {
+			next, ending = max(next, r.wanted), r.evidence.Ending()
+			relaunched, r.relaunched = r.relaunched, false
+		})
+		if relaunched {
+			r.endScript()
+		}
 		switch {
 		case next > step:
 			stopDoubting()
@@ -54,7 +64,7 @@ func (r *run) take(step Step) <-chan time.Time {
 	switch step {
 	case StepStop:
 		slog.Info("Stopping the server and waiting for it to save")
-		_ = r.session.Send("stop") // If the server is not reading, the deadline holds.
+		_ = r.session.Send(r.stopCommand()) // If the server is not reading, the deadline holds.
 		return time.After(r.s.config.Policy().StopTimeout)
 	case StepTerm:
 		slog.Warn("Sending the server SIGTERM, on which it still saves. The next step, SIGKILL, saves nothing")

@@ -2,6 +2,7 @@ package wrapper
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/wrapper/logline"
@@ -20,6 +21,9 @@ type Evidence struct {
 	watchdog    bool
 	outOfMemory bool
 	crashReport string
+	serverGone  bool // its process has ended, below a start script that has not
+	// download is the launcher's failure to fetch the game, if it reported one.
+	download logline.Event
 	// fatal is the first sign, before readiness, that no restart can help.
 	fatal logline.Event
 }
@@ -46,6 +50,10 @@ func (e *Evidence) Note(event logline.Event) {
 		e.watchdog = true
 	case logline.OutOfMemory:
 		e.outOfMemory = true
+	case logline.DownloadFailed:
+		e.download = logline.Event{Kind: event.Kind, Number: max(event.Number, e.download.Number)}
+	case logline.Version:
+		e.download = logline.Event{} // The game is there.
 	case logline.EULA, logline.PortInUse, logline.WrongJava, logline.WorldLocked, logline.CannotStart:
 		if !e.ready && e.fatal.Kind == logline.None {
 			e.fatal = logline.Event{Kind: event.Kind, Number: event.Number, Text: strings.Clone(event.Text)}
@@ -55,7 +63,7 @@ func (e *Evidence) Note(event logline.Event) {
 
 // Ending reports whether the server has said that it is going down.
 func (e *Evidence) Ending() bool {
-	return e.stopping || e.watchdog || e.fatal.Kind == logline.EULA || e.fatal.Kind == logline.PortInUse
+	return e.stopping || e.serverGone || e.watchdog || e.fatal.Kind == logline.EULA || e.fatal.Kind == logline.PortInUse
 }
 
 // Explain fills in the cause of an exit that mcsteward did not ask for.
@@ -74,6 +82,8 @@ func (e *Evidence) judge(exit *Exit) (Cause, string) {
 	switch {
 	case e.fatal.Kind != logline.None:
 		return fatalCause(e.fatal)
+	case e.download.Kind != logline.None && !e.ready:
+		return CauseDownload, downloadReason(e.download.Number)
 	case e.stopper != "":
 		return CauseCleanStop, stopped + " by " + e.stopper
 	case e.stopAsked:
@@ -98,6 +108,19 @@ func (e *Evidence) judge(exit *Exit) (Cause, string) {
 		return CauseCrash, "crashed while starting"
 	}
 	return CauseCrash, "crashed: it ended unasked, with no crash report"
+}
+
+// downloadReason words a failed download, given the HTTP status with which a proxy refused it, or 0.
+func downloadReason(proxyStatus int) string {
+	const failed = "its launcher could not download the game"
+	switch proxyStatus {
+	case 0:
+		return failed + "; check this machine's connection, or set HTTPS_PROXY for mcsteward if it needs a proxy"
+	case http.StatusProxyAuthRequired:
+		return failed + ", since the proxy wants a password, which Java cannot send; " +
+			"let the proxy admit this machine without one, or start the server once elsewhere and copy its folder"
+	}
+	return fmt.Sprintf("%s, since the proxy refused with HTTP status %d; have it allow Mojang's hosts, or name them in NO_PROXY", failed, proxyStatus)
 }
 
 const eulaReason = "the Minecraft EULA (https://aka.ms/MinecraftEULA) is not accepted; " +

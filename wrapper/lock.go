@@ -39,9 +39,18 @@ func WorldInUse(dir string) bool {
 	return held
 }
 
-// worldHolder describes the process that has locked a session.lock. The file
-// itself outlives its server, and means nothing.
+// worldHolder describes the process that has a world open.
 func worldHolder(dir string) (holder string, held bool) {
+	pid, held := worldLockPID(dir)
+	if pid > 0 {
+		return fmt.Sprintf("process %d", pid), held
+	}
+	return "another process", held
+}
+
+// worldLockPID finds the process that has locked a session.lock; pid is not positive if
+// that is unknown. The file itself outlives its server, and means nothing.
+func worldLockPID(dir string) (pid int, held bool) {
 	// Whatever cannot be read here, the game's own check of the lock still stands.
 	settings, _ := properties.LoadServer(dir)
 	entries, _ := os.ReadDir(dir)
@@ -55,12 +64,9 @@ func worldHolder(dir string) (holder string, held bool) {
 		if !filepath.IsAbs(world) {
 			world = filepath.Join(dir, world)
 		}
-		switch pid, held := lockHolder(filepath.Join(world, "session.lock")); {
-		case held && pid > 0:
-			return fmt.Sprintf("process %d", pid), true
-		case held:
-			return "another process", true
+		if pid, held := lockHolder(filepath.Join(world, "session.lock")); held {
+			return pid, true
 		}
 	}
-	return "", false
+	return 0, false
 }

@@ -3,8 +3,6 @@ package wrapper
 import (
 	"bytes"
 	"slices"
-	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/mcsteward/mcsteward/internal/procfs"
@@ -33,19 +31,4 @@ func (p *process) includes(pid int) bool {
 		return false
 	}
 	return inSession || bytes.Contains(procfs.Read(pid, "environ"), []byte(p.tag))
-}
-
-// serverPID finds the JVM below a start script.
-func (p *process) serverPID() int {
-	for pids := []int{p.pid()}; len(pids) > 0; pids = pids[1:] {
-		if string(procfs.Read(pids[0], "comm")) == "java\n" {
-			return pids[0]
-		}
-		for child := range strings.FieldsSeq(string(procfs.Read(pids[0], "task/"+strconv.Itoa(pids[0])+"/children"))) {
-			if pid, err := strconv.Atoi(child); err == nil {
-				pids = append(pids, pid)
-			}
-		}
-	}
-	return p.pid()
 }

@@ -11,5 +11,3 @@ func (p *process) members() []int {
 	}
 	return []int{-p.pid()}
 }
-
-func (p *process) serverPID() int { return p.pid() }

@@ -102,6 +102,9 @@ func (p *process) kill() {
 	}
 }
 
+// killCommand kills the process that we started, and none that it has started.
+func (p *process) killCommand() { _ = p.command.Process.Kill() } // It may have just ended.
+
 func (p *process) close() { p.output.Close() }
 
 func (p *process) exitStatus() (code int, signal string) {

@@ -46,9 +46,8 @@ func startProcess(command *exec.Cmd) (*process, error) {
 	return p, nil
 }
 
-func (p *process) pid() int       { return p.command.Process.Pid }
-func (p *process) serverPID() int { return p.pid() }
-func (p *process) anyLeft() bool  { return false }
+func (p *process) pid() int      { return p.command.Process.Pid }
+func (p *process) anyLeft() bool { return false }
 
 // terminate ends the input, which releases a batch file's "pause". Windows has
 // no signal that asks another process to save.
@@ -62,6 +61,9 @@ func (p *process) kill() {
 		slog.Warn("The server could not be killed: " + err.Error())
 	}
 }
+
+// killCommand is kill, since what the command has started could not be found without it.
+func (p *process) killCommand() { p.kill() }
 
 func (p *process) close() { p.output.Close() }
 

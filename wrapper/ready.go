@@ -8,10 +8,10 @@ import (
 const (
 	probeInterval = 100 * time.Millisecond
 	probeTimeout  = 2 * time.Second
-	// strangerGrace is how long a program that looks nothing like Minecraft, and
-	// answers no ping, is kept from commands.
-	strangerGrace = 5 * time.Second
-	doneGrace     = time.Minute
+	// slowProbeAfter is when the pings slow to one a second.
+	slowProbeAfter = 5 * time.Second
+	// doneGrace is how long a start may take before its "Done" line is no longer counted on.
+	doneGrace = time.Minute
 	// doubtAfter is when a server that said it was stopping is asked whether it is.
 	doubtAfter = 2 * time.Second
 )
@@ -29,25 +29,23 @@ func (r *run) probe() {
 			return
 		}
 		age := time.Since(launched)
-		if age > strangerGrace {
+		if age > slowProbeAfter {
 			pause = time.Second
 		}
 		answered := r.mayPing(age) && r.ping() && r.mayPing(age)
 		r.locked(func() {
-			switch {
-			case r.s.run != r || r.s.status.State != Starting:
-			case answered:
+			if answered && r.s.run == r && r.s.status.State == Starting {
 				r.becomeReady()
-			case age > strangerGrace && !r.output.Traits().Headers && !r.takesCommands:
-				r.openConsole()
-				r.s.enter(Starting, `it has printed no "Done" line and answers no status ping`)
 			}
 		})
 	}
 }
 
 // mayPing gives a real server time to say so itself, unless a plugin filters the line out.
-func (r *run) mayPing(age time.Duration) bool { return age > doneGrace || !r.output.Traits().Minecraft }
+func (r *run) mayPing(age time.Duration) bool {
+	traits := r.output.Traits()
+	return age > doneGrace || !traits.Minecraft && traits.Proxy == ""
+}
 
 func (r *run) ping() bool {
 	ctx, cancel := context.WithTimeout(r.ctx, probeTimeout)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -47,15 +48,30 @@ type run struct {
 	listening     string // the game's address, as logged
 	takesCommands bool
 	heldLines     []string
+	answeredAt    time.Time       // when a start script's prompt was last answered
+	turnedAway    map[string]bool // whom the whitelist has refused
+
+	loop       launch.Loop
+	child      *childServer // nil until the server is ready, and if it is the command itself
+	launches   int          // how many servers have named their release
+	relaunched bool         // the script has started another, and is yet to be ended
+	// Only the run's goroutine uses these. Once we have ended the script, its exit says nothing of the server.
+	scriptEnds   int
+	serverCode   int
+	serverSignal string
 }
 
 func newRun(s *Supervisor) *run {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &run{s: s, began: time.Now(), ctx: ctx, cancel: cancel, wake: make(chan struct{}, 1)}
+	return &run{s: s, began: time.Now(), ctx: ctx, cancel: cancel, wake: make(chan struct{}, 1), turnedAway: map[string]bool{}, serverCode: -1}
 }
 
 // request asks for a step. It needs the lock.
 func (r *run) request(step Step) {
+	// Before the game has begun to load, a script would take "stop" for its answer, or go round its loop.
+	if r.output != nil && !r.takesCommands && (r.s.status.WaitsForInput || r.loop != launch.NoLoop && !r.output.Traits().Headers) {
+		step = max(step, StepTerm)
+	}
 	r.wanted = max(r.wanted, step)
 	r.cancel()
 	r.s.enter(Stopping, "")
@@ -84,7 +100,9 @@ func (r *run) live() *Exit {
 		exit.Reason = "it could not be started: " + err.Error()
 	} else {
 		r.attend()
-		exit.Code, exit.Signal = r.process.exitStatus()
+		if exit.Code, exit.Signal = r.process.exitStatus(); r.scriptEnds > 0 {
+			exit.Code, exit.Signal = r.serverCode, r.serverSignal
+		}
 	}
 	exit.Time = time.Now()
 	r.locked(func() {
@@ -135,7 +153,8 @@ func (r *run) launch(exit *Exit) error {
 	}
 	r.locked(func() {
 		r.process, r.output = process, console.NewOutput(config.Feed, r.observe)
-		r.session = console.NewSession(process.input, r.output)
+		r.loop = command.Loop
+		r.session = console.NewSession(process.input, r.output, filepath.Join(config.Dir, "logs", "latest.log"))
 		r.s.status.PID, r.s.status.Started = process.pid(), time.Now()
 		r.s.enter(r.s.status.State, "")
 	})
@@ -176,6 +195,7 @@ func (r *run) attend() {
 		_, _ = io.Copy(r.output, struct{ io.Reader }{r.process.output})
 	})
 	safe.Go("the readiness probe", r.probe)
+	safe.Go("the start's watch", r.watchStart)
 	r.escalate()
 	select {
 	case <-drained:
@@ -195,6 +215,14 @@ func (r *run) observe(event logline.Event) {
 		r.becomeReady()
 	case event.Kind == logline.Listening && !r.evidence.ready:
 		r.listening = strings.Clone(event.Text)
+	case event.Kind == logline.NotWhitelisted:
+		r.hintAtWhitelist(event.Name)
+	case event.Kind == logline.Version || event.Kind == logline.Proxy:
+		if r.launches++; r.isRelaunch() {
+			r.relaunched = true
+			r.nudge()
+		}
+		r.evidence.Note(event)
 	default:
 		r.evidence.Note(event)
 	}
@@ -204,16 +232,30 @@ func (r *run) observe(event logline.Event) {
 	}
 }
 
+// hintAtWhitelist tells the owner how to let in a player who was turned away. It needs the lock.
+func (r *run) hintAtWhitelist(name string) {
+	const mostHints = 20 // Scanners try many names.
+	if !r.turnedAway[name] && len(r.turnedAway) < mostHints {
+		r.turnedAway[strings.Clone(name)] = true
+		// It follows the server's own line, which is published before this is called.
+		slog.Info(fmt.Sprintf(`%s is not on the whitelist. If you know them, let them in with: whitelist add %[1]s`, name))
+	}
+}
+
 // becomeReady needs the lock.
 func (r *run) becomeReady() {
+	if r.launches > 1 && r.evidence.serverGone {
+		return // This one is being ended.
+	}
 	again := r.evidence.ready && !r.evidence.Ending()
 	r.evidence.Note(logline.Event{Kind: logline.Done})
 	switch {
 	case again:
 	case r.wanted != NoStep:
-		_ = r.session.Send("stop") // The first may have come too early. If this fails, the deadline holds.
+		r.findChildServer()
+		_ = r.session.Send(r.stopCommand()) // The first may have come too early. If this fails, the deadline holds.
 	case r.taken == NoStep:
-		r.s.status.PID = r.process.serverPID()
+		r.findChildServer()
 		r.s.enter(Running, "")
 		r.openConsole()
 		r.nudge()

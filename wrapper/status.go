@@ -36,6 +36,10 @@ type Status struct {
 	Since time.Time
 	// Detail explains the state where there is more to say, as a clause.
 	Detail string
+	// WaitsForInput tells that a start goes no further until someone types at the console.
+	WaitsForInput bool
+	// Printed are the last lines of a start that waits for input or has fallen silent. They are not masked.
+	Printed []string
 	// PID is the server's own process, even below a start script; 0 if down or unknown.
 	PID int
 	// Started is when the present process was launched; zero if down or unknown.
@@ -67,6 +71,8 @@ const (
 	CauseRestart Cause = "restart"
 	// CauseCrash is any failure that another start may mend.
 	CauseCrash Cause = "crash"
+	// CauseDownload is a launcher that could not fetch the game. It is retried as a crash is.
+	CauseDownload Cause = "download failed"
 	// CauseEULA and those below it need the owner to act, so they are not retried.
 	CauseEULA        Cause = "EULA"
 	CausePortInUse   Cause = "port in use"

@@ -120,8 +120,8 @@ func (s *Supervisor) Close() {
 	s.AwaitSettled(context.Background())
 }
 
-// AwaitSettled waits until the server is running or down, or ctx ends, and
-// returns the status then.
+// AwaitSettled waits until the server is running, down or waiting for input, or
+// ctx ends, and returns the status then.
 func (s *Supervisor) AwaitSettled(ctx context.Context) Status {
 	return s.awaitSettled(ctx, func(Status) {})
 }
@@ -129,7 +129,7 @@ func (s *Supervisor) AwaitSettled(ctx context.Context) Status {
 func (s *Supervisor) awaitSettled(ctx context.Context, progress func(Status)) Status {
 	for {
 		changed, status := s.Changed(), s.Status()
-		if status.State == Running || status.State.Down() {
+		if status.State == Running || status.State.Down() || status.WaitsForInput {
 			return status
 		}
 		progress(status)
@@ -225,6 +225,7 @@ func (s *Supervisor) enter(state State, detail string) {
 		s.status.Since = time.Now()
 	}
 	s.status.State, s.status.Detail = state, detail
+	s.status.WaitsForInput, s.status.Printed = false, nil
 	close(s.changed)
 	s.changed = make(chan struct{})
 }
@@ -251,7 +252,7 @@ func (s *Supervisor) finish(r *run, exit *Exit) {
 		s.enter(Stopped, "")
 	case exit.Cause == CauseCleanStop:
 		s.scheduleRetry(Stopped, firstDelay)
-	case exit.Cause != CauseCrash || s.config.Policy().Restart == RestartNever:
+	case exit.Cause != CauseCrash && exit.Cause != CauseDownload || s.config.Policy().Restart == RestartNever:
 		s.enter(Failed, "it will not be restarted")
 	default:
 		s.retryCrash(r)

@@ -56,7 +56,9 @@ func act(t testing.TB, s *Supervisor, action Action) {
 	defer cancel()
 	outcome, err := s.Control(ctx, action, func(Status) {})
 	testkit.Check(t, err)
-	testkit.Lacks(t, outcome, "still")
+	if !outcome.Settled() {
+		t.Errorf("the server is still %s", outcome.After.State)
+	}
 }
 
 func TestServerWithoutADoneLineIsReadyWhenItAnswersAPing(t *testing.T) {
@@ -78,13 +80,17 @@ func TestServerWithoutADoneLineIsReadyWhenItAnswersAPing(t *testing.T) {
 	}
 }
 
-func TestProgramThatIsNeverReadyStillTakesCommands(t *testing.T) {
+func TestStartThatWaitsForInputTakesOnlyTheOwnersLines(t *testing.T) {
 	t.Parallel()
-	s := supervise(t, untilStop, nil)
+	s := supervise(t, `printf 'Press enter to go on'; read -r answer; echo "got [$answer]"; `+sayDone+untilStop, nil)
 	testkit.Check(t, s.Start())
-	reply, err := s.Run(t.Context(), "hello", console.Options{Timeout: testkit.Patience})
-	testkit.Check(t, err)
-	testkit.Contains(t, reply.Text()+s.Status().Detail, "heard hello", "no status ping")
+	s.AwaitSettled(t.Context())
+	_, err := s.Run(t.Context(), "hello", console.Options{Timeout: time.Millisecond})
+	testkit.Fails(t, err, "waits for input")
+	testkit.Contains(t, strings.Join(s.Status().Printed, "|"), "Press enter to go on")
+	testkit.Check(t, s.Send(""))
+	testkit.Eventually(t, "the start", func() bool { return s.Status().State == Running })
+	testkit.Contains(t, strings.Join(s.config.Feed.Recent(5), "|"), "got []")
 }
 
 func TestAnotherServersPingIsNotOurReadiness(t *testing.T) {

@@ -25,7 +25,7 @@ import (
 type Doctor struct {
 	Dir     *folder.Folder
 	Logs    *logs.Reader
-	Plugins *plugins.Shelf
+	Plugins *plugins.Installed
 	// Status is a status.Monitor's Report.
 	Status func(context.Context) status.Report
 	// Checks add findings about the present, such as DiskCheck's.
@@ -113,7 +113,7 @@ func (doctor Doctor) Diagnose(ctx context.Context, since string) (Diagnosis, err
 }
 
 func (d *diagnosing) runChecks(ctx context.Context) []Finding {
-	found := currentLag(d.status)
+	found := append(currentLag(d.status), waitingStart(d.status)...)
 	for _, check := range d.Checks {
 		more, err := check(ctx, d.status)
 		d.warn(err)

@@ -34,7 +34,7 @@ func diagnoseSince(t *testing.T, since string, report status.Report, files map[s
 	testkit.Check(t, err)
 	defer dir.Close()
 	diagnosis, err := Doctor{
-		Dir: dir, Logs: logs.NewReader(t.Context(), dir, console.NewFeed(), report.LastStarted), Plugins: plugins.NewShelf(dir),
+		Dir: dir, Logs: logs.NewReader(t.Context(), dir, console.NewFeed(), report.LastStarted), Plugins: plugins.NewInstalled(dir),
 		Status: func(context.Context) status.Report { return report },
 	}.Diagnose(t.Context(), since)
 	testkit.Check(t, err)

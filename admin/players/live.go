@@ -102,7 +102,7 @@ func (d *Directory) askList(ctx context.Context) (listing, bool) {
 	})
 	if err == nil {
 		d.tracker.correct(listed.players, changes)
-	} else if errors.Is(err, errUnreadable) {
+	} else if errors.Is(err, errUnreadable) || errors.Is(err, console.ErrProxy) {
 		d.tracker.learn(func(run *runTraits) { run.listless = !run.listed })
 	}
 	return listed, err == nil

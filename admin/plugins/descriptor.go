@@ -17,6 +17,10 @@ func parserFor(name string) func(text string) (Descriptor, error) {
 		return func(text string) (Descriptor, error) { return parsePlugin(Bukkit, text) }
 	case "paper-plugin.yml":
 		return func(text string) (Descriptor, error) { return parsePlugin(Paper, text) }
+	case "bungee.yml":
+		return func(text string) (Descriptor, error) { return parsePlugin(BungeeCord, text) }
+	case "velocity-plugin.json":
+		return parseVelocity
 	case "fabric.mod.json":
 		return parseFabric
 	case "quilt.mod.json":
@@ -35,7 +39,7 @@ func (d *Descriptor) require(id, versions string, required bool) {
 		versions = ""
 	}
 	switch {
-	case id == "minecraft" && d.Loader != Bukkit && d.Loader != Paper:
+	case id == "minecraft" && d.Loader.folder() == modsFolder:
 		d.Game = versions
 	case id == "" || slices.ContainsFunc(d.Needs, func(need Dependency) bool { return need.ID == id }):
 	case required:
@@ -56,10 +60,14 @@ func parsePlugin(loader Loader, text string) (Descriptor, error) {
 		Loader: loader, ID: child(root, "name").Value, Version: child(root, "version").Value,
 		Game: child(root, "api-version").Value, Provides: words(child(root, "provides")),
 	}
-	for _, id := range words(child(root, "depend")) {
+	required, optional := "depend", "softdepend"
+	if loader == BungeeCord {
+		required, optional, d.Game = "depends", "softDepends", ""
+	}
+	for _, id := range words(child(root, required)) {
 		d.require(id, "", true)
 	}
-	for _, id := range words(child(root, "softdepend")) {
+	for _, id := range words(child(root, optional)) {
 		d.require(id, "", false)
 	}
 	isRequired := func(settings *yaml.Node) bool { return !strings.EqualFold(child(settings, "required").Value, "false") }
@@ -128,6 +136,24 @@ func parseFabric(text string) (Descriptor, error) {
 				d.require(id, string(group[id]), i == 0)
 			}
 		}
+	}
+	return d, nil
+}
+
+func parseVelocity(text string) (Descriptor, error) {
+	var plugin struct {
+		ID, Name, Version string
+		Dependencies      []struct {
+			ID       string
+			Optional bool
+		}
+	}
+	if err := decodeLoosely(text, &plugin); err != nil {
+		return Descriptor{}, err
+	}
+	d := Descriptor{Loader: Velocity, ID: plugin.ID, Name: plugin.Name, Version: plugin.Version}
+	for _, need := range plugin.Dependencies {
+		d.require(need.ID, "", !need.Optional)
 	}
 	return d, nil
 }

@@ -20,12 +20,14 @@ type Loader string
 
 // The loaders.
 const (
-	Paper    Loader = "Paper"
-	Bukkit   Loader = "Bukkit"
-	Fabric   Loader = "Fabric"
-	Quilt    Loader = "Quilt"
-	NeoForge Loader = "NeoForge"
-	Forge    Loader = "Forge"
+	Paper      Loader = "Paper"
+	Bukkit     Loader = "Bukkit"
+	Fabric     Loader = "Fabric"
+	Quilt      Loader = "Quilt"
+	NeoForge   Loader = "NeoForge"
+	Forge      Loader = "Forge"
+	Velocity   Loader = "Velocity"
+	BungeeCord Loader = "BungeeCord"
 )
 
 // Descriptor is what a jar says of itself to one loader.
@@ -55,6 +57,8 @@ type Dependency struct {
 type contents struct {
 	// descriptors has one for each loader that the jar supports.
 	descriptors []Descriptor
+	// asBungee is plugin.yml as BungeeCord reads it where there is no bungee.yml. It has no ID if there is none.
+	asBungee Descriptor
 	// nested are the ids of the mods packed inside.
 	nested []string
 	// names has its packages, in Java's spelling, and its mixin configurations.
@@ -102,6 +106,8 @@ func (r *jarReader) read(jar *zip.Reader, depth int) (found []Descriptor, proble
 			}
 		}
 		switch {
+		case name == "plugin.yml" && depth == 0:
+			r.asBungee, _ = readDescriptor(jar, entry, parserFor("bungee.yml")) // Any problem was noted above.
 		case strings.HasSuffix(name, ".class"):
 			r.names[strings.ReplaceAll(path.Dir(name), "/", ".")] = true
 		case strings.HasSuffix(name, ".json") && strings.Contains(name, "mixin"):

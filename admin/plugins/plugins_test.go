@@ -2,6 +2,7 @@ package plugins
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,17 +12,17 @@ import (
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
-func shelfOf(t *testing.T, files map[string]string) *Shelf {
+func installedOf(t *testing.T, files map[string]string) *Installed {
 	path := t.TempDir()
 	testkit.WriteFiles(t, path, files)
 	dir, err := folder.Open(path)
 	testkit.Check(t, err)
 	t.Cleanup(func() { dir.Close() })
-	return NewShelf(dir)
+	return NewInstalled(dir)
 }
 
-func listing(t *testing.T, shelf *Shelf) string {
-	all, err := shelf.List(t.Context())
+func listing(t *testing.T, installed *Installed) string {
+	all, err := installed.List(t.Context())
 	testkit.Check(t, err)
 	var text string
 	for _, p := range all {
@@ -76,7 +77,7 @@ func TestEveryKindOfDescriptor(t *testing.T) {
 			"mods/f.jar": testkit.Zip("META-INF/neoforge.mods.toml", forgeMod, "META-INF/MANIFEST.MF", "Implementation-Version: 5.1\r\n"),
 		},
 	} {
-		if got := listing(t, shelfOf(t, files)); got != want {
+		if got := listing(t, installedOf(t, files)); got != want {
 			t.Errorf("got  %swant %s", got, want)
 		}
 	}
@@ -84,7 +85,7 @@ func TestEveryKindOfDescriptor(t *testing.T) {
 
 func TestOddJarsAreListedWithTheirProblem(t *testing.T) {
 	plugin := testkit.Zip("plugin.yml", "name: Twice")
-	testkit.Contains(t, listing(t, shelfOf(t, map[string]string{
+	testkit.Contains(t, listing(t, installedOf(t, map[string]string{
 		"plugins/cut.jar": plugin[:40], "plugins/empty.jar": testkit.Zip(), "plugins/bad.jar": testkit.Zip("plugin.yml", "a: b: c"),
 		"plugins/huge.jar": testkit.Zip("plugin.yml", strings.Repeat("#", 2<<20)), "plugins/mod.jar": testkit.Zip("fabric.mod.json", `{"id":"m"}`),
 		"plugins/t1.jar": plugin, "plugins/t2.jar": plugin, "plugins/lines.jar": testkit.Zip("plugin.yml", `name: "a\nb"`),
@@ -94,16 +95,16 @@ func TestOddJarsAreListedWithTheirProblem(t *testing.T) {
 
 func TestToggle(t *testing.T) {
 	edit := testkit.Zip("plugin.yml", "name: Edit")
-	shelf := shelfOf(t, map[string]string{
+	installed := installedOf(t, map[string]string{
 		"plugins/edit-7.jar": edit, "plugins/guard.jar": testkit.Zip("plugin.yml", "name: Guard\ndepend: [Edit]"), "server.jar": edit,
 		"plugins/t1.jar": testkit.Zip("plugin.yml", "name: Twice"), "plugins/t2.jar": testkit.Zip("plugin.yml", "name: Twice"),
 		"plugins/both.jar": "new", "plugins/both.jar.disabled": "old",
 	})
 	toggle := func(name string, enabled bool, file string) Change {
 		t.Helper()
-		change, err := shelf.Toggle(t.Context(), name, enabled, unlessRisky)
+		change, err := installed.Toggle(t.Context(), name, enabled, unlessRisky)
 		testkit.Check(t, err)
-		if _, err := os.Stat(filepath.Join(shelf.dir.Dir(), file)); err != nil || change.Plugin.File != file || change.Plugin.Enabled != enabled {
+		if _, err := os.Stat(filepath.Join(installed.dir.Dir(), file)); err != nil || change.Plugin.File != file || change.Plugin.Enabled != enabled {
 			t.Fatalf("%s: got %+v, %v", name, change, err)
 		}
 		return change
@@ -111,11 +112,11 @@ func TestToggle(t *testing.T) {
 	testkit.Contains(t, strings.Join(toggle("edit", false, "plugins/edit-7.jar.disabled").Breaks, ""), "Guard: it needs Edit, which is disabled")
 	toggle("Edit", false, "plugins/edit-7.jar.disabled")
 	toggle("edit-7.jar", true, "plugins/edit-7.jar")
-	if testkit.ReadFile(t, shelf.dir.Dir(), "plugins/edit-7.jar") != edit {
+	if testkit.ReadFile(t, installed.dir.Dir(), "plugins/edit-7.jar") != edit {
 		t.Error("the jar changed")
 	}
 	for name, want := range map[string]string{"Twice": "t1.jar, plugins/t2.jar", "both.jar": "overwritten", "../server.jar": "no plugin", "Gaurd": "Guard?", "": "no plugin"} {
-		_, err := shelf.Toggle(t.Context(), name, false, unlessRisky)
+		_, err := installed.Toggle(t.Context(), name, false, unlessRisky)
 		testkit.Fails(t, err, want)
 	}
 	toggle("t1.jar", false, "plugins/t1.jar.disabled")
@@ -130,15 +131,15 @@ func unlessRisky(_ Change, reason string) error {
 }
 
 func TestLoginAndPermissionPluginsNeedApproval(t *testing.T) {
-	shelf := shelfOf(t, map[string]string{
+	installed := installedOf(t, map[string]string{
 		"plugins/a.jar": testkit.Zip("plugin.yml", "name: AuthMe\ndepend: [Lib]"), "plugins/lib.jar": testkit.Zip("plugin.yml", "name: Lib"),
 		"plugins/b.jar": testkit.Zip("plugin.yml", "name: LuckPerms"), "plugins/c.jar.disabled": testkit.Zip("plugin.yml", "name: FastLogin"),
 	})
 	for name, want := range map[string]string{"AuthMe": "who may join", "LuckPerms": "what players may do", "Lib": `keep "AuthMe" from loading`, "FastLogin": "who may join"} {
-		_, err := shelf.Toggle(t.Context(), name, name == "FastLogin", unlessRisky)
+		_, err := installed.Toggle(t.Context(), name, name == "FastLogin", unlessRisky)
 		testkit.Fails(t, err, want)
 	}
-	testkit.ReadFile(t, shelf.dir.Dir(), "plugins/a.jar")
+	testkit.ReadFile(t, installed.dir.Dir(), "plugins/a.jar")
 }
 
 func FuzzDescriptors(f *testing.F) {
@@ -152,4 +153,21 @@ func FuzzDescriptors(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestJarForSeveralPlatformsIsReadAsTheServerReadsIt(t *testing.T) {
+	jars := map[string]string{
+		"plugins/via.jar": testkit.Zip("plugin.yml", "name: Via\ndepend: [Vault]", "bungee.yml", "name: Via\ndepends: [Core]",
+			"velocity-plugin.json", `{"id":"via","name":"Via","version":"5","dependencies":[{"id":"perms","optional":true}]}`),
+		"plugins/old.jar": testkit.Zip("plugin.yml", "name: Old\nsoftDepends: [Via]"),
+	}
+	for sign, want := range map[string][]string{
+		"velocity.toml": {"Via 5 (plugins/via.jar; Velocity; id via; optional perms)\n", "made for Bukkit, and this server loads plugins for Velocity"},
+		"modules.yml":   {"Via (plugins/via.jar; BungeeCord; needs Core)", "Old (plugins/old.jar; BungeeCord; optional Via)\n"},
+		"bukkit.yml":    {"Via (plugins/via.jar; Bukkit; needs Vault)"},
+	} {
+		files := maps.Clone(jars)
+		files[sign] = ""
+		testkit.Contains(t, listing(t, installedOf(t, files)), want...)
+	}
 }

@@ -18,6 +18,8 @@ const (
 	Unreadable ProblemKind = iota
 	// WrongFolder is a plugin among the mods, or the reverse.
 	WrongFolder
+	// WrongLoader is a proxy's plugin on a game server, or the reverse.
+	WrongLoader
 	InstalledTwice
 	// UnmetNeed is a dependency that is missing or disabled.
 	UnmetNeed

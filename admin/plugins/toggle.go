@@ -32,10 +32,10 @@ func (p Plugin) authRole() string {
 // Toggle sets a plugin aside, or brings it back, by renaming its jar. Its settings and data stay, and the
 // running server is not touched. It first calls approve, and stops if that returns an error. The reason
 // is "" unless the change turns a login or permission plugin on or off, or keeps one from loading.
-func (s *Shelf) Toggle(ctx context.Context, name string, enabled bool, approve func(change Change, reason string) error) (Change, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	before, err := s.list(ctx)
+func (in *Installed) Toggle(ctx context.Context, name string, enabled bool, approve func(change Change, reason string) error) (Change, error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	before, err := in.list(ctx)
 	if err != nil {
 		return Change{}, err
 	}
@@ -74,7 +74,7 @@ func (s *Shelf) Toggle(ctx context.Context, name string, enabled bool, approve f
 	if err := approve(change, reason); err != nil {
 		return Change{}, err
 	}
-	if err := s.dir.Rename(chosen.File, target); errors.Is(err, fs.ErrExist) {
+	if err := in.dir.Rename(chosen.File, target); errors.Is(err, fs.ErrExist) {
 		return Change{}, fmt.Errorf("%s exists too and would be overwritten; the owner must remove one of the two", target)
 	} else if err != nil {
 		return Change{}, fmt.Errorf("%w (on Windows, stop the server first)", err)
@@ -82,7 +82,18 @@ func (s *Shelf) Toggle(ctx context.Context, name string, enabled bool, approve f
 	return change, nil
 }
 
-// choose never guesses between two jars of one plugin.
+// NotFoundError means that no jar answers to a name.
+type NotFoundError struct {
+	Name string
+	// Hint is a clause that offers a similar name, or "".
+	Hint string
+}
+
+func (e *NotFoundError) Error() string {
+	return fmt.Sprintf("there is no plugin or mod %.80q%s", e.Name, e.Hint)
+}
+
+// choose finds the jar to rename. It fails if the name fits several.
 func (l List) choose(name string, enabled bool) (Plugin, error) {
 	found := l.Find(name)
 	if len(found) == 0 {
@@ -90,7 +101,7 @@ func (l List) choose(name string, enabled bool) (Plugin, error) {
 		for _, p := range l {
 			names = append(names, p.Name)
 		}
-		return Plugin{}, fmt.Errorf("there is no plugin or mod %.80q%s", name, cmp.Or(suggest.Hint(name, names), "; plugins_list shows them"))
+		return Plugin{}, &NotFoundError{Name: name, Hint: suggest.Hint(name, names)}
 	}
 	var on, off List
 	var files []string

@@ -19,6 +19,10 @@ type Software struct {
 	// Build is the flavour's own version.
 	Build   string
 	Release string
+	// Bukkit tells that it runs Bukkit's plugins.
+	Bukkit bool
+	// Proxy tells that it only passes players on to other servers, and has no release of its own.
+	Proxy bool
 	// foreign tells that the server's output is not a Minecraft server's.
 	foreign bool
 }
@@ -28,6 +32,9 @@ func (s Software) String() string {
 	var parts []string
 	if s.Flavour != "" {
 		parts = append(parts, strings.TrimSpace(s.Flavour+" "+s.Build))
+	}
+	if s.Proxy {
+		parts = append(parts, "a proxy")
 	}
 	if s.Release != "" {
 		parts = append(parts, "release "+s.Release)
@@ -48,7 +55,7 @@ func (m *Monitor) identify(ctx context.Context, status wrapper.Status) Software 
 	m.mu.Lock()
 	software, known := m.software, m.softwareSince.Equal(status.Since)
 	m.mu.Unlock()
-	if known && (software.Release != "" || software.foreign) {
+	if known && (software.Release != "" || software.foreign || software.Proxy) {
 		return software
 	}
 	software = m.readSoftware(ctx)
@@ -85,12 +92,17 @@ func softwareIn(ctx context.Context, log logs.Log) (software Software) {
 			software.Release = strings.Clone(event.Text)
 		case logline.Flavour:
 			software.Flavour, software.Build = strings.Clone(event.Name), strings.Clone(event.Text)
+			software.Bukkit = logline.IsBukkit(event.Name)
+		case logline.Proxy:
+			if software.Release == "" {
+				software = Software{Flavour: strings.Clone(event.Name), Build: strings.Clone(event.Text), Proxy: true}
+			}
 		}
 		if strings.HasPrefix(record.Message, "This is mcsteward's sandbox") {
 			software.Flavour = "mcsteward's practice server (not Minecraft)"
 		}
 		entries++
-		return event.Kind != logline.Done && event.Kind != logline.Login && entries < mostEntries
+		return !software.Proxy && event.Kind != logline.Done && event.Kind != logline.Login && entries < mostEntries
 	})
 	if software.Release != "" {
 		software.Flavour = cmp.Or(software.Flavour, "vanilla")

@@ -15,6 +15,8 @@ import (
 
 // Config is what a Monitor draws on. Every field is required.
 type Config struct {
+	// Dir is the server's folder.
+	Dir     string
 	Server  players.Server
 	Logs    *logs.Reader
 	Players *players.Directory
@@ -32,7 +34,7 @@ type Monitor struct {
 	softwareSince time.Time
 }
 
-// NewMonitor returns a monitor that samples the server's CPU time until ctx ends.
+// NewMonitor returns a monitor that samples the server's CPU time, and warns of an empty whitelist, until ctx ends.
 func NewMonitor(ctx context.Context, config Config) *Monitor {
 	m := &Monitor{config: config}
 	safe.Go("the CPU meter", func() {
@@ -47,6 +49,7 @@ func NewMonitor(ctx context.Context, config Config) *Monitor {
 			}
 		}
 	})
+	safe.Go("the whitelist's warning", func() { m.warnOfEmptyWhitelist(ctx) })
 	return m
 }
 
@@ -59,6 +62,8 @@ type Report struct {
 	Ticks *Ticks
 	// Frozen tells that the server is running but did not answer a command.
 	Frozen bool
+	// WhitelistEmpty tells that the server is running with a whitelist that lets no person in.
+	WhitelistEmpty bool
 	// Usage is nil if the process is unknown, or on a system other than Linux.
 	Usage *Usage
 }
@@ -72,10 +77,11 @@ func (m *Monitor) Report(ctx context.Context) Report {
 		online <- m.config.Players.Online(ctx)
 	})
 	report.Software = m.identify(ctx, report.Status)
-	if report.State == wrapper.Running && !report.Software.foreign {
+	if report.State == wrapper.Running && !report.Software.foreign && !report.Software.Proxy {
+		report.WhitelistEmpty = m.whitelistIsEmpty()
 		report.Ticks, report.Frozen = askTicks(ctx, m.config.Server)
 	}
-	if report.Software.Release == "" && report.State == wrapper.Running {
+	if report.Software.Release == "" && !report.Software.Proxy && report.State == wrapper.Running {
 		report.Software.Release = m.pingRelease(ctx)
 	}
 	report.Usage = m.meter.usage(report.PID)

@@ -45,7 +45,7 @@ type Parts struct {
 	Logs       *logs.Reader
 	Players    *players.Directory
 	Backups    *backup.Manager
-	Plugins    *plugins.Shelf
+	Plugins    *plugins.Installed
 	Monitor    *status.Monitor
 	Doctor     diagnose.Doctor
 	Jobs       *job.Registry
@@ -59,9 +59,9 @@ func (p *Parts) Tools() tool.Set {
 		statustools.Tools(p.Monitor),
 		diagnosis.Tools(p.Doctor),
 		logtools.Tools(p.Logs),
-		commands.Tools(p.Console),
+		commands.Tools(p.commandServer()),
 		playertools.Tools(p.Players, p.Events),
-		filetools.Tools(p.Files),
+		withPropertyCaveats(filetools.Tools(p.Files), p.Monitor),
 		plugintools.Tools(p.Plugins),
 		backuptools.Tools(p.Backups),
 		jobs.Tools(p.Jobs),
@@ -74,12 +74,16 @@ func (p *Parts) Tools() tool.Set {
 	return tool.Join(set, p.Bots.Tools())
 }
 
+func (p *Parts) commandServer() commands.Server {
+	return commands.Server{Console: p.Console, Logs: p.Logs, Monitor: p.Monitor}
+}
+
 // Listing returns every built-in definition, to be read and not run.
 func Listing() tool.Set { return (&Parts{Supervisor: &wrapper.Supervisor{}}).Tools() }
 
 // Command implements tool.Game.
 func (p *Parts) Command(ctx context.Context, call *tool.Call, command string, waitFor *regexp.Regexp) (tool.Result, error) {
-	return commands.Send(ctx, p.Console, call, command, waitFor)
+	return commands.Send(ctx, p.commandServer(), call, command, waitFor)
 }
 
 // Bot implements tool.Game.

@@ -45,7 +45,7 @@ func TestConsoleRepliesThroughTheBinary(t *testing.T) {
 	})
 	t.Run("clean", func(t *testing.T) {
 		logs := master.call("server_logs", args{"pattern": "number|score"}, "number 49.")
-		testkit.Lacks(t, logs+s.output.String(), ">....", "\x1b", "\r", "scoreboard", "mcsteward_", "say number")
+		testkit.Lacks(t, logs+s.output.String(), ">....", "\x1b", "\r", "scoreboard", "mcsteward_", "\nsay number")
 	})
 }
 

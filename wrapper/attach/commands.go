@@ -38,6 +38,7 @@ func (s *Server) Run(ctx context.Context, command string, options console.Option
 	defer cancel()
 	answer := s.output.Expect(command, options)
 	defer answer.Abandon()
+	s.output.Announce(command, options)
 	text, err := s.exchange(ctx, command)
 	if err != nil {
 		return console.Reply{}, err

@@ -27,6 +27,8 @@ const (
 var (
 	// ErrNotRunning means that a command was not sent, since no server was there to take it.
 	ErrNotRunning = errors.New("the server is not running")
+	// ErrProxy means that a Background command was not sent, since a proxy has no world and none of the game's commands.
+	ErrProxy = errors.New("the server is a proxy, which has none of the game's commands")
 	// ErrNoAnswer means that a command was sent, but the server did not get to it in time.
 	ErrNoAnswer = errors.New("the server did not answer in time; it may be frozen, and may still run the command")
 )
@@ -39,8 +41,12 @@ type Runner interface {
 
 // Options tune one command.
 type Options struct {
-	// WaitFor keeps the reply open until a line matches. What players say never
-	// does. Running out of time is not an error; see Reply.Matched.
+	// By names whom the command is sent for, such as a profile. The owner's
+	// console shows it with the command, unless that is a Background one.
+	By string
+	// WaitFor keeps the reply open until a line matches and the lines after it have
+	// ended. What players say never matches. Running out of time is not an
+	// error; see Reply.Matched.
 	WaitFor *regexp.Regexp
 	// Mask, if set, hides secrets in a line before WaitFor sees it, so that no
 	// pattern can guess them. The reply itself is not masked.
@@ -64,6 +70,15 @@ type Reply struct {
 	// Unanswered reports that a command which may well have an answer printed
 	// none in time. It is not a success: a plugin may still be at work.
 	Unanswered bool
+	// Unfinished reports that the last line promises more, as "please wait" does, which did not come in time.
+	Unfinished bool
+	// Rejected reports that the server did not understand the command, and so did not run it.
+	Rejected bool
+	// Doubtful reports that Lines may hold what other threads printed meanwhile,
+	// since neither the console nor the log file told the threads apart.
+	Doubtful bool
+	// LeftOut counts the lines that other threads printed meanwhile. They are not in Lines.
+	LeftOut int
 	// Truncated reports that lines past MaxReplyBytes were left out.
 	Truncated bool
 	// Note is what a Runner that changed the command has to say about the reply.

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -26,15 +27,19 @@ type Output struct {
 	observe func(logline.Event)
 	closed  chan struct{}
 
-	// Only the writing goroutine uses these.
-	cleaner cleaner
-	clean   []byte
-	shown   []byte
-	events  []logline.Event
+	// writing guards these, and is taken before mu.
+	writing  sync.Mutex
+	wroteAt  time.Time
+	lastLine string
+	cleaner  cleaner
+	clean    []byte
+	shown    []byte
+	events   []logline.Event
 
 	mu      sync.Mutex
 	traits  Traits
 	lines   int // published so far
+	starts  int // how often the server has said that it is ready
 	players players
 	sent    map[string]time.Time // lines whose echo may yet come
 	answers []*Answer
@@ -46,12 +51,16 @@ type Output struct {
 
 // Traits is what a server's output has shown about it so far.
 type Traits struct {
-	// Headers is set by the first line in one of Minecraft's log formats.
+	// Java is set once a JVM has started, by its note about our options.
+	Java bool
+	// Headers is set by the first line that has a log header.
 	Headers bool
 	// Minecraft is set by the line that names the game's release.
 	Minecraft bool
 	// Bukkit is set if plugins can replace vanilla commands.
 	Bukkit bool
+	// Proxy is the name of the proxy that the server is, such as "Velocity", or "".
+	Proxy string
 	// Markers is set once a marker was answered, and ExactMarkers if in the game's own words.
 	Markers, ExactMarkers bool
 }
@@ -79,6 +88,9 @@ func NewOutput(feed *Feed, observe func(logline.Event)) *Output {
 func (o *Output) Write(raw []byte) (int, error) {
 	// A fault costs these lines only: were the drain to end, the server would block.
 	_ = safe.Call("the console", func() error {
+		o.writing.Lock()
+		defer o.writing.Unlock()
+		o.wroteAt = time.Now()
 		o.clean = o.cleaner.write(o.clean[:0], raw)
 		o.dispatch(string(o.clean))
 		return nil
@@ -89,10 +101,24 @@ func (o *Output) Write(raw []byte) (int, error) {
 // Close publishes the unfinished line and ends the commands that are waiting.
 func (o *Output) Close() {
 	defer close(o.closed)
-	o.dispatch(string(o.cleaner.flush(nil)))
+	o.PublishUnfinished()
 	if o.held != "" {
 		o.feed.Publish(o.held + "\n")
 	}
+}
+
+// LastLine returns the latest line, even an unfinished one such as a prompt, and when output last came.
+func (o *Output) LastLine() (text string, at time.Time) {
+	o.writing.Lock()
+	defer o.writing.Unlock()
+	return cmp.Or(string(o.cleaner.line), o.lastLine), o.wroteAt
+}
+
+// PublishUnfinished ends the unfinished line, so that a prompt is seen.
+func (o *Output) PublishUnfinished() {
+	o.writing.Lock()
+	defer o.writing.Unlock()
+	o.dispatch(string(o.cleaner.flush(nil)))
 }
 
 // Traits returns what is known by now.
@@ -117,9 +143,9 @@ func (o *Output) Expect(command string, options Options) *Answer {
 
 func (o *Output) expect(command string, options Options, opener, closer string) *Answer {
 	a := &Answer{
-		output: o, options: options, silent: options.Background || isSilent(command),
-		printsData: printsData(command),
-		opener:     opener, closer: closer, changed: make(chan struct{}, 1),
+		output: o, command: command, options: options, silent: options.Background || isSilent(command),
+		vanilla: options.Background || IsVanilla(command), printsData: printsData(command),
+		opener: opener, closer: closer, running: opener == "", gap: lateGap, changed: make(chan struct{}, 1),
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -149,6 +175,7 @@ func (o *Output) dispatch(lines string) {
 	if lines == "" {
 		return
 	}
+	o.lastLine = lines[strings.LastIndexByte(lines[:len(lines)-1], '\n')+1 : len(lines)-1]
 	o.events = o.events[:0]
 	o.sortLines(lines)
 	for _, event := range o.events {
@@ -163,13 +190,13 @@ func (o *Output) sortLines(lines string) {
 	mayHoldMarkers := strings.Contains(lines, nonceTag)
 	for line := range splitLines(lines) {
 		record := logline.Parse(line)
+		if o.held != "" && IsMarker(record.Message) && !strings.HasSuffix(line, SyntaxMark) {
+			o.release() // This marker has no preamble, so that line was a command's.
+		}
 		if !record.HasHeader && o.isEcho(line) || mayHoldMarkers && o.takeMarker(record) {
 			continue
 		}
-		if o.held != "" {
-			o.route(o.held, logline.Parse(o.held))
-			o.held = ""
-		}
+		o.release()
 		if len(o.answers) > 0 && IsMarkerPreamble(record.Message) && o.awaitsMarker() {
 			o.held = line
 			continue
@@ -182,24 +209,38 @@ func (o *Output) sortLines(lines string) {
 	o.feed.Publish(lines)
 }
 
+// release routes the held line, if there is one.
+func (o *Output) release() {
+	if o.held != "" {
+		o.route(o.held, logline.Parse(o.held))
+		o.held = ""
+	}
+}
+
 func (o *Output) isEcho(line string) bool {
 	line = strings.TrimPrefix(line, ">") // Spigot's prompt has no space to know it by.
 	if sentAt, ok := o.sent[line]; ok && time.Since(sentAt) < echoWindow {
 		return true
 	}
 	command, ok := strings.CutPrefix(strings.TrimPrefix(line, bukkitNamespace), markerCommand)
-	return ok && command == findNonce(command) || strings.HasPrefix(line, optionsNote)
+	if strings.HasPrefix(line, optionsNote) {
+		o.traits.Java = true
+		return true
+	}
+	return ok && command == findNonce(command)
 }
 
 func (o *Output) awaitsMarker() bool {
-	return slices.ContainsFunc(o.answers, func(a *Answer) bool { return a.closer != "" })
+	return slices.ContainsFunc(o.answers, func(a *Answer) bool { return a.closer != "" && !a.returned })
 }
 
 // takeMarker acts on the answer to a marker, and reports whether record is one.
 // Nobody can imitate it, since a nonce is secret until it has been used.
 func (o *Output) takeMarker(record logline.Record) bool {
 	nonce, exact := findNonce(record.Message), IsMarker(record.Message)
-	index := slices.IndexFunc(o.answers, func(a *Answer) bool { return nonce != "" && (a.opener == nonce || a.closer == nonce) })
+	index := slices.IndexFunc(o.answers, func(a *Answer) bool {
+		return nonce != "" && !a.returned && (a.opener == nonce && !a.running || a.closer == nonce)
+	})
 	if !exact && index < 0 {
 		return false
 	}
@@ -214,11 +255,10 @@ func (o *Output) takeMarker(record logline.Record) bool {
 		return true
 	}
 	if a := o.answers[index]; a.opener == nonce {
-		a.opener = ""
+		a.running, a.began, a.threadless = true, time.Now(), record.Thread == ""
 		o.open, o.thread, o.last = a, record.Thread, fromCommand
 	} else {
-		a.opener, a.closer, a.returned = "", "", true
-		a.signal()
+		a.finish()
 		o.open, o.last = nil, fromUnknown
 	}
 	return true
@@ -241,18 +281,36 @@ func (o *Output) route(line string, record logline.Record) {
 	} else if o.collect(record, event) {
 		return
 	}
+	if imitatesNotice(record) {
+		o.shown = append(o.shown, "  "...)
+	}
 	o.shown = append(append(o.shown, line...), '\n')
 	o.lines++
 }
 
 func (o *Output) note(event logline.Event) {
+	switch proxy := o.traits.Proxy != ""; {
+	case event.Kind == logline.Proxy && (o.traits.Minecraft || o.starts > 0):
+		return // A plugin or a player said it.
+	case event.Kind == logline.ProxyListening && proxy:
+		event.Kind = logline.Listening
+		if o.traits.Proxy != "Velocity" && o.starts == 0 { // The others print no "Done" line.
+			defer o.note(logline.Event{Kind: logline.Done})
+		}
+	case event.Kind == logline.ProxyStopping && proxy:
+		event.Kind = logline.Stopping
+	}
 	o.events = append(o.events, event)
 	o.players.note(event)
 	switch event.Kind {
+	case logline.Done:
+		o.starts++
+	case logline.Proxy:
+		o.traits.Proxy = strings.Clone(event.Name)
 	case logline.Version:
 		o.traits.Minecraft = true
 	case logline.Flavour:
-		o.traits.Bukkit = o.traits.Bukkit || !slices.Contains([]string{"Fabric", "Quilt", "Forge", "NeoForge"}, event.Name)
+		o.traits.Bukkit = o.traits.Bukkit || logline.IsBukkit(event.Name)
 	}
 }
 

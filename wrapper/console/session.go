@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/mcsteward/mcsteward/internal/safe"
@@ -15,21 +17,52 @@ import (
 const (
 	// inputQueue is how many writes may wait for a server that is not reading.
 	inputQueue = 1024
-	// A console that has not answered its first marker by then is taken to know
-	// none, until it does. A real server may be slow in its first ticks.
+	// A console that has not answered a marker by then is taken to know none
+	// for now. A real server may be slow in its first ticks.
 	minecraftPatience = 10 * time.Second
-	strangerPatience  = time.Second
-	prodAfter         = 3 * strangerPatience / 2
+	otherPatience     = time.Second
+	prodAfter         = 3 * otherPatience / 2
+	// reprobeAfter is how long a failed probe holds, after the first few.
+	reprobeAfter = time.Minute
+	quickProbes  = 3
 )
 
 // Session sends commands to one run of a server. It is safe for concurrent use.
 type Session struct {
 	output *Output
-	queue  chan request
+	// logFile is the path of the server's latest.log, or "".
+	logFile string
+	queue   chan request
 	// turn is held while probing for markers, and for a command that has none.
-	turn   chan struct{}
-	probed bool // guarded by turn
+	turn  chan struct{}
+	probe probeRecord // guarded by turn
 }
+
+// probeRecord is what the failed probes for markers have shown.
+type probeRecord struct {
+	failures int
+	at       time.Time
+	// refused tells that the console called the marker an unknown command, so it was not merely lost.
+	refused bool
+	// starts is Output.starts at that time.
+	starts int
+}
+
+// due reports whether to probe again. A server loses the lines that it reads while it starts.
+func (p probeRecord) due(starts int) bool {
+	return p.starts != starts || !p.refused && (p.failures < quickProbes || time.Since(p.at) > reprobeAfter)
+}
+
+// probeOutcome is how a console took a marker.
+type probeOutcome int
+
+const (
+	noAnswer probeOutcome = iota
+	answered
+	refused
+	// passedOver means that it answered the "list" sent after the marker.
+	passedOver
+)
 
 // request is text for the server, to be dropped if its sender has given up.
 type request struct {
@@ -38,9 +71,10 @@ type request struct {
 }
 
 // NewSession returns a session that writes to input until output is closed.
-// Closing input must interrupt a blocked write.
-func NewSession(input io.Writer, output *Output) *Session {
-	s := &Session{output: output, queue: make(chan request, inputQueue), turn: make(chan struct{}, 1)}
+// Closing input must interrupt a blocked write. logFile, if given, is the
+// server's latest.log, which tells a command's lines from other threads'.
+func NewSession(input io.Writer, output *Output, logFile string) *Session {
+	s := &Session{output: output, logFile: logFile, queue: make(chan request, inputQueue), turn: make(chan struct{}, 1)}
 	safe.Go("the console's input", func() { s.writeAll(input) })
 	return s
 }
@@ -82,11 +116,16 @@ func (s *Session) Send(line string) error {
 	return err
 }
 
+// AnswerPrompt queues a line for a start script that waits for one. It may be empty.
+func (s *Session) AnswerPrompt(line string) error { return s.enqueue(nil, line) }
+
 // sendMarked queues a command between two markers. Unless it fails, the caller must wait for the answer.
 func (s *Session) sendMarked(abandoned <-chan struct{}, command string, options Options) (*Answer, error) {
 	opener, closer := newNonce(), newNonce()
 	answer := s.output.expect(command, options, opener, closer)
+	answer.log = markLog(s.logFile)
 	s.output.expectEcho(command)
+	s.output.Announce(command, options)
 	err := s.enqueue(abandoned, s.marker(opener), command, s.marker(closer))
 	if err != nil {
 		answer.Abandon()
@@ -114,6 +153,9 @@ func (s *Session) Run(ctx context.Context, command string, options Options) (Rep
 	if err := CheckCommand(command); err != nil {
 		return Reply{}, err
 	}
+	if options.Background && s.output.Traits().Proxy != "" {
+		return Reply{}, ErrProxy
+	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(options.Timeout, DefaultTimeout))
 	defer cancel()
 	if !s.output.Traits().Markers {
@@ -137,13 +179,7 @@ func (s *Session) runUnmarked(ctx context.Context, command string, options Optio
 	case <-ctx.Done():
 		return Reply{}, false, unsent(ctx)
 	}
-	if !s.probed {
-		// A console that answers "list" has passed over the marker before it in silence.
-		prod := time.AfterFunc(prodAfter, func() { _ = s.Send("list") }) // If that fails, patience runs out.
-		s.Responds(ctx)
-		prod.Stop()
-		s.probed = ctx.Err() == nil
-	}
+	s.probeForMarkers(ctx)
 	if ctx.Err() != nil {
 		return Reply{}, false, unsent(ctx)
 	}
@@ -153,9 +189,11 @@ func (s *Session) runUnmarked(ctx context.Context, command string, options Optio
 	answer := s.output.Expect(command, options)
 	defer answer.Abandon()
 	s.output.mu.Lock()
-	answer.returned, answer.silent = true, false // Only a marker can tell that a reply is empty.
+	answer.finish()
+	answer.silent, answer.gap = false, unmarkedGap // Only a marker can tell that a reply is empty.
 	s.output.mu.Unlock()
 	s.output.expectEcho(command)
+	s.output.Announce(command, options)
 	if err := s.enqueue(nil, command); err != nil {
 		return Reply{}, false, err
 	}
@@ -170,34 +208,67 @@ func unsent(ctx context.Context) error {
 	return errors.New("the server's console is not answering, so the command was not sent")
 }
 
+// probeForMarkers tries a marker, unless the console is known not to answer them. It needs the turn.
+func (s *Session) probeForMarkers(ctx context.Context) {
+	s.output.mu.Lock()
+	starts, traits := s.output.starts, s.output.traits
+	s.output.mu.Unlock()
+	if traits.Markers || traits.Proxy != "" || !s.probe.due(starts) {
+		return
+	}
+	outcome := s.tryMarker(ctx, prodAfter)
+	twice := outcome == passedOver
+	if twice { // The console reads by now, but may have lost the first marker.
+		outcome = s.tryMarker(ctx, 0)
+	}
+	if ctx.Err() == nil {
+		s.probe = probeRecord{failures: s.probe.failures + 1, at: time.Now(), starts: starts, refused: outcome == refused || twice && outcome == passedOver}
+	}
+}
+
 // Responds reports whether the server answers a marker, which shows that its main loop runs.
 func (s *Session) Responds(ctx context.Context) bool {
-	patience := strangerPatience
+	const never = time.Hour
+	return s.output.Traits().Proxy == "" && s.tryMarker(ctx, never) == answered
+}
+
+var refusal = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)unknown (or incomplete )?command|command not found|^There are \d+ `)
+})
+
+// tryMarker sends a marker, and "list" once prod has passed without an answer.
+func (s *Session) tryMarker(ctx context.Context, prod time.Duration) probeOutcome {
+	patience := otherPatience
 	if s.output.Traits().Minecraft {
 		patience = minecraftPatience
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	nonce := newNonce()
-	refusal := regexp.MustCompile(`(?i)unknown (or incomplete )?command|command not found|^There are \d+ `)
-	answer := s.output.expect("", Options{WaitFor: refusal}, "", nonce)
+	answer := s.output.expect("", Options{WaitFor: refusal()}, "", nonce)
 	defer answer.Abandon()
 	if ctx.Err() != nil || s.enqueue(nil, s.marker(nonce)) != nil {
-		return false
+		return noAnswer
 	}
+	defer time.AfterFunc(prod, func() { _ = s.Send("list") }).Stop() // If that fails, patience runs out.
 	for {
 		select {
 		case <-answer.changed:
 		case <-s.output.closed:
-			return false
+			return noAnswer
 		case <-ctx.Done():
-			return false
+			return noAnswer
 		}
 		s.output.mu.Lock()
-		answered, refused := answer.returned, answer.matched
+		returned, matched, heard := answer.returned, answer.matched(), answer.concurrent.lines
 		s.output.mu.Unlock()
-		if answered || refused {
+		switch {
+		case returned:
 			return answered
+		case matched && slices.ContainsFunc(heard, func(line string) bool { return strings.HasPrefix(line, "There are ") }):
+			return passedOver
+		case matched:
+			return refused
 		}
 	}
 }

@@ -36,6 +36,7 @@ var (
 	vanilla        = flavour{name: "vanilla", format: "[12:00:00] [Server thread/INFO]: %s\n", scoreboard: "scoreboard", unknown: vanillaUnknown}
 	flavours       = []flavour{
 		vanilla,
+		{name: "Better Fabric Console", format: "[12:00:00 INFO] [Server thread]: [MinecraftServer] %s\n", scoreboard: "scoreboard", unknown: vanillaUnknown},
 		{name: "26.3", format: "[12:00:00] [Server thread/INFO]: System chat: %s\n", scoreboard: "scoreboard", unknown: vanillaUnknown},
 		{
 			name: "NeoForge", banner: "NeoForge mod loading, version 21.3.4, for MC 1.21.3", scoreboard: "scoreboard", unknown: vanillaUnknown,
@@ -76,12 +77,14 @@ type game struct {
 	received []string
 	frozen   bool
 	exited   bool
+	// deaf loses the lines that it reads, as Paper does before its world is loaded.
+	deaf bool
 }
 
 func startGame(t *testing.T, f flavour) *game {
 	g := &game{flavour: f, feed: NewFeed()}
 	reader, writer := io.Pipe()
-	g.Session = NewSession(writer, NewOutput(g.feed, func(logline.Event) {}))
+	g.Session = NewSession(writer, NewOutput(g.feed, func(logline.Event) {}), "")
 	if f.name != stranger.name {
 		g.raw("[12:00:00 INFO]: Starting minecraft server version 1.21.4\n[12:00:00 INFO]: " + f.banner + "\n")
 		g.raw("[12:00:00 INFO]: Mallory[/127.0.0.1:5] logged in with entity id 7 at (0, 64, 0)\n")
@@ -142,7 +145,9 @@ func (g *game) tick() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for ; len(g.queue) > 0 && !g.frozen; g.queue = g.queue[1:] {
-		g.execute(g.queue[0])
+		if !g.deaf {
+			g.execute(g.queue[0])
+		}
 	}
 }
 
@@ -158,9 +163,14 @@ func (g *game) execute(line string) {
 	case "raw":
 		g.write(strings.ReplaceAll(rest, "|", "\n") + "\n")
 	case "later":
-		delay, message, _ := strings.Cut(rest, " ")
-		pause, _ := time.ParseDuration(delay)
-		time.AfterFunc(pause, func() { g.raw(fmt.Sprintf(g.format, message)) })
+		for part := range strings.SplitSeq(rest, "&&") {
+			delay, message, _ := strings.Cut(part, " ")
+			if pause, _ := time.ParseDuration(delay); pause == 0 {
+				say(message)
+			} else {
+				time.AfterFunc(pause, func() { g.raw(fmt.Sprintf(g.format, message)) })
+			}
+		}
 	case "flood":
 		for range 2 * MaxReplyBytes / 1000 {
 			say(strings.Repeat("x", 1000))
@@ -219,7 +229,7 @@ func TestConcurrentCommandsGetTheirOwnRepliesWithinATick(t *testing.T) {
 func TestUnknownCommandKeepsItsError(t *testing.T) {
 	eachFlavour(t, func(t *testing.T, g *game) {
 		want := strings.Split(strings.NewReplacer("%s", "bogus", "\r", "").Replace(strings.Join(g.unknown, "\n")), "\n")
-		g.expect(t, "bogus", Options{}, lines(want...))
+		g.expect(t, "bogus", Options{}, Reply{Lines: want, Rejected: true})
 		if shown, _ := drain(g.terminal); strings.Count(shown, "Unknown") != 1 {
 			t.Errorf("the terminal got:\n%s", shown)
 		}
@@ -288,7 +298,7 @@ func TestRestyledChatIsNoLateReply(t *testing.T) {
 func TestOtherThreadsStayOutOfAReply(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const main, other = "[12:00:00] [Server thread/INFO]: ", "[12:00:00] [Worker-1/WARN]: "
-		startGame(t, vanilla).expect(t, "raw "+main+"one|two|"+other+"trouble|at trace|"+main+"three", Options{}, lines("one", "two", "three"))
+		startGame(t, vanilla).expect(t, "raw "+main+"one|two|"+other+"trouble|at trace|"+main+"three", Options{}, Reply{Lines: []string{"one", "two", "three"}, LeftOut: 2})
 	})
 }
 

@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/http/httpproxy"
 )
 
 // Command starts a server.
@@ -19,7 +21,21 @@ type Command struct {
 	Args []string
 	// Java, if set, is the program that a start script should find as "java".
 	Java string
+	// Loop says whether a start script may start the server again by itself.
+	Loop Loop
 }
+
+// Loop is what a start script does once the server has ended, as far as reading it shows.
+type Loop int
+
+// The kinds of loop.
+const (
+	NoLoop Loop = iota
+	// BareLoop may start the server again, and otherwise only prints and waits.
+	BareLoop
+	// WorkingLoop may start the server again, and does other work too, such as a backup.
+	WorkingLoop
+)
 
 // String shows the command briefly, leaving out the JVM's tuning flags and any
 // properties, which may hold secrets.
@@ -49,7 +65,7 @@ func (c Command) Exec(dir string, properties map[string]string) *exec.Cmd {
 	command := exec.Command(c.Args[0], c.Args[1:]...)
 	command.Dir = dir
 	// Of repeated options the last counts: the owner's outrank our defaults, but not properties.
-	options := []string{consoleProperties, os.Getenv("JDK_JAVA_OPTIONS")}
+	options := slices.Concat([]string{consoleProperties}, proxyOptions(httpproxy.FromEnvironment()), []string{os.Getenv("JDK_JAVA_OPTIONS")})
 	if runtime.GOOS != "windows" { // There, an old server's plugins have saved their files in a code page.
 		options = slices.Insert(options, 0, "-Dfile.encoding=UTF-8")
 	}

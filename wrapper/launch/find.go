@@ -106,14 +106,17 @@ func Empty(dir string, options Options) bool {
 func givenCommand(dir string, options Options) (Command, error) {
 	args := options.Command
 	name, program := args[0], filepath.Base(args[0])
-	if len(args) > 1 && slices.Contains([]string{"sh", "bash", "dash", "zsh"}, program) {
-		name = args[1]
+	var loop Loop
+	if len(args) > 1 && IsShell(program) {
+		if name = args[1]; name == "-c" && len(args) > 2 {
+			loop = readShell(dir, program, args[2]).loop
+		}
 	}
 	if script, ok := readScript(dir, name); ok {
 		if err := script.check(dir); err != nil {
 			return Command{}, err
 		}
-		if name == args[0] && script.launch != "" {
+		if loop = script.loop; name == args[0] && script.launch != nil {
 			args = slices.Concat(script.invocation(), args[1:])
 		}
 	}
@@ -123,15 +126,15 @@ func givenCommand(dir string, options Options) (Command, error) {
 	if args[0] == "java" && options.Java != "" {
 		args = slices.Concat([]string{options.Java}, args[1:])
 	}
-	return Command{Args: args, Java: options.Java}, nil
+	return Command{Args: args, Java: options.Java, Loop: loop}, nil
 }
 
 func scriptCommand(ctx context.Context, dir string, script script, options Options) (Command, error) {
 	if err := script.check(dir); err != nil {
 		return Command{}, err
 	}
-	command := Command{Args: script.invocation()}
-	if script.launch != "" && !strings.Contains(script.launch, "nogui") {
+	command := Command{Args: script.invocation(), Loop: script.loop}
+	if script.launch != nil && !script.hasNoGUI() {
 		command.Args = append(command.Args, "nogui")
 	}
 	if !script.usesJavaOnPath() {

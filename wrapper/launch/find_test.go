@@ -202,24 +202,6 @@ func TestScriptAroundAnotherIsRecognised(t *testing.T) {
 	}
 }
 
-func TestBatchFileLoop(t *testing.T) {
-	looping := parseScript("start.bat", "@echo off\nset RAM=4G\n:start\njava -Xmx%RAM% -jar paper.jar nogui %*\ntimeout 5\ngoto start\n")
-	testkit.Fails(t, looping.check(t.TempDir()), "loop", "mcsteward run -- java -Xmx4G -jar paper.jar nogui")
-	testkit.Check(t, parseScript("start.bat", "REM goto start\njava -jar paper.jar nogui\ngoto end\n:end\npause\n").check(t.TempDir()))
-}
-
-func FuzzScript(f *testing.F) {
-	f.Add("A=x\nA=$A$A\nwhile true; do\n screen java -jar \"$A.jar\" '\ndone")
-	dir := f.TempDir()
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, name := range []string{"start.sh", "start.bat"} {
-			if err := parseScript(name, text).check(dir); err != nil && !strings.Contains(err.Error(), "java") {
-				t.Errorf("no command is offered: %v", err)
-			}
-		}
-	})
-}
-
 func TestJavaThatEachFlavourNeeds(t *testing.T) {
 	for want, jar := range map[int]string{
 		25: jarOf("net.fabricmc.installer.ServerLauncher", "install.properties", "fabric-loader-version=0.18.4\ngame-version=26.1.2"),

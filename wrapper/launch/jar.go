@@ -123,13 +123,14 @@ func rankOf(name, mainClass string) jarRank {
 	switch {
 	case within("net.fabricmc.installer.ServerLauncher", "net.fabricmc.loader.", "org.quiltmc.loader."):
 		return modLoader
-	case within("net.minecraft.bundler.", "net.minecraft.server.", "io.papermc.paperclip.", "org.bukkit.craftbukkit."):
+	case within("net.minecraft.bundler.", "net.minecraft.server.", "io.papermc.paperclip.", "org.bukkit.craftbukkit.",
+		"com.velocitypowered.proxy.", "net.md_5.bungee."):
 		return gameServer
 	case within("org.spigotmc.builder."), strings.Contains(strings.ToLower(name+mainClass), "installer"):
 		return notAServer
 	case mainClass != "":
 		return maybeAServer
-	case regexp.MustCompile(`(?i)server|minecraft|paper|spigot|purpur|folia|forge`).MatchString(name):
+	case regexp.MustCompile(`(?i)server|minecraft|paper|spigot|purpur|folia|forge|velocity|bungee|waterfall`).MatchString(name):
 		return damaged
 	}
 	return notAServer

@@ -2,7 +2,6 @@ package launch
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,6 +10,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"al.essio.dev/pkg/shellescape"
 
 	"github.com/mcsteward/mcsteward/internal/textfile"
 )
@@ -32,12 +33,22 @@ func (e *ScriptError) Error() string {
 type script struct {
 	name        string
 	interpreter []string
-	// lines are its statements, less comments and with continuations joined.
-	lines []string
-	// launch is the last line that starts Java, if any, with known variables filled in; launchAt is its index.
-	launch   string
-	launchAt int
-	crlf     bool
+	crlf        bool
+	outline
+}
+
+// outline is what reading a script shows.
+type outline struct {
+	// launch is the last command that starts Java, if any, with known variables filled in.
+	launch []string
+	// callsManager tells that it has systemd, Docker or mcsteward run the server.
+	callsManager bool
+	// multiplexer is "screen" or "tmux", if it uses one.
+	multiplexer string
+	background  bool
+	loop        Loop
+	// endless tells that nothing can end the loop.
+	endless bool
 }
 
 // findScript finds the script that starts the server, by its customary name or
@@ -49,8 +60,7 @@ func findScript(dir string) (script, bool) {
 	}
 	var found []script
 	for _, name := range names {
-		// One that calls on a manager, or on us, does not itself run the server.
-		if s, ok := readScript(dir, name); ok && !s.mentions(`(?i)\b(mcsteward(\.exe)?"?\s+(run|attach)|systemctl\s+\w+|docker[ -](compose|run|start))\b`) {
+		if s, ok := readScript(dir, name); ok && !s.callsManager {
 			found = append(found, s)
 		}
 	}
@@ -63,7 +73,7 @@ func findScript(dir string) (script, bool) {
 	}
 	// A script of another name may install, update or trim the world, and "nogui" marks none of those.
 	found = slices.DeleteFunc(found, func(s script) bool {
-		return !strings.Contains(s.launch, "nogui") || regexp.MustCompile(`(?i)install|update|upgrade|backup|reset|restore|wipe`).MatchString(s.name+s.launch)
+		return !s.hasNoGUI() || regexp.MustCompile(`(?i)install|update|upgrade|backup|reset|restore|wipe`).MatchString(s.name+strings.Join(s.launch, " "))
 	})
 	if len(found) == 1 {
 		return found[0], true
@@ -73,67 +83,48 @@ func findScript(dir string) (script, bool) {
 
 // readScript reads the file if it is a script.
 func readScript(dir, name string) (script, bool) {
-	path := inFolder(dir, name)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxEntryBytes {
-		return script{}, false
+	s, text, ok := loadScript(dir, name)
+	switch {
+	case !ok:
+	case s.isBatch():
+		s.outline = readBatch(text)
+	case s.isShell():
+		s.outline = readShell(dir, name, text)
+	default:
+		ok = len(s.interpreter) > 0
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return script{}, false
-	}
-	text, _ := textfile.Decode(data)
-	s := parseScript(name, text)
-	s.crlf = bytes.Contains(data, []byte("\r\n"))
-	isScript := s.isBatch() || len(s.interpreter) > 0 || slices.Contains([]string{".sh", ".command"}, filepath.Ext(name))
-	return s, isScript
+	return s, ok
 }
 
-func parseScript(name, text string) script {
-	s := script{name: name}
+// loadScript returns the text of a small file, and what its first line and its line ends say.
+func loadScript(dir, name string) (s script, text string, ok bool) {
+	path := inFolder(dir, name)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxEntryBytes {
+		return script{}, "", false
+	}
+	data, err := os.ReadFile(path)
+	text, _ = textfile.Decode(data)
+	s = script{name: name, crlf: bytes.Contains(data, []byte("\r\n"))}
 	if shebang, ok := strings.CutPrefix(text, "#!"); ok {
 		line, _, _ := strings.Cut(shebang, "\n")
 		s.interpreter = strings.Fields(line)
 	}
-	comment := regexp.MustCompile(`(?i)(^|\s)#.*|^@?(rem\b|::).*|^@?(echo|printf)\b[^;&|]*$`)
-	assignment := regexp.MustCompile(`^(?:export |(?i:set) "?)?(\w+)=(.*)$`)
-	reference := regexp.MustCompile(`\$\{?(\w+)\}?|%(\w+)%`)
-	launch := regexp.MustCompile(`(?i)java.*\s(-jar\s|"?@\S*args)|\s-jar\s`)
-	variables := map[string]string{}
-	for line := range strings.Lines(strings.NewReplacer("\\\n", " ", "^\n", " ").Replace(text)) {
-		line = comment.ReplaceAllString(strings.TrimSpace(line), "")
-		if line == "" {
-			continue
-		}
-		s.lines = append(s.lines, line)
-		if len(line) > maxStatementBytes {
-			continue
-		}
-		line = reference.ReplaceAllStringFunc(line, func(name string) string {
-			return cmp.Or(variables[strings.Trim(name, "${}%")], name)
-		})
-		if match := assignment.FindStringSubmatch(line); match != nil && !isPrefixedCommand(match[2]) {
-			variables[match[1]] = strings.Trim(match[2][:min(len(match[2]), maxStatementBytes)], `"'`)
-		} else if launch.MatchString(line) {
-			s.launch, s.launchAt = line, len(s.lines)-1
-		}
-	}
-	return s
+	return s, text, err == nil
 }
 
-// maxStatementBytes keeps variables that repeat one another from growing without end.
-const maxStatementBytes = 4096
-
-// isPrefixedCommand tells the tail of "LANG=C java -jar x" from a variable's value.
-func isPrefixedCommand(value string) bool {
-	return strings.Contains(value, " java ") && !strings.ContainsAny(value[:1], `"'(`)
+func (s script) isShell() bool {
+	if len(s.interpreter) > 0 {
+		return slices.ContainsFunc(s.interpreter, IsShell)
+	}
+	return slices.Contains([]string{".sh", ".command"}, filepath.Ext(s.name))
 }
 
 func (s script) isBatch() bool {
 	return slices.Contains([]string{".bat", ".cmd"}, strings.ToLower(filepath.Ext(s.name)))
 }
 
-func (s script) mentions(pattern string) bool {
-	return slices.ContainsFunc(s.lines, regexp.MustCompile(pattern).MatchString)
+func (s script) hasNoGUI() bool {
+	return slices.ContainsFunc(s.launch, func(word string) bool { return strings.HasSuffix(word, "nogui") })
 }
 
 // invocation runs the script whether or not it is marked executable.
@@ -156,16 +147,13 @@ func (s script) invocation() []string {
 
 // check returns a *ScriptError if the script cannot be supervised.
 func (s script) check(dir string) error {
-	const atCommand = `(^|[;&|(]|\b(then|do|exec|sudo))\s*(\S*/)?`
 	var problem string
 	switch {
-	case s.mentions(atCommand + `screen\s`):
-		problem = "starts the server inside screen"
-	case s.mentions(atCommand + `tmux\s`):
-		problem = "starts the server inside tmux"
-	case s.loops():
+	case s.multiplexer != "":
+		problem = "starts the server inside " + s.multiplexer
+	case s.endless:
 		problem = "restarts the server in a loop of its own"
-	case regexp.MustCompile(`(?i)\b(nohup|setsid)\s|[^&]&\s*(disown)?$|^start\s`).MatchString(s.launch):
+	case s.background:
 		problem = "puts the server in the background"
 	case s.crlf && !s.isBatch():
 		problem = "has Windows line ends, which a shell cannot run"
@@ -175,86 +163,42 @@ func (s script) check(dir string) error {
 	return &ScriptError{Name: s.name, Problem: problem, Instead: "mcsteward run -- " + s.javaCommand(dir)}
 }
 
-const endlessLoop = `while\s+(true|:|\[+ *(1|true) *\]+)`
-
-func (s script) loops() bool {
-	if s.launch == "" {
-		// Java is started further down, by whatever an endless loop calls first.
-		return regexp.MustCompile(`(?m)^` + endlessLoop + `\s*;?\s*do\s+((ba)?sh\s|\./|"?[/$])`).MatchString(strings.Join(s.lines, "\n"))
-	}
-	if s.isBatch() {
-		return s.jumpsBack()
-	}
-	opens := regexp.MustCompile(`(^|[;&|]\s*)(while|until|for)\b`)
-	closes := regexp.MustCompile(`(^|[;&]\s*)done\b`)
-	depth := 0
-	for i, line := range s.lines[:s.launchAt+1] {
-		if opens.MatchString(line) {
-			depth++
-		}
-		if i < s.launchAt && closes.MatchString(line) {
-			depth--
-		}
-	}
-	// After the launch come a loop around the function that holds it, or a call of the script itself.
-	again := regexp.MustCompile(`^` + endlessLoop + `|^until\s|(^|[;&]\s*)(exec\s+)?((ba)?sh\s+)?"?(\$\{?0\b|(\./)?` +
-		regexp.QuoteMeta(filepath.Base(s.name)) + `)`)
-	return depth > 0 || slices.ContainsFunc(s.lines[s.launchAt:], again.MatchString)
-}
-
-func (s script) jumpsBack() bool {
-	jump := regexp.MustCompile(`(?i)\bgoto\s+:?(\w+)`)
-	for _, line := range s.lines[s.launchAt:] {
-		target := jump.FindStringSubmatch(line)
-		if target != nil && slices.ContainsFunc(s.lines[:s.launchAt], func(l string) bool { return strings.EqualFold(l, ":"+target[1]) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// javaCommand is the script's own java command if that stands alone, or else a plain one.
+// javaCommand is the script's own java command if all of that is known, or else a plain one.
 func (s script) javaCommand(dir string) string {
-	for _, name := range regexp.MustCompile(`[\w./-]+\.sh\b`).FindAllString(strings.Join(s.lines, "\n"), 10) {
-		if inner, ok := readScript(dir, name); ok && s.launch == "" {
-			s.launch = inner.launch
+	words := s.launch
+	if len(words) == 0 || !isJava(words[0]) || strings.Contains(strings.Join(words, " "), unknown) {
+		args := []string{"-jar", "server.jar"}
+		if server, err := findServer(dir, s.jar()); err == nil {
+			args = server.args
 		}
+		words = slices.Concat([]string{"java"}, args, []string{"nogui"})
 	}
-	command := regexp.MustCompile(`[^\s"']*java(\.exe)?["']?\s+["']?[-@][^;&|<>]*`).FindString(s.launch)
-	command = regexp.MustCompile(`\s+("?\$[@*]"?|%\*|\d$|(C-m|Enter)\s*$)`).ReplaceAllString(command, "")
-	for _, quote := range []string{`"`, `'`} {
-		if strings.Count(command, quote)%2 == 1 { // It closes a quotation that began before "java".
-			last := strings.LastIndex(command, quote)
-			command = command[:last] + command[last+1:]
-		}
+	var quoted []string
+	for _, word := range words {
+		quoted = append(quoted, quoteWord(word))
 	}
-	if command != "" && !strings.ContainsAny(command, "$%`") && strings.Count(command, `"`)%2 == 0 {
-		return strings.Join(strings.Fields(command), " ")
-	}
-	args := []string{"-jar", "server.jar"}
-	if server, err := findServer(dir, s.jar()); err == nil {
-		args = server.args
-	}
-	return "java " + strings.Join(args[:len(args)-1], " ") + " " + quoteWord(args[len(args)-1]) + " nogui"
+	return strings.Join(quoted, " ")
 }
 
 // jar returns the name that follows -jar, if it is spelled out.
 func (s script) jar() string {
-	match := regexp.MustCompile(`\s-jar\s+(?:"([^"$%*]+\.jar)"|([^\s"'$%*]+\.jar))`).FindStringSubmatch(s.launch)
-	if match == nil {
-		return ""
+	for _, word := range s.launch[slices.Index(s.launch, "-jar")+1:] {
+		if slices.Contains(s.launch, "-jar") && strings.HasSuffix(word, ".jar") && !strings.HasPrefix(word, "-") && !strings.ContainsAny(word, "$*") {
+			return word
+		}
 	}
-	return match[1] + match[2]
+	return ""
 }
 
-func (s script) usesJavaOnPath() bool {
-	return regexp.MustCompile(`(^|\s)"?java"?\s`).MatchString(s.launch)
-}
+func (s script) usesJavaOnPath() bool { return len(s.launch) > 0 && s.launch[0] == "java" }
 
-// quoteWord writes word for a shell.
+// quoteWord writes word for the system's shell.
 func quoteWord(word string) string {
-	if regexp.MustCompile(`^[\w@./+=:,-]+$`).MatchString(word) {
-		return word
+	if runtime.GOOS != "windows" {
+		return shellescape.Quote(word)
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	if strings.ContainsAny(word, " &()^") {
+		return `"` + word + `"`
+	}
+	return word
 }

@@ -179,3 +179,8 @@ func isRestart(m string) bool {
 	_, noScript := between(m, "Startup script '", "' does not exist! Stopping server.")
 	return noScript || strings.HasPrefix(m, "Attempting to restart with ")
 }
+
+// IsBukkit reports whether the Name of a Flavour event is that of a server for Bukkit's plugins.
+func IsBukkit(flavour string) bool {
+	return flavour != "Fabric" && flavour != "Quilt" && flavour != "Forge" && flavour != "NeoForge"
+}

@@ -113,6 +113,7 @@ func (c Console) act(line string, private bool) (answer string, err error) {
 	words := strings.Fields(line)
 	switch {
 	case len(words) == 0:
+		_ = c.Send("") // Only a script that waits for Enter has a use for it.
 		return "", nil
 	case strings.EqualFold(strings.TrimPrefix(words[0], "/"), "mcp"):
 		return c.Own(words[1:], private), nil

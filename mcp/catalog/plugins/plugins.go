@@ -4,6 +4,7 @@ package plugins
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -18,7 +19,7 @@ type pluginToggleArgs struct {
 }
 
 // Tools list plugins and mods, and turn them on and off.
-func Tools(shelf *plugins.Shelf) tool.Set {
+func Tools(installed *plugins.Installed) tool.Set {
 	list := tool.DefineTyped(tool.Spec{
 		Name:        "plugins_list",
 		Description: "List the plugins and mods, with the versions and dependencies in their jars, and what is missing or installed twice.",
@@ -26,7 +27,7 @@ func Tools(shelf *plugins.Shelf) tool.Set {
 		Effect:      tool.Reads,
 		Long:        true,
 	}, func(ctx context.Context, _ *tool.Call, _ tool.NoArgs) (List, error) {
-		all, err := shelf.List(ctx)
+		all, err := installed.List(ctx)
 		return List(all), err
 	})
 	toggle := tool.DefineTyped(tool.Spec{
@@ -36,7 +37,7 @@ func Tools(shelf *plugins.Shelf) tool.Set {
 		Effect:      tool.Changes,
 		Approval:    tool.AsksItself,
 	}, func(ctx context.Context, call *tool.Call, args pluginToggleArgs) (Toggled, error) {
-		change, err := shelf.Toggle(ctx, args.Name, args.Enabled, func(change plugins.Change, reason string) error {
+		change, err := installed.Toggle(ctx, args.Name, args.Enabled, func(change plugins.Change, reason string) error {
 			if !call.MustAsk && (reason == "" || call.Profile.Files.UnsafeWrites) {
 				return nil
 			}
@@ -45,6 +46,9 @@ func Tools(shelf *plugins.Shelf) tool.Set {
 				Reason: cmp.Or(reason, tool.AlwaysAsksReason), Detail: "rename " + change.Was + " to " + change.Plugin.File,
 			})
 		})
+		if missing, ok := errors.AsType[*plugins.NotFoundError](err); ok && missing.Hint == "" {
+			err = fmt.Errorf("%w; plugins_list shows them", err)
+		}
 		return Toggled(change), err
 	})
 	return tool.Set{Tools: []tool.Tool{list, toggle}}

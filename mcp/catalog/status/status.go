@@ -33,11 +33,14 @@ type Report struct {
 	status.Report
 	// LastLines are the masked end of the output before an unclean exit. The exit itself holds none.
 	LastLines string
+	// StartLines are the masked last lines of a start that waits for input or has fallen silent.
+	StartLines string
 }
 
 func reportFor(full status.Report, rules logs.Rules) Report {
 	const mostLines = 10
 	report := Report{Report: full}
+	report.StartLines, report.Printed = rules.Last(strings.Join(full.Printed, "\n"), mostLines), nil
 	if full.LastExit != nil {
 		exit := *full.LastExit
 		report.LastLines = rules.Last(strings.Join(exit.LastLines, "\n"), mostLines)
@@ -48,11 +51,17 @@ func reportFor(full status.Report, rules logs.Rules) Report {
 
 func (r Report) String() string {
 	lines := []string{"State: " + describeState(r.Report)}
+	if r.StartLines != "" {
+		lines = append(lines, "It last printed:", tool.Quote(r.StartLines))
+	}
 	if software := r.Software.String(); software != "" {
 		lines = append(lines, "Software: "+software)
 	}
 	if !r.State.Down() {
 		lines = append(lines, "Uptime: "+describeUptime(r.Status), "Players: "+r.Online.String()+describeNames(r.Report))
+	}
+	if r.WhitelistEmpty {
+		lines = append(lines, `Whitelist: on, with nobody listed, so every player is turned away. The command "whitelist add NAME" lets one in.`)
 	}
 	if r.Ticks != nil {
 		lines = append(lines, "Tick time: "+describeTicks(*r.Ticks))

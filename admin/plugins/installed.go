@@ -31,10 +31,12 @@ type Plugin struct {
 	Problems []Problem
 
 	contents
+	// host is the loader of the plugins folder, if the server's files show it.
+	host Loader
 }
 
-// Shelf is the plugins and mods of one server folder. It is safe for concurrent use.
-type Shelf struct {
+// Installed is the plugins and mods of one server folder. It is safe for concurrent use.
+type Installed struct {
 	dir *folder.Folder
 	// mu is held through a whole listing or toggle.
 	mu sync.Mutex
@@ -47,24 +49,24 @@ type jarVersion struct {
 	size, modified int64
 }
 
-// NewShelf returns the shelf of the server folder dir.
-func NewShelf(dir *folder.Folder) *Shelf { return &Shelf{dir: dir} }
+// NewInstalled returns the plugins and mods of the server folder dir.
+func NewInstalled(dir *folder.Folder) *Installed { return &Installed{dir: dir} }
 
 // List is plugins in the order of their files.
 type List []Plugin
 
 // List reads every plugin and mod, enabled or set aside.
-func (s *Shelf) List(ctx context.Context) (List, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.list(ctx)
+func (in *Installed) List(ctx context.Context) (List, error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.list(ctx)
 }
 
-func (s *Shelf) list(ctx context.Context) (List, error) {
+func (in *Installed) list(ctx context.Context) (List, error) {
 	var all List
-	read := map[jarVersion]contents{}
+	read, host := map[jarVersion]contents{}, in.pluginLoader()
 	for _, place := range []string{pluginsFolder, modsFolder} {
-		entries, err := s.dir.ReadDir(place)
+		entries, err := in.dir.ReadDir(place)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
@@ -77,17 +79,33 @@ func (s *Shelf) list(ctx context.Context) (List, error) {
 				return nil, err
 			}
 			file := path.Join(place, entry.Name())
-			all = append(all, Plugin{File: file, Enabled: !disabled, contents: s.contentsOf(file, read)})
+			all = append(all, Plugin{File: file, Enabled: !disabled, host: host, contents: in.contentsOf(file, read)})
 		}
 	}
-	s.read = read
+	in.read = read
 	all.describe()
 	all.findProblems()
 	return all, nil
 }
 
-func (s *Shelf) contentsOf(name string, read map[jarVersion]contents) contents {
-	file, err := s.dir.Open(name)
+// pluginLoader tells a proxy from a Bukkit server by the files that each writes at its first start.
+func (in *Installed) pluginLoader() Loader {
+	for _, sign := range []struct {
+		file   string
+		loader Loader
+	}{{"velocity.toml", Velocity}, {"modules.yml", BungeeCord}, {"waterfall.yml", BungeeCord}, {"bukkit.yml", Bukkit}} {
+		if _, err := in.dir.Stat(sign.file); err == nil {
+			return sign.loader
+		}
+	}
+	return ""
+}
+
+// loads reports whether a server of this loader takes what is made for another. An unknown one takes anything.
+func (l Loader) loads(made Loader) bool { return l == "" || l == made || l == Bukkit && made == Paper }
+
+func (in *Installed) contentsOf(name string, read map[jarVersion]contents) contents {
+	file, err := in.dir.Open(name)
 	if err != nil {
 		return contents{err: err}
 	}
@@ -97,7 +115,7 @@ func (s *Shelf) contentsOf(name string, read map[jarVersion]contents) contents {
 		return contents{err: err}
 	}
 	version := jarVersion{strings.TrimSuffix(name, disabledSuffix), info.Size(), info.ModTime().UnixNano()}
-	found, ok := s.read[version]
+	found, ok := in.read[version]
 	if !ok {
 		found = readJar(file, info.Size())
 	}
@@ -118,6 +136,8 @@ func (l List) describe() {
 		p := &l[i]
 		rank := func(d Descriptor) int {
 			if d.Loader.folder() != path.Dir(p.File) {
+				return -1
+			} else if d.Loader.folder() == pluginsFolder && !p.host.loads(d.Loader) {
 				return 0
 			} else if d.Loader == Paper {
 				return len(l) + 1 // Paper reads its own descriptor first.
@@ -129,11 +149,14 @@ func (l List) describe() {
 		} else {
 			p.Name = p.stem()
 		}
+		if p.host == BungeeCord && p.Loader != BungeeCord && p.asBungee.ID != "" {
+			p.Descriptor = p.asBungee
+		}
 	}
 }
 
 func (l Loader) folder() string {
-	if l == Paper || l == Bukkit {
+	if l == Paper || l == Bukkit || l == Velocity || l == BungeeCord {
 		return pluginsFolder
 	}
 	return modsFolder
@@ -149,7 +172,7 @@ func (p Plugin) stem() string {
 func key(id string) string { return strings.ReplaceAll(id, " ", "_") }
 
 // builtIn are the ids that a loader supplies itself.
-var builtIn = []string{"java", "fabricloader", "quilt_loader", "mixinextras", "forge", "neoforge"}
+var builtIn = []string{"java", "fabricloader", "quilt_loader", "mixinextras", "forge", "neoforge", "velocity"}
 
 func (p Plugin) ids() []string { return slices.Concat([]string{p.ID}, p.Provides, p.nested) }
 
@@ -175,6 +198,8 @@ func (l List) findProblems() {
 		}
 		if p.Loader != "" && p.Loader.folder() != path.Dir(p.File) {
 			report(WrongFolder, "", "it is made for %s and does not belong in %s/", p.Loader, path.Dir(p.File))
+		} else if p.Loader != "" && !p.IsMod() && !p.host.loads(p.Loader) {
+			report(WrongLoader, "", "it is made for %s, and this server loads plugins for %s", p.Loader, p.host)
 		}
 		if !p.Enabled || p.ClientOnly {
 			continue
