@@ -96,7 +96,7 @@ func aim(s Senses, pos cube.Pos) (cube.Vec, cube.Face) {
 	return eye.Add(line.Scale(t)), face
 }
 
-// approachBlock brings pos into reach, unless inPlace, and vets it with check:
+// approachBlock brings pos into reach, unless inPlace, and tests it with check:
 // beforehand too if the caller knows the block, to spare a useless walk.
 func (a *Actor) approachBlock(pos cube.Pos, inPlace bool, check func(cube.Pos) error) error {
 	if err := checkInBounds(a.Senses, pos); err != nil {

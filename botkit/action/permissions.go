@@ -60,7 +60,7 @@ type Permissions struct {
 	SightOnly bool
 	// AttackPlayers allows hitting players.
 	AttackPlayers bool
-	// CheckCommand vets a slash command, given without its slash, and returns
+	// CheckCommand checks a slash command, given without its slash, and returns
 	// the text to send. Nil refuses every command.
 	CheckCommand func(command string) (string, error)
 	// Bots names the bots that the caller may use. Empty means all.

@@ -127,7 +127,7 @@ func (p *placement) completesSlab(s Senses) bool {
 	return p.wanted["type"] == "double" && s.Data.Block(state) == p.item.Places && s.Data.Property(state, "type") != "double"
 }
 
-// perform makes one click, and waits for the server's verdict on it.
+// perform makes one click, and waits for the server's answer.
 func (p *placement) perform(a *Actor, heard int) error {
 	defer a.Concentrate()()
 	best, err := p.choose(a.Senses)

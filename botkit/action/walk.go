@@ -21,7 +21,7 @@ var (
 
 const (
 	// maxFruitlessPlans bounds the plans in a row that bring the bot no nearer, and
-	// maxStepErrors those of them that end with the bot stuck or pulled back.
+	// maxStepErrors bounds those of them that end with the bot stuck or pulled back.
 	maxFruitlessPlans = 16
 	maxStepErrors     = 4
 	// ReachMargin keeps a block in reach wherever on its own block the bot stops.
@@ -51,8 +51,8 @@ type WalkOptions struct {
 	Shafts bool
 	// Budget bounds each search; see path.Options.
 	Budget int
-	// MayRest, if set, vets the end of a partial path, which could be a trap. It
-	// also stands for a goal that is costly to test, so no search runs on the loop.
+	// MayRest, if set, says whether a partial path may end at a place, which could be
+	// a trap. The walk then takes no leaps, and no search runs on the bot's loop.
 	MayRest func(feet cube.Vec) bool
 }
 

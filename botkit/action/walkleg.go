@@ -83,7 +83,7 @@ func (w *walk) pause() error {
 	return w.tick()
 }
 
-// corrected tells a refused move, which is a snag, from a teleport, which only calls for a new plan.
+// corrected tells a refused move, which is a failed step, from a teleport, which only calls for a new plan.
 func (w *walk) corrected(before cube.Vec, step cube.Pos) error {
 	if w.Body.Pos.Distance(before) > 8 {
 		return nil

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// plansIfUnreachable is how many plans without headway a sight-only walk gives a goal that looks hopeless.
+	// plansIfUnreachable is how many plans without headway a sight-only walk gives a goal that looks unreachable.
 	plansIfUnreachable = 2
 	// outOfLevel is how far above or below the bot a goal must lie to look so.
 	outOfLevel = 3

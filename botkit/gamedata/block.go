@@ -46,6 +46,7 @@ type Block struct {
 	Friction    float32 // 0.6 for most; ice is nearer 1
 	SpeedFactor float32 // multiplies the horizontal speed of what stands on it
 	JumpFactor  float32
+	Motion      Motion
 
 	Origin Origin
 	traits BlockTrait
@@ -70,6 +71,7 @@ func (r *Release) deriveBlocks() error {
 		blocks[id] = Block{BlockFacts: facts, ID: BlockID(id), First: State(states), Last: State(states + count - 1)}
 		blocks[id].Friction, blocks[id].SpeedFactor, blocks[id].JumpFactor = footing(facts.Name)
 		blocks[id].Origin, blocks[id].traits = originOf(facts.Name), blockTraits.of(facts.Name)
+		blocks[id].Motion = motions[facts.Name]
 		names[id] = facts.Name
 		states += count
 	}

@@ -23,7 +23,7 @@ func (v *Inventory) Apply(packet proto.Packet) bool {
 			v.selected = p.Slot
 		}
 	case *proto.OpenScreen:
-		v.open = screen{id: p.Window, menu: v.data.Menus.Name(p.Menu), title: p.Title.String()}
+		v.open = openWindow{id: p.Window, menu: v.data.Menus.Name(p.Menu), title: p.Title.String()}
 	case *proto.ContainerSetData:
 		if p.Window == v.open.id && p.Property >= 0 && p.Property < len(v.open.properties) {
 			v.open.properties[p.Property] = p.Value
@@ -42,7 +42,7 @@ func (v *Inventory) Close() {
 	if v.open.id != proto.PlayerWindow {
 		v.closed = v.open.id
 	}
-	v.open, v.cursor = screen{}, Stack{}
+	v.open, v.cursor = openWindow{}, Stack{}
 }
 
 // windowSlot turns the inventory's own numbering into the window's, or -1.
@@ -81,7 +81,7 @@ func (v *Inventory) setContent(p *proto.ContainerSetContent) {
 		if p.Window == v.closed {
 			return
 		}
-		v.open = screen{id: p.Window} // a mount's window, which no OpenScreen announces
+		v.open = openWindow{id: p.Window} // a mount's window, which no OpenScreen announces
 	}
 	top := len(p.Slots) - CarriedSize
 	if v.open.menu == "crafter_3x3" {

@@ -35,13 +35,13 @@ type Inventory struct {
 	own      *[ownSize]Stack
 	cursor   Stack
 	selected int
-	open     screen
+	open     openWindow
 	// closed is the last window's id. Packets for it may still be on their way.
 	closed int
 }
 
-// screen is an open window. Its zero value is the player's own.
-type screen struct {
+// openWindow is an open window. Its zero value is the player's own.
+type openWindow struct {
 	id          int
 	menu, title string
 	slots       []Stack // its own, without the carried ones; nil until they arrive

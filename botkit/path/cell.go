@@ -41,11 +41,11 @@ const (
 	platform  // carries a body from above, and lets it through on request
 	hinged    // opens by hand
 	trapdoor
-	snaring  // is crossed at a crawl
-	sluggish // is walked on slowly
-	sticky   // cannot be jumped from
-	fragile  // is ruined by a landing
-	touchy   // sets something off, or carries the body away
+	snaring   // is crossed at a crawl
+	sluggish  // is walked on slowly
+	sticky    // cannot be jumped from
+	fragile   // is ruined by a landing
+	triggered // sets something off, or carries the body away
 
 	fluid = water | lava
 )
@@ -117,7 +117,7 @@ func classify(data *gamedata.Release, state gamedata.State) cell {
 	case kind.Is(gamedata.Trampled):
 		c |= fragile
 	case kind.Is(gamedata.Triggered):
-		c |= touchy
+		c |= triggered
 	case kind.Is(gamedata.Trapdoor):
 		c = c&^hinged | trapdoor
 	}

@@ -55,7 +55,7 @@ func straighten(view *world.View, steps []Step) []Step {
 		if door := slices.IndexFunc(steps[from:from+hop+1], func(s Step) bool { return s.spot.around.has(hinged) }); door >= 0 {
 			hop = max(door-1, 1)
 		}
-		for hop > 1 && !airway(view, steps[from].Feet, steps[from+hop].Feet) {
+		for hop > 1 && !isAirFree(view, steps[from].Feet, steps[from+hop].Feet) {
 			hop = hop * 2 / 3
 		}
 		from += hop
@@ -66,9 +66,9 @@ func straighten(view *world.View, steps []Step) []Step {
 	return kept
 }
 
-// airway reports whether the whole box between two places is free: a flyer
+// isAirFree reports whether the whole box between two places is free: a flyer
 // rises and advances at unrelated speeds, so it may pass through any part of it.
-func airway(view *world.View, from, to cube.Vec) bool {
+func isAirFree(view *world.View, from, to cube.Vec) bool {
 	box := physics.Standing.Box(from).Union(physics.Standing.Box(to)).Grow(-0.01)
 	for pos := range box.Blocks() {
 		state := view.Block(pos)

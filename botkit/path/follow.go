@@ -38,7 +38,7 @@ type Order struct {
 // of the body first: it hurries where that ends well, slows down where it does
 // not, and refuses a step that would do harm. One goroutine owns it.
 type Follower struct {
-	pilot   pilot
+	pilot   steerer
 	options Options
 
 	// The steps before checked are known to be possible in checker's world.
@@ -52,7 +52,7 @@ type Follower struct {
 
 // NewFollower returns a follower for a path that was planned with these options.
 func NewFollower(path Path, options Options) *Follower {
-	return &Follower{pilot: pilot{steps: path.Steps}, options: options}
+	return &Follower{pilot: steerer{steps: path.Steps}, options: options}
 }
 
 // Left returns the steps that have not been reached yet.
@@ -90,10 +90,10 @@ func (f *Follower) Next(view *world.View, body physics.Body) Order {
 	if grounded && (p.strayed(&body) || !f.stillPossible(view)) {
 		return Order{Task: Replan}
 	}
-	if f.waited++; f.waited > p.patience() {
+	if f.waited++; f.waited > p.ticksAllowed() {
 		return Order{Task: Stuck, Reason: f.whyStuck(view, &body)}
 	}
-	if order, ok := p.chore(view, &body); ok {
+	if order, ok := p.blockWork(view, &body); ok {
 		f.trusted = 0
 		return order
 	}
@@ -118,7 +118,7 @@ func (f *Follower) stillPossible(view *world.View) bool {
 	}
 	for f.checked = max(f.checked, p.next, 1); f.checked < min(p.next+lookAhead, len(p.steps)); f.checked++ {
 		before, step := &p.steps[f.checked-1], &p.steps[f.checked]
-		if step.Move == Fly && airway(view, step.Feet, step.Feet) {
+		if step.Move == Fly && isAirFree(view, step.Feet, step.Feet) {
 			continue
 		}
 		if before.changesBlocks() || step.changesBlocks() {

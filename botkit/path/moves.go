@@ -83,7 +83,7 @@ func (m *mover) linksFrom(from spot) []link {
 		m.vertical()
 	}
 	if m.options.DigTicks != nil || int(from.placed) < m.options.Blocks {
-		m.earthworks()
+		m.addBlockMoves()
 	}
 	return m.links
 }
@@ -107,7 +107,7 @@ type crossing struct {
 	open bool
 }
 
-const awkward = panels | hinged | harmful | snaring | touchy
+const awkward = panels | hinged | harmful | snaring | triggered
 
 func (m *mover) straight(s side) crossing {
 	next := m.shaft(m.from.x+sideSteps[s].x, m.from.z+sideSteps[s].z)
@@ -172,7 +172,7 @@ func (m *mover) arrive(next shaft, r room, distance float32, stairs bool) {
 			// What the body fell past has been paid for; it no longer surrounds it.
 			passed := r.around | crossed
 			r, _ = next.enter(r.feet, r.feet)
-			r.around |= passed & (harmful | touchy | snaring)
+			r.around |= passed & (harmful | triggered | snaring)
 		}
 	}
 	move, ticks := Walk, distance*sprintTicks
@@ -195,7 +195,7 @@ func (m *mover) arrive(next shaft, r room, distance float32, stairs bool) {
 // add records a move, after charging for what lies at its end.
 func (m *mover) add(next shaft, r room, move Move, ticks float32) {
 	to := spot{x: next.x, z: next.z, room: r, placed: m.from.placed}
-	if all := r.around | r.floor; all.has(harmful | water | hinged | snaring | sluggish | fragile | touchy) {
+	if all := r.around | r.floor; all.has(harmful | water | hinged | snaring | sluggish | fragile | triggered) {
 		// Only a body that is being harmed already may cross more of it, to get out.
 		if all.has(harmful) && !(m.from.around | m.from.floor).has(harmful) {
 			return
@@ -220,7 +220,7 @@ func penalty(r room, move Move) (ticks float32) {
 	charge((r.around | r.floor).has(harmful), harmPenalty)
 	charge(r.around.has(hinged), doorTicks)
 	charge(r.around.has(snaring), snarePenalty)
-	charge(r.around.has(touchy), touchyPenalty)
+	charge(r.around.has(triggered), touchyPenalty)
 	charge(r.floor.has(sluggish), sprintTicks)
 	charge(r.floor.has(fragile) && move != Walk, fragilePenalty)
 	return ticks

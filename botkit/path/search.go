@@ -14,15 +14,15 @@ import (
 )
 
 const (
-	// A search multiplies its estimate of the way that is left by its haste.
+	// A search multiplies its estimate of the way that is left by its weight.
 	// Above 1, that gives up the very best path for a much smaller search. The
-	// haste grows with every nodesPerHaste nodes, so that short paths are good
+	// weight grows with every nodesPerWeight nodes, so that short paths are good
 	// and long ones are quick to find. Its limit lets a lake be swum without first
 	// trying the whole shore.
-	firstHaste, hasteStep, fullHaste = 1.4, 0.8, 3
-	nodesPerHaste                    = 800
+	firstWeight, weightStep, maxWeight = 1.4, 0.8, 3
+	nodesPerWeight                     = 800
 	// A plain walk has few places to try, so it can afford a millisecond more to save a second of walking.
-	firstWalkingHaste, walkingHasteStep = 1.15, 0.1
+	firstWalkingWeight, walkingWeightStep = 1.15, 0.1
 	// gentleBudget bounds the search for a way round, and detourTicks is the time that it may always take.
 	gentleBudget, detourTicks = 2500, 200
 	// flightBudget is the default in the air, which never runs out of places to try.
@@ -38,10 +38,10 @@ const (
 // search is the memory of one A* search.
 type search struct {
 	mover
-	goal             Goal
-	nodes            nodes
-	open             minheap.Heap[float32, int32]
-	haste, hasteStep float64
+	goal               Goal
+	nodes              nodes
+	open               minheap.Heap[float32, int32]
+	weight, weightStep float64
 	// riseTicks and fallTicks estimate a block of height; strideTicks, one of level way.
 	strideTicks, riseTicks, fallTicks float64
 }
@@ -77,7 +77,7 @@ func find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 		idleSearches.Put(s)
 	}()
 	s.terrain, s.goal = newTerrain(view, &options), goal
-	s.weigh()
+	s.setEstimates()
 	s.nodes.reset()
 	s.open.Reset()
 	start := s.start(from)
@@ -87,8 +87,8 @@ func find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 	return Path{Steps: s.stepsTo(last), Outcome: outcome, Visited: len(s.nodes.all)}, ctx.Err()
 }
 
-func (s *search) weigh() {
-	s.haste, s.hasteStep = firstHaste, hasteStep
+func (s *search) setEstimates() {
+	s.weight, s.weightStep = firstWeight, weightStep
 	s.strideTicks, s.riseTicks, s.fallTicks = sprintTicks, jumpTicks/2, dropTicks
 	switch {
 	case s.options.Fly:
@@ -98,13 +98,13 @@ func (s *search) weigh() {
 	case s.options.Blocks > 0:
 		s.riseTicks = placePenalty / 3
 	default:
-		s.haste, s.hasteStep = firstWalkingHaste, walkingHasteStep
+		s.weight, s.weightStep = firstWalkingWeight, walkingWeightStep
 	}
 }
 
-// hasten raises the haste, and sorts the open nodes by it.
-func (s *search) hasten() (open int) {
-	s.haste = min(s.haste+s.hasteStep, fullHaste)
+// raiseWeight raises the weight, and sorts the open nodes by it.
+func (s *search) raiseWeight() (open int) {
+	s.weight = min(s.weight+s.weightStep, maxWeight)
 	s.open.Reset()
 	for i := range s.nodes.all {
 		if n := &s.nodes.all[i]; !n.closed {
@@ -123,11 +123,11 @@ func (s *search) estimate(gap cube.Vec) float32 {
 	if gap.Y < 0 {
 		height = -gap.Y * s.fallTicks
 	}
-	return float32(s.haste * ((long+short*(math.Sqrt2-1))*s.strideTicks + height))
+	return float32(s.weight * ((long+short*(math.Sqrt2-1))*s.strideTicks + height))
 }
 
 func (s *search) run(ctx context.Context) (last int32, outcome Outcome) {
-	hastenAt := nodesPerHaste
+	hastenAt := nodesPerWeight
 	startGap := s.goal.Gap(s.nodes.all[0].spot.vec()).Len()
 	nearest, nearestGap := int32(0), startGap
 	for round := 0; s.open.Len() > 0; round++ {
@@ -137,8 +137,8 @@ func (s *search) run(ctx context.Context) (last int32, outcome Outcome) {
 			}
 			break
 		}
-		if s.haste < fullHaste && len(s.nodes.all) > hastenAt {
-			if hastenAt += nodesPerHaste; s.hasten() == 0 {
+		if s.weight < maxWeight && len(s.nodes.all) > hastenAt {
+			if hastenAt += nodesPerWeight; s.raiseWeight() == 0 {
 				break
 			}
 		}

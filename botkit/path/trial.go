@@ -28,7 +28,7 @@ type trial struct {
 	onCourse bool
 }
 
-func (p pilot) try(view *world.View, body physics.Body) trial {
+func (p steerer) try(view *world.View, body physics.Body) trial {
 	harmed, start := Harm(view, &body) != "", p.next
 	lastHeld := start
 	for tick, end := 0, trialTicks; tick < min(end, longestTrial); tick++ {
@@ -38,7 +38,7 @@ func (p pilot) try(view *world.View, body physics.Body) trial {
 		if p.advance(view, &body); p.done() {
 			return trial{onCourse: true}
 		}
-		if _, busy := p.chore(view, &body); busy && held(&body) {
+		if _, busy := p.blockWork(view, &body); busy && held(&body) {
 			return trial{onCourse: true}
 		}
 		order := p.steer(view, &body)
@@ -46,7 +46,7 @@ func (p pilot) try(view *world.View, body physics.Body) trial {
 			lastHeld = p.next
 		}
 		body.Rotation = order.Rotation
-		fallen, harm := endure(view, &body, order.Keys, harmed)
+		fallen, harm := simulateTick(view, &body, order.Keys, harmed)
 		if harm != "" {
 			return trial{harm: harm, harmAt: lastHeld}
 		}
@@ -63,9 +63,9 @@ func (p pilot) try(view *world.View, body physics.Body) trial {
 	return trial{onCourse: p.next > start}
 }
 
-// endure runs one tick. It returns how far the body has fallen, and the harm
+// simulateTick runs one tick. It returns how far the body has fallen, and the harm
 // that the tick did, leaving out that of blocks if the body was harmed already.
-func endure(view *world.View, body *physics.Body, keys physics.Input, harmed bool) (fallen float64, harm string) {
+func simulateTick(view *world.View, body *physics.Body, keys physics.Input, harmed bool) (fallen float64, harm string) {
 	top := body.FallDistance + body.Pos.Y
 	body.Tick(view, keys)
 	// A fall costs its first half heart a whole block past the safe distance.
@@ -83,7 +83,7 @@ func endure(view *world.View, body *physics.Body, keys physics.Input, harmed boo
 func Risk(view *world.View, body physics.Body, keys physics.Input) string {
 	harmed := Harm(view, &body) != ""
 	for tick := range longestTrial {
-		if _, harm := endure(view, &body, keys, harmed); harm != "" {
+		if _, harm := simulateTick(view, &body, keys, harmed); harm != "" {
 			return harm
 		}
 		if keys = (physics.Input{}); tick > 0 && held(&body) && body.Vel.Flat().Len() < 0.01 {

@@ -2,7 +2,6 @@ package physics
 
 import (
 	"math"
-	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -37,7 +36,7 @@ func (s *step) speedFactor() float64 {
 	}
 	here := s.blockAt(s.Pos.Pos())
 	factor := float64(here.SpeedFactor)
-	if factor == 1 && here.Name != "water" && here.Name != "bubble_column" {
+	if factor == 1 && here.Motion != gamedata.WaterMotion && here.Motion != gamedata.BubblesMotion {
 		factor = float64(s.blockAt(s.underfoot(footingDepth)).SpeedFactor)
 	}
 	return factor + (1-factor)*s.Stats.MovementEfficiency
@@ -53,18 +52,18 @@ func (s *step) onClimbable() bool {
 // continues the ladder below it.
 func IsHatch(view *world.View, pos cube.Pos) bool {
 	data, state, below := view.Release(), view.Block(pos), view.Block(pos.Side(cube.Down))
-	return strings.HasSuffix(data.Block(state).Name, "_trapdoor") && data.Block(below).Name == "ladder" &&
+	return data.Block(state).Is(gamedata.Trapdoor) && data.Block(below).Motion == gamedata.LadderMotion &&
 		data.Property(state, "facing") == data.Property(below, "facing")
 }
 
 // bounce ends a vertical move against a block.
 func (s *step) bounce() {
 	rebound := 0.0
-	switch name := s.blockAt(s.underfoot(landingDepth)).Name; {
+	switch floor := s.blockAt(s.underfoot(landingDepth)); {
 	case s.Sneaking:
-	case name == "slime_block":
+	case floor.Motion == gamedata.SlimeMotion:
 		rebound = 1
-	case strings.HasSuffix(name, "_bed"):
+	case floor.Is(gamedata.Bed):
 		rebound = float64(float32(0.66))
 	}
 	if rebound == 0 {
@@ -79,7 +78,7 @@ func (s *step) touchBlocks() {
 	if s.Flying {
 		return
 	}
-	if rise := math.Abs(s.Vel.Y); s.OnGround && !s.Sneaking && rise < 0.1 && s.blockAt(s.underfoot(landingDepth)).Name == "slime_block" {
+	if rise := math.Abs(s.Vel.Y); s.OnGround && !s.Sneaking && rise < 0.1 && s.blockAt(s.underfoot(landingDepth)).Motion == gamedata.SlimeMotion {
 		s.Vel.X *= 0.4 + rise*0.2
 		s.Vel.Z *= 0.4 + rise*0.2
 	}
@@ -91,27 +90,27 @@ func (s *step) touchBlocks() {
 }
 
 func (s *step) touch(pos cube.Pos, state gamedata.State) {
-	switch s.data.Block(state).Name {
-	case "cobweb":
+	switch s.data.Block(state).Motion {
+	case gamedata.CobwebMotion:
 		if s.Stats.Weaving {
-			s.ensnare(0.5, 0.25)
+			s.slowDown(0.5, 0.25)
 		} else {
-			s.ensnare(0.25, 0.05)
+			s.slowDown(0.25, 0.05)
 		}
-	case "sweet_berry_bush":
-		s.ensnare(0.8, 0.75)
-	case "powder_snow":
+	case gamedata.BerryBushMotion:
+		s.slowDown(0.8, 0.75)
+	case gamedata.PowderSnowMotion:
 		if s.view.Block(s.Pos.Pos()) == state {
-			s.ensnare(0.9, 1.5)
+			s.slowDown(0.9, 1.5)
 		}
-	case "bubble_column":
+	case gamedata.BubblesMotion:
 		s.rideBubbles(pos, s.data.Property(state, "drag") == "true")
-	case "honey_block":
+	case gamedata.HoneyMotion:
 		s.slideDownHoney(pos)
 	}
 }
 
-func (s *step) ensnare(level, upright float32) {
+func (s *step) slowDown(level, upright float32) {
 	s.snare, s.FallDistance = cube.Vec{X: float64(level), Y: float64(upright), Z: float64(level)}, 0
 }
 

@@ -60,32 +60,32 @@ func (m Mover) shape(data *gamedata.Release, state gamedata.State, pos cube.Pos)
 		return shape, origin
 	}
 	height := m.Box.Min.Y - origin.Y + 1e-5
-	switch data.Block(state).Name {
-	case "scaffolding":
+	switch data.Block(state).Motion {
+	case gamedata.ScaffoldingMotion:
 		shape = nil
 		if height > 1 && !m.Sneaking {
 			shape = scaffoldingTop
 		} else if height > 0 && data.Property(state, "bottom") == "true" && data.Property(state, "distance") != "0" {
 			shape = scaffoldingBottom
 		}
-	case "powder_snow":
+	case gamedata.PowderSnowMotion:
 		shape = nil
 		if m.FallDistance > 2.5 {
 			shape = snowAfterFall
 		} else if m.LeatherBoots && height > 1 && !m.Sneaking {
 			shape = snowUnderBoots
 		}
-	case "bamboo":
-		origin = scatter(shape, pos, 0.25)
-	case "pointed_dripstone":
-		origin = scatter(shape, pos, 0.125)
+	case gamedata.BambooMotion:
+		origin = offsetOrigin(shape, pos, 0.25)
+	case gamedata.DripstoneMotion:
+		origin = offsetOrigin(shape, pos, 0.125)
 	}
 	return shape, origin
 }
 
-// scatter returns the origin of a thin post, which the game shifts from the
+// offsetOrigin returns the origin of a thin post, which the game shifts from the
 // middle of its block by a hash of the position.
-func scatter(shape []cube.Box, pos cube.Pos, limit float64) cube.Vec {
+func offsetOrigin(shape []cube.Box, pos cube.Pos, limit float64) cube.Vec {
 	if len(shape) == 0 {
 		return pos.Vec()
 	}

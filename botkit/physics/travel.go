@@ -106,7 +106,7 @@ func (s *step) travelInAir() {
 		s.gripLadder()
 	}
 	s.move()
-	snowClimb := s.Stats.LeatherBoots && s.blockAt(s.Pos.Pos()).Name == "powder_snow"
+	snowClimb := s.Stats.LeatherBoots && s.blockAt(s.Pos.Pos()).Motion == gamedata.PowderSnowMotion
 	if (s.HorizontalCollision || s.keys.Jump) && (s.Climbing || snowClimb) {
 		s.Vel.Y = climbSpeed
 	}
@@ -124,7 +124,7 @@ func (s *step) gripLadder() {
 	s.Vel.X = min(max(s.Vel.X, -ladderSpeed), ladderSpeed)
 	s.Vel.Z = min(max(s.Vel.Z, -ladderSpeed), ladderSpeed)
 	s.Vel.Y = max(s.Vel.Y, -ladderSpeed)
-	if s.Vel.Y < 0 && s.Sneaking && s.blockAt(s.Pos.Pos()).Name != "scaffolding" {
+	if s.Vel.Y < 0 && s.Sneaking && s.blockAt(s.Pos.Pos()).Motion != gamedata.ScaffoldingMotion {
 		s.Vel.Y = 0
 	}
 }

@@ -42,14 +42,14 @@ func (c *canvas) drawEntities(scene Scene) {
 	}
 }
 
-// stance turns world vectors into those of a model, which faces south.
-type stance struct{ left, ahead cube.Vec }
+// modelFrame turns world vectors into those of a model, which faces south.
+type modelFrame struct{ left, ahead cube.Vec }
 
-func (s stance) inward(v cube.Vec) cube.Vec {
+func (s modelFrame) inward(v cube.Vec) cube.Vec {
 	return cube.Vec{X: v.Dot(s.left), Y: v.Y, Z: v.Dot(s.ahead)}
 }
 
-func (s stance) outward(v cube.Vec) cube.Vec {
+func (s modelFrame) outward(v cube.Vec) cube.Vec {
 	return s.left.Scale(v.X).Add(s.ahead.Scale(v.Z)).Add(cube.Vec{Y: v.Y})
 }
 
@@ -58,7 +58,7 @@ func (c *canvas) drawEntity(entity Entity, sky sky) (drawn image.Rectangle) {
 	parts, bounds := modelOf(entity)
 	feet := entity.Box.Centre()
 	feet.Y = entity.Box.Min.Y
-	turn := stance{cube.Rotation{Yaw: entity.Yaw - 90}.Direction(), cube.Rotation{Yaw: entity.Yaw}.Direction()}
+	turn := modelFrame{cube.Rotation{Yaw: entity.Yaw - 90}.Direction(), cube.Rotation{Yaw: entity.Yaw}.Direction()}
 	origin := turn.inward(c.Eye.Sub(feet))
 	if bounds.Distance(origin) == 0 {
 		return drawn
@@ -71,7 +71,7 @@ func (c *canvas) drawEntity(entity Entity, sky sky) (drawn image.Rectangle) {
 				continue
 			}
 			if colour, distance := parts.trace(origin, direction); float32(distance) < c.depth[i] {
-				sky.veil(colour, distance).put(c.Image.Pix[4*i:])
+				sky.fog(colour, distance).put(c.Image.Pix[4*i:])
 				c.depth[i], drawn = float32(distance), drawn.Union(image.Rect(x, y, x+1, y+1))
 			}
 		}

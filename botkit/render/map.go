@@ -40,8 +40,8 @@ type ground struct {
 	depth int
 }
 
-// chart is a map being drawn.
-type chart struct {
+// mapCanvas is a map being drawn.
+type mapCanvas struct {
 	Survey
 	Picture
 	scene Scene
@@ -54,7 +54,7 @@ type chart struct {
 
 // Map draws the scene from above, with a grid of coordinates.
 func Map(ctx context.Context, scene Scene, survey Survey) (*Picture, error) {
-	c := &chart{Survey: survey, scene: scene, looks: newLooks(scene.World), side: 2*survey.Radius + 1}
+	c := &mapCanvas{Survey: survey, scene: scene, looks: newLooks(scene.World), side: 2*survey.Radius + 1}
 	c.corner, c.scale = survey.Feet.Pos().Offset(-survey.Radius, 0, -survey.Radius), max(mapPixels/c.side, 2)
 	digits := max(len(strconv.Itoa(c.corner.Z)), len(strconv.Itoa(c.corner.Z+c.side)))
 	c.land = image.Rect(0, 0, c.side*c.scale, c.side*c.scale).Add(image.Pt((digits+2)*letterWidth+4, lineHeight+4))
@@ -86,7 +86,7 @@ func Map(ctx context.Context, scene Scene, survey Survey) (*Picture, error) {
 }
 
 // groundAt finds the highest block that shows, leaving out small plants.
-func (c *chart) groundAt(pos cube.Pos) ground {
+func (c *mapCanvas) groundAt(pos cube.Pos) ground {
 	view, lowest := c.scene.World, c.scene.World.MinY()
 	if c.Knows != nil {
 		lowest = max(lowest, int(c.Feet.Y)-deepestKnown)
@@ -107,7 +107,7 @@ func (c *chart) groundAt(pos cube.Pos) ground {
 }
 
 // buried spares the costly question whether a block is known.
-func (c *chart) buried(pos cube.Pos) bool {
+func (c *mapCanvas) buried(pos cube.Pos) bool {
 	for _, face := range cube.Faces {
 		if !c.scene.World.Release().Flags(c.scene.World.Block(pos.Side(face))).Has(gamedata.Opaque | gamedata.Leaves) {
 			return false
@@ -133,7 +133,7 @@ func (g ground) colour(north, west ground, level float64) rgb {
 	return g.look.colour.times(light)
 }
 
-func (c *chart) fill(x, z int, colour rgb) {
+func (c *mapCanvas) fill(x, z int, colour rgb) {
 	for row := range c.scale {
 		start := c.Image.PixOffset(c.land.Min.X+x*c.scale, c.land.Min.Y+z*c.scale+row)
 		for i := range c.scale {
@@ -142,13 +142,13 @@ func (c *chart) fill(x, z int, colour rgb) {
 	}
 }
 
-func (c *chart) pixel(point cube.Vec) image.Point {
+func (c *mapCanvas) pixel(point cube.Vec) image.Point {
 	at := point.Sub(c.corner.Vec()).Scale(float64(c.scale))
 	return c.land.Min.Add(image.Pt(int(at.X), int(at.Z)))
 }
 
 // drawGrid rules a line along the north or west edge of every so many blocks.
-func (c *chart) drawGrid(labels *labeller) {
+func (c *mapCanvas) drawGrid(labels *labeller) {
 	step := 4
 	for step*c.scale < 56 {
 		step *= 2
@@ -170,7 +170,7 @@ func (c *chart) drawGrid(labels *labeller) {
 	}
 }
 
-func (c *chart) drawMarkers(labels *labeller) {
+func (c *mapCanvas) drawMarkers(labels *labeller) {
 	for _, i := range nearestFirst(c.scene.Entities, c.Feet, math.Inf(1)) {
 		entity := c.scene.Entities[i]
 		if at := c.pixel(entity.Box.Centre()); at.In(c.land) && len(c.Entities) < mostEntities {
@@ -191,12 +191,12 @@ func (c *chart) drawMarkers(labels *labeller) {
 	}
 }
 
-func (c *chart) dot(at image.Point, radius int, colour rgb) {
+func (c *mapCanvas) dot(at image.Point, radius int, colour rgb) {
 	c.disc(at, radius+1, rgb{})
 	c.disc(at, radius, colour)
 }
 
-func (c *chart) disc(at image.Point, radius int, colour rgb) {
+func (c *mapCanvas) disc(at image.Point, radius int, colour rgb) {
 	for y := -radius; y <= radius; y++ {
 		for x := -radius; x <= radius; x++ {
 			if p := at.Add(image.Pt(x, y)); x*x+y*y <= radius*radius+radius && p.In(c.land) {

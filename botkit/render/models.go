@@ -31,13 +31,13 @@ func (m model) pair(inner, outer, bottom, top, back, front float64, colour uint3
 
 const eyeColour = 0x101010
 
-// beast is four legs, a body and a head.
-type beast struct {
+// quadruped is four legs, a body and a head.
+type quadruped struct {
 	legs, girth, length, head float64
 	coat, patches, muzzle     uint32
 }
 
-func (b beast) model() model {
+func (b quadruped) model() model {
 	half, back := b.length/2, b.legs+b.girth*0.85
 	face := half + b.head*0.75
 	m := model{}.box(b.girth, b.legs, back, -half, half, b.coat).box(b.head, back-b.head*0.7, back+b.head*0.3, half-1, face, b.coat)
@@ -50,7 +50,7 @@ func (b beast) model() model {
 }
 
 func cow(coat uint32) model {
-	return beast{12, 12, 19, 8, coat, 0xf2f0ea, 0xd8b0a8}.model().
+	return quadruped{12, 12, 19, 8, coat, 0xf2f0ea, 0xd8b0a8}.model().
 		box(2, 20, 24.7, 14, 15.1, 0xf2f0ea).   // the blaze
 		pair(4, 5, 23, 27, 11, 12.5, 0xdcd8c8). // horns
 		box(4, 10, 12, -7, -2, 0xeca8a8).
@@ -74,12 +74,12 @@ func figure(kind string) model {
 	case "mooshroom":
 		return cow(0xa81c18)
 	case "pig":
-		return beast{6, 10, 16, 8, 0xf0a4a0, 0, 0xd87c80}.model()
+		return quadruped{6, 10, 16, 8, 0xf0a4a0, 0, 0xd87c80}.model()
 	case "sheep":
-		return beast{10, 11, 17, 6, 0xecece8, 0, 0xc8a890}.model()
+		return quadruped{10, 11, 17, 6, 0xecece8, 0, 0xc8a890}.model()
 	case "horse", "donkey", "mule", "llama", "trader_llama", "camel", "goat", "polar_bear", "panda", "wolf", "fox", "cat", "ocelot":
 		code, _ := findHue(coats, kind)
-		return beast{11, 10, 21, 7, cmp.Or(code, 0x94683c), 0, 0x484038}.model()
+		return quadruped{11, 10, 21, 7, cmp.Or(code, 0x94683c), 0, 0x484038}.model()
 	case "chicken":
 		return model{}.pair(0.5, 1.5, 0, 4, -0.5, 0.5, 0xe0b030).box(7, 4, 9, -4, 4, 0xf6f6f6).box(4, 8, 13, 2, 5, 0xf6f6f6).
 			box(3, 10, 11.5, 5, 7, 0xe0b030).box(2, 8, 10, 5, 6, 0xd82020)

@@ -43,8 +43,8 @@ func (s *sky) colour(direction cube.Vec) rgb {
 	return colour
 }
 
-// veil fades a colour into the horizon as it nears the end of sight.
-func (s *sky) veil(colour rgb, distance float64) rgb {
+// fog fades a colour into the horizon as it nears the end of sight.
+func (s *sky) fog(colour rgb, distance float64) rgb {
 	far := min(float32(distance)/Distance, 1)
 	return colour.towards(s.horizon, far*far*far*far)
 }

@@ -148,7 +148,7 @@ var deepWater = hex(0x1c4ca8)
 func (t *tracer) surface(r *ray, distance float64) {
 	if r.water >= 0 {
 		murk := min(float32(distance-r.water)/murkyDepth, 1)
-		r.cover(t.sky.veil(deepWater, r.water), 1-(1-murk)*(1-murk))
+		r.cover(t.sky.fog(deepWater, r.water), 1-(1-murk)*(1-murk))
 		r.water = -1
 	}
 }
@@ -203,7 +203,7 @@ func (t *tracer) splash(r *ray, s sight) {
 	ripple := noise(int(math.Floor(point.X*2)), int(math.Floor(point.Z*6)), 0) * min(1, t.sharpness/float32(s.distance))
 	glance := 1 - float32(math.Abs(r.direction.Y))
 	colour := waterSurface.towards(t.sky.horizon, 0.3*glance*glance*glance).times(1 + 0.1*ripple)
-	r.cover(t.sky.veil(colour, s.distance), 0.5)
+	r.cover(t.sky.fog(colour, s.distance), 0.5)
 }
 
 var waterSurface = baseColour("water")
@@ -225,7 +225,7 @@ func (t *tracer) strike(r *ray, s sight, colour rgb, cover float32) bool {
 		t.surface(r, s.distance)
 		r.last = s
 	}
-	r.cover(t.sky.veil(colour, s.distance), cover)
+	r.cover(t.sky.fog(colour, s.distance), cover)
 	return cover == 1
 }
 

@@ -26,7 +26,7 @@ type Nature struct {
 	data *gamedata.Release
 }
 
-// NewNature returns the Wilds of a view.
+// NewNature returns the Nature of a view.
 func NewNature(view *world.View) Nature {
 	return Nature{view: view, data: view.Release()}
 }

@@ -145,7 +145,7 @@ func (p *planner) produce(d *draft, item gamedata.ItemID, count int) error {
 	slices.SortStableFunc(ways, func(a, b way) int { return cmp.Compare(a.price, b.price) })
 	var failure error
 	for i, way := range ways {
-		// One hopeless way is followed all the same, to learn what it lacks.
+		// One way that cannot work is tried anyway, so that the error can say what it lacks.
 		if i > 0 && math.IsInf(way.price, 1) && failure != nil {
 			break
 		}

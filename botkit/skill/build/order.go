@@ -112,7 +112,7 @@ func (b *builder) standsAlone(piece *blueprint.Piece) bool {
 }
 
 // placeAll builds from the bottom up. A place with nothing to build against
-// waits for a neighbour, and gets a prop if it comes to that.
+// waits for a neighbour, and gets scaffolding as support if none comes.
 func (b *builder) placeAll(places []cube.Pos) error {
 	queue, waiting := workQueue{}, map[cube.Pos]bool{}
 	enqueue := func(pos cube.Pos) { queue[b.rank(pos)] = append(queue[b.rank(pos)], pos) }

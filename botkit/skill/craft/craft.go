@@ -59,7 +59,8 @@ func Craft(a *action.Actor, item *gamedata.Item, crafts int) (Crafted, error) {
 	return crafted, err
 }
 
-// MakeRecipe works at a table, or in the inventory's grid if that is nil.
+// MakeRecipe crafts one recipe so many times at a table, or in the inventory's
+// grid if table is nil. The caller has checked that the bot may craft.
 func MakeRecipe(a *action.Actor, recipe *gamedata.Recipe, crafts int, table *cube.Pos) (crafted Crafted, err error) {
 	crafted = Crafted{Item: a.Data.Item(recipe.Result).Name, Table: table}
 	work := func() error {

@@ -114,7 +114,7 @@ func (p *trip) huntOne(kind string) error {
 	return fmt.Errorf("could not get near a %s", kind)
 }
 
-// searchForAnimals is search for wild animals of any of those kinds.
+// searchForAnimals explores for wild animals of any of those kinds.
 func (p *trip) searchForAnimals(kinds ...string) error {
 	name := "wild " + kinds[0]
 	if len(kinds) > 1 {

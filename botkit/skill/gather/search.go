@@ -16,7 +16,7 @@ const maxSurfaceSearches, maxMineSearches = 6, 16
 
 var errNotFound = errors.New("a search of the surroundings found no")
 
-// search is roam for a source's blocks.
+// search is explore for a source's blocks.
 func (p *trip) search(source supply.Source, habitat supply.Habitat) error {
 	return p.explore(source.Blocks[0].Name, habitat, func(ctx context.Context, s finder) bool { return len(s.find(ctx, source, 1)) > 0 })
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// EveryItem, as a Parcel's Item, stands for all kinds at once.
+	// EveryItem, as the Item of Items, stands for all kinds at once.
 	EveryItem = "all"
 	// handingDistance is about how far a thrown item flies.
 	handingDistance = 2.5
@@ -41,7 +41,7 @@ type Transferred struct {
 
 func (t Transferred) String() string { return t.text }
 
-// selection is a Parcel checked against the slots that it comes from.
+// selection is Items checked against the slots that it comes from.
 type selection struct {
 	wanted func(proto.Stack) bool
 	count  int
@@ -83,7 +83,7 @@ func selectItems(s action.Senses, items Items, from []proto.Stack, owner string)
 	return c, nil
 }
 
-// selectOwn checks a parcel of the bot's. Named items may be worn ones, which it takes off first.
+// selectOwn selects among the bot's own items. Named items may be worn ones, which it takes off first.
 func selectOwn(a *action.Actor, items Items) (selection, error) {
 	if err := a.May(action.Transferring); err != nil {
 		return selection{}, err

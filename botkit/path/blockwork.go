@@ -7,8 +7,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
-// chore returns what must be done to a block before the body can take the current step.
-func (p *pilot) chore(view *world.View, body *physics.Body) (Order, bool) {
+// blockWork returns what must be done to a block before the body can take the current step.
+func (p *steerer) blockWork(view *world.View, body *physics.Body) (Order, bool) {
 	step, data := p.target(), view.Release()
 	for _, pos := range step.Dig {
 		if !data.Flags(view.Block(pos)).Has(gamedata.IsAir | gamedata.Liquid) {
@@ -41,7 +41,7 @@ func (p *pilot) chore(view *world.View, body *physics.Body) (Order, bool) {
 }
 
 // bridge sneaks out over the edge until the side of the block underfoot is in view.
-func (p *pilot) bridge(body *physics.Body, floor cube.Pos) Order {
+func (p *steerer) bridge(body *physics.Body, floor cube.Pos) Order {
 	const overhang = 0.55 // from the middle of the last block
 	from := p.origin().Feet
 	way := p.target().Feet.Sub(from).Flat().Unit()

@@ -8,9 +8,9 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
-// pilot steers a body from step to step. It is a small value, so that a copy
+// steerer steers a body from step to step. It is a small value, so that a copy
 // can steer a copy of the body.
-type pilot struct {
+type steerer struct {
 	steps []Step
 	next  int
 	// hurry cuts corners and keeps speed over edges. Without it the body goes
@@ -18,9 +18,9 @@ type pilot struct {
 	hurry bool
 }
 
-func (p *pilot) done() bool    { return p.next >= len(p.steps) }
-func (p *pilot) target() *Step { return &p.steps[p.next] }
-func (p *pilot) origin() *Step { return &p.steps[max(p.next-1, 0)] }
+func (p *steerer) done() bool    { return p.next >= len(p.steps) }
+func (p *steerer) target() *Step { return &p.steps[p.next] }
+func (p *steerer) origin() *Step { return &p.steps[max(p.next-1, 0)] }
 
 // held reports whether the body has something to push against.
 func held(body *physics.Body) bool {
@@ -29,10 +29,10 @@ func held(body *physics.Body) bool {
 
 // mustStop reports whether the body has to be at rest in the middle of step i:
 // at the end, and before work on blocks.
-func (p *pilot) mustStop(i int) bool { return i+1 == len(p.steps) || p.steps[i+1].changesBlocks() }
+func (p *steerer) mustStop(i int) bool { return i+1 == len(p.steps) || p.steps[i+1].changesBlocks() }
 
 // needsCare reports whether step i, or the move that leaves it, is too narrow to be rushed.
-func (p *pilot) needsCare(i int) bool {
+func (p *steerer) needsCare(i int) bool {
 	if !p.hurry || p.mustStop(i) || p.steps[i].changesBlocks() || p.steps[i].Move == Fly {
 		return true
 	}
@@ -41,10 +41,10 @@ func (p *pilot) needsCare(i int) bool {
 }
 
 // advance moves on past the steps that the body has reached.
-func (p *pilot) advance(view *world.View, body *physics.Body) bool {
+func (p *steerer) advance(view *world.View, body *physics.Body) bool {
 	before := p.next
 	for !p.done() {
-		if _, waits := p.chore(view, body); waits {
+		if _, waits := p.blockWork(view, body); waits {
 			break
 		}
 		if p.reached(body, p.next) {
@@ -58,7 +58,7 @@ func (p *pilot) advance(view *world.View, body *physics.Body) bool {
 	return p.next > before
 }
 
-func (p *pilot) reached(body *physics.Body, i int) bool {
+func (p *steerer) reached(body *physics.Body, i int) bool {
 	step := &p.steps[i]
 	offset := body.Pos.Sub(step.Feet)
 	across, level := offset.Flat().Len(), false
@@ -85,7 +85,7 @@ func (p *pilot) reached(body *physics.Body, i int) bool {
 }
 
 // strayed reports whether the body is nowhere near the current move.
-func (p *pilot) strayed(body *physics.Body) bool {
+func (p *steerer) strayed(body *physics.Body) bool {
 	from, to := p.origin().Feet, p.target().Feet
 	span := cube.Box{Min: from, Max: from}.Union(cube.Box{Min: to, Max: to})
 	offset := body.Pos.Sub(span.Nearest(body.Pos))
@@ -96,8 +96,8 @@ func (p *pilot) strayed(body *physics.Body) bool {
 	return offset.Flat().Len() > 1.5 || offset.Y > 1.6 && !afloat || offset.Y < -0.9 && !afloat
 }
 
-// patience is how many ticks the current step may take.
-func (p *pilot) patience() int {
+// ticksAllowed is how many ticks the current step may take.
+func (p *steerer) ticksAllowed() int {
 	step := p.target()
 	if (step.spot.around | p.origin().spot.around).has(snaring | fluid) {
 		return 160
@@ -106,7 +106,7 @@ func (p *pilot) patience() int {
 }
 
 // steer returns the keys and the heading for one tick.
-func (p *pilot) steer(view *world.View, body *physics.Body) Order {
+func (p *steerer) steer(view *world.View, body *physics.Body) Order {
 	step := p.target()
 	line := step.Feet.Sub(body.Pos)
 	distance := line.Flat().Len()
@@ -126,7 +126,7 @@ func (p *pilot) steer(view *world.View, body *physics.Body) Order {
 	order := push(body, line.Flat().Unit(), speed, thrust)
 	sprints := p.hurry && speed > 0.3 && !body.InWater || step.Move == Leap && step.Feet.Distance(p.origin().Feet) > widestGap+0.5
 	order.Keys.Sprint = order.Keys.Forward && sprints
-	order.Keys.Jump, order.Keys.Sneak = p.lift(body, line)
+	order.Keys.Jump, order.Keys.Sneak = p.verticalKeys(body, line)
 	return order
 }
 
@@ -145,8 +145,8 @@ func push(body *physics.Body, way cube.Vec, speed, thrust float64) Order {
 	return Order{Keys: physics.Input{Forward: true}, Rotation: cube.Towards(change)}
 }
 
-// lift decides on the jump and sneak keys. line leads from the soles to the step.
-func (p *pilot) lift(body *physics.Body, line cube.Vec) (jump, sneak bool) {
+// verticalKeys decides on the jump and sneak keys. line leads from the soles to the step.
+func (p *steerer) verticalKeys(body *physics.Body, line cube.Vec) (jump, sneak bool) {
 	step, distance := p.target(), line.Flat().Len()
 	switch {
 	case body.Flying:

@@ -17,9 +17,9 @@ const (
 	oneWayPenalty = 600
 )
 
-// earthworks adds the moves that dig or place blocks. The search sees the
+// addBlockMoves adds the moves that dig or place blocks. The search sees the
 // world unchanged; undoesOwnWork makes up for that.
-func (m *mover) earthworks() {
+func (m *mover) addBlockMoves() {
 	if m.from.floor == 0 || m.from.around.has(fluid) {
 		return
 	}
@@ -34,30 +34,30 @@ func (m *mover) earthworks() {
 		}
 		// The low side of a stair lets the feet down into the place where a bridge would go.
 		if !m.from.floor.has(s.stairs()) || next.at(level-1).top() == block {
-			m.earthwork(next, level, Walk, sprintTicks)
+			m.addBlockMove(next, level, Walk, sprintTicks)
 		}
 		if m.options.Blocks > 0 && next.at(level-1)|next.at(level-2)|next.at(level-3)|next.at(level-4) == 0 {
-			m.earthwork(next, level-ledgeDrop, Bridge, sprintTicks+ledgeDrop*dropTicks)
+			m.addBlockMove(next, level-ledgeDrop, Bridge, sprintTicks+ledgeDrop*dropTicks)
 		}
 		if m.options.DigTicks != nil {
-			m.earthwork(next, level+1, Jump, sprintTicks+jumpTicks)
-			m.earthwork(next, level-1, Drop, sprintTicks+dropTicks)
+			m.addBlockMove(next, level+1, Jump, sprintTicks+jumpTicks)
+			m.addBlockMove(next, level-1, Drop, sprintTicks+dropTicks)
 		}
 	}
 	// Straight down is the way off a pillar. Anywhere else it makes a pit, where stairs could be climbed again.
 	if openSides >= 2 || m.options.Shafts {
-		m.earthwork(m.here, level-1, Drop, dropTicks)
+		m.addBlockMove(m.here, level-1, Drop, dropTicks)
 	}
 	if m.from.feet == level<<4 && !m.from.floor.has(sticky) {
-		m.earthwork(m.here, level+1, Pillar, jumpTicks)
+		m.addBlockMove(m.here, level+1, Pillar, jumpTicks)
 	}
 }
 
 // level is the height of the block that the body's legs are mostly in.
 func (s spot) level() int32 { return (s.feet + block/2) >> 4 }
 
-// earthwork adds the move to level in the next shaft, if work makes it possible.
-func (m *mover) earthwork(next shaft, level int32, move Move, ticks float32) {
+// addBlockMove adds the move to level in the next shaft, if work makes it possible.
+func (m *mover) addBlockMove(next shaft, level int32, move Move, ticks float32) {
 	if level<<4-m.from.feet > m.highestRise() {
 		return
 	}
@@ -65,7 +65,7 @@ func (m *mover) earthwork(next shaft, level int32, move Move, ticks float32) {
 	if move == Pillar || to.floor.top() != block || to.floor.has(harmful) {
 		if move == Walk && level<<4 > m.from.feet {
 			// From a slab, a block at that height would take the place of the bot's own feet.
-			m.earthwork(next, level-1, Bridge, ticks)
+			m.addBlockMove(next, level-1, Bridge, ticks)
 			return
 		}
 		if move == Walk {
