@@ -73,6 +73,7 @@ func TestOnlyEverydayNumbersAndBooleansGoThroughUnasked(t *testing.T) {
 		"world/carpet.conf": "pushLimit 5\ncommandScript false\n", "plugins/dynmap/configuration.txt": "tiles: 5\n", "plugins/A/settings.txt": "range: 5\nname: x\n",
 		"plugins/A/motd.txt": "Slots: 5\n", "plugins/A/a.csv": "a,5\n", "plugins/A/a.js": "x = 5\n", "plugins/A/loose.yml": "a: %b%\nrange: 5\n",
 		"plugins/LuckPerms/config.yml": "sync-minutes: 5\n", "plugins/AuthMe/config.yml": "timeout: 5\n", "plugins/A/admins.yml": "Steve: false\n",
+		"plugins/A/flat.yml":  "backup-command: a.sh\nbackup-interval: 0\nmax-backup-age: -1\n",
 		"plugins/A/alias.yml": "size: &s 5\nop-level: *s\n", "elsewhere/a.yml": "range: 5\nname: x\n", "leaf.yml": "range: 5\nname: x\n",
 		"notes.txt": "one", "README.md": "one", "motd.txt": "one", "mods/a.jar": "", "notes/linked.txt": "one",
 	}
@@ -100,6 +101,7 @@ func TestOnlyEverydayNumbersAndBooleansGoThroughUnasked(t *testing.T) {
 		{"plugins/dynmap/configuration.txt", "5", "9", ""}, {"plugins/A/settings.txt", "5", "9", ""}, {"plugins/A/motd.txt", "5", "9", "more than"},
 		{"plugins/A/a.csv", "5", "9", "more than"}, {"plugins/A/a.js", "5", "9", "not one of settings"}, {"plugins/A/loose.yml", "5", "9", "does not parse"},
 		{"plugins/LuckPerms/config.yml", "5", "9", "what players may do"}, {"plugins/AuthMe/config.yml", "5", "9", "who may join"},
+		{"plugins/A/flat.yml", "0", "5", "backup-command"}, {"plugins/A/flat.yml", "-1", "5", ""},
 		{"plugins/A/admins.yml", "false", "true", "rights"}, {"plugins/A/alias.yml", "5", "4", "op-level"},
 		{"elsewhere/a.yml", "5", "9", ""}, {"elsewhere/a.yml", "x", "y", "more than"}, {"leaf.yml", "x", "y", "more than"},
 		{"notes.txt", "one", "two", ""}, {"README.md", "one", "two", ""}, {"motd.txt", "one", "two", "more than"}, {"notes/linked.txt", "one", "two", "more than"},

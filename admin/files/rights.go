@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -28,7 +29,7 @@ var (
 	identityWords = wordPattern(`(?:u?ids?|users?|username|owners?|roles?|groups?|rank|account|channel|pin|code|password|pass|host|ip|address|(?:config|file) version) $`)
 	levelWords    = wordPattern(`(?:level|weight|priority|power) $`)
 	groupWords    = wordPattern(`groups?|ranks?|roles?`)
-	commandWords  = wordPattern(`\w*commands?|cmds?|scripts?|exec\w*|run|actions?|program|console`)
+	commandWords  = wordPattern(`\w*commands?|cmds?|scripts?|exec\w*|run|actions?|program`)
 	enableWords   = wordPattern(`enabled?|active|on`)
 
 	// grantingCommand matches a command that gives rights, with the prefixes that plugins put before commands.
@@ -99,7 +100,7 @@ func (s setting) isCommand() bool {
 	section, key := splitKey(s.path)
 	_, parent := splitKey(section)
 	isListItem := strings.Trim(key, "0123456789") == ""
-	return commandWords(wordsOf(key)) || isListItem && commandWords(wordsOf(parent)) ||
+	return commandWords(wordsOf(key)) || strings.EqualFold(key, "console") || isListItem && commandWords(wordsOf(parent)) ||
 		affix.HasPrefix(strings.ToLower(s.value), "/", "[console]", "[command]", "console:")
 }
 
@@ -135,7 +136,7 @@ func (c literalChange) mayTrigger(command string, grantsRights bool) bool {
 	if grantsRights {
 		return governs || isWithin(c.path, commandSection)
 	}
-	if !governs && (section != "" || !sharesWord(key, commandKey+"."+commandSection)) {
+	if !governs && (section != "" || !isAbout(key, cmp.Or(commandSection, commandKey))) {
 		return false
 	}
 	if to, ok := booleanOf(c.to); ok {
@@ -149,7 +150,11 @@ func isPositive(number string) bool {
 	return value > 0
 }
 
-func sharesWord(a, b string) bool {
-	others := mask.KeyWords(b)
-	return slices.ContainsFunc(mask.KeyWords(a), func(word string) bool { return len(word) > 3 && slices.Contains(others, word) })
+// isAbout reports whether key names what the command belongs to, as backup-interval does for backup-command.
+func isAbout(key, command string) bool {
+	subject := slices.DeleteFunc(mask.KeyWords(command), func(word string) bool { return commandWords(" " + word + " ") })
+	words := slices.DeleteFunc(mask.KeyWords(key), func(word string) bool {
+		return slices.Contains([]string{"enable", "disable", "use", "allow", "auto"}, word) || commandWords(" "+word+" ")
+	})
+	return len(words) >= len(subject) && slices.Equal(words[:len(subject)], subject)
 }

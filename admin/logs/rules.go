@@ -44,6 +44,3 @@ func (r Rules) Masker() mask.Rules {
 
 // Mask hides the secrets, addresses and typed passwords in one or more lines of server output.
 func (r Rules) Mask(text string) string { return r.Masker().Text(text) }
-
-// PasswordMask stands for a typed password.
-const PasswordMask = mask.Password

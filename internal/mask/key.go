@@ -167,8 +167,14 @@ func looksRandom(value string) bool {
 
 // isOrdinary recognises a message or a game's setting under a key that would otherwise be secret.
 func (s secrecy) isOrdinary(key, value string) bool {
-	if s < credential || strings.Contains(value, SecretPrefix) {
+	if strings.Contains(value, SecretPrefix) {
 		return false
+	}
+	if s < credential {
+		return s == ifRandom && strings.HasPrefix(value, "<") && formatting().MatchString(value)
+	}
+	if s == credential && formatting().FindString(value) == value {
+		return true // The plugin fills in this variable.
 	}
 	parts, words := strings.Fields(value), KeyWords(key)
 	name := strings.Join(words, "")

@@ -63,7 +63,7 @@ func TestMessagesAndSettingsAreShown(t *testing.T) {
 		"give-token: You were given a token.", "reset-password: '<red>Type it once more'", "secret: '&aYou found a secret'", "reward-token: 5",
 		"max-tokens: 100000", "tokens:\n  enabled: true\n  name: Coin", "passwordHash: SHA256", "battle-pass: Season one", "bypass: staff",
 		"require-password: yes", "crate-key: legendary_crate_2024", "min-password-length: 8", "resource-pack-hash: " + filler,
-		"driver: mysql-plugin", "price: $5$", "task-" + filler, "texture: eyJ0ZXh0dXJlcyI6" + filler,
+		"driver: mysql-plugin", "url: https://x/?license_key={LICENSEKEY}", "key: <secondary>{0}", "price: $5$", "task-" + filler, "texture: eyJ0ZXh0dXJlcyI6" + filler,
 	} {
 		if got := maskFile(Finder{Syntax: YAML}, text); got != text {
 			t.Errorf("%q became %q", text, got)
