@@ -102,7 +102,7 @@ func (a *authority) makeKey(path string) (err error) {
 	return atomicfile.Write(path, pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: der}), 0o600)
 }
 
-// permits reports whether the CA may vouch for name.
+// permits reports whether the CA may issue a certificate for name.
 func (a *authority) permits(name string) bool {
 	if a.certificate == nil {
 		return false

@@ -29,6 +29,8 @@ type Config struct {
 	PublicURL      string   `yaml:"publicUrl"`
 	AllowedHosts   []string `yaml:"allowedHosts"`
 	AllowedOrigins []string `yaml:"allowedOrigins"`
+	// OAuthClientDocuments lets OAuth clients sign in with a metadata document, which has to be fetched.
+	OAuthClientDocuments bool `yaml:"oauthClientDocuments"`
 	// BehindProxy is the owner's word that something else adds TLS.
 	BehindProxy bool `yaml:"behindProxy"`
 	SSL         SSL  `yaml:"ssl"`
@@ -70,7 +72,7 @@ type Mount struct {
 
 func defaults(dir string) *Config {
 	return &Config{
-		BindAddress: "127.0.0.1", Port: 8765, MCPPath: "/mcp", SSL: SSL{Enabled: true},
+		BindAddress: "127.0.0.1", Port: 8765, MCPPath: "/mcp", OAuthClientDocuments: true, SSL: SSL{Enabled: true},
 		Server: defaultServer(), Backups: backup.DefaultConfig(), Bots: defaultBots(), Dir: dir,
 	}
 }

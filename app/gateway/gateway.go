@@ -143,6 +143,7 @@ func (g *Gateway) apply(next *config.Config) error {
 	g.parts.OnConfig(next)
 	g.admit(site, grants)
 	if authorizer != nil {
+		authorizer.AcceptDocuments(next.OAuthClientDocuments)
 		authorizer.Prune()
 	}
 	g.parts.Dispatcher.SetExtension("", commandTools)

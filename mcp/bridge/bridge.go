@@ -24,7 +24,7 @@ import (
 const restartGrace = 3 * time.Second
 
 type bridge struct {
-	// ctx ends the requests under way, for which closing either side would wait.
+	// ctx cancels the requests under way, since closing either side waits for them.
 	ctx    context.Context
 	link   *remote.Link
 	server *sdk.Server
@@ -51,7 +51,7 @@ func Serve(ctx context.Context, locate func() (remote.Target, error)) error {
 	closed := make(chan struct{})
 	safe.Go("keeping the link", func() {
 		defer close(closed)
-		b.keep(ctx)
+		b.stayConnected(ctx)
 	})
 	err := b.server.Run(ctx, mcp.Stdio())
 	cancel()
@@ -59,7 +59,7 @@ func Serve(ctx context.Context, locate func() (remote.Target, error)) error {
 	return err
 }
 
-func (b *bridge) keep(ctx context.Context) {
+func (b *bridge) stayConnected(ctx context.Context) {
 	wasDown := false
 	b.link.Keep(ctx, func(session *sdk.ClientSession) {
 		if !wasDown {
@@ -72,7 +72,7 @@ func (b *bridge) keep(ctx context.Context) {
 		b.mu.Unlock()
 		for _, uri := range uris {
 			if session.Subscribe(ctx, &sdk.SubscribeParams{URI: uri}) == nil {
-				// It may have changed in the gap.
+				// The resource may have changed while the link was down.
 				_ = b.server.ResourceUpdated(ctx, &sdk.ResourceUpdatedNotificationParams{URI: uri})
 			}
 		}
@@ -84,7 +84,7 @@ func (b *bridge) keep(ctx context.Context) {
 
 func (b *bridge) announceLists(ctx context.Context) {
 	for session := range b.server.Sessions() {
-		// A client that has left needs no news.
+		// A notification fails only if the client has left.
 		_ = session.NotifyToolListChanged(ctx, &sdk.ToolListChangedParams{})
 		_ = session.NotifyResourceListChanged(ctx, &sdk.ResourceListChangedParams{})
 		_ = session.NotifyPromptListChanged(ctx, &sdk.PromptListChangedParams{})
@@ -136,7 +136,7 @@ func forward[Params any, Result sdk.Result](ctx context.Context, b *bridge, send
 	return result, nil
 }
 
-// awaitEndpoint rides out a restart. If it lasts, the request's own attempt explains.
+// awaitEndpoint waits briefly for an endpoint that is restarting. If it stays down, the request itself reports why.
 func (b *bridge) awaitEndpoint(ctx context.Context) {
 	for deadline := time.Now().Add(restartGrace); time.Now().Before(deadline); time.Sleep(restartGrace / 30) {
 		_, err := b.link.Session(ctx)
@@ -168,7 +168,7 @@ func (b *bridge) callTool(ctx context.Context, call *sdk.CallToolRequest) (sdk.R
 	if refusal, ok := remote.ProtocolError(err); ok {
 		return nil, refusal
 	} else if err != nil {
-		// As a result, the explanation reaches the model and so the user.
+		// A model sees a failed result, but often not a protocol error.
 		result = &sdk.CallToolResult{}
 		result.SetError(err)
 	}

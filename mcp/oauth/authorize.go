@@ -56,7 +56,7 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 
 // findClient returns the client with that id, or a sentence for the page.
 func (s *Server) findClient(ctx context.Context, id string) (c client, problem string) {
-	if isDocumentID(id) {
+	if isDocumentID(id) && !s.documentsOff.Load() {
 		c, err := s.documents.client(ctx, id)
 		if err != nil {
 			return c, "The client's metadata document cannot be used: " + err.Error() + "."

@@ -64,7 +64,8 @@ func (d *documentCache) client(ctx context.Context, id string) (client, error) {
 	}
 	body, header, err := d.fetcher.get(ctx, target)
 	if failure, ok := errors.AsType[networkError](err); ok {
-		slog.Warn("cannot fetch an OAuth client's metadata document", "url", id, "error", failure.cause)
+		slog.Warn("cannot fetch an OAuth client's metadata document; if this host cannot reach the internet, set oauthClientDocuments: false",
+			"url", id, "error", failure.cause)
 	}
 	if err != nil {
 		return client{}, err

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mcsteward/mcsteward/mcp/audit"
 )
@@ -36,8 +37,9 @@ type Options struct {
 
 // Server implements mcp.Authorizer. It is safe for concurrent use.
 type Server struct {
-	options   Options
-	documents *documentCache
+	options      Options
+	documents    *documentCache
+	documentsOff atomic.Bool
 
 	mu    sync.Mutex
 	store *store
@@ -54,6 +56,10 @@ func Open(options Options) (*Server, error) {
 func (s *Server) Serves(issuer, mcpPath string) bool {
 	return s.options.Issuer == issuer && s.options.MCPPath == mcpPath
 }
+
+// AcceptDocuments says whether new sign-ins may use a client ID metadata document, as they may at first.
+// Without that, clients register, which works on a host that cannot reach the internet.
+func (s *Server) AcceptDocuments(accept bool) { s.documentsOff.Store(!accept) }
 
 // MetadataURL is where a client that was refused learns how to sign in.
 func (s *Server) MetadataURL() string {
@@ -116,7 +122,7 @@ func (s *Server) describeServer(w http.ResponseWriter, _ *http.Request) {
 		Documents     bool     `json:"client_id_metadata_document_supported"`
 	}{
 		issuer, issuer + authorizePath, issuer + tokenPath, issuer + registerPath,
-		responseTypes, grantTypes, []string{"S256"}, []string{"none"}, true, true,
+		responseTypes, grantTypes, []string{"S256"}, []string{"none"}, true, !s.documentsOff.Load(),
 	})
 }
 

@@ -39,7 +39,7 @@ func (s *Server) register(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	c.Name = cmp.Or(displayName(c.Name), "An unnamed client")
-	c.ID = s.store.seal(forClient, append([]string{c.Name}, c.RedirectURIs...)...)
+	c.ID = s.store.sign(forClient, append([]string{c.Name}, c.RedirectURIs...)...)
 	writeJSON(w, http.StatusCreated, struct {
 		client
 		ClientAuth    string   `json:"token_endpoint_auth_method"`
@@ -76,11 +76,11 @@ func safeRedirect(uri string) bool {
 }
 
 func (s *Server) registeredClient(id string) (client, bool) {
-	facts := s.store.unseal(forClient, id)
-	if facts == nil {
+	fields := s.store.verify(forClient, id)
+	if fields == nil {
 		return client{}, false
 	}
-	return client{ID: id, Name: facts[0], RedirectURIs: facts[1:]}, true
+	return client{ID: id, Name: fields[0], RedirectURIs: fields[1:]}, true
 }
 
 // redirect returns the address that the client asks for, if it registered it.

@@ -20,7 +20,7 @@ import (
 const storeFormat = 1
 
 // store is the file of grants. Client ids and tokens are not in it: each
-// carries its own facts under a signature, so registering writes nothing.
+// carries its own fields under a signature, so registering writes nothing.
 type store struct {
 	path   string
 	Format int              `json:"format"`
@@ -84,21 +84,21 @@ const (
 	forRefresh purpose = "refresh"
 )
 
-// seal returns facts with a signature. No fact holds a line end.
-func (s *store) seal(use purpose, facts ...string) string {
-	body := base64.RawURLEncoding.EncodeToString([]byte(strings.Join(facts, "\n")))
+// sign returns fields with a signature. No field holds a line end.
+func (s *store) sign(use purpose, fields ...string) string {
+	body := base64.RawURLEncoding.EncodeToString([]byte(strings.Join(fields, "\n")))
 	mac := hmac.New(sha256.New, s.Key)
 	mac.Write([]byte(string(use) + ":" + body))
 	return body + "." + base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
 }
 
-// unseal returns the facts in sealed, or nil if we did not seal it for that use.
-func (s *store) unseal(use purpose, sealed string) []string {
-	body, _, _ := strings.Cut(sealed, ".")
+// verify returns the fields in signed, or nil if we did not sign it for that use.
+func (s *store) verify(use purpose, signed string) []string {
+	body, _, _ := strings.Cut(signed, ".")
 	text, err := base64.RawURLEncoding.DecodeString(body)
-	facts := strings.Split(string(text), "\n")
-	if err != nil || !hmac.Equal([]byte(s.seal(use, facts...)), []byte(sealed)) {
+	fields := strings.Split(string(text), "\n")
+	if err != nil || !hmac.Equal([]byte(s.sign(use, fields...)), []byte(signed)) {
 		return nil
 	}
-	return facts
+	return fields
 }

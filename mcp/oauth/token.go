@@ -78,7 +78,7 @@ func (s *Server) redeem(clientID string, r *http.Request) (tokens, *refusal) {
 }
 
 func (s *Server) refresh(clientID, token string) (tokens, *refusal) {
-	id, generation := s.unsealToken(forRefresh, token)
+	id, generation := s.readToken(forRefresh, token)
 	g, granted := s.store.Grants[id]
 	if !granted || g.ClientID != clientID {
 		return tokens{}, &refusal{"invalid_grant", "the grant has ended; sign in again"}
@@ -103,24 +103,24 @@ func (s *Server) renew(id string, g grant) (tokens, *refusal) {
 	expiry := strconv.FormatInt(g.Refreshed.Add(accessLifetime).Unix(), 10)
 	generation := strconv.FormatInt(g.Generation, 10)
 	return tokens{
-		Access: s.store.seal(forAccess, id, expiry, generation), Refresh: s.store.seal(forRefresh, id, generation),
+		Access: s.store.sign(forAccess, id, expiry, generation), Refresh: s.store.sign(forRefresh, id, generation),
 		Type: "Bearer", ExpiresIn: int(accessLifetime.Seconds()),
 	}, nil
 }
 
-// unsealToken returns a token's grant and its number: an expiry or a generation. The id of a forgery is "".
-func (s *Server) unsealToken(use purpose, token string) (grantID string, number int64) {
-	facts := s.store.unseal(use, token)
-	if facts == nil {
+// readToken returns a token's grant and its number: an expiry or a generation. The id of a forgery is "".
+func (s *Server) readToken(use purpose, token string) (grantID string, number int64) {
+	fields := s.store.verify(use, token)
+	if fields == nil {
 		return "", 0
 	}
-	number, _ = strconv.ParseInt(facts[1], 10, 64) // We wrote it.
-	return facts[0], number
+	number, _ = strconv.ParseInt(fields[1], 10, 64) // We wrote it.
+	return fields[0], number
 }
 
 // Verify returns the fingerprint of the token behind an access token.
 func (s *Server) Verify(accessToken string) (fingerprint string, ok bool) {
-	id, expiry := s.unsealToken(forAccess, accessToken)
+	id, expiry := s.readToken(forAccess, accessToken)
 	if time.Now().Unix() >= expiry {
 		return "", false
 	}

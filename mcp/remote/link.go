@@ -84,7 +84,7 @@ func (l *Link) Session(ctx context.Context) (*sdk.ClientSession, error) {
 	defer cancel()
 	session, err := l.client.Connect(ctx, transport, &sdk.ClientSessionOptions{ProtocolVersion: sessionRevision})
 	if err != nil {
-		return nil, plain(err)
+		return nil, unwrapSDKError(err)
 	}
 	l.session.Store(session)
 	return session, nil
@@ -109,7 +109,7 @@ func (l *Link) Keep(ctx context.Context, up func(*sdk.ClientSession), down func(
 			began := time.Now()
 			release := context.AfterFunc(ctx, l.Close)
 			up(session)
-			_ = session.Wait() // The next attempt explains better than this error.
+			_ = session.Wait() // The next attempt to connect gives a clearer error.
 			release()
 			l.drop(session)
 			if err, said = errors.New("the connection ended; connecting again"), ""; time.Since(began) > longestRetry {
@@ -142,11 +142,11 @@ func Do[Result any](ctx context.Context, l *Link, request func(*sdk.ClientSessio
 		}
 		l.drop(session)
 	}
-	return result, plain(err)
+	return result, unwrapSDKError(err)
 }
 
-// plain strips the SDK's layers from an error that already explains itself.
-func plain(err error) error {
+// unwrapSDKError strips the SDK's layers from an error that already explains itself.
+func unwrapSDKError(err error) error {
 	if unreachable, ok := errors.AsType[*UnreachableError](err); ok {
 		return unreachable
 	}

@@ -41,7 +41,7 @@ func CheckURL(address string, withToken bool) error {
 	return nil
 }
 
-// Transport returns a new connection's transport, whose errors say what to mend.
+// Transport returns a new connection's transport, whose errors say what to correct.
 func (t Target) Transport() (sdk.Transport, error) {
 	if err := CheckURL(t.URL, t.Token != ""); err != nil {
 		return nil, err
@@ -86,7 +86,7 @@ type tokenSender struct {
 func (s tokenSender) CloseIdleConnections() { s.base.CloseIdleConnections() }
 
 func (s tokenSender) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(linger(request.Context()))
+	request = request.Clone(withEndDelay(request.Context()))
 	if s.target.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+s.target.Token)
 	}
@@ -109,9 +109,9 @@ func (s tokenSender) RoundTrip(request *http.Request) (*http.Response, error) {
 	return nil, &UnreachableError{reason: reason}
 }
 
-// linger returns a context that ends a moment after ctx. A call's context ends with its answer,
-// just before the stream that bore it does, and that would cost the next call a new connection.
-func linger(ctx context.Context) context.Context {
+// withEndDelay returns a context that ends a moment after ctx. A call's context ends just before
+// its response stream does, and cancelling that stream would close a connection that could be reused.
+func withEndDelay(ctx context.Context) context.Context {
 	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() { time.AfterFunc(200*time.Millisecond, cancel) })
 	return later

@@ -98,12 +98,15 @@ func TestMetadataDocumentsAreNotFetchedFromThisMachine(t *testing.T) {
 		return string(body)
 	}
 	testkit.Contains(t, get("/.well-known/oauth-authorization-server"), `"client_id_metadata_document_supported":true`)
+	request := "/oauth/authorize?response_type=code&code_challenge_method=S256&code_challenge=" + strings.Repeat("a", 43) + "&client_id="
 	for _, name := range []string{"127.0.0.1", "localhost", "[::ffff:127.0.0.1]"} {
 		id := fmt.Sprintf("https://%s:%d/client.json", name, host.Listener.Addr().(*net.TCPAddr).Port)
-		testkit.Contains(t, get("/oauth/authorize?response_type=code&code_challenge_method=S256&code_challenge="+
-			strings.Repeat("a", 43)+"&client_id="+url.QueryEscape(id)), "no public address")
+		testkit.Contains(t, get(request+url.QueryEscape(id)), "no public address")
 	}
 	s.await("127.0.0.1 is not a permitted destination")
+	s.reloadWith(settings("publicUrl: https://mc.example.test\noauthClientDocuments: false\n"))
+	testkit.Contains(t, get("/.well-known/oauth-authorization-server"), `"client_id_metadata_document_supported":false`, "registration_endpoint")
+	testkit.Contains(t, get(request+url.QueryEscape("https://"+host.Listener.Addr().String()+"/c")), "not registered here")
 	if connections.Load() != 0 {
 		t.Error("mcsteward connected to a loopback address")
 	}
