@@ -57,6 +57,7 @@ type Endpoint struct {
 	probes     Probes
 	site       atomic.Pointer[Site]
 	streamable http.Handler
+	metrics    http.Handler
 	legacy     legacySessions
 	failures   loginFailures
 }
@@ -65,7 +66,7 @@ type tokenKey struct{}
 
 // NewEndpoint returns an endpoint that serves DefaultPath to local names until SetSite is called.
 func NewEndpoint(service *Service, probes Probes) *Endpoint {
-	e := &Endpoint{service: service, probes: probes, streamable: newStreamable()}
+	e := &Endpoint{service: service, probes: probes, streamable: newStreamable(), metrics: metricsHandler(service, probes.Gauges)}
 	e.SetSite(Site{Path: DefaultPath})
 	return e
 }
@@ -143,8 +144,7 @@ func (e *Endpoint) route(w http.ResponseWriter, r *http.Request, site *Site, sta
 	case legacyMessagePath:
 		e.legacy.serveMessage(w, r, state)
 	case "/metrics":
-		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-		e.service.writeMetrics(w, e.probes.Gauges())
+		e.metrics.ServeHTTP(w, r)
 	default:
 		http.Error(w, "not found; MCP is served at "+site.Path, http.StatusNotFound)
 	}

@@ -1,17 +1,17 @@
 package mcp
 
 import (
-	"cmp"
-	"fmt"
-	"io"
-	"maps"
+	"net/http"
 	"runtime"
 	runtimemetrics "runtime/metrics"
-	"slices"
 	"sync/atomic"
 
-	"github.com/mcsteward/mcsteward/mcp/dispatch"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
+
+const metricPrefix = "mcsteward_"
 
 // Gauge is a figure for /metrics. Name follows the prefix mcsteward_.
 type Gauge struct {
@@ -23,25 +23,39 @@ type metrics struct {
 	failedLogins atomic.Int64
 }
 
-// writeMetrics writes Prometheus's text format.
-func (s *Service) writeMetrics(w io.Writer, gauges []Gauge) {
-	header := func(name, kind, help string) {
-		fmt.Fprintf(w, "# HELP mcsteward_%s %s\n# TYPE mcsteward_%[1]s %[3]s\n", name, help, kind)
+// metricsHandler serves our figures, and the go_ and process_ ones that standard dashboards expect.
+func metricsHandler(service *Service, gauges func() []Gauge) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(
+		collector{service, gauges}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	// A gzip writer takes far more memory than these few kilobytes.
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true})
+}
+
+// collector reads the figures at each scrape, so that a call pays nothing for them.
+type collector struct {
+	service *Service
+	gauges  func() []Gauge
+}
+
+// Describe declares nothing, since the set of gauges depends on the server's state.
+func (collector) Describe(chan<- *prometheus.Desc) {}
+
+func (c collector) Collect(out chan<- prometheus.Metric) {
+	calls := prometheus.NewDesc(metricPrefix+"tool_call_seconds", "Tool calls and the time that they took.", []string{"tool", "result"}, nil)
+	for kind, total := range c.service.dispatcher.Totals() {
+		summary, err := prometheus.NewConstSummary(calls, uint64(total.Count), total.Took.Seconds(), nil, kind.Tool, string(kind.Outcome))
+		if err != nil {
+			summary = prometheus.NewInvalidMetric(calls, err)
+		}
+		out <- summary
 	}
-	calls := s.dispatcher.Totals()
-	header("tool_call_seconds", "summary", "Tool calls and the time that they took.")
-	for _, kind := range slices.SortedFunc(maps.Keys(calls), func(a, b dispatch.CallKind) int {
-		return cmp.Or(cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Outcome, b.Outcome))
-	}) {
-		labels := fmt.Sprintf("{tool=%q,result=%q}", kind.Tool, kind.Outcome)
-		fmt.Fprintf(w, "mcsteward_tool_call_seconds_count%s %d\n", labels, calls[kind].Count)
-		fmt.Fprintf(w, "mcsteward_tool_call_seconds_sum%s %g\n", labels, calls[kind].Took.Seconds())
+	send := func(kind prometheus.ValueType, name, help string, value float64) {
+		out <- prometheus.MustNewConstMetric(prometheus.NewDesc(metricPrefix+name, help, nil, nil), kind, value)
 	}
-	header("failed_logins_total", "counter", "Requests without a valid token.")
-	fmt.Fprintf(w, "mcsteward_failed_logins_total %d\n", s.metrics.failedLogins.Load())
-	for _, gauge := range append(gauges, s.ownGauges()...) {
-		header(gauge.Name, "gauge", gauge.Help)
-		fmt.Fprintf(w, "mcsteward_%s %g\n", gauge.Name, gauge.Value)
+	send(prometheus.CounterValue, "failed_logins_total", "Requests without a valid token.", float64(c.service.metrics.failedLogins.Load()))
+	for _, gauge := range append(c.gauges(), c.service.ownGauges()...) {
+		send(prometheus.GaugeValue, gauge.Name, gauge.Help, gauge.Value)
 	}
 }
 

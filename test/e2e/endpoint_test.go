@@ -142,7 +142,7 @@ func TestMetricsNeedAToken(t *testing.T) {
 	defer response.Body.Close()
 	var text strings.Builder
 	testkit.Check(t, response.Write(&text))
-	testkit.Contains(t, text.String(), "mcsteward_server_up 1", `mcsteward_tool_call_seconds_count{tool="fs_list",result="ok"} 1`)
+	testkit.Contains(t, text.String(), "mcsteward_server_up 1", `mcsteward_tool_call_seconds_count{result="ok",tool="fs_list"} 1`)
 	if response, err = s.transport("").HTTPClient.Get(s.origin() + "/metrics"); err == nil {
 		defer response.Body.Close()
 	}
