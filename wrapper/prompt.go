@@ -83,8 +83,10 @@ func (r *run) reportStart(waits, silent bool, printed []string) {
 	switch {
 	case waits:
 		detail = "it waits for input, which only the owner can give, at the console"
+	case silent && r.output.Traits().Headers:
+		detail = `it has printed no "Done" line, and nothing for some time`
 	case silent:
-		detail = `it has printed no "Done" line, and nothing at all for some time; a launcher may be downloading`
+		detail = "it has logged nothing yet; a launcher may be downloading the game"
 	}
 	if waits == status.WaitsForInput && detail == status.Detail && slices.Equal(printed, status.Printed) {
 		return

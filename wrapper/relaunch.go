@@ -2,9 +2,11 @@ package wrapper
 
 import (
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/mcsteward/mcsteward/wrapper/launch"
+	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
 // scriptPoll is how often a server below a start script is looked at. A JVM
@@ -84,4 +86,18 @@ func (r *run) isRelaunch() bool {
 	e := &r.evidence
 	return r.launches > 1 && (r.wanted != NoStep || e.serverGone ||
 		!e.ready && (e.crashed || e.Ending()) || r.child == nil && r.loop != launch.NoLoop && e.Ending())
+}
+
+// noteLaunchFailure ends a script that goes round its loop without ever getting
+// a server started, so that the failure is reported. It needs the lock.
+func (r *run) noteLaunchFailure(event logline.Event) {
+	const mostFailures = 3 // A script may try another Java or another jar first.
+	failed := slices.Contains([]logline.Kind{logline.CannotStart, logline.WrongJava, logline.DownloadFailed, logline.EULA}, event.Kind)
+	if !failed || r.evidence.ready || r.loop == launch.NoLoop {
+		return
+	}
+	if r.failures++; r.failures >= mostFailures {
+		r.relaunched = true
+		r.nudge()
+	}
 }

@@ -54,6 +54,7 @@ type run struct {
 	loop       launch.Loop
 	child      *childServer // nil until the server is ready, and if it is the command itself
 	launches   int          // how many servers have named their release
+	failures   int          // how often Java or a launcher has given up
 	relaunched bool         // the script has started another, and is yet to be ended
 	// Only the run's goroutine uses these. Once we have ended the script, its exit says nothing of the server.
 	scriptEnds   int
@@ -224,6 +225,7 @@ func (r *run) observe(event logline.Event) {
 		}
 		r.evidence.Note(event)
 	default:
+		r.noteLaunchFailure(event)
 		r.evidence.Note(event)
 	}
 	if r.evidence.Ending() && !wasEnding {

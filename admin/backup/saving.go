@@ -84,6 +84,9 @@ func confirm(ctx context.Context, server console.Runner, command, success string
 	const start = `^(?:Saving the game \(this may take a moment!\))?`
 	answer := regexp.MustCompile(start + `(?:(` + success + `)|(Unknown (?:or incomplete )?command)|Unable to save the game)`)
 	reply, err := server.Run(ctx, command, console.Options{WaitFor: answer, Timeout: timeout, Background: true})
+	if errors.Is(err, console.ErrProxy) {
+		return nil // It has no world to save.
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", command, err)
 	}

@@ -65,6 +65,12 @@ func TestLoopingScriptFinishesItsWorkAfterAStop(t *testing.T) {
 	}
 }
 
+func TestScriptThatLoopsOverAFailedLaunchIsEnded(t *testing.T) {
+	t.Parallel()
+	_, master := startByScript(t, packScript+`while $RESTART; do echo 'Error: Unable to access jarfile x.jar'; ./missing -jar x.jar; sleep 0.1; done`)
+	master.awaitText("server_status", nil, "jar that the start command names is missing")
+}
+
 func TestScriptThatWaitsForAKey(t *testing.T) {
 	t.Parallel()
 	for name, wait := range map[string]string{"with a prompt": `read -n 1 -s -r -p "Press any key to continue"`, "without a word": "head -c 1 > /dev/null"} {

@@ -67,9 +67,9 @@ func (r *shellReader) readText(text string) {
 	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(text)) {
 		if err != nil { // Another shell's syntax may hide anything.
 			r.loop, r.works = WorkingLoop, true
-			return
+		} else {
+			r.read(statement)
 		}
-		r.read(statement)
 	}
 }
 
