@@ -29,7 +29,7 @@ func TestSignInWithAMetadataDocument(t *testing.T) {
 	f.server, err = Open(f.server.options)
 	testkit.Check(t, err)
 	f.server.documents = nil
-	request, answer := httptest.NewRequest("POST", tokenPath, strings.NewReader("grant_type=refresh_token&refresh_token="+issued.Refresh)), httptest.NewRecorder()
+	request, answer := httptest.NewRequest(http.MethodPost, tokenPath, strings.NewReader("grant_type=refresh_token&refresh_token="+issued.Refresh)), httptest.NewRecorder()
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	request.SetBasicAuth(url.QueryEscape(host.id), "")
 	f.server.issue(answer, request)
