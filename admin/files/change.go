@@ -180,7 +180,7 @@ func (v View) load(place *location) (t *target, err error) {
 	if !v.rules.UnsafeWrites {
 		t.class = v.classOfAll(t.names)
 	}
-	// One of the game's lists may still be set aside if nothing is left of it.
+	// One of the server's lists may still be set aside if nothing is left of it.
 	if t.class.protection == unsafeOnly && !isServerList(place.Path) {
 		return nil, t.checkClass()
 	}

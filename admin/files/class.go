@@ -30,16 +30,17 @@ type class struct {
 // a third party's, since a plugin or mod can keep its files anywhere. isModded tells that the server has mods.
 func classOf(name string, isModded bool) class {
 	inAddOn := isInAddOnFolder(name)
+	isLauncher := isScript(name) || matches(name, "**/{*compose*.y*ml,package.json}")
 	switch {
-	case isServerList(name), matches(name, "{permissions,wepif}.yml"), !inAddOn && matches(name, "**/ops.{json,txt}"):
+	case matches(name, "commands.yml", "allowed_symlinks.txt"):
+		return class{unsafeOnly, name + " can make the server run other commands"}
+	case isServerList(name), !inAddOn && matches(name, "**/ops.{json,txt}"):
 		return class{unsafeOnly, name + " decides who is an operator or may join"}
 	case matches(name, "{paper.yml,velocity.toml}"):
 		return class{unsafeOnly, name + " decides who a player is taken to be"}
-	case matches(name, "commands.yml", "allowed_symlinks.txt"):
-		return class{unsafeOnly, name + " can make the server run other commands"}
-	case isProgram(name), !inAddOn && isScript(name), matches(name, "{coremods,libraries,versions,cache,bundler}", "plugins/update", "**/.*",
+	case isProgram(name), isLauncher && !matches(name, "{plugins,config,mods}/*/*"), matches(name, "{coremods,libraries,versions,cache,bundler}", "plugins/update", "**/.*",
 		"**/{jre,jdk,java,runtime}{,[-_0-9]*}/{bin,conf,lib}", "**/log4j*", "*launch*.properties",
-		"*{args,argv,flags,jvm,java,options,variables}*.txt", "settings.cfg", "server-setup-config.yaml", "{*compose*.y*ml,package.json}"):
+		"*{args,argv,flags,jvm,java,options,variables}*.txt", "settings.cfg", "server-setup-config.yaml"):
 		return class{unsafeOnly, name + " decides what code the server runs"}
 	}
 	for part := range strings.SplitSeq(name, "/") {
@@ -70,9 +71,9 @@ func isInAddOnFolder(name string) bool {
 	return matches(name, "{plugins,config,defaultconfigs,mods}/*", "**/serverconfig/*", scriptFolders)
 }
 
-// isServerList reports whether name is one of the game's lists of players.
+// isServerList reports whether name is one of the server's lists of players, permissions or aliases, which it makes anew if one is missing.
 func isServerList(name string) bool {
-	return matches(name, "{ops,whitelist,usercache,usernamecache}.json", "{ops,white-list}.txt", "banned-*")
+	return matches(name, "{ops,whitelist,usercache,usernamecache}.json", "{ops,white-list}.txt", "banned-*", "{permissions,wepif,commands}.yml")
 }
 
 func isProgram(name string) bool {

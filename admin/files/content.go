@@ -57,14 +57,14 @@ func (v View) checkContent(t *target, after string) (r revision, stillBroken, er
 	}
 	readings := []revision{r}
 	if syntax == propertiesFormat && t.form.HasBOM() {
-		readings = append(readings, revision{before: behindMark(t.shown), after: behindMark(after)})
+		readings = append(readings, revision{before: propertiesAfterBOM(t.shown), after: propertiesAfterBOM(after)})
 	}
 	return r, nil, cmp.Or(checkReadings(t.names, syntax, readings, nil), misread)
 }
 
 // checkUnderstood refuses a new value in server.properties that the game would read otherwise than it looks.
 func checkUnderstood(before []setting, text string) error {
-	entries, _ := properties.Scan(text) // It has been parsed.
+	entries, _ := properties.Scan(text) // The caller has parsed it without an error.
 	former := valuesByPath(before)
 	for _, entry := range entries {
 		if slices.Contains(former[entry.Key], entry.Value) {
@@ -105,8 +105,8 @@ func isUncheckable(names []string, syntax format, text string) bool {
 	return false
 }
 
-// behindMark returns the properties that the game finds behind a byte-order mark, which makes a key of the first line, comment or not.
-func behindMark(text string) []setting {
-	settings, _ := flatten(propertiesFormat, "\uFEFF"+text) // An error has been met without the mark.
+// propertiesAfterBOM returns the properties that the game finds behind a byte-order mark, which makes a key of the first line, comment or not.
+func propertiesAfterBOM(text string) []setting {
+	settings, _ := flatten(propertiesFormat, "\uFEFF"+text) // The caller has reported any error already.
 	return settings[min(1, len(settings)):]
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/internal/affix"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
@@ -34,7 +35,7 @@ func formatOf(name string) format {
 	if hasExtension(name, "json5", "jsonc") {
 		return json5Format
 	}
-	if matches(name, "**/dynmap/{configuration,worlds,shaders,perspectives,lightings,custom-*,templates/*}.txt") {
+	if hasExtension(name, "txt") && matches(name, "**/dynmap/{configuration,worlds,shaders,perspectives,lightings,custom-*,templates/*}.txt") {
 		return yamlFormat
 	}
 	_, extensions, _ := strings.Cut(folder.Fold(path.Base(name)), ".")
@@ -114,6 +115,9 @@ func isBinary(name string) bool {
 
 // isLog reports whether name is output of the server, which may show addresses and typed passwords.
 func isLog(name string) bool {
+	if strings.HasPrefix(name, "logs/") {
+		return true
+	}
 	return matches(name, "**/{logs,log,crash-reports}/*", "debug/*", "**/*.{log,out}", "**/*.log.*", "**/screenlog.*") &&
 		(formatOf(name) == plainText || matches(name, "logs"))
 }
@@ -126,10 +130,35 @@ func looksLikeLog(head []byte) bool {
 
 // isAllSecret reports whether name is a secret as a whole, with no keys by which to mask it.
 func isAllSecret(name string) bool {
-	return matches(path.Base(name), "{,.,*[-_]}{secret,secrets,password,token,key}{,.txt}", "keystore") || matches(name,
-		"**/*.{pem,key,jks,keystore,p12,pfx,ppk,secret,token,hprof,jfr}", "**/*.{pem,key,secret,hprof}.*",
-		"**/{,.}secrets/*", "**/id_{rsa,dsa,ecdsa,ed25519}*",
-		"**/{.console_history,console_history,.*_history}", "**/.rcon-cli.*", "**/{.env,.env.*}",
-		// The server folder is often its user's home.
-		"**/.{ssh,gnupg,aws,docker,kube,config,local,git,git-credentials,netrc,pgpass,npmrc}")
+	name = folder.Fold(name)
+	base := strings.TrimSuffix(path.Base(name), ".txt")
+	lastWord := base[strings.LastIndexAny(base, "-_")+1:]
+	if base == "keystore" || slices.Contains([]string{"secret", "secrets", "password", "token", "key"}, strings.TrimPrefix(lastWord, ".")) {
+		return true
+	}
+	// This runs for every file of a search, where globs would take as long as the reading.
+	return slices.ContainsFunc(strings.Split(name, "/"), isSecretName) || strings.Contains("/"+name, "/secrets/")
+}
+
+// isSecretName reports whether a file or folder of that name, in lower case, holds only secrets.
+func isSecretName(base string) bool {
+	endings := strings.Split(base, ".")[1:]
+	for i, ending := range endings {
+		switch ending {
+		case "pem", "key", "secret", "hprof":
+			return true
+		case "jks", "keystore", "p12", "pfx", "ppk", "token", "jfr":
+			if i == len(endings)-1 {
+				return true
+			}
+		}
+	}
+	switch base {
+	// The server folder is often its user's home.
+	case ".ssh", ".gnupg", ".aws", ".docker", ".kube", ".config", ".local", ".git", ".git-credentials", ".netrc", ".pgpass", ".my.cnf", ".npmrc",
+		".secrets", ".env", "console_history":
+		return true
+	}
+	return affix.HasPrefix(base, "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".rcon-cli.", ".env.") ||
+		strings.HasPrefix(base, ".") && strings.HasSuffix(base, "_history")
 }

@@ -55,7 +55,7 @@ func suffixOf(name string) string { return "-" + digest([]byte(name))[:24] + ".j
 
 // stored lists the versions' files, oldest first.
 func (h history) stored() []os.DirEntry {
-	entries, _ := os.ReadDir(h.dir) // It is made by the first change.
+	entries, _ := os.ReadDir(h.dir) // The folder does not exist before the first change.
 	return slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return !strings.HasSuffix(entry.Name(), ".json") })
 }
 

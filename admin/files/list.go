@@ -155,7 +155,7 @@ func printable(name string) string {
 // Complete returns up to 100 paths that continue typed. Those of folders end in a slash.
 func (v View) Complete(typed string, foldersOnly bool) []string {
 	dir, start := path.Split(typed)
-	entries, _ := v.entries(dir) // What cannot be listed has no completions.
+	entries, _ := v.entries(dir) // A folder that cannot be listed has no completions.
 	var found []string
 	for _, entry := range entries {
 		if len(found) == 100 || !strings.HasPrefix(folder.Fold(entry.Name()), folder.Fold(start)) {

@@ -1,9 +1,9 @@
 package files
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -11,7 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/internal/mask"
 )
 
-// A literal is a number or a boolean, written without quotes.
+// maxLiteralBytes bounds a literal, which is a number or a boolean written without quotes.
 const maxLiteralBytes = 32
 
 // number allows the type suffixes of SNBT.
@@ -54,12 +54,18 @@ func whyAsk(name string, syntax format, before, after string, r revision) string
 	}
 	const mostNamed = 5
 	keys := r.changedKeys()
-	where := ""
-	for i, key := range keys[:min(len(keys), mostNamed)] {
-		where += fmt.Sprintf("%s %.100q", cmp.Or(strings.Repeat(",", min(i, 1)), ", at"), mask.Secrets(key))
+	where, separator := "", ", at "
+	for _, key := range keys[:min(len(keys), mostNamed)] {
+		where, separator = where+separator+fmt.Sprintf("%.100q", mask.Secrets(key)), ", "
 	}
 	if len(keys) > mostNamed {
 		where += fmt.Sprintf(" and %d more keys", len(keys)-mostNamed)
+	}
+	isQuotedLiteral := func(s setting) bool {
+		return s.path == keys[0] && s.isQuoted && (isNumber(s.value) || isBoolean(s.value))
+	}
+	if len(keys) == 1 && slices.ContainsFunc(r.after, isQuotedLiteral) {
+		where += "; a value in quotes counts as text"
 	}
 	return "it changes more than numbers and booleans in a plugin's or mod's file" + where
 }

@@ -94,12 +94,12 @@ var scriptInput = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (v View) isReadByScript(names []string) bool {
-	entries, _ := v.store.folder.ReadDir(".") // If it cannot be listed, it cannot be written either.
+	entries, _ := v.store.folder.ReadDir(".") // If the folder cannot be listed, the write fails too.
 	for _, entry := range entries {
 		if !isScript(entry.Name()) && entry.Name() != "user_jvm_args.txt" {
 			continue
 		}
-		script, _ := v.store.folder.ReadFile(entry.Name(), 1<<20) // What we cannot read, we cannot start.
+		script, _ := v.store.folder.ReadFile(entry.Name(), 1<<20) // A script that cannot be read cannot start the server either.
 		for _, match := range scriptInput().FindAllStringSubmatch(string(script), -1) {
 			input := path.Base(strings.ReplaceAll(match[1], `\`, "/"))
 			if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(path.Base(name), input) }) {

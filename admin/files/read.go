@@ -44,8 +44,8 @@ func (v View) Read(ctx context.Context, name string, want Range) (Page, error) {
 	}
 	lines, readAll := pager{want: want}, true
 	note, err := v.scan(ctx, place, func(next piece) bool {
-		if next.rawLog != "" {
-			next.text = v.logs.Show(next.rawLog)
+		if next.rawLog != nil {
+			next.text = v.logs.Show(string(next.rawLog))
 		}
 		for line := range strings.Lines(next.text) {
 			if next.ofLog {
@@ -70,9 +70,11 @@ func (v View) Read(ctx context.Context, name string, want Range) (Page, error) {
 
 // A piece is the next whole lines of a file.
 type piece struct {
-	// text is masked. A log comes as rawLog instead, so that a search can mask only the lines that it needs.
-	text, rawLog string
-	isLast       bool
+	// text is masked.
+	text string
+	// rawLog is set instead for a log, so that a search can mask only the lines that it needs. It is valid during the visit.
+	rawLog []byte
+	isLast bool
 	// ofLog tells that the profile's limits on logs hold for them.
 	ofLog bool
 }
@@ -130,13 +132,13 @@ func (v View) scanContent(ctx context.Context, place *location, content *bufio.R
 		return "NBT, shown as SNBT", err
 	case looksLikeLog(head) || either(place, isLog):
 		return "", scanPieces(ctx, content, visit,
-			func(raw []byte) piece { return piece{rawLog: string(raw), ofLog: true} },
+			func(raw []byte) piece { return piece{rawLog: raw, ofLog: true} },
 			func(raw []byte) piece { return piece{text: v.logs.Show(string(raw)), ofLog: true} })
 	case isPacked || place.Info.Size() > MaxFileBytes:
 		if bytes.IndexByte(head, 0) >= 0 {
 			return "", ErrNotText
 		}
-		// Whatever is packed or this large is most likely a log under another name.
+		// A file that is packed or this large is most likely a log under another name.
 		finder := v.finder(place)
 		mask := func(raw []byte) piece {
 			text, _ := textfile.Decode(raw)

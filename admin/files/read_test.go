@@ -108,6 +108,36 @@ func TestOddContentGetsAnAnswer(t *testing.T) {
 	testkit.Fails(t, errorOf(f.Read(cancelled, "wide.log", files.Range{})), "canceled")
 }
 
+func TestFilesThatHoldOnlySecretsAreNeverRead(t *testing.T) {
+	f := newFixture(t, nil)
+	for _, name := range strings.Fields(`a/token.txt bot_TOKEN .secret db-password.txt keystore a.pem a.key.bak a.jks a/b.p12 heap.hprof.gz a/secrets/b.yml
+		.secrets/a id_ed25519.pub .console_history a/console_history .bash_history .rcon-cli.env .env .env.local .ssh/config a/.git/config`) {
+		testkit.Fails(t, errorOf(f.Read(t.Context(), name, files.Range{})), "holds secrets")
+	}
+	for _, name := range strings.Fields("monkey.txt secrets.yml tokens.txt a.token.yml plugins/Key/config.yml history.txt") {
+		testkit.Fails(t, errorOf(f.Read(t.Context(), name, files.Range{})), "does not exist")
+	}
+}
+
+func TestASearchOfALogAgreesWithReadingIt(t *testing.T) {
+	lines := []string{
+		"\uFEFF[12:00:00] [Server thread/INFO]: needle\r\n", "[12:00:02] [Server thread/INFO]: Unknown scoreboard objective 'mcsteward_ABCDEFGHIJKLMNOP'\n",
+		"\n", "x?password=needle\n", "a needle \xff\n",
+	}
+	for _, odd := range []string{"", "nee\x1b[0mdle\n", "a\rneedle\n", "-----BEGIN PRIVATE KEY-----\nneedle\n-----END PRIVATE KEY-----\n"} {
+		f := newFixture(t, map[string]string{"logs/a.log": lines[0] + odd + numberedLines(6000) + strings.Join(lines[1:], "") + "last needle"})
+		want := ""
+		for i, line := range strings.Split(f.shown("logs/a.log"), "\n") {
+			if strings.Contains(line, "needle") {
+				want += fmt.Sprintf("logs/a.log:%d: %s\n", i+1, line)
+			}
+		}
+		if found, err := f.Search(t.Context(), "needle", "logs"); err != nil || listed(found) != want {
+			t.Errorf("with %q: found %q, want %q, %v", odd, listed(found), want, err)
+		}
+	}
+}
+
 func TestSearch(t *testing.T) {
 	f := newFixture(t, map[string]string{
 		"a.yml": "x: 1\nView-Distance: 10\n", "sub/b.txt": "[view\n" + strings.Repeat(".", 5000) + "view-distance" + strings.Repeat(".", 5000),

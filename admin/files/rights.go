@@ -129,6 +129,9 @@ func (c literalChange) mayGrantRights(file string) bool {
 // mayTrigger reports whether the change could make the command at that path run. Any value near a command that
 // grants rights could, such as its price. For another command, it takes a switch or a number that rises from zero.
 func (c literalChange) mayTrigger(command string, grantsRights bool) bool {
+	if c.path == command {
+		return true // It is an argument in the command's own list.
+	}
 	section, key := splitKey(c.path)
 	commandSection, commandKey := splitKey(command)
 	// The top of a file holds unrelated settings, so only a bare "enabled" there is taken to govern the rest.

@@ -96,7 +96,7 @@ func TestAPageWrittenBackIsRefused(t *testing.T) {
 func TestADamagedFileCanBeSetAsideAndBroughtBack(t *testing.T) {
 	zeros := strings.Repeat("\x00", 300)
 	content := map[string]string{
-		"config/a.toml": zeros, "config/cut.toml": "a = 1\nb = [", "config/half.json": `{"a": ` + zeros, "config/empty.json": "", "whitelist.json": zeros,
+		"config/a.toml": zeros, "config/cut.toml": "a = 1\nb = [", "config/half.json": `{"a": ` + zeros, "config/empty.json": "", "whitelist.json": zeros, "commands.yml": zeros, "plugins/A/done.txt": "",
 		"config/fine.toml": "a = 1", "plugins/A/loose.yml": "a: %b%", "config/luckperms/a.conf": zeros,
 		"ops.json": "[]", "server.properties": "motd=a", "plugins/A/a.db": zeros + "x", "plugins/a.jar": zeros,
 	}
@@ -105,14 +105,14 @@ func TestADamagedFileCanBeSetAsideAndBroughtBack(t *testing.T) {
 		t.Error(err)
 	}
 	view := f.as(files.Rules{})
-	for _, name := range strings.Fields("config/a.toml config/cut.toml config/half.json config/empty.json whitelist.json") {
+	for _, name := range strings.Fields("config/a.toml config/cut.toml config/half.json config/empty.json whitelist.json commands.yml") {
 		f.wantStored(f.done(view.SetAside(name)).KeptAt, content[name])
 		testkit.Fails(t, errorOf(view.List(name, files.Range{})), "does not exist")
 		f.done(view.Undo(name))
 		f.wantStored(name, content[name])
 	}
 	for name, want := range map[string]string{
-		"config/fine.toml": "approval", "plugins/A/loose.yml": "approval", "config/luckperms/a.conf": "approval",
+		"config/fine.toml": "approval", "plugins/A/done.txt": "approval", "plugins/A/loose.yml": "approval", "config/luckperms/a.conf": "approval",
 		"ops.json": "unsafeWrites", "server.properties": "unsafeWrites", "plugins/a.jar": "unsafeWrites", "plugins/A/a.db": "not text",
 	} {
 		testkit.Fails(t, errorOf(view.SetAside(name)), want)

@@ -185,7 +185,7 @@ func (s *search) file(ctx context.Context, name string) error {
 			wantsMore = s.add(match, len(s.Found)-matchesBefore, next.ofLog)
 			return wantsMore
 		}
-		if next.rawLog != "" {
+		if next.rawLog != nil {
 			lines := s.lines.InLog(next.rawLog, use)
 			linesBefore += lines
 			return wantsMore

@@ -21,7 +21,7 @@ func (v View) SetAside(name string) (Result, error) {
 		_, hasKeyRules := keyRulesOf(t.place.Given)
 		switch {
 		case v.rules.UnsafeWrites:
-		case isBlank(t.data) && t.class.protection != approvalOnly:
+		case isBlank(t.data) && t.isDamaged() && t.class.protection != approvalOnly:
 		case t.class.protection == unsafeOnly:
 			return plan{}, t.checkClass()
 		case hasKeyRules && !t.isDamaged() && parses(t.secrets.finder.format, t.shown):
@@ -55,8 +55,10 @@ func (t *target) isDamaged() bool {
 	switch {
 	case !isSettingsOrText(t.place.Given) && syntax == plainText, bytes.HasPrefix(t.data, []byte(gzipMagic)):
 		return false
-	case !t.isText, strings.TrimSpace(t.shown) == "":
+	case !t.isText:
 		return true
+	case strings.TrimSpace(t.shown) == "":
+		return syntax != plainText // An empty text file may be a plugin's marker.
 	case syntax == jsonFormat:
 		syntax = json5Format
 	case syntax != json5Format && syntax != tomlFormat && syntax != propertiesFormat:

@@ -29,7 +29,7 @@ func (f *Folder) privateSet() privateSet {
 		return set
 	}
 	set.known = append(set.known, state)
-	entries, _ := os.ReadDir(set.dir) // What we cannot list, we cannot read for a client either.
+	entries, _ := os.ReadDir(set.dir) // If it cannot be listed, no client can read its files either.
 	for _, entry := range entries {
 		if entry.Type()&fs.ModeSymlink == 0 {
 			continue

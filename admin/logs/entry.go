@@ -158,10 +158,8 @@ func levelOf(entry string) logline.Level {
 // Show returns a copy of raw server output as these rules let it be seen: clean
 // lines that each end in a newline, masked, and without the answers to our markers.
 func (r Rules) Show(raw string) string {
-	return r.Mask(clean(raw))
+	return r.Mask(dropMarkers(console.Clean(strings.TrimPrefix(raw, "\ufeff"))))
 }
-
-func clean(raw string) string { return dropMarkers(console.Clean(strings.TrimPrefix(raw, "\ufeff"))) }
 
 func dropMarkers(text string) string {
 	if !strings.Contains(text, "scoreboard ") {
@@ -169,7 +167,7 @@ func dropMarkers(text string) string {
 	}
 	var kept []string
 	for line := range strings.Lines(text) {
-		if !console.IsMarker(ParseRaw(line).Message) {
+		if !strings.Contains(line, "scoreboard ") || !console.IsMarker(ParseRaw(line).Message) {
 			kept = append(kept, line)
 		} else if last := len(kept) - 1; last >= 0 && console.IsMarkerPreamble(ParseRaw(kept[last]).Message) {
 			kept = kept[:last]

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/internal/mask"
+	"github.com/mcsteward/mcsteward/wrapper/console"
 )
 
 // LineSearch finds the lines that match a pattern, as quickly as a search of the logs finds entries.
@@ -36,13 +37,18 @@ func (s *LineSearch) InText(text string, use func(LineMatch) bool) (lines int) {
 	return s.find(text, func(line string) string { return line }, use)
 }
 
-// InLog is InText for raw server output, as Rules.Show gives it. It masks only the lines that may match.
-func (s *LineSearch) InLog(raw string, use func(LineMatch) bool) (lines int) {
-	text := clean(raw)
-	if !mask.IsLineByLine(text) {
-		return s.InText(s.filter.rules.Mask(text), use)
+// InLog is InText for raw server output, as Rules.Show gives it. It copies and masks only the lines
+// that may match, so that its time tells next to nothing about what is masked.
+func (s *LineSearch) InLog(raw []byte, use func(LineMatch) bool) (lines int) {
+	text, rules := view(raw), s.filter.rules
+	// A colour code may split the text that is sought, and a carriage return may start a line.
+	if strings.Contains(text, "\x1b") || strings.Count(text, "\r") != strings.Count(text, "\r\n") {
+		text = console.Clean(text)
 	}
-	return s.find(text, s.filter.rules.Mask, use)
+	if s.filter.required == nil || !mask.IsLineByLine(text) {
+		return s.InText(rules.Show(text), use)
+	}
+	return s.find(dropMarkers(text), func(line string) string { return strings.TrimSuffix(rules.Show(line), "\n") }, use)
 }
 
 func (s *LineSearch) find(text string, show func(string) string, use func(LineMatch) bool) (lines int) {

@@ -144,7 +144,7 @@ func (s *snapshot) offsetSince(ctx context.Context, f *source, moment time.Time)
 			if f.modified.IsZero() || !f.modified.Before(moment) || len(days.days) > 0 {
 				return 0, false
 			}
-			return toEnd, true // It has no times but its own.
+			return toEnd, true // Its lines have no times, so only the file's date is known.
 		}
 	}
 }

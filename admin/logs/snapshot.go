@@ -87,7 +87,7 @@ func (s *snapshot) close() {
 func finishedLength(log io.ReaderAt, size int64) int64 {
 	const longestUnfinished = 8 << 10
 	buffer := make([]byte, min(size, longestUnfinished))
-	n, _ := log.ReadAt(buffer, size-int64(len(buffer))) // Whatever is amiss, reading the lines reports it.
+	n, _ := log.ReadAt(buffer, size-int64(len(buffer))) // An error is reported when the lines are read.
 	text := view(buffer[:n])
 	complete := lineStart(text, len(text))
 	if last := lineStart(text, max(complete-1, 0)); console.IsMarkerPreamble(ParseRaw(text[last:complete]).Message) {

@@ -47,15 +47,15 @@ func unlessData(source string, paths []string) string {
 
 // WithoutBooks wraps server so that "data get" cannot put a book in the log.
 func (d *Directory) WithoutBooks(server console.Runner) console.Runner {
-	return booklessConsole{d, server}
+	return bookGuard{d, server}
 }
 
-type booklessConsole struct {
+type bookGuard struct {
 	directory *Directory
 	server    console.Runner
 }
 
-func (c booklessConsole) Run(ctx context.Context, command string, options console.Options) (console.Reply, error) {
+func (c bookGuard) Run(ctx context.Context, command string, options console.Options) (console.Reply, error) {
 	query, ok := parseDataGet(command)
 	if !ok || !c.directory.logsBooks() || len(query.books()) == 0 {
 		return c.server.Run(ctx, command, options)

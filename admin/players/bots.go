@@ -48,7 +48,7 @@ func (d *Directory) AdmitBot(name string) error {
 	case ours:
 		return nil
 	}
-	trace, err := d.traceOf(name, lists)
+	trace, err := d.whereKnown(name, lists)
 	if err != nil {
 		return fmt.Errorf("cannot tell whether the name %s is a player's: %w", name, err)
 	}
@@ -61,8 +61,8 @@ func (d *Directory) AdmitBot(name string) error {
 // BotGate returns AdmitBot for a server of which only the files can be seen.
 func BotGate(dir *folder.Folder) func(name string) error { return (&Directory{dir: dir}).AdmitBot }
 
-// traceOf says where a player of that name has left a trace, or returns "".
-func (d *Directory) traceOf(name string, lists roster) (string, error) {
+// whereKnown says where the server knows a player of that name from, or returns "".
+func (d *Directory) whereKnown(name string, lists roster) (string, error) {
 	if lists.whitelist.claims(name) {
 		return "it is in whitelist.json", nil
 	}

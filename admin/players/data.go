@@ -43,7 +43,7 @@ func (d *Directory) askData(ctx context.Context, who Identity) (data nbt.Tag, wi
 		books = append(bookPaths("Inventory[]", "EnderItems[]"), "RootVehicle") // A donkey or a boat may carry one.
 	}
 	data, err = d.askPath(ctx, target, "", books)
-	if errors.Is(err, errNoTests) { // So it is not Mojang's code.
+	if errors.Is(err, errNoTests) { // The server lacks "execute if data", so it is not based on Mojang's code.
 		wary = false
 		data, err = d.askPath(ctx, target, "", nil)
 	}

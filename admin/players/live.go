@@ -21,7 +21,7 @@ const askTimeout = 5 * time.Second
 
 // Online is who is on the server.
 type Online struct {
-	// State is the server's.
+	// State is that of the server.
 	State   wrapper.State
 	Players []Session
 	// Count exceeds len(Players) if the server would not give every name.
@@ -32,7 +32,7 @@ type Online struct {
 	Unconfirmed bool
 }
 
-// Tracked goes by the log alone.
+// Tracked returns who is online according to the log, without asking the server.
 func (d *Directory) Tracked() Online {
 	sessions := d.tracker.snapshot()
 	return Online{State: d.server.Status().State, Players: sessions, Count: len(sessions)}
@@ -47,7 +47,7 @@ func (d *Directory) Online(ctx context.Context) Online {
 	listed, ok := d.askList(ctx)
 	online.Players, online.Max = d.tracker.snapshot(), listed.max
 	online.Count, online.Unconfirmed = max(len(online.Players), listed.count), !ok && online.State == wrapper.Running
-	if run, _ := d.tracker.traits(); online.Unconfirmed && (run.listless || run.foreign) {
+	if run, _ := d.tracker.traits(); online.Unconfirmed && (run.lacksList || run.foreign) {
 		ctx, cancel := context.WithTimeout(ctx, askTimeout)
 		defer cancel()
 		if status, err := d.ping(ctx); err == nil {
@@ -55,7 +55,7 @@ func (d *Directory) Online(ctx context.Context) Online {
 		}
 	}
 	if settings, err := properties.LoadServer(d.dir.Dir()); online.Max == 0 && err == nil {
-		online.Max, _ = settings.Int("max-players", 0) // It stays unknown.
+		online.Max, _ = settings.Int("max-players", 0) // On an error the limit stays unknown.
 	}
 	return online
 }
@@ -92,7 +92,7 @@ func parseList(lines []string) (listed listing, ok bool) {
 // askList corrects the tracker by the server's own list, if it gives one.
 func (d *Directory) askList(ctx context.Context) (listing, bool) {
 	run, changes := d.tracker.traits()
-	if run.listless || run.foreign || d.server.Status().State != wrapper.Running {
+	if run.lacksList || run.foreign || d.server.Status().State != wrapper.Running {
 		return listing{}, false
 	}
 	var listed listing
@@ -103,7 +103,7 @@ func (d *Directory) askList(ctx context.Context) (listing, bool) {
 	if err == nil {
 		d.tracker.correct(listed.players, changes)
 	} else if errors.Is(err, errUnreadable) || errors.Is(err, console.ErrProxy) {
-		d.tracker.learn(func(run *runTraits) { run.listless = !run.listed })
+		d.tracker.learn(func(run *runTraits) { run.lacksList = !run.listed })
 	}
 	return listed, err == nil
 }

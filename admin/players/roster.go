@@ -60,7 +60,7 @@ func (e listEntry) identity() Identity {
 	return Identity{Name: e.Name, UUID: id}
 }
 
-// list is one of those files.
+// list is one of the server's lists of players, such as ops.json.
 type list struct {
 	entries []listEntry
 	// places indexes entries by a UUID alone, and by a lower-case name alone.
@@ -115,7 +115,7 @@ func loadRoster(dir fs.FS) roster {
 	load("whitelist.json", &whitelist)
 	load("banned-players.json", &bans)
 	load("usercache.json", &cache)
-	var forge map[string]string // Unlike the user cache, it forgets nobody.
+	var forge map[string]string // Unlike the user cache, its entries never expire.
 	load("usernamecache.json", &forge)
 	for _, id := range slices.Sorted(maps.Keys(forge)) {
 		cache = append(cache, listEntry{Name: forge[id], UUID: id})
@@ -163,7 +163,7 @@ func readFile(dir fs.FS, name string) ([]byte, error) {
 	return fs.ReadFile(dir, name)
 }
 
-// identities returns everyone on any list; the user cache, newest first, leads.
+// identities returns everyone on any list; those in the user cache come first, newest first.
 func (r roster) identities() []Identity {
 	var all []Identity
 	for _, entry := range slices.Concat(r.cache.entries, r.operators.entries, r.whitelist.entries, r.bans.entries) {

@@ -11,7 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
-// State is a player's body and belongings. Ids have no "minecraft:".
+// State is a player's position, health and items. Ids have no "minecraft:".
 type State struct {
 	Position   [3]float64
 	Yaw, Pitch float64
@@ -90,12 +90,12 @@ func readState(data nbt.Tag) State {
 			Left:  time.Duration(effect.Get("duration").Int()) * tick,
 		})
 	}
-	state.readBelongings(data)
+	state.readInventories(data)
 	return state
 }
 
-// readBelongings sorts out equipment, which to 1.21.4 lay in odd slots of the inventory.
-func (s *State) readBelongings(data nbt.Tag) {
+// readInventories sorts out equipment, which to 1.21.4 lay in odd slots of the inventory.
+func (s *State) readInventories(data nbt.Tag) {
 	carried := readItems(data.Get("Inventory"))
 	equip := func(place string, own nbt.Tag, slot int) {
 		item, ok := readItem(own)

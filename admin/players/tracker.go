@@ -50,14 +50,14 @@ type runTraits struct {
 	headers bool
 	// foreign tells that it is some other program's.
 	foreign bool
-	// logins tells that it logs them, so that "joined the game" is not needed.
+	// logins tells that it logs each login, so that "joined the game" is not needed.
 	logins bool
 	// rawStrings tells that it prints the line breaks in NBT strings as they are.
 	rawStrings bool
-	// prefix is what reaches a vanilla command, which a plugin may have taken over.
+	// prefix is the namespace that a vanilla command needs if a plugin has taken its name.
 	prefix string
-	// listed tells that it has answered "list", and listless that it has none that we can read.
-	listed, listless bool
+	// listed tells that it has answered "list", and lacksList that it has none that we can read.
+	listed, lacksList bool
 }
 
 var (
@@ -68,7 +68,7 @@ var (
 	foreignJoin    = regexp.MustCompile(`^(\S+) \(\S+\) connected$`)
 )
 
-// read takes whole lines of the console. It is on the path of every one.
+// read takes whole lines of the console. It runs for every line, so it must be quick.
 func (t *tracker) read(lines string, now time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -86,7 +86,7 @@ func (t *tracker) read(lines string, now time.Time) {
 func (t *tracker) readRecord(record logline.Record, now time.Time) {
 	switch event := record.Event(); event.Kind {
 	case logline.Version:
-		t.replace(nil) // Under attach, nothing else may tell of a restart.
+		t.replace(nil) // When attached, this line may be the only sign of a restart.
 		t.run.rawStrings = !escapesStrings.MatchString(event.Text)
 	case logline.PlayerUUID:
 		id, _ := uuid.Parse(event.Text) // A zero UUID is an unknown one.
@@ -130,7 +130,7 @@ func (t *tracker) join(name string, now time.Time) {
 		return
 	}
 	if known := t.online[name]; known != nil {
-		known.Joined = now // The server's own list told of it first.
+		known.Joined = now // The reply to "list" named the player before the log did.
 		return
 	}
 	session := Session{Identity: Identity{Name: strings.Clone(name)}, Joined: now}
@@ -156,7 +156,7 @@ func (t *tracker) leave(name string) {
 	}
 }
 
-// replace makes present the players online, and announces the differences.
+// replace sets who is online, and announces each join and leave that this implies.
 func (t *tracker) replace(present []Identity) {
 	before := t.online
 	t.online = nil
@@ -228,7 +228,7 @@ func (t *tracker) learn(change func(*runTraits)) {
 	change(&t.run)
 }
 
-// watch has changed, which must not block, told of each join and leave until stop is called.
+// watch calls changed, which must not block, for each join and leave until stop is called.
 func (t *tracker) watch(changed func(Identity, bool)) (stop func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -9,7 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/internal/properties"
 )
 
-// These keep the work linear on any text. Past them, more is masked and not less.
+// These limits keep the work linear on any text. A value that passes one is masked.
 const (
 	maxPlainValue = 1024
 	maxAliases    = 64
@@ -57,12 +57,15 @@ type Finder struct {
 func (f Finder) Find(text string) []Span {
 	var spans []Span
 	if f.Syntax == Properties {
-		entries, _ := properties.Scan(text) // The entries are whole even then.
+		entries, _ := properties.Scan(text) // Scan returns every entry even with an error.
 		for _, entry := range entries {
 			if f.hides(entry.Key, entry.Value) {
 				spans = append(spans, Span{Start: entry.Start, End: entry.End, Key: entry.Key})
 			}
 		}
+	}
+	if f.Syntax == Log {
+		spans = findKeyLines(text)
 	}
 	spans = slices.Concat(spans, f.findByKey(text), findByShape(text))
 	if len(spans) < 2 {

@@ -154,7 +154,7 @@ var (
 	plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[A-Z]?[a-z]{2,12}[_.-]){2,}\d{1,4}$`) })
 	// formatting matches a colour at the start of a text, or a plugin's variable in it.
 	formatting = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[&§][0-9a-fk-orA-FK-OR#]|<(?:[a-z_]+|#\w{6})[:>])|%[a-z_]{2,}%|\{(?:\d|[a-zA-Z_]{2,})\}`)
+		return regexp.MustCompile(`^(?:[&§](?:#\w{6}|[0-9a-fk-orA-FK-OR])|<(?:[a-z_]+|#\w{6})(?::[#\w:]+)?>)+|%[a-z_]{2,}%|\{(?:\d|[a-zA-Z_]{2,})\}`)
 	})
 	// plainEntry matches a line of a YAML map that holds a switch or a small number.
 	plainEntry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m): +(?:true|false|-?[\d.]{1,6})$`) })
@@ -178,7 +178,7 @@ func (s secrecy) isOrdinary(key, value string) bool {
 	}
 	parts, words := strings.Fields(value), KeyWords(key)
 	name := strings.Join(words, "")
-	if slices.ContainsFunc(parts, func(part string) bool { return looksRandom(part) && !formatting().MatchString(part) }) {
+	if slices.ContainsFunc(parts, func(part string) bool { return looksRandom(formatting().ReplaceAllString(part, "")) }) {
 		return false
 	}
 	if strings.Contains(value, "\n") {
@@ -193,7 +193,7 @@ func (s secrecy) isOrdinary(key, value string) bool {
 		return len(words) > 1 && isFormatted && len(parts) > 2
 	case strings.HasSuffix(name, "hash"):
 		return affix.HasPrefix(value, "SHA", "BCRYPT", "ARGON2", "PBKDF2", "MD5") && len(value) < 14
-	case strings.Contains(name, "token") && (isFormatted || len(words) > 1 && len(value) <= 5 && isNumber(value)):
+	case strings.Contains(name, "token") && (isFormatted && (len(parts) > 1 || len(words) > 1) || len(words) > 1 && len(value) <= 5 && isNumber(value)):
 		return true
 	}
 	return len(parts) > 2 && (isFormatted || unicode.IsUpper(first) && affix.HasSuffix(value, ".", "!", "?"))

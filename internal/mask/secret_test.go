@@ -23,7 +23,7 @@ var secretsInAnyText = []string{
 	"plain ghp_" + filler, "plain sk-" + filler, "https://plain/bot12345678:AA" + filler + "/plain", "plain eyJhbGciOiJIUzI1NiJ9.eyJzq.zq plain",
 	"plain MTIzNDU2Nzg5MDEyMzQ1Njc4.Gzqzqz." + filler, "-----BEGIN RSA PRIVATE KEY-----\nzq\nzq==\n-----END RSA PRIVATE KEY----- plain",
 	"mysql-pw: zq", "senha: zq", "Contraseña: zq", "ПАРОЛЬ: zq", "数据库密码: zq", "DB_PASS=zq", "mysqlPw=zq", "mot-de-passe: zq", "pass-hash: zqzq",
-	"password: My zq has fleas!", "db-password: '&czq zq'", "APIKey: zqzq", "hash: " + filler, "bot-token: Bot zqzq",
+	"password: My zq has fleas!", "db-password: '&czq zq'", "APIKey: zqzq", "token: '&azqzq'", "api-token: '&a{1}" + filler + "'", "hash: " + filler, "bot-token: Bot zqzq",
 }
 
 func checkMasked(t *testing.T, text, got string) {
@@ -59,7 +59,7 @@ func TestSecretsAreMaskedInLogsAndFiles(t *testing.T) {
 
 func TestMessagesAndSettingsAreShown(t *testing.T) {
 	for _, text := range []string{
-		"not_enough_tokens: '&cYou cannot afford that.'", "wrong-password: Try again", "no-token: '&cNone'", "tokens: 'You have %tokens%'",
+		"not_enough_tokens: '&cYou cannot afford that.'", "wrong-password: Try again", "no-tokens: '&#ff00aa&lInsufficient funds'", "no-token: '&cNone'", "tokens: 'You have %tokens%'",
 		"give-token: You were given a token.", "reset-password: '<red>Type it once more'", "secret: '&aYou found a secret'", "reward-token: 5",
 		"max-tokens: 100000", "tokens:\n  enabled: true\n  name: Coin", "passwordHash: SHA256", "battle-pass: Season one", "bypass: staff",
 		"require-password: yes", "crate-key: legendary_crate_2024", "min-password-length: 8", "resource-pack-hash: " + filler,
@@ -90,6 +90,14 @@ func TestEveryKnownNamePassesTheQuickTest(t *testing.T) {
 		if secrecyOf("my_"+strings.ToUpper(name)) == public {
 			t.Errorf("%s is public", name)
 		}
+	}
+}
+
+func TestALineOfAPrivateKeyIsMaskedInALog(t *testing.T) {
+	sum := strings.Repeat("0a1b", 16)
+	text := "[12:00:00 INFO]: " + strings.Repeat("zq7A", 16) + "\n[12:00:00 INFO]: " + sum
+	if got := Secrets(text); got != "[12:00:00 INFO]: <masked-secret>\n[12:00:00 INFO]: "+sum {
+		t.Errorf("got %q", got)
 	}
 }
 

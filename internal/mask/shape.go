@@ -126,3 +126,25 @@ func findByShape(text string) (spans []Span) {
 	}
 	return spans
 }
+
+// findKeyLines finds the full lines of a private key by their width, since a log may be read
+// from the middle of one, or put a header before each line.
+func findKeyLines(text string) (spans []Span) {
+	const pemWidth, openSSHWidth = 64, 70
+	end := 0
+	for line := range strings.Lines(text) {
+		lineStart := end
+		end += len(line)
+		line = strings.TrimRight(line, "\r\n")
+		start := len(line)
+		for start > 0 && (isLetter(line[start-1]) || isDigit(line[start-1]) || line[start-1] == '+' || line[start-1] == '/') {
+			start--
+		}
+		word := line[start:]
+		if (len(word) == pemWidth || len(word) == openSSHWidth) && (start == 0 || line[start-1] == ' ') &&
+			strings.ToLower(word) != word && strings.ToUpper(word) != word && strings.ContainsAny(word, "0123456789") {
+			spans = append(spans, Span{Start: lineStart + start, End: lineStart + len(line), Key: "private key"})
+		}
+	}
+	return spans
+}

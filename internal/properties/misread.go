@@ -42,7 +42,7 @@ func choices(key string) []string {
 // former, the key's value before, tells its kind: the game writes every key, in a form that it reads.
 func (e Entry) Wanted(former string) string {
 	bits := 32
-	if e.Key == "max-tick-time" { // The game's only long.
+	if e.Key == "max-tick-time" { // This is the only key that the game reads as a long.
 		bits = 64
 	}
 	_, notNumber := strconv.ParseInt(e.Value, 10, bits)
