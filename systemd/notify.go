@@ -43,8 +43,8 @@ func (n *Notifier) Stopping() { send(daemon.SdNotifyStopping) }
 // Close ends Follow.
 func (n *Notifier) Close() { close(n.closed) }
 
-// Follow reports the server's state and feeds the watchdog, until Close. Since it
-// asks for the status each time, a deadlocked supervisor starves the watchdog.
+// Follow reports the server's state and sends watchdog messages, until Close. Since it
+// asks for the status each time, a deadlocked supervisor stops the messages, and systemd acts.
 func (n *Notifier) Follow(server Server) {
 	interval := heartbeat
 	if limit, err := daemon.SdWatchdogEnabled(false); err == nil && limit > 0 {

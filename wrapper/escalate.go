@@ -13,15 +13,15 @@ import (
 func (r *run) escalate() {
 	var deadline <-chan time.Time
 	var step Step
-	stopDoubting := func() {}
-	defer func() { stopDoubting() }()
+	stopVerifying := func() {}
+	defer func() { stopVerifying() }()
 	poll := time.NewTicker(scriptPoll)
 	defer poll.Stop()
 	for {
 		next := step
 		select {
 		case <-r.process.exited:
-			r.sweep(step, deadline)
+			r.endLeftovers(step, deadline)
 			return
 		case <-deadline:
 			next = max(step, StepStop) + 1
@@ -40,21 +40,21 @@ func (r *run) escalate() {
 		}
 		switch {
 		case next > step:
-			stopDoubting()
-			step, deadline, stopDoubting = next, r.take(next), r.startDoubting()
+			stopVerifying()
+			step, deadline, stopVerifying = next, r.take(next), r.startVerifying()
 		case step == NoStep && ending && deadline == nil:
 			// A server that stops by itself can hang just as well.
-			deadline, stopDoubting = time.After(r.s.config.Policy().StopTimeout), r.startDoubting()
+			deadline, stopVerifying = time.After(r.s.config.Policy().StopTimeout), r.startVerifying()
 		case step == NoStep && !ending:
-			stopDoubting()
+			stopVerifying()
 			deadline = nil
 		}
 	}
 }
 
-func (r *run) startDoubting() context.CancelFunc {
+func (r *run) startVerifying() context.CancelFunc {
 	ctx, cancel := context.WithCancel(context.Background())
-	safe.Go("the supervisor", func() { r.doubtEnding(ctx) })
+	safe.Go("the supervisor", func() { r.verifyEnding(ctx) })
 	return cancel
 }
 
@@ -76,9 +76,9 @@ func (r *run) take(step Step) <-chan time.Time {
 	return nil
 }
 
-// sweep ends the processes that outlived the one we started: a JVM still saving
+// endLeftovers ends the processes that outlived the one we started: a JVM still saving
 // below a start script, or a new one that Bukkit's restart launched.
-func (r *run) sweep(step Step, deadline <-chan time.Time) {
+func (r *run) endLeftovers(step Step, deadline <-chan time.Time) {
 	if !r.process.anyLeft() {
 		return
 	}

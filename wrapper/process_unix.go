@@ -40,7 +40,7 @@ func startProcess(command *exec.Cmd) (*process, error) {
 		return nil, fmt.Errorf("opening a pseudo-terminal: %w", err)
 	}
 	defer slave.Close()
-	// Under nohup the server would inherit a deafness to hang-ups, and outlive us.
+	// Under nohup the server would inherit the ignoring of hang-ups, and outlive us.
 	if signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	}

@@ -12,8 +12,8 @@ const (
 	slowProbeAfter = 5 * time.Second
 	// doneGrace is how long a start may take before its "Done" line is no longer counted on.
 	doneGrace = time.Minute
-	// doubtAfter is when a server that said it was stopping is asked whether it is.
-	doubtAfter = 2 * time.Second
+	// verifyAfter is when a server that said it was stopping is asked whether it is.
+	verifyAfter = 2 * time.Second
 )
 
 // probe decides the readiness of a server that prints no "Done" line.
@@ -53,15 +53,15 @@ func (r *run) ping() bool {
 	return r.s.config.Probe != nil && !r.portWasTaken && r.s.config.Probe(ctx) == nil
 }
 
-// doubtEnding takes back the Stopping state if the server goes on running
+// verifyEnding takes back the Stopping state if the server goes on running
 // commands: then a mod's words, or forged ones, looked like a shutdown. The
 // question also releases a start script that ends with "press enter".
-func (r *run) doubtEnding(ctx context.Context) {
+func (r *run) verifyEnding(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(doubtAfter):
+		case <-time.After(verifyAfter):
 		}
 		if r.session.Responds(ctx) {
 			r.locked(func() {

@@ -98,6 +98,6 @@ func (r *run) noteLaunchFailure(event logline.Event) {
 	}
 	if r.failures++; r.failures >= mostFailures {
 		r.relaunched = true
-		r.nudge()
+		r.wakeUp()
 	}
 }

@@ -25,8 +25,8 @@ const (
 	drainGrace = 2 * time.Second
 )
 
-// run is one life of the server, from the decision to start it until its last
-// process is gone. One goroutine lives it; the supervisor's lock guards the fields.
+// run is one run of the server, from the decision to start it until its last
+// process is gone. One goroutine executes it; the supervisor's lock guards the fields.
 type run struct {
 	s     *Supervisor
 	began time.Time
@@ -76,10 +76,10 @@ func (r *run) request(step Step) {
 	r.wanted = max(r.wanted, step)
 	r.cancel()
 	r.s.enter(Stopping, "")
-	r.nudge()
+	r.wakeUp()
 }
 
-func (r *run) nudge() {
+func (r *run) wakeUp() {
 	select {
 	case r.wake <- struct{}{}:
 	default:
@@ -92,15 +92,15 @@ func (r *run) locked(work func()) {
 	work()
 }
 
-// live launches the server and returns once nothing is left of it.
-func (r *run) live() *Exit {
+// execute launches the server and returns once nothing is left of it.
+func (r *run) execute() *Exit {
 	defer r.cancel()
 	exit := &Exit{Started: r.began, Code: -1}
 	err := safe.Call("starting the server", func() error { return r.launch(exit) })
 	if err != nil {
 		exit.Reason = "it could not be started: " + err.Error()
 	} else {
-		r.attend()
+		r.superviseProcess()
 		if exit.Code, exit.Signal = r.process.exitStatus(); r.scriptEnds > 0 {
 			exit.Code, exit.Signal = r.serverCode, r.serverSignal
 		}
@@ -186,8 +186,8 @@ func (r *run) awaitWorld() error {
 	}
 }
 
-// attend drains the output and takes the steps of a stop, until every process is gone.
-func (r *run) attend() {
+// superviseProcess drains the output and takes the steps of a stop, until every process is gone.
+func (r *run) superviseProcess() {
 	drained := make(chan struct{})
 	safe.Go("the console", func() {
 		defer close(drained)
@@ -221,7 +221,7 @@ func (r *run) observe(event logline.Event) {
 	case event.Kind == logline.Version || event.Kind == logline.Proxy:
 		if r.launches++; r.isRelaunch() {
 			r.relaunched = true
-			r.nudge()
+			r.wakeUp()
 		}
 		r.evidence.Note(event)
 	default:
@@ -230,7 +230,7 @@ func (r *run) observe(event logline.Event) {
 	}
 	if r.evidence.Ending() && !wasEnding {
 		r.s.enter(Stopping, "")
-		r.nudge()
+		r.wakeUp()
 	}
 }
 
@@ -260,7 +260,7 @@ func (r *run) becomeReady() {
 		r.findChildServer()
 		r.s.enter(Running, "")
 		r.openConsole()
-		r.nudge()
+		r.wakeUp()
 	}
 }
 

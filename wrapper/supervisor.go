@@ -203,7 +203,7 @@ func (s *Supervisor) begin() {
 	r := newRun(s)
 	s.run = r
 	s.enter(Starting, "")
-	safe.Go("the supervisor", func() { s.finish(r, r.live()) })
+	safe.Go("the supervisor", func() { s.finish(r, r.execute()) })
 }
 
 func (s *Supervisor) dropRetry() {

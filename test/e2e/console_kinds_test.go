@@ -38,9 +38,11 @@ func TestCommandsWaitForASilentLauncher(t *testing.T) {
 func TestAnyLogHeader(t *testing.T) {
 	t.Parallel()
 	for _, header := range []string{"[12:00:00 INFO] [Server thread]: [MinecraftServer] ", "2026-01-02 12:00:00,123 [Server thread] INFO  n.m.Server - "} {
-		s, master := startPuppet(t, "", `say() { echo "`+header+`$*"; }; say 'Ann[/127.0.0.1:5] logged in with entity id 7 at (0, 64, 0)'`)
+		s, master := startPuppet(t, "", `say() { echo "`+header+`${*/0 of a max of 20 players online: /1 of a max of 20 players online: Ann}"; }
+say 'Ann[/127.0.0.1:5] logged in with entity id 7 at (0, 64, 0)'`)
 		s.await(regexp.QuoteMeta(header) + "Done")
 		master.call("server_command", args{"command": "do say '<Ann> chat'; say Saved"}, "\nSaved\n")
+		master.call("server_status", nil, "Players: 1 of 20: Ann")
 		master.call("server_logs", args{"level": "info", "pattern": "logged in"}, "Ann")
 	}
 }
@@ -105,7 +107,8 @@ while read -r line; do
 done`
 	for name, c := range map[string]struct{ start, stop string }{
 		"Velocity 3.4.0": {`say() { echo "[12:00:00 INFO]: $*"; }; stop=shutdown stopping='Shutting down the proxy...' unknown='This command does not exist.'
-say 'Booting up Velocity 3.4.0...'; say 'Listening on /127.0.0.1:1'; say 'Done (1.2s)!'`, "shutdown"},
+say 'Booting up Velocity 3.4.0...'; say 'Listening on /127.0.0.1:1'; say 'Done (1.2s)!'
+say '[connected player] Ann (/127.0.0.1:5) has connected'`, "shutdown"},
 		"BungeeCord git:1": {`say() { echo "12:00:00 [INFO] $*"; }; stop=end stopping='Closing pending connections' unknown='Command not found'
 say 'Enabled BungeeCord version git:1'; say 'Listening on /127.0.0.1:1'`, "end"},
 	} {
@@ -117,7 +120,9 @@ say 'Enabled BungeeCord version git:1'; say 'Listening on /127.0.0.1:1'`, "end"}
 			s.awaitReady()
 			master.call("server_status", nil, "running", name+", a proxy")
 			testkit.Lacks(t, master.call("plugins_list", nil, "perms 5"), "Problem")
-			master.call("players_list", nil)
+			if c.stop == "shutdown" {
+				master.awaitText("players_list", nil, "Ann")
+			}
 			master.call("server_command", args{"command": "glist"}, "1 player")
 			master.fails("server_command", args{"command": "seed"}, "did not understand")
 			master.call("server_control", args{"action": "stop"}, "ended by the stop command")

@@ -118,9 +118,9 @@ func (a *Answer) matches(message string) bool {
 
 func (a *Answer) matched() bool { return a.own.matched || a.concurrent.matched || a.late.matched }
 
-// overhear offers a line that no marker ties to the command. One that is known
+// offerUnmarked offers a line that no marker ties to the command. One that is known
 // to be about something else counts only if it is the line awaited.
-func (a *Answer) overhear(message string, unrelated bool) {
+func (a *Answer) offerUnmarked(message string, unrelated bool) {
 	if !a.running || unrelated && (a.matched() || !a.matches(message)) {
 		return
 	}

@@ -67,7 +67,7 @@ func TestLostMarkerIsProbedAgain(t *testing.T) {
 
 func TestProxyGetsNoMarkersAndNoneOfOurCommands(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := startGame(t, flavour{name: stranger.name, format: "[12:00:00 INFO]: %s\n", unknown: []string{"This command does not exist."}})
+		g := startGame(t, flavour{name: unfamiliar.name, format: "[12:00:00 INFO]: %s\n", unknown: []string{"This command does not exist."}})
 		g.raw("[12:00:00 INFO]: Booting up Velocity 3.4.0...\n")
 		g.expect(t, "bogus", Options{}, Reply{Lines: g.unknown, Late: true, Rejected: true})
 		_, err := g.Run(t.Context(), "list", Options{Background: true})

@@ -328,7 +328,7 @@ func (o *Output) collect(record logline.Record, event logline.Event) (private bo
 			a.keep(&a.own, record.Message)
 			private = a.options.Background && event.Kind == logline.None && record.Level < logline.Warn
 		} else {
-			a.overhear(record.Message, o.last != fromUnknown)
+			a.offerUnmarked(record.Message, o.last != fromUnknown)
 		}
 	}
 	return private

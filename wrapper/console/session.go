@@ -19,9 +19,9 @@ const (
 	inputQueue = 1024
 	// A console that has not answered a marker by then is taken to know none
 	// for now. A real server may be slow in its first ticks.
-	minecraftPatience = 10 * time.Second
-	otherPatience     = time.Second
-	prodAfter         = 3 * otherPatience / 2
+	minecraftProbeTimeout = 10 * time.Second
+	otherProbeTimeout     = time.Second
+	listAfter             = 3 * otherProbeTimeout / 2
 	// reprobeAfter is how long a failed probe holds, after the first few.
 	reprobeAfter = time.Minute
 	quickProbes  = 3
@@ -216,7 +216,7 @@ func (s *Session) probeForMarkers(ctx context.Context) {
 	if traits.Markers || traits.Proxy != "" || !s.probe.due(starts) {
 		return
 	}
-	outcome := s.tryMarker(ctx, prodAfter)
+	outcome := s.tryMarker(ctx, listAfter)
 	twice := outcome == passedOver
 	if twice { // The console reads by now, but may have lost the first marker.
 		outcome = s.tryMarker(ctx, 0)
@@ -236,13 +236,13 @@ var refusal = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)unknown (or incomplete )?command|command not found|^There are \d+ `)
 })
 
-// tryMarker sends a marker, and "list" once prod has passed without an answer.
-func (s *Session) tryMarker(ctx context.Context, prod time.Duration) probeOutcome {
-	patience := otherPatience
+// tryMarker sends a marker, and "list" once delay has passed without an answer.
+func (s *Session) tryMarker(ctx context.Context, delay time.Duration) probeOutcome {
+	timeout := otherProbeTimeout
 	if s.output.Traits().Minecraft {
-		patience = minecraftPatience
+		timeout = minecraftProbeTimeout
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	nonce := newNonce()
 	answer := s.output.expect("", Options{WaitFor: refusal()}, "", nonce)
@@ -250,7 +250,7 @@ func (s *Session) tryMarker(ctx context.Context, prod time.Duration) probeOutcom
 	if ctx.Err() != nil || s.enqueue(nil, s.marker(nonce)) != nil {
 		return noAnswer
 	}
-	defer time.AfterFunc(prod, func() { _ = s.Send("list") }).Stop() // If that fails, patience runs out.
+	defer time.AfterFunc(delay, func() { _ = s.Send("list") }).Stop() // If that fails, the probe times out.
 	for {
 		select {
 		case <-answer.changed:

@@ -62,7 +62,7 @@ var (
 			unknown: []string{"Unknown or incomplete command, see below for error\n%s<--[HERE]"},
 		},
 	}
-	stranger = flavour{name: "stranger", format: "\x1b[1GJanuary 2nd [INFO]: %s\r\n\x1b[1G\x1b[0J> ", echo: "%s\r\r\n", unknown: []string{"Command not found"}}
+	unfamiliar = flavour{name: "unfamiliar", format: "\x1b[1GJanuary 2nd [INFO]: %s\r\n\x1b[1G\x1b[0J> ", echo: "%s\r\r\n", unknown: []string{"Command not found"}}
 )
 
 // game imitates a server that runs its waiting console lines once a tick.
@@ -85,7 +85,7 @@ func startGame(t *testing.T, f flavour) *game {
 	g := &game{flavour: f, feed: NewFeed()}
 	reader, writer := io.Pipe()
 	g.Session = NewSession(writer, NewOutput(g.feed, func(logline.Event) {}), "")
-	if f.name != stranger.name {
+	if f.name != unfamiliar.name {
 		g.raw("[12:00:00 INFO]: Starting minecraft server version 1.21.4\n[12:00:00 INFO]: " + f.banner + "\n")
 		g.raw("[12:00:00 INFO]: Mallory[/127.0.0.1:5] logged in with entity id 7 at (0, 64, 0)\n")
 	}
@@ -334,7 +334,7 @@ func TestFrozenServer(t *testing.T) {
 	})
 }
 
-func TestServerFrozenFromTheStartIsNotTakenForAStranger(t *testing.T) {
+func TestServerFrozenFromTheStartIsNotTakenForAnUnfamiliarOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := startGame(t, vanilla)
 		g.freeze(true)
@@ -366,7 +366,7 @@ func TestHugeReplyIsCut(t *testing.T) {
 
 func TestUnfamiliarConsoleAnswersByTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := startGame(t, stranger)
+		g := startGame(t, unfamiliar)
 		var callers sync.WaitGroup
 		for i := range 20 {
 			want := Reply{Lines: []string{fmt.Sprint("January 2nd [INFO]: ", i)}, Late: true}

@@ -72,16 +72,16 @@ func (c Command) Exec(dir string, properties map[string]string) *exec.Cmd {
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
 		options = append(options, quoteOption("-D"+name+"="+properties[name]))
 	}
-	command.Env = append(slices.DeleteFunc(command.Environ(), isOursAlone), "JDK_JAVA_OPTIONS="+strings.Join(options, " "))
-	usual, _ := exec.LookPath("java") // Having none differs from any choice.
+	command.Env = append(slices.DeleteFunc(command.Environ(), isPrivateVariable), "JDK_JAVA_OPTIONS="+strings.Join(options, " "))
+	usual, _ := exec.LookPath("java") // If there is none, the choice goes on the PATH.
 	if bin := filepath.Dir(c.Java); filepath.IsAbs(c.Java) && c.Java != usual {
 		command.Env = append(command.Env, "JAVA_HOME="+filepath.Dir(bin), "PATH="+bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	}
 	return command
 }
 
-// isOursAlone picks the variables that plugins have no business with.
-func isOursAlone(variable string) bool {
+// isPrivateVariable picks the variables that are kept from the server and its plugins.
+func isPrivateVariable(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
 	return slices.Contains([]string{"MCSTEWARD_TOKEN", "NOTIFY_SOCKET", "WATCHDOG_PID", "WATCHDOG_USEC"}, name)
 }

@@ -104,7 +104,7 @@ func (c Console) take(screen screen, private bool) {
 			answer = "[mcsteward] Not sent: " + err.Error()
 		}
 		if answer != "" {
-			_, _ = io.WriteString(screen, console.Clean(answer)) // Nobody is left to tell.
+			_, _ = io.WriteString(screen, console.Clean(answer)) // It fails only if the terminal has gone.
 		}
 	}
 }
