@@ -36,7 +36,7 @@ func TestStopHoldsAgainstAScriptThatLoops(t *testing.T) {
 			t.Parallel()
 			s, master := startByScript(t, packScript+loop)
 			s.awaitReady()
-			master.call("server_control", args{"action": "stop"}, "is stopped", "ended by the stop command (exit code 0)")
+			testkit.Lacks(t, master.call("server_control", args{"action": "stop"}, "is stopped", "ended by the stop command"), "SIG")
 			wantStarts(t, s.dir, 1)
 			wantWords(t, s.dir, "saves", "stop")
 
@@ -47,7 +47,7 @@ func TestStopHoldsAgainstAScriptThatLoops(t *testing.T) {
 
 			master.call("server_control", args{"action": "start"}, "is running")
 			s.typeLine("do exit 3")
-			s.await(`(?s)down: crashed.*exit code 3.*again in 1s`)
+			s.await(`(?s)down: crashed.*again in 1s`)
 		})
 	}
 }

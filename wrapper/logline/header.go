@@ -55,14 +55,14 @@ type headerReader struct {
 // readBracketed takes the times and levels at either end of a field. What is left names the thread or the logger.
 func (h *headerReader) readBracketed(field string) {
 	for field = strings.Trim(field, " "); field != ""; {
-		first, last := field, field
+		first := field
 		if end := strings.IndexAny(field, " |"); end >= 0 {
 			first = field[:end]
 		}
 		if slash := strings.IndexByte(first, '/'); slash > 0 && !isDigit(first[0]) {
 			first = first[:slash]
 		}
-		last = field[strings.LastIndexAny(field, " /|")+1:]
+		last := field[strings.LastIndexAny(field, " /|")+1:]
 		switch {
 		case h.readWord(first):
 			field = field[len(first):]
