@@ -286,3 +286,14 @@ func TestValuesThatTheGameWouldDropAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkEditOfANumber(b *testing.B) {
+	var text strings.Builder
+	for i := range 50 {
+		fmt.Fprintf(&text, "# Region %d.\nregion%[1]d:\n  greeting: Welcome.\n  radius: 1%[1]d0\n", i)
+	}
+	f := newFixture(b, map[string]string{"plugins/A/config.yml": text.String()})
+	for from, to := " 170", " 177"; b.Loop(); from, to = to, from {
+		f.done(f.Edit("plugins/A/config.yml", from, to, false))
+	}
+}

@@ -124,7 +124,7 @@ type Stats struct {
 // stats returns nil if none were saved.
 func (s saves) stats(id uuid.UUID) (*Stats, error) {
 	var file struct {
-		Stats map[string]map[string]int64 `json:"stats"`
+		Stats map[string]map[string]float64 `json:"stats"`
 	}
 	var names []string
 	if saved, ok := s.find(id); ok {
@@ -147,7 +147,7 @@ func (s saves) stats(id uuid.UUID) (*Stats, error) {
 	custom := file.Stats["minecraft:custom"]
 	// Before 1.17 the same count of ticks had a misleading name.
 	ticks := max(custom["minecraft:play_time"], custom["minecraft:play_one_minute"])
-	return &Stats{PlayTime: time.Duration(ticks) * tick, Deaths: custom["minecraft:deaths"]}, nil
+	return &Stats{PlayTime: time.Duration(ticks) * tick, Deaths: int64(custom["minecraft:deaths"])}, nil
 }
 
 // savedNames remembers the names that Bukkit writes into player files, which

@@ -78,7 +78,7 @@ func (w *workshop) adminCases() []toolCase {
 	text := pluginSettings(200 * w.scale)
 	restore := func() { w.t.writeFile(filepath.Join(w.dir, path), text) }
 	restore()
-	edit := args{"path": path, "old": "region 7.\n  radius", "new": "region seven.\n  radius"}
+	edit := args{"path": path, "old": "radius: 7\n", "new": "radius: 70\n"}
 	restoring := args{}
 	return []toolCase{
 		{tool: "server_status", want: "running"},
@@ -91,7 +91,7 @@ func (w *workshop) adminCases() []toolCase {
 		{tool: "fs_list", input: "40 entries", args: args{"path": "plugins"}, want: "Plugin0.jar"},
 		{tool: "fs_read", input: "200 lines", args: args{"path": path}, want: "region 7."},
 		{tool: "fs_search", input: "20 files of 200 lines", args: args{"path": "plugins", "pattern": "radius: 49$"}, want: "config.yml"},
-		{"fs_write", "200 lines", args{"path": path, "content": strings.ToUpper(text)}, "regions.yml", restore},
+		{"fs_write", "200 lines", args{"path": path, "content": strings.ReplaceAll(text, "radius: ", "radius: 1")}, "regions.yml", restore},
 		{"fs_edit", "200 lines", edit, "regions.yml", restore},
 		{"fs_undo", "200 lines", args{"path": path}, "regions.yml", func() {
 			restore()
