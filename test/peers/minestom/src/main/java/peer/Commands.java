@@ -148,6 +148,7 @@ final class Commands {
             ((Player) entity(a.group(1))).getInventory().addItemStack(stack);
             LOG.info("Gave {} [{}] to {}", count, a.group(2), a.group(1));
         });
+        add("give-samples (\\S+) (\\d+)", a -> ItemSamples.give((Player) entity(a.group(1)), Integer.parseInt(a.group(2))));
         add("summon (\\S+) " + XYZ, a -> {
             new EntityCreature(EntityType.fromKey(a.group(1))).setInstance(world.overworld, position(a.group(2)));
             LOG.info("Summoned new {}", a.group(1));
