@@ -108,6 +108,7 @@ type Fleet struct {
 func NewFleet(config Config) *Fleet {
 	config.DefaultBot = cmp.Or(config.DefaultBot, DefaultBotName)
 	config.MaxBots = cmp.Or(config.MaxBots, DefaultMaxBots)
+	config.Join.Servers = cmp.Or(config.Join.Servers, new(join.Servers))
 	config.Jobs = cmp.Or(config.Jobs, &job.Registry{})
 	if config.Reflexes == nil {
 		config.Reflexes = reflex.Default()
