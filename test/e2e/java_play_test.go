@@ -39,6 +39,7 @@ func TestABotPlaysOnTheJavaServer(t *testing.T) {
 		g.meetOthers()
 		g.walkDigAndPlace()
 		g.changeServers()
+		g.readEveryComponent()
 		wantNoComplaints(t, s)
 	})
 }
@@ -122,4 +123,16 @@ func (g javaGame) changeServers() {
 	g.console("kill Steward")
 	g.awaitText("observe", nil, "the bot died")
 	g.call("jump", nil)
+}
+
+// readEveryComponent has the server send pages of items, each ending in as many diamonds as its number.
+func (g javaGame) readEveryComponent() {
+	for page, pages := 1, 1; page <= pages; page++ {
+		_, reply, _ := strings.Cut(g.console(fmt.Sprint("give-samples Steward ", page)), " of ")
+		_, err := fmt.Sscanf(reply, "%d,", &pages)
+		testkit.Check(g.t, err)
+		// Slots come one by one first. The answer to a command follows the whole window.
+		g.call("send_chat", args{"message": "/nothing"})
+		testkit.Lacks(g.t, g.call("list_inventory", nil, fmt.Sprintf(" %d diamond", page)), "could not be read")
+	}
 }

@@ -4,15 +4,17 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import net.kyori.adventure.nbt.TagStringIO;
+import net.minestom.server.MinecraftServer;
 import net.minestom.server.component.DataComponent;
 import net.minestom.server.entity.Player;
 import net.minestom.server.item.ItemStack;
 import net.minestom.server.item.Material;
 
 /**
- * Items with every kind of component that can be had, as Minestom encodes them. Components carry no
+ * Items with many kinds of component, as Minestom encodes them. Components carry no
  * length, so a client that misreads one cannot find the slots after it.
  */
 final class ItemSamples {
@@ -51,6 +53,15 @@ final class ItemSamples {
         "bees:[{entity_data:{id:'minecraft:bee'},ticks_in_hive:1,min_ticks_in_hive:2}]",
         "tooltip_display:{hidden_components:['minecraft:lore']}");
 
+    /**
+     * Minestom encodes these unlike the game, by protocol, so they are left out. The game's source for
+     * 26.1.2 decides for 775, and ViaVersion for 774 and 776.
+     */
+    private static final Map<Integer, List<String>> MISENCODED = Map.of(
+        774, List.of("bees", "damage_type", "chicken/variant"),
+        775, List.of("bees", "container", "jukebox_playable", "provides_banner_patterns"),
+        776, List.of("container", "jukebox_playable"));
+
     /** Fills the player's inventory with one page of samples, and as many diamonds as the page's number in the last slot. */
     static void give(Player player, int page) throws IOException {
         List<ItemStack> all = all();
@@ -66,15 +77,20 @@ final class ItemSamples {
     private static List<ItemStack> all() throws IOException {
         List<ItemStack> samples = new ArrayList<>();
         for (String component : FILLED) {
+            if (isMisencoded(component.substring(0, component.indexOf(':')))) continue;
             samples.add(ItemStack.fromItemNBT(TagStringIO.tagStringIO().asCompound("{id:stick,count:1,components:{" + component + "}}")));
         }
         DataComponent.values().stream().sorted(Comparator.comparingInt(DataComponent::id)).forEach(kind -> addDefaults(kind, samples));
         return samples;
     }
 
+    private static boolean isMisencoded(String component) {
+        return MISENCODED.get(MinecraftServer.PROTOCOL_VERSION).contains(component);
+    }
+
     /** Puts values that real items have by default on a stick, where they have to be sent. */
     private static <T> void addDefaults(DataComponent<T> kind, List<ItemStack> samples) {
-        if (!kind.isSynced()) return;
+        if (!kind.isSynced() || isMisencoded(kind.key().value())) return;
         Material.values().stream().sorted(Comparator.comparingInt(Material::id).reversed())
             .map(material -> material.prototype().get(kind)).filter(Objects::nonNull).distinct().limit(VALUES_OF_EACH_KIND)
             .forEach(value -> samples.add(ItemStack.of(Material.STICK).with(kind, value)));
