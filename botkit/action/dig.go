@@ -213,11 +213,11 @@ func (d *digging) run() (bool, error) {
 
 func (d *digging) outcome(sequence, grace int) (broken bool, err error) {
 	link := d.pilot.client
-	if link.Imitation() {
+	if link.IsThirdPartyServer() {
 		if err := d.Sync(); err != nil {
 			return false, err
 		}
-		if d.presumed = link.PresumeDug(); link.Terse() {
+		if d.presumed = link.PresumeDug(); link.IgnoresProbes() {
 			return d.broken(), nil
 		}
 	}

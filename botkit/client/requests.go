@@ -46,9 +46,9 @@ type probes struct {
 // restart begins the count anew, for another server.
 func (p *probes) restart() { *p = probes{server: p.server + 1} }
 
-// Terse reports whether the server ticks on without ever answering a probe.
+// IgnoresProbes reports whether the server ticks on without ever answering a probe.
 // Nothing built on the game's own server does; flying-squid does.
-func (c *Client) Terse() bool {
+func (c *Client) IgnoresProbes() bool {
 	const limit = 40
 	waited := c.ServerTicks - c.probes.firstServerTicks
 	if c.ServerTicks == 0 { // It does not tell its time either.
@@ -58,7 +58,7 @@ func (c *Client) Terse() bool {
 }
 
 // Probe returns a test of whether the server has handled all that was sent
-// before. With a terse server, it can only allow a few ticks. The test also
+// before. With a server that ignores probes, it can only allow a few ticks. The test also
 // passes once the bot is passed to another server, as no answer can come then.
 func (c *Client) Probe() (answered func() bool) {
 	const guessTicks = 3
@@ -66,17 +66,17 @@ func (c *Client) Probe() (answered func() bool) {
 		c.probes.firstAt, c.probes.firstServerTicks = c.Now, c.ServerTicks
 	}
 	server, number, asked := c.probes.server, c.probes.asked+1, c.Now
-	if !c.Terse() {
+	if !c.IgnoresProbes() {
 		c.probes.asked++
 		c.Send(&proto.ClientCommand{Request: proto.RequestStats})
 	}
 	return func() bool {
-		return c.probes.server != server || c.probes.answered >= number || c.Terse() && c.Now-asked >= guessTicks
+		return c.probes.server != server || c.probes.answered >= number || c.IgnoresProbes() && c.Now-asked >= guessTicks
 	}
 }
 
-// Imitation reports whether nothing so far shows the server to be built on the game's own.
-func (c *Client) Imitation() bool { return !c.session.OfferedPacks && c.probes.answered == 0 }
+// IsThirdPartyServer reports whether nothing so far shows the server to be built on the game's own.
+func (c *Client) IsThirdPartyServer() bool { return !c.session.OfferedPacks && c.probes.answered == 0 }
 
 // lastDig is the block of the latest dig, and whether the server has since said what is there.
 type lastDig struct {
@@ -85,10 +85,10 @@ type lastDig struct {
 }
 
 // PresumeDug clears the block of the latest dig, unless the server has objected,
-// and reports whether it did. An imitation of the game may tell a digger only of
+// and reports whether it did. A third-party server may tell a digger only of
 // failure. On the game's own server it does nothing, however slow that is.
 func (c *Client) PresumeDug() bool {
-	if !c.Imitation() || !c.Terse() || c.lastDig.mentioned {
+	if !c.IsThirdPartyServer() || !c.IgnoresProbes() || c.lastDig.mentioned {
 		return false
 	}
 	c.blocks.SetBlock(c.lastDig.pos, gamedata.Air)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/join"
-	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/test/reportstest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -70,7 +69,7 @@ func TestTheJavaServerInOnlineModeAdmitsAVouchedBot(t *testing.T) {
 }
 
 // This needs no reports, so it also runs where they are missing.
-func TestWithoutGameDataOnlyTheBotsAreKeptOut(t *testing.T) {
+func TestWithoutGameDataOnlyTheBotsAreKeptOffTheJavaServer(t *testing.T) {
 	t.Parallel()
 	s := launchJava(t, javaFolder(t, "", ""), "26.2")
 	s.awaitReady()
@@ -80,14 +79,11 @@ func TestWithoutGameDataOnlyTheBotsAreKeptOut(t *testing.T) {
 	owner.fails("get_position", nil, "protocol 776", "--jar")
 }
 
-func TestTheBotCommandSpeaksAPinnedRelease(t *testing.T) {
+func TestTheBotCommandSpeaksAPinnedReleaseToTheJavaServer(t *testing.T) {
 	t.Parallel()
 	dir := javaFolder(t, "", "view-distance=2")
 	startJava(t, dir, "1.21.11")
-	settings, err := properties.LoadServer(dir)
-	testkit.Check(t, err)
-	port, err := settings.Port("server-port", 0)
-	testkit.Check(t, err)
+	port := gamePort(t, dir)
 	botOverStdio(t, port, "--version", "1.21.11").call("detect_gamemode", nil, "survival")
 	botOverStdio(t, port, "--version", "26.1", "--username", "Other").fails("detect_gamemode", nil, "set to speak 26.1", "1.21.11")
 	testkit.Contains(t, finish(t, command(t, dir, "bot", "--host", "127.0.0.1", "--port", "1", "--version", "1.8.9")).stderr, "--version", "1.21 to")
