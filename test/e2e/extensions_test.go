@@ -54,7 +54,7 @@ mounts:
 	owner.awaitTool("lobby_fs_read", true)
 	owner.awaitTool("piped_players_list", true)
 	owner.call("piped_players_list", nil)
-	owner.fails("lobby_server_command", args{"command": "op me"}, "whitelist")
+	owner.fails("lobby_server_command", args{"command": "op me"}, "needs the owner's approval")
 	reader := front.as("reader")
 	reader.call("lobby_fs_read", args{"path": "server.properties"}, "the lobby")
 	reader.fails("lobby_fs_write", args{"path": "a.txt", "content": ""}, "not allowed")
