@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/sandbox"
 	"github.com/mcsteward/mcsteward/test/testkit"
@@ -112,15 +113,15 @@ func TestMobsAppearOnlyWhereSettingsAllow(t *testing.T) {
 		c := play(t, append(properties, "view-distance=3", "gamemode=creative")...)
 		c.run("time set " + time)
 		c.step(900)
-		zombies := map[bool]int{}
+		monsters := map[bool]int{}
 		for _, e := range c.server.Entities() {
-			zombies[e.Kind == "zombie"]++
+			monsters[c.server.Release().Entities.Named(e.Kind).Category == gamedata.Hostile]++
 		}
-		return zombies
+		return monsters
 	}
 	night, day := kinds("night", "spawn-monsters=true"), kinds("day", "spawn-monsters=true", "spawn-animals=true")
 	if night[true] == 0 || night[false] > 0 || day[true] > 0 || day[false] == 0 {
-		t.Errorf("zombies and others: %v by night, %v by day", night, day)
+		t.Errorf("monsters and others: %v by night, %v by day", night, day)
 	}
 	want(t, "in peace", kinds("night", "spawn-monsters=true", "difficulty=peaceful"), nil)
 }

@@ -144,7 +144,9 @@ func (c *Client) handleEntity(packet proto.Packet) (handled bool) {
 		if packet.Entity == c.EntityID {
 			c.hurt(packet)
 		} else if packet.Cause == c.EntityID {
-			c.editEntity(packet.Entity, func(e *Entity) { e.Blows++ })
+			c.editEntity(packet.Entity, func(e *Entity) { e.Blows, e.LastBlowOurs = e.Blows+1, true })
+		} else {
+			c.editEntity(packet.Entity, func(e *Entity) { e.OtherBlows, e.LastBlowOurs = e.OtherBlows+1, false })
 		}
 	case *proto.SetPassengers:
 		c.seat(packet)
@@ -211,12 +213,31 @@ func (e *Entity) apply(data *proto.SetEntityData) {
 	if data.Saddled != nil && e.Type.Is(gamedata.SaddleInMetadata) {
 		e.Saddled = *data.Saddled
 	}
+	if e.Type.IsMob() {
+		e.applyTemper(data)
+	}
 	if data.Item != nil {
 		e.Item = Pile{data.Item.Item, data.Item.Count}
 	}
 	if data.Health != nil && e.living() {
 		e.Health = float32(bounded(float64(*data.Health), 0, 1024))
 		e.Dead = e.Health == 0
+	}
+}
+
+// applyTemper takes the entries that show what a mob is about to do, and whose it is.
+func (e *Entity) applyTemper(data *proto.SetEntityData) {
+	if data.MobFlags != nil {
+		e.Aggressive = *data.MobFlags&proto.Aggressive != 0
+	}
+	if data.Using != nil {
+		e.Drawing = *data.Using&1 != 0
+	}
+	if data.Swell != nil && e.Type.Is(gamedata.Explodes) {
+		e.Swelling = *data.Swell > 0
+	}
+	if flags := data.AnimalFlags; flags != nil {
+		e.Tame = e.Type.Is(gamedata.Pet) && *flags&proto.TamePet != 0 || e.Type.Is(gamedata.Mount) && *flags&proto.TameMount != 0
 	}
 }
 

@@ -128,14 +128,19 @@ type Entity struct {
 	// Health is zero if the server has not said.
 	Health float32
 	// Blows counts the times that the bot has hurt it.
-	Blows           int32
+	Blows int32
+	// OtherBlows counts the times that anything else has, and LastBlowOurs says whose blow was the latest.
+	OtherBlows      int32
+	LastBlowOurs    bool
 	Dead, Invisible bool
+	// Aggressive says that a mob is attacking someone, Drawing that it has its bow drawn, and Swelling that a creeper's fuse burns.
+	Aggressive, Drawing, Swelling bool
 	// Named says that someone has given it a name tag.
 	Named bool
 	// Carted says that it sits in a boat or a minecart.
 	Carted bool
 	// Baby is set only for farm animals, and Saddled only for pigs.
-	Leashed, Saddled, Baby bool
+	Leashed, Saddled, Baby, Tame bool
 }
 
 // Pile is so many of an item.

@@ -14,6 +14,11 @@ const (
 	DroppedItem
 	ItemFrame
 	SaddleInMetadata // told of its saddle in its metadata before 1.21.5
+	Shoots           // attacks from afar
+	HatesStares      // is provoked by a look at its eyes, and dodges arrows
+	Pet              // can be tamed, as a wolf can
+	Mount            // can be tamed, as a horse can
+	Friend           // trades with players or serves them
 )
 
 var entityTraits = newTraitTable(map[EntityTrait]string{
@@ -26,6 +31,11 @@ var entityTraits = newTraitTable(map[EntityTrait]string{
 	DroppedItem:      "item",
 	ItemFrame:        "*item_frame",
 	SaddleInMetadata: "pig",
+	Shoots:           "skeleton stray bogged parched pillager witch blaze",
+	HatesStares:      "enderman",
+	Pet:              "wolf cat parrot *nautilus",
+	Mount:            "*horse donkey mule *llama camel camel_husk",
+	Friend:           "villager wandering_trader *_golem allay happy_ghast sniffer mannequin",
 })
 
 // Is reports whether the entity has any of traits.

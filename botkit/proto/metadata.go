@@ -48,7 +48,19 @@ type SetEntityData struct {
 	Health *float32
 	// Baby means this only for animals that grow, and Saddled only for pigs. From 1.21.5 a saddle comes in SetEquipment.
 	Baby, Saddled *bool
+	// MobFlags means this only for mobs, and AnimalFlags only for animals that can be tamed.
+	MobFlags, AnimalFlags *byte
+	// Swell means this only for creepers: 1 while the fuse burns, or else -1.
+	Swell *int
 }
+
+// Aggressive is set in MobFlags while a mob attacks someone. A tame animal has one
+// of the others in AnimalFlags: TameMount if it is of the horse family, or else TamePet.
+const (
+	Aggressive byte = 0x04
+	TamePet    byte = 0x04
+	TameMount  byte = 0x02
+)
 
 // The types of metadata whose numbers have never changed.
 const (
@@ -75,6 +87,7 @@ type metaKey struct {
 // One that the release lacks is metaEnd, which no entry has.
 type metaIndices struct {
 	flags, air, customName, pose, item, framedItem, using, health, baby, saddle byte
+	mobFlags, animalFlags, swell                                                byte
 }
 
 func newMetaIndices(release *gamedata.Release) metaIndices {
@@ -83,6 +96,7 @@ func newMetaIndices(release *gamedata.Release) metaIndices {
 		flags: index("player", "shared_flags"), air: index("player", "air_supply"), customName: index("player", "custom_name"),
 		pose: index("player", "pose"), using: index("player", "living_entity_flags"), health: index("player", "health"),
 		item: index("item", "item"), framedItem: index("item_frame", "item"), baby: index("pig", "baby"), saddle: index("pig", "saddle"),
+		mobFlags: index("zombie", "mob_flags"), animalFlags: index("wolf", "flags"), swell: index("creeper", "swell_dir"),
 	}
 }
 
@@ -92,7 +106,8 @@ func (p *SetEntityData) layout(w *wire) {
 		m := &w.meta
 		for _, key := range [...]metaKey{
 			{m.flags, metaByte}, {m.air, metaVarInt}, {m.customName, metaOptionalText}, {m.pose, w.metaPose()}, {m.item, metaStack},
-			{m.using, metaByte}, {m.health, metaFloat}, {m.baby, metaBool}, {m.saddle, metaBool},
+			{m.using, metaByte}, {m.health, metaFloat}, {m.mobFlags, metaByte}, {m.baby, metaBool}, {m.swell, metaVarInt},
+			{m.saddle, metaBool}, {m.animalFlags, metaByte},
 		} {
 			if key.index != metaEnd {
 				p.entry(w, key)
@@ -141,6 +156,12 @@ func (p *SetEntityData) entry(w *wire, key metaKey) bool {
 		metaValue(w, key, &p.Baby, (*wire).bool)
 	case metaKey{m.saddle, metaBool}:
 		metaValue(w, key, &p.Saddled, (*wire).bool)
+	case metaKey{m.mobFlags, metaByte}:
+		metaValue(w, key, &p.MobFlags, (*wire).byte)
+	case metaKey{m.animalFlags, metaByte}:
+		metaValue(w, key, &p.AnimalFlags, (*wire).byte)
+	case metaKey{m.swell, metaVarInt}:
+		metaValue(w, key, &p.Swell, (*wire).varInt)
 	default:
 		return false
 	}

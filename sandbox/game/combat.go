@@ -1,6 +1,8 @@
 package game
 
 import (
+	"strings"
+
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/sandbox/lang"
@@ -23,6 +25,8 @@ func (p *Player) target(id int32) *Entity {
 func (p *Player) attack(id int32) {
 	switch e := p.target(id); {
 	case e == nil || p.Mode == proto.Spectator:
+	case strings.HasSuffix(p.item(proto.MainHand).Name, "_spear"):
+		p.ignore("an attack with a spear, which only stabs")
 	case e == p.Entity || oneOf(e.Kind.Name, "item", "experience_orb", "arrow", "spectral_arrow", "trident"):
 		p.game.Log.Warn("Player %s tried to attack an invalid entity", p.Name)
 		p.kick(lang.New("multiplayer.disconnect.invalid_entity_attacked", "Attempting to attack an invalid entity"), e.Kind.Name)

@@ -3,6 +3,7 @@ package game
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -30,7 +31,12 @@ func (e *Entity) Kill() {
 // Hurt deals damage of a type in the registry damage_type, and reports whether
 // it counted. attacker may be nil.
 func (e *Entity) Hurt(cause string, amount float32, attacker *Entity) bool {
-	if e.immune(cause) || e.recovering > 0 && amount <= e.lastBlow {
+	return e.hurtFrom(cause, amount, attacker, attacker)
+}
+
+// hurtFrom is Hurt for a blow that direct dealt, which may be the attacker's arrow.
+func (e *Entity) hurtFrom(cause string, amount float32, attacker, direct *Entity) bool {
+	if e.immune(cause) || e.Player != nil && direct != nil && e.Player.blocks(cause, amount, direct.Pos) || e.recovering > 0 && amount <= e.lastBlow {
 		return false
 	}
 	fresh, extra := e.recovering == 0, amount-e.lastBlow
@@ -42,15 +48,15 @@ func (e *Entity) Hurt(cause string, amount float32, attacker *Entity) bool {
 	if fresh {
 		event := &proto.DamageEvent{Entity: e.ID, Type: registry.DamageType(cause), Cause: proto.NoEntity, Direct: proto.NoEntity}
 		if attacker != nil {
-			event.Cause, event.Direct = attacker.ID, attacker.ID
+			event.Cause, event.Direct = attacker.ID, direct.ID
 		}
 		e.show(event)
-		e.sendHurtVelocity(cause, attacker)
+		e.sendHurtVelocity(cause, direct)
 	}
 	if e.Player != nil {
 		e.Player.wake()
 	} else {
-		e.mobState.reactToAttack(attacker)
+		e.reactToAttack(attacker)
 	}
 	if !e.Alive() {
 		e.die(cause, attacker)
@@ -88,15 +94,33 @@ func (e *Entity) damageAfterArmour(cause string, amount float32) float32 {
 	if oneOf(cause, "generic_kill", "out_of_world", "starve") {
 		return amount
 	}
-	if p := e.Player; p != nil && oneOf(cause, "mob_attack", "player_attack", "explosion", "lava", "in_fire", "cactus", "hot_floor", "sweet_berry_bush") {
-		armor := float32(p.attributes().armor)
-		for place := gamedata.Feet; place <= gamedata.Head; place++ {
-			p.wear(place, max(int(amount/4), 1))
+	points, toughness, protection := e.armour()
+	if blockable(cause) || oneOf(cause, "lava", "in_fire", "cactus", "hot_floor", "sweet_berry_bush") {
+		if p := e.Player; p != nil {
+			for place := gamedata.Feet; place <= gamedata.Head; place++ {
+				p.wear(place, max(int(amount/4), 1))
+			}
+			p.exhaust(0.1)
 		}
-		p.exhaust(0.1)
-		amount *= 1 - min(max(armor-amount/2, armor/5), 20)/25
+		amount *= 1 - min(max(points-amount/(2+toughness/4), points/5), 20)/25
 	}
-	return amount * max(1-0.2*float32(e.effectLevel("resistance")), 0)
+	return amount * max(1-0.2*float32(e.effectLevel("resistance")), 0) * (1 - min(protection, 20)/25)
+}
+
+// armour returns the armour points, the toughness and the levels of Protection that a body has.
+func (e *Entity) armour() (points, toughness, protection float32) {
+	if e.Player == nil {
+		return e.mobState.armour, 0, 0
+	}
+	for place := gamedata.Feet; place <= gamedata.Head; place++ {
+		worn := *e.Player.Inventory.Equipped(place)
+		item := e.game.Data.Item(worn.Item)
+		material, _, _ := strings.Cut(item.Name, "_")
+		points += float32(item.Armor)
+		toughness += map[string]float32{"diamond": 2, "netherite": 3}[material]
+		protection += float32(e.game.enchantmentLevel(worn, "protection"))
+	}
+	return points, toughness, protection
 }
 
 func (e *Entity) knockBack(direction cube.Vec, strength float64) {
@@ -125,7 +149,7 @@ func (e *Entity) die(cause string, attacker *Entity) {
 	p.forceClose()
 	p.closeWindow()
 	p.deaths++
-	p.lastDeath, p.meal, p.burning = &proto.GlobalPos{Dimension: p.Level.Name, Pos: p.Pos.Pos()}, meal{}, 0
+	p.lastDeath, p.using, p.burning = &proto.GlobalPos{Dimension: p.Level.Name, Pos: p.Pos.Pos()}, itemUse{}, 0
 	if !g.Rules.KeepInventory {
 		for _, stack := range p.Inventory.Slots {
 			p.Level.dropAt(p.Eye(), cube.Vec{X: g.spread(0.25), Y: 0.2, Z: g.spread(0.25)}, stack, thrownDelay)
@@ -138,6 +162,10 @@ func (e *Entity) deathMessage(cause string, attacker *Entity) lang.Message {
 	switch {
 	case attacker != nil && cause == "explosion":
 		return lang.New("death.attack.explosion.player", "%s was blown up by %s", e.Name, attacker.DisplayName())
+	case attacker != nil && cause == "arrow":
+		return lang.New("death.attack.arrow", "%s was shot by %s", e.Name, attacker.DisplayName())
+	case attacker != nil && cause == "trident":
+		return lang.New("death.attack.trident", "%s was impaled by %s", e.Name, attacker.DisplayName())
 	case attacker != nil && attacker.Player != nil:
 		return lang.New("death.attack.player", "%s was slain by %s", e.Name, attacker.Name)
 	case attacker != nil:

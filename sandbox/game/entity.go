@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -37,6 +38,8 @@ type Entity struct {
 	// block is what a falling block will land as.
 	block    gamedata.State
 	mobState mobState
+	// shot is set for an arrow or a trident that was shot.
+	shot *shot
 
 	watchers []*Player
 	// shown is what the watchers were last told; updateNow asks to tell them before it is due.
@@ -59,12 +62,14 @@ type status struct {
 	air    int
 	health float32
 	count  int
+	// hunting and swelling are set for monsters.
+	hunting, swelling bool
 }
 
 func (g *Game) newEntity(kind *gamedata.Entity, pos cube.Vec) *Entity {
 	g.lastID++
 	e := &Entity{ID: g.lastID, UUID: g.randomUUID(), Kind: kind, game: g}
-	e.Pos, e.life = pos, newLife(kind)
+	e.Pos, e.life, e.mobState.species = pos, newLife(kind), speciesOf(kind.Name)
 	return e
 }
 
@@ -84,6 +89,9 @@ func (e *Entity) Box() cube.Box {
 	if e.Player != nil {
 		return e.Player.pose.Box(e.Pos)
 	}
+	if e.mobState.baby {
+		return cube.Standing(e.Pos, 0.49, 0.99)
+	}
 	return cube.Standing(e.Pos, e.Kind.Width, e.Kind.Height)
 }
 
@@ -92,7 +100,7 @@ func (e *Entity) Eye() cube.Vec {
 	if e.Player != nil {
 		return e.Player.pose.Eye(e.Pos)
 	}
-	return e.Pos.Add(cube.Vec{Y: 0.85 * e.Kind.Height})
+	return e.Pos.Add(cube.Vec{Y: cmp.Or(e.mobState.eyeHeight, 0.85*e.Kind.Height)})
 }
 
 func (l *Level) add(e *Entity) {
@@ -145,6 +153,8 @@ func (e *Entity) tick() {
 		e.remove()
 	case e.Kind.IsMob():
 		e.tickMob()
+	case e.shot != nil:
+		e.tickShot()
 	case e.Kind.Name == "item":
 		e.tickItem()
 	case e.block != gamedata.Air:

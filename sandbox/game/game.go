@@ -15,6 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/sandbox/light"
 	"github.com/mcsteward/mcsteward/sandbox/roster"
 	"github.com/mcsteward/mcsteward/sandbox/serverlog"
 	"github.com/mcsteward/mcsteward/sandbox/settings"
@@ -76,6 +77,7 @@ type Game struct {
 
 	tagged  *gamedata.Rules
 	sky     sky
+	light   *light.Meter
 	lastID  int32
 	packets []proto.Packet
 }
@@ -84,7 +86,7 @@ type Game struct {
 func New(config Config) (*Game, error) {
 	data := config.Codec.Release()
 	g := &Game{
-		Config: config, Data: data, tagged: data.Rules(nil), Autosave: true,
+		Config: config, Data: data, tagged: data.Rules(nil), light: light.NewMeter(data), Autosave: true,
 		Rules: Rules{AdvanceTime: true, SpawnMobs: true, NaturalRegeneration: true},
 	}
 	saved, err := g.Store.Read(store.LevelFile)

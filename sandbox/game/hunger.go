@@ -90,8 +90,8 @@ func (p *Player) healAfter(ticks int, cost float32) {
 	}
 }
 
-// meal is an item being eaten or drunk.
-type meal struct {
+// itemUse is an item being eaten, drunk or held up.
+type itemUse struct {
 	hand      proto.Hand
 	item      *gamedata.Item
 	ticksLeft int
@@ -100,31 +100,31 @@ type meal struct {
 func (p *Player) startMeal(hand proto.Hand) {
 	item := p.item(hand)
 	anyTime := oneOf(item.Name, "milk_bucket", "golden_apple", "enchanted_golden_apple", "chorus_fruit", "honey_bottle")
-	if p.meal.ticksLeft > 0 || !anyTime && (item.Food.Points == 0 || p.Food == FullFood && !p.Creative()) {
+	if p.using.ticksLeft > 0 || !anyTime && (item.Food.Points == 0 || p.Food == FullFood && !p.Creative()) {
 		return
 	}
-	p.meal = meal{hand, item, mealTicks}
+	p.using = itemUse{hand, item, mealTicks}
 	if item.Name == "dried_kelp" {
-		p.meal.ticksLeft /= 2
+		p.using.ticksLeft /= 2
 	}
 }
 
 func (p *Player) tickMeal() {
-	m := p.meal
+	m := p.using
 	switch {
 	case m.ticksLeft == 0:
 	case p.item(m.hand) != m.item:
-		p.meal = meal{}
+		p.using = itemUse{}
 	case m.ticksLeft > 1:
-		p.meal.ticksLeft--
+		p.using.ticksLeft--
 	default:
-		p.meal = meal{}
+		p.using = itemUse{}
 		p.send(&proto.EntityEvent{Entity: p.ID, Status: proto.StatusFinishedUsing})
 		p.finishMeal(m)
 	}
 }
 
-func (p *Player) finishMeal(m meal) {
+func (p *Player) finishMeal(m itemUse) {
 	p.feed(m.item.Food)
 	switch m.item.Name {
 	case "milk_bucket":

@@ -28,6 +28,8 @@ type Level struct {
 	land       *land.Land
 	players    []*Player
 	containers map[cube.Pos]*menu.Container
+	// spawnable is the columns in which monsters can appear.
+	spawnable []cube.ColumnPos
 	// changed is the blocks that players have yet to hear of.
 	changed []cube.Pos
 	// due is the blocks that act at each coming tick, and waiting all of them.

@@ -10,80 +10,41 @@ import (
 )
 
 const (
-	// Mobs further than activeRange from every player stand still.
+	// Mobs further than activeRange from every player stand still. As in the game, they stroll only within strollRange.
 	activeRange = 64
-	// A monster notices a player within sightRange and gives up beyond chaseRange.
-	sightRange = 16
-	chaseRange = 35
-	// attackReach is how far beyond its own box a monster hits.
-	attackReach  = 0.83
-	biteInterval = 20
-	corpseTicks  = 20
+	strollRange = 32
+	// thinkTicks is how often a mob looks for prey, or decides to stroll. One at rest does nothing in between.
+	thinkTicks  = 10
+	corpseTicks = 20
 )
 
-// species is what sets one kind of mob apart. Every monster but the creeper fights hand to hand.
-type species struct {
-	health, damage float32
-	// walkSpeed is in blocks a tick.
-	walkSpeed  float64
-	burnsByDay bool
-	mobDrop    []mobDrop
-}
-
-type mobDrop struct {
-	item     string
-	min, max int
-}
-
-func speciesOf(name string) species {
-	switch name {
-	case "cow":
-		return species{health: 10, walkSpeed: 0.09, mobDrop: []mobDrop{{"beef", 1, 3}, {"leather", 0, 2}}}
-	case "pig":
-		return species{health: 10, walkSpeed: 0.1, mobDrop: []mobDrop{{"porkchop", 1, 3}}}
-	case "sheep":
-		return species{health: 8, walkSpeed: 0.1, mobDrop: []mobDrop{{"mutton", 1, 2}, {"white_wool", 1, 1}}}
-	case "chicken":
-		return species{health: 4, walkSpeed: 0.1, mobDrop: []mobDrop{{"chicken", 1, 1}, {"feather", 0, 2}}}
-	case "zombie":
-		return species{20, 3, 0.115, true, []mobDrop{{"rotten_flesh", 0, 2}}}
-	case "skeleton":
-		return species{20, 2, 0.135, true, []mobDrop{{"bone", 0, 2}, {"arrow", 0, 2}}}
-	case "spider":
-		return species{16, 2, 0.19, false, []mobDrop{{"string", 0, 2}}}
-	case "creeper":
-		return species{20, 0, 0.135, false, []mobDrop{{"gunpowder", 0, 2}}}
-	}
-	return species{health: 20, damage: 3, walkSpeed: 0.115}
-}
-
-// mobState is what a mob is doing.
+// mobState is what a mob is, and what it is doing.
 type mobState struct {
+	species
 	// noAI is the game's NoAI; natural marks a mob that spawned by itself and may vanish.
-	noAI, natural, shorn bool
-	chased               *Player
+	noAI, natural              bool
+	shorn, tame, baby, trident bool
 	// heading is where it wanders for another walking ticks; panicTicks is the ticks for which it runs.
 	heading             cube.Vec
 	walking, panicTicks int
-	// fuse and dead count the ticks since a creeper was lit and since the mob died.
-	nextBite, fuse, dead int
-}
-
-func (m *mobState) reactToAttack(attacker *Entity) {
-	if m.panicTicks, m.walking = 60, 0; attacker != nil {
-		m.chased = attacker.Player
-	}
+	// lonely counts the ticks for which no player was within strollRange, and dead those since it died.
+	lonely, dead int
+	hunt
 }
 
 func (e *Entity) hostile() bool { return e.Kind.Category == gamedata.Hostile && e.Alive() }
 
 func (e *Entity) tickMob() {
-	nearest, distance := e.Level.nearestPlayer(e.Pos)
+	m := &e.mobState
 	if !e.Alive() {
-		if e.mobState.dead++; e.mobState.dead >= corpseTicks {
+		if m.dead++; m.dead >= corpseTicks {
 			e.remove()
 		}
 		return
+	}
+	nearest, distance := e.Level.nearestPlayer(e.Pos)
+	if m.lonely++; distance < strollRange {
+		m.lonely = 0
 	}
 	if e.despawns(distance) {
 		e.remove()
@@ -92,84 +53,111 @@ func (e *Entity) tickMob() {
 	if distance > activeRange {
 		return
 	}
-	view, kind := e.Level.Around(e.Box()), speciesOf(e.Kind.Name)
-	if kind.burnsByDay && e.age%TicksPerSecond == 0 && e.game.sky.weather == Clear && e.Level.sunlit(view, e.Eye().Pos()) {
-		e.burning = 8 * TicksPerSecond
+	if m.tactic == teleports && !m.noAI {
+		e.noticeStares()
 	}
-	if e.tickLife(); e.mobState.noAI || !e.Alive() {
+	thinks := (e.age+int(e.ID))%thinkTicks == 0
+	if !thinks && e.atRest() {
 		return
 	}
-	if e.hostile() && e.mobState.chased == nil && e.age%10 == 0 && distance < sightRange && view.Sees(e.Eye(), nearest.Eye()) {
-		e.mobState.chased = nearest
+	view := e.Level.Around(e.Box())
+	if thinks && m.burnsByDay && !m.baby && e.struckBySun(view) && e.game.sky.weather == Clear {
+		e.burning = 8 * TicksPerSecond
 	}
-	wanted := e.steer(view, kind)
-	if e.Kind.Name == "creeper" && e.tickFuse(view) {
-		wanted = cube.Vec{}
+	if e.tickLife(); m.noAI || !e.Alive() {
+		return
 	}
-	e.walk(view, wanted)
+	if thinks {
+		e.think(view, nearest, distance)
+	}
+	if wanted := e.steer(view); !e.removed {
+		e.walk(e.Level.Around(e.Box()), wanted)
+	}
 }
 
-// steer returns the level velocity that the mob wants.
-func (e *Entity) steer(view *world.View, kind species) cube.Vec {
+// atRest reports whether a tick would change nothing, unless the blocks around the mob have changed.
+func (e *Entity) atRest() bool {
+	m := &e.mobState
+	still := e.OnGround && e.Velocity.Y <= 0 && math.Abs(e.Velocity.X)+math.Abs(e.Velocity.Z) < 1e-3 || m.swims && m.lonely > 0
+	return still && m.prey == nil && m.walking+m.panicTicks+m.fuse+e.burning+e.recovering+len(e.Effects) == 0
+}
+
+// struckBySun is true at about one thought in three for a mob in full daylight.
+func (e *Entity) struckBySun(view *world.View) bool {
+	return !e.Level.Ultrawarm && !e.game.dark() && e.game.Random.IntN(3) == 0 && e.game.light.UnderSky(view, e.Eye().Pos())
+}
+
+func (e *Entity) think(view *world.View, nearest *Player, distance float64) {
 	m, g := &e.mobState, e.game
-	if p := m.chased; p != nil && (!e.hostile() || p.removed || p.Level != e.Level || !p.Alive() || p.mayFly() || p.Pos.Distance(e.Pos) > chaseRange) {
-		m.chased = nil
+	if e.hostile() {
+		e.choosePrey(view, nearest, distance)
 	}
-	if m.chased != nil {
-		return e.chase(view, kind)
+	if m.prey == nil && m.walking == 0 && distance < strollRange && g.Random.IntN(120/thinkTicks) == 0 {
+		e.stroll()
 	}
-	m.panicTicks, m.walking = max(m.panicTicks-1, 0), max(m.walking-1, 0)
-	if m.walking == 0 && (m.panicTicks > 0 || g.Random.IntN(120) == 0) {
-		m.heading, m.walking = cube.Vec{X: g.spread(1), Z: g.spread(1)}.Unit(), g.between(20, 60)
+}
+
+func (e *Entity) stroll() {
+	g := e.game
+	e.mobState.heading, e.mobState.walking = cube.Vec{X: g.spread(1), Z: g.spread(1)}.Unit(), g.between(20, 60)
+}
+
+// steer returns the direction in which the mob wants to go. Its length is the attribute movement_speed.
+func (e *Entity) steer(view *world.View) cube.Vec {
+	m := &e.mobState
+	if e.keepsPrey(view) {
+		return e.attackPrey(view)
+	}
+	m.panicTicks, m.walking, m.fuse = max(m.panicTicks-1, 0), max(m.walking-1, 0), max(m.fuse-1, 0)
+	if m.walking == 0 && m.panicTicks > 0 {
+		e.stroll()
 	}
 	switch {
 	case m.walking == 0:
 		return cube.Vec{}
 	case m.panicTicks > 0:
-		return m.heading.Scale(1.5 * kind.walkSpeed)
+		return e.unlessDangerous(view, m.heading.Scale(1.25*m.speed))
 	}
-	return m.heading.Scale(kind.walkSpeed)
+	return e.unlessDangerous(view, m.heading.Scale(m.speed))
 }
 
-func (e *Entity) chase(view *world.View, kind species) cube.Vec {
-	chased, box := e.mobState.chased, e.Box()
-	margin := cube.Vec{X: attackReach, Z: attackReach}
-	reach := cube.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
-	if kind.damage > 0 && e.age >= e.mobState.nextBite && reach.Overlaps(chased.Box()) && view.Sees(e.Eye(), chased.Eye()) {
-		e.mobState.nextBite = e.age + biteInterval
-		chased.Hurt("mob_attack", e.game.byDifficulty(kind.damage), e)
+// unlessDangerous stops a mob that follows no path short of harm or a long drop.
+func (e *Entity) unlessDangerous(view *world.View, wanted cube.Vec) cube.Vec {
+	if e.OnGround && e.Level.dangerous(view, e.Pos.Add(wanted.Unit().Scale(0.8)).Pos()) {
+		e.mobState.walking = 0
+		return cube.Vec{}
 	}
-	if line := chased.Pos.Sub(e.Pos).Flat(); line.Len() > 0.8 {
-		return line.Unit().Scale(kind.walkSpeed)
-	}
-	return cube.Vec{}
+	return wanted
 }
 
-// byDifficulty scales the damage that a monster or an explosion does to a player.
-func (g *Game) byDifficulty(damage float32) float32 {
-	return [...]float32{0, min(damage/2+1, damage), damage, damage * 1.5}[g.Settings.Difficulty]
-}
-
-// walk goes straight ahead, jumping at walls and stopping at dangers. Mobs find no paths.
+// walk moves a mob for a tick. It jumps at a wall, or climbs it.
 func (e *Entity) walk(view *world.View, wanted cube.Vec) {
-	const gravity, groundDrag, airDrag, jumpSpeed = 0.08, 0.546, 0.91, 0.42
-	if wanted != (cube.Vec{}) {
+	const gravity, groundDrag, airDrag, waterDrag, jumpSpeed, climbSpeed = 0.08, 0.546, 0.91, 0.8, 0.42, 0.2
+	m, moving := &e.mobState, wanted != cube.Vec{}
+	if moving {
 		e.Rotation.Yaw = cube.Towards(wanted).Yaw
-		if e.OnGround && e.Level.dangerous(view, e.Pos.Add(wanted.Unit().Scale(0.8)).Pos()) {
-			wanted, e.mobState.walking = cube.Vec{}, 0
-		}
 	}
-	drag := airDrag
-	if e.OnGround {
-		drag = groundDrag
+	afloat := physics.Depth(view, e.Box(), gamedata.Water) > 0.4
+	drag, thrust := airDrag, 0.02
+	if afloat {
+		drag, thrust = waterDrag, 0.04
+	} else if e.OnGround {
+		drag, thrust = groundDrag, 0.98*wanted.Len()
 	}
-	e.Velocity = e.Velocity.Add(wanted.Scale(1 - drag))
-	before, afloat := e.Pos, physics.Depth(view, e.Box(), gamedata.Water) > 0.4
-	blocked := e.move(stepHeight)
+	e.Velocity = e.Velocity.Add(wanted.Scale(thrust))
+	before := e.Pos
+	blocked := e.move(stepHeight) && moving
 	e.Velocity = cube.Vec{X: e.Velocity.X * drag, Y: (e.Velocity.Y - gravity) * 0.98, Z: e.Velocity.Z * drag}
-	if blocked && (e.OnGround || afloat) && wanted != (cube.Vec{}) {
+	switch {
+	case blocked && m.tactic == pounces:
+		e.Velocity.Y, e.fallen = climbSpeed, 0
+	case blocked && (e.OnGround || afloat):
 		e.Velocity.Y = jumpSpeed
-	} else if afloat {
+	case afloat && m.swims && m.prey != nil:
+		e.Velocity.Y = min(max(m.prey.Pos.Y-e.Pos.Y, -0.1), 0.1)
+	case afloat && m.swims:
+		e.Velocity.Y = 0
+	case afloat:
 		e.Velocity.Y = 0.04
 	}
 	e.trackFall(view, e.Pos.Sub(before))
@@ -193,12 +181,4 @@ func (l *Level) nearestPlayer(pos cube.Vec) (nearest *Player, distance float64) 
 		}
 	}
 	return nearest, distance
-}
-
-func (e *Entity) dropMobLoot() {
-	for _, r := range speciesOf(e.Kind.Name).mobDrop {
-		if r.item != "white_wool" || !e.mobState.shorn {
-			e.Level.dropFromBlock(e.Box().Centre(), e.game.stack(r.item, e.game.between(r.min, r.max)))
-		}
-	}
 }

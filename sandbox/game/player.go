@@ -32,7 +32,7 @@ type Player struct {
 	sneaking, sprinting, swimming bool
 	// charge is the ticks since the last swing or change of item.
 	charge    int
-	meal      meal
+	using     itemUse
 	sleep     *sleep
 	lastDeath *proto.GlobalPos
 	// playTicks and deaths are statistics.

@@ -143,10 +143,10 @@ func (p *Player) act(packet *proto.PlayerAction) {
 	case action == proto.DropStack && p.mayDrop():
 		p.throwHeld(held.Count)
 	case action == proto.ReleaseUseItem:
-		p.meal = meal{}
+		p.release()
 	case action == proto.SwapHands:
 		other := p.hand(proto.OffHand)
-		*held, *other, p.meal = *other, *held, meal{}
+		*held, *other, p.using = *other, *held, itemUse{}
 	}
 }
 
@@ -163,8 +163,8 @@ func (p *Player) selectSlot(slot int) {
 		p.kick(lang.Literal("Invalid hotbar selection (Hacking?)"), fmt.Sprint("slot ", slot))
 		return
 	}
-	if slot != p.Inventory.Held && p.meal.hand == proto.MainHand {
-		p.meal = meal{}
+	if slot != p.Inventory.Held && p.using.hand == proto.MainHand {
+		p.using = itemUse{}
 	}
 	p.Inventory.Held = slot
 }

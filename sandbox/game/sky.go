@@ -52,6 +52,17 @@ func (g *Game) dark() bool {
 	return hour >= dusk && hour < dawn || g.sky.weather == Thunder
 }
 
+// skyDimming returns the levels that the hour and the weather take from the sky's light: 0 by day, 11 at night.
+func (g *Game) skyDimming() int {
+	const sunset, daybreak, fadeTicks, night = 11867, 22330, 1803, 11
+	hour := int(g.sky.time % DayTicks)
+	if hour < sunset {
+		hour += DayTicks
+	}
+	dimming := night * min(hour-sunset, fadeTicks, daybreak+fadeTicks-hour) / fadeTicks
+	return max(dimming, [...]int{Clear: 0, Rain: 3, Thunder: 10}[g.sky.weather])
+}
+
 func (g *Game) tickSky() {
 	if g.Rules.AdvanceTime {
 		g.sky.time++

@@ -4,28 +4,28 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
-	"github.com/mcsteward/mcsteward/botkit/world"
-	"github.com/mcsteward/mcsteward/sandbox/blocks"
 )
 
 const (
-	// Mobs appear between these distances from players. Monsters vanish at once beyond
-	// despawnRange, and in time beyond slowDespawnRange.
-	nearestSpawn     = 24
-	furthestSpawn    = 48
-	slowDespawnRange = 32
-	despawnRange     = 128
-	// There are at most localMobs of each category near a player, and maxMobs in a level.
-	localMobs = 8
-	maxMobs   = 70
-	// lampRange is how far a light keeps monsters from appearing. There is no light engine.
-	lampRange = 10
+	// Mobs appear no nearer to a player than nearestSpawn, and animals no further than furthestAnimal.
+	nearestSpawn   = 24
+	furthestAnimal = 48
+	// Mobs that appeared by themselves vanish beyond despawnRange. Monsters may also once they have been lonely for lonelyTicks.
+	despawnRange = 128
+	lonelyTicks  = 600
+	// There are at most localAnimals near a player, and maxAnimals in a level.
+	localAnimals = 8
+	maxAnimals   = 70
 )
 
-// Summon adds an entity. Of data it heeds NoAI, Health, CustomName, Item and PickupDelay.
+// Summon adds an entity. Of data it heeds NoAI, Health, CustomName, IsBaby, Owner, Item and PickupDelay.
 func (l *Level) Summon(kind *gamedata.Entity, pos cube.Vec, data nbt.Tag) *Entity {
 	e := l.game.newEntity(kind, pos)
-	e.Name, e.mobState.noAI = plainName(data.Get("CustomName")), data.Get("NoAI").Bool()
+	e.Name, e.mobState.noAI, e.mobState.tame = plainName(data.Get("CustomName")), data.Get("NoAI").Bool(), data.Get("Owner").Exists()
+	if data.Get("IsBaby").Bool() && e.mobState.zombie {
+		e.mobState.baby, e.mobState.eyeHeight = true, 0.775
+		e.mobState.speed *= 1.5
+	}
 	if health := float32(data.Get("Health").Float()); health > 0 && e.living() {
 		e.Health = min(health, e.maxHealth)
 	}
@@ -44,70 +44,47 @@ func (e *Entity) despawns(playerDistance float64) bool {
 	if e.hostile() && e.game.Peaceful() {
 		return true
 	}
-	return e.mobState.natural && (playerDistance > despawnRange || e.hostile() && playerDistance > slowDespawnRange && e.game.Random.IntN(800) == 0)
+	return e.mobState.natural && (playerDistance > despawnRange || e.hostile() && e.mobState.lonely > lonelyTicks && e.game.Random.IntN(800) == 0)
 }
 
-// spawnMobs makes one attempt at a monster and one at an animal, near one player, twice a second.
 func (l *Level) spawnMobs() {
 	g := l.game
-	if g.Age%10 != 0 || len(l.players) == 0 || !g.Rules.SpawnMobs || l.Ultrawarm || !g.Settings.SpawnMonsters && !g.Settings.SpawnAnimals {
+	if len(l.players) == 0 || !g.Rules.SpawnMobs || l.Ultrawarm {
 		return
 	}
-	p := l.players[g.Random.IntN(len(l.players))]
-	spot := p.Pos.Add(cube.Vec{X: g.spread(furthestSpawn), Y: g.spread(16), Z: g.spread(furthestSpawn)}).Pos()
-	view := l.land.View()
-	if !view.Loaded(spot) {
-		return
+	if g.Settings.SpawnMonsters && !g.Peaceful() {
+		l.spawnMonsters()
 	}
+	if g.Settings.SpawnAnimals && g.Age%10 == 0 && !g.dark() {
+		l.spawnAnimal(l.players[g.Random.IntN(len(l.players))])
+	}
+}
+
+// spawnAnimal makes one attempt near a player. It stands in for the animals that the game makes with the land.
+func (l *Level) spawnAnimal(p *Player) {
+	g, view := l.game, l.land.View()
+	spot := p.Pos.Add(cube.Vec{X: g.spread(furthestAnimal), Y: g.spread(16), Z: g.spread(furthestAnimal)}).Pos()
 	for fall := 0; fall < 16 && l.flags(view, spot.Side(cube.Down)).Has(gamedata.Passable); fall++ {
 		spot.Y--
 	}
-	if kind := l.mobFor(view, blocks.At(view, spot)); kind != nil && l.hasRoomFor(kind, p) {
+	if _, distance := l.nearestPlayer(spot.Floor()); distance < nearestSpawn || g.Data.Block(view.Block(spot.Side(cube.Down))).Name != "grass_block" {
+		return
+	}
+	kind := g.Data.Entities.Named([...]string{"cow", "pig", "sheep", "chicken"}[g.Random.IntN(4)])
+	if l.standingRoom(view, spot) && g.light.SkyOver(view, spot, 8) && l.hasRoomForAnimal(p) {
 		l.Summon(kind, spot.Floor(), nbt.Tag{}).mobState.natural = true
 	}
 }
 
-// mobFor returns the kind of mob that can appear in a block, or nil.
-func (l *Level) mobFor(view *world.View, b blocks.Block) *gamedata.Entity {
-	g := l.game
-	free := func(b blocks.Block) bool { return b.Has(gamedata.Passable) && !b.Has(gamedata.Water|gamedata.Hurts) }
-	if _, distance := l.nearestPlayer(b.Pos.Floor()); distance < nearestSpawn || !free(b) || !free(b.Side(cube.Up)) || !b.Side(cube.Down).Has(gamedata.Opaque) {
-		return nil
-	}
-	switch lit := l.sunlit(view, b.Pos); {
-	case lit && g.Settings.SpawnAnimals && b.Side(cube.Down).Is("grass_block"):
-		return g.Data.Entities.Named([...]string{"cow", "pig", "sheep", "chicken"}[g.Random.IntN(4)])
-	case !lit && g.Settings.SpawnMonsters && !g.Peaceful() && !l.nearLight(view, b.Pos):
-		return g.Data.Entities.Named("zombie")
-	}
-	return nil
-}
-
-func (l *Level) hasRoomFor(kind *gamedata.Entity, p *Player) bool {
+func (l *Level) hasRoomForAnimal(p *Player) bool {
 	all, near := 0, 0
 	for _, e := range l.Entities {
-		if e.Kind.Category != kind.Category {
+		if e.Kind.Category != gamedata.Passive {
 			continue
 		}
 		if all++; e.Pos.Distance(p.Pos) < activeRange {
 			near++
 		}
 	}
-	return all < maxMobs && near < localMobs
-}
-
-// sunlit reports whether it is day and nothing opaque is over pos.
-func (l *Level) sunlit(view *world.View, pos cube.Pos) bool {
-	roof, covered := view.Highest(pos.X, pos.Z, func(s gamedata.State) bool { return l.game.Data.Flags(s).Has(gamedata.Opaque) })
-	return !l.Ultrawarm && !l.game.dark() && (!covered || roof.Y < pos.Y)
-}
-
-func (l *Level) nearLight(view *world.View, pos cube.Pos) bool {
-	shines := func(s gamedata.State) bool {
-		return oneOf(l.game.Data.Block(s).Name, "torch", "wall_torch", "lantern", "glowstone", "sea_lantern", "jack_o_lantern", "lava")
-	}
-	for range view.Nearest(pos, lampRange, shines) {
-		return true
-	}
-	return false
+	return all < maxAnimals && near < localAnimals
 }

@@ -109,9 +109,11 @@ func (e *Entity) status() status {
 		if p.sleep != nil {
 			s.pose = proto.PoseSleeping
 		}
-		if p.meal.ticksLeft > 0 {
-			s.using = 1 | byte(p.meal.hand)<<1
+		if p.using.ticksLeft > 0 {
+			s.using = 1 | byte(p.using.hand)<<1
 		}
+	} else if m := &e.mobState; m.prey != nil {
+		s.hunting, s.swelling, s.using = true, m.swelling, byte(min(m.drawn, 1))
 	}
 	return s
 }
@@ -125,10 +127,34 @@ func (e *Entity) metadata() *proto.SetEntityData {
 	case e.living():
 		packet.Air, packet.Pose, packet.Using, packet.Health = &s.air, &s.pose, &s.using, &s.health
 	}
+	e.describeMob(packet, s)
 	if e.Name != "" && e.Player == nil {
 		packet.CustomName = new(proto.Plain(e.Name))
 	}
 	return packet
+}
+
+// describeMob adds the metadata that only some kinds have.
+func (e *Entity) describeMob(packet *proto.SetEntityData, s status) {
+	m := &e.mobState
+	if e.Kind.Category == gamedata.Hostile {
+		packet.MobFlags = new(byte(0))
+	}
+	if s.hunting {
+		packet.MobFlags = new(proto.Aggressive)
+	}
+	switch {
+	case s.swelling:
+		packet.Swell = new(1)
+	case m.tactic == explodes:
+		packet.Swell = new(-1)
+	case m.baby:
+		packet.Baby = &m.baby
+	case m.tame && e.Kind.Is(gamedata.Pet):
+		packet.AnimalFlags = new(proto.TamePet)
+	case m.tame && e.Kind.Is(gamedata.Mount):
+		packet.AnimalFlags = new(proto.TameMount)
+	}
 }
 
 func (p *Player) equipmentPacket() *proto.SetEquipment {

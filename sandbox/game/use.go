@@ -105,6 +105,8 @@ func (p *Player) use(packet *proto.UseItem) {
 		p.scoop(packet.Hand)
 	case item.Name == "water_bucket" || item.Name == "lava_bucket":
 		p.pour(packet.Hand, strings.TrimSuffix(item.Name, "_bucket"))
+	case item.Name == "bow" || item.Name == "shield":
+		p.raise(packet.Hand)
 	case item.Slot >= gamedata.Feet && item.Places == nil:
 		worn := p.Inventory.Equipped(item.Slot)
 		*worn, *held = *held, *worn
