@@ -11,7 +11,7 @@ import (
 
 func TestObtainHuntsForFoodAndABed(t *testing.T) {
 	bottest.Run(t, bottest.Config{Seed: 3, Properties: map[string]string{"spawn-animals": "false"}}, func(t *testing.T, r *bottest.Rig) {
-		for i := range 3 {
+		for i := range 5 {
 			r.Command("summon sheep %v", r.At(4+i, 3, 4))
 			r.Command("summon cow %v", r.At(-4-i, 3, 4))
 		}
