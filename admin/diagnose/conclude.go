@@ -10,7 +10,7 @@ import (
 // conclude gives the findings of a failure: its causes, or else its situation.
 func (x *excerpt) conclude(f failure) []Finding {
 	hasFrames := slices.ContainsFunc(f.traces, func(trace []string) bool { return len(trace) > 0 })
-	failed := f.situation.kind != "" || hasFrames || f.root != "" && (x.origin == loggedError || strings.HasPrefix(x.lines[0], "Exception in thread "))
+	failed := f.situation.kind != "" || hasFrames || f.root != "" && (x.origin != loggedWarning || exceptionLine.MatchString(x.lines[0]))
 	if f.situation.kind == "" && f.isLostConnection() {
 		failed = false
 	}

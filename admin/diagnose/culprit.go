@@ -40,6 +40,11 @@ func (x *excerpt) culprit(f failure, m match) (string, basis) {
 	if class := strings.ReplaceAll(m.values["class"], "/", "."); !isPlatform(class) && f.situation.severity != Fatal {
 		return ownerOf(class, "", x.installed), namedByServer
 	}
+	// A plugin that logs trouble with settings or a database means its own.
+	logger := x.loggingPlugin()
+	if logger != "" && (m.kind == BadSettings || m.kind == Database) {
+		return logger, namedByServer
+	}
 	for _, id := range namespacesIn(f.root) {
 		if len(x.installed) == 0 || len(x.installed.Find(id)) > 0 {
 			return id, idInMessage
@@ -53,13 +58,22 @@ func (x *excerpt) culprit(f failure, m match) (string, basis) {
 	if namespace := x.facts["namespace"]; namespace != "" && namespace != "minecraft" {
 		return namespace, ownsTickedThing
 	}
-	if tag := pluginTag.FindStringSubmatch(x.lines[0]); tag != nil && !containsAny(tag[1], paperLoaders) {
-		return tag[1], namedByServer
+	if logger != "" {
+		return logger, namedByServer
 	}
 	if len(f.traces) > 0 {
 		return "", frameInTrace
 	}
 	return "", noEvidence
+}
+
+// loggingPlugin returns the plugin whose tag starts the entry, or "".
+func (x *excerpt) loggingPlugin() string {
+	tag := pluginTag.FindStringSubmatch(x.lines[0])
+	if tag == nil || x.origin == unlogged || containsAny(tag[1], paperLoaders) {
+		return ""
+	}
+	return tag[1]
 }
 
 // paperLoaders are parts of Paper that tag their lines as plugins do.

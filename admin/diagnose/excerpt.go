@@ -31,7 +31,7 @@ const (
 
 var (
 	colourCode = regexp.MustCompile(`§.|\x{fffd}[0-9a-fk-or]`) // In a log from Windows, § is not UTF-8.
-	pluginTag  = regexp.MustCompile(`^\[([\w.-]+)\] `)
+	pluginTag  = regexp.MustCompile(`^\[([\w.-]+(?: [\w.-]+){0,3})\] `)
 	// inlineException is a message with an exception after it on the same line.
 	inlineException = regexp.MustCompile(`^(.*?[^:\s])(:?)\s+((?:[a-z][\w$]*\.){2,}[A-Z][\w$]*(?:Exception|Error)(?:[: ].*)?)$`)
 	inlineFrame     = regexp.MustCompile(`\s+(at [\w$./@+<>-]+\([\w$. :-]*\)|Caused by: )`)
@@ -43,14 +43,22 @@ const maxLineBytes = 2000
 func newExcerpt(text string, from origin, installed plugins.List) *excerpt {
 	text = colourCode.ReplaceAllString(console.Clean(strings.TrimPrefix(strings.TrimPrefix(text, "\n"), "\ufeff")), "")
 	x := &excerpt{origin: from, facts: findFacts(text), installed: installed}
-	inReport := false
+	inReport, description := false, ""
 	for raw := range strings.Lines(text) {
 		line := strings.TrimSpace(withoutStreamTag(logs.ParseRaw(raw).Message))
 		if line == "-- System Details --" || line == "-- Thread Dump --" {
 			break // What follows lists every mod and thread, which would all look guilty.
 		}
-		if inReport = inReport || strings.HasPrefix(line, "---- Minecraft ") || strings.HasPrefix(line, "Time: "); !inReport && strings.HasPrefix(line, "Description: ") {
-			continue // Plugins describe themselves in the same words as a crash report does a crash.
+		// Plugins describe themselves in the same words as a crash report does a crash, but no exception follows them.
+		if inReport = inReport || strings.HasPrefix(line, "---- Minecraft "); !inReport && strings.HasPrefix(line, "Description: ") {
+			description = line
+			continue
+		}
+		if description != "" && line != "" {
+			if exceptionLine.MatchString(line) {
+				x.addLine(description)
+			}
+			description = ""
 		}
 		x.addLine(strings.TrimPrefix(line, "- "))
 	}

@@ -122,7 +122,7 @@ func explainExit(s *scanner, exit *wrapper.Exit) {
 	case i >= 0:
 		last := &s.found[i]
 		last.Severity, last.vague = Fatal, false
-		last.Cause = "The server ended without saying why: " + exit.String() + ". Its last error is the likely cause. " + last.Cause
+		last.Cause = "The server ended without saying why: " + exit.String() + ". Its last error may be the cause. " + last.Cause
 		return
 	case s.lastError != "" && s.sinceError < fewEntries:
 		f.Cause, f.Evidence = "The log shows no cause that mcsteward knows; its last error is quoted. The last exit: "+exit.String()+".", s.lastError
@@ -133,8 +133,10 @@ func explainExit(s *scanner, exit *wrapper.Exit) {
 // latestFinding returns the index of the error that was logged at the very end of the log, or -1.
 func (s *scanner) latestFinding() int {
 	const lastSeconds = 5
+	// A server goes on without a plugin that fails to load.
+	canEndAStart := []Kind{Mixin, DamagedWorld, MissingContent, DiskFull, Host}
 	for i, f := range slices.Backward(s.found) {
-		if (f.onlyLogged || f.Severity == Broken && !s.ready) && (f.Last.IsZero() || s.now.Sub(f.Last).Seconds() <= lastSeconds) {
+		if (f.onlyLogged || !s.ready && slices.Contains(canEndAStart, f.Kind)) && (f.Last.IsZero() || s.now.Sub(f.Last).Seconds() <= lastSeconds) {
 			return i
 		}
 	}

@@ -51,7 +51,7 @@ func hostRules() []rule {
 			cause: "The machine's limit on watched files has been reached.", next: steps{byHand("raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl")}},
 		{kind: Host, severity: Broken, blame: nobody, subject: "disk", detail: true, pattern: inException + `(?:Read-only file system|Input/output error|Structure needs cleaning|Stale file handle)`,
 			cause: "The disk is read-only or failing.", next: steps{byHand("check the disk and its mount, and copy the world elsewhere")}},
-		{kind: Permissions, severity: Broken, blame: nobody, detail: true, cause: "The server may not write {file|a file}.", next: ownershipSteps,
+		{kind: Permissions, severity: Broken, blame: nobody, detail: true, cause: "The server may not write {file|a file}, or may not read it.", next: ownershipSteps,
 			pattern: `java\.nio\.file\.AccessDeniedException: (?P<file>.+)|java\.io\.FileNotFoundException: (?P<file>.+) \((?:Permission denied|Access is denied)\)|java\.io\.IOException: Permission denied|` +
 				`java\.nio\.file\.FileSystemException: (?P<file>.+): Operation not permitted`},
 		{kind: Authentication, blame: nobody, cause: "The server cannot reach Mojang's authentication servers, so players may be unable to log in.",

@@ -68,12 +68,15 @@ func launchRules() []rule {
 			cause: "The server does not know an argument in its start command.", next: steps{byHand("remove it; Java's own options go before -jar")}},
 		{kind: Launch, severity: Fatal, blame: nobody, cause: "The start script cannot find or run Java.", next: steps{byHand("install Java, or give its full path in the script")},
 			pattern: `(?:\S+: (?:line )?\d+: (?:exec: )?|\w*sh: )\S*java: (?:(?:command )?not found|No such file|Permission denied|cannot execute)|'java' is not recognized as`},
-		{kind: Launch, severity: Fatal, blame: nobody, cause: "The server's jar is missing or damaged, or its installation is incomplete.",
+		{kind: Launch, severity: Fatal, blame: nobody, cause: "The server's jar is missing, unreadable or damaged, or its installation is incomplete.",
 			next: steps{byHand("check the file that the start command names, and download or install the server again")},
-			pattern: `Error: (?:Unable to access jarfile|Invalid or corrupt jarfile|Could not find or load main class|could not open )|no main manifest attribute, in |Missing game jar at |` +
+			pattern: `Error: (?:Unable to access jarfile|Invalid or corrupt jarfile|Could not find or load main class|could not open |An unexpected error occurred while trying to open file )|no main manifest attribute, in |Missing game jar at |` +
 				`The Minecraft server \.JAR is missing|Minecraft game provider couldn't locate the game|Could not locate Minecraft|(?:The patched Minecraft|The NeoForge) jar is (?:missing|corrupted)|` +
 				`Your NeoForge installation is corrupted|We appear to be missing one or more essential library files|Invalid paths argument, contained no existing paths|` +
-				`java\.lang\.module\.FindException: Module \S+ not found|Hash check (?:failed for extract|of (?:input|patch) file failed)|Patch not applied correctly`},
+				`java\.lang\.module\.FindException: Module \S+ not found`},
+		{kind: Launch, severity: Fatal, blame: nobody, subject: "cache", cause: "Paper's jar, or Mojang's in its cache, is damaged.",
+			next:    steps{byHand("delete the cache folder, and download Paper again")},
+			pattern: `Hash check (?:failed for extract|of (?:input|patch) file failed)|Patch not applied correctly|Failed to (?:read vanilla jar and patch file|patch vanilla jar)`},
 		{kind: Launch, severity: Fatal, blame: nobody, subject: "cache", pattern: `Generated deobfuscated JARs contain no classes|error remapping game jars`,
 			cause: "Fabric's prepared copy of the game is damaged.", next: steps{byHand("delete the .fabric folder, which the next start makes again")}},
 	}

@@ -120,7 +120,7 @@ func mixinRules() []rule {
 		{kind: Mixin, severity: Fatal, cause: cause, next: next,
 			pattern: `Mixin application of \S+ from .* \((?P<who>[\w-]+)\) has failed|Error (?:parsing or using|creating) Mixin config \S+ for mod (?P<who>[\w-]+)`},
 		{kind: Mixin, severity: Broken, cause: cause, next: next, pattern: `Mixin (?:apply|prepare) for mod (?P<who>[\w-]+) failed`},
-		{kind: Mixin, severity: Broken, cause: cause, next: next, pattern: `Mixin (?:apply|prepare) failed (?P<who>[\w.-]+\.json):\S+ (?:->|from)`},
+		{kind: Mixin, severity: Broken, cause: cause, next: next, pattern: `Mixin (?:apply|prepare) failed (?P<who>[\w.-]+\.json):\S+(?: ->| from|$)`},
 		{kind: Mixin, severity: Broken, cause: cause, next: next, detail: true, pattern: failure + `.*? from mod (?P<who>[\w-]+)`},
 		{kind: Mixin, severity: Broken, cause: cause, next: next, detail: true, pattern: failure + `.*?(?P<who>[\w.-]+\.json)[:\]]|Error initialising mixin config (?P<who>\S+\.json)`},
 		{kind: Mixin, severity: Broken, cause: cause, detail: true, blame: inMessage, next: steps{readLog("Mixin (apply|prepare)", "to find the mod")},

@@ -39,10 +39,8 @@ type scanner struct {
 	lag        lagWarnings
 
 	// headerless gathers lines without a header, which make sense only together.
-	headerless strings.Builder
-	// held is a warning or error of one line, whose exception may follow under a header of its own.
-	held         string
-	heldOrigin   origin
+	headerless   strings.Builder
+	held         heldLines
 	dump         threadDump
 	selfDisabled selfDisabled
 	// overridden maps a mod or a mixin configuration to the one whose mixin took its place.
@@ -83,10 +81,10 @@ func (s *scanner) read(entry string) {
 		return
 	}
 	_, later, _ := strings.Cut(entry, "\n")
-	if s.held != "" && exceptionLine.MatchString(withoutStreamTag(record.Message)) {
-		first := s.held
-		s.held = ""
-		s.examineLogged(first, record.Message+"\n"+later, s.heldOrigin)
+	if s.continuesHeld(record) {
+		if s.held.lines = append(s.held.lines, strings.Clone(record.Message)); later != "" {
+			s.examineHeld(later)
+		}
 		return
 	}
 	s.flush()
@@ -140,7 +138,7 @@ func (s *scanner) readWarning(record logline.Record, event logline.Event, later 
 		s.readMixinConflict(record.Message)
 	}
 	if later == "" {
-		s.held, s.heldOrigin = strings.Clone(record.Message), from
+		s.held = heldLines{lines: []string{strings.Clone(record.Message)}, origin: from}
 	} else {
 		s.examineLogged(record.Message, later, from)
 	}
@@ -251,9 +249,8 @@ func (s *scanner) examine(first, later string, from origin) bool {
 
 // flush examines the lines that were waiting for the next.
 func (s *scanner) flush() {
-	if held := s.held; held != "" {
-		s.held = ""
-		s.examineLogged(held, "", s.heldOrigin)
+	if len(s.held.lines) > 0 {
+		s.examineHeld("")
 	}
 	if s.headerless.Len() > 0 {
 		s.examine("", s.headerless.String(), unlogged)

@@ -31,6 +31,9 @@ func unwrap(line string) []string {
 	messages := []string{line}
 	for len(messages) < deepest {
 		prefix := wrapping.FindString(line)
+		if prefix == "" && exceptionLine.MatchString(messages[0]) {
+			prefix = textBeforeException(line)
+		}
 		if prefix == "" {
 			break
 		}
@@ -38,6 +41,16 @@ func unwrap(line string) []string {
 		messages = append(messages, line)
 	}
 	return messages
+}
+
+var quotedException = regexp.MustCompile(`^([^"':]{1,200}: )(?:[a-z][\w$]*\.){2,}[\w$]+(?:Exception|Error)\b`)
+
+// textBeforeException returns the words with which one exception's message introduces another, or "".
+func textBeforeException(message string) string {
+	if parts := quotedException.FindStringSubmatch(message); parts != nil {
+		return parts[1]
+	}
+	return ""
 }
 
 // frame is one line of a stack trace.
@@ -137,7 +150,16 @@ func ownerOf(class, origin string, installed plugins.List) string {
 	if origin != "" {
 		return origin
 	}
-	return home
+	return projectOf(home)
+}
+
+// projectOf cuts a package down to the part that names a project, such as com.example.shop.
+func projectOf(javaPackage string) string {
+	parts, length := strings.Split(javaPackage, "."), 3
+	if len(parts) > 1 && (parts[1] == "github" || parts[1] == "gmail") {
+		length++
+	}
+	return strings.Join(parts[:min(len(parts), length)], ".")
 }
 
 func containsAny(text string, marks []string) bool {

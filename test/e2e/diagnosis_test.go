@@ -162,7 +162,7 @@ func TestDiagnosisOfStartsThatMayBeRetried(t *testing.T) {
 		"Fabric's launcher failed to download Mojang's server jar or its own libraries: Connection timed out": `Exception in thread "main" java.lang.RuntimeException: Failed to setup fabric server` +
 			"\n\tat net.fabricmc.installer.ServerLauncher.main(ServerLauncher.java:59)\nCaused by: java.net.ConnectException: Connection timed out\n",
 		"native crash: Java itself crashed": "JVMDUMP039I Processing dump event \"gpf\", detail \"\" at 2026/01/31 12:00:00 - please wait.\nJVMDUMP032I JVM requested System dump using '/srv/core.dmp' in response to an event\n",
-		"Its last error is the likely cause. IllegalStateException was logged; the stack trace points to org.example.odd": "java.lang.IllegalStateException: something new\n\tat org.example.odd.Agent.start(Agent.java:1)\n",
+		"Its last error may be the cause. IllegalStateException was logged; the stack trace points to org.example.odd": "java.lang.IllegalStateException: something new\n\tat org.example.odd.Agent.start(Agent.java:1)\n",
 	} {
 		t.Run(want[:12], func(t *testing.T) {
 			t.Parallel()
