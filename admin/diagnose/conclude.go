@@ -10,7 +10,7 @@ import (
 // conclude gives the findings of a failure: its causes, or else its situation.
 func (x *excerpt) conclude(f failure) []Finding {
 	hasFrames := slices.ContainsFunc(f.traces, func(trace []string) bool { return len(trace) > 0 })
-	failed := f.situation.kind != "" || hasFrames || f.root != "" && (x.origin != loggedWarning || exceptionLine.MatchString(x.lines[0]))
+	failed := f.situation.kind != "" || hasFrames || f.root != ""
 	if f.situation.kind == "" && f.isLostConnection() {
 		failed = false
 	}
@@ -79,6 +79,8 @@ func (f failure) realCauses(failed bool) []match {
 func bestDetail(details []match) match {
 	rank := func(m match) int {
 		switch {
+		case m.kind == WrongJava && m.values["java"] != "":
+			return 4
 		case m.kind == WrongJava:
 			return 3
 		case m.values["who"] != "":
@@ -137,22 +139,31 @@ func (x *excerpt) explain(f failure, cause match) Finding {
 	case situation.kind == "":
 	case cause.detail:
 		found.Severity = situation.severity
-		// One mod's mistake often surfaces while another is loading, which is then not worth naming.
-		if who, _ := identify(situation.values["who"], x.installed); situation.cause != "" && !f.isTicking() && (who == "" || who == found.Culprit || resembles(who, found.Culprit) && found.Culprit != "" || cause.blame == nobody) {
-			if rest, ok := strings.CutPrefix(found.Cause, found.Culprit+" "); ok && who != "" {
-				found.Cause = "It " + rest
-			}
-			situation.values["who"] = cmp.Or(found.Culprit, who)
-			found.Cause = situation.fill(situation.cause) + " " + found.Cause
+		if situation.cause != "" && !f.isTicking() {
+			found.Cause = x.withSituation(situation, found, cause.blame)
 		}
 	default:
 		found.Severity = max(found.Severity, situation.severity)
 	}
-	if found.Suspected && found.Severity > Warning {
+	if found.Suspected && found.Severity > Warning && situation.values["who"] == "" {
 		found.Cause += x.otherSuspects(f, found.Culprit)
 	}
 	found.Cause = strings.ReplaceAll(found.Cause, ". a plugin or mod", ". A plugin or mod")
 	return found
+}
+
+// withSituation joins the sentence of a situation to that of the finding that explains it.
+func (x *excerpt) withSituation(situation match, found Finding, blamed blame) string {
+	named, _ := identify(situation.values["who"], x.installed)
+	sentence, isCulprit := found.Cause, named != "" && found.Culprit != "" && resembles(named, found.Culprit)
+	if named != "" && !isCulprit && blamed != nobody {
+		return sentence + " The error surfaced in " + named + ", which may not be at fault."
+	}
+	if rest, ok := strings.CutPrefix(sentence, found.Culprit+" "); ok && isCulprit {
+		sentence, named = "It "+rest, found.Culprit
+	}
+	situation.values["who"] = named
+	return situation.fill(situation.cause) + " " + sentence
 }
 
 // describeSituation says where a failure happened, when no rule knows why.
@@ -166,7 +177,10 @@ func (x *excerpt) describeSituation(f failure) Finding {
 	found.Evidence = clip(cmp.Or(f.root, situation.line), maxEvidenceBytes)
 	found.vague = !slices.Contains([]Kind{Dump, Watchdog, SaveFailed}, situation.kind) && found.Place == "" && situation.values["at"] == ""
 	found.onlyLogged = f.situation.kind == ""
-	if found.Severity > Warning && situation.blame != nobody {
+	if callee := x.callee(f); situation.values["who"] != "" && f.situation.values["who"] != "" && callee != "" {
+		name, _ := identify(callee, x.installed)
+		found.Cause += " The error arose in " + name + ", which it called, so either may be at fault."
+	} else if found.Severity > Warning && situation.blame != nobody {
 		found.Cause += x.otherSuspects(f, found.Culprit)
 	}
 	if situation.kind != Crash && !found.onlyLogged {
@@ -223,8 +237,12 @@ func (x *excerpt) describe(f failure, m match) Finding {
 	if m.setCulprit(found.Culprit, basis); noBlameClause {
 		m.values["blame"] = ""
 	}
-	if library := libraryOf(m.values["missing"], x.installed); library != "" && !resembles(library, cmp.Or(found.Culprit, "?")) {
+	switch library := libraryOf(m.values["missing"], x.installed); {
+	case library == "":
+	case !isJarOf(found.Culprit, library):
 		m.values["library"], m.values["ofLibrary"] = library, " in "+library
+	case m.kind == MissingDependency:
+		found.Kind, m.cause, m.next = BrokenJar, "{who} lacks its own class {missing}, so its jar is incomplete or was replaced while the server ran.", replaceJar
 	}
 	if rival := x.facts["rival"]; m.kind == Mixin && rival != "" {
 		found.Rival = modOfMixin(rival, x.installed)

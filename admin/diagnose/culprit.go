@@ -34,7 +34,12 @@ func (x *excerpt) culprit(f failure, m match) (string, basis) {
 			return ids[0], idInMessage
 		}
 		return "", noEvidence
+	case m.kind == ClientOnly && f.hasFrame("org.spongepowered.asm.mixin.transformer."):
+		return "", noEvidence // A client-only mod's mixin fails in whichever mod first loads its target.
 	case f.situation.values["who"] != "":
+		if callee := x.callee(f); m.blame == thrower && callee != "" {
+			return callee, frameInTrace
+		}
 		return f.situation.values["who"], namedByServer
 	}
 	if class := strings.ReplaceAll(m.values["class"], "/", "."); !isPlatform(class) && f.situation.severity != Fatal {
@@ -65,6 +70,22 @@ func (x *excerpt) culprit(f failure, m match) (string, basis) {
 		return "", frameInTrace
 	}
 	return "", noEvidence
+}
+
+// callee returns the plugin or mod in whose code the error arose, if the one that the server names only called it.
+func (x *excerpt) callee(f failure) string {
+	if len(f.traces) == 0 {
+		return ""
+	}
+	named, _ := identify(f.situation.values["who"], x.installed)
+	first := ""
+	for who := range suspects(f.traces[len(f.traces)-1], x.installed) {
+		if name, _ := identify(who, x.installed); resembles(name, named) {
+			return first
+		}
+		first = cmp.Or(first, who)
+	}
+	return ""
 }
 
 // loggingPlugin returns the plugin whose tag starts the entry, or "".
@@ -161,6 +182,16 @@ func resembles(a, b string) bool {
 	return strings.Contains(simplify(a), root(b)) || strings.Contains(simplify(b), root(a))
 }
 
+var jarSuffix = regexp.MustCompile(`(?i)[-_ ](?:bukkit|paper|spigot|fabric|forge|neoforge|v?\d).*|\.jar$`)
+
+// isJarOf tells that a culprit, which may be known only by its file, is that plugin and not an add-on to it.
+func isJarOf(culprit, name string) bool {
+	return simplify(jarSuffix.ReplaceAllString(culprit, "")) == simplify(name)
+}
+
+// mixinFileWords are what the name of a mixin configuration adds to its mod's id.
+var mixinFileWords = regexp.MustCompile(`^(?:mixins?\.)?([\w-]+?)(?:[._-](?:mixins?|common|fabric|forge|neoforge))*\.json$`)
+
 // identify turns a file, an id, or a mixin configuration into the plugin's own name and jar.
 func identify(who string, installed plugins.List) (name, jar string) {
 	found := installed.Find(who)
@@ -168,7 +199,7 @@ func identify(who string, installed plugins.List) (name, jar string) {
 		found = plugins.List{p}
 	}
 	if len(found) == 0 {
-		return clip(who, 100), ""
+		return clip(cmp.Or(mixinFileWords.ReplaceAllString(who, "$1"), who), 100), ""
 	}
 	if len(found) == 1 {
 		jar = found[0].File

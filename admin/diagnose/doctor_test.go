@@ -18,12 +18,7 @@ import (
 )
 
 // diagnose examines a folder with these files. Those in ages are made that old.
-func diagnose(t *testing.T, report status.Report, files map[string]string, ages map[string]time.Duration) Diagnosis {
-	t.Helper()
-	return diagnoseSince(t, "", report, files, ages)
-}
-
-func diagnoseSince(t *testing.T, since string, report status.Report, files map[string]string, ages map[string]time.Duration) Diagnosis {
+func diagnose(t *testing.T, report status.Report, files map[string]string, ages map[string]time.Duration, checks ...Check) Diagnosis {
 	t.Helper()
 	path := t.TempDir()
 	testkit.WriteFiles(t, path, files)
@@ -35,8 +30,8 @@ func diagnoseSince(t *testing.T, since string, report status.Report, files map[s
 	defer dir.Close()
 	diagnosis, err := Doctor{
 		Dir: dir, Logs: logs.NewReader(t.Context(), dir, console.NewFeed(), report.LastStarted), Plugins: plugins.NewInstalled(dir),
-		Status: func(context.Context) status.Report { return report },
-	}.Diagnose(t.Context(), since)
+		Status: func(context.Context) status.Report { return report }, Checks: checks,
+	}.Diagnose(t.Context(), "")
 	testkit.Check(t, err)
 	return diagnosis
 }
@@ -68,11 +63,7 @@ func TestEveryRealLog(t *testing.T) {
 	if testing.Short() {
 		t.Skip("heavy, and single-threaded")
 	}
-	type verdict struct {
-		kind          Kind
-		culprit, part string
-	}
-	verdicts := map[string]verdict{
+	expectVerdicts(t, testkit.RealData(t, "logs", "*.log"), map[string]verdict{
 		"fabric-1-20-1-dependencies-wrong-version":        {WrongDependency, "Indium", "0.5.3 of Sodium"},
 		"fabric-1-21-4-crash-report":                      {Dump, "", "Level dump"},
 		"fabric-crash-report-server":                      {Incompatible, "draylar.omegaconfig", "NoSuchMethodError"},
@@ -92,8 +83,36 @@ func TestEveryRealLog(t *testing.T) {
 		"vanilla-code-of-conduct":                         {BadSettings, "", "codeofconduct"},
 		"vanilla-crash-report-1-21-11-pre-release-1":      {Crash, "", "game client"},
 		"vanilla-malformed-encoding":                      {BadSettings, "", "server.properties"},
+	})
+}
+
+func TestEveryFormat(t *testing.T) {
+	expectVerdicts(t, "testdata/*.log", map[string]verdict{
+		"vanilla-obfuscated":    {TickingEntity, "", "NullPointerException"},
+		"spigot-file":           {MissingDependency, "Shop", "in Vault"},
+		"paper-terminal":        {Lag, "Maps-2.jar", "waiting for a database"},
+		"fabric-file":           {Mixin, "gears", "because cogs has changed"},
+		"quilt-report":          {WrongDependency, "Gears", "1.4 is installed"},
+		"forge-dated":           {ClientOnly, "zoom", "at 2026-01-31 12:00:02"},
+		"forge-stderr":          {BadSettings, "org.example.gears", "line 3 column 7"},
+		"neoforge-load-report":  {MissingDependency, "gears", "install cogs"},
+		"server-crash-report":   {TickingBlock, "pipes", "pipes:pump at 4, 70, -9 in minecraft:overworld"},
+		"hotspot-crash-console": {NativeCrash, "spark", "hs_err_pid77.log"},
+	})
+}
+
+// verdict is a log's first finding, with a part of its words.
+type verdict struct {
+	kind          Kind
+	culprit, part string
+}
+
+// expectVerdicts diagnoses each file as it is and as Windows saves it. One without a verdict is healthy.
+func expectVerdicts(t *testing.T, pattern string, verdicts map[string]verdict) {
+	files, err := filepath.Glob(pattern)
+	if len(files) < len(verdicts) {
+		t.Fatalf("%d files for %d verdicts", len(files), len(verdicts))
 	}
-	files, err := filepath.Glob(testkit.RealData(t, "logs", "*.log"))
 	testkit.Check(t, err)
 	for _, file := range files {
 		name := strings.TrimSuffix(filepath.Base(file), ".log")

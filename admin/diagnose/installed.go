@@ -66,6 +66,7 @@ func (d *diagnosing) checkSteps(found []Finding) []Finding {
 				step.Target = d.locateSettings(step.Target)
 			}
 		}
+		next = slices.DeleteFunc(next, func(step Step) bool { return step.Action == ResetFile && step.Target == "" })
 		if len(next) > 0 && next[0].Action == EditFile && d.holdsNoText(next[0].Target) {
 			found[i].Cause += " The file is empty or full of zero bytes, as after a power cut."
 			next = steps{{Action: ResetFile, Target: next[0].Target}, or(restore("that file", ""))}

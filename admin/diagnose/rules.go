@@ -43,6 +43,8 @@ type blame int
 const (
 	// anywhere is the situation, the message and the stack trace, in that order.
 	anywhere blame = iota
+	// thrower is anywhere, but for the plugin in whose own code the error arose, even if another called it.
+	thrower
 	// inMessage is for a failure that surfaces in whichever mod happens to run first.
 	inMessage
 	// nobody is for a failure that is not the fault of the code that met it.
@@ -129,7 +131,7 @@ func (m match) fill(sentence string) string {
 		}
 		return parts[2]
 	})
-	return strings.ReplaceAll(filled, " ,", ",")
+	return strings.ReplaceAll(strings.ReplaceAll(filled, " ,", ","), "  ", " ")
 }
 
 // clip shortens text and copies it, so that a finding does not keep a block of the log alive.

@@ -21,12 +21,12 @@ func hostRules() []rule {
 			cause: "Java ran out of memory (OutOfMemoryError: {area|heap}){heap}.",
 			next:  steps{byHand("raise -Xmx if the machine has room, or lower view-distance"), when("if memory fills again over hours", byHand("a plugin or mod is leaking"))}},
 		{kind: OutOfMemory, severity: Fatal, blame: nobody, cause: "The machine has less free memory than Java asked for, or this Java is a 32-bit one.", next: lessMemory,
-			pattern: `# There is insufficient memory for the Java Runtime|Could not reserve enough space for|.{0,40} VM warning: INFO: os::commit_memory\(.*failed|` +
+			pattern: `(?:# )?There is insufficient memory for the Java Runtime|Could not reserve enough space for|.{0,40} VM warning: INFO: os::commit_memory\(.*failed|` +
 				`The specified size exceeds the maximum representable size|JVMJ9GC\d+E`},
 		{kind: OutOfMemory, severity: Fatal, blame: nobody, pattern: `(?:\S+: line \d+: +\d+ Killed\b.*|Killed)$`, next: killedSteps,
 			cause: "Java was killed from outside, as happens when the machine or container runs out of memory."},
 		{kind: NativeCrash, severity: Fatal, blame: inMessage, cause: "Java itself crashed, in native code{nativeFrame}{blame}.", next: nativeSteps,
-			pattern: `# A fatal error has been detected by the Java Runtime|# +(?:SIG[A-Z]+|EXCEPTION_[A-Z_]+) \(0x|JVMDUMP\d+I Process(?:ing|ed) dump event "(?:gpf|abort|traceassert)"|Type=(?:Segmentation|Bus) error vmState`},
+			pattern: `(?:# )?A fatal error has been detected by the Java Runtime|# +(?:SIG[A-Z]+|EXCEPTION_[A-Z_]+) \(0x|JVMDUMP\d+I Process(?:ing|ed) dump event "(?:gpf|abort|traceassert)"|Type=(?:Segmentation|Bus) error vmState`},
 		{kind: NativeCrash, severity: Fatal, blame: nobody, vague: true, cause: "Java itself crashed, in native code.", next: nativeSteps,
 			pattern: `JVMDUMP\d+[IE] (?:JVM requested System dump|System dump written)|(?:\S+: line \d+: +\d+ )?(?:Segmentation fault|Aborted|Bus error|Illegal instruction) +\(core dumped\)|` +
 				`(?:free|malloc|munmap_chunk)\(\): |double free or corruption`},
@@ -67,5 +67,6 @@ var (
 	freeDiskSteps  = steps{byHand("free some space at once, such as old logs and backups, and before stopping the server if it runs")}
 	ownershipSteps = steps{byHand("give the server's user ownership of the whole server folder (chown -R), and do not start the server as root")}
 	killedSteps    = steps{byHand("look for the out-of-memory killer in the system's log"), when("if it struck", byHand("lower -Xmx so that a quarter of the memory stays free"))}
-	nativeSteps    = steps{{Action: ReadFile, Target: "{dumpFile|the newest hs_err_pid or javacore file}", Detail: "for the library that crashed"}, update("Java", ""), update("{who|the plugin or mod that ships that library}", "")}
+	nativeSteps    = steps{{Action: ReadFile, Target: "{dumpFile|the newest hs_err_pid or javacore file}", Detail: "for the library that crashed"}, update("Java", ""), update("{who|the plugin or mod that ships that library}", ""),
+		when("if it crashes in a different place each time", byHand("test the machine's memory"))}
 )

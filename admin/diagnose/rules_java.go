@@ -77,7 +77,7 @@ func launchRules() []rule {
 		{kind: Launch, severity: Fatal, blame: nobody, subject: "cache", cause: "Paper's jar, or Mojang's in its cache, is damaged.",
 			next:    steps{byHand("delete the cache folder, and download Paper again")},
 			pattern: `Hash check (?:failed for extract|of (?:input|patch) file failed)|Patch not applied correctly|Failed to (?:read vanilla jar and patch file|patch vanilla jar)`},
-		{kind: Launch, severity: Fatal, blame: nobody, subject: "cache", pattern: `Generated deobfuscated JARs contain no classes|error remapping game jars`,
-			cause: "Fabric's prepared copy of the game is damaged.", next: steps{byHand("delete the .fabric folder, which the next start makes again")}},
+		{kind: Launch, severity: Fatal, blame: nobody, subject: "cache", pattern: `Generated deobfuscated JARs contain no classes|error remapping game jars|Error reading .*\.fabric[/\\].*\.jar`,
+			cause: "The game's jar in Fabric's cache is damaged.", next: steps{byHand("delete the .fabric folder, which the next start makes again")}},
 	}
 }

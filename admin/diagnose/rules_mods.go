@@ -49,7 +49,7 @@ func fabricRules() []rule {
 		{kind: BrokenJar, severity: Fatal, cause: "{who} is damaged, or its description is invalid.", next: replaceJar,
 			pattern: `Error analyzing \[(?:[^\]]*[/\\])?(?P<who>[^\]/\\]+)\]|Broken zip file: (?P<who>.+)|Missing (?:classTweaker|accessWidener) file \S+ from mod (?P<who>[\w-]+)|` +
 				`Mod at "?(?:.*[/\\])?(?P<who>[^/\\"]+\.jar)"? has an invalid fabric\.mod\.json|Unknown mod: (?P<who>.+\.jar)`},
-		{kind: MissingDependency, severity: Fatal, subject: "Kotlin", pattern: `Could not find adapter 'kotlin' \(mod (?P<who>[^)]+)\)`,
+		{kind: MissingDependency, severity: Fatal, subject: "Kotlin", pattern: `Could not find adapter 'kotlin' \(mod (?P<who>[\w-]+)`,
 			cause: "{who} is written in Kotlin, and needs the mod Fabric Language Kotlin.", next: steps{install("fabric-language-kotlin", ""), or(disable("{who}"))}},
 		{kind: ClientOnly, severity: Broken, detail: true, cause: "{who|A mod} uses code that only a client has.", next: disableCulprit,
 			pattern: `Cannot load (?:class|package) \S+ in environment type SERVER|Attempted to load class \S+ (?:for invalid (?:dist DEDICATED_SERVER|side SERVER)|which is not present on the dedicated server)|` +

@@ -27,10 +27,13 @@ func pluginRules() []rule {
 		{kind: BrokenJar, severity: Broken, detail: true, cause: "{who|A jar} is damaged or is not a plugin for this server.", next: replaceJar,
 			pattern: `org\.bukkit\.plugin\.InvalidDescriptionException|java\.util\.zip\.ZipException: (?:zip END|zip file is empty|error in opening|invalid (?:CEN|LOC|END) header)|` +
 				`Cannot find main class|Jar does not contain plugin\.yml|main class .* (?:must|does not) extend JavaPlugin|` +
-				`(?:Directory '[^']*[/\\](?P<who>[^'/\\]+\.jar)' failed to load|.{0,200}does not contain a paper-plugin\.yml or plugin\.yml)`},
+				`(?:(?:Directory|File) '[^']*[/\\](?P<who>[^'/\\]+\.jar)' failed to load|.{0,200}does not contain a paper-plugin\.yml or plugin\.yml)`},
 		{kind: Incompatible, severity: Broken, detail: true, pattern: `The (?:paper )?plugin classloader for (?P<who>\S+) has thrown a zip file error|java\.lang\.IllegalStateException: zip file closed`,
 			cause: "{who} still runs code after it was disabled, reloaded or had its jar replaced (zip file closed).",
 			next:  steps{{Action: Restart}, when("if it comes back without a reload", readLog("{who|Disabling}", "for the earlier error that disabled it"))}},
+		{kind: EnableFailed, severity: Broken, detail: true, vague: true, blame: thrower, subject: "disabled", cause: "{who} is disabled, but is still being used. An earlier error disabled it.",
+			next:    steps{readLog("Disabling|while enabling", "for that error")},
+			pattern: `Plugin attempted to register .*while (?:disabled|not enabled)|Cannot execute command .* in plugin (?P<who>\S+) v.* - plugin is disabled`},
 		{kind: Download, severity: Broken, detail: true, pattern: `Error resolving libraries|org\.eclipse\.aether\.[\w.]+Exception`,
 			cause: "{who} could not download the libraries that it needs{network}.", next: steps{byHand("check the machine's network, DNS and firewall"), when("if they work", update("{who|}", ""))}},
 		{kind: Threading, severity: Broken, detail: true, next: updateOrDisable, cause: "{who} used the server from another thread, which the server forbids.",

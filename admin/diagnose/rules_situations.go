@@ -10,7 +10,7 @@ func situationRules() []rule {
 	removed := steps{when("if it happens again", update("{who|the server}", ""))}
 	return []rule{
 		{kind: LoadFailed, severity: Broken, cause: "{who} could not be loaded.", next: updateOrDisable,
-			pattern: "(?:Could not load(?: plugin)?|Error (?:loading plugin|preparing plugin context):?(?: [\\w.]+: Directory)?|Failed to (?:open|remap) plugin jar|Failed to run bootstrapper for) " +
+			pattern: "(?:Could not load(?: plugin)?|Error (?:loading plugin|preparing plugin context):?(?: [\\w.]+:)?(?: Directory| File)?|Failed to (?:open|remap) plugin jar|Failed to run bootstrapper for) " +
 				"['`]?(?:[^'`]*[/\\\\])?(?P<who>[^'`/\\\\]+\\.jar)"},
 		{kind: LoadFailed, severity: Broken, cause: threw + "while loading.", next: updateOrDisable,
 			pattern: `Error initializing plugin '(?P<who>[^']+)'|.{0,200}initializing (?P<who>\S+) v\S.*\(Is it up to date\?\)|Could not run '[^']+' lifecycle event handler from (?P<who>\S+)`},

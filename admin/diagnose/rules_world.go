@@ -22,9 +22,9 @@ func worldRules() []rule {
 		{kind: DamagedWorld, severity: Broken, blame: nobody, subject: "level.dat", cause: "The world's level.dat cannot be read.",
 			next:    steps{makeBackup, when("if the server does not start", byHand("replace level.dat with level.dat_old")), or(restore("the world", ""))},
 			pattern: `(?:Exception reading|Failed to load world data from) \S.*level\.dat`},
-		{kind: DamagedWorld, severity: Broken, blame: nobody, cause: "A chunk{at} cannot be read, so its region file is probably corrupt.", next: damagedChunkSteps, vague: true,
+		{kind: DamagedWorld, severity: Broken, blame: nobody, cause: "A chunk {at} cannot be read, so its region file is probably corrupt.", next: damagedChunkSteps, vague: true,
 			pattern: `(?:Couldn't|Failed to) (?:load|read|parse) (?:entity )?chunk(?P<at> \[?-?\d+, ?-?\d+\]?)?|Unhandled exception loading chunk`},
-		{kind: DamagedWorld, severity: Broken, blame: nobody, cause: "A chunk{at} cannot be read, so its region file is probably corrupt.", next: damagedChunkSteps,
+		{kind: DamagedWorld, severity: Broken, blame: nobody, cause: "A chunk {at} cannot be read, so its region file is probably corrupt.", next: damagedChunkSteps,
 			pattern: `Chunk file at(?P<at> \[-?\d+, -?\d+\]) is (?:in the wrong location|missing level data)|Region file .+ has (?:(?:an )?invalid sector|truncated header)|` +
 				`Chunk(?P<at> \[-?\d+, -?\d+\]) (?:header is truncated|stream is truncated|has invalid chunk stream version|is allocated, but stream is missing)|` +
 				`Failed to decompress chunk data|Corrupt regionfile header detected|Attempting to read chunk data at(?P<at> \[-?\d+, -?\d+\]) but got chunk data for|Declared size \S+ of chunk`},

@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"cmp"
-	"fmt"
 	"hash/maphash"
 	"regexp"
 	"slices"
@@ -38,7 +37,7 @@ type scanner struct {
 	sinceError int
 	lag        lagWarnings
 
-	// headerless gathers lines without a header, which make sense only together.
+	// headerless gathers lines that were printed and not logged, which make sense only together.
 	headerless   strings.Builder
 	held         heldLines
 	dump         threadDump
@@ -73,9 +72,12 @@ func (e *examiner) newScanner() *scanner {
 // read takes the next entry. It keeps no part of it.
 func (s *scanner) read(entry string) {
 	record := logs.ParseRaw(entry)
-	if !record.HasHeader {
-		if s.headerless.Len() > maxExcerptBytes {
+	if !record.HasHeader || record.Level == logline.Info && isPrinted(record) {
+		if s.headerless.Len() > maxExcerptBytes || record.HasHeader && record.Clock != s.last.Clock {
 			s.flush()
+		}
+		if record.HasHeader {
+			s.advance(record)
 		}
 		s.headerless.WriteString(entry)
 		return
@@ -90,7 +92,6 @@ func (s *scanner) read(entry string) {
 	s.flush()
 	s.advance(record)
 	s.sinceError++
-	isPrinted := strings.HasPrefix(record.Logger, "STDERR") || affix.HasPrefix(record.Message, printedStarts...) && !record.System && !strings.Contains(record.Thread, "Chat")
 	if record.Level < logline.Info || record.Speech() != "" {
 		if s.isConsole && later != "" {
 			s.examine("", later, unlogged)
@@ -109,7 +110,7 @@ func (s *scanner) read(entry string) {
 	switch {
 	case record.Level >= logline.Warn && event.Kind != logline.Lag:
 		s.readWarning(record, event, later)
-	case isPrinted || event.Kind == logline.EULA:
+	case event.Kind == logline.EULA, affix.HasPrefix(record.Message, "This world was created by ", "World ") && !record.System:
 		s.examine(record.Message, later, unlogged)
 	case later != "" && !strings.Contains(record.Message, " has the following "): // Entity data may hold the pages of a book.
 		// The JVM's own last words follow whatever line came before them.
@@ -119,10 +120,10 @@ func (s *scanner) read(entry string) {
 	}
 }
 
-// printedStarts begin the failures that come at the level INFO, mostly because they were printed and not logged.
-var printedStarts = []string{
-	"[STDERR]: ", "[STDOUT]: ", "[net.minecraft.", "java.", "Exception in thread \"", "Exception: java.", "Caused by: ", "---- Minecraft Crash", "JVMDUMP",
-	"This world was created by ", "World ",
+// isPrinted tells a line that was written to standard error or output, and only given a header on the way.
+func isPrinted(record logline.Record) bool {
+	return affix.HasPrefix(record.Logger, "STDERR", "STDOUT") || !record.System && affix.HasPrefix(record.Message,
+		"[STDERR]: ", "[STDOUT]: ", "[net.minecraft.", "java.", "Exception in thread \"", "Exception: java.", "Caused by: ", "---- Minecraft Crash", "JVMDUMP") && record.Speech() == ""
 }
 
 func (s *scanner) readWarning(record logline.Record, event logline.Event, later string) {
@@ -151,20 +152,6 @@ func (s *scanner) examineLogged(first, later string, from origin) {
 	if !s.examine(first, later, from) && from == loggedError {
 		s.otherErrors++
 	}
-}
-
-var mixinConflict = regexp.MustCompile(`^(?:@\w+ conflict\. Skipping|Method overwrite conflict for \S+ in) ([\w.-]+):[\w.$]+(?: from mod ([\w-]+))?.*` +
-	`(?:already redirected by ([\w.-]+):[\w.$]+(?: from mod ([\w-]+))?|previously written by ([\w.$]+\w))`)
-
-// readMixinConflict notes a warning that is harmless unless the mod that lost goes on to fail.
-func (s *scanner) readMixinConflict(message string) {
-	parts := mixinConflict.FindStringSubmatch(message)
-	if parts == nil || len(s.overridden) >= maxFindings {
-		return
-	}
-	loser, _ := identify(cmp.Or(parts[2], parts[1]), s.installed)
-	winner, _ := identify(cmp.Or(parts[4], parts[3]), s.installed)
-	s.overridden[loser] = cmp.Or(winner, modOfMixin(parts[5], s.installed))
 }
 
 var disconnect = regexp.MustCompile(`^\S+(?: \(\S+\))? lost connection: (.+)`)
@@ -268,19 +255,7 @@ func (s *scanner) end() {
 // finish returns the findings, worst first.
 func (s *scanner) finish() []Finding {
 	s.end()
-	// A mixin that fails is logged apart from the crash that it brings on.
-	unexplained := !s.ready && slices.ContainsFunc(s.found, func(f Finding) bool { return isFatal(f) && f.vague && f.Culprit == "" })
-	for i := range s.found {
-		if f := &s.found[i]; f.Kind == Mixin {
-			if unexplained && f.Severity == Broken {
-				f.Severity = Fatal
-			}
-			if f.Rival = cmp.Or(f.Rival, s.overridden[f.Culprit]); f.Rival != "" && f.Culprit != "" {
-				f.Cause = fmt.Sprintf("A mixin of %s could not be applied, because %s has changed the same code.", f.Culprit, f.Rival)
-				f.Next = match{values: map[string]string{"who": f.Culprit, "what": f.Rival}}.fillSteps(updateBoth)
-			}
-		}
-	}
+	s.completeMixinFindings()
 	if s.lag.matters() {
 		s.found.add(s.lag.finding())
 	}

@@ -56,9 +56,9 @@ func describeStep(s diagnose.Step) string {
 	case diagnose.Enable:
 		clause = "bring " + s.Target + " back with plugin_toggle"
 	case diagnose.EditFile:
-		clause = "edit " + cmp.Or(s.Target, "that file") + " with fs_edit"
+		clause = "edit " + cmp.Or(s.Target, "the file at fault") + " with fs_edit"
 	case diagnose.ResetFile:
-		clause = "set " + cmp.Or(s.Target, "that file") + " aside with fs_write (setAside: true), so that a new one with the defaults is written"
+		clause = "set " + s.Target + " aside with fs_write (setAside: true), so that a new one with the defaults is written"
 	case diagnose.ReadFile:
 		clause = "read " + s.Target + " with fs_read"
 	case diagnose.ReadLog:

@@ -1,0 +1,27 @@
+package diagnosis
+
+import (
+	"testing"
+
+	"github.com/mcsteward/mcsteward/admin/diagnose"
+)
+
+func TestStepsBecomeSentences(t *testing.T) {
+	for want, steps := range map[string][]diagnose.Step{
+		"Install Vault and WorldEdit, or set Shop aside with plugin_toggle. Then restart.": {
+			{Action: diagnose.Install, Target: "Vault"}, {Action: diagnose.Install, Target: "WorldEdit"}, {Action: diagnose.Disable, Target: "Shop", Alternative: true},
+		},
+		"Update cogs (2 or later), or set a or b aside with plugin_toggle. Then restart.": {
+			{Action: diagnose.Update, Target: "cogs", Versions: "2 or later"},
+			{Action: diagnose.Disable, Target: "a", Alternative: true}, {Action: diagnose.Disable, Target: "b", Alternative: true},
+		},
+		"Make a backup with backup_create. If it happens again, set the plugin or mod at fault aside with plugin_toggle.": {
+			{Action: diagnose.MakeBackup}, {Action: diagnose.Disable, Condition: "if it happens again"},
+		},
+		"Check the disk.": {{Action: diagnose.ByHand, Detail: "check the disk"}},
+	} {
+		if got := describeSteps(steps); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
