@@ -91,7 +91,8 @@ func (x *excerpt) callee(f failure) string {
 // loggingPlugin returns the plugin whose tag starts the entry, or "".
 func (x *excerpt) loggingPlugin() string {
 	tag := pluginTag.FindStringSubmatch(x.lines[0])
-	if tag == nil || x.origin == unlogged || containsAny(tag[1], paperLoaders) {
+	// A library tags its lines with the name of a class.
+	if tag == nil || x.origin == unlogged || containsAny(tag[1], paperLoaders) || strings.Count(tag[1], ".") > 1 {
 		return ""
 	}
 	return tag[1]

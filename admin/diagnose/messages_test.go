@@ -69,6 +69,7 @@ var messages = []struct {
 	{"Some mods have requested conflicting versions of: org.example:lib. Requested by: gears, cogs.", Incompatible, "gears, cogs"},
 	{"java.lang.module.ResolutionException: Module a reads more than one module named kotlin.stdlib", Duplicate, "kotlin.stdlib"},
 	{"The Mod File /srv/mods/gears.jar has mods that were not found", BrokenJar, "gears.jar"},
+	{"Mod gears (Gears) requires [cogs@[1.7,), shafts]", MissingDependency, "<install cogs [1.7,)> <install shafts>"},
 	{"Missing data pack mod:gears", MissingContent, "gears"},
 	{"Run the command /fml confirm or or /fml cancel to proceed.", MissingContent, "<run command fml confirm"},
 	{"Mixin application of a.json:B from Gears (gears) has failed", Mixin, "of gears"},
@@ -186,6 +187,7 @@ func TestWhoIsBlamed(t *testing.T) {
 		{crashed + "java.lang.NullPointerException\n\tat net.minecraft.A.b(A.java:1)\n\tat me.jellysquid.mods.lithium.C.d(C.java:1)\n", "", false, "only passed through"},
 		{warnLine + "org.bukkit.configuration.InvalidConfigurationException: while parsing\n" + warnLine + " in 'string', line 5, column 7:\n" + warnLine + "\tat org.example.shop.Config.load(Config.java:1)\n",
 			"org.example.shop", true, "line 5, column 7"},
+		{errorLine + "[com.zaxxer.hikari.pool.HikariPool] Exception during pool initialization.\njava.sql.SQLException: Access denied for user 'a'\n", "", false, "A plugin cannot"},
 		{infoLine + "Ann (/192.0.2.1:5) lost connection: This server requires you to connect with Velocity.\n", "", false, "forwarding"},
 	} {
 		found := diagnose(t, stopped(), map[string]string{logs.Latest: c.log}, nil).Findings

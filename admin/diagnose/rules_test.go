@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -146,6 +148,9 @@ func FuzzScanner(f *testing.F) {
 	for _, c := range failures {
 		f.Add(c.log)
 	}
+	for _, c := range messages {
+		f.Add(failed + c.line)
+	}
 	f.Fuzz(func(t *testing.T, log string) {
 		s := newExaminer(nil, "").newScanner()
 		for _, entry := range strings.SplitAfter(log, "\x00") {
@@ -157,4 +162,22 @@ func FuzzScanner(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkScan(b *testing.B) {
+	entries := slices.Repeat([]string{infoLine + "<Ann> hello there\n"}, 20_000)
+	for i := range 2000 { // Each differs, so none is remembered.
+		entries = append(entries, fmt.Sprintf("%sAnn moved too quickly! %d.5397325767909535,0.003781702773110851,-6.876040532847682\n", warnLine, i))
+	}
+	for _, c := range failures {
+		entries = append(entries, c.log)
+	}
+	b.SetBytes(int64(len(strings.Join(entries, ""))))
+	for b.Loop() {
+		s := newExaminer(nil, "").newScanner()
+		for _, entry := range entries {
+			s.read(entry)
+		}
+		s.finish()
+	}
 }

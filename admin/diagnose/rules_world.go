@@ -61,7 +61,7 @@ func worldRules() []rule {
 		{kind: Incompatible, severity: Broken, detail: true, next: updateOrDisable, pattern: `Registry is already frozen|Can not register to a locked registry|This registry can't create intrusive holders`,
 			cause: "{who} adds content after the game has closed its registries, so it does not suit this version or loader."},
 		{kind: WorldLocked, severity: Fatal, blame: nobody, cause: "Another server has this world open (session.lock).",
-			pattern: `[\w.$]+: .*session\.lock: already locked|The save (?:for world located at .* )?is being accessed from another location|` +
+			pattern: `[\w.$]+: .*session\.lock: already locked|The save (?:for world located at .* )?is being accessed from another location|Failed to check session lock|` +
 				`java\.io\.IOException: The process cannot access the file because another process has locked`,
 			next: steps{byHand("stop that server, and start this one; do not delete session.lock")}},
 	}

@@ -2,14 +2,12 @@ package diagnose
 
 import (
 	"cmp"
-	"hash/maphash"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/logs"
-	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/internal/affix"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
@@ -44,25 +42,6 @@ type scanner struct {
 	selfDisabled selfDisabled
 	// overridden maps a mod or a mixin configuration to the one whose mixin took its place.
 	overridden map[string]string
-}
-
-// examiner turns text into findings. The scanners of one diagnosis share it.
-type examiner struct {
-	installed plugins.List
-	// worldRelease is the release that last saved the world, or "".
-	worldRelease string
-	// seen spares reading an error that repeats every tick more than once.
-	seen map[uint64][]Finding
-	seed maphash.Seed
-}
-
-const (
-	maxExcerptBytes = 1 << 20
-	maxRemembered   = 10_000
-)
-
-func newExaminer(installed plugins.List, worldRelease string) *examiner {
-	return &examiner{installed: installed, worldRelease: worldRelease, seen: map[uint64][]Finding{}, seed: maphash.MakeSeed()}
 }
 
 func (e *examiner) newScanner() *scanner {
@@ -214,20 +193,7 @@ func (s *scanner) add(f Finding) {
 
 // examine reports whether the text, a first line and those after it, held a finding.
 func (s *scanner) examine(first, later string, from origin) bool {
-	key := maphash.Comparable(s.seed, struct {
-		first, later string
-		from         origin
-	}{first, later, from})
-	found, known := s.seen[key]
-	if !known {
-		x := newExcerpt(first+"\n"+later, from, s.installed)
-		if s.worldRelease != "" {
-			x.facts["worldRelease"] = " (level.dat says " + s.worldRelease + ")"
-		}
-		if found = x.findings(); len(s.seen) < maxRemembered {
-			s.seen[key] = found
-		}
-	}
+	found := s.findingsIn(first, later, from)
 	for _, f := range found {
 		s.add(f)
 	}

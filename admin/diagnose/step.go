@@ -98,8 +98,12 @@ func (m match) fillSteps(templates []Step) (filled []Step) {
 			s.Versions = ""
 		}
 		for name := range strings.SplitSeq(s.Target, ", ") {
-			s.Target = name
-			filled = append(filled, s)
+			one := s
+			if id, versions, ok := strings.Cut(name, "@"); ok { // Forge up to 1.12 writes id@range.
+				name, one.Versions = id, versions
+			}
+			one.Target = name
+			filled = append(filled, one)
 		}
 	}
 	return filled

@@ -134,7 +134,8 @@ func jvmEvent(m string) Event {
 		return Event{Kind: WrongJava, Number: numberAfter(m, needsJava)}
 	case strings.HasPrefix(m, "Unsupported Java detected (") && !strings.Contains(m, "the check was skipped"):
 		return Event{Kind: WrongJava, Number: numberAfter(m, "at least Java ")}
-	case fatal && (strings.Contains(m, "Unsupported class file major version ") || strings.Contains(m, "AppClassLoader cannot be cast to ")):
+	case fatal && (strings.Contains(m, "Unsupported class file major version ") || strings.Contains(m, "AppClassLoader cannot be cast to ") ||
+		strings.Contains(m, "sun.security.util.ManifestEntryVerifier")):
 		return Event{Kind: CannotStart, Text: "this Java is too new for the server; run it on the Java that its Minecraft version was made for"}
 	case strings.HasPrefix(m, "java.io.IOException: Unable to tunnel through proxy. "):
 		return Event{Kind: DownloadFailed, Number: numberAfter(m, `"HTTP/1.1 `) + numberAfter(m, `"HTTP/1.0 `)}
