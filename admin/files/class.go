@@ -59,7 +59,7 @@ func classOf(name string, isModded bool) class {
 	case !isSettingsOrText(name):
 		return class{unsafeOnly, name + " is not a plain text or settings file"}
 	case hasKeyRules, isPaperWorld(name), isNote(name, isModded), !inAddOn && isGameRecord(name):
-		return class{}
+		return class{protection: unprotected}
 	}
 	return class{protection: literalsOnly}
 }

@@ -113,7 +113,8 @@ func changedWords(before, after string) (changes []literalChange, places []mask.
 			continue
 		}
 		isInQuotes := strings.ContainsAny(after[max(0, at-len(now)-1):min(len(after), at+1)], `"'`)
-		if isInQuotes || !(isNumber(was) && isNumber(now) || isBoolean(was) && isBoolean(now)) {
+		keepsKind := isNumber(was) && isNumber(now) || isBoolean(was) && isBoolean(now)
+		if isInQuotes || !keepsKind {
 			return nil, nil, false
 		}
 		changes, places = append(changes, literalChange{from: was, to: now}), append(places, mask.Span{Start: at - len(now), End: at})

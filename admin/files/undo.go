@@ -26,7 +26,7 @@ func (v View) Undo(name string) (Result, error) {
 		p.afterForOwner = sideOf(previous.Existed, errText == nil, previous.Content, marked).text
 
 		isAsLeft := digestIf(t.exists(), t.data) == previous.ReplacedBy
-		if !v.rules.UnsafeWrites && !(previous.Unasked && isAsLeft) {
+		if isFree := v.rules.UnsafeWrites || previous.Unasked && isAsLeft; !isFree {
 			if p.Reason, err = t.judgeUndo(previous, text, secretsDiffer); err != nil {
 				return plan{}, fmt.Errorf("the change cannot be undone: %w", err)
 			}

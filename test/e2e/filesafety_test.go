@@ -119,17 +119,17 @@ func checkPages(t *testing.T, s *steward, admin *client) {
 func checkSecrets(t *testing.T, s *steward, admin *client) {
 	const config = "plugins/Shop/config.yml"
 	testkit.WriteFiles(t, s.dir, map[string]string{
-		config: "mysql-pw: zq1\nsenha: zq2\ndump: mysqldump -pzq3 shop\nAlex: $2a$10$" + strings.Repeat("zq4", 17) + "\nnot_enough_tokens: '&cYou cannot afford that.'\n",
+		config: "mysql-pw: hunter1\nsenha: hunter2\ndump: mysqldump -phunter3 shop\nAlex: $2a$10$" + strings.Repeat("hunter4", 17) + "\nnot_enough_tokens: '&cYou cannot afford that.'\n",
 	})
-	testkit.Lacks(t, admin.call("fs_read", args{"path": config}, "&cYou cannot afford that."), "zq")
+	testkit.Lacks(t, admin.call("fs_read", args{"path": config}, "&cYou cannot afford that."), "hunter")
 
-	admin.call("server_command", consoleLine("say jdbc:mysql://db/x?password=zq5 https://discord.com/api/webhooks/1/zq6"))
+	admin.call("server_command", consoleLine("say jdbc:mysql://db/x?password=hunter5 https://discord.com/api/webhooks/1/hunter6"))
 	observer := filesClient(t, s, "observer")
-	testkit.Lacks(t, observer.call("server_logs", args{"pattern": "jdbc"}, "password=<masked-secret>"), "zq")
-	observer.call("server_logs", args{"pattern": "password=z|1/z"}, "No lines.")
-	admin.call("fs_search", args{"pattern": "zq"}, "Matches: 0.")
+	testkit.Lacks(t, observer.call("server_logs", args{"pattern": "jdbc"}, "password=<masked-secret>"), "hunter")
+	observer.call("server_logs", args{"pattern": "password=h|1/h"}, "No lines.")
+	admin.call("fs_search", args{"pattern": "hunter"}, "Matches: 0.")
 	admin.call("fs_search", args{"pattern": "password=<masked", "path": "logs"}, "Matches: 1.")
-	testkit.Lacks(t, testkit.ReadFile(t, s.dir, ".mcsteward", "audit.jsonl"), "zq5", "zq6")
+	testkit.Lacks(t, testkit.ReadFile(t, s.dir, ".mcsteward", "audit.jsonl"), "hunter5", "hunter6")
 }
 
 func checkDamaged(t *testing.T, s *steward, admin *client) {
@@ -160,7 +160,7 @@ func TestADiagnosisQuotesNoSecret(t *testing.T) {
 	t.Parallel()
 	dir := serverFolder(t, "", "")
 	script := `echo "[12:00:00 ERROR]: Error occurred while enabling Shop v1 (Is it up to date?)"
-echo "java.sql.SQLException: No suitable driver found for jdbc:mysql://db/x?password=zq1"; exit 1`
+echo "java.sql.SQLException: No suitable driver found for jdbc:mysql://db/x?password=hunter1"; exit 1`
 	observer := start(t, dir, "run", "--", "sh", "-c", script).as("observer")
-	testkit.Lacks(t, observer.awaitText("server_diagnose", nil, "Shop")+observer.call("server_status", nil)+observer.call("server_logs", nil, "jdbc"), "zq1")
+	testkit.Lacks(t, observer.awaitText("server_diagnose", nil, "Shop")+observer.call("server_status", nil)+observer.call("server_logs", nil, "jdbc"), "hunter1")
 }
