@@ -7,8 +7,11 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/join"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
@@ -41,6 +44,15 @@ func TestABotPlaysOnTheJavaServer(t *testing.T) {
 		g.changeServers()
 		g.readEveryComponent()
 		wantNoComplaints(t, s)
+
+		// That shows something only if the server does complain of a player who sinks into the ground.
+		alex, err := joinAsGuest(t, dir, join.Options{Name: "Alex", Data: realReports(t)})
+		testkit.Check(t, err)
+		testkit.Eventually(t, "a complaint about Alex", func() bool {
+			testkit.Check(t, alex.Conn.Send(&proto.MovePlayer{HasPos: true, Pos: g.home.Floor().Add(cube.Vec{Y: -0.1})}))
+			time.Sleep(100 * time.Millisecond)
+			return strings.Contains(s.output.String(), "Alex moved wrongly")
+		})
 	})
 }
 
