@@ -37,10 +37,11 @@ func (x *excerpt) culprit(f failure, m match) (string, basis) {
 	case m.kind == ClientOnly && f.hasFrame("org.spongepowered.asm.mixin.transformer."):
 		return "", noEvidence // A client-only mod's mixin fails in whichever mod first loads its target.
 	case f.situation.values["who"] != "":
-		if callee := x.callee(f); m.blame == thrower && callee != "" {
-			return callee, frameInTrace
+		callee := x.callee(f)
+		if m.blame == anywhere || callee == "" {
+			return f.situation.values["who"], namedByServer
 		}
-		return f.situation.values["who"], namedByServer
+		return callee, frameInTrace
 	}
 	if class := strings.ReplaceAll(m.values["class"], "/", "."); !isPlatform(class) && f.situation.severity != Fatal {
 		return ownerOf(class, "", x.installed), namedByServer

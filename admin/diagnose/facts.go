@@ -24,6 +24,8 @@ var textFacts = []struct {
 	{"position", " column ", regexp.MustCompile(`(?m)(?:^\s*in '[^']*',|Exception: .* at) (line \d+,? column \d+)`), " at $1"},
 	{"file", "initializeGlobalConfiguration", regexp.MustCompile(`initializeGlobalConfiguration`), "config/paper-global.yml"},
 	{"file", "config", regexp.MustCompile(`(?m)(?:Exception|Error): .*?\b(config[/\\][\w./\\-]+\.(?:json5?|toml|ya?ml|conf|cfg|properties))\b`), "$1"},
+	{"network", "tunnel through proxy", regexp.MustCompile(`Proxy returns "HTTP/\S+ 407`), ": the proxy wants a password, which Java cannot send, so it must admit this machine without one"},
+	{"network", "tunnel through proxy", regexp.MustCompile(`Proxy returns "HTTP/\S+ (\d+)`), ": the proxy answered HTTP $1"},
 	{"network", "UnknownHostException", regexp.MustCompile(`UnknownHostException: ([\w.-]+)`), ": the name $1 could not be resolved"},
 	{"network", "javax.net.ssl.", regexp.MustCompile(`javax\.net\.ssl\.SSL`), ": the secure connection failed, as it does with an old Java or a proxy that inspects traffic"},
 	{"network", "java.net.", regexp.MustCompile(`java\.net\.(?:Connect|SocketTimeout|NoRouteToHost|Socket)Exception: ([\w ]{1,40})`), ": $1"},

@@ -124,6 +124,8 @@ var messages = []struct {
 	{"java.lang.UnsatisfiedLinkError: /tmp/a.so: failed to map segment from shared object", Host, "noexec"},
 	{"The exception was: java.net.SocketException: Permission denied", Port, "below 1024"},
 	{"Unable to initialise RCON on 0.0.0.0:25575", Port, "rcon.port"},
+	{"Can't bind to /0.0.0.0:25565\njava.net.BindException: Address already in use", Port, "The proxy runs"},
+	{"Failed to download mojang_1.21.4.jar\njava.io.IOException: Unable to tunnel through proxy. Proxy returns \"HTTP/1.1 407 Proxy Authentication Required\"", Download, "wants a password"},
 	{"java.net.BindException: Address already in use", Port, "free port"},
 	{"java.io.IOException: Too many open files", Host, "LimitNOFILE"},
 	{"java.io.IOException: User limit of inotify instances reached", Host, "sysctl"},

@@ -3,6 +3,7 @@
 package diagnose
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,7 +20,7 @@ func blockedTest(dir string, root fs.FileInfo, isOurChild bool) func(name string
 	case isOurChild && os.Geteuid() != 0:
 		return func(name string, _ fs.FileInfo) bool {
 			err := unix.Access(filepath.Join(dir, name), unix.W_OK)
-			return err == unix.EACCES || err == unix.EROFS //nolint:errorlint // A system call returns the bare number.
+			return errors.Is(err, unix.EACCES) || errors.Is(err, unix.EROFS)
 		}
 	case isOurChild || user == 0:
 		return nil

@@ -50,7 +50,7 @@ var headlessSteps = steps{byHand("install the full Java package instead of the o
 
 // launchRules read what ends a start before the game's own code runs.
 func launchRules() []rule {
-	network := steps{byHand("check the machine's network, DNS and firewall; behind a proxy, Java needs -Dhttps.proxyHost and -Dhttps.proxyPort"), {Action: Restart}}
+	network := steps{byHand("check the machine's network, DNS and firewall; behind a proxy, set HTTPS_PROXY for mcsteward"), {Action: Restart}}
 	return []rule{
 		{kind: Download, severity: Fatal, blame: nobody, subject: "game", next: network, cause: "Paper's launcher, Paperclip, failed to download Mojang's server jar{network}.",
 			pattern: `Failed to download (?:mojang_\S+\.jar|(?:original|vanilla) jar)|Hash check failed for downloaded file|Error downloading original jar|Invalid (?:original|vanilla) jar`},
