@@ -39,7 +39,7 @@ type script struct {
 
 // outline is what reading a script shows.
 type outline struct {
-	// launch is the last command that starts Java, if any, with known variables filled in.
+	// launch is the Java command that starts the server, if one is seen, with known variables filled in.
 	launch []string
 	// callsManager tells that it has systemd, Docker or mcsteward run the server.
 	callsManager bool
@@ -90,8 +90,11 @@ func readScript(dir, name string) (script, bool) {
 		s.outline = readBatch(text)
 	case s.isShell():
 		s.outline = readShell(dir, name, text)
+	case len(s.interpreter) > 0:
+		// In fish or csh a plain java command reads the same, though a loop does not.
+		s.launch = readShell(dir, name, text).launch
 	default:
-		ok = len(s.interpreter) > 0
+		ok = false
 	}
 	return s, ok
 }

@@ -42,6 +42,41 @@ func TestLoopsThatMayBeOffAreSupervised(t *testing.T) {
 	}
 }
 
+func TestOnlyTheServersOwnCommandGetsAScriptRefused(t *testing.T) {
+	options := machine(t)
+	const launch = "java -jar paper.jar nogui"
+	for script, problem := range map[string]string{
+		launch + "\n./render.sh":                                         "",
+		"java -jar paper.jar\n./render.sh":                               "",
+		launch + "\njava -jar map.jar &":                                 "",
+		"bash geyser.sh\n" + launch:                                      "",
+		"./bot.sh &\n" + launch:                                          "",
+		launch + "\n./bot.sh":                                            "",
+		"go() { " + launch + "; }; if [ -z $1 ]; then go; else go & fi":  "",
+		"until /usr/bin/nc -z db 3306; do sleep 1; done\n./own-launcher": "",
+		"java -jar updater.jar\njava -jar paper.jar &":                   "background",
+		launch + " &\njava -jar map.jar":                                 "background",
+		"java -jar updater.jar\n./detach.sh":                             "screen",
+		"./detach.sh\njava -jar map.jar":                                 "screen",
+		"while :; do " + launch + "; done &\njava -jar map.jar":          "loop",
+	} {
+		_, err := Find(t.Context(), folderOf(t, map[string]string{
+			"start.sh": script, "paper.jar": paperJar(93), "render.sh": "nohup java -jar map.jar &", "detach.sh": "screen -dmS mc " + launch,
+			"geyser.sh": "screen -dmS geyser java -jar Geyser.jar", "bot.sh": "while true; do java -jar bot.jar; done",
+		}), options)
+		if (err == nil) != (problem == "") || err != nil && !strings.Contains(err.Error(), problem) {
+			t.Errorf("%q gave %v, want %q", script, err, problem)
+		}
+	}
+}
+
+func TestScriptForAnotherShellIsFound(t *testing.T) {
+	files := map[string]string{"minecraft.sh": "#!/usr/bin/env fish\njava -Xmx8G -jar paper.jar nogui\n", "paper.jar": paperJar(93)}
+	command, err := Find(t.Context(), folderOf(t, files), machine(t))
+	testkit.Check(t, err)
+	testkit.Contains(t, command.String(), "fish ./minecraft.sh")
+}
+
 func TestBatchFileLoop(t *testing.T) {
 	check := func(text string) error { return script{name: "start.bat", outline: readBatch(text)}.check(t.TempDir()) }
 	looping := check("@echo off\nset RAM=4G\n:start\njava -Xmx%RAM% -jar paper.jar nogui %*\ntimeout 5\ngoto start\n")

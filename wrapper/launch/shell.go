@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -31,6 +32,10 @@ type shellReader struct {
 
 	commands, launches, exits int
 	works                     bool // something is done after the server
+	// likeness is how much outline.launch looks like the server; see likenessOf.
+	likeness int
+	// launchedIn is the multiplexer around outline.launch, which may be in another file.
+	launchedIn string
 }
 
 // call is a file or function, and the reader's counts when it began.
@@ -60,6 +65,7 @@ func readShell(dir, name, text string) outline {
 	if r.loop != NoLoop && r.works {
 		r.loop = WorkingLoop
 	}
+	r.multiplexer = cmp.Or(r.multiplexer, r.launchedIn)
 	return r.outline
 }
 
@@ -132,7 +138,10 @@ func (r *shellReader) readCommand(command syntax.Command) {
 		}
 	case *syntax.WhileClause:
 		before := r.launches
-		r.readLoop(c.Cond, c.Do, func() bool { return r.isConstant(c.Cond, !c.Until) || c.Until && r.launches > before })
+		r.readLoop(c.Cond, c.Do, func() bool {
+			// "until PROGRAM" may only wait for a database, unless the program is Java.
+			return r.isConstant(c.Cond, !c.Until) || c.Until && r.launches > before && !r.anyProgram
+		})
 	case *syntax.ForClause:
 		counted, ok := c.Loop.(*syntax.CStyleLoop)
 		r.readLoop(nil, c.Do, func() bool { return ok && counted.Cond == nil })
@@ -274,20 +283,6 @@ func (r *shellReader) readFile(name string, sourced bool) bool {
 	}
 	r.enter(name, func() { r.within(func(p *place) { p.inOtherFile = true }, func() { r.readText(text) }) })
 	return true
-}
-
-func (r *shellReader) noteLaunch(words []string) {
-	if slices.ContainsFunc(words, func(word string) bool {
-		return strings.EqualFold(word, "--installServer") || strings.HasSuffix(word, "installer.jar")
-	}) {
-		r.noteProgram(words)
-		return
-	}
-	r.launches++
-	r.launch, r.background, r.endless = words, r.place.background, false
-	if r.place.multiplexer != "" {
-		r.multiplexer = r.place.multiplexer
-	}
 }
 
 // noteProgram takes a command that is not known to be the server.
