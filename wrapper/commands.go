@@ -47,7 +47,8 @@ func (s *Supervisor) sessionFor(command string) (*console.Session, error) {
 	if s.run == nil || s.run.wanted != NoStep {
 		return nil, s.notRunning()
 	}
-	if !s.run.takesCommands {
+	// A program without a log may be a script that is still downloading the server.
+	if !s.run.takesCommands && (!s.run.isUnknownProgram() || !s.run.output.Traits().Headers || s.status.WaitsForInput) {
 		return nil, nil
 	}
 	s.run.noteCommand(command)
@@ -71,6 +72,7 @@ func (s *Supervisor) Send(line string) error {
 	case r == nil:
 		return s.notRunning()
 	case r.takesCommands || r.isUnknownProgram():
+		r.sendHeldLines()
 		r.noteCommand(line)
 		return r.session.Send(line)
 	case len(r.heldLines) >= maxHeldLines:
@@ -87,14 +89,14 @@ func (s *Supervisor) notRunning() error {
 	return fmt.Errorf("%w: it is %s", console.ErrNotRunning, s.status.State)
 }
 
-// isUnknownProgram reports whether the run has long shown no sign of Java or of
-// a log, so that no readiness can be expected of it. It needs the lock.
+// isUnknownProgram reports whether the run has long shown no sign of Java, of the game
+// or of a proxy, so that no "Done" line can be expected of it. It needs the lock.
 func (r *run) isUnknownProgram() bool {
-	if r.output == nil || time.Since(r.s.status.Started) < doneGrace {
+	if r.output == nil || time.Since(r.s.status.Started) < r.s.doneGrace {
 		return false
 	}
 	traits := r.output.Traits()
-	return !traits.Java && !traits.Headers
+	return !traits.Java && !traits.Minecraft && traits.Proxy == ""
 }
 
 // stopCommand is the console line that shuts the server down.

@@ -10,8 +10,6 @@ const (
 	probeTimeout  = 2 * time.Second
 	// slowProbeAfter is when the pings slow to one a second.
 	slowProbeAfter = 5 * time.Second
-	// doneGrace is how long a start may take before its "Done" line is no longer counted on.
-	doneGrace = time.Minute
 	// verifyAfter is when a server that said it was stopping is asked whether it is.
 	verifyAfter = 2 * time.Second
 )
@@ -34,8 +32,13 @@ func (r *run) probe() {
 		}
 		answered := r.mayPing(age) && r.ping() && r.mayPing(age)
 		r.locked(func() {
-			if answered && r.s.run == r && r.s.status.State == Starting {
+			switch {
+			case r.s.run != r || r.s.status.State != Starting:
+			case answered:
 				r.becomeReady()
+			case r.isUnknownProgram() && !r.s.status.WaitsForInput:
+				r.sendHeldLines()
+				r.s.signalChange() // Commands may be waiting.
 			}
 		})
 	}
@@ -44,7 +47,7 @@ func (r *run) probe() {
 // mayPing gives a real server time to say so itself, unless a plugin filters the line out.
 func (r *run) mayPing(age time.Duration) bool {
 	traits := r.output.Traits()
-	return age > doneGrace || !traits.Minecraft && traits.Proxy == ""
+	return age > r.s.doneGrace || !traits.Minecraft && traits.Proxy == ""
 }
 
 func (r *run) ping() bool {

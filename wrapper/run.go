@@ -259,14 +259,14 @@ func (r *run) becomeReady() {
 	case r.taken == NoStep:
 		r.findChildServer()
 		r.s.enter(Running, "")
-		r.openConsole()
+		r.takesCommands = true
+		r.sendHeldLines()
 		r.wakeUp()
 	}
 }
 
-// openConsole needs the lock.
-func (r *run) openConsole() {
-	r.takesCommands = true
+// sendHeldLines needs the lock.
+func (r *run) sendHeldLines() {
 	for _, line := range r.heldLines {
 		r.noteCommand(line)
 		if err := r.session.Send(line); err != nil {

@@ -41,6 +41,8 @@ var (
 // use, and no method waits for another: a kill always gets through.
 type Supervisor struct {
 	config Config
+	// doneGrace is how long a start may take before its "Done" line is no longer counted on.
+	doneGrace time.Duration
 
 	mu      sync.Mutex
 	status  Status
@@ -54,7 +56,7 @@ type Supervisor struct {
 
 // New returns a supervisor whose server is stopped.
 func New(config Config) *Supervisor {
-	return &Supervisor{config: config, status: Status{State: Stopped, Since: time.Now()}, changed: make(chan struct{})}
+	return &Supervisor{config: config, doneGrace: time.Minute, status: Status{State: Stopped, Since: time.Now()}, changed: make(chan struct{})}
 }
 
 // Status returns the present status.
@@ -226,6 +228,11 @@ func (s *Supervisor) enter(state State, detail string) {
 	}
 	s.status.State, s.status.Detail = state, detail
 	s.status.WaitsForInput, s.status.Printed = false, nil
+	s.signalChange()
+}
+
+// signalChange needs the lock.
+func (s *Supervisor) signalChange() {
 	close(s.changed)
 	s.changed = make(chan struct{})
 }

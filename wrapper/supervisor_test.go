@@ -80,6 +80,35 @@ func TestServerWithoutADoneLineIsReadyWhenItAnswersAPing(t *testing.T) {
 	}
 }
 
+func TestDoneLineCountsUnderAHeaderThatCannotBeRead(t *testing.T) {
+	t.Parallel()
+	s := supervise(t, `echo '<12.00 I> Done (0.1s)! For help, type "help"'; `+untilStop, nil)
+	act(t, s, ActionStart)
+}
+
+func TestOnlyAProgramThatIsNotTheGameTakesCommandsWithoutBeingReady(t *testing.T) {
+	t.Parallel()
+	const logged = "echo '[2026-01-02 12:00:00:123 INFO] Server started.'; "
+	for opening, takes := range map[string]bool{
+		logged: true,
+		logged + "echo 'NOTE: Picked up JDK_JAVA_OPTIONS: -Da=b'; ":           false,
+		"echo '[12:00:00 INFO]: Starting minecraft server version 1.21.11'; ": false,
+		"echo 'Downloading the pack'; ":                                       false,
+	} {
+		s := supervise(t, opening+`while read -r line; do echo "Unknown command: ${line%% *}"; done`, nil)
+		s.doneGrace = 0
+		testkit.Check(t, s.Start())
+		testkit.Eventually(t, "the output", func() bool { return len(s.config.Feed.Recent(1)) > 0 })
+		if !takes {
+			testkit.Eventually(t, "the hold", func() bool { session, _ := s.sessionFor("hello"); return session == nil })
+			continue
+		}
+		reply, err := s.Run(t.Context(), "hello", console.Options{})
+		testkit.Check(t, err)
+		testkit.Contains(t, reply.Text(), "Unknown command: hello")
+	}
+}
+
 func TestStartThatWaitsForInputTakesOnlyTheOwnersLines(t *testing.T) {
 	t.Parallel()
 	s := supervise(t, `printf 'Press enter to go on'; read -r answer; echo "got [$answer]"; `+sayDone+untilStop, nil)

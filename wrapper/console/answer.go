@@ -147,7 +147,18 @@ func (a *Answer) promises(lines []string) bool {
 		return false
 	}
 	last := lines[len(lines)-1]
-	return len(last) < longestPromise && !isRejection(last, a.command) && promise().MatchString(last)
+	if len(last) >= longestPromise || isRejection(last, a.command) {
+		return false
+	}
+	// The command's own words promise nothing when they come back, as from "broadcast Restarting soon...".
+	words := strings.Fields(a.command)
+	for first := 1; first < min(len(words), 4); first++ { // A subcommand and a name may come before the text.
+		if text := strings.Join(words[first:], " "); strings.Contains(last, text) && promise().MatchString(text) {
+			last = strings.Replace(last, text, "", 1)
+			break
+		}
+	}
+	return promise().MatchString(last)
 }
 
 // whole reports whether the command's own lines are all of its reply.

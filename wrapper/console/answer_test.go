@@ -24,7 +24,8 @@ func TestPromisedAnswersAreAwaited(t *testing.T) {
 		}
 		g.expect(t, "later 0s Wait...&&100ms stray&&1s Results", Options{}, late("Wait...", "stray", "Results"))
 		g.expect(t, "later 1s Wait...&&5s Results", Options{}, late("Wait...", "Results"))
-		g.expect(t, "print Wait...", Options{}, Reply{Lines: []string{"Wait..."}, Unfinished: true})
+		g.expect(t, "later 0s Wait...&&1h Results", Options{}, Reply{Lines: []string{"Wait..."}, Unfinished: true})
+		g.expect(t, "print Restarting soon...", Options{}, lines("Restarting soon..."))
 
 		want := late("Wait...", "Results", "row 1", "row 2")
 		want.Matched = true

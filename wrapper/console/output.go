@@ -267,6 +267,9 @@ func (o *Output) takeMarker(record logline.Record) bool {
 // route gives a line to the feed, the observer and the commands that wait.
 func (o *Output) route(line string, record logline.Record) {
 	event := record.Event()
+	if !o.traits.Headers && o.starts == 0 && !record.HasHeader && logline.HoldsDone(line) {
+		event = logline.Event{Kind: logline.Done}
+	}
 	if o.open != nil && o.open.printsData && event.Kind != logline.Chat && (event.Kind != logline.None || isRoutine(record, event)) {
 		// Indented, it is no event to us or to whoever reads the feed.
 		line = "  " + line

@@ -54,6 +54,13 @@ func serverEvent(m string) Event {
 	return Event{}
 }
 
+// HoldsDone reports whether the "Done" message follows a header that Parse cannot
+// read. A player could write the same, so it counts only before the server is ready.
+func HoldsDone(line string) bool {
+	start := strings.Index(line, "Done (")
+	return start >= 0 && serverEvent(line[start:]).Kind == Done && !strings.HasSuffix(line, ")!")
+}
+
 func startStopEvent(m string) Event {
 	if m == "Stopping server" {
 		return Event{Kind: Stopping}
