@@ -95,6 +95,7 @@ type Fleet struct {
 	config   Config
 	sections *world.Pool
 	workers  *action.Workers
+	claims   action.Claims
 	// jobs maps the ids of the fleet's jobs in config.Jobs to their *Job.
 	jobs sync.Map
 

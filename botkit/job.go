@@ -95,7 +95,7 @@ func (j *Job) Persist(ctx context.Context, run func(*action.Actor) error) (*Repo
 			}
 			return run(a)
 		})
-		whole.After = cmp.Or(next.After, whole.After)
+		whole.After, whole.Broken = cmp.Or(next.After, whole.After), whole.Broken.Plus(next.Broken)
 	}
 	report := reportOf(whole)
 	if report != nil {

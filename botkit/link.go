@@ -215,7 +215,7 @@ func (b *Bot) whispered(sender uuid.UUID, text string) bool {
 
 func (b *Bot) support() action.Support {
 	hooks := b.fleet.config.Hooks
-	support := action.Support{Workers: b.fleet.workers, Memory: &b.memory, Limit: b.fleet.limit, Reflexes: b.fleet.config.Reflexes}
+	support := action.Support{Workers: b.fleet.workers, Claims: &b.fleet.claims, Memory: &b.memory, Limit: b.fleet.limit, Reflexes: b.fleet.config.Reflexes}
 	if hooks.Say != nil {
 		support.Say = func(ctx context.Context, text string) error { return hooks.Say(ctx, b.name, text) }
 	}

@@ -15,6 +15,8 @@ type Report struct {
 	Position cube.Vec `json:"position"`
 	// Change holds the items gained, and as negative numbers those lost.
 	Change map[string]int `json:"inventoryChange"`
+	// Broke holds every block that the bot broke, on purpose or on the way.
+	Broke action.Breakage `json:"broke,omitempty"`
 	// Revivals counts the deaths after which the action went on.
 	Revivals int `json:"revivals,omitempty"`
 }
@@ -26,7 +28,7 @@ func reportOf(outcome action.Outcome) *Report {
 	change := map[string]int{}
 	addCounts(change, outcome.After.Inventory.Counts(), 1)
 	addCounts(change, outcome.Before.Inventory.Counts(), -1)
-	return &Report{Position: outcome.After.Body.Pos, Change: change}
+	return &Report{Position: outcome.After.Body.Pos, Change: change, Broke: outcome.Broken}
 }
 
 // followedBy returns the report of two actions in a row. Either may be nil.
@@ -39,15 +41,7 @@ func (r *Report) followedBy(next *Report) *Report {
 	}
 	change := maps.Clone(r.Change)
 	addCounts(change, next.Change, 1)
-	return &Report{Position: next.Position, Change: change, Revivals: r.Revivals + next.Revivals}
-}
-
-// Equal reports whether two reports say the same. Either may be nil.
-func (r *Report) Equal(other *Report) bool {
-	if r == nil || other == nil {
-		return r == other
-	}
-	return r.Position == other.Position && r.Revivals == other.Revivals && maps.Equal(r.Change, other.Change)
+	return &Report{Position: next.Position, Change: change, Broke: r.Broke.Plus(next.Broke), Revivals: r.Revivals + next.Revivals}
 }
 
 func addCounts(sum, counts map[string]int, sign int) {
@@ -60,6 +54,9 @@ func addCounts(sum, counts map[string]int, sign int) {
 
 func (r *Report) String() string {
 	text := fmt.Sprintf("Position %v.", r.Position)
+	if len(r.Broke) > 0 {
+		text = fmt.Sprintf("Broke %v. %s", r.Broke, text)
+	}
 	if r.Revivals > 0 {
 		text = fmt.Sprintf("Deaths on the way: %d. %s", r.Revivals, text)
 	}

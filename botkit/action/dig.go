@@ -9,6 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
 const (
@@ -45,12 +46,17 @@ type Dug struct {
 	NoDrop string `json:"noDrop,omitempty"`
 	// Unconfirmed marks a dig on a server that tells only of failure, and told of none.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	// ByOther marks a block that went before the bot had broken it.
+	ByOther bool `json:"byOther,omitempty"`
 	// Left says why a drop that the bot went after is still on the ground.
 	Left  string         `json:"left,omitempty"`
 	State gamedata.State `json:"-"`
 }
 
 func (d Dug) String() string {
+	if d.ByOther {
+		return fmt.Sprintf("The %s at %v is gone, but not by the bot's hand: it went before the bot had broken it.", d.Block, d.Pos)
+	}
 	text := fmt.Sprintf("Dug %s at %v", d.Block, d.Pos)
 	if d.Tool != "" {
 		text += " with " + d.Tool
@@ -129,6 +135,11 @@ func CheckDiggable(s Senses, pos cube.Pos) error {
 
 // breakBlock digs with what is held, from where the bot stands.
 func (a *Actor) breakBlock(pos cube.Pos, options DigOptions) (Dug, error) {
+	release, err := a.claim(pos)
+	if err != nil {
+		return Dug{}, err
+	}
+	defer release()
 	if !a.InReach(pos) {
 		return Dug{}, errDisturbed
 	}
@@ -144,10 +155,18 @@ func (a *Actor) breakBlock(pos cube.Pos, options DigOptions) (Dug, error) {
 		return Dug{}, fmt.Errorf("digging %s at %v would take over five minutes as the bot is now", dug.Block, pos)
 	}
 	heard, began := a.pilot.client.Chat.Cursor(), a.Now
-	d := &digging{Actor: a, pos: pos, state: dug.State, held: held}
+	d := &digging{Actor: a, pos: pos, state: dug.State, held: held, before: a.World}
 	_, d.face = aim(a.Senses, pos)
 	broken, err := d.run()
-	dug.Unconfirmed = d.presumed
+	switch dug.Unconfirmed = d.presumed; {
+	case broken && !d.finished && (rivalNear(a.Senses, pos) || a.Now-began > effectTicks+slowestServer):
+		dug.ByOther, dug.Tool, dug.NoDrop = true, "", "the bot did not break it"
+	case broken || d.finished && d.broken():
+		a.noteBroken(pos, dug.State, !d.presumed)
+		a.noteKnockedOff(pos, d.before)
+	case d.finished && err != nil: // The server may break it yet.
+		a.noteBroken(pos, dug.State, false)
+	}
 	if a.Now-began > effectTicks || a.GameMode == client.Creative {
 		a.pilot.cooldowns.nextDig = a.Now + digPause - 1 // One tick has gone on waiting for the server.
 	}
@@ -166,6 +185,9 @@ type digging struct {
 	held  *gamedata.Item
 	// presumed says that the server never told of the break.
 	presumed bool
+	// finished says that the bot has sent all that it takes to break the block, and before is the world then.
+	finished bool
+	before   *world.View
 }
 
 // rate is the share of the block that this tick breaks.
@@ -183,16 +205,17 @@ func (d *digging) run() (bool, error) {
 	link := d.pilot.client
 	sequence := link.Dig(proto.StartDigging, d.pos, d.face)
 	d.Send(&proto.Swing{})
-	if d.GameMode == client.Creative {
+	if d.finished = d.GameMode == client.Creative || d.rate() >= 1; d.GameMode == client.Creative {
 		return d.outcome(sequence, 2)
 	}
-	if d.rate() >= 1 {
+	if d.finished {
 		// If the server reckons differently, it waits to be told that the dig is over.
 		if broken, err := d.awaitOutcome(sequence, 2, d.broken); broken || err != nil {
 			return broken, err
 		}
 	}
 	began := d.ServerTicks
+	d.finished = false
 	ticks, err := d.swing()
 	if err != nil {
 		link.Dig(proto.AbortDigging, d.pos, d.face)
@@ -200,6 +223,7 @@ func (d *digging) run() (bool, error) {
 	}
 	if !d.broken() {
 		sequence = link.Dig(proto.FinishDigging, d.pos, d.face)
+		d.finished, d.before = true, d.World
 	}
 	if broken, err := d.outcome(sequence, 10); broken || err != nil || d.ServerTicks == 0 {
 		return broken, err

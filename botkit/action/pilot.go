@@ -29,6 +29,8 @@ type Support struct {
 	Workers *Workers
 	// Memory may be shared by one bot's successive connections.
 	Memory *Memory
+	// Claims is shared by the bots of a server. It may be nil.
+	Claims *Claims
 	// Reflexes are in order of urgency.
 	Reflexes []Reflex
 	// Limit, if set, adds to the permissions of a reflex what binds everyone.
@@ -39,8 +41,13 @@ type Support struct {
 	ExplainRefusal func(dimension string, pos, spawn cube.Pos) string
 }
 
-// Outcome is the bot just before and after a task. Both are nil if it never began.
-type Outcome struct{ Before, After *client.State }
+// Outcome is what a task did, whether it succeeded or not.
+type Outcome struct {
+	// Before and After are the bot just before and after it. Both are nil if it never began.
+	Before, After *client.State
+	// Broken includes what reflexes broke meanwhile.
+	Broken Breakage
+}
 
 // Pilot steers one connection: it runs the tasks that it is given, and the
 // reflexes that override them. Senses, Do and Hush may be called from any
@@ -135,7 +142,8 @@ func (p *Pilot) admit() {
 			continue
 		}
 		before := p.client.Publish()
-		r := p.newRoutine(o.ctx, o.Task, func(err error) { o.done(Outcome{before, p.client.Publish()}, err) })
+		var r *routine
+		r = p.newRoutine(o.ctx, o.Task, func(err error) { o.done(Outcome{before, p.client.Publish(), r.broken}, err) })
 		if o.Aside {
 			p.aside = append(p.aside, r)
 		} else {

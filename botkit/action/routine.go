@@ -16,6 +16,7 @@ type routine struct {
 	// finished is called once, with the action's result.
 	finished func(error)
 	err      error
+	broken   Breakage
 }
 
 // newRoutine prepares the task. It first runs at resume.

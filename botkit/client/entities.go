@@ -148,6 +148,8 @@ func (c *Client) handleEntity(packet proto.Packet) (handled bool) {
 		} else {
 			c.editEntity(packet.Entity, func(e *Entity) { e.OtherBlows, e.LastBlowOurs = e.OtherBlows+1, false })
 		}
+	case *proto.TakeItemEntity:
+		c.notePickup(packet)
 	case *proto.SetPassengers:
 		c.seat(packet)
 	case *proto.SetEntityLink:

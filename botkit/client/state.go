@@ -87,6 +87,8 @@ type State struct {
 	Raining, Thundering bool
 	// Entities are in no order, and do not include the bot.
 	Entities []Entity
+	// Pickups are the latest, oldest first.
+	Pickups []Pickup
 	// Players is the player list, which includes the bot.
 	Players []Player
 }

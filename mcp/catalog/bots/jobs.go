@@ -117,7 +117,7 @@ func (c *botCall) describeJob(job *botkit.Job) string {
 	} else if status.Done {
 		lines = append(lines, status.Result)
 	}
-	if status.Done && status.Report != nil && !alreadyReported(status.Err, status.Report) {
+	if status.Done && status.Report != nil {
 		lines = append(lines, status.Report.String())
 	}
 	return strings.Join(lines, "\n")

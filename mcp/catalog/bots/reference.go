@@ -16,7 +16,7 @@ import (
 
 const referenceIntro = `Scripts are JavaScript (ES2023). Every function below blocks until the server has confirmed it, and throws an Error that says why if it fails.
 - Pass arguments in order, as an object, or both: dig_block(1, 64, 2), dig_block({x: 1, y: 64, z: 2}). A block or entity that a function returned stands for itself.
-- Actions that return an object add position and inventoryChange to it. Add {bot: "Name"} to use another bot.
+- Actions that return an object add position, inventoryChange and, if any block broke, broke to it. Add {bot: "Name"} to use another bot.
 - log(...values) writes to the job's log; sleep(ms) waits. The result is what the script returns, or its last expression.
 - There are no files, network or modules. Limits: %d MiB of memory, %v of computing between calls, %d calls, %.0f minutes in all.`
 

@@ -2,7 +2,6 @@ package bots
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 
@@ -19,10 +18,10 @@ type reportedError struct {
 func (e *reportedError) Error() string { return fmt.Sprintf("%v\n%v", e.err, e.report) }
 func (e *reportedError) Unwrap() error { return e.err }
 
-// withReport adds the position and the change of inventory to a result, or to a failure.
+// withReport adds the position, the broken blocks and the change of inventory to a result, or to a failure.
 func withReport(result tool.Result, report *botkit.Report, err error) (tool.Result, error) {
 	switch {
-	case report == nil, alreadyReported(err, report):
+	case report == nil:
 		return result, err
 	case err != nil:
 		return tool.Result{}, &reportedError{err, report}
@@ -47,10 +46,4 @@ func mergeObjects(structs ...any) (json.RawMessage, error) {
 		}
 	}
 	return json.Marshal(members)
-}
-
-// alreadyReported is true of a script that failed with its only action, whose report is then the job's.
-func alreadyReported(err error, report *botkit.Report) bool {
-	failure, ofScript := errors.AsType[*scriptError](err)
-	return ofScript && report.Equal(failure.finalReport())
 }

@@ -113,17 +113,17 @@ type scriptError struct {
 	footer string
 }
 
-func (e *scriptError) Error() string { return e.err.Error() + e.footer }
 func (e *scriptError) Unwrap() error { return e.err }
 
-// finalReport returns the report of the action that failed the script, if the error's text ends with one.
-func (e *scriptError) finalReport() *botkit.Report {
-	if thrown, ok := errors.AsType[*script.Error](e.err); ok && !thrown.Cut && e.footer == "" {
+// Error leaves out the report of the action that failed: the job's follows, and covers the whole script.
+func (e *scriptError) Error() string {
+	text := e.err.Error()
+	if thrown, ok := errors.AsType[*script.Error](e.err); ok {
 		if failed, ok := errors.AsType[*reportedError](thrown.Call); ok {
-			return failed.report
+			text = strings.Replace(text, "\n"+failed.report.String(), "", 1)
 		}
 	}
-	return nil
+	return text + e.footer
 }
 
 // callTally counts a script's calls, since one that fails in a promise which nothing awaits leaves no other trace.
