@@ -33,7 +33,7 @@ func (in *Instance) showRequests(typed string, private bool) (string, error) {
 	}
 	var texts []string
 	for _, request := range in.approvals.Waiting() {
-		if text, err := in.showRequest(request.ID, private); err == nil { // Otherwise it has just ended.
+		if text, err := in.showRequest(request.ID, private); err == nil { // It fails only for a request that has just ended.
 			texts = append(texts, text)
 		}
 	}
@@ -53,7 +53,7 @@ func (in *Instance) showRequest(id int, private bool) (string, error) {
 	return preview, err
 }
 
-// approve approves nothing that the owner has not had before them whole.
+// approve refuses a request that the owner has not yet been shown in full.
 func (in *Instance) approve(typed string, private bool) (string, error) {
 	if typed == "" {
 		return in.showRequests("", private)

@@ -32,12 +32,12 @@ func Check(ctx context.Context, settings *config.Config, extra []tool.Tool) (war
 	if err := settings.Launch().CheckFiles(ctx, settings.Dir); err != nil {
 		return nil, fmt.Errorf("%s: server: %w", config.Path(settings.Dir), err)
 	}
-	return append(doubts(settings, settings.Launch()), properties.Misreadings(settings.Dir)...), nil
+	return append(settingWarnings(settings, settings.Launch()), properties.Misreadings(settings.Dir)...), nil
 }
 
-// doubts names the valid settings that will not do, in this folder, what their owner expects.
-func doubts(settings *config.Config, start launch.Options) (found []string) {
-	game, _ := properties.LoadServer(settings.Dir) // Misreadings has its faults.
+// settingWarnings names the valid settings that will not do, in this folder, what their owner expects.
+func settingWarnings(settings *config.Config, start launch.Options) (found []string) {
+	game, _ := properties.LoadServer(settings.Dir) // properties.Misreadings reports this file's faults.
 	if port, _ := game.Port("server-port", wrapper.DefaultPort); port != 0 && port == settings.Port {
 		found = append(found, fmt.Sprintf("port in config.yml is the MCP endpoint's, but %d is the game's too; the game's is server-port in server.properties", port))
 	}

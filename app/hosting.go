@@ -10,7 +10,7 @@ import (
 // playerProfile is the only profile whose token an operator can get in the game.
 const playerProfile = "player"
 
-// openHost needs in.admin, and comes before the bots so that it closes after them.
+// openHost needs in.parts.Players, and comes before the bots so that it closes after them.
 func (in *Instance) openHost(root *folder.Folder) *bothost.Host {
 	host := bothost.New(bothost.Config{
 		Folder: root, Server: in.server, Players: in.parts.Players, Attached: in.parts.Supervisor == nil,

@@ -67,7 +67,7 @@ func Init(dir string, choices Choices) (Initialized, error) {
 	if err := saveGamePort(); err != nil {
 		return Initialized{}, fmt.Errorf("config.yml was written, but not the game's port: %w", err)
 	}
-	return Initialized{settings, created, doubts(settings, settings.Launch())}, nil
+	return Initialized{settings, created, settingWarnings(settings, settings.Launch())}, nil
 }
 
 func (c Choices) applyTo(settings *config.Config) (_ *config.Config, err error) {

@@ -14,9 +14,9 @@ import (
 	"github.com/mcsteward/mcsteward/wrapper/install"
 )
 
-// leaveNoTrace takes back a first run in a folder that has no server, which would
+// undoFirstRun takes back a first run in a folder that has no server, which would
 // otherwise pass for an instance's. It removes no folder that holds anything else.
-func (in *Instance) leaveNoTrace() {
+func (in *Instance) undoFirstRun() {
 	state := config.StateDir(in.dir)
 	_ = os.Remove(config.Path(in.dir)) // What cannot be removed does little harm.
 	_ = os.Remove(filepath.Join(state, wrapper.LockFile))

@@ -20,12 +20,12 @@ func (in *Instance) Supervise(ctx context.Context, setup install.Setup, command 
 	complete := func() install.Setup { return in.completeSetup(setup, command) }
 	if err := in.prepare(ctx, complete()); err != nil {
 		if in.firstRun && complete().Needed() {
-			in.leaveNoTrace()
+			in.undoFirstRun()
 		}
 		return err
 	}
-	for _, doubt := range doubts(in.settings.Load(), complete().Launch) {
-		slog.Warn(doubt)
+	for _, warning := range settingWarnings(in.settings.Load(), complete().Launch) {
+		slog.Warn(warning)
 	}
 	find := func(ctx context.Context) (launch.Command, error) { return complete().Command(ctx) }
 	in.options.GameData.Java = func(ctx context.Context) (string, error) {

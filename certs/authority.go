@@ -119,9 +119,9 @@ func (a *authority) permitsRemoteAddress() bool {
 		slices.ContainsFunc(a.certificate.PermittedIPRanges, func(r *net.IPNet) bool { return !r.IP.IsLoopback() })
 }
 
-// cover makes sure that the CA permits names and outlives a new leaf. A
+// ensurePermits makes sure that the CA permits names and outlives a new leaf. A
 // reissued certificate keeps its key and subject, and permits exactly names.
-func (a *authority) cover(names []string) error {
+func (a *authority) ensurePermits(names []string) error {
 	missing := slices.DeleteFunc(slices.Clone(names), a.permits)
 	if len(missing) == 0 && time.Until(a.certificate.NotAfter) > leafLifetime {
 		return nil
@@ -155,7 +155,7 @@ func (a *authority) cover(names []string) error {
 	return err
 }
 
-// issue returns a new leaf for names, which the CA must cover. Its key never leaves memory.
+// issue returns a new leaf for names, which the CA must permit. Its key never leaves memory.
 func (a *authority) issue(names []string) (*tls.Certificate, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {

@@ -138,7 +138,7 @@ func (l *localLeaf) current(names []string) (*tls.Certificate, error) {
 	if leaf := l.leaves[key]; leaf != nil && time.Until(leaf.Leaf.NotAfter) >= renewBefore {
 		return leaf, nil
 	}
-	if err := l.authority.cover(l.names); err != nil {
+	if err := l.authority.ensurePermits(l.names); err != nil {
 		return nil, fmt.Errorf("issuing the local CA: %w", err)
 	}
 	leaf, err := l.authority.issue(names)

@@ -25,7 +25,7 @@ func approveCommand() *cobra.Command {
 		if err := askInstance(command, *dir, "show "+id); err != nil || strings.TrimSpace(id) == "" {
 			return err
 		}
-		// Whoever asked has often told the owner what to type, and may not have told the truth about it.
+		// The client that asked may have misdescribed its request, so the owner confirms after seeing it.
 		if !*yes && term.IsTerminal(int(os.Stdin.Fd())) && !confirm(command, "Approve it?") {
 			return errors.New("not approved; it goes on waiting. To refuse it: mcsteward deny " + id)
 		}

@@ -27,7 +27,7 @@ func auditCommand() *cobra.Command {
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		folder, err := instanceDir(*dir)
 		if err == nil && !hasSettings(folder) {
-			_, err = config.Load(folder) // It says that mcsteward has not run here.
+			_, err = config.Load(folder) // Its error tells the user that mcsteward has not run here.
 		}
 		if err == nil && *since != "" {
 			query.Since, err = logs.ParseSince(*since, time.Now())

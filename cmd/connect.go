@@ -186,7 +186,7 @@ func networkURL(settings *config.Config) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	port, _ := strconv.Atoi(local.Port()) // We wrote it.
+	port, _ := strconv.Atoi(local.Port()) // We built this URL, so its port is a number.
 	names := slices.Concat(strings.Fields(settings.SSL.ACMEDomain), settings.Certificates().Names, certs.MachineNames())
 	if len(names) == 0 {
 		return "", errors.New("this machine has no address on a network; give one with --url")

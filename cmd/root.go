@@ -46,7 +46,7 @@ func Main(extra ...tool.Tool) {
 	if failed, err := root.ExecuteC(); err != nil {
 		fmt.Fprintln(os.Stderr, "mcsteward:", strings.TrimSpace(err.Error()))
 		if failed == root && len(os.Args) > 1 {
-			fmt.Fprintln(os.Stderr, insteadOf(os.Args[1]))
+			fmt.Fprintln(os.Stderr, unknownCommandAdvice(os.Args[1]))
 		}
 		if dir := failed.Flags().Lookup("dir"); dir != nil && errors.Is(err, fs.ErrPermission) {
 			if advice := config.RootLeftovers(dir.Value.String()); advice != "" {
@@ -60,8 +60,8 @@ func Main(extra ...tool.Tool) {
 	}
 }
 
-// insteadOf says how to do what someone wanted who typed a command that there is not.
-func insteadOf(guess string) string {
+// unknownCommandAdvice names the real command for one that users often guess.
+func unknownCommandAdvice(guess string) string {
 	switch guess {
 	case "start":
 		return "To start mcsteward and its server: mcsteward run\nIf mcsteward is running already: mcsteward call server_control action=start"

@@ -39,8 +39,8 @@ func (e *Endpoint) authenticate(w http.ResponseWriter, r *http.Request, site *Si
 			return state
 		}
 	}
-	w.Header().Set("Connection", "close") // Strangers keep none of the limited connections.
-	// A request with no token guesses nothing, and OAuth clients begin with one.
+	w.Header().Set("Connection", "close") // Connections are limited, so a client without a valid token keeps none open.
+	// A request without a token is no failed guess, and every OAuth client begins with such a request.
 	guessed := bearer != "" || r.Header.Get("X-MCP-Token") != ""
 	if !e.LoginFailed(r) && guessed {
 		w.Header().Set("Retry-After", "60")

@@ -104,7 +104,7 @@ func (l *Listener) serve(socket net.Listener) {
 		}
 	}
 	b.socket = socket
-	socket = impatientListener{netutil.LimitListener(socket, maxConnections)}
+	socket = writeDeadlineListener{netutil.LimitListener(socket, maxConnections)}
 	if b.secure {
 		socket = tls.NewListener(socket, &tls.Config{
 			GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) { return l.tls.Load(), nil },
@@ -133,21 +133,21 @@ func (l *Listener) Address() (address netip.AddrPort, listening bool) {
 	return l.current.socket.Addr().(*net.TCPAddr).AddrPort(), true
 }
 
-// impatientListener gives each write a deadline of its own. The HTTP server's
+// writeDeadlineListener gives each write a deadline of its own. The HTTP server's
 // WriteTimeout covers a whole response, which would end every event stream.
-type impatientListener struct{ net.Listener }
+type writeDeadlineListener struct{ net.Listener }
 
-func (l impatientListener) Accept() (net.Conn, error) {
+func (l writeDeadlineListener) Accept() (net.Conn, error) {
 	conn, err := l.Listener.Accept()
 	if err != nil {
 		return nil, err
 	}
-	return impatientConn{conn}, nil
+	return writeDeadlineConn{conn}, nil
 }
 
-type impatientConn struct{ net.Conn }
+type writeDeadlineConn struct{ net.Conn }
 
-func (c impatientConn) Write(data []byte) (int, error) {
+func (c writeDeadlineConn) Write(data []byte) (int, error) {
 	if err := c.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
 		return 0, err
 	}

@@ -131,7 +131,7 @@ func (g *Gateway) apply(next *config.Config) error {
 		return err
 	}
 	if g.config == nil {
-		g.admit(site, grants) // No client may meet a socket that knows no token yet.
+		g.admit(site, grants) // The tokens must be known before the socket takes its first client.
 	}
 	if len(grants) == 0 || g.paused {
 		g.listener.Close()

@@ -159,7 +159,7 @@ func (q *Queue) await(ctx context.Context, e *entry) error {
 			if e.left() > 0 {
 				continue
 			}
-			_, _ = q.end(e.ID, lapsed, nil) // Either this or an answer has ended it.
+			_, _ = q.end(e.ID, lapsed, nil) // This fails only if an answer has ended the request first.
 		case <-ctx.Done():
 			switch cause := context.Cause(ctx); {
 			case errors.Is(cause, ErrShutDown):

@@ -45,7 +45,7 @@ type Request struct {
 	Digests []string `json:"digests"`
 }
 
-// left is how long the request still waits. One from the future has lapsed, since the clock cannot be trusted.
+// left is how long the request still waits. One dated in the future counts as lapsed, since the clock cannot be trusted.
 func (r Request) left() time.Duration {
 	age := time.Since(r.Created)
 	if age < -time.Minute {

@@ -50,7 +50,7 @@ type Dispatcher struct {
 	catalog atomic.Pointer[tool.Set]
 	// heavyTurns holds a value for each heavy call that is running.
 	heavyTurns chan struct{}
-	tally      tally
+	calls      callCounter
 
 	mu         sync.RWMutex
 	callers    map[string]*Caller // by the token's fingerprint
@@ -75,7 +75,7 @@ func (d *Dispatcher) Catalog() tool.Set { return *d.catalog.Load() }
 func (d *Dispatcher) Close() {
 	d.cancel(approval.ErrShutDown)
 	select {
-	case <-d.tally.whenIdle():
+	case <-d.calls.whenIdle():
 	case <-time.After(closeGrace):
 	}
 }

@@ -41,7 +41,7 @@ func (e UnknownToolError) Error() string { return fmt.Sprintf("unknown tool %.60
 // Invoke checks the caller's rights and limits, runs the tool, and records the call.
 func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err error) {
 	d, began := c.dispatcher, time.Now()
-	d.tally.begin()
+	d.calls.begin()
 	call := &tool.Call{OnProgress: r.OnProgress, Tools: scriptTools{c}, Game: d.config.Game, InBackground: r.Via == audit.ViaApproval}
 	change := ""
 	call.OnChange = func(diff string) { change += diff }
@@ -55,7 +55,7 @@ func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err
 		r.requestID = waiting.ID
 	}
 	outcome, took := outcomeOf(err), time.Since(began)
-	defer d.tally.end(CallKind{t.Name, outcome}, took)
+	defer d.calls.end(CallKind{t.Name, outcome}, took)
 	// A script may read the world thousands of times a second, which would bury the rest.
 	if r.Via != audit.ViaScript || t.Effect != tool.Reads || outcome == audit.Refused {
 		d.config.Audit.Call(audit.Call{

@@ -56,7 +56,7 @@ type mounted struct {
 	link    *remote.Link
 	// stale asks for the listing to be fetched again.
 	stale  chan struct{}
-	stderr lastWords
+	stderr stderrTail
 	// ctx ends when the server is unmounted.
 	ctx    context.Context
 	cancel context.CancelFunc

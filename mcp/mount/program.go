@@ -10,25 +10,25 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// lastWordsBytes is how much of a program's standard error is kept.
-const lastWordsBytes = 600
+// stderrTailBytes is how much of a program's standard error is kept.
+const stderrTailBytes = 600
 
-// lastWords keeps the end of a program's standard error, which says why it died.
-type lastWords struct {
+// stderrTail keeps the end of a program's standard error, which says why it died.
+type stderrTail struct {
 	mu   sync.Mutex
 	text []byte
 }
 
-func (w *lastWords) Write(data []byte) (int, error) {
+func (w *stderrTail) Write(data []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.text = append(w.text, data[max(0, len(data)-lastWordsBytes):]...)
-	w.text = w.text[max(0, len(w.text)-lastWordsBytes):]
+	w.text = append(w.text, data[max(0, len(data)-stderrTailBytes):]...)
+	w.text = w.text[max(0, len(w.text)-stderrTailBytes):]
 	return len(data), nil
 }
 
-// take returns the words, and forgets them.
-func (w *lastWords) take() string {
+// take returns the text, and forgets it.
+func (w *stderrTail) take() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	text := strings.TrimSpace(string(w.text))

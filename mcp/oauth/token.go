@@ -114,7 +114,7 @@ func (s *Server) readToken(use purpose, token string) (grantID string, number in
 	if fields == nil {
 		return "", 0
 	}
-	number, _ = strconv.ParseInt(fields[1], 10, 64) // We wrote it.
+	number, _ = strconv.ParseInt(fields[1], 10, 64) // The signature shows that we wrote this number.
 	return fields[0], number
 }
 

@@ -69,7 +69,6 @@ func OnOldestAndNewest(t *testing.T, test func(t *testing.T, r *Rig)) {
 }
 
 // CountAlive counts the server's living entities of a kind.
-// CountAlive counts the entities of a kind on the server.
 func CountAlive(r *Rig, kind string) (count int) {
 	for _, entity := range r.Server.Entities() {
 		if entity.Kind == kind && entity.Health > 0 {
