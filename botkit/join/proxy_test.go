@@ -96,6 +96,9 @@ func TestTheReleaseThatARefusalNamesIsTried(t *testing.T) {
 		proto.Plain("Unable to connect to lobby: Outdated server! I'm still on 1.21.11"),
 		proto.Plain("§cKicked whilst connecting to lobby-1.8: Outdated client! Please use 1.21.9 - 1.21.11"),
 		proto.Plain("Unsupported client version.\nPlease join with 1.21.x"),
+		proto.Plain("This server only supports Minecraft 1.21.11."),
+		proto.Plain("Please update your game to 1.21.11!"),
+		proto.Plain("This server is running 1.21.11"),
 		proto.Translate("multiplayer.disconnect.incompatible", proto.Plain("1.21.11")),
 		proto.Translate("multiplayer.disconnect.outdated_server", proto.Plain("1.21.11")),
 	} {
@@ -103,6 +106,14 @@ func TestTheReleaseThatARefusalNamesIsTried(t *testing.T) {
 		x.refusal = refusal
 		if session, err := Dial(t.Context(), x.options(t)); err != nil || session.Release().Protocol != 774 {
 			t.Errorf("after %q: %v", refusal, err)
+		}
+	}
+}
+
+func TestAModsVersionIsNotTakenForARelease(t *testing.T) {
+	for _, refusal := range []string{"Incompatible voice chat: please use 2.5.26", "Outdated pack, please update to 0.1.21"} {
+		if _, asks := releasesNamedIn(&KickError{proto.Plain(refusal)}); asks {
+			t.Errorf("%q was taken to ask for a release", refusal)
 		}
 	}
 }

@@ -173,7 +173,10 @@ func (o Options) data(ctx context.Context, protocol int) (release *gamedata.Rele
 
 var (
 	// asksForRelease finds the part of a refusal that names releases. A proxy puts its own words before it.
-	asksForRelease = regexp.MustCompile(`(?is)(?:outdated|incompatible|unsupported|please use|still on|(?:join|connect) (?:with|using)|requires? (?:minecraft|version)).*\d\.\d.*`)
+	// A number that no release of the game has, such as a mod's 2.5.26, is not enough.
+	asksForRelease = regexp.MustCompile(`(?is)(?:outdated|incompatible|unsupported|(?:please|must|need to) use|still on|` +
+		`(?:join|connect) (?:with|using)|(?:update|upgrade|downgrade|switch) (?:\w+ ){0,2}to|only (?:supports?|compatible|accepts?)|` +
+		`server (?:is on|is running|runs)|requires? (?:minecraft|version)).*[^.\d](?:1\.(?:[7-9]|[12]\d)|[2-9]\d\.\d)\b.*`)
 	// releaseSpan matches "1.21.4", "1.21.x" and ranges such as "1.7.2-26.2".
 	releaseSpan = regexp.MustCompile(`(\d+(?:\.\d+)+(?:\.x)?)(?: ?(?:-|–|to) ?(\d+(?:\.\d+)+(?:\.x)?))?`)
 )
