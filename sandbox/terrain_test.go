@@ -170,9 +170,11 @@ func TestABadTerrainIsNamed(t *testing.T) {
 		filepath.Join(t.TempDir(), "absent"): "no such folder",
 		t.TempDir():                          "not a Java Edition world",
 		filepath.Join(folderWith(t, map[string]string{"world.zip": ""}), "world.zip"): "unpacked",
-		only("DIM-1/region", "{}"):             "no overworld",
-		only("region", `{Status:"carvers"}`):   "no finished chunk",
-		only("region", `{Status:"",Level:{}}`): "saved before 1.18",
+		folderWith(t, map[string]string{"region/r.0.0.linear": "x"}):                  "Linear",
+		folderWith(t, map[string]string{"region/r.0.0.mcr": "x"}):                     "before 1.2",
+		only("DIM-1/region", "{}"):                                                    "no overworld",
+		only("region", `{Status:"carvers"}`):                                          "no finished chunk",
+		only("region", `{Status:"",Level:{}}`):                                        "saved before 1.18",
 	} {
 		own := t.TempDir()
 		_, err := runOn(t, own, dir)

@@ -3,6 +3,7 @@ package anvil
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"path"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -36,6 +37,10 @@ func (w *World) Level() (Level, error) {
 }
 
 func (w *World) readLevel(name string) (Level, error) {
+	// Opening a named pipe would wait for ever.
+	if info, err := fs.Stat(w.FS, path.Join(w.Dir, name)); err == nil && !info.Mode().IsRegular() {
+		return Level{}, fmt.Errorf("%s is not a regular file", name)
+	}
 	file, err := w.FS.Open(path.Join(w.Dir, name))
 	if err != nil {
 		return Level{}, err

@@ -70,6 +70,8 @@ func TestLevel(t *testing.T) {
 	if _, err := read(nil); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("without level.dat: %v", err)
 	}
+	_, err := read(map[string]string{"level.dat/inside": ""})
+	testkit.Fails(t, err, "not a regular file")
 }
 
 func TestReadingGoesOnAfterDamage(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 
 	"github.com/mcsteward/mcsteward/botkit/anvil"
@@ -96,6 +97,20 @@ func (w *World) checkOverworld() error {
 	}
 	if firstFailure != nil {
 		return fmt.Errorf("its overworld has no finished chunk that can be read; the first fault is in %w", firstFailure)
+	}
+	return noChunkError(overworld)
+}
+
+// noChunkError tells a dimension that is saved in another format from an empty one.
+func noChunkError(dimension *anvil.Dimension) error {
+	entries, _ := fs.ReadDir(dimension.FS, path.Join(dimension.Dir, string(anvil.Blocks))) // It has just been listed.
+	for _, entry := range entries {
+		switch path.Ext(entry.Name()) {
+		case ".mcr":
+			return errors.New("it was saved before 1.2, as .mcr files; convert a copy of it with a newer game first")
+		case ".linear":
+			return errors.New("its regions are in the Linear format, and only .mca files are read; convert a copy of it first")
+		}
 	}
 	return errors.New("its overworld has no finished chunk")
 }
