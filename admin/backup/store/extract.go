@@ -1,6 +1,7 @@
 package store
 
 import (
+	"path/filepath"
 	"context"
 	"errors"
 	"io"
@@ -30,6 +31,11 @@ type ExtractOptions struct {
 	Advance func(bytes int64)
 	// Skip leaves out an entry, by its path in the snapshot, with all below it.
 	Skip func(name string) bool
+	// Resume goes on with an extraction of the same snapshot that was cut short. Whole files stay, and the others are written again.
+	Resume bool
+	// Damaged is told of each file that is left out because the store cannot give it whole, from several goroutines.
+	// If it is nil, such a file ends the extraction.
+	Damaged func(name string)
 }
 
 // Extract writes name, with everything below it, to the path to in root, and returns once all is on
@@ -53,13 +59,13 @@ func (v *View) Extract(ctx context.Context, name string, root *os.Root, to strin
 		switch entry.kind {
 		case kindFolder:
 			if folders = append(folders, place); place != "." {
-				err = root.Mkdir(place, 0o700)
+				err = e.unlessResumed(root.Mkdir(place, 0o700))
 			}
 			if err == nil && at != "." {
 				err = root.Chmod(place, entry.perm|0o700)
 			}
 		case kindLink:
-			err = root.Symlink(entry.target, place)
+			err = e.unlessResumed(root.Symlink(entry.target, place))
 		default:
 			writes.Go(func() error {
 				return safe.Call("restore", func() error { return e.file(ctx, at, entry, place) })
@@ -94,7 +100,35 @@ func (e *extraction) giveOwner(place string) {
 	}
 }
 
+func (e *extraction) unlessResumed(err error) error {
+	if e.Resume && errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	return err
+}
+
+// keep reports whether an earlier run wrote all of a file. Its time was set last, and its content is compared in case the power failed.
+func (e *extraction) keep(entry Entry, place string) bool {
+	info, err := e.root.Lstat(place)
+	if err != nil || info.Size() != entry.size || !info.ModTime().Equal(entry.ModTime()) {
+		return false
+	}
+	if difference, err := e.view.Compare(entry, filepath.Join(e.root.Name(), place)); err != nil || difference.Differs {
+		return false
+	}
+	file, err := e.root.Open(place)
+	return err == nil && errors.Join(file.Sync(), file.Close()) == nil
+}
+
 func (e *extraction) file(ctx context.Context, name string, entry Entry, place string) error {
+	if e.Resume && e.keep(entry, place) {
+		if e.Advance != nil {
+			e.Advance(entry.size)
+		}
+		return nil
+	} else if e.Resume {
+		_ = e.root.Remove(place) // Usually it is not there.
+	}
 	out, err := e.root.OpenFile(place, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
@@ -104,8 +138,11 @@ func (e *extraction) file(ctx context.Context, name string, entry Entry, place s
 		err = errors.Join(out.Chmod(entry.perm), e.root.Chtimes(place, entry.ModTime(), entry.ModTime()))
 	}
 	if err != nil {
-		out.Close()
-		return err
+		if out.Close(); e.Damaged == nil || !errors.Is(err, ErrDamaged) {
+			return err
+		}
+		e.Damaged(name)
+		return e.root.Remove(place)
 	}
 	e.syncs.Go(func() error { return errors.Join(out.Sync(), out.Close()) })
 	return nil

@@ -177,6 +177,7 @@ func (s *Store) Remove(ctx context.Context, snapshots ...Snapshot) error {
 		return err
 	}
 	defer unlock()
+	s.notePruned(snapshots)
 	// No sweep may follow before the removal is sure to last.
 	defer atomicfile.SyncFolder(os.Open, s.path(snapshotsDir))
 	for _, snapshot := range snapshots {

@@ -1,0 +1,5 @@
+//go:build !peers || !linux
+
+package remotetest
+
+func realKinds() []Kind { return nil }
