@@ -31,8 +31,13 @@ type Memory struct {
 // Kept returns the bot's value of type T, made by create on first use. It outlives
 // jobs and connections, so a skill keeps its own map or pointer type there for its
 // next run. Only actions may touch the value.
-func Kept[T any](a *Actor, create func() T) T {
-	m, key := a.memory, reflect.TypeFor[T]()
+func Kept[T any](a *Actor, create func() T) T { return kept(a.memory, create) }
+
+// KeptIn is Kept for a reflex's Notice.
+func KeptIn[T any](s Situation, create func() T) T { return kept(s.memory, create) }
+
+func kept[T any](m *Memory, create func() T) T {
+	key := reflect.TypeFor[T]()
 	value, found := m.kept[key].(T)
 	if !found {
 		if m.kept == nil {

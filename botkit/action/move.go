@@ -127,8 +127,8 @@ func LookAt(a *Actor, point cube.Vec) (cube.Vec, error) {
 	return point, a.Face(point)
 }
 
-// getUp leaves a bed or a vehicle, which any key does.
-func (a *Actor) getUp() error {
+// GetUp leaves a bed or a vehicle, which any key does.
+func GetUp(a *Actor) error {
 	up, err := a.Until(settleTicks, func() bool {
 		a.Input.Jump = a.Sleeping || a.Vehicle != proto.NoEntity
 		return !a.Input.Jump
@@ -159,7 +159,7 @@ func (a *Actor) AwaitLanding() error {
 
 // Jump jumps once, waits for the landing, and returns the height gained at the top.
 func Jump(a *Actor) (height float64, err error) {
-	if err := a.getUp(); err != nil {
+	if err := GetUp(a); err != nil {
 		return 0, err
 	}
 	if err := a.AwaitLanding(); err != nil {
@@ -204,7 +204,7 @@ func Press(a *Actor, keys physics.Input, ticks int) (stride Stride, err error) {
 	if err := a.May(Moving); err != nil {
 		return stride, err
 	}
-	if err := a.getUp(); err != nil {
+	if err := GetUp(a); err != nil {
 		return stride, err
 	}
 	start := a.Body.Pos

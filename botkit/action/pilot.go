@@ -67,6 +67,8 @@ type Pilot struct {
 	aside     []*routine
 	reflexes  reflexes
 	cooldowns cooldowns
+	// staring says that the bot looked at an enderman's eyes in the last tick.
+	staring bool
 }
 
 // order is a task on its way to the loop.
@@ -128,7 +130,8 @@ func (p *Pilot) Steer() (input physics.Input, busy bool) {
 	} else if !overridden {
 		input = idleInput(&p.client.State)
 	}
-	return input, overridden || p.task != nil || len(p.aside) > 0 || p.chat.busy() || p.reflexes.alert(&p.client.State)
+	p.avertGaze()
+	return input, p.staring || overridden || p.task != nil || len(p.aside) > 0 || p.chat.busy() || p.reflexes.alert(&p.client.State)
 }
 
 func (p *Pilot) admit() {

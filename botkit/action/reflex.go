@@ -23,6 +23,8 @@ type Reflex struct {
 	// Forbidden adds to what the latest task was forbidden.
 	Forbidden []Ability
 	Post      PostRule
+	// IdleOnly keeps the reflex from running while there is a task. A new task ends it.
+	IdleOnly bool
 	// Alert may be nil. An idle bot's loop pauses between packets, unless an Alert returns true.
 	Alert func(*client.State) bool
 }
@@ -46,6 +48,8 @@ type Situation struct {
 	Senses
 	// Busy says that the bot has a task, and Concentrating that the task has called Actor.Concentrate.
 	Busy, Concentrating bool
+	// IdleTicks is how long the bot has been without a task.
+	IdleTicks int64
 	// Foe is the entity that the task is fighting, or proto.NoEntity.
 	Foe int32
 	// Post is where the bot stood idle before reflexes moved it, or nil.
@@ -65,6 +69,8 @@ type reflexes struct {
 	// postCorrections, as it does after a teleport or a respawn.
 	post            *cube.Vec
 	postCorrections int
+	// busyAt is the last tick at which there was a task.
+	busyAt int64
 	// lastNoted and notedAt keep a reflex that fires again and again from filling the events.
 	lastNoted string
 	notedAt   int64
@@ -73,17 +79,23 @@ type reflexes struct {
 // steer runs the most urgent reflex, and reports whether it has the body for this tick.
 func (r *reflexes) steer(p *Pilot) (input physics.Input, overriding bool) {
 	state := &p.client.State
-	if state.GameMode == client.Survival || state.GameMode == client.Adventure {
-		r.watch(p)
+	if p.task != nil {
+		r.busyAt = state.Now
 	}
-	if r.active == nil {
-		return input, false
-	}
-	if !r.active.resume() {
+	// When one ends the next may begin at once, so that the task does not run in between.
+	for range 2 {
+		if state.GameMode == client.Survival || state.GameMode == client.Adventure {
+			r.watch(p)
+		}
+		if r.active == nil {
+			break
+		}
+		if r.active.resume() {
+			return r.active.Input, true
+		}
 		r.active = nil
-		return input, false
 	}
-	return r.active.Input, true
+	return input, false
 }
 
 // watch begins the first reflex that notices something and is more urgent than the active one.
@@ -92,14 +104,17 @@ func (r *reflexes) watch(p *Pilot) {
 		r.post = nil
 	}
 	now := Situation{Senses: Senses{State: &p.client.State, Permissions: r.permissions, memory: p.Memory}, Foe: proto.NoEntity, Post: r.post}
-	if p.task != nil {
+	if p.Limit != nil {
+		now.Permissions = p.Limit(now.Permissions)
+	}
+	if now.IdleTicks = now.Now - r.busyAt; p.task != nil {
 		now.Busy, now.Concentrating, now.Foe = true, p.task.concentrating > 0, p.task.foe
 	}
 	for rank, reflex := range r.list {
 		if r.active != nil && rank >= r.rank {
 			return
 		}
-		if now.Now < r.quietUntil[rank] || reflex.Post == ReturnsToPost && r.post == nil {
+		if now.Now < r.quietUntil[rank] || reflex.Post == ReturnsToPost && r.post == nil || reflex.IdleOnly && now.Busy {
 			continue
 		}
 		if react, what := reflex.Notice(now); react != nil {
@@ -123,7 +138,7 @@ func (r *reflexes) alert(state *client.State) bool {
 // adopt notes that a task has begun. Its permissions apply from now on, and the old post is forgotten.
 func (r *reflexes) adopt(permissions Permissions) {
 	r.permissions, r.post = permissions, nil
-	if r.active != nil && r.list[r.rank].Post == ReturnsToPost {
+	if r.active != nil && (r.list[r.rank].Post == ReturnsToPost || r.list[r.rank].IdleOnly) {
 		r.abort(context.Canceled)
 	}
 }
@@ -156,6 +171,9 @@ func (r *reflexes) begin(p *Pilot, rank int, what string, react func(*Actor) err
 		}
 	})
 }
+
+// Note adds a line to the bot's events. It is how a reflex, which has no caller, tells of something.
+func (a *Actor) Note(text string) { a.pilot.client.Events.Note(text) }
 
 func (r *reflexes) abort(cause error) {
 	if r.active != nil {

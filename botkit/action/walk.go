@@ -121,7 +121,7 @@ func WalkNoSync(a *Actor, goal path.Goal, options WalkOptions) error {
 	if err := w.permitted(); err != nil {
 		return err
 	}
-	if err := a.getUp(); err != nil {
+	if err := GetUp(a); err != nil {
 		return err
 	}
 	switch err := w.run(); {

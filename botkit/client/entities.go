@@ -15,6 +15,9 @@ const (
 	maxPlayers  = 20_000
 )
 
+// maxFallen bounds State.Fallen.
+const maxFallen = 16
+
 // maxSeats is the most that one of the game's vehicles has, and maxStacked bounds riders on riders.
 const maxSeats, maxStacked = 4, 3
 
@@ -133,7 +136,7 @@ func (c *Client) handleEntity(packet proto.Packet) (handled bool) {
 		if packet.Entity == c.EntityID {
 			c.ownData(packet)
 		}
-		c.editEntity(packet.Entity, func(e *Entity) { e.apply(packet) })
+		c.editEntity(packet.Entity, func(e *Entity) { e.apply(packet, c.Now) })
 	case *proto.EntityEvent:
 		if packet.Status == proto.StatusDied {
 			c.editEntity(packet.Entity, func(e *Entity) { e.Dead = e.living() })
@@ -144,9 +147,9 @@ func (c *Client) handleEntity(packet proto.Packet) (handled bool) {
 		if packet.Entity == c.EntityID {
 			c.hurt(packet)
 		} else if packet.Cause == c.EntityID {
-			c.editEntity(packet.Entity, func(e *Entity) { e.Blows, e.LastBlowOurs = e.Blows+1, true })
+			c.editEntity(packet.Entity, func(e *Entity) { e.Blows, e.JustStruck = e.Blows+1, true })
 		} else {
-			c.editEntity(packet.Entity, func(e *Entity) { e.OtherBlows, e.LastBlowOurs = e.OtherBlows+1, false })
+			c.editEntity(packet.Entity, func(e *Entity) { e.OtherBlows, e.JustStruck = e.OtherBlows+1, false })
 		}
 	case *proto.TakeItemEntity:
 		c.notePickup(packet)
@@ -189,6 +192,10 @@ func (c *Client) removeEntity(id int32) {
 		return
 	}
 	c.ownEntities()
+	if c.Entities[i].Dead {
+		// Appending is safe: a snapshot shares the array, but never reads beyond its own length.
+		c.Fallen = append(c.Fallen[max(0, len(c.Fallen)+1-maxFallen):], c.Entities[i])
+	}
 	last := len(c.Entities) - 1
 	c.Entities[i] = c.Entities[last]
 	c.entities.byID[c.Entities[i].ID] = i
@@ -202,7 +209,7 @@ func (c *Client) removeEntity(id int32) {
 
 func (e *Entity) living() bool { return e.Type.IsMob() || e.Type.Category == gamedata.Player }
 
-func (e *Entity) apply(data *proto.SetEntityData) {
+func (e *Entity) apply(data *proto.SetEntityData, now int64) {
 	if data.Flags != nil {
 		e.Invisible = *data.Flags&proto.Invisible != 0
 	}
@@ -216,7 +223,7 @@ func (e *Entity) apply(data *proto.SetEntityData) {
 		e.Saddled = *data.Saddled
 	}
 	if e.Type.IsMob() {
-		e.applyTemper(data)
+		e.applyTemper(data, now)
 	}
 	if data.Item != nil {
 		e.Item = Pile{data.Item.Item, data.Item.Count}
@@ -224,19 +231,20 @@ func (e *Entity) apply(data *proto.SetEntityData) {
 	if data.Health != nil && e.living() {
 		e.Health = float32(bounded(float64(*data.Health), 0, 1024))
 		e.Dead = e.Health == 0
+		e.JustStruck = e.JustStruck && e.Dead
 	}
 }
 
 // applyTemper takes the entries that show what a mob is about to do, and whose it is.
-func (e *Entity) applyTemper(data *proto.SetEntityData) {
+func (e *Entity) applyTemper(data *proto.SetEntityData, now int64) {
 	if data.MobFlags != nil {
 		e.Aggressive = *data.MobFlags&proto.Aggressive != 0
 	}
-	if data.Using != nil {
-		e.Drawing = *data.Using&1 != 0
+	if data.Using != nil && e.Drawing != (*data.Using&1 != 0) {
+		e.Drawing, e.Since = !e.Drawing, now
 	}
-	if data.Swell != nil && e.Type.Is(gamedata.Explodes) {
-		e.Swelling = *data.Swell > 0
+	if data.Swell != nil && e.Type.Is(gamedata.Explodes) && e.Swelling != (*data.Swell > 0) {
+		e.Swelling, e.Since = !e.Swelling, now
 	}
 	if flags := data.AnimalFlags; flags != nil {
 		e.Tame = e.Type.Is(gamedata.Pet) && *flags&proto.TamePet != 0 || e.Type.Is(gamedata.Mount) && *flags&proto.TameMount != 0

@@ -29,8 +29,11 @@ func (c *Client) UseItemOn(pos cube.Pos, face cube.Face, point cube.Vec) (sequen
 }
 
 // UseItem right-clicks with the held item, on nothing.
-func (c *Client) UseItem() (sequence int) {
-	c.Send(&proto.UseItem{Sequence: c.nextSequence(), Rotation: c.Body.Rotation})
+func (c *Client) UseItem() (sequence int) { return c.UseItemIn(proto.MainHand) }
+
+// UseItemIn is UseItem for either hand.
+func (c *Client) UseItemIn(hand proto.Hand) (sequence int) {
+	c.Send(&proto.UseItem{Hand: hand, Sequence: c.nextSequence(), Rotation: c.Body.Rotation})
 	return c.sequence
 }
 

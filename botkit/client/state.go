@@ -89,6 +89,8 @@ type State struct {
 	Entities []Entity
 	// Pickups are the latest, oldest first.
 	Pickups []Pickup
+	// Fallen is the latest few entities that died and then left the view, as they last were.
+	Fallen []Entity
 	// Players is the player list, which includes the bot.
 	Players []Player
 }
@@ -131,12 +133,15 @@ type Entity struct {
 	Health float32
 	// Blows counts the times that the bot has hurt it.
 	Blows int32
-	// OtherBlows counts the times that anything else has, and LastBlowOurs says whose blow was the latest.
-	OtherBlows      int32
-	LastBlowOurs    bool
+	// OtherBlows counts the times that anything else has.
+	OtherBlows int32
+	// JustStruck says that nothing has been heard of its health since the bot's blow. If it is dead, that blow killed it.
+	JustStruck      bool
 	Dead, Invisible bool
 	// Aggressive says that a mob is attacking someone, Drawing that it has its bow drawn, and Swelling that a creeper's fuse burns.
 	Aggressive, Drawing, Swelling bool
+	// Since is the tick at which Drawing or Swelling last changed.
+	Since int64
 	// Named says that someone has given it a name tag.
 	Named bool
 	// Carted says that it sits in a boat or a minecart.

@@ -25,6 +25,7 @@ const (
 	Melts         // leaves water when it is dug
 	Notable       // a player would take note of it, although it neither reacts nor harms
 	RipensLast    // drops its fruit only in its last state
+	Crumbles      // drops four pieces, which make the block again
 )
 
 var blockTraits = newTraitTable(map[BlockTrait]string{
@@ -47,6 +48,7 @@ var blockTraits = newTraitTable(map[BlockTrait]string{
 	Triggered:     "bubble_column tripwire nether_portal end_portal end_gateway *_pressure_plate",
 	Melts:         "ice",
 	Notable:       "*_log *_ore *spawner *_portal",
+	Crumbles:      "snow_block clay",
 	RipensLast:    "sweet_berry_bush cocoa",
 })
 

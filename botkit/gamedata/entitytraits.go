@@ -23,7 +23,7 @@ const (
 
 var entityTraits = newTraitTable(map[EntityTrait]string{
 	Neutral:          "enderman zombified_piglin piglin spider",
-	Dangerous:        "creeper warden wither ender_dragon iron_golem ravager creaking polar_bear",
+	Dangerous:        "warden wither ender_dragon iron_golem ravager creaking polar_bear",
 	Explodes:         "creeper",
 	Fast:             "*spider",
 	Breakable:        "*boat *_raft *item_frame painting armor_stand leash_knot *minecart !tnt_minecart",

@@ -24,6 +24,10 @@ const (
 	GildedFood   // takes gold to make
 	Crop         // grows only in fields
 	SmeltingAid  // is needed to smelt, and may be made of what is to be smelted
+	Bow
+	Arrow // is the plain kind, which a bot may spend
+	Shield
+	Stabs // hits by a packet of its own, and a server ignores an ordinary attack with it
 )
 
 var itemTraits = newTraitTable(map[ItemTrait]string{
@@ -45,6 +49,10 @@ var itemTraits = newTraitTable(map[ItemTrait]string{
 	PreciousFood:      "golden_apple enchanted_golden_apple",
 	GildedFood:        "golden_carrot golden_apple enchanted_golden_apple",
 	Crop:              "wheat carrot potato beetroot",
+	Bow:               "bow",
+	Arrow:             "arrow",
+	Shield:            "shield",
+	Stabs:             "*_spear",
 	SmeltingAid:       "furnace charcoal",
 })
 

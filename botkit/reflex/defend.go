@@ -1,92 +1,91 @@
 package reflex
 
 import (
+	"math"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/skill/fight"
 )
 
-const (
-	// guardDistance is how near a monster may come before the bot strikes first.
-	guardDistance = 3.5
-	// A creeper lights its fuse within 3 blocks, and puts it out beyond 7.
-	creeperDistance = 4.5
-	// pursuitDistance is how far off an attacker is still gone after.
-	pursuitDistance = 16
-	fleeDistance    = 14
-	// retaliationTicks is how long after a blow the bot answers it.
-	retaliationTicks = 30
-	// defenceTicks bounds one bout of fighting or fleeing.
-	defenceTicks = 20 * 20
-)
+// fleeDistance is how near a mob that the bot does not fight may come.
+const fleeDistance = 5
+
+// Arm has the bot put on the best armour that it carries, and take a shield in its free hand.
+func Arm() action.Reflex { return action.Reflex{Notice: noticeGear, RestTicks: 600} }
 
 // Flee has the bot run from a mob that it should not fight.
 func Flee() action.Reflex {
 	return action.Reflex{Notice: noticeThreat, RestTicks: 60, Post: action.LeavesPost, Forbidden: noPlacing(), Alert: monsterNear}
 }
 
-// Defend has the bot fight a monster that has hurt it, or is about to.
+// Defend has the bot fight the monsters that have hurt it, or are about to.
 func Defend() action.Reflex {
-	return action.Reflex{Notice: noticeFoe, RestTicks: 200, Post: action.LeavesPost, Forbidden: noPlacing(), Alert: monsterNear}
+	return action.Reflex{Notice: noticeFoe, RestTicks: 3, Post: action.LeavesPost, Forbidden: noPlacing(), Alert: monsterNear}
 }
 
-// Return takes an idle bot back to where fighting and fleeing began, by day, once no monster is near either place.
+// Return takes an idle bot back to where other reflexes found it, by day, once no monster is near either place.
 func Return() action.Reflex {
 	return action.Reflex{Notice: noticeCalm, Post: action.ReturnsToPost, Forbidden: noPlacing()}
 }
 
-// nearestThreat returns the mob that has just hurt the bot, or else the nearest monster that is about to.
-func nearestThreat(s action.Senses, accept func(client.Entity) bool) (nearest client.Entity, found bool) {
-	least := float64(pursuitDistance)
-	for i := range s.Entities {
-		e := &s.Entities[i]
-		attacker := e.ID == s.LastHurt.By && s.Now-s.LastHurt.At <= retaliationTicks && e.Type.IsMob()
-		if !attacker && e.Type.Category != gamedata.Hostile || e.Dead {
-			continue
-		}
-		distance, limit := e.Pos.Distance(s.Body.Pos), guardDistance
-		if e.Type.Is(gamedata.Explodes) {
-			limit = creeperDistance
-		}
-		// One with a name, in a boat or behind glass is probably being kept.
-		near := distance <= limit && !e.Type.Is(gamedata.Neutral) && (!e.Named && !e.Carted || e.Type.Is(gamedata.Explodes)) && action.Exposed(s, *e)
-		if distance < least && (attacker || near) && accept(*e) {
-			nearest, found, least = *e, true, distance
-		}
+// noticeGear leaves a busy bot's gear alone until a monster is near, so as not to disturb the task.
+func noticeGear(s action.Situation) (func(*action.Actor) error, string) {
+	if s.Inventory.WindowID() != proto.PlayerWindow || s.IdleTicks < 40 && !monsterWithin(s.State, s.Body.Pos, fight.ThreatRange) {
+		return nil, ""
 	}
-	return nearest, found
+	item := action.BetterGear(s.Senses)
+	if item == nil || s.Concentrating && len(fight.Threats(s.Senses)) == 0 {
+		return nil, ""
+	}
+	return func(a *action.Actor) error {
+		_, err := action.Equip(a, item.Name, item.Slot)
+		return err
+	}, "putting on " + item.Name
 }
 
 // shouldFlee reports whether the bot should run from the mob. An animal may
 // belong to someone, so the bot never hits one back.
-func shouldFlee(s action.Senses, mob client.Entity) bool {
-	wounded := s.Health <= fight.WoundedHealth && !mob.Type.Is(gamedata.Fast)
-	return mob.Type.Is(gamedata.Dangerous) || wounded || mob.Type.Category != gamedata.Hostile || s.May(action.Attacking) != nil
+func shouldFlee(s action.Situation, t fight.Threat) bool {
+	if !t.Attacker && t.Distance > fleeDistance && !t.Ranged() && !t.Type.Is(gamedata.Explodes) {
+		return false
+	}
+	// There is no running from what is faster, and a wounded bot can still keep a zombie or a creeper off.
+	if s.Health <= fight.WoundedHealth && t.Ranged() && t.Distance > fleeDistance {
+		return true
+	}
+	spared := t.Type.Is(gamedata.Dangerous) || t.Type.Category != gamedata.Hostile || t.Kept() || s.May(action.Attacking) != nil
+	return spared && (s.Foe != t.ID || s.Health <= fight.WoundedHealth)
 }
 
 func noticeThreat(s action.Situation) (func(*action.Actor) error, string) {
-	mob, found := nearestThreat(s.Senses, func(mob client.Entity) bool {
-		return shouldFlee(s.Senses, mob) && (s.Foe != mob.ID || s.Health <= fight.WoundedHealth)
-	})
-	if !found {
+	threats := fight.Threats(s.Senses)
+	i := slices.IndexFunc(threats, func(t fight.Threat) bool { return shouldFlee(s, t) })
+	if i < 0 {
 		return nil, ""
 	}
-	return func(a *action.Actor) error {
-		return action.WalkNoSync(a, path.Away{Point: mob.Pos, Distance: fleeDistance}, action.WalkOptions{MaxTicks: defenceTicks, Budget: action.ChaseBudget})
-	}, "fleeing from a " + mob.Type.Name
+	threats[0], threats[i] = threats[i], threats[0]
+	return func(a *action.Actor) error { return fight.Retreat(a, threats) }, "fleeing from a " + threats[0].Type.Name
+}
+
+func noticeFoe(s action.Situation) (func(*action.Actor) error, string) {
+	mob, found := fight.Pressing(s)
+	if !found || s.May(action.Attacking) != nil {
+		return nil, ""
+	}
+	return fight.Defend, "fighting a " + mob.Type.Name
 }
 
 func noticeCalm(s action.Situation) (func(*action.Actor) error, string) {
-	const postRadius = 3
+	const postRadius, calmDistance = 3, 14
 	post := *s.Post
-	isNear := func(e client.Entity) bool {
-		return e.Type.Category == gamedata.Hostile && min(e.Pos.Distance(post), e.Pos.Distance(s.Body.Pos)) < fleeDistance
-	}
-	if s.Night() || s.Body.Pos.Distance(post) <= postRadius || s.Health <= fight.WoundedHealth || slices.ContainsFunc(s.Entities, isNear) {
+	if dark(s.State) || s.Body.Pos.Distance(post) <= postRadius || s.Health <= fight.WoundedHealth || len(campOf(s).changes) > 0 ||
+		monsterWithin(s.State, post, calmDistance) || monsterWithin(s.State, s.Body.Pos, calmDistance) {
 		return nil, ""
 	}
 	return func(a *action.Actor) error {
@@ -94,26 +93,21 @@ func noticeCalm(s action.Situation) (func(*action.Actor) error, string) {
 	}, "walking back to where it had been"
 }
 
-func noticeFoe(s action.Situation) (func(*action.Actor) error, string) {
-	mob, found := nearestThreat(s.Senses, func(mob client.Entity) bool {
-		// Flee comes first, so a bot that gets here while wounded could not get away.
-		return mob.Type.Category == gamedata.Hostile && !mob.Type.Is(gamedata.Dangerous) && s.Foe != mob.ID
-	})
-	if !found || s.May(action.Attacking) != nil {
-		return nil, ""
-	}
-	return func(a *action.Actor) error {
-		_, err := fight.Attack(a, mob.ID, fight.AttackOptions{MaxTicks: defenceTicks, EvenIfWounded: true})
-		return err
-	}, "fighting a " + mob.Type.Name
-}
-
-// monsterNear reports whether a monster could reach the bot while its loop is paused.
-func monsterNear(state *client.State) bool {
+// monsterWithin reports whether a monster is that near to pos. It leaves out those
+// far above or below, which are in other caves, and the neutral while they are calm.
+func monsterWithin(state *client.State, pos cube.Vec, distance float64) bool {
+	const maxRise = 6
 	for i := range state.Entities {
-		if e := &state.Entities[i]; e.Type.Category == gamedata.Hostile && e.Pos.Distance(state.Body.Pos) < 2*creeperDistance {
+		e := &state.Entities[i]
+		if e.Type.Category == gamedata.Hostile && !e.Dead && math.Abs(e.Pos.Y-pos.Y) < maxRise && e.Pos.Distance(pos) < distance &&
+			(e.Aggressive || !e.Type.Is(gamedata.Neutral)) {
 			return true
 		}
 	}
 	return false
+}
+
+// monsterNear reports whether a monster could hurt the bot while its loop is paused.
+func monsterNear(state *client.State) bool {
+	return monsterWithin(state, state.Body.Pos, fight.ThreatRange)
 }

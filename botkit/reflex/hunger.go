@@ -10,9 +10,11 @@ import (
 
 // A bot eats at hungryFood, or below healingFood if it is hurt, as health returns only from there up.
 const (
-	hungryFood   = 14
-	healingFood  = 18
-	starvingFood = 4
+	hungryFood  = 14
+	healingFood = 18
+	// It eats what may make it hungry at starvingFood, or at desperateHealth.
+	starvingFood    = 4
+	desperateHealth = 12
 )
 
 // Eat has the bot eat its most filling plain food when it is hungry, unless it is fighting or concentrating.
@@ -23,13 +25,13 @@ func Eat() action.Reflex {
 func noticeHunger(s action.Situation) (func(*action.Actor) error, string) {
 	hungry := s.Food <= hungryFood || s.Food < healingFood && float64(s.Health) < s.Attributes.MaxHealth
 	steady := s.Body.OnGround && !s.Body.Sneaking && !s.Sleeping && s.Inventory.WindowID() == proto.PlayerWindow
-	if !hungry || !steady || s.Concentrating || s.Foe != proto.NoEntity {
+	if !hungry || !steady || (s.Concentrating || s.Foe != proto.NoEntity) && !campOf(s).sheltered(s.Senses) {
 		return nil, ""
 	}
 	var best *gamedata.Item
 	for _, stack := range s.Inventory.All() {
 		item := s.Data.Item(stack.Item)
-		if supply.Palatable(item, s.Food <= starvingFood) && !inventory.Precious(stack) && (best == nil || item.Food.Saturation > best.Food.Saturation) {
+		if supply.Palatable(item, s.Food <= starvingFood || s.Health <= desperateHealth) && !inventory.Precious(stack) && (best == nil || item.Food.Saturation > best.Food.Saturation) {
 			best = item
 		}
 	}

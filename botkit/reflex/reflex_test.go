@@ -79,36 +79,11 @@ func TestEatsWhenHungryAndTakesItsToolBack(t *testing.T) {
 	})
 }
 
-func TestFightsBack(t *testing.T) {
-	for _, monster := range []string{"zombie", "skeleton", "spider"} {
-		t.Run(monster, func(t *testing.T) {
-			withAndWithoutAJob(t, func(t *testing.T, r *bottest.Rig, wait func(int)) {
-				r.Command("time set midnight")
-				r.Command("give Steward stone_sword")
-				r.Command("summon %s %v", monster, r.At(9, 0, 0))
-				if wait(600); bottest.CountAlive(r, monster) > 0 {
-					t.Errorf("the %s lives", monster)
-				}
-				expectAlive(t, r, 10)
-			})
-		})
-	}
-}
-
-func TestFleesFromACreeper(t *testing.T) {
-	withAndWithoutAJob(t, func(t *testing.T, r *bottest.Rig, wait func(int)) {
-		r.Command("summon creeper %v", r.At(8, 0, 0))
-		wait(600)
-		r.Call("observe", "", "fleeing from a creeper")
-		expectAlive(t, r, 20)
-	})
-}
-
 func TestIdleBotReturnsOnceItIsSafe(t *testing.T) {
 	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		astray := func() float64 { return r.Player().Pos.Distance(r.Origin.Floor()) }
-		r.Command("summon creeper %v {NoAI:1b}", r.At(3, 0, 0))
-		if r.Step(300); astray() < 9 {
+		r.Command(`summon creeper %v {NoAI:1b,CustomName:"Kept"}`, r.At(3, 0, 0))
+		if r.Step(300); astray() < 7 {
 			t.Errorf("the bot is %.1f blocks from the creeper's place", astray())
 		}
 		r.Command("kill @e[type=creeper]")
@@ -120,7 +95,7 @@ func TestFleesWhenItMayNotFight(t *testing.T) {
 	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Permissions.Forbidden = []action.Ability{action.Attacking}
 		r.Command("time set midnight")
-		r.Command("summon zombie %v", r.At(6, 0, 0))
+		r.Command("summon husk %v", r.At(6, 0, 0))
 		testkit.Check(t, r.Do(func(a *action.Actor) error { return a.Wait(300) }))
 		if zombie := r.Server.Entities()[0]; zombie.Health != 20 {
 			t.Errorf("the bot hit the zombie: %+v", zombie)

@@ -1,4 +1,4 @@
-// Package fight chases and kills an entity.
+// Package fight attacks an entity, and defends a bot against monsters.
 package fight
 
 import (
@@ -10,8 +10,6 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/inventory"
-	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
 const (
@@ -35,8 +33,6 @@ type AttackOptions struct {
 	MaxTicks int
 	// Loot picks up what the target leaves, unless it is a player.
 	Loot bool
-	// EvenIfWounded fights on when wounded, for a bot that cannot get away.
-	EvenIfWounded bool
 }
 
 // Fought is the outcome of a fight, as the server confirmed it.
@@ -58,7 +54,8 @@ func (f Fought) String() string {
 	return fmt.Sprintf("%s at %v is still alive; hits landed: %d.", f.Target.Label(), f.Target.Pos(), f.Hits)
 }
 
-// Attack goes after an entity and strikes it with the best weapon, each time at full strength.
+// Attack goes after an entity and strikes it with the best weapon, each time at
+// full strength. Against a monster it also uses a bow and a shield, if the bot has them.
 func Attack(a *action.Actor, id int32, options AttackOptions) (Fought, error) {
 	target, known := a.Entity(id)
 	if !known || !a.Sees(target) {
@@ -67,11 +64,13 @@ func Attack(a *action.Actor, id int32, options AttackOptions) (Fought, error) {
 	if options.MaxTicks == 0 {
 		options.MaxTicks = fightTicks
 	}
-	f := &fight{Actor: a, target: target, blowsBefore: target.Blows, deadline: a.Now + int64(options.MaxTicks)}
+	f := &fight{Actor: a, deadline: a.Now + int64(options.MaxTicks)}
+	f.aimAt(target)
 	before := a.Frozen()
 	defer a.Fight(id)()
 	err := f.run(options)
-	fought := Fought{Target: a.Sight(f.target), Hits: f.hits(), Killed: f.target.Dead && (f.slain || f.hits() > 0)}
+	f.lowerShield()
+	fought := Fought{Target: a.Sight(f.target), Hits: f.hits(), Killed: f.target.Dead && (f.target.JustStruck || f.endedByBlow())}
 	if err == nil && f.target.Dead && !fought.Killed {
 		err = fmt.Errorf("%s died at %v, but not by the bot's blow", fought.Target.Label(), fought.Target.Pos())
 	}
@@ -111,6 +110,7 @@ func MayAttack(s action.Senses, target client.Entity) error {
 	return s.May(action.Attacking)
 }
 
+// fight is one bout. It belongs to the action that runs it.
 type fight struct {
 	*action.Actor
 	// target is as it was last seen.
@@ -118,8 +118,26 @@ type fight struct {
 	blowsBefore      int32
 	deadline, seenAt int64
 	gone             bool
-	// slain says that the target's end came with one of the bot's blows.
-	slain bool
+	// defensive is set where the bot only answers an attack, and so chases nothing that could come to it.
+	defensive bool
+	// struck is the target as it was at the latest blow or shot, which was at the tick struckAt.
+	struck   client.Entity
+	struckAt int64
+	// misses counts the blows in a row that did nothing, and wasted the arrows.
+	misses, wasted int
+	// nearest is the least distance to the target since the last blow, first reached at nearestAt.
+	nearest   float64
+	nearestAt int64
+	// pathUntil is the tick until which the bot follows paths, having found the straight way blocked.
+	pathUntil int64
+	shieldUp  bool
+	lure      lure
+}
+
+// aimAt makes another entity the target.
+func (f *fight) aimAt(target client.Entity) {
+	f.target, f.blowsBefore, f.seenAt, f.gone, f.misses = target, target.Blows, f.Now, false, 0
+	f.nearest, f.nearestAt = math.Inf(1), f.Now
 }
 
 func (f *fight) hits() int { return int(f.target.Blows - f.blowsBefore) }
@@ -127,101 +145,57 @@ func (f *fight) hits() int { return int(f.target.Blows - f.blowsBefore) }
 // over refreshes the target, and reports whether it is dead or gone.
 func (f *fight) over() bool {
 	now, known := f.Entity(f.target.ID)
-	if f.gone = !known; known && f.Sees(now) {
+	if f.gone = !known; f.gone {
+		// A reflex may have finished it while this action waited.
+		if i := slices.IndexFunc(f.Fallen, func(e client.Entity) bool { return e.UUID == f.target.UUID }); i >= 0 {
+			now, known = f.Fallen[i], true
+		}
+	}
+	if known && f.Sees(now) {
 		f.target, f.seenAt = now, f.Now
 	} else if known {
-		f.target.Blows, f.target.Dead = now.Blows, now.Dead
+		now.Pos = f.target.Pos
+		f.target = now
 	}
 	return f.gone || f.target.Dead
 }
 
+// endedByBlow reports whether the target's end came with a blow of the bot's that the server did not tell of.
+// That is so for a blow that closely follows other harm, and for one that breaks an object.
+func (f *fight) endedByBlow() bool {
+	return f.struck.ID == f.target.ID && f.Now-f.struckAt <= immuneTicks && f.target.OtherBlows == f.struck.OtherBlows && f.target.Blows == f.struck.Blows
+}
+
 func (f *fight) run(options AttackOptions) error {
-	for misses := 0; !f.over() && (options.Hits == 0 || f.hits() < options.Hits); {
+	for !f.over() && (options.Hits == 0 || f.hits() < options.Hits) {
 		switch {
-		case misses == maxMisses:
-			return fmt.Errorf("%d blows in a row did %s no harm; it may be protected", misses, f.Sight(f.target).Label())
+		case f.misses == maxMisses:
+			return fmt.Errorf("%d blows in a row did %s no harm; it may be protected", f.misses, f.Sight(f.target).Label())
 		case f.Now-f.seenAt > searchTicks:
 			return fmt.Errorf("%s is %w; it was last seen at %v", f.Sight(f.target).Label(), action.ErrUnseen, f.target.Pos.Pos())
 		case f.Now >= f.deadline:
 			return fmt.Errorf("gave up the fight with %s, which took too long", f.Sight(f.target).Label())
-		case f.Health <= WoundedHealth && f.target.Type.Category == gamedata.Hostile && f.GameMode != client.Creative && !options.EvenIfWounded:
+		case f.Health <= WoundedHealth && f.target.Type.Category == gamedata.Hostile && f.GameMode != client.Creative:
 			return fmt.Errorf("the bot is too hurt to fight (health %.0f); let it eat and heal", f.Health)
 		}
-		before := f.hits()
-		struck, err := f.round()
-		if err != nil && (action.Fatal(err) || !f.over()) {
+		if err := f.round(); err != nil && (action.Fatal(err) || !f.over()) {
 			return err
 		}
-		f.slain = struck && f.over()
-		if f.hits() > before {
-			misses = 0
-		} else if struck {
-			misses++
+	}
+	if !f.over() {
+		if err := f.Tick(); err != nil { // The server may tell of the death a tick after the damage.
+			return err
 		}
-	}
-	if f.gone && !f.target.Dead {
-		if f.target.Type.Category != gamedata.Object || !f.slain {
-			return fmt.Errorf("%s vanished or left the bot's view", f.Sight(f.target).Label())
-		}
-		f.target.Dead = true // An object does not die, it is removed.
-	}
-	return nil
-}
-
-// round closes in, or else waits for the weapon, or else strikes.
-func (f *fight) round() (struck bool, err error) {
-	if err := MayAttack(f.Senses, f.target); err != nil {
-		return false, err
-	}
-	if err := f.wieldBest(); err != nil || f.over() {
-		return false, err
-	}
-	if f.seenAt < f.Now || !action.CanHit(f.Senses, f.target) {
-		return false, action.CloseIn(f.Actor, f.target, int(min(f.deadline-f.Now, 40)))
-	}
-	f.Body.LookAt(f.target.Box().Centre())
-	recharge := max(immuneTicks, int64(math.Ceil(20/float64(f.HeldItem().AttackSpeed)))) + 1
-	if f.ChargedTicks() < recharge {
-		f.Input.Jump = f.Body.InWater
-		return false, f.Tick()
-	}
-	action.Strike(f.Actor, f.target.ID)
-	before := f.hits()
-	if _, err = f.Until(immuneTicks, func() bool { return f.over() || f.hits() > before }); err == nil && !f.over() {
-		err = f.Tick() // The server may tell of the death a tick after the damage.
 		f.over()
 	}
-	return true, err
-}
-
-// wieldBest takes up the weapon that does most harm in a second.
-func (f *fight) wieldBest() error {
-	sweeps := f.hasBystanders()
-	worth := func(stack proto.Stack) float32 {
-		item := f.Data.Item(stack.Item)
-		if sweeps && item.Tool.Kind == gamedata.Sword || action.NearlyBroken(f.Senses, stack) {
-			return -1
-		}
-		return item.AttackDamage * min(item.AttackSpeed, 20/immuneTicks)
+	switch label := f.Sight(f.target).Label(); {
+	case !f.gone || f.target.Dead:
+	case f.target.Type.Category == gamedata.Object && f.endedByBlow():
+		f.target.Dead = true // An object does not die, it is removed.
+	case f.target.Swelling:
+		return fmt.Errorf("%s exploded at %v", label, f.target.Pos.Pos())
+	default:
+		return fmt.Errorf("%s vanished or left the bot's view", label)
 	}
-	held := f.Inventory.SlotOf(gamedata.MainHand)
-	best := held
-	for slot := inventory.OffHandSlot - 1; slot >= inventory.FirstStored; slot-- {
-		if worth(f.Inventory.Slot(slot)) > worth(f.Inventory.Slot(best)) {
-			best = slot
-		}
-	}
-	if best == held {
-		return nil
-	}
-	return action.Wield(f.Actor, best)
-}
-
-// hasBystanders reports whether a sword's sweep could hit a player or an animal beside the target.
-func (f *fight) hasBystanders() bool {
-	sweep := f.target.Box().Grow(2)
-	return slices.ContainsFunc(f.Entities, func(e client.Entity) bool {
-		harmless := e.Type.Category == gamedata.Player || e.Type.Category == gamedata.Passive || e.Type.Is(gamedata.Swept)
-		return harmless && e.ID != f.target.ID && e.Box().Overlaps(sweep)
-	})
+	return nil
 }

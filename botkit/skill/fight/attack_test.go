@@ -1,6 +1,7 @@
 package fight_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -65,5 +66,57 @@ func TestAttackClaimsNoDeathThatItDidNotCause(t *testing.T) {
 			}
 		})
 		r.Fails("attack", `{"entity":"cow"}`, "not by the bot's blow")
+	})
+}
+
+func TestAttackClaimsNoDeathOfWhatItOnlyWounded(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("summon cow %v {NoAI:1b}", r.At(2, 0, 0))
+		r.EachTick(func() {
+			if all := r.Server.Entities(); len(all) == 1 && all[0].Health > 0 && all[0].Health < 9 {
+				r.Server.Command("kill @e[type=cow]")
+			}
+		})
+		r.Fails("attack", `{"entity":"cow"}`, "not by the bot's blow", "hits landed: 2")
+	})
+}
+
+func TestOnlyANumberPicksWhatIsSomeones(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("time set midnight")
+		r.Command("give Steward diamond_axe")
+		r.Command(`summon cow %v {NoAI:1b,CustomName:"Daisy"}`, r.At(2, 0, 0))
+		r.Command("summon villager %v {NoAI:1b}", r.At(0, 0, 3))
+		r.Command(`summon wolf %v {NoAI:1b,Owner:"Alex"}`, r.At(0, 0, -3))
+		r.Command("summon iron_golem %v {NoAI:1b}", r.At(4, 0, 4))
+		r.Command("summon pig %v {NoAI:1b}", r.At(-5, 0, 5))
+		r.Command("summon zombie %v {NoAI:1b}", r.At(-9, 0, 0))
+		r.Call("attack", `{"entity":"mob"}`, "Killed zombie")
+		r.Call("attack", `{"entity":"mob"}`, "Killed pig")
+		for _, word := range []string{"mob", "animals", "cow", "wolf"} {
+			r.Fails("attack", `{"entity":"`+word+`"}`, "is spared", "give its number")
+		}
+		r.Call("attack", fmt.Sprintf(`{"entity":"#%d","hits":1}`, r.Server.Entities()[0].ID), "cow")
+		r.Call("attack", `{"entity":"villager","hits":1}`, "villager")
+	})
+}
+
+func TestASpearIsNotTakenForAWeapon(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		bottest.StockUp(r, "iron_spear", "wooden_shovel")
+		r.Command("summon chicken %v {NoAI:1b}", r.At(2, 0, 0))
+		r.Call("attack", `{"entity":"chicken"}`, "Killed chicken")
+	})
+}
+
+func TestShootsFromAfarUnlessSomeoneIsInTheLineOfFire(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		bottest.StockUp(r, "iron_sword", "bow", "arrow 8")
+		r.Command("summon creeper %v {NoAI:1b}", r.At(28, 0, 5))
+		r.Call("attack", `{"entity":"creeper","hits":1}`, "landed: 1", "-1 arrow")
+		r.Command("kill @e[type=creeper]")
+		r.Command("summon husk %v {NoAI:1b}", r.At(-15, 0, 0))
+		r.Command("summon villager %v {NoAI:1b}", r.At(-19, 0, 0))
+		testkit.Lacks(t, r.Call("attack", `{"entity":"husk"}`, "Killed husk"), "arrow")
 	})
 }

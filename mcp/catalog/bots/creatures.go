@@ -58,7 +58,7 @@ type attackArgs struct {
 }
 
 func attack(a *action.Actor, in attackArgs) (fight.Fought, error) {
-	target, err := a.NearestEntity(in.Entity, targetDistance)
+	target, err := fight.ChooseTarget(a.Senses, in.Entity, targetDistance)
 	if err != nil {
 		return fight.Fought{}, err
 	}

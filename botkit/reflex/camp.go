@@ -1,0 +1,216 @@
+package reflex
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/skill/craft"
+)
+
+const (
+	// Beds work from dusk. By morning the monsters of the night have burnt.
+	dusk, morning = 12_545, 400
+	// campRange is how far the bot goes back to undo a change.
+	campRange = 32
+	// hidingTicks bounds the wait in a shelter for health to return and for monsters to leave.
+	// A bot that is badly hurt, or has a creeper at the door, waits four times as long.
+	hidingTicks = 1200
+)
+
+// camp is what a bot has done to sleep or shelter, and has yet to undo.
+type camp struct {
+	dimension string
+	// changes are undone from the last to the first.
+	changes []change
+	// forbidden is what the bot was forbidden when it made them. Undoing needs no more than that allowed.
+	forbidden []action.Ability
+	// pitching is set while a reflex is at work on it.
+	pitching bool
+	// sealed says that the shelter with its feet at den was finished.
+	sealed bool
+	den    cube.Pos
+	// until is the tick up to which the bot may stay in it for safety's sake.
+	until int64
+	// bed is where the bot lay down by itself, if inBed.
+	bed   cube.Pos
+	inBed bool
+	// nextSearch is the tick before which it does not look for a bed again.
+	nextSearch int64
+}
+
+// change is a block that was placed, or else dug.
+type change struct {
+	pos    cube.Pos
+	block  *gamedata.Block
+	placed bool
+}
+
+func newCamp() *camp { return &camp{} }
+
+func campOf(s action.Situation) *camp { return action.KeptIn(s, newCamp) }
+
+// dark reports whether it is the time to be in bed or under cover.
+func dark(s *client.State) bool {
+	return s.Dimension == "overworld" && (s.DayTime >= dusk || s.DayTime < morning)
+}
+
+// record notes a change before it is made, since an attempt that is cut short may still count.
+func (c *camp) record(s action.Senses, made change) {
+	if c.dimension != s.Dimension {
+		c.changes = nil
+	}
+	c.dimension, c.forbidden, c.changes = s.Dimension, s.Forbidden, append(c.changes, made)
+}
+
+// pitch keeps the changes from being undone until done is called.
+func (c *camp) pitch() (done func()) {
+	c.pitching = true
+	return func() { c.pitching = false }
+}
+
+func (c *camp) sheltered(s action.Senses) bool {
+	return c.sealed && c.dimension == s.Dimension && s.Body.Pos.Pos() == c.den
+}
+
+// Emerge ends the bot's stay in a bed or a shelter, in the morning or for a task,
+// and puts back what it dug and takes up what it placed.
+func Emerge() action.Reflex { return action.Reflex{Notice: noticeBreakOfCamp, RestTicks: 100} }
+
+func noticeBreakOfCamp(s action.Situation) (func(*action.Actor) error, string) {
+	c := campOf(s)
+	c.inBed = c.inBed && s.Sleeping
+	if len(c.changes) == 0 && !c.inBed || c.pitching {
+		return nil, ""
+	}
+	sheltered := c.sheltered(s.Senses)
+	switch {
+	case s.Busy && sheltered && c.unsafe(s.Senses):
+		return func(a *action.Actor) error {
+			_, err := a.Until(hidingTicks, func() bool { return !c.unsafe(a.Senses) })
+			return err
+		}, "waiting in its shelter, to heal or for monsters to leave"
+	case s.Busy:
+	case c.inBed && !bedWanted(s.Senses, c), sheltered && (dark(s.State) || c.unsafe(s.Senses)):
+		return nil, ""
+	}
+	return c.strike, "getting up, and putting back what it changed"
+}
+
+// unsafe reports whether it is better to stay in the shelter a little longer.
+func (c *camp) unsafe(s action.Senses) bool {
+	const fitHealth, nearby, lateMorning = 16, 9, 3000
+	heals := s.Health < fitHealth && s.Food >= healingFood
+	until := c.until
+	creeper := func(e client.Entity) bool { return e.Type.Is(gamedata.Explodes) && e.Pos.Distance(s.Body.Pos) < 6 }
+	if s.Health <= desperateHealth || slices.ContainsFunc(s.Entities, creeper) {
+		until += 3 * hidingTicks
+	}
+	waiting := s.Now < until || c.until == 0 && s.DayTime < lateMorning
+	return waiting && (heals || monsterWithin(s.State, s.Body.Pos, nearby))
+}
+
+// strike undoes the changes, and says in the events which it could not.
+func (c *camp) strike(a *action.Actor) error {
+	if err := action.GetUp(a); err != nil {
+		return err
+	}
+	wasIn := c.sheltered(a.Senses)
+	c.sealed, c.inBed, a.Forbidden = false, false, c.forbidden
+	var surface *cube.Pos
+	for ; len(c.changes) > 0; c.changes = c.changes[:len(c.changes)-1] {
+		last := c.changes[len(c.changes)-1]
+		err := errors.New("the bot is no longer near")
+		if c.dimension == a.Dimension && last.pos.Floor().Distance(a.Body.Pos) <= campRange {
+			err = undo(a, last)
+		}
+		switch {
+		case action.Fatal(err):
+			return err
+		case err != nil && last.placed:
+			a.Note(fmt.Sprintf("could not take up the %s that it placed at %v: %v", last.block.Name, last.pos, err))
+		case err != nil:
+			a.Note(fmt.Sprintf("could not put back the %s that it dug at %v: %v", last.block.Name, last.pos, err))
+			surface = new(last.pos.Side(cube.Up))
+		}
+	}
+	if surface == nil || !wasIn {
+		return nil
+	}
+	return action.WalkNoSync(a, path.Near{Pos: *surface, Range: 2}, action.TunnelOptions(a.Senses))
+}
+
+func undo(a *action.Actor, made change) error {
+	now := a.KindAt(made.pos)
+	if made.placed {
+		if now != made.block && !made.block.MayGrowInto(now) {
+			return nil
+		}
+		return takeUp(a, made.pos)
+	}
+	if !a.FlagsAt(made.pos).Has(gamedata.IsAir | gamedata.Replaceable) {
+		return nil
+	}
+	item, err := refillFor(a, made.block)
+	if err != nil {
+		return err
+	}
+	if a.Body.Box().Overlaps(made.pos.Box()) {
+		if err := jumpClear(a, made.pos, item); err != nil {
+			return err
+		}
+	}
+	_, err = action.Place(a, made.pos, action.PlaceOptions{Item: item, InPlace: a.InReach(made.pos)})
+	return err
+}
+
+// takeUp digs a block and gets its item. From a shaft the bot cannot walk, and the item falls to it.
+func takeUp(a *action.Actor, pos cube.Pos) error {
+	const fallTicks = 30
+	before := a.Frozen()
+	if _, err := action.Dig(a, pos, action.DigOptions{}); err != nil {
+		return err
+	}
+	if err := a.Sync(); err != nil {
+		return err
+	}
+	if a.Body.Pos.Pos() != pos.Offset(0, -2, 0) {
+		_, err := action.PickUpAll(a, action.NewDrops(a.Senses, before, pos.Centre(), 3), false)
+		return err
+	}
+	_, err := a.Until(fallTicks, func() bool { return len(action.DropsNear(a.Senses, pos.Centre(), 2)) == 0 })
+	return err
+}
+
+// refillFor returns what goes back into the place of a block: what it dropped, or else any cheap block.
+func refillFor(a *action.Actor, block *gamedata.Block) (*gamedata.Item, error) {
+	if block.Is(gamedata.Crumbles) && a.Inventory.Count(block.Item.ID) == 0 {
+		if _, err := craft.Craft(a, block.Item, 1); action.Fatal(err) {
+			return nil, err
+		}
+	}
+	for _, item := range []*gamedata.Item{droppedBlock(a.Data, block), block.Item, spareBlock(a.Senses)} {
+		if item != nil && a.Inventory.Count(item.ID) > 0 {
+			return item, nil
+		}
+	}
+	return nil, errors.New("the bot has no block left")
+}
+
+// jumpClear jumps, and returns while the body is above the block at pos.
+func jumpClear(a *action.Actor, pos cube.Pos, item *gamedata.Item) error {
+	if err := action.Hold(a, item); err != nil {
+		return err
+	}
+	_, err := a.Until(40, func() bool {
+		a.Body.Rotation.Pitch, a.Input.Jump = 90, true
+		return a.Body.Pos.Y > float64(pos.Y+1) && a.Body.Vel.Y > 0
+	})
+	a.Input.Jump = false
+	return err
+}

@@ -1,0 +1,116 @@
+package reflex
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/inventory"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+)
+
+const (
+	bedRange = 24
+	// bedSearchTicks is the time between two looks for a bed.
+	bedSearchTicks = 100
+	// ownerDistance is how near to a bed a player is taken to want it.
+	ownerDistance = 6
+	// lastBedtime is when beds stop working.
+	lastBedtime = 23_450
+)
+
+// Sleep has an idle bot go to bed at night, in a free bed nearby or in one that it carries.
+func Sleep() action.Reflex {
+	return action.Reflex{Notice: noticeBedtime, RestTicks: 600, Post: action.LeavesPost, IdleOnly: true}
+}
+
+func noticeBedtime(s action.Situation) (func(*action.Actor) error, string) {
+	c := campOf(s)
+	if !dark(s.State) || s.DayTime < dusk || s.DayTime > lastBedtime || s.IdleTicks < restlessTicks || s.Sleeping || s.Now < c.nextSearch ||
+		c.sheltered(s.Senses) || s.May(action.Using) != nil || s.Vehicle != proto.NoEntity {
+		return nil, ""
+	}
+	c.nextSearch = s.Now + bedSearchTicks
+	if item, foot, facing := placeForOwnBed(s.Senses); item != nil {
+		return func(a *action.Actor) error {
+			defer c.pitch()()
+			c.record(a.Senses, change{pos: foot, block: item.Places, placed: true})
+			if _, err := action.Place(a, foot, action.PlaceOptions{Item: item, Properties: map[string]string{"facing": facing.String()}}); err != nil {
+				return err
+			}
+			return c.lieDown(a, foot)
+		}, "going to sleep in its own bed"
+	}
+	for _, bed := range freeBeds(s.Senses) {
+		if !playerBeside(s.Senses, bed) {
+			return func(a *action.Actor) error { return c.lieDown(a, bed) }, "going to sleep"
+		}
+	}
+	return nil, ""
+}
+
+func (c *camp) lieDown(a *action.Actor, bed cube.Pos) error {
+	if _, err := action.UseBlock(a, bed, nil); err != nil {
+		return err
+	}
+	asleep, err := a.Until(10, func() bool { return a.Sleeping })
+	if c.bed, c.inBed = bed, asleep; !asleep {
+		return cmp.Or(err, errors.New("the server did not let the bot sleep"))
+	}
+	return nil
+}
+
+// freeBeds returns the nearest few beds that the bot knows of and may use.
+func freeBeds(s action.Senses) (beds []cube.Pos) {
+	const enough = 8
+	free := func(state gamedata.State) bool {
+		return s.Data.Block(state).Is(gamedata.Bed) && s.Data.Property(state, "part") == "head" && s.Data.Property(state, "occupied") == "false"
+	}
+	for pos := range s.World.Nearest(s.Body.Pos.Pos(), bedRange, free) {
+		if _, known := s.Recall(pos); known && s.MayChange(pos) == nil {
+			beds = append(beds, pos)
+		}
+		if len(beds) == enough {
+			break
+		}
+	}
+	return beds
+}
+
+// playerBeside reports whether a player who is awake stands by the bed.
+func playerBeside(s action.Senses, bed cube.Pos) bool {
+	return slices.ContainsFunc(s.Entities, func(e client.Entity) bool {
+		asleep := s.KindAt(e.Pos.Pos()).Is(gamedata.Bed) && s.Data.Property(s.World.Block(e.Pos.Pos()), "occupied") == "true"
+		return e.Type.Category == gamedata.Player && !asleep && e.Pos.Distance(bed.Floor()) < ownerDistance
+	})
+}
+
+// bedWanted reports whether the bot lies in a bed that is not its own, and a player has come who has no other.
+func bedWanted(s action.Senses, c *camp) bool {
+	return len(c.changes) == 0 && playerBeside(s, c.bed) && len(freeBeds(s)) == 0
+}
+
+// placeForOwnBed returns a bed that the bot carries, and room for it beside the bot. item is nil if either is lacking.
+func placeForOwnBed(s action.Senses) (item *gamedata.Item, foot cube.Pos, facing cube.Face) {
+	for _, stack := range s.Inventory.Carried() {
+		if kind := s.Data.Item(stack.Item); kind.Places != nil && kind.Places.Is(gamedata.Bed) && !inventory.Precious(stack) {
+			item = kind
+		}
+	}
+	fits := func(pos cube.Pos) bool {
+		flags := s.FlagsAt(pos)
+		return flags.Has(gamedata.IsAir|gamedata.Replaceable) && !flags.Has(gamedata.Water|gamedata.Lava) &&
+			s.FlagsAt(pos.Side(cube.Down)).Has(gamedata.Solid) && s.FlagsAt(pos.Side(cube.Up)).Has(gamedata.Passable) &&
+			action.MayAlter(s, action.Placing, pos) == nil && s.May(action.Digging) == nil
+	}
+	for _, facing := range cube.Sides {
+		if foot := s.Body.Pos.Pos().Side(facing); item != nil && fits(foot) && fits(foot.Side(facing)) {
+			return item, foot, facing
+		}
+	}
+	return nil, foot, facing
+}
