@@ -36,12 +36,14 @@ type Bot struct {
 	observed map[string]cursors // By caller.
 }
 
-func startBot(fleet *Fleet, name string) *Bot {
+// startBot makes a bot. Until its first job, its reflexes keep to the permissions.
+func startBot(fleet *Fleet, name string, permissions action.Permissions) *Bot {
 	b := &Bot{
 		name: name, fleet: fleet,
 		gone: make(chan struct{}), joinNow: make(chan struct{}, 1),
 		link: link{joining: true, changed: make(chan struct{})}, observed: map[string]cursors{},
 	}
+	b.memory.BindReflexes(permissions)
 	b.ctx, b.quit = context.WithCancelCause(context.Background())
 	safe.Go("bot "+name, func() {
 		defer close(b.gone)

@@ -130,7 +130,7 @@ func (f *Fleet) Bot(caller Caller, name string) (*Bot, error) {
 	if bot != nil || err != nil {
 		return bot, err
 	}
-	bot, _, err = f.add(name)
+	bot, _, err = f.add(caller, name)
 	return bot, err
 }
 
@@ -206,7 +206,7 @@ func (f *Fleet) Bots(caller Caller) []*Bot {
 }
 
 // add returns the bot of that name, and whether it had to be made.
-func (f *Fleet) add(name string) (bot *Bot, made bool, err error) {
+func (f *Fleet) add(caller Caller, name string) (bot *Bot, made bool, err error) {
 	if err := f.checkName(name); err != nil {
 		return nil, false, err
 	}
@@ -220,7 +220,7 @@ func (f *Fleet) add(name string) (bot *Bot, made bool, err error) {
 	case len(f.bots) >= f.config.MaxBots:
 		return nil, false, cause.Errorf(cause.TooManyBots, "the limit of %d bots is reached", f.config.MaxBots)
 	}
-	bot = startBot(f, name)
+	bot = startBot(f, name, caller.Permissions)
 	f.bots = append(f.bots, bot)
 	return bot, true, nil
 }
@@ -240,7 +240,7 @@ func (f *Fleet) Spawn(ctx context.Context, caller Caller, name string) (*Bot, er
 	if err := caller.MayUseBot(name); err != nil {
 		return nil, err
 	}
-	bot, made, err := f.add(name)
+	bot, made, err := f.add(caller, name)
 	if err != nil {
 		return nil, err
 	}

@@ -154,7 +154,9 @@ func (b *Bot) stayConnected() {
 		}
 		// The jitter keeps a whole fleet from connecting at once.
 		retry := time.After(pause + rand.N(pause/4))
-		if client.Displaced(err) {
+		if errors.Is(err, errSteppedOut) {
+			retry = time.After(stepOutTime)
+		} else if client.Displaced(err) {
 			retry = nil // Rejoining unasked would throw the other one out in turn.
 		}
 		select {
@@ -183,8 +185,15 @@ func (b *Bot) connect() error {
 			b.changeLink(func(l *link) { l.pilot, l.joining, l.failure, l.joined = pilot, false, nil, true })
 		},
 	})
-	pilot = action.NewPilot(connection, b.support())
-	return b.explain(connection.Run(b.ctx, pilot))
+	ctx, leave := context.WithCancelCause(b.ctx)
+	defer leave(nil)
+	support := b.support()
+	support.IdleAwake, support.StepOut = b.fleet.idleAwake, func() { leave(errSteppedOut) }
+	pilot = action.NewPilot(connection, support)
+	if err = connection.Run(ctx, pilot); errors.Is(err, errSteppedOut) {
+		return err
+	}
+	return b.explain(err)
 }
 
 func (b *Bot) explain(err error) error {

@@ -24,6 +24,8 @@ type Memory struct {
 	blocks map[cube.Pos]gamedata.State
 	// places and olderPlaces are where a walk has seen that a body can go.
 	places, olderPlaces map[cube.Pos]bool
+	// permissions are those that the reflexes keep to.
+	permissions Permissions
 	// kept holds the values of Kept. It belongs to the bot's loop, and needs no lock.
 	kept map[reflect.Type]any
 }

@@ -35,6 +35,10 @@ type Support struct {
 	Reflexes []Reflex
 	// Limit, if set, adds to the permissions of a reflex what binds everyone.
 	Limit func(Permissions) Permissions
+	// IdleAwake, if set, counts the bots of this program that are awake in the overworld and have no job.
+	IdleAwake func() int
+	// StepOut, if set, ends the connection for long enough that the other players can skip the night.
+	StepOut func()
 	// Say, if set, delivers chat where the server takes only signed messages.
 	Say func(ctx context.Context, text string) error
 	// ExplainRefusal, if set, may name the reason why the server refused a change at pos.
@@ -151,7 +155,8 @@ func (p *Pilot) admit() {
 			p.aside = append(p.aside, r)
 		} else {
 			p.task = r
-			p.reflexes.adopt(o.Permissions)
+			p.Memory.BindReflexes(o.Permissions)
+			p.reflexes.adopt()
 		}
 	}
 }

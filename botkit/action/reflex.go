@@ -54,14 +54,14 @@ type Situation struct {
 	Foe int32
 	// Post is where the bot stood idle before reflexes moved it, or nil.
 	Post *cube.Vec
+	// Support is the pilot's.
+	Support *Support
 }
 
 // reflexes runs one bot's reflexes. It belongs to the loop.
 type reflexes struct {
-	list []Reflex
-	// permissions are those of the latest job, whose limits a reflex keeps to.
-	permissions Permissions
-	active      *routine
+	list   []Reflex
+	active *routine
 	// rank is the index of the active one.
 	rank       int
 	quietUntil []int64
@@ -103,7 +103,7 @@ func (r *reflexes) watch(p *Pilot) {
 	if p.client.Corrections != r.postCorrections {
 		r.post = nil
 	}
-	now := Situation{Senses: Senses{State: &p.client.State, Permissions: r.permissions, memory: p.Memory}, Foe: proto.NoEntity, Post: r.post}
+	now := Situation{Senses: Senses{State: &p.client.State, Permissions: p.Memory.reflexPermissions(), memory: p.Memory}, Foe: proto.NoEntity, Post: r.post, Support: &p.Support}
 	if p.Limit != nil {
 		now.Permissions = p.Limit(now.Permissions)
 	}
@@ -135,9 +135,9 @@ func (r *reflexes) alert(state *client.State) bool {
 	return slices.ContainsFunc(r.list, func(reflex Reflex) bool { return reflex.Alert != nil && reflex.Alert(state) })
 }
 
-// adopt notes that a task has begun. Its permissions apply from now on, and the old post is forgotten.
-func (r *reflexes) adopt(permissions Permissions) {
-	r.permissions, r.post = permissions, nil
+// adopt notes that a task has begun. The old post is forgotten.
+func (r *reflexes) adopt() {
+	r.post = nil
 	if r.active != nil && (r.list[r.rank].Post == ReturnsToPost || r.list[r.rank].IdleOnly) {
 		r.abort(context.Canceled)
 	}
@@ -148,7 +148,7 @@ func (r *reflexes) begin(p *Pilot, rank int, what string, react func(*Actor) err
 		r.lastNoted, r.notedAt = what, now
 		p.client.Events.Note("reflex: " + what)
 	}
-	task := Task{Permissions: r.permissions, Run: func(a *Actor) error {
+	task := Task{Permissions: p.Memory.reflexPermissions(), Run: func(a *Actor) error {
 		held := a.HeldItem()
 		CloseWindow(a)
 		err := react(a)
@@ -170,6 +170,19 @@ func (r *reflexes) begin(p *Pilot, rank int, what string, react func(*Actor) err
 			r.quietUntil[rank] = p.client.Now + r.list[rank].RestTicks
 		}
 	})
+}
+
+// BindReflexes sets the permissions that the bot's reflexes keep to, until a task brings its own.
+func (m *Memory) BindReflexes(permissions Permissions) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.permissions = permissions
+}
+
+func (m *Memory) reflexPermissions() Permissions {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.permissions
 }
 
 // Note adds a line to the bot's events. It is how a reflex, which has no caller, tells of something.

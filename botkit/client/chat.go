@@ -2,6 +2,7 @@ package client
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
@@ -26,9 +27,26 @@ func (c *Client) handleChat(packet proto.Packet) (handled bool) {
 // systemChat names no sender even where the text does, since any text can be made to.
 func (c *Client) systemChat(packet *proto.SystemChat) {
 	text := packet.Content.String()
+	c.countSleepers(packet.Content)
 	// Plugins redraw the line above the hotbar all the time; the game's own notices there are translated.
 	if text != "" && (!packet.Overlay || packet.Content.Key() != "") {
 		c.Chat.Add(Entry{Kind: System, Text: text})
+	}
+}
+
+// countSleepers reads the notice that the game shows when someone lies down or gets up.
+func (c *Client) countSleepers(notice proto.Text) {
+	switch notice.Key() {
+	case "sleep.skipping_night":
+		c.SleepersLacking = 0
+	case "sleep.players_sleeping":
+		var counts [2]int // asleep, and needed
+		for i, arg := range notice.Args()[:min(len(notice.Args()), len(counts))] {
+			counts[i], _ = strconv.Atoi(arg.String()) // What is no number counts as 0.
+		}
+		if c.SleepersLacking = 0; counts[0] > 0 {
+			c.SleepersLacking = max(counts[1]-counts[0], 0)
+		}
 	}
 }
 

@@ -85,6 +85,8 @@ type State struct {
 	// DayTime runs from 0 at sunrise to 23,999.
 	DayTime             int64
 	Raining, Thundering bool
+	// SleepersLacking is how many more players have to sleep for the night to pass. It is 0 while nobody is in bed.
+	SleepersLacking int
 	// Entities are in no order, and do not include the bot.
 	Entities []Entity
 	// Pickups are the latest, oldest first.

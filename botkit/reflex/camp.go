@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
@@ -35,13 +36,13 @@ type camp struct {
 	// sealed says that the shelter with its feet at den was finished.
 	sealed bool
 	den    cube.Pos
-	// until is the tick up to which the bot may stay in it for safety's sake.
-	until int64
+	// hidAt is when the bot took to it from a fight, and zero for a night's shelter. Ticks would not do, as they begin anew with each connection.
+	hidAt time.Time
 	// bed is where the bot lay down by itself, if inBed.
 	bed   cube.Pos
 	inBed bool
-	// nextSearch is the tick before which it does not look for a bed again.
-	nextSearch int64
+	// nextSearch is when it may look for a bed again, and steppedOut when it last left for others to sleep.
+	nextSearch, steppedOut time.Time
 }
 
 // change is a block that was placed, or else dug.
@@ -85,12 +86,12 @@ func Emerge() action.Reflex { return action.Reflex{Notice: noticeBreakOfCamp, Re
 func noticeBreakOfCamp(s action.Situation) (func(*action.Actor) error, string) {
 	c := campOf(s)
 	c.inBed = c.inBed && s.Sleeping
-	if len(c.changes) == 0 && !c.inBed || c.pitching {
+	if len(c.changes) == 0 && !c.inBed || c.pitching || s.Loading {
 		return nil, ""
 	}
 	sheltered := c.sheltered(s.Senses)
 	switch {
-	case s.Busy && sheltered && c.unsafe(s.Senses):
+	case s.Busy && sheltered && !c.hidAt.IsZero() && c.unsafe(s.Senses):
 		return func(a *action.Actor) error {
 			_, err := a.Until(hidingTicks, func() bool { return !c.unsafe(a.Senses) })
 			return err
@@ -106,12 +107,12 @@ func noticeBreakOfCamp(s action.Situation) (func(*action.Actor) error, string) {
 func (c *camp) unsafe(s action.Senses) bool {
 	const fitHealth, nearby, lateMorning = 16, 9, 3000
 	heals := s.Health < fitHealth && s.Food >= healingFood
-	until := c.until
+	patience := hidingTicks * client.TickLength
 	creeper := func(e client.Entity) bool { return e.Type.Is(gamedata.Explodes) && e.Pos.Distance(s.Body.Pos) < 6 }
 	if s.Health <= desperateHealth || slices.ContainsFunc(s.Entities, creeper) {
-		until += 3 * hidingTicks
+		patience *= 4
 	}
-	waiting := s.Now < until || c.until == 0 && s.DayTime < lateMorning
+	waiting := time.Since(c.hidAt) < patience || c.hidAt.IsZero() && s.DayTime < lateMorning
 	return waiting && (heals || monsterWithin(s.State, s.Body.Pos, nearby))
 }
 

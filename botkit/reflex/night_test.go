@@ -133,3 +133,30 @@ func TestGivesUpTheOnlyBedToAPlayer(t *testing.T) {
 		}
 	})
 }
+
+func TestStepsOutSoThatPlayersCanSkipTheNight(t *testing.T) {
+	atNight(t, "", func(t *testing.T, r *bottest.Rig) {
+		r.Call("spawn_bot", `{"name":"Second"}`)
+		r.Call("spawn_bot", `{"name":"Alex"}`)
+		r.Command("gamemode creative Alex")
+		placeBed(r, r.At(4, 0, 0))
+		r.Call("use", bottest.XYZ(r.At(4, 0, 0), `"bot":"Alex"`))
+		r.Step(nightfallTicks)
+		testkit.Contains(t, r.Command("list"), "Steward", "Second", "Alex")
+		r.Call("observe", "", "(day)", "can skip the night")
+	})
+}
+
+func TestReflexesKeepTheirPermissionsAfterRejoining(t *testing.T) {
+	atNight(t, "", func(t *testing.T, r *bottest.Rig) {
+		withAMonsterAbout(r, "dirt")
+		r.Permissions.Forbidden = []action.Ability{action.Digging}
+		testkit.Check(t, r.Do(func(a *action.Actor) error { return a.Wait(30) }))
+		_, err := r.Fleet.Spawn(t.Context(), r.Caller(), "Second")
+		testkit.Check(t, err)
+		before := landAround(r)
+		r.Command("kick Steward")
+		r.Step(nightfallTicks)
+		expectLand(t, r, before)
+	})
+}

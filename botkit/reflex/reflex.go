@@ -5,7 +5,7 @@ import "github.com/mcsteward/mcsteward/botkit/action"
 
 // Default returns the reflexes of every bot, the most urgent first.
 func Default() []action.Reflex {
-	return []action.Reflex{Escape(), Hide(), Arm(), Flee(), Defend(), Eat(), Emerge(), Sleep(), DigIn(), Return()}
+	return []action.Reflex{Escape(), Hide(), Arm(), Flee(), Defend(), Eat(), Emerge(), Sleep(), StepOut(), DigIn(), Return()}
 }
 
 // noPlacing keeps a reflex from spending blocks, or leaving any behind.

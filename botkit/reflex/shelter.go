@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
@@ -60,7 +61,7 @@ func noticeOdds(s action.Situation) (func(*action.Actor) error, string) {
 	}
 	return func(a *action.Actor) error {
 		c := action.Kept(a, newCamp)
-		c.until = a.Now + hidingTicks
+		c.hidAt = time.Now()
 		return c.build(a, plan)
 	}, "shutting itself in, away from a " + threats[0].Type.Name
 }
@@ -109,7 +110,7 @@ func digIn(a *action.Actor) error {
 		return action.ErrNoPath
 	}
 	c := action.Kept(a, newCamp)
-	c.until = 0
+	c.hidAt = time.Time{}
 	return c.build(a, plan)
 }
 

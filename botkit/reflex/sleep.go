@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
@@ -15,8 +16,10 @@ import (
 
 const (
 	bedRange = 24
-	// bedSearchTicks is the time between two looks for a bed.
-	bedSearchTicks = 100
+	// bedSearchPause is the time between two looks for a bed.
+	bedSearchPause = 5 * time.Second
+	// stepOutPause is about a night, so that a bot whose leaving did not help does not come and go.
+	stepOutPause = 10 * time.Minute
 	// ownerDistance is how near to a bed a player is taken to want it.
 	ownerDistance = 6
 	// lastBedtime is when beds stop working.
@@ -28,13 +31,34 @@ func Sleep() action.Reflex {
 	return action.Reflex{Notice: noticeBedtime, RestTicks: 600, Post: action.LeavesPost, IdleOnly: true}
 }
 
+// StepOut has an idle bot that cannot sleep leave the server for a few seconds, if only idle bots keep players from skipping the night.
+func StepOut() action.Reflex { return action.Reflex{Notice: noticeSleepers, IdleOnly: true} }
+
+// readyForBed reports whether the bot has been idle long enough. It hurries for those who are in bed.
+func readyForBed(s action.Situation) bool {
+	return s.IdleTicks >= restlessTicks || s.SleepersLacking > 0 && s.IdleTicks >= restlessTicks/4
+}
+
+func noticeSleepers(s action.Situation) (func(*action.Actor) error, string) {
+	c, support := campOf(s), s.Support
+	if s.SleepersLacking == 0 || !dark(s.State) || s.DayTime < dusk || s.Sleeping || !readyForBed(s) || time.Since(c.steppedOut) < stepOutPause ||
+		support.StepOut == nil || support.IdleAwake() < s.SleepersLacking {
+		return nil, ""
+	}
+	return func(*action.Actor) error {
+		c.steppedOut = time.Now()
+		support.StepOut()
+		return nil
+	}, "making way for those who sleep"
+}
+
 func noticeBedtime(s action.Situation) (func(*action.Actor) error, string) {
 	c := campOf(s)
-	if !dark(s.State) || s.DayTime < dusk || s.DayTime > lastBedtime || s.IdleTicks < restlessTicks || s.Sleeping || s.Now < c.nextSearch ||
+	if !dark(s.State) || s.DayTime < dusk || s.DayTime > lastBedtime || !readyForBed(s) || s.Sleeping || time.Now().Before(c.nextSearch) ||
 		c.sheltered(s.Senses) || s.May(action.Using) != nil || s.Vehicle != proto.NoEntity {
 		return nil, ""
 	}
-	c.nextSearch = s.Now + bedSearchTicks
+	c.nextSearch = time.Now().Add(bedSearchPause)
 	if item, foot, facing := placeForOwnBed(s.Senses); item != nil {
 		return func(a *action.Actor) error {
 			defer c.pitch()()

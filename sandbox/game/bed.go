@@ -96,9 +96,31 @@ func (l *Level) besideBed(bed cube.Pos) cube.Vec {
 	return l.standingPlace(bed)
 }
 
+// announceSleepers tells everyone how many are in bed, when that or the number needed changes.
+func (g *Game) announceSleepers(players []*Player) {
+	sleepers := 0
+	for _, p := range players {
+		if p.sleep != nil {
+			sleepers++
+		}
+	}
+	changed := sleepers != g.sky.sleepers || sleepers > 0 && len(players) != g.sky.players
+	if g.sky.sleepers, g.sky.players = sleepers, len(players); !changed || !g.dark() {
+		return
+	}
+	message := lang.New("sleep.players_sleeping", "%s/%s players sleeping", sleepers, len(players))
+	if sleepers == len(players) {
+		message = lang.New("sleep.skipping_night", "Sleeping through this night")
+	}
+	for _, p := range players {
+		p.hint(message)
+	}
+}
+
 // skipNight brings the morning once everyone in the overworld has slept a while.
 func (g *Game) skipNight() {
 	players := g.Overworld().players
+	g.announceSleepers(players)
 	awake := func(p *Player) bool { return p.sleep == nil || g.Age-p.sleep.since < sleepTicks }
 	if len(players) > 0 && !slices.ContainsFunc(players, awake) {
 		g.SetTime(g.sky.time + DayTicks - g.sky.time%DayTicks)

@@ -49,7 +49,7 @@ func (g *Game) restore(level nbt.Tag) {
 	own := level.Get(ownTag)
 	g.Age, g.Spawn = level.Get("Time").Int(), posFrom(own.Get("spawn"))
 	g.Settings.Seed, g.Settings.Flat = own.Get("seed").Int(), own.Get("flat").Bool()
-	g.sky = sky{own.Get("time").Int(), Weather(own.Get("weather").Int())}
+	g.sky = sky{time: own.Get("time").Int(), weather: Weather(own.Get("weather").Int())}
 	g.Rules = Rules{own.Get("advance_time").Bool(), own.Get("spawn_mobs").Bool(), own.Get("keep_inventory").Bool(), own.Get("regeneration").Bool()}
 }
 

@@ -18,6 +18,8 @@ const (
 type sky struct {
 	time    int64
 	weather Weather
+	// sleepers and players are the counts that were last announced.
+	sleepers, players int
 }
 
 // Time returns the ticks since the first dawn.

@@ -1,7 +1,9 @@
 package fight
 
 import (
+	"maps"
 	"slices"
+	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -13,19 +15,19 @@ const (
 	holdDistance   = 11
 	// stallTicks is how long a defence goes on without a blow landing.
 	stallTicks = 160
-	// snubTicks is how long a monster that could not be fought is left alone, unless it comes close.
-	snubTicks = 300
+	// snubTime is how long a monster that could not be fought is left alone, unless it comes close.
+	snubTime = 15 * time.Second
 )
 
-// snubs holds the tick until which each such monster is left alone.
-type snubs map[int32]int64
+// snubs holds the time until which each such monster is left alone.
+type snubs map[int32]time.Time
 
 func newSnubs() snubs { return snubs{} }
 
 // fightable drops the threats that a bot does not take on by itself.
 func (n snubs) fightable(s action.Senses, threats []Threat) []Threat {
 	return slices.DeleteFunc(threats, func(t Threat) bool {
-		snubbed := s.Now < n[t.ID] && !t.Attacker && !t.Swelling && !action.CanHit(s, t.Entity)
+		snubbed := time.Now().Before(n[t.ID]) && !t.Attacker && !t.Swelling && !action.CanHit(s, t.Entity)
 		return snubbed || t.Kept() || t.Type.Category != gamedata.Hostile || t.Type.Is(gamedata.Dangerous)
 	})
 }
@@ -102,12 +104,8 @@ func (f *fight) mostUrgent(threats []Threat) (Threat, bool) {
 
 // giveUp leaves a monster alone for a while, and gets out of its line of fire.
 func (f *fight) giveUp(snubbed snubs, t Threat, why error) error {
-	for id, until := range snubbed {
-		if until <= f.Now {
-			delete(snubbed, id)
-		}
-	}
-	snubbed[t.ID] = f.Now + snubTicks
+	maps.DeleteFunc(snubbed, func(_ int32, until time.Time) bool { return time.Now().After(until) })
+	snubbed[t.ID] = time.Now().Add(snubTime)
 	if f.lowerShield(); t.Ranged() {
 		return Retreat(f.Actor, []Threat{t})
 	}
