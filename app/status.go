@@ -24,6 +24,7 @@ func (in *Instance) describe() string {
 	if report.LastExit != nil {
 		text += "\nLast exit:    " + report.LastExit.String()
 	}
+	text += "\nBackups:      " + in.parts.Backups.Health().String()
 	if waiting := len(in.approvals.Waiting()); waiting > 0 {
 		text += fmt.Sprintf("\nApprovals:    %d waiting; mcsteward approve lists them", waiting)
 	}
@@ -41,6 +42,12 @@ func (in *Instance) gauges() []mcp.Gauge {
 		{Name: "server_up", Help: "1 while the game server takes players.", Value: up},
 		{Name: "server_players", Help: "Players online, by the server's log.", Value: float64(report.Online.Count)},
 	}
+	backups := in.parts.Backups.Health()
+	healthy := 0.0
+	if backups.Recent && len(backups.Problems) == 0 {
+		healthy = 1
+	}
+	gauges = append(gauges, mcp.Gauge{Name: "backup_healthy", Help: "1 while there is a recent good backup, and nothing is wrong with the backups.", Value: healthy})
 	if usage := report.Usage; usage != nil {
 		gauges = append(gauges,
 			mcp.Gauge{Name: "server_resident_bytes", Help: "Resident memory of the game server's process group.", Value: float64(usage.Memory)},

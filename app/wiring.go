@@ -112,6 +112,6 @@ func (in *Instance) openAdmin() error {
 		},
 	}
 	in.host = in.openHost(root)
-	in.parts.Console = in.parts.Players.WithoutBooks(in.host.Console())
+	in.parts.Console = backups.HoldingSaves(in.parts.Players.WithoutBooks(in.host.Console()))
 	return nil
 }

@@ -3,53 +3,83 @@ package backup
 import (
 	"context"
 	"errors"
-	"fmt"
+	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/mcsteward/mcsteward/admin/backup/store"
+	"github.com/mcsteward/mcsteward/admin/worlds"
+	"github.com/mcsteward/mcsteward/test/backuptest"
 	"github.com/mcsteward/mcsteward/test/testkit"
-	"github.com/mcsteward/mcsteward/test/testkit/sample"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
 
-func needTarAndZstd(t testing.TB) {
-	for _, program := range []string{"tar", "zstd"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skip("needs", program)
-		}
-	}
-}
-
-func TestOrdinaryTarOpensABackup(t *testing.T) {
-	needTarAndZstd(t)
+func TestASnapshotHoldsTheFolderAndNamesWhatItLeavesOut(t *testing.T) {
+	t.Parallel()
 	want := someWorlds()
+	maps.Copy(want, map[string]string{
+		"server.properties": "", "server.jar": "jar", "plugins/A/data/logs/x.yml": "data", "mods/m.jar": "mod", "world/logs/mine.log": "a world's own",
+		"versions/needed": "asked for", "debug/level.dat": "a world by that name", "backups/notes.txt": "not an archive",
+	})
 	f := newFixture(t, want, wrapper.Running)
-	testkit.WriteFiles(t, f.dir, map[string]string{"world/session.lock": "☃", "server.properties": "", "plugins/a.yml": ""})
+	f.write(map[string]string{
+		"world/session.lock": "☃", "logs/latest.log": "", "cache/mojang.jar": "", "libraries/a.jar": "", "plugins/dynmap/web/tiles/0.png": "",
+		"bluemap/web/maps/0": "", "backups/old.zip": "", "plugins/A/Big.TMP": "", "world/huge/x": "", ".mcsteward/config.yml": "token",
+	})
+	f.Configure(Config{Keep: 1, KeepManual: 1, Exclude: []string{"*.tmp", `world\huge/`, "!versions"}})
 	f.game.on("save-all flush", func(context.Context) (string, error) {
 		want["world/region/flushed.mca"] = "written by the save"
 		return "", os.WriteFile(f.path("world/region/flushed.mca"), []byte("written by the save"), 0o644)
 	})
-	name, out := f.backUp(), t.TempDir()
-	if output, err := exec.Command("tar", "-xf", f.archive(name), "-C", out).CombinedOutput(); err != nil || len(output) > 0 {
-		t.Fatalf("%v: %s", err, output)
-	}
-	testkit.Check(t, errors.Join(os.Remove(filepath.Join(out, manifestName)), os.Remove(filepath.Join(out, endName))))
-	wantFiles(t, out, want)
+	made := f.make(Manual)
+	wantSame(t, want, f.held(made.Snapshot.Name))
+	testkit.Contains(t, made.String(), "Made and verified", "world, world_nether, creative, debug", "logs (logs)", "cache (caches)", "libraries (can be",
+		"bluemap/web/maps, plugins/dynmap/web/tiles (map tiles)", "plugins/A/Big.TMP, world/huge (backups.exclude)", "backups/old.zip", ".mcsteward")
 	if heard := f.game.heard(); heard != wholeCycle {
 		t.Errorf("the server heard %s", heard)
 	}
-	if info, _ := os.Stat(f.archive(name)); info.Size() > 1300_000 {
-		t.Errorf("%d bytes is hardly compressed", info.Size())
+}
+
+func TestEveryWorldIsIncludedOrNamed(t *testing.T) {
+	t.Parallel()
+	for want, content := range map[string]map[string]string{
+		"with world, worlds/creative,":  {"world/level.dat": levelDat(1), "worlds/creative/level.dat": levelDat(2)},
+		"with maps/world, maps/lobby,":  {"maps/world/level.dat": levelDat(1), "maps/lobby/level.dat": levelDat(2)},
+		"with world,":                   {"world/level.dat": levelDat(1), "plugins/level.dat/a.txt": "", "mods/level.dat": ""},
+		"with no world":                 {"velocity.toml": ""},
+		"world/level.dat is damaged":    {"world/level.dat": ""},
+		"creative/level.dat is damaged": {"world/level.dat": levelDat(1), "creative/level.dat": levelDat(1)[:20]},
+		"lobby/level.dat is damaged":    {"world/level.dat": levelDat(1), "lobby/level.dat": "\x00\x00\x00"},
+	} {
+		f := newFixture(t, content, wrapper.Stopped)
+		made := f.make(Manual)
+		wantSame(t, content, f.held(made.Snapshot.Name))
+		testkit.Contains(t, made.String(), want)
+		if isDamaged := strings.Contains(want, "damaged"); isDamaged == strings.Contains(made.String(), "verified") || isDamaged == f.Health().Recent {
+			t.Errorf("%s\n%s", made, f.Health())
+		}
 	}
 }
 
+func TestAWorldOutsideTheFolderIsIncludedBesideItsNamesake(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, map[string]string{"../maps/world/level.dat": "real", "world/level.dat": "stale"}, wrapper.Stopped)
+	testkit.Check(t, worlds.NoteCommand(f.folder, []string{"java", "-jar", "server.jar", "--universe", "../maps"}))
+	name := f.backUp()
+	wantSame(t, map[string]string{"world/level.dat": "real", "world-in-server-folder/level.dat": "stale"}, f.held(name))
+	f.write(map[string]string{"../maps/world/level.dat": "later"})
+	f.restore(Request{Name: name})
+	wantFiles(t, filepath.Dir(f.dir), map[string]string{"maps/world/level.dat": "real", "server/world/level.dat": "stale"})
+}
+
 func TestSavingComesBackOnEveryPath(t *testing.T) {
+	t.Parallel()
 	type act = func(*fixture, context.Context) (string, error)
 	answer := func(line string, err error) act {
 		return func(*fixture, context.Context) (string, error) { return line, err }
@@ -77,15 +107,16 @@ func TestSavingComesBackOnEveryPath(t *testing.T) {
 			f.game.become(wrapper.Stopping)
 			return "", nil
 		}},
+		{"turned saving on meanwhile", "save-on", answer("Saving is already turned on", nil)},
 		{"no world", "save-all flush", func(f *fixture, _ context.Context) (string, error) { return "", os.RemoveAll(f.path("world")) }},
 	} {
 		f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)
 		f.game.on(c.command, func(ctx context.Context) (string, error) { return c.act(f, ctx) })
-		wantFailure(t, c.want)(f.Create(""))
+		wantFailure(t, c.want)(f.Create("", ""))
 		if heard := f.game.heard(); !strings.HasSuffix(heard, "save-on") || exists(f.pausedMark()) {
 			t.Errorf("%s: the server heard %s", c.want, heard)
 		}
-		f.wantEmptyShelf()
+		f.wantEmptyStore()
 	}
 }
 
@@ -93,138 +124,100 @@ func TestSaveOnIsRetriedUntilConfirmedEvenAfterAKill(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)
 		f.game.on("save-on", func(context.Context) (string, error) { return "", console.ErrNoAnswer })
-		if summary, err := finish(f.Create("")); err != nil || !strings.Contains(summary, "not confirmed save-on") {
+		if summary, err := finish(f.Create("", "")); err != nil || !strings.Contains(summary, "not confirmed save-on") {
 			t.Errorf("%s, %v", summary, err)
 		}
 		f.game = &fakeServer{status: wrapper.Status{State: wrapper.Starting}}
-		testkit.WriteFiles(t, f.dir, map[string]string{".mcsteward/backups/" + partialName: "half"})
+		testkit.WriteFiles(t, f.dir, map[string]string{".mcsteward/backups/" + partialArchiveName: "half"})
 		f.open(f.config)
 		time.Sleep(time.Minute)
 		f.game.become(wrapper.Running)
 		time.Sleep(time.Minute)
-		if heard := f.game.heard(); heard != "save-on" || exists(f.shelfOf(f.config).partial()) {
+		if heard := f.game.heard(); heard != "save-on" || exists(f.path(".mcsteward/backups/"+partialArchiveName)) {
 			t.Errorf("the server heard %q, or the partial archive is left", heard)
 		}
 	})
 }
 
-func TestTheReserveHolds(t *testing.T) {
-	f := newFixture(t, map[string]string{"world/big": ""}, wrapper.Running)
-	testkit.Check(t, os.Truncate(f.path("world/big"), 90<<20))
-	f.Configure(Config{Keep: 1, KeepManual: 1, ReserveMiB: 100})
-	f.freeSpace = func(string) (int64, error) { return 150 << 20, nil }
-	wantFailure(t, "above the reserve of 100 MiB")(f.Create(""))
+func TestSavingCommandsAreHeldUntilTheBackupEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)
+		release := make(chan struct{})
+		f.game.on("save-all flush", func(context.Context) (string, error) { <-release; return "", nil })
+		started, err := f.Create("", "")
+		time.Sleep(time.Second)
+		held := []string{"save-on", "/minecraft:save-all", "execute as @a run save-all", "SAVE-OFF"}
+		for _, command := range append(held, "say save-on") {
+			go func() { _, _ = f.HoldingSaves(f.game).Run(t.Context(), command, console.Options{}) }()
+		}
+		isPostponed := f.Postpone("save-all", func() { _, _ = f.game.Run(t.Context(), "typed", console.Options{}) })
+		synctest.Wait()
+		close(release)
+		_, err = finish(started, err)
+		synctest.Wait()
+		after, inOrder := strings.CutPrefix(f.game.heard(), "save-off, save-all flush, say save-on, save-on, ")
+		if err != nil || !inOrder || !isPostponed || f.Postpone("save-all", nil) {
+			t.Errorf("the server heard %s; %v", f.game.heard(), err)
+		}
+		testkit.Contains(t, after, append(held, "typed")...)
+	})
+}
 
-	f.Configure(Config{Every: time.Hour, Keep: 1, KeepManual: 1, ReserveMiB: 50})
-	wantFailure(t, "and the next scheduled one")(f.Create(""))
+func TestTheReserveAndTheFirstBackupsLimitHold(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, map[string]string{"world/big": string(backuptest.Noise(backuptest.Random(1), 6<<20))}, wrapper.Running)
+	f.Configure(Config{Keep: 1, KeepManual: 1, ReserveMiB: 100})
+	f.freeSpace = func(string) (int64, error) { return 105 << 20, nil }
+	wantFailure(t, "above the reserve of 100 MiB")(f.Create("", ""))
+
+	f.Configure(Config{Every: time.Hour, Keep: 1, KeepManual: 1, ReserveMiB: 1})
+	f.freeSpace = func(string) (int64, error) { return 11 << 20, nil }
+	wantFailure(t, "over half of the 11 MiB")(f.create("", store.About{Kind: string(Scheduled)}))
+	testkit.Contains(t, f.Health().String(), "no good backup", "over half")
+
+	// Something else fills the disk meanwhile.
+	f.freeSpace = func(dir string) (int64, error) { return 1<<30 - 1000*backuptest.DiskUsage(t, dir), nil }
+	wantFailure(t, "above the reserve")(f.Create("", ""))
 	if heard := f.game.heard(); heard != "" {
 		t.Errorf("the server heard %s", heard)
 	}
-
-	free := int64(1 << 30)
-	f.freeSpace = func(string) (int64, error) { defer func() { free = 0 }(); return free, nil }
-	wantFailure(t, "fell below the reserve")(f.Create(""))
-	if heard := f.game.heard(); heard != wholeCycle {
-		t.Errorf("the server heard %s", heard)
-	}
-	f.wantEmptyShelf()
+	f.wantEmptyStore()
 }
 
-// A fullDisk takes so many bytes and no more.
-type fullDisk struct{ room int }
-
-var errFull = errors.New("no space left on device")
-
-func (d *fullDisk) Write(data []byte) (int, error) {
-	if d.room -= len(data); d.room < 0 {
-		return 0, errFull
-	}
-	return len(data), nil
-}
-
-func TestAFullDiskIsReportedWhereverItHits(t *testing.T) {
-	f := newFixture(t, map[string]string{"world/r.mca": sample.Region(1, 9<<20)}, wrapper.Stopped)
-	found, err := f.survey(t.Context(), f.stateDir())
-	testkit.Check(t, err)
-	packInto := func(disk *fullDisk) error {
-		_, err := pack(t.Context(), disk, found, time.Time{}, func(int64) error { return nil })
-		return err
-	}
-	ample := fullDisk{1 << 30}
-	testkit.Check(t, packInto(&ample))
-	for _, room := range []int{0, 1 << 20, 1<<30 - ample.room - 1} {
-		if err := packInto(&fullDisk{room}); !errors.Is(err, errFull) {
-			t.Errorf("with room for %d bytes: %v", room, err)
+func TestAFileThatNeverRestsIsNamed(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, map[string]string{"world/level.dat": "x", "plugins/A/busy.bin": ""}, wrapper.Running)
+	ctx, stop := context.WithCancel(t.Context())
+	var writer sync.WaitGroup
+	defer writer.Wait()
+	defer stop()
+	writer.Go(func() {
+		for size := int64(0); ctx.Err() == nil; size++ {
+			_ = os.Truncate(f.path("plugins/A/busy.bin"), size%1000)
+			time.Sleep(time.Millisecond)
 		}
-	}
-}
-
-func TestAFileThatIsBeingWrittenIsTakenWhenItRests(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		f := newFixture(t, nil, wrapper.Running)
-		write := func(content string) {
-			testkit.WriteFiles(t, f.dir, map[string]string{"world/level.dat": content})
-			testkit.Check(t, os.Chtimes(f.path("world/level.dat"), time.Now(), time.Now()))
-		}
-		write("ha")
-		job, err := f.Create("")
-		synctest.Wait()
-		testkit.Check(t, os.Remove(f.path("world/level.dat")))
-		time.Sleep(15 * time.Millisecond)
-		write("half, and the rest")
-		_, err = finish(job, err)
-		testkit.Check(t, err)
-
-		f.game.become(wrapper.Stopped)
-		_, err = finish(f.Restore("", f.names(Manual)[0]))
-		testkit.Check(t, err)
-		wantFiles(t, f.dir, map[string]string{"world/level.dat": "half, and the rest"})
 	})
+	// On a loaded machine the writer may pause for long enough.
+	for range 20 {
+		if strings.Contains(f.make(Manual).String(), "may be torn: plugins/A/busy.bin") {
+			return
+		}
+	}
+	t.Error("it was never named")
 }
 
 func TestOneJobAtATime(t *testing.T) {
 	f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)
 	release := make(chan struct{})
 	f.game.on("save-off", func(context.Context) (string, error) { <-release; return "", nil })
-	first, err := f.Create("")
-	wantFailure(t, "already under way")(f.Create(""))
+	first, err := f.Create("", "")
+	wantFailure(t, "already under way")(f.Create("", ""))
 	close(release)
 	_, err = finish(first, err)
 	testkit.Check(t, err)
 	if percent := first.Status().Progress.Done; percent != 100 {
 		t.Errorf("it ended at %v%%", percent)
 	}
-}
-
-func TestScheduleAndRetention(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)
-		config := Config{Every: 10 * time.Minute, Keep: 2, KeepManual: 2}
-		f.Configure(config)
-		testkit.Check(t, os.Rename(f.archive(f.backUp()), f.archive("before the update")))
-		time.Sleep(26 * time.Minute)
-		const want = "[2000-01-01T00-25-00.000Z-scheduled 2000-01-01T00-15-00.000Z-scheduled]"
-		for range 4 {
-			time.Sleep(time.Second)
-			f.backUp()
-		}
-		if got := fmt.Sprint(f.names(Scheduled)); got != want || len(f.names(Manual)) != 2 || len(f.names(Kept)) != 1 {
-			t.Errorf("kept %v, %v and %v", got, f.names(Manual), f.names(Kept))
-		}
-
-		f.open(config)
-		if overview, _ := f.Overview(); overview.Next.UTC().Format(time.TimeOnly) != "00:35:00" {
-			t.Errorf("after a restart the next is due at %v", overview.Next)
-		}
-
-		f.game.become(wrapper.Stopped)
-		lastSave := time.Now()
-		testkit.Check(t, os.Chtimes(f.path("world/level.dat"), lastSave, lastSave))
-		time.Sleep(time.Hour)
-		if got := f.names(Scheduled); !strings.Contains(got[0], "00-35") || !strings.Contains(got[1], "00-25") {
-			t.Errorf("a stopped server's unchanged world displaced backups: %v", got)
-		}
-	})
 }
 
 func TestBackupFoldersThatWouldLoseData(t *testing.T) {
@@ -236,12 +229,23 @@ func TestBackupFoldersThatWouldLoseData(t *testing.T) {
 	for dir, want := range map[string]string{shared: "another server's", "world/backups": "overlaps", "unmounted/backups": "backups.dir"} {
 		config.Dir = dir
 		second.Configure(config)
-		wantFailure(t, want)(second.Create(""))
+		wantFailure(t, want)(second.Create("", ""))
 	}
 }
 
 func TestConfigValidation(t *testing.T) {
 	testkit.Check(t, DefaultConfig().Validate())
+	for dir, isLocal := range map[string]bool{
+		"me@nas:backups": false, "nas:/backups": false, "192.168.1.9:b": false, "s3://bucket": false, "sftp://me@nas/b": false,
+		`D:\backups`: true, "/mnt/a:b": true, "../backups": true,
+	} {
+		if err := (Config{Keep: 1, KeepManual: 1, Dir: dir}).Validate(); isLocal != (err == nil) || !isLocal && !strings.Contains(err.Error(), "remote") {
+			t.Errorf("%s: %v", dir, err)
+		}
+	}
+	for _, glob := range []string{"", "/abs", "../x", "a["} {
+		testkit.Fails(t, Config{Keep: 1, KeepManual: 1, Exclude: []string{glob}}.Validate(), "exclude")
+	}
 	for _, config := range []Config{{}, {Every: 6, Keep: 1, KeepManual: 1}, {Every: -time.Hour, Keep: 1, KeepManual: 1}, {Keep: 1, KeepManual: 1, ReserveMiB: -1}} {
 		if config.Validate() == nil {
 			t.Errorf("%+v is valid", config)

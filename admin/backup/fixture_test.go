@@ -1,7 +1,12 @@
 package backup
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -10,11 +15,14 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/mcsteward/mcsteward/admin/backup/store"
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/internal/job"
+	"github.com/mcsteward/mcsteward/test/backuptest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 	"github.com/mcsteward/mcsteward/test/testkit/sample"
 	"github.com/mcsteward/mcsteward/wrapper"
@@ -95,7 +103,7 @@ type fixture struct {
 
 func someWorlds() map[string]string {
 	return map[string]string{
-		"world/level.dat": "level", "world/region/r.0.0.mca": sample.Region(1, 1500_000), "world/region/r.0.1.mca": "",
+		"world/level.dat": "level", "world/region/r.0.0.mca": sample.Region(1, 50_000), "world/region/r.0.1.mca": "",
 		"world/datapacks/ünï code/" + strings.Repeat("long", 40): "x", "world/stats/a.json": strings.Repeat(`{"minecraft:jump":1}`, 500),
 		"world_nether/DIM-1/region/r.0.0.mca": sample.Region(2, 9000), "creative/level.dat": "other",
 	}
@@ -132,20 +140,60 @@ func finish(started *job.Job, err error) (string, error) {
 	return started.Status().Text(), started.Status().Err
 }
 
-// backUp returns the new backup's name.
-func (f *fixture) backUp() string {
+var errFull = errors.New("no space left on device")
+
+// make runs a backup of any kind.
+func (f *fixture) make(kind Kind) Made {
 	f.t.Helper()
-	summary, err := finish(f.Create(""))
+	started, err := f.create("", store.About{Kind: string(kind)})
+	_, err = finish(started, err)
 	testkit.Check(f.t, err)
-	return strings.Fields(summary)[4]
+	return started.Status().Result.(Made)
 }
 
-func (f *fixture) archive(name string) string { return f.shelfOf(f.config).path(name) }
+// backUp returns the new backup's name.
+func (f *fixture) backUp() string { f.t.Helper(); return f.make(Manual).Snapshot.Name }
+
+func (f *fixture) start(request Request) (*job.Job, error) {
+	plan, err := f.Plan(f.t.Context(), request)
+	if err != nil {
+		return nil, err
+	}
+	return f.Restore("", plan)
+}
+
+func (f *fixture) restore(request Request) Restored {
+	f.t.Helper()
+	started, err := f.start(request)
+	_, err = finish(started, err)
+	testkit.Check(f.t, err)
+	return started.Status().Result.(Restored)
+}
+
+func (f *fixture) plan(request Request) *Plan {
+	f.t.Helper()
+	plan, err := f.Plan(f.t.Context(), request)
+	testkit.Check(f.t, err)
+	return plan
+}
+
+func (f *fixture) write(content map[string]string) {
+	f.t.Helper()
+	testkit.WriteFiles(f.t, f.dir, content)
+}
+
+// held returns the content of every file in a backup.
+func (f *fixture) held(name string) map[string]string {
+	f.t.Helper()
+	view, err := f.Library().View(name)
+	testkit.Check(f.t, err)
+	return filesOf(f.t, view)
+}
 
 func (f *fixture) names(kind Kind) (names []string) {
-	overview, err := f.Overview()
+	backups, err := f.Library().List()
 	testkit.Check(f.t, err)
-	for _, backup := range overview.Backups {
+	for _, backup := range backups {
 		if backup.Kind == kind {
 			names = append(names, backup.Name)
 		}
@@ -153,15 +201,44 @@ func (f *fixture) names(kind Kind) (names []string) {
 	return names
 }
 
+// age stands for time that passes: it adds a snapshot like the latest, which the store takes to be that much later.
+func (f *fixture) age(by time.Duration) {
+	s, err := f.Store()
+	testkit.Check(f.t, err)
+	w, err := s.Begin(f.t.Context(), store.Options{})
+	testkit.Check(f.t, err)
+	defer w.Close()
+	found, err := f.survey(f.t.Context(), f.settings())
+	testkit.Check(f.t, err)
+	_, err = w.Capture(f.t.Context(), found.sources)
+	testkit.Check(f.t, err)
+	about := w.Earlier()[len(w.Earlier())-1].About
+	about.Name, about.Kind, about.Elapsed, about.Loss, about.Label = fmt.Sprint("aged", len(w.Earlier()), rand.Text()), "aged", about.Elapsed+by, "", ""
+	_, err = w.Commit(about)
+	testkit.Check(f.t, err)
+}
+
+// levelDat returns a level.dat with a seed.
+func levelDat(seed byte) string {
+	var out bytes.Buffer
+	packed := gzip.NewWriter(&out)
+	fmt.Fprintf(packed, "\n\x00\x00\n\x00\x04Data\n\x00\x10WorldGenSettings\x04\x00\x04seed\x00\x00\x00\x00\x00\x00\x00%c\x00\x00\x00", seed)
+	packed.Close()
+	return out.String()
+}
+
 // filesIn returns the content of every file below dir, less mcsteward's own.
-func filesIn(t testing.TB, dir string) map[string]string {
+func filesIn(t testing.TB, dir string) map[string]string { return filesOf(t, os.DirFS(dir)) }
+
+func filesOf(t testing.TB, files fs.FS) map[string]string {
 	found := map[string]string{}
-	testkit.Check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && slices.Contains([]string{folder.StateDir, asideName}, entry.Name()) {
+	testkit.Check(t, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && slices.Contains([]string{folder.StateDir, asideName, asideFilesName}, entry.Name()) {
 			return fs.SkipDir
 		}
 		if err == nil && entry.Type().IsRegular() {
-			data, _ := os.ReadFile(filepath.Join(dir, name))
+			var data []byte
+			data, err = fs.ReadFile(files, name)
 			found[name] = string(data)
 		}
 		return err
@@ -169,11 +246,16 @@ func filesIn(t testing.TB, dir string) map[string]string {
 	return found
 }
 
+func wantSame(t testing.TB, want, got map[string]string) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Fatalf("the files differ: %.2000s", diff)
+	}
+}
+
 func wantFiles(t testing.TB, dir string, want map[string]string) {
 	t.Helper()
-	if diff := cmp.Diff(want, filesIn(t, dir)); diff != "" {
-		t.Fatalf("%s differs: %.2000s", dir, diff)
-	}
+	wantSame(t, want, filesIn(t, dir))
 }
 
 func wantFailure(t testing.TB, part string) func(*job.Job, error) {
@@ -184,9 +266,9 @@ func wantFailure(t testing.TB, part string) func(*job.Job, error) {
 	}
 }
 
-func (f *fixture) wantEmptyShelf() {
+func (f *fixture) wantEmptyStore() {
 	f.t.Helper()
-	if left, _ := os.ReadDir(string(f.shelfOf(f.config))); len(left) > 0 {
-		f.t.Errorf("left behind: %v", left)
+	if dir := f.Library().dir; exists(dir) && backuptest.DiskUsage(f.t, dir) > 0 {
+		f.t.Error("something is left in the store")
 	}
 }

@@ -29,22 +29,24 @@ func mounted(t *testing.T, onRename func() error) (*fixture, string, map[string]
 }
 
 func TestAMountPointIsRestoredInPlaceAndCanBeTakenBack(t *testing.T) {
+	t.Parallel()
 	f, name, present := mounted(t, func() error { return nil })
 	testkit.Check(t, os.Mkdir(f.path("world/lost+found"), 0o700))
-	_, err := finish(f.Restore("", name))
+	_, err := finish(f.start(Request{Name: name}))
 	testkit.Check(t, err)
 	wantFiles(t, f.dir, someWorlds())
-	_, err = finish(f.Restore("", f.backUp()))
+	_, err = finish(f.start(Request{Name: f.backUp()}))
 	testkit.Check(t, err)
-	_, err = finish(f.Restore("", f.setAside()[0].Name))
+	_, err = finish(f.start(Request{Name: f.setAside()[0].Name}))
 	testkit.Check(t, err)
 	wantFiles(t, f.dir, present)
-	if !exists(f.path("world/lost+found")) || exists(f.path("world/"+stagingPrefix+"world")) || len(f.setAside()) != 4 {
+	if !exists(f.path("world/lost+found")) || exists(f.path("world/"+stagingPrefix+"0-world")) || len(f.setAside()) != 2 {
 		t.Errorf("lost+found has moved, or something is left: %v", f.setAside())
 	}
 }
 
 func TestAMountPointSurvivesAFailureOrAKillAtAnyRename(t *testing.T) {
+	t.Parallel()
 	const renames = 13
 	for at := 0; at < 2*renames; at += 3 {
 		left, isKill := at/2, at%2 == 1
@@ -56,12 +58,12 @@ func TestAMountPointSurvivesAFailureOrAKillAtAnyRename(t *testing.T) {
 			}
 			return nil
 		})
-		if _, err := finish(f.Restore("", name)); err == nil {
+		if _, err := finish(f.start(Request{Name: name})); err == nil {
 			t.Fatalf("there are only %d renames", at/2)
 		}
 		if f.open(f.config); isKill && at/2 > 0 {
 			wantFiles(t, f.dir, someWorlds())
-			_, err := finish(f.Restore("", f.setAside()[0].Name))
+			_, err := finish(f.start(Request{Name: f.setAside()[0].Name}))
 			testkit.Check(t, err)
 		}
 		wantFiles(t, f.dir, present)
@@ -69,29 +71,24 @@ func TestAMountPointSurvivesAFailureOrAKillAtAnyRename(t *testing.T) {
 }
 
 func TestServersThatShareADiskKeepToTheirOwnWorlds(t *testing.T) {
+	t.Parallel()
 	disk := t.TempDir()
 	testkit.WriteFiles(t, disk, map[string]string{"a/level.dat": "a", "b/level.dat": "b"})
 	a := newFixture(t, map[string]string{"server.properties": "level-name=" + filepath.ToSlash(disk) + "/a"}, wrapper.Stopped)
 	b := newFixture(t, map[string]string{"server.properties": "level-name=" + filepath.ToSlash(disk) + "/b"}, wrapper.Stopped)
-	_, err := finish(a.Restore("", a.backUp()))
+	_, err := finish(a.start(Request{Name: a.backUp()}))
 	testkit.Check(t, err)
-	wantFailure(t, "no backup called")(b.Restore("", a.setAside()[0].Name))
+	wantFailure(t, "no backup called")(b.start(Request{Name: a.setAside()[0].Name}))
 }
 
 func TestADeletedWorldReturnsToItsContainer(t *testing.T) {
+	t.Parallel()
 	disk, content := t.TempDir(), map[string]string{"world/level.dat": "main", "creative/level.dat": "other"}
 	testkit.WriteFiles(t, disk, content)
 	f := newFixture(t, map[string]string{"bukkit.yml": "settings: {world-container: '" + disk + "'}"}, wrapper.Stopped)
 	name := f.backUp()
 	testkit.Check(t, os.RemoveAll(filepath.Join(disk, "creative")))
-	_, err := finish(f.Restore("", name))
+	_, err := finish(f.start(Request{Name: name}))
 	testkit.Check(t, err)
 	wantFiles(t, disk, content)
-}
-
-func TestAFolderCalledLevelDatMakesNoWorld(t *testing.T) {
-	f := newFixture(t, map[string]string{"world/level.dat": "main", "plugins/level.dat/a.txt": ""}, wrapper.Stopped)
-	summary, err := finish(f.Create(""))
-	testkit.Check(t, err)
-	testkit.Contains(t, summary, ": world, 1 files")
 }

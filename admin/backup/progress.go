@@ -15,6 +15,7 @@ type phase struct {
 
 // progress turns a job's phases and bytes into a percentage that never falls.
 type progress struct {
+	// job is nil where nobody follows the work.
 	job *job.Job
 
 	mu    sync.Mutex
@@ -38,10 +39,13 @@ func (p *progress) advance(bytes int64) {
 }
 
 func (p *progress) report() {
+	if p.job == nil {
+		return
+	}
 	message := p.phase.name
 	if p.total > 0 {
 		message = fmt.Sprintf("%s, %s of %s", message, size(p.done), size(p.total))
 	}
 	percent := p.phase.from + (p.phase.to-p.phase.from)*float64(p.done)/float64(max(1, p.total))
-	p.job.SetProgress(job.Progress{Message: message, Done: percent, Total: 100})
+	p.job.SetProgress(job.Progress{Message: message, Done: max(percent, p.job.Status().Progress.Done), Total: 100})
 }

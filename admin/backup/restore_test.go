@@ -1,16 +1,13 @@
 package backup
 
 import (
-	"archive/tar"
-	"bytes"
-	"errors"
 	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/mcsteward/mcsteward/test/backuptest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 	"github.com/mcsteward/mcsteward/wrapper"
 )
@@ -32,36 +29,40 @@ func (f *fixture) wantRestored(present map[string]string) {
 	if len(aside) != 1 || exists(f.journalPath()) {
 		f.t.Fatalf("set aside: %v, or the journal is left", aside)
 	}
-	wantFiles(f.t, f.path(aside[0].Path), present)
+	wantFiles(f.t, f.path(filepath.Dir(aside[0].Paths[0])), present)
 }
 
 func TestRestoreSetsThePresentWorldsAside(t *testing.T) {
+	t.Parallel()
 	f, name, present := playedOn(t)
-	summary, err := finish(f.Restore("", name+extension))
+	summary, err := finish(f.start(Request{Name: name}))
 	testkit.Check(t, err)
 	f.wantRestored(present)
-	if !strings.Contains(summary, f.setAside()[0].Path) || f.game.heard() != "" {
+	wantSame(t, present, f.held(f.names(Before)[0]))
+	if !strings.Contains(summary, f.setAside()[0].Paths[0]) || f.game.heard() != "" {
 		t.Errorf("%s; the server heard %s", summary, f.game.heard())
 	}
 }
 
 func TestARestoreCanBeTakenBack(t *testing.T) {
+	t.Parallel()
 	f, name, present := playedOn(t)
-	_, err := finish(f.Restore("", name))
+	_, err := finish(f.start(Request{Name: name}))
 	testkit.Check(t, err)
-	_, err = finish(f.Restore("", f.setAside()[0].Name))
+	_, err = finish(f.start(Request{Name: f.setAside()[0].Name}))
 	testkit.Check(t, err)
 	wantFiles(t, f.dir, present)
-	wantFiles(t, f.path(f.setAside()[0].Path), someWorlds())
+	wantFiles(t, f.path(filepath.Dir(f.setAside()[0].Paths[0])), someWorlds())
 }
 
 func TestRestoreBringsBackADeletedWorldAndSparesOthers(t *testing.T) {
+	t.Parallel()
 	f, name, _ := playedOn(t)
 	testkit.Check(t, os.RemoveAll(f.path("world")))
 	added := map[string]string{"server.properties": "level-name=lobby", "lobby/level.dat": "new"}
 	testkit.WriteFiles(t, f.dir, added)
 	testkit.Check(t, os.RemoveAll(f.path("world_the_end")))
-	summary, err := finish(f.Restore("", name))
+	summary, err := finish(f.start(Request{Name: name}))
 	testkit.Check(t, err)
 	maps.Copy(added, someWorlds())
 	wantFiles(t, f.dir, added)
@@ -71,65 +72,48 @@ func TestRestoreBringsBackADeletedWorldAndSparesOthers(t *testing.T) {
 }
 
 func TestARefusedRestoreChangesNothing(t *testing.T) {
+	t.Parallel()
 	f, name, present := playedOn(t)
-	wantFailure(t, "no backup called")(f.Restore("", "../backups/"+name))
+	wantFailure(t, "no backup called")(f.start(Request{Name: "../backups/" + name}))
 	for _, state := range []wrapper.State{wrapper.Starting, wrapper.Running, wrapper.Stopping} {
 		f.game.become(state)
-		wantFailure(t, "stop it before")(f.Restore("", name))
+		wantFailure(t, "stop it before")(f.start(Request{Name: name}))
 	}
 	f.game.become(wrapper.Stopped)
 	f.freeSpace = func(string) (int64, error) { return 1 << 20, nil }
-	wantFailure(t, "1.0 MiB is free")(f.Restore("", name))
+	wantFailure(t, "1.0 MiB is free")(f.start(Request{Name: name}))
 	wantFiles(t, f.dir, present)
 }
 
-func TestADamagedBackupChangesNothing(t *testing.T) {
+func TestADamagedBackupChangesNothingAndIsReported(t *testing.T) {
+	t.Parallel()
 	f, name, present := playedOn(t)
-	sound, err := os.ReadFile(f.archive(name))
-	testkit.Check(t, err)
-	lastFrame := bytes.LastIndex(sound, sound[:4])
-	flipped := func(at int) []byte { data := bytes.Clone(sound); data[at] ^= 1; return data }
-	for _, data := range [][]byte{nil, sound[:100], sound[:lastFrame], sound[:len(sound)-1], flipped(5000), flipped(lastFrame + 5000), flipped(len(sound) - 1)} {
-		testkit.Check(t, os.WriteFile(f.archive(name), data, 0o600))
-		wantFailure(t, "nothing was changed: the backup is damaged")(f.Restore("", name))
-		wantFiles(t, f.dir, present)
+	packs, _ := filepath.Glob(f.path(".mcsteward/backups/packs/*"))
+	for _, pack := range packs {
+		data, err := os.ReadFile(pack)
+		testkit.Check(t, err)
+		if len(data) > 20_000 {
+			data[10_000] ^= 1
+			testkit.Check(t, os.WriteFile(pack, data, 0o600))
+		}
 	}
-}
+	wantFailure(t, "the backup is damaged")(f.start(Request{Name: name}))
+	wantFiles(t, f.dir, present)
+	testkit.Contains(t, f.Health().String(), "damaged")
 
-// handMade returns an archive with these worlds and entries, as a later release or a stranger might write it.
-func handMade(t testing.TB, about string, entries ...tar.Header) []byte {
-	var out bytes.Buffer
-	frames, err := newFrameWriter(&out)
-	testkit.Check(t, err)
-	p := packer{archive: tar.NewWriter(frames)}
-	testkit.Check(t, p.note(manifestName, []byte(about), time.Time{}))
-	for _, header := range entries {
-		testkit.Check(t, p.entry(&header, nil))
+	testkit.Check(t, f.verifySlice(t.Context(), f.settings()))
+	testkit.Contains(t, f.Health().String(), "no good backup", "Damaged backups: "+name, "region/r.0.0.mca")
+	f.backUp()
+	if health := f.Health(); len(health.Problems) > 0 {
+		t.Error(health)
 	}
-	testkit.Check(t, errors.Join(p.note(endName, []byte("1"), time.Time{}), p.archive.Close(), frames.Close()))
-	return out.Bytes()
-}
-
-func TestAnArchiveCannotWriteOutsideItsWorlds(t *testing.T) {
-	f, name, present := playedOn(t)
-	const about = `{"format":1,"worlds":["world"]}`
-	for _, data := range [][]byte{
-		handMade(t, about, tar.Header{Name: "ops.json"}),
-		handMade(t, about, tar.Header{Name: "world/../ops.json"}),
-		handMade(t, about, tar.Header{Name: "world/up", Typeflag: tar.TypeSymlink, Linkname: ".."}, tar.Header{Name: "world/up/ops.json"}),
-		handMade(t, about, tar.Header{Name: "world/x", Typeflag: tar.TypeLink, Linkname: "../.mcsteward/config.yml"}),
-		handMade(t, `{"format":1,"worlds":["../x"]}`, tar.Header{Name: "../x/a"}),
-		handMade(t, `{"format":1,"worlds":[".mcsteward"]}`, tar.Header{Name: ".mcsteward/config.yml"}),
-		handMade(t, `{"format":2,"worlds":["world"]}`, tar.Header{Name: "world/a"}),
-	} {
-		testkit.Check(t, os.WriteFile(f.archive(name), data, 0o600))
-		wantFailure(t, "nothing was changed")(f.Restore("", name))
-		wantFiles(t, f.dir, present)
-	}
+	f.restore(Request{Name: name})
+	f.wantRestored(present)
 }
 
 // The restore in these tests makes seven renames.
 func TestAFailedRenameIsReverted(t *testing.T) {
+	t.Parallel()
 	f, name, present := playedOn(t)
 	for failing := range 7 {
 		count := 0
@@ -139,7 +123,7 @@ func TestAFailedRenameIsReverted(t *testing.T) {
 			}
 			return os.Rename(from, to)
 		}
-		wantFailure(t, "nothing was changed")(f.Restore("", name))
+		wantFailure(t, "nothing was changed")(f.start(Request{Name: name}))
 		wantFiles(t, f.dir, present)
 		if exists(f.path(asideName)) || exists(f.journalPath()) {
 			t.Fatalf("rename %d left something behind", failing)
@@ -148,6 +132,7 @@ func TestAFailedRenameIsReverted(t *testing.T) {
 }
 
 func TestAKillAtAnyRenameLeavesOneWholeState(t *testing.T) {
+	t.Parallel()
 	for survived := range 8 {
 		f, name, present := playedOn(t)
 		left := survived
@@ -161,7 +146,7 @@ func TestAKillAtAnyRenameLeavesOneWholeState(t *testing.T) {
 			}
 			return err
 		}
-		wantFailure(t, "killed")(f.Restore("", name))
+		wantFailure(t, "killed")(f.start(Request{Name: name}))
 		moved := filepath.Join(t.TempDir(), "moved")
 		testkit.Check(t, os.Rename(f.dir, moved))
 		f.dir = moved
@@ -175,11 +160,16 @@ func TestAKillAtAnyRenameLeavesOneWholeState(t *testing.T) {
 }
 
 func TestRealWorldsComeBackWhole(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil, wrapper.Stopped)
 	testkit.Check(t, os.CopyFS(f.path("world"), os.DirFS(testkit.RealData(t, "saves", "26.1.1"))))
 	testkit.Check(t, os.CopyFS(f.path("old"), os.DirFS(testkit.RealData(t, "saves", "1.21.11"))))
-	want := filesIn(t, f.dir)
-	_, err := finish(f.Restore("", f.backUp()))
-	testkit.Check(t, err)
-	wantFiles(t, f.dir, want)
+	want, made := backuptest.Tree(t, f.dir), f.make(Manual)
+	for _, world := range made.Snapshot.Worlds {
+		if !world.Level || world.Seed == "" {
+			t.Errorf("%+v", world)
+		}
+	}
+	f.restore(Request{Name: made.Snapshot.Name})
+	wantSame(t, want, backuptest.Tree(t, f.dir))
 }

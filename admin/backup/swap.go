@@ -1,7 +1,6 @@
 package backup
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,32 +13,18 @@ import (
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
 )
 
-// A swap replaces one world by two renames: Place to Aside, then Staged to Place.
+// A swap replaces one file or folder by two renames: Place to Aside, then Staged to Place.
 type swap struct {
 	Place string `json:"place"`
 	Aside string `json:"aside"`
-	// Staged is empty for a world that is only set aside.
+	// Staged is empty for what is only set aside.
 	Staged string `json:"staged"`
-	// InPlace is set for a world folder that cannot be moved. Aside and Staged then
-	// lie inside it, and its entries are swapped one by one: Leaving for Coming.
+	// InPlace is set for a folder that cannot be moved; Aside and Staged then lie inside it. Keep are paths
+	// in the folder that must stay. With either, its entries are swapped one by one: Leaving for Coming.
 	InPlace bool     `json:"inPlace,omitempty"`
+	Keep    []string `json:"keep,omitempty"`
 	Leaving []string `json:"leaving,omitempty"`
 	Coming  []string `json:"coming,omitempty"`
-}
-
-// newSwap returns a swap that sets the world at place aside under stamp, and has nothing staged.
-func newSwap(place, stamp string, inPlace bool) swap {
-	step := swap{Place: place, InPlace: inPlace}
-	step.Aside = filepath.Join(step.home(), asideName, stamp, filepath.Base(place))
-	return step
-}
-
-// home is the folder, on the world's own disk, that holds what is staged and set aside.
-func (s swap) home() string {
-	if s.InPlace {
-		return s.Place
-	}
-	return filepath.Dir(s.Place)
 }
 
 // A journal lets the next start finish or drop a restore that a kill cut short.
@@ -47,17 +32,15 @@ type journal struct {
 	Swaps []swap `json:"swaps"`
 	// Unpacked is set once the staged worlds are whole and on the disk. No rename comes before it.
 	Unpacked bool `json:"unpacked"`
+	// Live is set if the restore is one that the server may run through.
+	Live bool `json:"live,omitempty"`
 }
 
 func (m *Manager) journalPath() string { return filepath.Join(m.stateDir(), "restore.json") }
 
 func (m *Manager) writeJournal(record journal) error {
 	record.Swaps = mapPaths(record.Swaps, m.shortPath)
-	data, err := json.Marshal(record)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(m.journalPath(), data, 0o600)
+	return writeJSON(m.journalPath(), record)
 }
 
 func mapPaths(plan []swap, change func(string) string) []swap {
@@ -69,11 +52,6 @@ func mapPaths(plan []swap, change func(string) string) []swap {
 		}
 	}
 	return plan
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // A move is a rename that has been made.
@@ -120,13 +98,18 @@ func (m *Manager) move(from, to string) error {
 	return nil
 }
 
-// swapOrRevert puts all staged worlds in place, or none.
-func (m *Manager) swapOrRevert(plan []swap) error {
-	var made []move
-	err := listEntries(plan)
-	if err == nil {
-		err = m.writeJournal(journal{Swaps: plan, Unpacked: true})
+// swapOrRevert puts all that is staged in place, or nothing.
+func (m *Manager) swapOrRevert(record journal) (err error) {
+	plan := record.Swaps
+	for i := range plan {
+		if plan[i].isByEntry() && err == nil {
+			err = plan[i].listEntries(".")
+		}
 	}
+	if record.Unpacked = true; err == nil {
+		err = m.writeJournal(record)
+	}
+	var made []move
 	if err == nil {
 		made, err = m.swapAll(plan)
 	}
@@ -138,15 +121,17 @@ func (m *Manager) swapOrRevert(plan []swap) error {
 			return fmt.Errorf("the restore stopped half-way, with nothing lost; do not start the server, but restart mcsteward to complete it: %w", errors.Join(err, stuck))
 		}
 	}
-	return fmt.Errorf("nothing was changed, since the worlds could not be swapped: %w", errors.Join(err, m.discard(plan)))
+	return fmt.Errorf("nothing was changed, since the files could not be swapped: %w", errors.Join(err, m.discard(plan)))
 }
 
 // complete ends a restore in which every rename has been made.
 func (m *Manager) complete(plan []swap) error {
 	for _, step := range plan {
-		if step.InPlace {
-			_ = os.Remove(step.Staged) // It is empty by now.
+		if step.isByEntry() {
+			removeEmptyFolders(step.Staged)
+			_ = os.MkdirAll(step.Aside, 0o700) // If nothing left, it still stands for what was there.
 		}
+		removeEmptyAbove(step.Staged)
 	}
 	return m.removeJournal()
 }
@@ -162,12 +147,10 @@ func (m *Manager) discard(plan []swap) error {
 		if strings.HasPrefix(filepath.Base(step.Staged), stagingPrefix) {
 			failures = append(failures, os.RemoveAll(step.Staged))
 		}
-		// These are only removed if they are empty.
-		if step.InPlace {
-			_ = os.Remove(step.Aside)
+		if step.isByEntry() {
+			removeEmptyFolders(step.Aside)
 		}
-		_ = os.Remove(filepath.Dir(step.Aside))
-		_ = os.Remove(filepath.Dir(filepath.Dir(step.Aside)))
+		removeEmptyAbove(step.Aside)
 	}
 	return errors.Join(failures...)
 }
@@ -182,13 +165,10 @@ func (m *Manager) removeJournal() error {
 
 // recoverRestore drops a restore that had not touched the worlds, and completes one that had.
 func (m *Manager) recoverRestore() error {
-	data, err := os.ReadFile(m.journalPath())
+	var record journal
+	err := readJSON(m.journalPath(), &record)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	}
-	var record journal
-	if err == nil {
-		err = json.Unmarshal(data, &record)
 	}
 	if err == nil {
 		err = m.resume(record)
@@ -200,13 +180,13 @@ func (m *Manager) recoverRestore() error {
 }
 
 func (m *Manager) resume(record journal) error {
-	plan := mapPaths(record.Swaps, func(path string) string { return absolute(m.folder.Dir(), path) })
+	plan := mapPaths(record.Swaps, m.longPath)
 	hasBegun := slices.ContainsFunc(renamesOf(plan), func(step swap) bool { return exists(step.Aside) || step.Staged != "" && !exists(step.Staged) })
 	if !record.Unpacked || !hasBegun {
 		slog.Warn("a restore was cut short before it changed anything")
 		return m.discard(plan)
 	}
-	if m.worldInUse() {
+	if !record.Live && m.worldInUse() {
 		return errInUse
 	}
 	if _, err := m.swapAll(plan); err != nil {

@@ -3,6 +3,10 @@ package files
 import (
 	"bytes"
 	"errors"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/admin/authplugins"
 )
 
 // MayBeRisky reports whether RiskOfReplacing could object to the file called name, which spares reading a world's files.
@@ -14,6 +18,13 @@ func MayBeRisky(name string) bool {
 		return true
 	}
 	return isSettingsOrText(name) && !isGameRecord(name)
+}
+
+// MayBeRiskyInWorld is MayBeRisky for a file in a world. There only data packs, mods' settings,
+// programs and what login and permission mods keep count; the rest is the state of the game.
+func MayBeRiskyInWorld(name string) bool {
+	hasRole := func(part string) bool { return authplugins.Role(part) != "" }
+	return isInAddOnFolder(name) || isProgram(name) || isScript(name) || slices.ContainsFunc(strings.Split(name, "/")[1:], hasRole)
 }
 
 // RiskOfReplacing says why putting other bytes in place of a file's present ones, as a restore does, could

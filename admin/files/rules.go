@@ -70,6 +70,9 @@ func (r Rules) permits(name string) bool {
 	return (allowed || len(r.Allow) == 0) && !r.denies(name)
 }
 
+// Permits is for a file that is changed by other means, such as a restore.
+func (r Rules) Permits(name string) bool { return r.permits(name) }
+
 // permitsFolder reports whether the folder called name may hold a file that the profile may use.
 func (r Rules) permitsFolder(name string) bool {
 	onTheWay := name == "." || slices.ContainsFunc(r.Allow, func(glob string) bool {

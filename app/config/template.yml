@@ -43,9 +43,12 @@ server:
   # memory: 4G
 
 backups:
-  # The time between scheduled backups, such as 6h. 0 makes none.
-  every: 0
+  # The time between scheduled backups. Each adds only what has changed. 0 makes none.
+  every: 1h
+  # At least this many of the latest are kept; older ones thin out by age.
   keep: 7
+  # What to leave out besides logs, caches and map tiles, such as [plugins/Foo/cache]
+  exclude: []
 
 bots:
   # Admit our own bots to an online-mode server. Everyone else is checked as before.

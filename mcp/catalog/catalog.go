@@ -56,14 +56,14 @@ type Parts struct {
 // Tools returns the built-in tools, with their resources and prompts.
 func (p *Parts) Tools() tool.Set {
 	set := tool.Join(
-		statustools.Tools(p.Monitor),
-		diagnosis.Tools(p.Doctor),
+		statustools.Tools(p.Monitor, p.Backups),
+		diagnosis.Tools(p.Doctor, p.Backups),
 		logtools.Tools(p.Logs),
 		commands.Tools(p.commandServer()),
 		playertools.Tools(p.Players, p.Events),
-		withPropertyCaveats(filetools.Tools(p.Files), p.Monitor),
+		withPropertyCaveats(filetools.Tools(p.Files, p.Backups), p.Monitor),
 		plugintools.Tools(p.Plugins),
-		backuptools.Tools(p.Backups),
+		backuptools.Tools(p.Backups, p.Players),
 		jobs.Tools(p.Jobs),
 		auditlog.Tools(p.StateDir),
 		adminPrompts(),

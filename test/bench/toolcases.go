@@ -105,7 +105,7 @@ func (w *workshop) adminCases() []toolCase {
 		{"server_control", "restarting the sandbox", args{"action": "restart"}, "running", w.awaitReady},
 		{"backup_restore", "64 MiB", restoring, "", func() {
 			w.https.try("server_control", args{"action": "stop"})
-			restoring["name"] = strings.TrimSpace(w.t.shell(w.dir, "cd .mcsteward/backups && ls *.tar.zst | head -1"))
+			restoring["name"] = "latest"
 			w.readyPageCache()
 		}},
 	}

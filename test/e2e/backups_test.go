@@ -22,7 +22,7 @@ import (
 var backupNamePattern = regexp.MustCompile(`\S+Z-(?:manual|replaced)\b`)
 
 func backupsOfKind(t testing.TB, dir, kind string) []string {
-	names, err := filepath.Glob(filepath.Join(dir, ".mcsteward", "backups", "*"+kind+".tar.zst"))
+	names, err := filepath.Glob(filepath.Join(dir, ".mcsteward", "backups", "snapshots", "*"+kind+"_*.json"))
 	testkit.Check(t, err)
 	return names
 }
@@ -40,13 +40,17 @@ func TestBackupAndRestore(t *testing.T) {
 		return summary
 	}
 	admin.call("backup_list", nil, "no backups yet")
+	admin.call("server_status", nil, "Backups: there is no good backup; one is due in")
+	admin.call("server_diagnose", nil, "Backups: there is no good backup")
 	admin.call("backup_create", nil)
 	admin.call("backup_create", nil)
 	run("setblock 1 70 1 gold_block", "Changed the block")
-	name := backupNamePattern.FindString(admin.call("backup_create", nil, "Made and verified", "Removed the oldest manual"))
+	name := backupNamePattern.FindString(admin.call("backup_create", nil, "Made and verified", "Left out: logs"))
+	testkit.Contains(t, s.cli("status"), "the latest backup was made")
 	run("save-on", "already turned on")
 	run("setblock 1 70 1 dirt", "Changed the block")
 	admin.call("backup_list", nil, name)
+	admin.call("backup_restore", args{"name": name, "dryRun": true}, "Dry run", "stop it before a restore")
 	admin.fails("backup_restore", args{"name": name}, "stop it before a restore")
 
 	_, wayBack, _ := strings.Cut(restore(name), "To go back")
@@ -69,7 +73,7 @@ func TestBackupOnAFullDiskLeavesSavingOn(t *testing.T) {
 	admin.call("server_command", args{"command": "save-on"}, "already turned on")
 	admin.call("backup_list", nil, "no backups yet", "The last backup failed")
 	admin.fails("fs_write", args{"path": "notes.txt", "content": strings.Repeat("new\n", 300_000)}, "file too large")
-	left, _ := filepath.Glob(filepath.Join(dir, ".mcsteward", "backups", ".*"))
+	left, _ := filepath.Glob(filepath.Join(dir, ".mcsteward", "backups", "packs", "*"))
 	if notes := testkit.ReadFile(t, dir, "notes.txt"); notes != "old" || len(left) > 0 {
 		t.Errorf("notes.txt holds %.20q; left behind: %v", notes, left)
 	}
@@ -180,7 +184,9 @@ func TestBackupScheduleAndReserve(t *testing.T) {
 	testkit.WriteFiles(t, s.dir, map[string]string{".mcsteward/config.yml": settings(fmt.Sprintf(section, 1<<30))})
 	s.cli("reload")
 	admin.awaitText("backup_create", nil, "above the reserve")
-	if scheduled, manual := backupsOfKind(t, s.dir, "scheduled"), backupsOfKind(t, s.dir, "manual"); len(scheduled) != 1 || len(manual) != 1 {
+	admin.call("server_status", nil, "The last backup failed", "above the reserve")
+	admin.call("server_diagnose", nil, "the backups need attention", "above the reserve")
+	if scheduled, manual := backupsOfKind(t, s.dir, "scheduled"), backupsOfKind(t, s.dir, "manual"); len(scheduled) == 0 || len(scheduled) > 2 || len(manual) != 2 {
 		t.Errorf("kept %v and %v", scheduled, manual)
 	}
 }
@@ -189,7 +195,7 @@ func TestADiskThatFillsDuringARestoreChangesNothing(t *testing.T) {
 	t.Parallel()
 	dir := serverFolder(t, "backups: {reserveMiB: 0}\n", "")
 	testkit.WriteFiles(t, dir, map[string]string{"world/level.dat": "old", "world/region/r.mca": strings.Repeat("x", 4<<20)})
-	// The archive is far below the limit, and the region in it above.
+	// The backup is far below the limit, and the region in it above.
 	s := startWithFileLimit(t, dir, "run", "--", "echo", "[12:00:00] [main/INFO]: You need to agree to the EULA in order to run the server. Go to eula.txt for more info.")
 	s.await(`server is down`)
 	admin := s.as("admin")

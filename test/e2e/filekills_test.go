@@ -118,11 +118,14 @@ func TestAKillWhileSavingIsOffLosesNoPlay(t *testing.T) {
 	s := startSandbox(t, serverFolder(t, "backups: {reserveMiB: 0}\n", "level-type=minecraft:flat"))
 	admin := s.as("admin")
 	earlier := backupNamePattern.FindString(admin.call("backup_create", nil))
-	// A sparse file takes no room, and seconds to pack.
+	// A sparse file takes no room, and seconds to read. One that never rests is read again with saving off.
 	testkit.WriteFiles(t, s.dir, map[string]string{"world/bulk": ""})
-	testkit.Check(t, os.Truncate(filepath.Join(s.dir, "world", "bulk"), 2<<30))
+	testkit.Check(t, os.Truncate(filepath.Join(s.dir, "world", "bulk"), 1<<30))
 	go func() { _, _ = admin.try("backup_create", nil) }() // The kill ends the call.
-	admin.awaitText("backup_list", nil, "under way: writing")
+	for deadline := time.Now().Add(time.Minute); !backup.SavingPaused(s.dir) && time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		testkit.Check(t, os.Chtimes(filepath.Join(s.dir, "world", "bulk"), time.Now(), time.Now()))
+	}
+	admin.awaitText("backup_list", nil, "under way: writing the latest")
 	admin.call("server_command", args{"command": "setblock 1 70 1 gold_block"}, "Changed the block")
 	testkit.Check(t, s.cmd.Process.Kill())
 	s.wait()
@@ -133,8 +136,7 @@ func TestAKillWhileSavingIsOffLosesNoPlay(t *testing.T) {
 	admin = startSandbox(t, s.dir).as("admin")
 	admin.call("server_command", args{"command": "execute if block 1 70 1 gold_block"}, "Test passed")
 	admin.call("server_command", args{"command": "save-on"}, "already turned on")
-	left, err := os.ReadDir(filepath.Join(s.dir, ".mcsteward", "backups"))
-	if err != nil || len(left) != 1 || !strings.HasPrefix(left[0].Name(), earlier) {
-		t.Errorf("the backups are %v, %v", left, err)
+	if left := backupsOfKind(t, s.dir, ""); len(left) != 1 || !strings.Contains(left[0], earlier) {
+		t.Errorf("the backups are %v", left)
 	}
 }

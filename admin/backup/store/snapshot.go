@@ -28,6 +28,8 @@ type About struct {
 	// Name is unique in the store: up to 100 letters, digits, dots and hyphens.
 	Name string    `json:"name"`
 	Time time.Time `json:"time"`
+	// Elapsed is the time since the first snapshot, by a clock that never runs back or leaps.
+	Elapsed time.Duration `json:"elapsed"`
 	// Kind says why it was made, and Reason before what.
 	Kind   string `json:"kind"`
 	Reason string `json:"reason,omitempty"`
@@ -36,6 +38,8 @@ type About struct {
 	Server string `json:"server,omitempty"`
 	// Worlds are the folders that are worlds. The first is the main one.
 	Worlds []World `json:"worlds"`
+	// Linked are the folders that lay elsewhere, by their paths in the snapshot, with where they really were.
+	Linked map[string]string `json:"linked,omitempty"`
 	// LeftOut names what was not wanted, and Warnings say what was wanted and is missing or doubtful.
 	LeftOut  []string `json:"leftOut,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -51,6 +55,9 @@ type World struct {
 	Outside string `json:"outside,omitempty"`
 	// Target is where it really was, if a link led there.
 	Target string `json:"target,omitempty"`
+	// Level is set if its level.dat could be read. Seed is a hash that tells one map from another, or empty.
+	Level bool   `json:"level,omitempty"`
+	Seed  string `json:"seed,omitempty"`
 	Totals
 }
 

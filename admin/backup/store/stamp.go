@@ -20,7 +20,7 @@ type stamp [8]byte
 func stampOf(files ...fs.FileInfo) stamp {
 	var facts []byte
 	for _, info := range files {
-		inode, changed := identity(info)
+		inode, changed := Identity(info)
 		for _, fact := range []int64{info.Size(), info.ModTime().UnixNano(), changed.UnixNano(), int64(inode)} {
 			facts = binary.BigEndian.AppendUint64(facts, uint64(fact))
 		}
@@ -31,7 +31,7 @@ func stampOf(files ...fs.FileInfo) stamp {
 
 // settlesIn returns how long it is until a write is sure to change the file's stamp.
 func settlesIn(info fs.FileInfo) time.Duration {
-	_, changed := identity(info)
+	_, changed := Identity(info)
 	grain := fineGrain
 	if changed.Nanosecond() == 0 {
 		grain = coarseGrain

@@ -7,4 +7,5 @@ import (
 	"time"
 )
 
-func identity(info fs.FileInfo) (inode uint64, changed time.Time) { return 0, info.ModTime() }
+// Identity returns no inode here, and the time of the last write.
+func Identity(info fs.FileInfo) (inode uint64, changed time.Time) { return 0, info.ModTime() }

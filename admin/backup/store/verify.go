@@ -107,6 +107,16 @@ func (s *Store) verifyPack(p *pack) error {
 	return nil
 }
 
+// HasDamage reports whether a read has found damage that is not yet healed. It reads no pack.
+func (s *Store) HasDamage() bool {
+	for name := range s.loadDamage() {
+		if _, err := fs.Stat(s.files, packPath(name)); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
 // Check finds which snapshots need something that is missing or known to be damaged. It reads only listings and layouts.
 func (s *Store) Check(ctx context.Context) (Report, error) {
 	// Packs are written before their snapshot, so they are listed after it.

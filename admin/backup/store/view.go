@@ -24,6 +24,8 @@ const (
 type View struct {
 	Snapshot Snapshot
 	store    *Store
+	// links are the folders to show as links, with their targets.
+	links map[string]string
 
 	mu       sync.Mutex
 	listings map[string][]Entry
@@ -47,6 +49,12 @@ func (s *Store) View(snapshot Snapshot) (*View, error) {
 	return &View{Snapshot: snapshot, store: s, listings: map[string][]Entry{}}, nil
 }
 
+// WithLinks returns a view in which the folders of About.Linked are the links that they were.
+// It shows nothing that lay outside the server folder.
+func (v *View) WithLinks() *View {
+	return &View{Snapshot: v.Snapshot, store: v.store, links: v.Snapshot.Linked, listings: map[string][]Entry{}}
+}
+
 func (v *View) root() Entry {
 	return Entry{name: ".", perm: 0o755, modified: v.Snapshot.Time.UnixNano(), content: v.Snapshot.Root}
 }
@@ -66,6 +74,9 @@ func (v *View) list(name string, dir Entry) ([]Entry, error) {
 		return nil, err
 	}
 	for i, entry := range entries {
+		if target, ok := v.links[path.Join(name, entry.name)]; ok {
+			entries[i] = Entry{name: entry.name, kind: kindLink, perm: fs.ModePerm, target: path.Join("/", target)}
+		}
 		if entry.kind == kindFolder || entry.kind == kindLink {
 			entries[i].modified = v.Snapshot.Time.UnixNano()
 		}

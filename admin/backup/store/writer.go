@@ -60,6 +60,8 @@ type Writer struct {
 	// entries are by path: at first those of the latest snapshot, and then those of the last Capture.
 	entries  map[string]Entry
 	captured bool
+	// latest are the entries of the latest snapshot.
+	latest map[string]Entry
 	// failed is set once a blob may have been lost on its way to the disk.
 	failed    error
 	committed bool
@@ -90,6 +92,7 @@ func (s *Store) Begin(ctx context.Context, options Options) (*Writer, error) {
 	}
 	w.packer = s.newPacker(sequence, options.CheckSpace)
 	w.remember(".", latest, new(buffers))
+	w.latest = w.entries
 	return w, nil
 }
 
@@ -172,6 +175,21 @@ func (w *Writer) Totals(dir string) (t Totals) {
 		}
 	}
 	return t
+}
+
+// Changed returns the files and links that were captured and that the latest snapshot has otherwise or not at all, and the reverse.
+func (w *Writer) Changed() (names []string) {
+	for name, entry := range w.entries {
+		if old, ok := w.latest[name]; !entry.IsDir() && (!ok || !old.SameContent(entry) || old.perm != entry.perm) {
+			names = append(names, name)
+		}
+	}
+	for name := range w.latest {
+		if entry, ok := w.entries[name]; !ok || entry.IsDir() {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Earlier returns the snapshots that the store had at Begin, oldest first.

@@ -3,91 +3,153 @@ package backups
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"path/filepath"
+	"slices"
 	"strings"
-	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/mcsteward/mcsteward/admin/backup"
-	"github.com/mcsteward/mcsteward/internal/job"
+	"github.com/mcsteward/mcsteward/admin/backup/store"
+	"github.com/mcsteward/mcsteward/admin/players"
+	"github.com/mcsteward/mcsteward/internal/brief"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/catalog/jobs"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
-type restoreArgs struct {
-	Name string `json:"name" doc:"from backup_list"`
+type createArgs struct {
+	Label string `json:"label,omitempty" doc:"a name to find it by; a labelled backup is never pruned"`
 }
 
-// Tools make, list and restore backups of the worlds.
-func Tools(backups *backup.Manager) tool.Set {
+type restoreArgs struct {
+	Name   string `json:"name" doc:"from backup_list; or a label, or latest"`
+	World  string `json:"world,omitempty" doc:"only this world"`
+	Path   string `json:"path,omitempty" doc:"only this file or folder"`
+	Player string `json:"player,omitempty" doc:"only this offline player's inventory, place and progress"`
+	DryRun bool   `json:"dryRun,omitempty" doc:"only say what would change"`
+}
+
+// Tools make, list and restore backups.
+func Tools(manager *backup.Manager, directory *players.Directory) tool.Set {
 	return tool.Set{Tools: []tool.Tool{
 		tool.Define(tool.Spec{
 			Name: "backup_create", Toolset: access.Backups, Effect: tool.Changes,
-			Description: "Back up all worlds into one verified archive; players can stay online. Do this before a risky change.",
-		}, func(ctx context.Context, call *tool.Call, _ tool.NoArgs) (tool.Result, error) {
-			return follow(ctx, call, backups.Create)
+			Description: "Back up the server's folder and worlds; only changes take space, and players can stay online. Do this before a risky change.",
+		}, func(ctx context.Context, call *tool.Call, args createArgs) (tool.Result, error) {
+			started, err := manager.Create(call.Profile.Name, args.Label)
+			if err != nil {
+				return tool.Result{}, err
+			}
+			return jobs.Follow(ctx, call, started)
 		}),
-		tool.Define(tool.Spec{
+		tool.DefineTyped(tool.Spec{
 			Name: "backup_list", Toolset: access.Backups, Effect: tool.Reads, Long: true,
 			Description: "List the backups, the schedule, and how the latest backup or restore stands.",
-		}, func(context.Context, *tool.Call, tool.NoArgs) (tool.Result, error) {
-			overview, err := backups.Overview()
-			return tool.ResultOf(Overview(overview)), err
+		}, func(_ context.Context, call *tool.Call, _ tool.NoArgs) (Overview, error) {
+			overview, err := manager.Overview()
+			return overviewFor(overview, call.Profile), err
 		}),
 		tool.Define(tool.Spec{
-			Name: "backup_restore", Toolset: access.Backups,
-			Description: "Put a backup's worlds in place. The server must be stopped. The present worlds are set aside, not deleted.",
-		}, func(ctx context.Context, call *tool.Call, args restoreArgs) (tool.Result, error) {
-			return follow(ctx, call, func(owner string) (*job.Job, error) { return backups.Restore(owner, args.Name) })
-		}),
+			Name: "backup_restore", Toolset: access.Backups, Approval: tool.AsksItself,
+			Description: "Put back all the worlds of a backup, or one world, path or player. The server must be stopped, except for an " +
+				"offline player or a settings file. What is replaced is kept, so it can be taken back.",
+		}, restorer{manager, directory}.restore),
 	}}
 }
 
-func follow(ctx context.Context, call *tool.Call, begin func(owner string) (*job.Job, error)) (tool.Result, error) {
-	started, err := begin(call.Profile.Name)
+// View opens the backup that a tool's argument names.
+func View(manager *backup.Manager, name string) (*store.View, error) {
+	view, err := manager.Library().View(name)
+	return view, withAdvice(err)
+}
+
+func withAdvice(err error) error {
+	switch {
+	case errors.Is(err, backup.ErrUnknown):
+		return fmt.Errorf("%w\nbackup_list shows the backups", err)
+	case errors.Is(err, backup.ErrForbidden):
+		return tool.Refused(err)
+	}
+	return err
+}
+
+type restorer struct {
+	manager *backup.Manager
+	players *players.Directory
+}
+
+func (r restorer) restore(ctx context.Context, call *tool.Call, args restoreArgs) (_ tool.Result, err error) {
+	request := backup.Request{
+		Name: args.Name, World: args.World, Path: args.Path, DryRun: args.DryRun, Permits: call.Profile.Files.Permits, CheckOffline: r.checkOffline,
+	}
+	// Blanks would otherwise pass for no choice at all, which restores every world.
+	if given := args.World + args.Path + args.Player; given != "" && strings.TrimSpace(given) == "" {
+		return tool.Result{}, errors.New("world, path or player is blank; leave them out to restore all the worlds")
+	}
+	if args.Player != "" {
+		if request.Player, err = r.findPlayer(args.Name, args.Player); err != nil {
+			return tool.Result{}, err
+		}
+	}
+	plan, err := r.manager.Plan(ctx, request)
+	if err != nil {
+		return tool.Result{}, withAdvice(err)
+	}
+	reason := whyAsk(plan, call)
+	if args.DryRun {
+		if reason != "" {
+			plan.Notes = append(plan.Notes, "The restore would wait for the owner's approval.")
+		}
+		return tool.ResultOf(plan), nil
+	}
+	action := fmt.Sprintf("restore %s from %s", plan.What, plan.Backup)
+	if reason != "" {
+		detail := strings.Join(slices.Concat([]string{action}, plan.Surprises, plan.Risks, plan.Notes), "\n")
+		if err := call.RequireApproval(tool.Ask{Action: action, Reason: reason, Detail: detail, Covers: plan.Fingerprint()}); err != nil {
+			return tool.Result{}, err
+		}
+	}
+	started, err := r.manager.Restore(call.Profile.Name, plan)
 	if err != nil {
 		return tool.Result{}, err
 	}
 	return jobs.Follow(ctx, call, started)
 }
 
-// Overview lists the backups.
-type Overview backup.Overview
-
-func (overview Overview) String() string {
-	lines := []string{"There are no backups yet; backup_create makes one."}
-	if len(overview.Backups) > 0 {
-		lines[0] = fmt.Sprintf("Backups in %s, newest first:", overview.Dir)
+func whyAsk(plan *backup.Plan, call *tool.Call) string {
+	switch {
+	case len(plan.Surprises) > 0:
+		return strings.Join(plan.Surprises, ", and ")
+	case len(plan.Risks) > 0 && !call.Profile.Files.UnsafeWrites:
+		return "it could bring back code or operator rights: " + brief.List(plan.Risks, 3)
+	case call.MustAsk:
+		return tool.AlwaysAsksReason
 	}
-	for _, b := range overview.Backups {
-		lines = append(lines, fmt.Sprintf("%s  %s  %s", b.Name, humanize.IBytes(uint64(b.Size)), humanize.Time(b.Time)))
-	}
-	if config := overview.Config; config.Every > 0 {
-		lines = append(lines, fmt.Sprintf("One is made every %s, the next at %s. Kept: %d scheduled and %d manual.",
-			config.Every, overview.Next.Local().Format(time.DateTime), config.Keep, config.KeepManual))
-	} else {
-		lines = append(lines, "There is no schedule; the owner can set backups.every in config.yml.")
-	}
-	for _, aside := range overview.SetAside {
-		lines = append(lines, fmt.Sprintf("Set aside by a restore, and restorable too: %s (in %s)", aside.Name, filepath.Dir(aside.Path)))
-	}
-	if overview.Latest != nil {
-		lines = append(lines, describeLatest(overview.Latest))
-	}
-	return strings.Join(lines, "\n")
+	return ""
 }
 
-func describeLatest(latest *job.Job) string {
-	status := latest.Status()
-	ended := latest.Started.Add(status.Elapsed).Format(time.DateTime)
-	switch {
-	case !status.Done:
-		return fmt.Sprintf("A %s is under way: %s.", latest.Name, status.Progress.Message)
-	case status.Err != nil:
-		return fmt.Sprintf("The last %s failed at %s: %v", latest.Name, ended, status.Err)
+// findPlayer goes by the backup's own lists, since a name may have passed to someone else since.
+func (r restorer) findPlayer(backupName, nameOrUUID string) (*backup.Player, error) {
+	view, err := View(r.manager, backupName)
+	if err != nil {
+		return nil, err
 	}
-	return fmt.Sprintf("The last %s ended at %s. %s", latest.Name, ended, status.Text())
+	found, err := r.players.GetIn(view, nameOrUUID)
+	if err != nil {
+		return nil, fmt.Errorf("in %s: %w", view.Snapshot.Name, err)
+	}
+	return &backup.Player{Name: found.Label(), UUID: found.UUID.String()}, nil
+}
+
+func (r restorer) checkOffline(ctx context.Context, player backup.Player) error {
+	online := r.players.Online(ctx)
+	switch {
+	case slices.ContainsFunc(online.Players, func(s players.Session) bool {
+		return s.UUID.String() == player.UUID || strings.EqualFold(s.Name, player.Name)
+	}):
+		return fmt.Errorf("%s is online, and the server would write over the restored files; have them leave first", player.Name)
+	case online.Unconfirmed || online.Count > len(online.Players):
+		return fmt.Errorf("the server does not say whether %s is online; try again, or stop it", player.Name)
+	}
+	return nil
 }

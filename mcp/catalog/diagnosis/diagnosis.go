@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/diagnose"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/internal/brief"
@@ -21,7 +22,7 @@ type diagnoseArgs struct {
 }
 
 // Tools diagnose the server.
-func Tools(doctor diagnose.Doctor) tool.Set {
+func Tools(doctor diagnose.Doctor, backups *backup.Manager) tool.Set {
 	return tool.Set{Tools: []tool.Tool{tool.DefineTyped(tool.Spec{
 		Name: "server_diagnose", Toolset: access.Monitoring, Effect: tool.Reads,
 		Description: "Find out why the server crashed, will not start, lags, turns players away or has a broken plugin. " +
@@ -32,12 +33,16 @@ func Tools(doctor diagnose.Doctor) tool.Set {
 		for _, run := range found.Earlier {
 			maskFindings(run.Findings, call.Profile.Logs)
 		}
-		return Diagnosis{found}, err
+		return Diagnosis{found, backups.Health()}, err
 	})}}
 }
 
 // Diagnosis is what was found, masked for the caller.
-type Diagnosis struct{ diagnose.Diagnosis }
+type Diagnosis struct {
+	diagnose.Diagnosis
+	// Backups is nil if there is nothing that makes them.
+	Backups *backup.Health
+}
 
 func maskFindings(findings []diagnose.Finding, rules logs.Rules) {
 	// Sentences hold no player's address, but they do hold versions such as 15.2.0.27.
@@ -63,6 +68,9 @@ func (d Diagnosis) String() string {
 		}
 		lines = append(lines, fmt.Sprintf("%d other error(s)%s match no known failure; server_logs with level error shows them.", d.OtherErrors, from))
 	}
+	if b := d.Backups; b != nil && (!b.Recent || len(b.Problems) > 0) {
+		lines = append(lines, "Backups: "+b.String())
+	}
 	lines = append(lines, d.Notes...)
 	if d.OlderLogs && d.Since.IsZero() && len(d.Findings)+len(d.Earlier) == 0 {
 		lines = append(lines, "To examine earlier runs and days, give since.")
@@ -81,6 +89,8 @@ func (d Diagnosis) summary() string {
 		return "There is no log to read yet."
 	case len(d.Earlier) > 0:
 		return "The last run shows no fault (" + sources + ")."
+	case d.Backups != nil && len(d.Backups.Problems) > 0:
+		return "The last run shows no fault (" + sources + "), but the backups need attention."
 	case !d.Since.IsZero():
 		return "Found nothing wrong in " + sources + ", or in any log since " + d.Since.Format(time.DateTime) + "."
 	}

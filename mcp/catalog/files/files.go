@@ -6,8 +6,10 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/files"
 	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/catalog/backups"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
@@ -15,12 +17,14 @@ type listArgs struct {
 	Path   string `json:"path" default:"." doc:"relative to the server folder"`
 	Offset int    `json:"offset,omitempty" min:"0" doc:"entries to skip"`
 	Limit  int    `json:"limit,omitempty" min:"0" doc:"most entries"`
+	Backup string `json:"backup,omitempty" doc:"look into this backup instead"`
 }
 
 type readArgs struct {
 	Path   string `json:"path" doc:"relative to the server folder"`
 	Offset int    `json:"offset,omitempty" min:"0" doc:"lines to skip"`
 	Limit  int    `json:"limit,omitempty" min:"0" doc:"most lines"`
+	Backup string `json:"backup,omitempty" doc:"look into this backup instead"`
 }
 
 type searchArgs struct {
@@ -58,8 +62,18 @@ func (o *writeOptions) Apply(profile *access.Profile, _ bool) error {
 }
 
 // Tools read and change the files of the server folder.
-func Tools(store *files.Store) tool.Set {
+func Tools(store *files.Store, manager *backup.Manager) tool.Set {
 	view := func(call *tool.Call) files.View { return store.As(call.Profile.Files, call.Profile.Logs) }
+	viewIn := func(call *tool.Call, backupName string) (files.View, error) {
+		if backupName == "" {
+			return view(call), nil
+		}
+		snapshot, err := backups.View(manager, backupName)
+		if err != nil {
+			return files.View{}, err
+		}
+		return view(call).In(snapshot.WithLinks()), nil
+	}
 	complete := func(foldersOnly bool) func(context.Context, *tool.Call, string) []string {
 		return func(_ context.Context, call *tool.Call, typed string) []string {
 			return view(call).Complete(typed, foldersOnly)
@@ -71,7 +85,11 @@ func Tools(store *files.Store) tool.Set {
 				Name: "fs_list", Toolset: access.Files, Effect: tool.Reads,
 				Description: "List a folder of the server, with sizes and dates.",
 			}, func(_ context.Context, call *tool.Call, args listArgs) (Page, error) {
-				page, err := view(call).List(args.Path, files.Range{Offset: args.Offset, Limit: args.Limit})
+				view, err := viewIn(call, args.Backup)
+				if err != nil {
+					return Page{}, err
+				}
+				page, err := view.List(args.Path, files.Range{Offset: args.Offset, Limit: args.Limit})
 				return Page{page, "entries"}, withAdvice(err)
 			}),
 			tool.DefineTyped(tool.Spec{
@@ -79,7 +97,11 @@ func Tools(store *files.Store) tool.Set {
 				Description: "Read a file of the server. Unpacks .gz, shows NBT (.dat) as SNBT, sums up regions (.mca) by chunk, and shows secrets as " +
 					files.Placeholder + ". For the log, prefer server_logs.",
 			}, func(ctx context.Context, call *tool.Call, args readArgs) (Page, error) {
-				page, err := view(call).Read(ctx, args.Path, files.Range{Offset: args.Offset, Limit: args.Limit})
+				view, err := viewIn(call, args.Backup)
+				if err != nil {
+					return Page{}, err
+				}
+				page, err := view.Read(ctx, args.Path, files.Range{Offset: args.Offset, Limit: args.Limit})
 				return Page{page, "lines"}, withAdvice(err)
 			}),
 			tool.DefineTyped(tool.Spec{

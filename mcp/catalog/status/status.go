@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/status"
 	"github.com/mcsteward/mcsteward/internal/duration"
@@ -19,12 +20,14 @@ import (
 )
 
 // Tools show how the server stands.
-func Tools(monitor *status.Monitor) tool.Set {
+func Tools(monitor *status.Monitor, backups *backup.Manager) tool.Set {
 	return tool.Set{Tools: []tool.Tool{tool.DefineTyped(tool.Spec{
 		Name: "server_status", Toolset: access.Monitoring, Effect: tool.Reads,
 		Description: "Show the server's state, flavour, release, uptime, players, tick time, memory, CPU and last exit. Start here.",
 	}, func(ctx context.Context, call *tool.Call, _ tool.NoArgs) (Report, error) {
-		return reportFor(monitor.Report(ctx), call.Profile.Logs), nil
+		report := reportFor(monitor.Report(ctx), call.Profile.Logs)
+		report.Backups = backups.Health()
+		return report, nil
 	})}}
 }
 
@@ -33,6 +36,8 @@ type Report struct {
 	status.Report
 	// LastLines are the masked end of the output before an unclean exit. The exit itself holds none.
 	LastLines string
+	// Backups is nil if there is nothing that makes them.
+	Backups *backup.Health
 	// StartLines are the masked last lines of a start that waits for input or has fallen silent.
 	StartLines string
 }
@@ -72,6 +77,9 @@ func (r Report) String() string {
 			memory += " (heap limit " + u.MaxHeap + ")"
 		}
 		lines = append(lines, memory, fmt.Sprintf("CPU: %.0f%% of one core over the last %s, on %d cores (PID %d)", 100*u.CPU, duration.Text(max(u.Period, time.Second)), runtime.NumCPU(), r.PID))
+	}
+	if r.Backups != nil {
+		lines = append(lines, "Backups: "+r.Backups.String())
 	}
 	return strings.Join(append(lines, r.describeLastExit()...), "\n")
 }

@@ -16,14 +16,30 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/mcsteward/mcsteward/admin/backup/store"
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/internal/atomicfile"
 )
 
-const maxManifestBytes = 1 << 20
+// An archive, as earlier releases made them, is a tar file of the worlds under zstd.
+const (
+	archiveExtension   = ".tar.zst"
+	partialArchiveName = atomicfile.TempPrefix + "backup"
+	// manifestName is its first entry, and endName its last, which counts the files.
+	manifestName     = "mcsteward-backup.json"
+	endName          = "mcsteward-backup.end"
+	formatNumber     = 1
+	maxManifestBytes = 1 << 20
+)
 
-var errDamaged = errors.New("the backup is damaged")
+// A manifest says what an archive holds.
+type manifest struct {
+	Format int `json:"format"`
+	// Worlds are the top folders. The first was the server's main world.
+	Worlds []string `json:"worlds"`
+}
 
-// An archive is a backup that is open for one pass. Every frame's checksum is checked on the way.
+// An archive is one that is open for one pass. Every frame's checksum is checked on the way.
 type archive struct {
 	manifest
 	file    *os.File
@@ -54,7 +70,7 @@ func (a *archive) close() {
 	a.file.Close()
 }
 
-func damaged(cause error) error { return fmt.Errorf("%w: %w", errDamaged, cause) }
+func damaged(cause error) error { return fmt.Errorf("%w: %w", store.ErrDamaged, cause) }
 
 func (a *archive) readManifest() error {
 	header, err := a.entries.Next()
@@ -151,19 +167,6 @@ func (r *contentReader) Read(buffer []byte) (int, error) {
 		err = damaged(err)
 	}
 	return count, err
-}
-
-// verify reads the archive at path from end to end, as a restore would.
-func verify(ctx context.Context, path string, advance func(bytes int64)) error {
-	a, err := openArchive(path)
-	if err != nil {
-		return err
-	}
-	defer a.close()
-	buffer := make([]byte, 128<<10)
-	return a.walk(ctx, advance, func(_ int, _ string, _ *tar.Header, content io.Reader) error {
-		return copyThrough(io.Discard, content, buffer)
-	})
 }
 
 // copyThrough is io.CopyBuffer for writers that would rather use a small buffer of their own.

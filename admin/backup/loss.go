@@ -1,0 +1,102 @@
+package backup
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/admin/backup/store"
+)
+
+// minLostBytes keeps a few small files from counting as a loss.
+const minLostBytes = 256 << 10
+
+// findLoss says what now lacks that the snapshots of the last day had, or returns "". It looks
+// that far back because a deletion may be spread over several snapshots, but not past another loss.
+func findLoss(earlier []store.Snapshot, now store.Snapshot, isExcluded func(world string) bool) string {
+	for i, before := range slices.Backward(earlier) {
+		if i < len(earlier)-1 && now.Elapsed-before.Elapsed > day {
+			break
+		}
+		if loss := lossBetween(before, now, isExcluded); loss != "" || before.Loss != "" {
+			return loss
+		}
+	}
+	return ""
+}
+
+func lossBetween(before, now store.Snapshot, isExcluded func(string) bool) string {
+	var losses []string
+	for _, was := range before.Worlds {
+		at := slices.IndexFunc(now.Worlds, func(w store.World) bool { return w.Name == was.Name })
+		if at < 0 {
+			if !isExcluded(was.Name) {
+				losses = append(losses, "the world "+was.Name+" is gone")
+			}
+		} else if loss := worldLoss(was, now.Worlds[at]); loss != "" {
+			losses = append(losses, "the world "+was.Name+" "+loss)
+		}
+	}
+	if was, is := otherBytes(before), otherBytes(now); len(losses) == 0 && hasHalved(was, is) {
+		return fmt.Sprintf("the files outside the worlds have shrunk from %s to %s", size(was), size(is))
+	}
+	return strings.Join(losses[:min(len(losses), mostNamed)], ", and ")
+}
+
+func worldLoss(was, is store.World) string {
+	switch {
+	case 4*is.Chunks < 3*was.Chunks:
+		return fmt.Sprintf("has shrunk from %d chunks to %d", was.Chunks, is.Chunks)
+	case hasHalved(was.Bytes, is.Bytes):
+		return fmt.Sprintf("has shrunk from %s to %s", size(was.Bytes), size(is.Bytes))
+	case was.Files >= 8 && 2*is.Files < was.Files:
+		return fmt.Sprintf("has shrunk from %d files to %d", was.Files, is.Files)
+	case was.Seed != "" && is.Seed != "" && was.Seed != is.Seed:
+		return "is another map now"
+	case was.Level && !is.Level:
+		return "has lost its level.dat"
+	}
+	return ""
+}
+
+func hasHalved(was, is int64) bool { return 2*is < was && was-is >= minLostBytes }
+
+func otherBytes(s store.Snapshot) int64 {
+	bytes := s.Bytes
+	for _, world := range s.Worlds {
+		bytes -= world.Bytes
+	}
+	return bytes
+}
+
+func describeLoss(s store.Snapshot) string {
+	return fmt.Sprintf("A sharp loss shows in backup %s: %s. Every earlier backup is kept. If the loss is no accident, the owner can run: mcsteward backup accept-loss",
+		s.Name, s.Loss)
+}
+
+func (l Library) acceptedPath() string { return filepath.Join(l.stateDir(), "backup-losses.json") }
+
+// openLosses returns the snapshots that show a loss which the owner has not accepted, oldest first.
+func (l Library) openLosses(all []store.Snapshot) []store.Snapshot {
+	var accepted []string
+	_ = readJSON(l.acceptedPath(), &accepted) // Then none is, and more is kept.
+	return slices.DeleteFunc(slices.Clone(all), func(s store.Snapshot) bool { return s.Loss == "" || slices.Contains(accepted, s.Name) })
+}
+
+// AcceptLosses lets retention thin out the backups from before each sharp loss so far, except the
+// last one. It returns the snapshots that showed the losses. It is for the owner alone.
+func (l Library) AcceptLosses() ([]store.Snapshot, error) {
+	all, err := l.snapshots()
+	open := l.openLosses(all)
+	if err != nil || len(open) == 0 {
+		return nil, err
+	}
+	var names []string
+	for _, s := range all {
+		if s.Loss != "" {
+			names = append(names, s.Name)
+		}
+	}
+	return open, writeJSON(l.acceptedPath(), names)
+}
