@@ -69,7 +69,7 @@ func withExtra(all tool.Set, extra []tool.Tool) (tool.Set, error) {
 func (in *Instance) openEndpoint(builtin tool.Set, log *audit.Log) (err error) {
 	in.gateway, err = gateway.Open(in.settings.Load(), gateway.Parts{
 		Dispatcher: in.dispatcher, Builtin: builtin, Audit: log, Status: in.describe, OnConfig: in.configure,
-		Probes: mcp.Probes{Ready: in.ready, Gauges: func() []mcp.Gauge { return append(in.gauges(), botGauges(in.fleet)...) }},
+		Probes: mcp.Probes{Ready: in.ready, Events: &in.events, Gauges: func() []mcp.Gauge { return append(in.gauges(), botGauges(in.fleet)...) }},
 	})
 	if _, busy := errors.AsType[*net.OpError](err); busy {
 		// This does not need the owner, since the port or the address may be free in a moment.

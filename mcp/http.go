@@ -8,6 +8,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcsteward/mcsteward/internal/event"
 )
 
 const (
@@ -49,6 +51,8 @@ type Probes struct {
 	// Ready reports whether the game server takes players.
 	Ready  func() bool
 	Gauges func() []Gauge
+	// Events are counted by kind. It may be nil.
+	Events *event.Stream
 }
 
 // Endpoint is the service over HTTP. Its sessions outlive any one listener.
@@ -66,7 +70,7 @@ type tokenKey struct{}
 
 // NewEndpoint returns an endpoint that serves DefaultPath to local names until SetSite is called.
 func NewEndpoint(service *Service, probes Probes) *Endpoint {
-	e := &Endpoint{service: service, probes: probes, streamable: newStreamable(), metrics: metricsHandler(service, probes.Gauges)}
+	e := &Endpoint{service: service, probes: probes, streamable: newStreamable(), metrics: metricsHandler(service, probes)}
 	e.SetSite(Site{Path: DefaultPath})
 	return e
 }

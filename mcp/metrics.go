@@ -24,10 +24,10 @@ type metrics struct {
 }
 
 // metricsHandler serves our figures, and the go_ and process_ ones that standard dashboards expect.
-func metricsHandler(service *Service, gauges func() []Gauge) http.Handler {
+func metricsHandler(service *Service, probes Probes) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
-		collector{service, gauges}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+		collector{service, probes}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	// A gzip writer takes far more memory than these few kilobytes.
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true})
 }
@@ -35,7 +35,7 @@ func metricsHandler(service *Service, gauges func() []Gauge) http.Handler {
 // collector reads the figures at each scrape, so that a call pays nothing for them.
 type collector struct {
 	service *Service
-	gauges  func() []Gauge
+	probes  Probes
 }
 
 // Describe declares nothing, since the set of gauges depends on the server's state.
@@ -50,11 +50,15 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 		}
 		out <- summary
 	}
+	events := prometheus.NewDesc(metricPrefix+"events_total", "What has happened since mcsteward started, such as crashes, joins and backups.", []string{"kind"}, nil)
+	for kind, count := range c.probes.Events.Counts() {
+		out <- prometheus.MustNewConstMetric(events, prometheus.CounterValue, float64(count), string(kind))
+	}
 	send := func(kind prometheus.ValueType, name, help string, value float64) {
 		out <- prometheus.MustNewConstMetric(prometheus.NewDesc(metricPrefix+name, help, nil, nil), kind, value)
 	}
 	send(prometheus.CounterValue, "failed_logins_total", "Requests without a valid token.", float64(c.service.metrics.failedLogins.Load()))
-	for _, gauge := range append(c.gauges(), c.service.ownGauges()...) {
+	for _, gauge := range append(c.probes.Gauges(), c.service.ownGauges()...) {
 		send(prometheus.GaugeValue, gauge.Name, gauge.Help, gauge.Value)
 	}
 }

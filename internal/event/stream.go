@@ -1,11 +1,12 @@
-// Package event is the one stream of what happens to a server: resources,
-// metrics and notifications subscribe to it. Each kind of event is a type.
+// Package event is the one stream of what happens to a server: resources and
+// notifications subscribe to it, and metrics count it. Each kind of event is a type.
 package event
 
 import (
 	"context"
 	"fmt"
 	"iter"
+	"maps"
 	"sync"
 	"time"
 )
@@ -28,6 +29,7 @@ type Event interface {
 type Stream struct {
 	mu          sync.Mutex
 	subscribers map[*subscriber]struct{}
+	counts      map[Kind]int
 }
 
 type subscriber struct {
@@ -48,6 +50,10 @@ func (s *Stream) Publish(event Event) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.counts == nil {
+		s.counts = map[Kind]int{}
+	}
+	s.counts[event.Kind()]++
 	now := time.Now()
 	for sub := range s.subscribers {
 		// Once one is missed, all are until the subscriber has been told, which keeps the order true.
@@ -57,6 +63,21 @@ func (s *Stream) Publish(event Event) {
 			sub.queue <- stamped{now, event}
 		}
 	}
+}
+
+// Counts returns how many events of each kind have been published. The failures that
+// owners alert on are there from the start, since a monitor sees no rise in a figure that is new.
+func (s *Stream) Counts() map[Kind]int {
+	counts := map[Kind]int{}
+	for _, failure := range []Event{Crashed{}, Frozen{}, LagSpike{}, DiskLow{}, BackupFailed{}} {
+		counts[failure.Kind()] = 0
+	}
+	if s != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		maps.Copy(counts, s.counts)
+	}
+	return counts
 }
 
 // Subscribe returns the events from this call on, with their times, until ctx
