@@ -44,6 +44,11 @@ var (
 		"passwordhash", "passhash", "pwhash", "pwdhash", "apikey", "secretkey", "accesskey", "privatekey", "licensekey", "licencekey",
 		"authkey", "encryptionkey", "signingkey", "serverkey", "secreto", "segredo", "токен", "密钥",
 	}
+	// serviceWords may follow the name of a secret, as in password-db or senhaMySQL. They say only what it is for.
+	serviceWords = []string{
+		"db", "bd", "bdd", "database", "banco", "my", "sql", "mysql", "maria", "mariadb", "postgres", "redis", "mongo", "mongodb",
+		"discord", "telegram", "bot", "api", "rcon", "smtp", "ftp", "sftp", "proxy",
+	}
 	// gamePasses are the words before "pass" that make it a feature of the game.
 	gamePasses = []string{"battle", "season", "game", "premium", "free", "vip", "by", "can", "allow", "per", "first", "second", "render"}
 	// messageWords in a key tell that its value is a message about a secret.
@@ -76,6 +81,17 @@ func secrecyOf(key string) secrecy {
 		return public
 	}
 	words := KeyWords(key)
+	end := len(words)
+	for end > 0 && slices.Contains(serviceWords, words[end-1]) {
+		end--
+	}
+	if level := secrecyOfWords(words[:end]); end == len(words) || level == password || level == credential {
+		return level
+	}
+	return secrecyOfWords(words)
+}
+
+func secrecyOfWords(words []string) secrecy {
 	if len(words) == 0 {
 		return public
 	}
@@ -89,7 +105,7 @@ func secrecyOf(key string) secrecy {
 		return password
 	case endsIn(credentialEndings...):
 		return credential
-	case endsIn("key", "keys", "license", "licence", "salt", "auth", "pepper"), name == "hash",
+	case endsIn("key", "keys", "license", "licence", "salt", "auth", "pepper", "cookie", "authcode", "accesscode", "recoverycode"), name == "api", name == "hash",
 		strings.Contains(name, "password"), strings.Contains(name, "secret"), strings.Contains(name, "token"):
 		return ifRandom
 	case endsIn("ip", "ipaddress", "loginaddress"):
@@ -101,8 +117,8 @@ func secrecyOf(key string) secrecy {
 // knownEndings holds the end of every name that secrecyOf knows, by its last letter.
 var knownEndings = sync.OnceValue(func() (table *[utf8.RuneSelf][]string) {
 	table = new([utf8.RuneSelf][]string)
-	others := strings.Fields("senhas pw psw pswd mdp clave pass key keys license licence salt auth pepper hash ip address")
-	for _, ending := range slices.Concat(passwordEndings, credentialEndings, others) {
+	others := strings.Fields("senhas pw psw pswd mdp clave pass key keys license licence salt auth pepper cookie code hash ip address")
+	for _, ending := range slices.Concat(passwordEndings, credentialEndings, serviceWords, others) {
 		if last := ending[len(ending)-1]; last < utf8.RuneSelf {
 			table[last] = append(table[last], ending)
 		}

@@ -23,6 +23,9 @@ var secretsInAnyText = []string{
 	"plain ghp_" + filler, "plain sk-" + filler, "https://plain/bot12345678:AA" + filler + "/plain", "plain eyJhbGciOiJIUzI1NiJ9.eyJzq.zq plain",
 	"plain MTIzNDU2Nzg5MDEyMzQ1Njc4.Gzqzqz." + filler, "-----BEGIN RSA PRIVATE KEY-----\nzq\nzq==\n-----END RSA PRIVATE KEY----- plain",
 	"mysql-pw: zq", "senha: zq", "Contraseña: zq", "ПАРОЛЬ: zq", "数据库密码: zq", "DB_PASS=zq", "mysqlPw=zq", "mot-de-passe: zq", "pass-hash: zqzq",
+	"password-db: zq", "passwordMySQL: zq", "senha-mysql: zq", "mdp_bdd: zq", "token-discord: zqzq", "api: " + filler, "auth-code: " + filler,
+	"mysql://plain:zq/zq@zq@plain/x", "https://" + filler + "@plain/a.git", "https://plain/a?X-Amz-Signature=zq&plain", "zip -r -P zq plain", "lftp -u plain,zq plain",
+	"plain hf_" + filler, "plain sk-or-v1-" + filler,
 	"password: My zq has fleas!", "db-password: '&czq zq'", "APIKey: zqzq", "token: '&azqzq'", "api-token: '&a{1}" + filler + "'", "hash: " + filler, "bot-token: Bot zqzq",
 }
 
@@ -63,6 +66,7 @@ func TestMessagesAndSettingsAreShown(t *testing.T) {
 		"give-token: You were given a token.", "reset-password: '<red>Type it once more'", "secret: '&aYou found a secret'", "reward-token: 5",
 		"max-tokens: 100000", "tokens:\n  enabled: true\n  name: Coin", "passwordHash: SHA256", "battle-pass: Season one", "bypass: staff",
 		"require-password: yes", "crate-key: legendary_crate_2024", "min-password-length: 8", "resource-pack-hash: " + filler,
+		"token-api: true", "tokens-database: mysql", "api: https://x/v1", "url: https://x:8443/@map", "api: v1", "zip-code: 12345",
 		"driver: mysql-plugin", "url: https://x/?license_key={LICENSEKEY}", "key: <secondary>{0}", "price: $5$", "task-" + filler, "texture: eyJ0ZXh0dXJlcyI6" + filler,
 	} {
 		if got := maskFile(Finder{Syntax: YAML}, text); got != text {

@@ -19,7 +19,7 @@ type shape struct {
 	pattern string
 }
 
-const shapeCount = 14
+const shapeCount = 16
 
 func allShapes() [shapeCount]shape {
 	const (
@@ -29,12 +29,14 @@ func allShapes() [shapeCount]shape {
 		argument = `(?:'([^'\n]+)'|\\?"([^"\\\n]+)\\?"|` + word + `)`
 	)
 	return [...]shape{
-		{"URL password", []string{"://"}, `://[^\s/:@"']*:([^\s/"']+)@`},
+		{"URL password", []string{"://"}, `://[^\s/:@"']*:(?:([^\s/"']+)|(\d*[^\s"'/\d][^\s"']*))@|://(` + masked + `|[\w-]{20,})@`},
+		{"URL signature", []string{"ignature=", "sig="}, `[?&;](?:[\w-]*[sS]ignature|sig)=([^\s"'&\\]+)`},
 		{"webhook", []string{"/webhook", "hooks.slack.com/"}, `(?:/webhooks/(?:\d+|[\da-f-]{36})|hooks\.slack\.com/\w+|/webhookb2)/` + word},
 		{"bearer token", []string{"Bearer ", ": Basic "}, `(?:Bearer|ation: Basic) ` + word},
 		{"password option", []string{"--pass", "assword ", "oken ", "ecret ", "api-key ", "rcon", "sshpass", "redis-cli", "mongo"},
 			`(?:--[\w-]*(?:[pP]assword|[tT]oken|[sS]ecret|api-key)|--pass|(?:rcon|sshpass|mongo(?:sh|dump|restore))\b[^\n]{0,80}? -p|redis-cli\b[^\n]{0,80}? -a) +` + argument},
 		{"database password", []string{"mysql", "mariadb", "sshpass", "7z ", "7za "}, `\b(?:mysql[a-z]*|mariadb(?:-dump|-admin)?|sshpass|7za?)(?:\.exe)?["']?(?: [^\n|;&]{0,200}?)? -p` + argument},
+		{"archive or FTP password", []string{"zip ", "lftp "}, `(?:zip (?:[^\n]{0,200}? )?-P +|lftp (?:[^\n]{0,200}? )?-u +[^\s,]+,)` + argument},
 		{"curl password", []string{"curl "}, `curl (?:[^\n]{0,200}? )?(?:-u|--user) *["']?[^\s:"']+:` + word},
 		{"SQL password", []string{"IDENTIFIED ", "identified "}, `(?i)identified (?:with \w+ )?by +` + argument},
 		{"password in a sentence", []string{"assword "},
@@ -43,9 +45,9 @@ func allShapes() [shapeCount]shape {
 		{"private key", []string{privateKeyHint}, `BEGIN[A-Z ]* PRIVATE KEY-----\s*(` + masked + `|(?:[\w+/=]|\\n)+(?:\s+[\w+/=]+)*)`},
 		{"password hash", []string{"$2a$", "$2b$", "$2x$", "$2y$", "$argon2", "$SHA", "$MD5", "$pbkdf2", "$scrypt$", "$apr1$", "$1$", "$5$", "$6$", "$y$", "$P$", "$H$", "pbkdf2_"},
 			`(?:\$(?:2[abxy]|argon2\w+|SHA\d*|MD5\w*|pbkdf2[\w-]*|scrypt|apr1|[156yPH])|pbkdf2_\w+)\$(` + masked + `|[\w$./+=,]{19,}[\w./+=])`},
-		{"service token", []string{"ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "sk-", "sk_live_", "xox", "AKIA", "AIza", "mrp_", "ptlc_", "ptla_", ":AA"},
-			`(?:\b(?:gh[pos]_|github_pat_|glpat-|sk-(?:proj-|ant-)|sk_live_|xox[abp]-|AIza|mrp_|ptl[ac]_)|\d{6}:AA)(` + masked + `|[\w-]{20,})|` +
-				`\b(?:sk-|AKIA)(` + masked + `|[A-Za-z\d]{32,}|[A-Z\d]{16}\b)`},
+		{"service token", []string{"ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "sk-", "sk_live_", "xox", "AKIA", "AIza", "hf_", "gsk_", "xai-", "mrp_", "ptlc_", "ptla_", ":AA"},
+			`(?:\b(?:gh[pos]_|github_pat_|glpat-|sk-(?:proj-|ant-|or-)|sk_live_|xox[abp]-|AIza|mrp_|ptl[ac]_)|\d{6}:AA)(` + masked + `|[\w-]{20,})|` +
+				`\b(?:sk-|AKIA|hf_|gsk_|xai-)(` + masked + `|[A-Za-z\d]{32,}|[A-Z\d]{16}\b)`},
 		{"web token", []string{".eyJ"}, `eyJ[\w-]{8,}\.eyJ(` + masked + `|[\w-]+\.[\w-]+)`},
 		{"Discord token", numbersInBase64(), `\b[MNO][\w-]{22,27}\.(` + masked + `|[\w-]{6}\.[\w-]{27,})`},
 	}

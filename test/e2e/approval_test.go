@@ -154,3 +154,16 @@ func TestAuditLogIsMadeAgainAfterItIsDeletedOrEmptied(t *testing.T) {
 		}
 	}
 }
+
+func TestBotsAndScriptsShowNoSecret(t *testing.T) {
+	t.Parallel()
+	s := startSandbox(t, serverFolder(t, "", flatOffline))
+	owner := s.as("owner")
+	owner.call("send_chat", args{"message": "my token: abcd1234"}, "Sent.")
+	owner.call("server_command", consoleLine("say Cannot reach jdbc:mysql://db/x?password=hunter2 from 192.0.2.7"))
+	testkit.Lacks(t, owner.awaitText("read_chat", nil, "Cannot reach"), "hunter2", "192.0.2.7")
+	// A script could spell out what it reads in a way that no masker knows.
+	spelled := owner.call("run_code", args{"code": `return read_chat().messages.map(m => m.text.split("").join("_"))`}, "C_a_n_n_o_t")
+	testkit.Lacks(t, spelled, "h_u_n_t_e_r")
+	testkit.Lacks(t, owner.call("run_code", args{"code": `log("mysql://a:hunter" + "2@db"); return "db-password: hunter" + 2`}, "<masked-secret>"), "hunter2")
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/internal/mask"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -124,6 +125,9 @@ func defineBotTool[In, Out any](a about, common []tool.Property, run func(contex
 				c.Bot = c.script.Bot
 			}
 			result, err := run(ctx, c, args.in)
+			if c.script == nil { // Signs, books and whatever a script logs or returns may hold a secret.
+				result.Text = mask.Secrets(result.Text)
+			}
 			busy, _ := errors.AsType[*botkit.BusyError](err)
 			if err = advise(err); errors.Is(err, action.ErrForbidden) || busy != nil && busy.Foreign {
 				err = tool.Refused(err)

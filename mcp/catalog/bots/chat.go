@@ -3,6 +3,7 @@ package bots
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,6 +58,9 @@ func sendChat(ctx context.Context, c *botCall, in sayArgs) (out said, err error)
 		out.Said, err = action.Say(a, in.Message)
 		return err
 	})
+	for i, reply := range out.Replies {
+		out.Replies[i] = c.Profile.Logs.Mask(reply)
+	}
 	return out, err
 }
 
@@ -105,5 +109,9 @@ func readChat(ctx context.Context, c *botCall, in readChatArgs) (chatPage, error
 	}
 	wait := time.Duration(min(in.Wait, tool.Patience.Seconds()) * float64(time.Second))
 	page, err := bot.ReadChat(ctx, botkit.ChatQuery{Count: in.Count, After: in.Cursor, Wait: wait})
+	page.Messages = slices.Clone(page.Messages)
+	for i, entry := range page.Messages {
+		page.Messages[i].Text = c.Profile.Logs.Mask(entry.Text)
+	}
 	return chatPage{page}, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/internal/mask"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -83,7 +84,7 @@ func (c *botCall) await(ctx context.Context, job *botkit.Job, patience time.Dura
 			if log := job.Log.Since(0); len(log) > 0 && c.mayRead(job) {
 				message = log[len(log)-1].Text
 			}
-			c.Report(tool.Progress{Message: message})
+			c.Report(tool.Progress{Message: mask.Secrets(message)})
 		case <-deadline:
 			return false
 		case <-ctx.Done():
