@@ -16,6 +16,7 @@ type Evidence struct {
 	stopSent    bool   // the command went to the console, where a plugin may have ignored it
 	stopper     string // the player who asked, if one did
 	stopping    bool
+	saveFailed  bool // during the shutdown, so no later save made up for it
 	restarting  bool
 	crashed     bool
 	watchdog    bool
@@ -40,6 +41,8 @@ func (e *Evidence) Note(event logline.Event) {
 		e.stopAsked, e.stopper = true, strings.Clone(event.Name)
 	case logline.Stopping:
 		e.stopping = true
+	case logline.SaveFailed:
+		e.saveFailed = e.stopping
 	case logline.Restarting:
 		e.restarting = true
 	case logline.Crash:
@@ -70,12 +73,17 @@ func (e *Evidence) Ending() bool {
 func (e *Evidence) Explain(exit *Exit) {
 	exit.CrashReport = e.crashReport
 	exit.Cause, exit.Reason = e.judge(exit)
+	exit.SaveFailed = e.saveFailed
 }
 
 func (e *Evidence) judge(exit *Exit) (Cause, string) {
 	// A JVM that saved on SIGHUP, SIGINT or SIGTERM exits with 128 plus the signal.
 	signalled := map[int]string{129: "SIGHUP", 130: "SIGINT", 143: "SIGTERM"}[exit.Code]
 	stopped := "stopped cleanly"
+	if e.saveFailed {
+		stopped = "stopped"
+	}
+	ended := stopped
 	if exit.Signal != "" || exit.EndedBy != NoStep || e.crashed {
 		stopped = "did not finish the shutdown begun"
 	}
@@ -99,7 +107,7 @@ func (e *Evidence) judge(exit *Exit) (Cause, string) {
 	case e.stopSent && exit.Code == 0:
 		return CauseCleanStop, stopped + " by the stop command"
 	case signalled != "" && exit.EndedBy == NoStep:
-		return CauseCleanStop, "stopped cleanly on " + signalled + " from another program"
+		return CauseCleanStop, ended + " on " + signalled + " from another program"
 	case e.stopping && e.ready && (exit.Code <= 0 && exit.Signal == "" || exit.EndedBy != NoStep):
 		return CauseCleanStop, stopped + " of its own accord"
 	case exit.Signal == "SIGKILL" || exit.Code == 137:

@@ -111,6 +111,7 @@ func (r *run) execute() *Exit {
 		switch {
 		case r.wanted != NoStep:
 			exit.Cause, exit.Reason, exit.CrashReport = CauseRequested, "stopped on request", r.evidence.crashReport
+			exit.SaveFailed = r.evidence.saveFailed
 			if exit.CrashReport != "" {
 				exit.Reason += ", leaving a crash report"
 			}
@@ -118,7 +119,7 @@ func (r *run) execute() *Exit {
 			r.evidence.Explain(exit)
 		}
 	})
-	if err == nil && (!exit.Cause.Clean() || exit.EndedBy > StepStop) {
+	if err == nil && (!exit.Cause.Clean() || exit.SaveFailed || exit.EndedBy > StepStop) {
 		exit.LastLines = r.output.Recent(lastLineCount)
 	}
 	return exit

@@ -111,6 +111,8 @@ type Exit struct {
 	Signal string
 	// EndedBy is the last step that mcsteward took.
 	EndedBy Step
+	// SaveFailed tells that the server logged a failed save while it shut down.
+	SaveFailed bool
 	// CrashReport is the path of the report, if the server named one.
 	CrashReport string
 	// LastLines are the end of the output after an unclean exit. They are not
@@ -123,6 +125,9 @@ func (e *Exit) String() string {
 	text := e.Reason
 	if e.EndedBy != NoStep {
 		text += "; ended by " + e.EndedBy.String()
+	}
+	if e.SaveFailed {
+		text += "; its last save failed, so recent changes to the world may be lost"
 	}
 	switch {
 	case e.Signal != "":

@@ -183,6 +183,7 @@ func TestDiagnosisOfWhatOnlyTheConsoleShows(t *testing.T) {
 	})
 	owner.awaitText("server_status", nil, "State: running")
 	testkit.Contains(t, owner.awaitText("server_diagnose", nil, "out of memory"), "State: running", "Problem, out of memory")
-	owner.call("server_control", args{"action": "stop"})
+	owner.call("server_control", args{"action": "stop"}, "its last save failed")
+	owner.call("server_status", nil, "its last save failed")
 	testkit.Contains(t, owner.awaitText("server_diagnose", nil, "The disk is full"), "latest.log and console", "out of memory", "failed to save the world")
 }

@@ -21,6 +21,7 @@ const (
 	LostConnection      // Name, and the reason as Text; only for a player who had logged in
 	StopRequested       // someone ran "stop", at the console or in the game; Name is the player, if any
 	Stopping            // the server is shutting down, which it also does after a crash
+	SaveFailed          // a part of the world or a player's data could not be written
 	Restarting          // Bukkit's "restart" is ending the server, and wants it back
 	Crash               // the main loop or the start-up failed
 	CrashReport         // Text is the path of the report
@@ -71,6 +72,9 @@ func (r Record) Event() Event {
 	}
 	if event := spokenEvent(r.Message); event.Kind != None || r.System {
 		return event
+	}
+	if r.Level >= Warn && isFailedSave(r.Message) {
+		return Event{Kind: SaveFailed}
 	}
 	if event := serverEvent(r.Message); event.Kind != None {
 		return event

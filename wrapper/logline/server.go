@@ -1,6 +1,10 @@
 package logline
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/affix"
+)
 
 // serverEvent reads the server's reports about itself. It switches on the first
 // letter so that an ordinary line costs a few comparisons.
@@ -59,6 +63,16 @@ func serverEvent(m string) Event {
 func HoldsDone(line string) bool {
 	start := strings.Index(line, "Done (")
 	return start >= 0 && serverEvent(line[start:]).Kind == Done && !strings.HasSuffix(line, ")!")
+}
+
+// isFailedSave knows the wordings of the game, and of Paper's chunk system.
+func isFailedSave(m string) bool {
+	rest, ok := strings.CutPrefix(m, "Failed to ")
+	if !ok {
+		return affix.HasPrefix(m, "Could not save data ", "Couldn't save chunk", "Exception closing the level")
+	}
+	return affix.HasPrefix(rest, "save level", "save chunk", "save player data", "save entity data", "save poi data",
+		"store chunk", "store entity chunk", "write chunk", "flush chunk storage", "synchronize chunks")
 }
 
 func startStopEvent(m string) Event {
