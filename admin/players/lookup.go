@@ -22,7 +22,8 @@ var ErrUnknownPlayer = errors.New("the server knows no player")
 
 // Standing is what the server's lists say of a player.
 type Standing struct {
-	// OperatorLevel is from 1 to 4, or 0 for someone who is not an operator.
+	// Operator tells that ops.json lists the player. OperatorLevel is then from 0 to 4.
+	Operator      bool
 	OperatorLevel int
 	Whitelisted   bool
 	Ban           *Ban
@@ -103,7 +104,7 @@ func (r *records) standing(who Identity) Standing {
 	standing := Standing{Ban: r.banOf(who, time.Now()), Bot: slices.Contains(r.bots, who.Name)}
 	_, standing.Whitelisted = r.whitelist.find(who)
 	if entry, ok := r.operators.find(who); ok {
-		standing.OperatorLevel = entry.level()
+		standing.Operator, standing.OperatorLevel = true, entry.level()
 	}
 	return standing
 }

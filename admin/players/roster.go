@@ -49,10 +49,10 @@ type listEntry struct {
 	Reason  string      `json:"reason"`
 }
 
-// level reads the number as the game does, which drops a fraction. An operator without one has the least rank.
+// level reads the number as the game does, which drops a fraction. An operator without one has level 0.
 func (e listEntry) level() int {
 	level, _ := e.Level.Float64()
-	return int(min(max(level, 1), 4))
+	return int(min(max(level, 0), 4))
 }
 
 func (e listEntry) identity() Identity {

@@ -15,7 +15,7 @@ func TestSafeFileDefaults(t *testing.T) {
 	t.Parallel()
 	dir := serverFolder(t, profile("careful", "preset: admin, ask: [fs_edit]"), "level-type=minecraft:flat\nwhite-list=false\nmotd=Old")
 	testkit.WriteFiles(t, dir, map[string]string{
-		"ops.json": `[{"uuid": "069a79f4-44e9-42fa-a5be-fca90e38aaf5", "name": "Notch", "level": 4.0}]`,
+		"ops.json": `[{"uuid": "069a79f4-44e9-42fa-a5be-fca90e38aaf5", "name": "Notch", "level": 4.0}, {"uuid": "853c80ef-3c37-49fd-aa49-938b674adae6", "name": "Alex", "level": 0}]`,
 	})
 	s := startSandbox(t, dir)
 	for name, check := range map[string]func(*testing.T, *steward, *client){
@@ -25,6 +25,7 @@ func TestSafeFileDefaults(t *testing.T) {
 		t.Run(name, func(t *testing.T) { check(t, s, filesClient(t, s, "admin")) })
 	}
 	s.as("observer").call("player_get", args{"name": "Notch"}, "level 4")
+	s.as("observer").call("player_get", args{"name": "Alex"}, "Operator: yes, level 0")
 }
 
 func edit(path, old, replacement string) args {

@@ -151,7 +151,7 @@ func standing(s players.Standing) (facts []string) {
 	if s.Bot {
 		facts = append(facts, "our bot")
 	}
-	if s.OperatorLevel > 0 {
+	if s.Operator {
 		facts = append(facts, fmt.Sprintf("operator (level %d)", s.OperatorLevel))
 	}
 	if s.Whitelisted {
@@ -193,7 +193,7 @@ func (p Player) String() string {
 func describeStanding(s players.Standing) []string {
 	yesNo := map[bool]string{true: "yes", false: "no"}
 	operator := "no"
-	if s.OperatorLevel > 0 {
+	if s.Operator {
 		operator = fmt.Sprintf("yes, level %d", s.OperatorLevel)
 	}
 	line := fmt.Sprintf("Operator: %s; whitelisted: %s; banned: %s", operator, yesNo[s.Whitelisted], yesNo[s.Ban != nil])
