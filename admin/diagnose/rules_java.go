@@ -60,12 +60,18 @@ func launchRules() []rule {
 			pattern: `These libraries failed to download|Downloading minecraft server failed`},
 		{kind: Launch, severity: Fatal, blame: nobody, subject: "folder", pattern: `Cannot run server in a directory with ! or \+|Paperclip may not run in a directory containing '!'`,
 			cause: "The path of the server's folder holds a ! or a +, which Paper and Spigot refuse.", next: steps{byHand("rename the folder that has it")}},
+		{kind: Launch, severity: Fatal, blame: nobody, pattern: `Unrecognized (?:VM )?option:? '?(?P<option>[^\s']+)`,
+			cause: "This Java does not know the option {option}: it is misspelt, or belongs to another release of Java.",
+			next:  steps{byHand("correct or remove it, in the start command or user_jvm_args.txt"), when("if the server is old", byHand("run it on the Java that its script was written for"))}},
+		{kind: Launch, severity: Fatal, blame: nobody, pattern: `Invalid (?:(?:maximum|initial) heap|thread stack) size: (?P<option>\S+)`,
+			cause: "Java refused the size in {option}. It must be a whole number and one letter, such as 4G, with no space or line end after it; a 32-bit Java takes less than 4G.",
+			next:  steps{byHand("correct it, in the start command or user_jvm_args.txt")}},
 		{kind: Launch, severity: Fatal, blame: nobody, cause: "Java refused its options.", next: steps{byHand("correct or remove the option that the quoted line names, in the start command or user_jvm_args.txt")},
-			pattern: `Unrecognized (?:VM )?option|Invalid (?:maximum|initial) heap size|Initial heap size set to a larger value|Improperly specified VM option|Error: VM option '|Too small (?:maximum|initial) heap|` +
-				`Multiple garbage collectors selected|Conflicting collector combinations|Invalid thread stack size|Error opening zip file or JAR manifest missing|Option -XX:\S+ not supported|` +
+			pattern: `Initial heap size set to a larger value|Improperly specified VM option|Error: VM option '|Too small (?:maximum|initial) heap|` +
+				`Multiple garbage collectors selected|Conflicting collector combinations|Error opening zip file or JAR manifest missing|Option -XX:\S+ not supported|` +
 				`Error: Could not find or load main class [-–—]?X|JVMJ9VM007E`},
-		{kind: Launch, severity: Fatal, blame: nobody, pattern: `joptsimple\.\w+Exception: |\S+ is not a recognized option$`,
-			cause: "The server does not know an argument in its start command.", next: steps{byHand("remove it; Java's own options go before -jar")}},
+		{kind: Launch, severity: Fatal, blame: nobody, pattern: `joptsimple\.\w+Exception: (?:(?P<option>\S+) is not a recognized option)?|(?P<option>\S+) is not a recognized option$`,
+			cause: "The server does not know the option {option|that the quoted line names} in its start command.", next: steps{byHand("remove it; Java's own options go before -jar")}},
 		{kind: Launch, severity: Fatal, blame: nobody, cause: "The start script cannot find or run Java.", next: steps{byHand("install Java, or give its full path in the script")},
 			pattern: `(?:\S+: (?:line )?\d+: (?:exec: )?|\w*sh: )\S*java: (?:(?:command )?not found|No such file|Permission denied|cannot execute)|'java' is not recognized as`},
 		{kind: Launch, severity: Fatal, blame: nobody, cause: "The server's jar is missing, unreadable or damaged, or its installation is incomplete.",

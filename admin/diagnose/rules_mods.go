@@ -22,6 +22,10 @@ func fabricRules() []rule {
 			cause: "{who} needs {range} of Minecraft, but this server is {have|another}.", next: steps{update("{who}", needsOtherRelease), or(disable("{who}"))}},
 		{kind: WrongDependency, severity: Fatal, listed: true, pattern: needs + other + wrong,
 			cause: "{who} needs {range} of {what}, but {have|another} is installed.", next: matchVersions},
+		// Quilt's loader stands in for Fabric's, and calls a version that it does not reach missing.
+		{kind: WrongDependency, severity: Fatal, listed: true, subject: "loader", pattern: needs + `(?:mod )?(?P<loader>fabricloader|quilt_loader), which is missing`,
+			cause: "{who} needs {range} of {loader}, so the server's loader is too old for it or of another kind.",
+			next:  steps{update("the server's Quilt or Fabric loader", ""), or(disable("{who}"))}},
 		{kind: MissingDependency, severity: Fatal, listed: true, subject: "Fabric API", pattern: needs + `(?:mod )?(?P<module>fabric|fabric-[\w-]+-v\d|fabric-api-base), which is missing`,
 			cause: "{who} needs {range} of {module}, which is missing. That comes with the mod Fabric API, not with the loader.", next: steps{install("Fabric API", ""), or(disable("{who}"))}},
 		{kind: MissingDependency, severity: Fatal, listed: true, pattern: needs + other + `, which is missing`,

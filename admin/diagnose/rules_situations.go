@@ -43,7 +43,7 @@ func situationRules() []rule {
 			cause: "A block entity at {at} threw {error|an exception} and was removed{blame}.", next: removed},
 		{kind: SaveFailed, severity: Broken, subject: "world", cause: "The server failed to save {unsaved|the world}{withError}{blame}. Changes since the last good save may be lost.",
 			next: steps{readLog("Failed to (save|store|write)|Could not save", "to see what was not saved"), byHand("keep the existing backups until a save has succeeded")},
-			pattern: `(?:Failed to|Couldn't|Could not) (?:save|store|write) (?:(?P<unsaved>player data)|(?:entity |poi )?chunk|level\b|data (?:to|for) |data [\w.$]+@)|Failed to synchronize chunks|` +
+			pattern: `(?:Failed to|Couldn't|Could not) (?:save|store|write) (?:(?P<unsaved>player data)|(?:entity |poi )?chunk|(?:entity|poi) data|level\b|data (?:to|for) |data [\w.$]+@)|Failed to (?:synchronize chunks|flush chunk storage)|` +
 				`Chunk saving failed|Exception (?:saving|closing) the level`},
 		{kind: Watchdog, severity: Fatal, pattern: `Description: Watching Server|java\.lang\.Error: (?:Watchdog|ServerHangWatchdog detected)`, cause: watchdogCause},
 		{kind: Dump, blame: nobody, pattern: `(?:Description: )?(?P<doing>Level dump|Manually triggered debug crash)$`,
