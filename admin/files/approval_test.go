@@ -75,7 +75,8 @@ func TestOnlyEverydayNumbersAndBooleansGoThroughUnasked(t *testing.T) {
 		"plugins/LuckPerms/config.yml": "sync-minutes: 5\n", "plugins/AuthMe/config.yml": "timeout: 5\n", "plugins/A/admins.yml": "Steve: false\n",
 		"plugins/A/flat.yml":  "backup-command: a.sh\nbackup-interval: 0\nmax-backup-age: -1\nstop-command: [kill, 7]\n",
 		"plugins/A/alias.yml": "size: &s 5\nop-level: *s\n", "elsewhere/a.yml": "range: 5\nname: x\n", "leaf.yml": "range: 5\nname: x\n",
-		"notes.txt": "one", "README.md": "one", "motd.txt": "one", "mods/a.jar": "", "notes/linked.txt": "one",
+		"plugins/A/chat.yml": "ForceTLSv12: on\nGroupRoleSynchronizationOneWay: yes\nRequire linked account to play:\n  Enabled: true\n",
+		"notes.txt":          "one", "README.md": "one", "motd.txt": "one", "mods/a.jar": "", "notes/linked.txt": "one",
 	}
 	f := newFixture(t, content)
 	f.link("../../notes/linked.txt", "plugins/A/start.txt")
@@ -102,6 +103,7 @@ func TestOnlyEverydayNumbersAndBooleansGoThroughUnasked(t *testing.T) {
 		{"plugins/A/a.csv", "5", "9", "more than"}, {"plugins/A/a.js", "5", "9", "not one of settings"}, {"plugins/A/loose.yml", "5", "9", "does not parse"},
 		{"plugins/LuckPerms/config.yml", "5", "9", "what players may do"}, {"plugins/AuthMe/config.yml", "5", "9", "who may join"},
 		{"plugins/A/flat.yml", "0", "5", "backup-command"}, {"plugins/A/flat.yml", "-1", "5", ""}, {"plugins/A/flat.yml", "7", "8", "stop-command"},
+		{"plugins/A/chat.yml", ": on", ": off", "rights"}, {"plugins/A/chat.yml", "yes", "no", "rights"}, {"plugins/A/chat.yml", "true", "false", "rights"},
 		{"plugins/A/admins.yml", "false", "true", "rights"}, {"plugins/A/alias.yml", "5", "4", "op-level"},
 		{"elsewhere/a.yml", "5", "9", ""}, {"elsewhere/a.yml", "x", "y", "more than"}, {"leaf.yml", "x", "y", "more than"},
 		{"notes.txt", "one", "two", ""}, {"README.md", "one", "two", ""}, {"motd.txt", "one", "two", "more than"}, {"notes/linked.txt", "one", "two", "more than"},

@@ -21,9 +21,10 @@ var (
 	// switchWords name what a boolean can open: who gets in, what is checked, and what runs.
 	switchWords = wordPattern(`owners?|staff|moderators?|root|\w*console\w*|rcon|\w*spy|access\w*|restrict\w*|bypass\w*|exempt\w*|\w*trust\w*|` +
 		`o?auth|auth[ez]\w*|authori\w*|\w*login\w*|regist\w*|sessions?|totp|fa|captcha|premium|cracked|offline|online ?mode|\w*whitelist\w*|\w*blacklist\w*|` +
-		`(?:white|black|allow|block|deny) ?list\w*|\w*password\w*|secrets?|unsafe\w*|\w*secur\w*|verif\w*|\w*ssl|tls|https?|cert\w*|encrypt\w*|` +
+		`(?:white|black|allow|block|deny) ?list\w*|\w*password\w*|secrets?|unsafe\w*|\w*secur\w*|verif\w*|\w*ssl|tl ?sv?|https?|cert\w*|encrypt\w*|` +
 		`prox\w*|bungee\w*|velocity|forward\w*|remote\w*|api|web\w*|public|symlinks?|` +
 		`exec\w*|eval\w*|shell|(?:java)?script\w*|\w*commands?|cmds?|macros?|sandbox\w*|placeholder\w*|papi|nbt|click ?events?|` +
+		`(?:groups?|roles?|ranks?|bans?) sync\w*|sync\w* (?:groups?|roles?|ranks?|bans?)|linking|linked accounts?|` +
 		`download\w*|install\w*|upload\w*|auto ?update\w*|update\w* auto\w*`)
 	// identityWords end a key whose number names someone or something.
 	identityWords = wordPattern(`(?:u?ids?|users?|username|owners?|roles?|groups?|rank|account|channel|pin|code|password|pass|host|ip|address|(?:config|file) version) $`)

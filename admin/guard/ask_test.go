@@ -58,6 +58,17 @@ tp @e 0 -100 0
 execute as @e run tp 0 -100 0
 execute as @e at @s run tp ~ ~-200 ~
 effect give @e instant_damage 1 100
+effect give @a levitation 100 100
+tp @a 0 -200 0
+tp @a ~ ~500 ~ 0 0
+execute as @a at @s run tp ~ ~-300 ~
+spreadplayers 0 0 1 1000 false @e
+xp set @a 0 levels
+experience add @a -1000 levels
+execute as @e run attribute @s max_health base set 0
+worldborder set 1 60
+kill @e[type=tnt_minecart]
+kill @e[nbt={a:1},type=item]
 ban @a`,
 		"runs": `
 kill Alex
@@ -75,6 +86,16 @@ execute if entity @a run kill Alex
 tp @a 0 64 0
 tp Alex @e[type=cow,limit=1]
 effect give @a speed
+tp @a ~ ~5 ~
+execute as @a at @s run tp ~ ~ ~10
+kill @e[type=item,nbt={Item:{id:"minecraft:dirt"}}]
+spreadplayers 0 0 1 1000 false @a
+xp add @a 5 levels
+xp set Alex 0
+xp query Alex levels
+execute as @a run attribute @s max_health base get
+attribute Alex max_health base set 40
+worldborder set 10000
 say kill @e`,
 	} {
 		for _, command := range lines(commands) {
@@ -90,6 +111,9 @@ func TestLookingThroughPluginsRunsButUploadsAndChangesAsk(t *testing.T) {
 		"runs": `
 co lookup u:Alex t:1h a:-block
 coreprotect l 2
+pl
+team list
+tag Alex list
 spark profiler
 spark profiler info
 spark health show --memory
@@ -99,6 +123,7 @@ luckperms group admin permission check essentials.fly`,
 		"asks": `
 co rollback u:Alex t:1h
 co purge t:30d
+tag list add list
 spark profiler --timeout 30
 spark profiler open
 spark health

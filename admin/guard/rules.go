@@ -28,7 +28,8 @@ func DefaultWhitelist() []string {
 	return []string{
 		// Looking.
 		"list", "help", "seed", "locate", "data get", "tick query", "datapack list", "banlist",
-		"version", "plugins", "tps", "mspt", "forge tps", "neoforge tps",
+		"team list", "tag * list", "bossbar list", "bossbar get",
+		"version", "ver", "plugins", "pl", "tps", "mspt", "forge tps", "neoforge tps",
 		"paper version", "paper mobcaps", "paper playermobcaps", "paper entity list",
 		// Looking through CoreProtect, spark and LuckPerms. None of these uploads anything or opens an editor.
 		"co lookup", "co l", "co page", "co status", "co help",
