@@ -18,7 +18,7 @@ const (
 	// Beds work from dusk. By morning the monsters of the night have burnt.
 	dusk, morning = 12_545, 400
 	// campRange is how far the bot goes back to undo a change.
-	campRange = 32
+	campRange = 128
 	// hidingTicks bounds the wait in a shelter for health to return and for monsters to leave.
 	// A bot that is badly hurt, or has a creeper at the door, waits four times as long.
 	hidingTicks = 1200
@@ -79,6 +79,11 @@ func (c *camp) sheltered(s action.Senses) bool {
 	return c.sealed && c.dimension == s.Dimension && s.Body.Pos.Pos() == c.den
 }
 
+// inShaft reports whether the bot stands in a hole that it has yet to fill.
+func (c *camp) inShaft(s action.Senses) bool {
+	return slices.ContainsFunc(c.changes, func(made change) bool { return !made.placed && made.pos == s.Body.Pos.Pos() })
+}
+
 // Emerge ends the bot's stay in a bed or a shelter, in the morning or for a task,
 // and puts back what it dug and takes up what it placed.
 func Emerge() action.Reflex { return action.Reflex{Notice: noticeBreakOfCamp, RestTicks: 100} }
@@ -127,7 +132,7 @@ func (c *camp) strike(a *action.Actor) error {
 	for ; len(c.changes) > 0; c.changes = c.changes[:len(c.changes)-1] {
 		last := c.changes[len(c.changes)-1]
 		err := errors.New("the bot is no longer near")
-		if c.dimension == a.Dimension && last.pos.Floor().Distance(a.Body.Pos) <= campRange {
+		if c.dimension == a.Dimension && last.pos.Floor().Distance(a.Body.Pos) <= campRange && a.World.Loaded(last.pos) {
 			err = undo(a, last)
 		}
 		switch {

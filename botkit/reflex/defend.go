@@ -13,8 +13,12 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/skill/fight"
 )
 
-// fleeDistance is how near a mob that the bot does not fight may come.
-const fleeDistance = 5
+const (
+	// fleeDistance is how near a mob that the bot does not fight may come.
+	fleeDistance = 5
+	// shaftReach is how near a monster is that has got into the bot's shelter.
+	shaftReach = 1.5
+)
 
 // Arm has the bot put on the best armour that it carries, and take a shield in its free hand.
 func Arm() action.Reflex { return action.Reflex{Notice: noticeGear, RestTicks: 600} }
@@ -49,33 +53,46 @@ func noticeGear(s action.Situation) (func(*action.Actor) error, string) {
 	}, "putting on " + item.Name
 }
 
-// shouldFlee reports whether the bot should run from the mob. An animal may
-// belong to someone, so the bot never hits one back.
-func shouldFlee(s action.Situation, t fight.Threat) bool {
-	if !t.Attacker && t.Distance > fleeDistance && !t.Ranged() && !t.Type.Is(gamedata.Explodes) {
-		return false
+// spared reports whether the bot should run from the mob, and not fight it. An
+// animal may belong to someone, so the bot never hits one back.
+func spared(s action.Situation, t fight.Threat) bool {
+	near := t.Attacker || t.Distance <= fleeDistance || t.Ranged() || t.Type.Is(gamedata.Explodes)
+	return near && (s.Foe != t.ID || s.Health <= fight.WoundedHealth) &&
+		(t.Type.Is(gamedata.Dangerous) || t.Type.Category != gamedata.Hostile || t.Kept() || s.May(action.Attacking) != nil)
+}
+
+// overrun reports whether running is safer than fighting. Even a wounded bot can keep
+// a zombie or two off, and it is too late to run from what shoots or leaps at arm's length.
+func overrun(s action.Senses, threats []fight.Threat) bool {
+	const crowd = 3
+	others := withoutCreepers(threats)
+	atHand := func(t fight.Threat) bool {
+		return t.Distance < fleeDistance && (t.Ranged() || t.Type.Is(gamedata.Fast|gamedata.HatesStares))
 	}
-	// There is no running from what is faster, and a wounded bot can still keep a zombie or a creeper off.
-	if s.Health <= fight.WoundedHealth && t.Ranged() && t.Distance > fleeDistance {
-		return true
-	}
-	spared := t.Type.Is(gamedata.Dangerous) || t.Type.Category != gamedata.Hostile || t.Kept() || s.May(action.Attacking) != nil
-	return spared && (s.Foe != t.ID || s.Health <= fight.WoundedHealth)
+	return (len(others) >= crowd || slices.ContainsFunc(others, fight.Threat.Ranged)) && !slices.ContainsFunc(others, atHand) && fight.Outmatched(s, others)
+}
+
+func withoutCreepers(threats []fight.Threat) []fight.Threat {
+	return slices.DeleteFunc(slices.Clone(threats), func(t fight.Threat) bool { return t.Type.Is(gamedata.Explodes) })
 }
 
 func noticeThreat(s action.Situation) (func(*action.Actor) error, string) {
 	threats := fight.Threats(s.Senses)
-	i := slices.IndexFunc(threats, func(t fight.Threat) bool { return shouldFlee(s, t) })
-	if i < 0 {
+	if c := campOf(s); len(threats) == 0 || c.sheltered(s.Senses) || c.inShaft(s.Senses) {
 		return nil, ""
 	}
-	threats[0], threats[i] = threats[i], threats[0]
+	if i := slices.IndexFunc(threats, func(t fight.Threat) bool { return spared(s, t) }); i >= 0 {
+		threats[0], threats[i] = threats[i], threats[0]
+	} else if !overrun(s.Senses, threats) {
+		return nil, ""
+	}
 	return func(a *action.Actor) error { return fight.Retreat(a, threats) }, "fleeing from a " + threats[0].Type.Name
 }
 
 func noticeFoe(s action.Situation) (func(*action.Actor) error, string) {
 	mob, found := fight.Pressing(s)
-	if !found || s.May(action.Attacking) != nil {
+	// From a shaft the bot can neither close in nor back off, so it stays shut in or climbs out first.
+	if c := campOf(s); !found || s.May(action.Attacking) != nil || (c.sheltered(s.Senses) || c.inShaft(s.Senses)) && mob.Distance > shaftReach {
 		return nil, ""
 	}
 	return fight.Defend, "fighting a " + mob.Type.Name

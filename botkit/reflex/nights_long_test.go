@@ -91,7 +91,7 @@ func lastsThreeNights(t *testing.T, r *bottest.Rig, seed int64, start cube.Pos) 
 	for tick, cursor := 0, r.Bot.Events.Cursor(); tick < 3*day; tick += step {
 		r.Step(step)
 		for _, event := range r.Bot.Events.Since(cursor) {
-			if cursor, events = event.Cursor, append(events, event.Text); strings.HasPrefix(event.Text, "died") {
+			if cursor, events = event.Cursor, append(events, event.Text); strings.Contains(event.Text, "died at") {
 				t.Logf("seed %d from %v, after %d ticks: %s", seed, start, tick, strings.Join(events[max(len(events)-6, 0):], "; "))
 				return false
 			} else if strings.HasPrefix(event.Text, "could not") {

@@ -46,7 +46,7 @@ func noticeOdds(s action.Situation) (func(*action.Actor) error, string) {
 		return nil, ""
 	}
 	// A creeper would wait by the shelter, and can be kept off or outrun.
-	others := slices.DeleteFunc(slices.Clone(threats), func(t fight.Threat) bool { return t.Type.Is(gamedata.Explodes) })
+	others := withoutCreepers(threats)
 	outmatched := fight.Outmatched(s.Senses, others) || len(others) > 0 && s.May(action.Attacking) != nil
 	creeper := threats[0].Type.Is(gamedata.Explodes) && threats[0].Distance < 7
 	if !outmatched && !creeper {

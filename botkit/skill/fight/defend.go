@@ -38,12 +38,13 @@ func Pressing(s action.Situation) (Threat, bool) {
 	if len(threats) == 0 {
 		return Threat{}, false
 	}
-	// Arrows seldom hit a bot that is under way.
 	still := !s.Busy || s.Body.Vel.Flat().Len() < 0.05
+	heading := s.Body.Vel.Flat().Unit()
 	for _, t := range action.KeptIn(s, newSnubs).fightable(s.Senses, threats) {
 		// A creeper is met early, so that there is room to lead it away.
 		near := t.Distance <= engageDistance || t.Type.Is(gamedata.Explodes) && (t.Distance <= safeDistance || still && t.Distance <= holdDistance)
-		if t.ID != s.Foe && (near || t.Attacker || t.Ranged() && still) {
+		// Arrows seldom hit a bot that is under way, unless it heads for the archer.
+		if t.ID != s.Foe && (near || t.Attacker || t.Ranged() && (still || heading.Dot(t.Pos.Sub(s.Body.Pos).Flat().Unit()) > 0.9)) {
 			return t, true
 		}
 	}

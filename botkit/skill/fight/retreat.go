@@ -44,10 +44,11 @@ func Retreat(a *action.Actor, threats []Threat) error {
 			})
 		}}}
 	}
-	shakenOff := func() bool {
-		mob, known := a.Entity(from.ID)
+	follows := func(t Threat) bool {
+		mob, known := a.Entity(t.ID)
 		distance := mob.Pos.Distance(a.Body.Pos)
-		return !known || mob.Dead || distance > ThreatRange+2 || distance > holdDistance && !mob.Aggressive && !from.Attacker
+		return known && !mob.Dead && distance <= ThreatRange+2 && (distance <= holdDistance || mob.Aggressive || t.Attacker)
 	}
+	shakenOff := func() bool { return !slices.ContainsFunc(threats, follows) }
 	return action.WalkNoSync(a, goal, action.WalkOptions{MaxTicks: retreatTicks, Budget: retreatBudget, Until: shakenOff})
 }
