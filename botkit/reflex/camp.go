@@ -19,9 +19,9 @@ const (
 	dusk, morning = 12_545, 400
 	// campRange is how far the bot goes back to undo a change.
 	campRange = 128
-	// hidingTicks bounds the wait in a shelter for health to return and for monsters to leave.
-	// A bot that is badly hurt, or has a creeper at the door, waits four times as long.
-	hidingTicks = 1200
+	// A bot waits in a shelter for up to shortWait, for health to return and for
+	// monsters to leave. If it is badly hurt or besieged, it waits out a night.
+	shortWait, longWait = time.Minute, 10 * time.Minute
 )
 
 // camp is what a bot has done to sleep or shelter, and has yet to undo.
@@ -31,8 +31,8 @@ type camp struct {
 	changes []change
 	// forbidden is what the bot was forbidden when it made them. Undoing needs no more than that allowed.
 	forbidden []action.Ability
-	// pitching is set while a reflex is at work on it.
-	pitching bool
+	// building is set while a reflex is at work on it.
+	building bool
 	// sealed says that the shelter with its feet at den was finished.
 	sealed bool
 	den    cube.Pos
@@ -69,10 +69,10 @@ func (c *camp) record(s action.Senses, made change) {
 	c.dimension, c.forbidden, c.changes = s.Dimension, s.Forbidden, append(c.changes, made)
 }
 
-// pitch keeps the changes from being undone until done is called.
-func (c *camp) pitch() (done func()) {
-	c.pitching = true
-	return func() { c.pitching = false }
+// beginWork keeps the changes from being undone until done is called.
+func (c *camp) beginWork() (done func()) {
+	c.building = true
+	return func() { c.building = false }
 }
 
 func (c *camp) sheltered(s action.Senses) bool {
@@ -86,43 +86,45 @@ func (c *camp) inShaft(s action.Senses) bool {
 
 // Emerge ends the bot's stay in a bed or a shelter, in the morning or for a task,
 // and puts back what it dug and takes up what it placed.
-func Emerge() action.Reflex { return action.Reflex{Notice: noticeBreakOfCamp, RestTicks: 100} }
+func Emerge() action.Reflex { return action.Reflex{Notice: noticeEndOfStay, RestTicks: 100} }
 
-func noticeBreakOfCamp(s action.Situation) (func(*action.Actor) error, string) {
+func noticeEndOfStay(s action.Situation) (func(*action.Actor) error, string) {
 	c := campOf(s)
 	c.inBed = c.inBed && s.Sleeping
-	if len(c.changes) == 0 && !c.inBed || c.pitching || s.Loading {
+	if len(c.changes) == 0 && !c.inBed || c.building || s.Loading {
 		return nil, ""
 	}
 	sheltered := c.sheltered(s.Senses)
 	switch {
 	case s.Busy && sheltered && !c.hidAt.IsZero() && c.unsafe(s.Senses):
 		return func(a *action.Actor) error {
-			_, err := a.Until(hidingTicks, func() bool { return !c.unsafe(a.Senses) })
+			_, err := a.Until(int(longWait/client.TickLength), func() bool { return !c.unsafe(a.Senses) })
 			return err
 		}, "waiting in its shelter, to heal or for monsters to leave"
 	case s.Busy:
 	case c.inBed && !bedWanted(s.Senses, c), sheltered && (dark(s.State) || c.unsafe(s.Senses)):
 		return nil, ""
 	}
-	return c.strike, "getting up, and putting back what it changed"
+	return c.undoAll, "getting up, and putting back what it changed"
 }
 
 // unsafe reports whether it is better to stay in the shelter a little longer.
 func (c *camp) unsafe(s action.Senses) bool {
-	const fitHealth, nearby, lateMorning = 16, 9, 3000
-	heals := s.Health < fitHealth && s.Food >= healingFood
-	patience := hidingTicks * client.TickLength
-	creeper := func(e client.Entity) bool { return e.Type.Is(gamedata.Explodes) && e.Pos.Distance(s.Body.Pos) < 6 }
-	if s.Health <= desperateHealth || slices.ContainsFunc(s.Entities, creeper) {
-		patience *= 4
+	const fitHealth, nearby, doorstep, lateMorning = 16, 9, 7, 3000
+	monsters := monstersWithin(s.State, s.Body.Pos, nearby)
+	besieged := len(monsters) >= crowd || slices.ContainsFunc(monsters, func(e client.Entity) bool {
+		return e.Type.Is(gamedata.Explodes) && e.Pos.Distance(s.Body.Pos) < doorstep
+	})
+	patience := shortWait
+	if besieged || s.Health <= desperateHealth {
+		patience = longWait
 	}
-	waiting := time.Since(c.hidAt) < patience || c.hidAt.IsZero() && s.DayTime < lateMorning
-	return waiting && (heals || monsterWithin(s.State, s.Body.Pos, nearby))
+	waiting := time.Since(c.hidAt) < patience || c.hidAt.IsZero() && (s.DayTime < lateMorning || besieged)
+	return waiting && (len(monsters) > 0 || s.Health < fitHealth && s.Food >= healingFood)
 }
 
-// strike undoes the changes, and says in the events which it could not.
-func (c *camp) strike(a *action.Actor) error {
+// undoAll undoes the changes, and says in the events which it could not.
+func (c *camp) undoAll(a *action.Actor) error {
 	if err := action.GetUp(a); err != nil {
 		return err
 	}

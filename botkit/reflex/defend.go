@@ -16,6 +16,8 @@ import (
 const (
 	// fleeDistance is how near a mob that the bot does not fight may come.
 	fleeDistance = 5
+	// crowd is how many monsters are too many to keep off.
+	crowd = 3
 	// shaftReach is how near a monster is that has got into the bot's shelter.
 	shaftReach = 1.5
 )
@@ -40,7 +42,7 @@ func Return() action.Reflex {
 
 // noticeGear leaves a busy bot's gear alone until a monster is near, so as not to disturb the task.
 func noticeGear(s action.Situation) (func(*action.Actor) error, string) {
-	if s.Inventory.WindowID() != proto.PlayerWindow || s.IdleTicks < 40 && !monsterWithin(s.State, s.Body.Pos, fight.ThreatRange) {
+	if s.Inventory.WindowID() != proto.PlayerWindow || s.IdleTicks < 40 && !monsterNear(s.State) {
 		return nil, ""
 	}
 	item := action.BetterGear(s.Senses)
@@ -64,7 +66,6 @@ func spared(s action.Situation, t fight.Threat) bool {
 // overrun reports whether running is safer than fighting. Even a wounded bot can keep
 // a zombie or two off, and it is too late to run from what shoots or leaps at arm's length.
 func overrun(s action.Senses, threats []fight.Threat) bool {
-	const crowd = 3
 	others := withoutCreepers(threats)
 	atHand := func(t fight.Threat) bool {
 		return t.Distance < fleeDistance && (t.Ranged() || t.Type.Is(gamedata.Fast|gamedata.HatesStares))
@@ -102,7 +103,7 @@ func noticeCalm(s action.Situation) (func(*action.Actor) error, string) {
 	const postRadius, calmDistance = 3, 14
 	post := *s.Post
 	if dark(s.State) || s.Body.Pos.Distance(post) <= postRadius || s.Health <= fight.WoundedHealth || len(campOf(s).changes) > 0 ||
-		monsterWithin(s.State, post, calmDistance) || monsterWithin(s.State, s.Body.Pos, calmDistance) {
+		len(monstersWithin(s.State, post, calmDistance))+len(monstersWithin(s.State, s.Body.Pos, calmDistance)) > 0 {
 		return nil, ""
 	}
 	return func(a *action.Actor) error {
@@ -110,21 +111,21 @@ func noticeCalm(s action.Situation) (func(*action.Actor) error, string) {
 	}, "walking back to where it had been"
 }
 
-// monsterWithin reports whether a monster is that near to pos. It leaves out those
+// monstersWithin returns the monsters that near to pos. It leaves out those
 // far above or below, which are in other caves, and the neutral while they are calm.
-func monsterWithin(state *client.State, pos cube.Vec, distance float64) bool {
+func monstersWithin(state *client.State, pos cube.Vec, distance float64) (monsters []client.Entity) {
 	const maxRise = 6
 	for i := range state.Entities {
 		e := &state.Entities[i]
 		if e.Type.Category == gamedata.Hostile && !e.Dead && math.Abs(e.Pos.Y-pos.Y) < maxRise && e.Pos.Distance(pos) < distance &&
 			(e.Aggressive || !e.Type.Is(gamedata.Neutral)) {
-			return true
+			monsters = append(monsters, *e)
 		}
 	}
-	return false
+	return monsters
 }
 
 // monsterNear reports whether a monster could hurt the bot while its loop is paused.
 func monsterNear(state *client.State) bool {
-	return monsterWithin(state, state.Body.Pos, fight.ThreatRange)
+	return len(monstersWithin(state, state.Body.Pos, fight.ThreatRange)) > 0
 }

@@ -47,7 +47,7 @@ func noticeOdds(s action.Situation) (func(*action.Actor) error, string) {
 	}
 	// A creeper would wait by the shelter, and can be kept off or outrun.
 	others := withoutCreepers(threats)
-	outmatched := fight.Outmatched(s.Senses, others) || len(others) > 0 && s.May(action.Attacking) != nil
+	outmatched := fight.Outmatched(s.Senses, others) || len(others) > 0 && s.May(action.Attacking) != nil || len(threats) >= crowd && campOf(s).inShaft(s.Senses)
 	creeper := threats[0].Type.Is(gamedata.Explodes) && threats[0].Distance < 7
 	if !outmatched && !creeper {
 		return nil, ""
@@ -116,7 +116,7 @@ func digIn(a *action.Actor) error {
 
 // build carries out a plan, from its top.
 func (c *camp) build(a *action.Actor, plan shelterPlan) error {
-	defer c.pitch()()
+	defer c.beginWork()()
 	c.sealed = false
 	for feet := plan.top; ; feet = feet.Side(cube.Down) {
 		if err := settleIn(a, feet); err != nil {

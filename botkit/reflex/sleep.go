@@ -61,7 +61,7 @@ func noticeBedtime(s action.Situation) (func(*action.Actor) error, string) {
 	c.nextSearch = time.Now().Add(bedSearchPause)
 	if item, foot, facing := placeForOwnBed(s.Senses); item != nil {
 		return func(a *action.Actor) error {
-			defer c.pitch()()
+			defer c.beginWork()()
 			c.record(a.Senses, change{pos: foot, block: item.Places, placed: true})
 			if _, err := action.Place(a, foot, action.PlaceOptions{Item: item, Properties: map[string]string{"facing": facing.String()}}); err != nil {
 				return err
