@@ -69,7 +69,7 @@ func (s *Stream) Publish(event Event) {
 // owners alert on are there from the start, since a monitor sees no rise in a figure that is new.
 func (s *Stream) Counts() map[Kind]int {
 	counts := map[Kind]int{}
-	for _, failure := range []Event{Crashed{}, Frozen{}, LagSpike{}, DiskLow{}, BackupFailed{}} {
+	for _, failure := range []Event{Crashed{}, Frozen{}, LagSpike{}, DiskLow{}, BackupFailed{}, BackupAlert{}, RemoteFailed{}} {
 		counts[failure.Kind()] = 0
 	}
 	if s != nil {
