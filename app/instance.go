@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 
 	"github.com/mcsteward/mcsteward/admin/backup"
+	"github.com/mcsteward/mcsteward/admin/backup/fullrestore"
+	"github.com/mcsteward/mcsteward/admin/backup/remote"
 	"github.com/mcsteward/mcsteward/admin/bothost"
 	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/app/gateway"
@@ -71,6 +73,8 @@ type Instance struct {
 	events     event.Stream
 	dispatcher *dispatch.Dispatcher
 	approvals  *approval.Queue
+	// uploads is set by Serve.
+	uploads atomic.Pointer[remote.Uploader]
 	// owner calls tools for whoever types at the console.
 	owner *dispatch.Caller
 
@@ -93,6 +97,10 @@ func Open(options Options) (*Instance, error) {
 	}
 	release, err := wrapper.LockFolder(config.StateDir(dir))
 	if err != nil {
+		return nil, NeedsOwner{err}
+	}
+	if err := fullrestore.Recover(dir); err != nil {
+		release()
 		return nil, NeedsOwner{err}
 	}
 	settings, created, err := config.LoadOrCreate(dir)
@@ -134,6 +142,7 @@ func (in *Instance) configure(settings *config.Config) {
 		in.fleet.StopJobs("the protected areas have changed") // A job keeps the areas that it began with.
 	}
 	in.parts.Backups.Configure(settings.Backups)
+	in.configureUploads()
 }
 
 func (in *Instance) gameAddress() (string, error) { return in.server.GameAddress() }

@@ -41,6 +41,7 @@ func (in *Instance) Serve(owner Terminal) error {
 		defer owner.LogTo(os.Stderr)
 	}
 	fmt.Fprintln(in.feed.Notices(), in.gateway.Guide())
+	in.startUploads()
 	notifier := systemd.Connect()
 	defer notifier.Close()
 	notifier.Ready()

@@ -40,7 +40,7 @@ func Main(extra ...tool.Tool) {
 	addGroup(root, "Connect:", connectCommand(), stdioCommand(), callCommand(), bundleCommand())
 	addGroup(root, "Operate:",
 		consoleCommand(), askCommand("status", "Show the running server and endpoint"),
-		approveCommand(), denyCommand(), auditCommand(),
+		approveCommand(), denyCommand(), auditCommand(), backupCommand(),
 		askCommand("reload", "Apply config.yml to the running instance"), checkCommand(extra), tokenCommand(), serviceCommand())
 	root.AddCommand(scriptEngineCommand())
 	if failed, err := root.ExecuteC(); err != nil {
@@ -69,8 +69,8 @@ func unknownCommandAdvice(guess string) string {
 		return "To " + guess + " the game server: mcsteward call server_control action=" + guess + "\nCtrl-C or SIGTERM saves, and ends mcsteward too."
 	case "log", "logs":
 		return "To read the log: mcsteward call server_logs\nTo follow it: mcsteward console"
-	case "backup", "backups", "restore":
-		return "Backups are tools: mcsteward call backup_create, backup_list or backup_restore"
+	case "backups", "restore":
+		return "To list, verify, export or restore backups: mcsteward backup\nTo make one: mcsteward call backup_create"
 	case "version":
 		return "To see the version: mcsteward --version"
 	}

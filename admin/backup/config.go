@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/mcsteward/mcsteward/admin/backup/remote"
 )
 
 // Config is the backups section of config.yml. Start from DefaultConfig.
@@ -24,6 +26,8 @@ type Config struct {
 	ReserveMiB int `yaml:"reserveMiB"`
 	// Dir holds the backups. It is relative to the server folder; empty means .mcsteward/backups.
 	Dir string `yaml:"dir"`
+	// Remote is where a copy of the backups goes. Its own Validate checks it.
+	Remote remote.Config `yaml:"remote"`
 }
 
 // DefaultConfig returns the settings of a configuration that says nothing.

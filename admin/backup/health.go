@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcsteward/mcsteward/admin/backup/remote"
 	"github.com/mcsteward/mcsteward/admin/backup/store"
 	"github.com/mcsteward/mcsteward/internal/brief"
 	"github.com/mcsteward/mcsteward/internal/duration"
@@ -84,7 +85,12 @@ type Health struct {
 	Next time.Time
 	// Problems are sentences on what has gone wrong. Having no schedule, or no backup just yet, is not among them.
 	Problems []string
+	// Remote has no URL if there is none. Its trouble is among the Problems.
+	Remote remote.Status
 }
+
+// WatchRemote makes the uploads part of the health.
+func (m *Manager) WatchRemote(status func() remote.Status) { m.remoteStatus.Store(&status) }
 
 // Summary says in a clause how the backups stand, without the problems.
 func (h Health) Summary() string {
@@ -107,7 +113,7 @@ func (h Health) Summary() string {
 }
 
 func (h Health) String() string {
-	return strings.Join(append([]string{h.Summary() + "."}, h.Problems...), " ")
+	return strings.Join(slices.Concat([]string{h.Summary() + "."}, h.Problems, h.Remote.Facts()), " ")
 }
 
 // Health reads the snapshots' records and none of their data, so it is quick. A nil manager has none.
@@ -155,6 +161,11 @@ func (m *Manager) Health() *Health {
 	}
 	if losses := library.openLosses(snapshots); len(losses) > 0 {
 		problem("%s", describeLoss(losses[len(losses)-1]))
+	}
+	if status := m.remoteStatus.Load(); status != nil {
+		if health.Remote = (*status)(); health.Remote.Trouble() != "" {
+			problem("%s", health.Remote.Trouble())
+		}
 	}
 	// A backup that has begun may take its time.
 	allowed := max(2*config.Every, config.Every+retryTime)

@@ -90,12 +90,16 @@ func (l Library) List() ([]Backup, error) {
 	if err != nil {
 		return nil, err
 	}
-	var backups []Backup
+	archives, err := l.archives()
+	return append(Listed(snapshots), archives...), err
+}
+
+// Listed returns a store's snapshots as backups, the last made first.
+func Listed(snapshots []store.Snapshot) (backups []Backup) {
 	for _, s := range slices.Backward(snapshots) {
 		backups = append(backups, Backup{s.Name, Kind(s.Kind), s.Label, s.Time, s.Added, &s})
 	}
-	archives, err := l.archives()
-	return append(backups, archives...), err
+	return backups
 }
 
 func (l Library) archives() (found []Backup, err error) {
@@ -125,6 +129,11 @@ func (l Library) Find(name string) (Backup, error) {
 	if err != nil {
 		return Backup{}, err
 	}
+	return Find(backups, name)
+}
+
+// Find is Library.Find among backups in the order of Library.List.
+func Find(backups []Backup, name string) (Backup, error) {
 	wanted := strings.TrimSpace(name)
 	var names []string
 	for _, backup := range backups {

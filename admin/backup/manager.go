@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/mcsteward/mcsteward/admin/backup/remote"
 	"github.com/mcsteward/mcsteward/admin/backup/store"
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/worlds"
@@ -46,7 +47,8 @@ type Manager struct {
 	rename    func(from, to string) error
 	isPinned  func(place string) bool
 
-	guard atomic.Pointer[SaveOnGuard]
+	guard        atomic.Pointer[SaveOnGuard]
+	remoteStatus atomic.Pointer[func() remote.Status]
 	// savingCommands keeps others' save-on and save-all out of the time in which a backup has saving off.
 	savingCommands *semaphore.Weighted
 	// lifetime ends at Close, and stopped is closed once the schedule has ended too.

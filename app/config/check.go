@@ -25,7 +25,7 @@ func (c *Config) checkBackups() error {
 	if err := c.Backups.Validate(); err != nil {
 		return c.wrong(err, "backups")
 	}
-	return nil
+	return c.checkRemote()
 }
 
 func (c *Config) checkListener() error {

@@ -49,6 +49,8 @@ backups:
   keep: 7
   # What to leave out besides logs, caches and map tiles, such as [plugins/Foo/cache]
   exclude: []
+  # An encrypted copy off this machine; see docs/remote-backups.md.
+  # remote: {url: "s3://bucket/prefix"}  # or sftp://user@host/path
 
 bots:
   # Admit our own bots to an online-mode server. Everyone else is checked as before.

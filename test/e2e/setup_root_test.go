@@ -43,6 +43,9 @@ func TestRootWritesNothingInAUsersFolder(t *testing.T) {
 			t.Errorf("%s ended with %d", words[0], refused.code)
 		}
 	}
+	for _, words := range [][]string{{"key"}, {"verify"}, {"restore", "latest"}, {"remove", "any"}, {"accept-loss"}} {
+		refusedWith(t, command(t, dir, append([]string{"backup"}, words...)...), "Nothing was written")
+	}
 	// These work under sudo: they only read, or keep the file's owner.
 	for _, words := range [][]string{{"check"}, {"token", "new"}, {"connect", "cursor"}} {
 		succeed(t, command(t, dir, words...))

@@ -1,13 +1,13 @@
 package remote_test
 
 import (
-	"iter"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"maps"
 	"os"
 	"path"
@@ -308,7 +308,7 @@ func TestTheUploaderTellsOfTroubleOnceAndOfItsEnd(t *testing.T) {
 	if status := settled(); status.Trouble() != "" || !status.KeyUnsaved || keys.Load() != 1 {
 		t.Errorf("got %+v, and %d keys", status, keys.Load())
 	}
-	testkit.Contains(t, u.Status().String(), "has every backup (1), up to s1")
+	testkit.Contains(t, fmt.Sprint(u.Status().Facts()), "has every backup (1), up to s1")
 	if check(t, key.NoteShown(f.StateDir)); u.Status().KeyUnsaved {
 		t.Error("the owner is still reminded of the key")
 	}

@@ -3,15 +3,10 @@ package remote
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
-	"github.com/mcsteward/mcsteward/internal/duration"
 	"github.com/mcsteward/mcsteward/internal/event"
 	"github.com/mcsteward/mcsteward/internal/safe"
 )
@@ -24,73 +19,6 @@ const (
 	// lagLimit is how long an upload may take before the owner is told.
 	lagLimit = 3 * time.Hour
 )
-
-// Status is how the remote stands. It holds no secret.
-type Status struct {
-	// URL is empty if there is no remote.
-	URL string
-	// Synced is from the last try that went through, and LastWhole is when that was.
-	Synced
-	LastWhole time.Time
-	// Uploading is set during a try. Done and Total are then its bytes.
-	Uploading   bool
-	Done, Total int64
-	// Failure is why the last try failed, and FailingSince when the first in a row did.
-	Failure      string
-	FailingSince time.Time
-	// Lagging is set once a try has taken hours.
-	Lagging bool
-	// KeyUnsaved is set until the owner has asked for the key.
-	KeyUnsaved bool
-}
-
-// Trouble says why new backups are not safe from the loss of this machine, as a sentence. It is empty if they are.
-func (s Status) Trouble() string {
-	switch {
-	case s.Failure != "":
-		return fmt.Sprintf("Uploads to %s fail (first %s): %s", s.URL, duration.Ago(s.FailingSince), s.Failure)
-	case s.Lagging:
-		return fmt.Sprintf("The upload to %s lags: after more than %s, %s.", s.URL, duration.Text(lagLimit), s.progress())
-	}
-	return ""
-}
-
-func (s Status) progress() string {
-	return fmt.Sprintf("%s of %s are up", humanize.IBytes(uint64(s.Done)), humanize.IBytes(uint64(s.Total)))
-}
-
-func (s Status) String() string {
-	var text string
-	switch {
-	case s.URL == "":
-		return "There is no remote, so the backups would be lost with this machine."
-	case s.Trouble() != "":
-		text = s.Trouble()
-	case s.Uploading && s.Total > 0:
-		text = fmt.Sprintf("Uploading to %s: %s.", s.URL, s.progress())
-	case s.Uploading || s.LastWhole.IsZero():
-		text = fmt.Sprintf("Checking what %s has.", s.URL)
-	case s.Snapshots == 0:
-		text = fmt.Sprintf("%s answers, and there is no backup to upload yet.", s.URL)
-	default:
-		text = fmt.Sprintf("%s has every backup (%d), up to %s; checked %s.", s.URL, s.Snapshots, s.Newest, duration.Ago(s.LastWhole))
-	}
-	return strings.Join(append([]string{text}, s.Notes()...), "\n")
-}
-
-// Notes are sentences on what was unusual.
-func (s Synced) Notes() (notes []string) {
-	if s.RemoteOnly > 0 {
-		notes = append(notes, fmt.Sprintf("Backups that are gone here without having been pruned are kept on the remote: %d.", s.RemoteOnly))
-	}
-	if s.Mended > 0 {
-		notes = append(notes, fmt.Sprintf("Damaged local files were put back from the remote: %d.", s.Mended))
-	}
-	if s.NotPruned != "" {
-		notes = append(notes, "Old backups are not being removed from the remote: "+s.NotPruned+".")
-	}
-	return notes
-}
 
 // UploaderConfig is what an Uploader works with.
 type UploaderConfig struct {

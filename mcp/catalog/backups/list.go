@@ -54,7 +54,9 @@ func (o Overview) String() string {
 	} else {
 		lines = append(lines, "There is no schedule; the owner can set backups.every in config.yml.")
 	}
-	lines = append(lines, o.Health.Problems...)
+	if lines = slices.Concat(lines, o.Health.Problems, o.Health.Remote.Facts()); !o.Config.Remote.IsSet() {
+		lines = append(lines, "There is no copy off this machine; the owner can set backups.remote in config.yml.")
+	}
 	for _, aside := range o.SetAside {
 		lines = append(lines, "Set aside by a restore, and restorable too: "+aside.Name)
 	}

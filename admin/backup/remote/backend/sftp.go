@@ -107,9 +107,7 @@ func (b *sftpBackend) List(ctx context.Context, dir string) (entries []Entry, er
 		for _, info := range infos {
 			entries = append(entries, Entry{info.Name(), info.Size(), info.IsDir()})
 		}
-		// The library takes a connection that ends for the end of the listing.
-		_, err = s.Stat(dir)
-		return err
+		return nil
 	})
 	return entries, err
 }
