@@ -1,6 +1,6 @@
 // Command bench measures mcsteward, through its built binary, beside mineflayer
 // and the usual command-line tools. It needs Linux, Node with the packages of
-// test/peers, grep, tar and zstd. docs/performance.md gives the method.
+// test/peers, grep and restic. docs/performance.md gives the method.
 //
 //	go run ./test/bench [-rows search,path] [-seeds 7,8] [-terrain sandbox]
 //	go run ./test/bench -tools
@@ -51,6 +51,7 @@ func groups() []group {
 type options struct {
 	rows, seeds, terrain, binary string
 	tools                        bool
+	world                        worldOptions
 }
 
 func main() {
@@ -64,6 +65,8 @@ func main() {
 	flag.StringVar(&o.terrain, "terrain", "", "only "+string(squid)+" or "+string(sandbox))
 	flag.StringVar(&o.binary, "binary", "", "the mcsteward to measure (default a static build, as releases are)")
 	flag.BoolVar(&o.tools, "tools", false, "time every tool over HTTPS, stdio and scripts instead")
+	flag.StringVar(&o.world.chunksFrom, "chunks-from", filepath.Join("..", "shared", "data", "worlds", "snowy-1.21.11"), "a real world of 1.18 or later, from whose chunks the backup rows build theirs")
+	flag.IntVar(&o.world.mebibytes, "world-mib", 2048, "the size of that world; the backup rows need three times as much temporary space")
 	flag.Parse()
 	if err := o.run(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -90,6 +93,7 @@ func (o options) run() error {
 	if err != nil {
 		return err
 	}
+	lab.worldOptions = o.world
 	fmt.Printf("%s; seeds %s.\n\n", describeMachine(), o.seeds)
 	var failures []error
 	for _, planned := range trials {
@@ -149,6 +153,7 @@ func (o options) plan() (trials []plannedTrial, err error) {
 // lab is what all trials share.
 type lab struct {
 	root, scratch, binary string
+	worldOptions          worldOptions
 	table                 table
 }
 

@@ -21,6 +21,8 @@ access:
     token: ` + ownerToken + `
     preset: owner
     callsPerMinute: 6000000
+backups:
+  every: 0
 bots:
   max: 120
 `

@@ -71,26 +71,6 @@ func (s *steward) growWorld(mebibytes int) {
 	}
 }
 
-// measureBackup packs the world of a running server, by turns with tar and zstd.
-func measureBackup(t *trial) {
-	s := t.startSandboxSteward(flatWorld)
-	c := s.overHTTPS()
-	s.growWorld(2048)
-	var ours, piped, synced timings
-	for range 3 {
-		t.shell(s.dir, "rm -f .mcsteward/backups/*.tar.zst && sync")
-		pack := timed(func() { t.shell(s.dir, "tar -c world | zstd -T0 -q -o piped.tar.zst") })
-		piped, synced = append(piped, pack), append(synced, pack+timed(func() { t.shell(s.dir, "sync piped.tar.zst") }))
-		t.shell(s.dir, "rm piped.tar.zst && sync")
-		ours = append(ours, timed(func() { c.call("backup_create", nil, "") }))
-	}
-	compared := t.shell(s.dir, "zstd -dc .mcsteward/backups/*.tar.zst | tar -xO --wildcards 'world/region/*.mca' | cksum; export LC_ALL=C; cat world/region/*.mca | cksum")
-	t.require(compared[:len(compared)/2] == compared[len(compared)/2:], "the archive differs from the world: %s", compared)
-	r := within("Backup of a 2 GiB world", millis(ours.median()), millis(piped.median()), "`tar` to `zstd -T0`", 1)
-	r.theirs += fmt.Sprintf(" (%v with a sync)", millis(synced.median()))
-	t.report(r)
-}
-
 func measureSize(t *trial) {
 	plain := filepath.Join(t.folder(), "mcsteward")
 	t.check(t.build(t.ctx, plain))

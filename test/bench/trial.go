@@ -15,7 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/internal/safe"
 )
 
-// trialLimit ends a trial that hangs.
+// trialLimit ends a trial that hangs. A large world for the backup rows extends it.
 const trialLimit = 12 * time.Minute
 
 type plannedTrial struct {
@@ -49,7 +49,7 @@ type trial struct {
 
 // run returns the trial's first failure, such as a wrong answer. A missed target is none.
 func (l *lab) run(ctx context.Context, planned plannedTrial) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, trialLimit, errors.New("it hangs"))
+	ctx, cancel := context.WithTimeoutCause(ctx, trialLimit*time.Duration(1+l.worldOptions.mebibytes/4096), errors.New("it hangs"))
 	defer cancel()
 	t := &trial{lab: l, plannedTrial: planned}
 	t.ctx, t.fail = context.WithCancelCause(ctx)
