@@ -44,6 +44,9 @@ func startBot(fleet *Fleet, name string, permissions action.Permissions) *Bot {
 		link: link{joining: true, changed: make(chan struct{})}, observed: map[string]cursors{},
 	}
 	b.memory.BindReflexes(permissions)
+	if hook := fleet.config.Hooks.SpawnProtection; hook != nil {
+		b.memory.SpawnProtection = func() int { return hook(name) }
+	}
 	b.ctx, b.quit = context.WithCancelCause(context.Background())
 	safe.Go("bot "+name, func() {
 		defer close(b.gone)

@@ -72,6 +72,9 @@ type Hooks struct {
 	// ExplainRefusal may name the reason why the server refused a change at
 	// pos. It is called on the bot's loop and must be quick.
 	ExplainRefusal func(name, dimension string, pos, spawn cube.Pos) string
+	// SpawnProtection returns the radius of the spawn protection that binds a bot, or 0.
+	// Without it a bot learns that from refusals. It must be quick.
+	SpawnProtection func(name string) int
 }
 
 // Caller is whoever asks something of a bot.

@@ -49,15 +49,20 @@ func (h *Host) remedy(name string, err error) string {
 	return ""
 }
 
-// ExplainRefusal names spawn protection where the game's own rule would apply it.
-func (h *Host) ExplainRefusal(name, dimension string, pos, spawn cube.Pos) string {
-	if gamedata.Bare(dimension) != "overworld" || h.connectionOf(name).transferred {
-		return ""
+// SpawnProtection returns the radius within which the game's own rule keeps a bot from changing blocks, or 0.
+func (h *Host) SpawnProtection(name string) int {
+	if h.connectionOf(name).transferred || !h.config.Players.SpawnProtectionBinds(name) {
+		return 0
 	}
 	settings, _ := properties.LoadServer(h.config.Folder.Dir()) // Unreadable, it has the defaults.
 	radius, _ := settings.Int("spawn-protection", 16)
-	distance := max(pos.X-spawn.X, spawn.X-pos.X, pos.Z-spawn.Z, spawn.Z-pos.Z)
-	if radius <= 0 || distance > radius || !h.config.Players.HasOperators() {
+	return max(radius, 0)
+}
+
+// ExplainRefusal names spawn protection where the game's own rule would apply it.
+func (h *Host) ExplainRefusal(name, dimension string, pos, spawn cube.Pos) string {
+	radius, distance := h.SpawnProtection(name), max(pos.X-spawn.X, spawn.X-pos.X, pos.Z-spawn.Z, spawn.Z-pos.Z)
+	if gamedata.Bare(dimension) != "overworld" || radius == 0 || distance > radius {
 		return ""
 	}
 	return fmt.Sprintf("spawn protection keeps all but operators from changing blocks within %d of x=%d, z=%d; "+

@@ -321,8 +321,9 @@ func TestSpawnProtectionIsNamedOnlyWhereItApplies(t *testing.T) {
 		blamed(ops, "overworld", 16, -16), blamed(ops, "overworld", 0, -17), blamed(ops, "the_nether", 0, 0),
 		blamed(map[string]string{"ops.json": "[]"}, "overworld", 0, 0),
 		blamed(map[string]string{"ops.json": ops["ops.json"], "server.properties": "spawn-protection=0"}, "overworld", 0, 0),
+		blamed(map[string]string{"ops.json": `[{"name":"Steward"}]`}, "overworld", 0, 0),
 	}
-	if !slices.Equal(got, []bool{true, false, false, false, false}) {
+	if !slices.Equal(got, []bool{true, false, false, false, false, false}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -2,14 +2,17 @@ package players
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 )
 
-// HasOperators reports whether ops.json names anyone, which is what turns spawn protection on.
-func (d *Directory) HasOperators() bool {
+// SpawnProtectionBinds reports whether ops.json names anyone, which turns spawn protection on, but not this player.
+func (d *Directory) SpawnProtectionBinds(name string) bool {
 	var operators []listEntry
-	return readJSON(d.dir.FS(), "ops.json", &operators) == nil && len(operators) > 0
+	return readJSON(d.dir.FS(), "ops.json", &operators) == nil && len(operators) > 0 &&
+		!slices.ContainsFunc(operators, func(operator listEntry) bool { return strings.EqualFold(operator.Name, name) })
 }
 
 // OnlineOperator returns the name of the player with that UUID, if they are online and an operator.

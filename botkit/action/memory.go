@@ -15,9 +15,12 @@ const (
 	maxPlaces     = 100_000
 )
 
-// Memory holds what a bot's sight-only callers have had in sight. Any goroutine
-// may use it. The zero value is empty.
+// Memory holds what a bot's sight-only callers have had in sight, and what it has
+// learnt of the land. Any goroutine may use it. The zero value is empty.
 type Memory struct {
+	// SpawnProtection, if set before first use, returns the radius that binds this bot, or 0.
+	SpawnProtection func() int
+
 	mu        sync.Mutex
 	dimension string
 	// blocks are as they were when a sense showed them.
@@ -26,6 +29,12 @@ type Memory struct {
 	places, olderPlaces map[cube.Pos]bool
 	// permissions are those that the reflexes keep to.
 	permissions Permissions
+	// refused is the land given up after refusals, and spawnRadius the last answer of SpawnProtection.
+	refused          []Square
+	spawnRadius      int
+	spawnRadiusUntil int64
+	// footholds are the blocks that walks have placed. The map is replaced, never changed.
+	footholds map[cube.Pos]gamedata.State
 	// kept holds the values of Kept. It belongs to the bot's loop, and needs no lock.
 	kept map[reflect.Type]any
 }
@@ -58,6 +67,7 @@ func (m *Memory) with(dimension string, use func(*Memory)) {
 	if m.blocks == nil || m.dimension != dimension {
 		m.dimension, m.blocks = dimension, map[cube.Pos]gamedata.State{}
 		m.places, m.olderPlaces = map[cube.Pos]bool{}, nil
+		m.refused, m.footholds = nil, nil
 	}
 	use(m)
 	for len(m.blocks) > maxRemembered {

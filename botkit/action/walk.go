@@ -33,8 +33,12 @@ const (
 // WalkOptions tunes Walk. With the zero value it changes no block, and leaves
 // each door as it found it.
 type WalkOptions struct {
-	// Dig allows breaking the blocks in the way, other than chests and the like.
+	// Dig allows breaking the natural blocks in the way.
 	Dig bool
+	// DigsBuilt lets Dig break built blocks too, other than chests and the like.
+	DigsBuilt bool
+	// ClearOfBuildings also keeps Bridge from placing blocks beside a building.
+	ClearOfBuildings bool
 	// Bridge allows placing cheap blocks from the inventory, to cross gaps and to pillar up.
 	Bridge bool
 	// Material replaces those cheap blocks with one kind.
@@ -79,6 +83,8 @@ type walk struct {
 	whyUnreachable string
 	// walledOff says that it has come up to a building that stands between it and the goal.
 	walledOff bool
+	// breaksOut lets the walk dig through walls of soil or rock.
+	breaksOut bool
 }
 
 // errUntilMet ends a walk whose Until has come true.

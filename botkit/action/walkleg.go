@@ -17,6 +17,8 @@ const (
 	planAheadSteps = 20
 	// reportTicks is the time between two reports of progress.
 	reportTicks = 100
+	// fallTicks is how long a column of sand takes to come down into a tunnel.
+	fallTicks = 30
 )
 
 // tick lets a tick pass, and ends the walk if it is time to.
@@ -47,6 +49,10 @@ func (w *walk) leg() error {
 	}
 	options := w.pathOptions()
 	planned, err := w.plan(options)
+	if errors.Is(err, ErrNoPath) && w.mayBreakOut() {
+		w.breaksOut = true
+		return nil
+	}
 	if err != nil {
 		return err
 	}
@@ -99,7 +105,7 @@ func (w *walk) carryOut(order path.Order, follower *path.Follower) error {
 	case path.Swing:
 		err = w.toggleDoor(order.Block)
 	case path.Dig:
-		_, err = Dig(w.Actor, order.Block, DigOptions{InPlace: true})
+		err = w.clear(order.Block)
 	case path.Place:
 		err = w.placeFiller(order.Block)
 	default:
@@ -128,12 +134,25 @@ func (w *walk) prepare(left []path.Step) error {
 	return w.restoreDoors(left)
 }
 
+// clear digs a block in the way, and waits for any sand or gravel above it to come down.
+func (w *walk) clear(pos cube.Pos) error {
+	loose := w.FlagsAt(pos.Side(cube.Up)).Has(gamedata.Falls)
+	_, err := Dig(w.Actor, pos, DigOptions{InPlace: true})
+	if NoteRefusal(w.Senses, err); err == nil && loose {
+		_, err = w.holdUntil(fallTicks, func() bool { return w.FlagsAt(pos).Has(gamedata.Falls) })
+	}
+	return err
+}
+
 func (w *walk) placeFiller(pos cube.Pos) error {
 	item, _ := nextFiller(w.Senses, w.options.Material)
 	if item == nil {
 		return fmt.Errorf("no block is left to place at %v", pos)
 	}
 	_, err := Place(w.Actor, pos, PlaceOptions{Item: item, InPlace: true})
+	if err == nil && w.options.MayRest == nil { // A builder keeps its own account.
+		noteFoothold(w.Senses, pos)
+	}
 	if w.options.OnPlace != nil && (err == nil || Fatal(err)) { // a click that was cut short may still count
 		w.options.OnPlace(pos)
 	}

@@ -72,12 +72,23 @@ func digTimer(s Senses) func(gamedata.State) (int, bool) {
 // pathOptions returns what the next search may do. It shares nothing mutable with the bot.
 func (w *walk) pathOptions() path.Options {
 	options := path.Options{Fly: w.fly, Avoid: slices.Clone(w.avoid), Budget: w.options.Budget, Shafts: w.options.Shafts}
-	permissions, dimension := w.Permissions, w.Dimension
+	permissions, dimension, guarded := w.Permissions, w.Dimension, GuardedLand(w.Senses)
 	options.Protected = func(pos cube.Pos) bool {
 		_, protected := permissions.Protecting(dimension, pos)
-		return protected
+		square, covered := guarded.Covering(pos)
+		return protected || covered && square.Known // Many claims let doors be opened.
 	}
-	options.Spared, options.Seen, options.WorthALook = w.options.Spare, seenPlaces(w.Senses), w.worthALook()
+	built, spare, keepClear := builtBlocks(w.Senses), w.options.Spare, w.options.ClearOfBuildings
+	options.Spared = func(pos cube.Pos) bool {
+		return guarded.Covers(pos) || spare != nil && spare(pos) || keepClear && built(pos)
+	}
+	if !w.options.DigsBuilt && !keepClear {
+		options.Undiggable = built
+		if nature := NatureOf(w.Senses); w.breaksOut {
+			options.Undiggable = func(pos cube.Pos) bool { return !nature.IsGround(pos) && built(pos) }
+		}
+	}
+	options.Seen, options.WorthALook = seenPlaces(w.Senses), w.worthALook()
 	mayAlter := w.GameMode == client.Survival || w.GameMode == client.Creative
 	if w.options.Dig && mayAlter && w.May(Digging) == nil {
 		options.DigTicks = digTimer(w.Senses)
@@ -95,6 +106,17 @@ func (w *walk) pathOptions() path.Options {
 // PathOptions returns what the search for a walk with those options may do. It does not fly.
 func PathOptions(s Senses, options WalkOptions) path.Options {
 	return (&walk{Actor: &Actor{Senses: s}, options: options}).pathOptions()
+}
+
+// mayBreakOut reports whether a walk that was asked to dig is shut in a small space. It
+// may then go through a wall of soil or rock, such as the bot's own shelter for the night.
+func (w *walk) mayBreakOut() bool {
+	const cell = 64
+	if !w.options.Dig || w.options.DigsBuilt || w.options.ClearOfBuildings || w.breaksOut {
+		return false
+	}
+	room, err := path.Find(w.ctx, w.World, w.Body.Pos, path.Away{Point: w.Body.Pos, Distance: cell}, path.Options{Budget: cell, LongFalls: true})
+	return err == nil && room.Outcome == path.Unreachable && room.Visited <= cell
 }
 
 // plan finds a path that leads somewhere, waiting for the world to load if it must.
@@ -137,8 +159,18 @@ func (w *walk) search(options path.Options) (found path.Path, err error) {
 }
 
 func (w *walk) noPath(found path.Path) error {
+	err := w.whyNoPath(found)
+	if square, covered := GuardedLand(w.Senses).Covering(found.End().Pos()); covered && (square.Known || w.options.Dig || w.options.Bridge) {
+		return fmt.Errorf("%w (%v, so the bot changes no block there)", err, square)
+	}
+	return err
+}
+
+func (w *walk) whyNoPath(found path.Path) error {
 	here := w.Body.Pos.Pos()
 	switch {
+	case found.Trap:
+		return fmt.Errorf("%w from %v but a dive into a place that the bot could not walk out of", ErrNoPath, here)
 	case w.lastFailure != nil:
 		return fmt.Errorf("%w at %v: %w, and there is no other way", ErrStuck, here, cause.Quote(w.lastFailure))
 	case found.Outcome == path.Partial || found.Visited == 0:

@@ -18,6 +18,7 @@ const (
 	Trunk                    // logs, which make trees and houses alike
 	Foliage                  // leaves, which show in their state whether they were placed
 	Plant
+	Deposit // natural in its Bed, and elsewhere placed by people
 )
 
 func originOf(name string) Origin {
@@ -41,7 +42,9 @@ func originOf(name string) Origin {
 	case "nether_wart_block", "warped_wart_block", "shroomlight":
 		return Foliage
 	}
-	switch {
+	switch _, deposit := beds[name]; {
+	case deposit:
+		return Deposit
 	case strings.HasPrefix(name, "stripped_"), strings.HasPrefix(name, "potted_"):
 		return Crafted
 	case strings.HasSuffix(name, "_ore"):
@@ -54,6 +57,41 @@ func originOf(name string) Origin {
 		return Plant
 	}
 	return Crafted
+}
+
+// DepositBed says where the game generates a Deposit.
+type DepositBed struct {
+	// Blocks are the kinds that a cluster is set in, with at least so many Faces.
+	Blocks []string
+	Faces  int
+	// Hangs counts only the faces above. Buried also accepts any ground on top of the cluster.
+	Hangs, Buried bool
+	MaxY          int
+}
+
+var (
+	sculkBed = DepositBed{Blocks: []string{"sculk", "sculk_vein"}, Faces: 1, MaxY: 64}
+	beds     = map[string]DepositBed{
+		"glowstone":        {Blocks: []string{"netherrack", "basalt", "blackstone"}, Faces: 1, Hangs: true, MaxY: 127},
+		"raw_iron_block":   {Blocks: []string{"tuff", "deepslate", "deepslate_iron_ore"}, Faces: 2, MaxY: -8},
+		"raw_copper_block": {Blocks: []string{"granite", "stone", "deepslate", "copper_ore"}, Faces: 2, MaxY: 50},
+		"bone_block":       {Blocks: []string{"soul_sand", "soul_soil"}, Faces: 1, Buried: true, MaxY: 127},
+		"creaking_heart":   {Blocks: []string{"pale_oak_log"}, Faces: 5, MaxY: 319},
+		"sculk_sensor":     sculkBed, "sculk_shrieker": sculkBed, "sculk_catalyst": sculkBed,
+	}
+)
+
+// Bed returns where a Deposit generates.
+func (b *Block) Bed() DepositBed { return beds[b.Name] }
+
+// SaplingOf returns the item that grows into a tree of that log, or nil.
+func (r *Release) SaplingOf(log *Block) *Item {
+	return r.Items.Named(strings.TrimSuffix(log.Name, "_log") + "_sapling")
+}
+
+// Decays reports whether a state is leaves that grew on a tree and have lost it.
+func (r *Release) Decays(s State) bool {
+	return r.Flags(s).Has(Leaves) && r.Property(s, "distance") == "7" && r.Property(s, "persistent") == "false"
 }
 
 // IsRubble reports whether a block is too common to be missed if it is dug without its drop.
@@ -74,7 +112,8 @@ func isPlant(name string) bool {
 		"sugar_cane", "cactus", "cactus_flower", "bamboo", "bamboo_sapling", "pumpkin", "melon", "cocoa", "vine", "kelp",
 		"kelp_plant", "seagrass", "tall_seagrass", "sea_pickle", "glow_lichen", "spore_blossom", "big_dripleaf_stem",
 		"mushroom_stem", "nether_sprouts", "chorus_plant", "chorus_flower", "snow", "pointed_dripstone", "sulfur_spike",
-		"amethyst_cluster", "sculk_vein", "bee_nest", "mangrove_propagule", "red_shrub", "pale_hanging_moss":
+		"amethyst_cluster", "sculk_vein", "bee_nest", "mangrove_propagule", "red_shrub", "pale_hanging_moss",
+		"resin_clump", "frogspawn":
 		return true
 	}
 	return IsFlower(name) || strings.Contains(name, "coral") || strings.Contains(name, "_vines") || slices.ContainsFunc([]string{

@@ -15,11 +15,18 @@ const (
 	ledgeDrop = 2
 	// oneWayPenalty is about what ten steps of a stair cost.
 	oneWayPenalty = 600
+	// deepestLoose is the most sand or gravel that one step brings down, and looseTicks the wait for each block of it.
+	deepestLoose, looseTicks = 6, 15
+	// afloatSlowdown is how many times longer a dig takes with the feet off the ground.
+	afloatSlowdown = 5
 )
 
 // addBlockMoves adds the moves that dig or place blocks. The search sees the
 // world unchanged; undoesOwnWork makes up for that.
 func (m *mover) addBlockMoves() {
+	if m.from.around.has(water) && m.from.breath == 0 {
+		m.addWaysAshore()
+	}
 	if m.from.floor == 0 || m.from.around.has(fluid) {
 		return
 	}
@@ -53,6 +60,21 @@ func (m *mover) addBlockMoves() {
 	}
 }
 
+// addWaysAshore adds the moves out of water whose banks are too high: a step is cut into the bank, or placed before it.
+func (m *mover) addWaysAshore() {
+	level := m.from.level()
+	for s := range side(4) {
+		next := m.shaft(m.from.x+sideSteps[s].x, m.from.z+sideSteps[s].z)
+		switch {
+		case !next.loaded() || m.from.around.has(s.panel()):
+		case next.at(level).top() == block:
+			m.addBlockMove(next, level+1, Jump, swimTicks+jumpTicks)
+		case next.at(level).has(water):
+			m.addBlockMove(next, level+1, Bridge, swimTicks+jumpTicks)
+		}
+	}
+}
+
 // level is the height of the block that the body's legs are mostly in.
 func (s spot) level() int32 { return (s.feet + block/2) >> 4 }
 
@@ -76,8 +98,8 @@ func (m *mover) addBlockMove(next shaft, level int32, move Move, ticks float32) 
 		}
 		to.floor, to.placed, ticks = filled(0, block), to.placed+1, ticks+placePenalty
 	}
-	var room [4]cube.Pos
-	obstacles, ok := m.inTheWay(to, room[:0])
+	var room [5]cube.Pos
+	obstacles, falling, ok := m.inTheWay(to, room[:0])
 	if !ok || len(obstacles) == 0 && to.placed == m.from.placed {
 		return
 	}
@@ -86,7 +108,17 @@ func (m *mover) addBlockMove(next shaft, level int32, move Move, ticks float32) 
 		if !ok {
 			return
 		}
+		if m.from.floor == 0 {
+			work *= afloatSlowdown
+		}
 		ticks += float32(work) + digPenalty
+	}
+	for y := falling.low; y < falling.high; y++ {
+		work, ok := m.digTicks(next.pos(y))
+		if !ok {
+			return
+		}
+		to.drained, ticks = true, ticks+float32(work)+digPenalty+looseTicks
 	}
 	m.links = append(m.links, link{to: to, ticks: ticks, move: move, digs: len(obstacles) > 0})
 }
@@ -107,34 +139,57 @@ func (m *mover) hasSupport(pos cube.Pos) bool {
 	if y == m.from.level()-1 && m.from.placed > 0 && !m.options.NoSpans {
 		return true // the block underfoot, which may be one that this path places
 	}
+	if m.from.around.has(water) && m.shaft(x, z).at(y-1).top() == block {
+		return true
+	}
 	return slices.ContainsFunc(sideSteps[:], func(step struct{ x, z int32 }) bool { return m.shaft(x+step.x, z+step.z).at(y).top() > 0 })
 }
 
-// inTheWay appends the blocks that must go before the body can move to a spot,
-// highest first. It reports false if the way holds a fluid.
-func (m *mover) inTheWay(to spot, blocks []cube.Pos) ([]cube.Pos, bool) {
+// span is the heights from low up to, but not including, high.
+type span struct{ low, high int32 }
+
+// inTheWay appends the blocks that must go before the body can move to a spot, highest
+// first, and returns the loose blocks that will fall into their place and have to be dug
+// too. It reports false if the way holds a fluid, or if something would fall on the body.
+func (m *mover) inTheWay(to spot, blocks []cube.Pos) (_ []cube.Pos, falling span, ok bool) {
 	from, level, wet := m.from.level(), to.level(), false
+	obstructs := func(c cell) bool { return c.top() > 0 || c.has(panels|harmful|snaring|hinged) }
 	check := func(s shaft, y int32) {
 		c := s.at(y)
 		wet = wet || c.has(fluid)
-		if c.top() > 0 || c.has(panels|harmful|snaring|hinged) {
+		if obstructs(c) || falling.high > falling.low {
 			blocks = append(blocks, s.pos(y))
 		}
 	}
-	if level > from {
-		check(m.here, level+1)
-	}
-	if next := m.shaft(to.x, to.z); next != m.here {
-		for y := max(from, level) + 1; y >= level; y-- {
-			check(next, y)
+	if level > from && !m.from.drained {
+		if check(m.here, level+1); len(blocks) > 0 && m.here.at(level+2).has(loose) {
+			return nil, falling, false
 		}
-	} else if level < from {
-		check(m.here, level)
 	}
-	return blocks, !wet
+	next := m.shaft(to.x, to.z)
+	if next == m.here {
+		if level < from {
+			check(m.here, level)
+		}
+		return blocks, falling, !wet
+	}
+	top := max(from, level) + 1
+	// The next stair up needs one more block of headroom. Under sand that is dug now, from the side.
+	if level > from && obstructs(next.at(top)) && obstructs(next.at(top+1)) && !next.at(top+1).has(loose) && next.at(top+2).has(loose) {
+		top++
+	}
+	if falling = (span{top + 1, top + 1}); obstructs(next.at(top)) {
+		for next.at(falling.high).has(loose) && falling.high-falling.low <= deepestLoose {
+			falling.high++
+		}
+	}
+	for y := top; y >= level; y-- {
+		check(next, y)
+	}
+	return blocks, falling, !wet && falling.high-falling.low <= deepestLoose
 }
 
-// digTicks refuses a block that holds back a fluid or carries one that would fall.
+// digTicks refuses a block that holds back a fluid. Air takes no time.
 func (m *mover) digTicks(pos cube.Pos) (int, bool) {
 	if m.options.DigTicks == nil {
 		return 0, false
@@ -145,11 +200,17 @@ func (m *mover) digTicks(pos cube.Pos) (int, bool) {
 			return 0, false
 		}
 	}
-	above := m.view.Release().Flags(m.view.Block(pos.Side(cube.Up)))
-	if above.Has(gamedata.Water|gamedata.Lava|gamedata.Falls) || !m.options.mayChange(pos) {
+	if m.shaft(x, z).at(y+1).has(fluid) || !m.options.mayChange(pos) {
 		return 0, false
 	}
-	return m.options.DigTicks(m.view.Block(pos))
+	state := m.view.Block(pos)
+	if m.view.Release().Flags(state).Has(gamedata.IsAir) {
+		return 0, true
+	}
+	if m.options.Undiggable != nil && m.options.Undiggable(pos) {
+		return 0, false
+	}
+	return m.options.DigTicks(state)
 }
 
 // isOneWay reports whether a move goes further down than a jump leads up, or takes away its own floor.

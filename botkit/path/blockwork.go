@@ -45,7 +45,7 @@ func (p *steerer) bridge(body *physics.Body, floor cube.Pos) Order {
 	const overhang = 0.55 // from the middle of the last block
 	from := p.origin().Feet
 	way := p.target().Feet.Sub(from).Flat().Unit()
-	if body.Pos.Sub(from).Dot(way) >= overhang {
+	if body.Pos.Sub(from).Dot(way) >= overhang || p.origin().spot.around.has(water) {
 		return Order{Task: Place, Block: floor}
 	}
 	heading := from.Add(way).Sub(body.Pos)

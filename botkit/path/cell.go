@@ -46,6 +46,7 @@ const (
 	sticky    // cannot be jumped from
 	fragile   // is ruined by a landing
 	triggered // sets something off, or carries the body away
+	loose     // falls when the block below it goes
 
 	fluid = water | lava
 )
@@ -105,7 +106,7 @@ func classify(data *gamedata.Release, state gamedata.State) cell {
 	c := when(flags.Has(gamedata.Water), water) | when(flags.Has(gamedata.Lava), lava) |
 		when(flags.Has(gamedata.Hurts), harmful) | when(flags.Has(gamedata.Snares), snaring) |
 		when(flags.Has(gamedata.Climbable), climbable) | when(flags.Has(gamedata.Openable), hinged) |
-		when(kind.SpeedFactor < 1, sluggish) | when(kind.JumpFactor < 1, sticky)
+		when(kind.SpeedFactor < 1, sluggish) | when(kind.JumpFactor < 1, sticky) | when(flags.Has(gamedata.Falls), loose)
 	if flags.Has(gamedata.IsAir) {
 		return 0
 	}

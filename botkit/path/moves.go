@@ -35,6 +35,8 @@ type spot struct {
 	room
 	// placed counts the blocks placed so far; breath, the ticks since the last air.
 	placed, breath uint16
+	// drained says that the way here has brought down the loose blocks overhead.
+	drained bool
 }
 
 func (s spot) vec() cube.Vec {

@@ -44,10 +44,6 @@ var passable = []course{
 		}
 	}, 5},
 	{"a three-block drop", func(s *scene.Scene) { s.Fill(5, -3, 0, 12, -1, 0, "air"); s.Fill(4, -3, 0, 4, -3, 0, "stone") }, -3},
-	{"a dive", func(s *scene.Scene) {
-		s.Fill(5, -20, 0, 12, -1, 0, "air")
-		s.Put(5, -21, 0, "water")
-	}, -20},
 	{"a gap of one", func(s *scene.Scene) { s.Fill(5, -20, 0, 5, -1, 0, "air") }, 0},
 	{"a gap of two", func(s *scene.Scene) { s.Fill(5, -20, 0, 6, -1, 0, "air") }, 0},
 	{"gaps between pillars", func(s *scene.Scene) {
@@ -90,7 +86,7 @@ var passable = []course{
 }
 
 func TestCoursesAreWalkedThereAndBack(t *testing.T) {
-	oneWay := []string{"a three-block drop", "a dive"}
+	oneWay := []string{"a three-block drop"}
 	for _, c := range passable {
 		t.Run(c.name, func(t *testing.T) {
 			s := corridor(t)
@@ -189,4 +185,19 @@ func TestFlightGoesRoundWallsAndThroughDoorways(t *testing.T) {
 	w.arrives(at(10, 8, 0))
 	w.arrives(at(-10, 40, 20))
 	w.arrives(at(0, 0, 0))
+}
+
+func TestADiveIsTakenOnlyWhereAWalkLeadsOut(t *testing.T) {
+	tower := scene.Flat(t)
+	tower.Fill(0, 0, 0, 0, 19, 0, "stone")
+	tower.Put(1, -1, 0, "water")
+	newWalker(t, tower, cube.Pos{Y: 20}.Floor(), path.Options{}).arrives(at(9, 0, 0))
+
+	shaft := scene.Flat(t)
+	shaft.Fill(5, -20, 0, 6, -1, 0, "air")
+	shaft.Put(5, -21, 0, "water")
+	if planned := newWalker(t, shaft, origin, path.Options{}).plan(at(6, -20, 0)); planned.Outcome != path.Unreachable || !planned.Trap {
+		t.Errorf("the walk would end at %v", planned.End())
+	}
+	newWalker(t, shaft, origin, path.Options{Blocks: 30}).arrives(at(6, -20, 0))
 }

@@ -18,7 +18,7 @@ const (
 	Leap               // across a gap
 	Swim               // through a fluid
 	Climb              // along a ladder, vines or scaffolding
-	Bridge             // onto a block that is placed ahead, level or a little lower
+	Bridge             // onto a block that is placed ahead: level, a little lower, or out of water
 	Pillar             // onto a block that is placed underfoot
 	Fly
 )
@@ -60,6 +60,11 @@ type Path struct {
 	Outcome Outcome
 	// Visited counts the places that the search looked at.
 	Visited int
+	// Trap says that the only way is a dive into a place that no walk leads out of.
+	Trap bool
+
+	// metEdge says that the search came to the edge of the loaded world.
+	metEdge bool
 }
 
 // End returns where the path leads.
@@ -91,6 +96,8 @@ type Options struct {
 	Protected func(cube.Pos) bool
 	// Spared says where nothing may be dug or placed, though doors may be opened. It may be nil.
 	Spared func(cube.Pos) bool
+	// Undiggable says where nothing may be dug, though blocks may be placed. It may be nil.
+	Undiggable func(cube.Pos) bool
 	// Seen, if set, says which places the walker has had in sight. A path ends,
 	// as Partial, with its first step to any other, unless it digs its way there.
 	Seen func(feet cube.Vec) bool
@@ -111,6 +118,8 @@ type Options struct {
 
 	// twoWay avoids the moves that cannot be walked back.
 	twoWay bool
+	// noDives rules out the falls that only water makes safe.
+	noDives bool
 }
 
 // Failure is a move between two blocks. If they are the same, it stands for

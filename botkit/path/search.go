@@ -39,6 +39,7 @@ const (
 type search struct {
 	mover
 	goal               Goal
+	metEdge            bool
 	nodes              nodes
 	open               minheap.Heap[float32, int32]
 	weight, weightStep float64
@@ -64,7 +65,11 @@ func Find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 			return round, err
 		}
 	}
-	return find(ctx, view, from, goal, options)
+	found, err := find(ctx, view, from, goal, options)
+	if err != nil || options.Fly || options.LongFalls || options.changesBlocks() {
+		return found, err
+	}
+	return avoidTraps(ctx, view, found, goal, options)
 }
 
 func find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, options Options) (Path, error) {
@@ -76,7 +81,7 @@ func find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 		s.mover, s.goal = mover{links: s.links}, nil // so that the pool keeps no world alive
 		idleSearches.Put(s)
 	}()
-	s.terrain, s.goal = newTerrain(view, &options), goal
+	s.terrain, s.goal, s.metEdge = newTerrain(view, &options), goal, false
 	s.setEstimates()
 	s.nodes.reset()
 	s.open.Reset()
@@ -84,7 +89,7 @@ func find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 	first, _ := s.nodes.at(&start)
 	s.open.Push(0, first)
 	last, outcome := s.run(ctx)
-	return Path{Steps: s.stepsTo(last), Outcome: outcome, Visited: len(s.nodes.all)}, ctx.Err()
+	return Path{Steps: s.stepsTo(last), Outcome: outcome, Visited: len(s.nodes.all), metEdge: s.metEdge}, ctx.Err()
 }
 
 func (s *search) setEstimates() {
@@ -164,6 +169,7 @@ func (s *search) run(ctx context.Context) (last int32, outcome Outcome) {
 			nearest, nearestGap = index, distance
 		}
 		s.expand(index)
+		s.metEdge = s.metEdge || s.atEdge
 		if s.atEdge && !s.view.Loaded(feet.Add(gap).Pos()) && (distance < startGap || index == 0) && s.facesEdge(feet, gap) {
 			return index, Partial
 		}
@@ -241,7 +247,7 @@ func (s *search) stepsTo(last int32) []Step {
 		step := Step{Move: n.move, Feet: n.spot.clearOfPanels(), Ticks: n.ticks - before.ticks, spot: n.spot}
 		if n.digs {
 			s.from, s.here = before.spot, s.shaft(before.spot.x, before.spot.z)
-			step.Dig, _ = s.inTheWay(n.spot, nil)
+			step.Dig, _, _ = s.inTheWay(n.spot, nil)
 		}
 		if steps = append(steps, step); index == 0 {
 			break

@@ -158,7 +158,7 @@ func (s shaft) fall(r room) (room, bool) {
 			if below := s.at(y - 1); below.top() >= block {
 				r.feet, r.floor = base-block+below.top(), below
 			}
-			return r, c.has(fluid) || start-base <= safeDrop
+			return r, c.has(fluid) && !s.terrain.options.noDives || start-base <= safeDrop
 		}
 		r.around |= c
 	}

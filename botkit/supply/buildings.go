@@ -1,6 +1,8 @@
 package supply
 
 import (
+	"slices"
+
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/world"
@@ -14,8 +16,6 @@ const (
 	makeshiftLimit = 8
 	// highestRoof is how far above a floor its roof is looked for.
 	highestRoof = 8
-	// tallestTree bounds the climb from a log to its crown.
-	tallestTree = 40
 )
 
 // Nature tells nature from buildings in one view of the world. The game does not
@@ -24,11 +24,27 @@ const (
 type Nature struct {
 	view *world.View
 	data *gamedata.Release
+	// own holds the blocks that the bot has set down to walk on.
+	own map[cube.Pos]gamedata.State
+	// built, if set, remembers which sections may hold a building.
+	built map[*world.Section]bool
 }
 
 // NewNature returns the Nature of a view.
 func NewNature(view *world.View) Nature {
 	return Nature{view: view, data: view.Release()}
+}
+
+// Owning returns a Nature that takes those blocks for the bot's own, and so for no building. The map must not change.
+func (w Nature) Owning(placed map[cube.Pos]gamedata.State) Nature {
+	w.own = placed
+	return w
+}
+
+// Caching returns a Nature that is quicker for many questions, but for one goroutine at a time.
+func (w Nature) Caching() Nature {
+	w.built = map[*world.Section]bool{}
+	return w
 }
 
 func (w Nature) of(state gamedata.State) gamedata.Origin {
@@ -39,13 +55,24 @@ func (w Nature) of(state gamedata.State) gamedata.Origin {
 	return origin
 }
 
-func (w Nature) at(pos cube.Pos) gamedata.Origin { return w.of(w.view.Block(pos)) }
+// at never returns Deposit: such a block is ore or built, by where it lies.
+func (w Nature) at(pos cube.Pos) gamedata.Origin {
+	state := w.view.Block(pos)
+	switch origin := w.of(state); {
+	case origin == gamedata.Makeshift && w.own[pos] == state, origin == gamedata.Deposit && w.inItsBed(pos):
+		return gamedata.Ore
+	case origin == gamedata.Deposit:
+		return gamedata.Crafted
+	default:
+		return origin
+	}
+}
 
 // MayTake reports whether the block at pos is nature's, and may be dug for its drop.
 func (w Nature) MayTake(pos cube.Pos) bool {
 	switch w.at(pos) {
 	case gamedata.Trunk:
-		return w.isTree(pos)
+		return w.TreeAt(pos) != nil
 	case gamedata.Ground:
 		return w.inBulk(pos) && !w.NearBuilding(pos) && !w.indoors(pos) && !w.bordersRoom(pos)
 	case gamedata.Ore, gamedata.Foliage, gamedata.Plant:
@@ -95,19 +122,28 @@ func (w Nature) mayHoldBuilding(low, high cube.Pos) bool {
 	for y := low.Y >> 4; y <= high.Y>>4; y++ {
 		for z := low.Z >> 4; z <= high.Z>>4; z++ {
 			for x := low.X >> 4; x <= high.X>>4; x++ {
-				section := w.view.Section(cube.Pos{X: x << 4, Y: y << 4, Z: z << 4})
-				if section == nil {
-					continue
-				}
-				for _, state := range section.Palette() {
-					if w.of(state) <= gamedata.Makeshift {
-						return true
-					}
+				if section := w.view.Section(cube.Pos{X: x << 4, Y: y << 4, Z: z << 4}); section != nil && w.mayBeBuiltIn(section) {
+					return true
 				}
 			}
 		}
 	}
 	return false
+}
+
+func (w Nature) mayBeBuiltIn(section *world.Section) bool {
+	built, known := w.built[section]
+	if known {
+		return built
+	}
+	built = slices.ContainsFunc(section.Palette(), func(state gamedata.State) bool {
+		origin := w.of(state)
+		return origin <= gamedata.Makeshift || origin == gamedata.Deposit
+	})
+	if w.built != nil {
+		w.built[section] = built
+	}
+	return built
 }
 
 // indoors reports whether the next thing above a block is a wall or a roof, as over the earth floor of a barn.
@@ -157,64 +193,4 @@ func (w Nature) inWall(pos cube.Pos) bool {
 		}
 	}
 	return false
-}
-
-// isTree follows a log upward to a crown of leaves that grew there, touching no
-// building on the way. Its foot must not lie in a row of three, as a wall's does.
-func (w Nature) isTree(pos cube.Pos) bool {
-	foot := pos
-	for foot.Y > pos.Y-tallestTree && w.at(foot.Side(cube.Down)) == gamedata.Trunk {
-		foot.Y--
-	}
-	if w.NearBuilding(pos) || w.inRow(foot) {
-		return false
-	}
-	for range tallestTree {
-		if w.touches(pos, gamedata.Crafted) > 0 {
-			return false
-		}
-		next, ok := w.logAbove(pos)
-		if !ok {
-			return w.touches(pos, gamedata.Foliage) >= 3
-		}
-		pos = next
-	}
-	return false
-}
-
-func (w Nature) inRow(pos cube.Pos) bool {
-	for _, side := range [...]cube.Face{cube.East, cube.South} {
-		length := 1
-		for _, face := range [...]cube.Face{side, side.Opposite()} {
-			for p := pos.Side(face); length < 3 && w.at(p) == gamedata.Trunk; p = p.Side(face) {
-				length++
-			}
-		}
-		// The boughs of a great oak run level too, but among leaves.
-		if length == 3 && w.touches(pos, gamedata.Foliage) < 6 {
-			return true
-		}
-	}
-	return false
-}
-
-// logAbove returns the next log of a trunk, which may lean as an acacia's does.
-func (w Nature) logAbove(pos cube.Pos) (cube.Pos, bool) {
-	kind := w.data.Block(w.view.Block(pos))
-	for _, step := range [...][2]int{{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}} {
-		if above := pos.Offset(step[0], 1, step[1]); w.data.Block(w.view.Block(above)) == kind {
-			return above, true
-		}
-	}
-	return pos, false
-}
-
-// touches counts the blocks of an origin among the 26 around pos.
-func (w Nature) touches(pos cube.Pos, wanted gamedata.Origin) (count int) {
-	for i := range 27 {
-		if w.at(pos.Offset(i%3-1, i/3%3-1, i/9-1)) == wanted {
-			count++
-		}
-	}
-	return count
 }

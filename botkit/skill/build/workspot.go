@@ -134,7 +134,7 @@ func (b *builder) walkOptions(l layout) action.WalkOptions {
 	material := b.scaffoldMaterial()
 	return action.WalkOptions{
 		// Scaffolding that could not be dug away again is never put up.
-		Dig: true, Shafts: true, Bridge: material != nil && b.May(action.Digging) == nil, Material: material, Spare: l.spared,
+		Dig: true, DigsBuilt: true, Shafts: true, Bridge: material != nil && b.May(action.Digging) == nil, Material: material, Spare: l.spared,
 		OnPlace: func(pos cube.Pos) { b.allScaffolds()[pos] = material.Places }, Budget: workSpotBudget, MayRest: l.hasExit,
 	}
 }

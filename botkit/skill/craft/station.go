@@ -26,8 +26,9 @@ const (
 // StationsNear lists the stations of a kind that the caller may use, nearest first.
 func StationsNear(ctx context.Context, s action.Senses, station gamedata.Station) (usable []cube.Pos) {
 	kind := []*gamedata.Block{s.Data.Blocks.Named(station.String())}
+	guarded := action.GuardedLand(s)
 	for _, block := range s.FindBlocks(ctx, kind, stationRadius, 32) {
-		if s.MayChange(block.Pos) == nil && (s.May(action.Moving) == nil || s.InReach(block.Pos)) {
+		if s.MayChange(block.Pos) == nil && !guarded.Covers(block.Pos) && (s.May(action.Moving) == nil || s.InReach(block.Pos)) {
 			usable = append(usable, block.Pos)
 		}
 	}
@@ -65,8 +66,22 @@ func ReachStation(a *action.Actor, station gamedata.Station, candidates []cube.P
 	if a.Inventory.Count(StationItem(a.Senses, station).ID) == 0 {
 		return pos, false, err
 	}
-	pos, err = placeNearby(a, StationItem(a.Senses, station))
+	for range stationsTried {
+		if err = leaveGuardedLand(a); action.Fatal(err) {
+			break
+		}
+		// If the bot could not leave, the server's refusal says best what is wrong.
+		stayed := err != nil
+		if pos, err = placeNearby(a, StationItem(a.Senses, station)); stayed || !action.NoteRefusal(a.Senses, err) {
+			break
+		}
+	}
 	return pos, err == nil, err
+}
+
+// leaveGuardedLand walks to where the server would let the bot set a station down on any side.
+func leaveGuardedLand(a *action.Actor) error {
+	return action.WalkNoSync(a, action.GuardedLand(a.Senses).Outside(stationRoom), action.WalkOptions{})
 }
 
 // spotKind is a kind of place for a station, in the order of preference.
@@ -84,10 +99,14 @@ func placeNearby(a *action.Actor, item *gamedata.Item) (cube.Pos, error) {
 	if _, err := a.Until(landTicksBeforePlacing, func() bool { return !a.Falling() }); err != nil {
 		return cube.Pos{}, err
 	}
-	options, nature := action.PlaceOptions{Item: item, InPlace: true}, supply.NewNature(a.World)
+	options, nature := action.PlaceOptions{Item: item, InPlace: true}, action.NatureOf(a.Senses)
+	guarded := action.GuardedLand(a.Senses)
 	failure := fmt.Errorf("there is no room for a %s near %v; move to open ground", item.Name, a.Body.Pos.Pos())
 	for kind := range spotKinds {
 		spots := slices.DeleteFunc(spotsAround(a.Senses), func(pos cube.Pos) bool { return !suits(a.Senses, kind, pos, options, nature) })
+		if free := slices.DeleteFunc(slices.Clone(spots), guarded.Covers); !guarded.Covers(a.Body.Pos.Pos()) {
+			spots = free
+		}
 		for _, pos := range spots[:min(len(spots), stationsTried)] {
 			var err error
 			if kind == inANiche {

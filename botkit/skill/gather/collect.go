@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cause"
@@ -20,14 +19,10 @@ import (
 const (
 	// maxFailures bounds the failed walks and digs in a row, with nothing gained.
 	maxFailures = 8
-	// maxRefusals bounds the digs that the server refuses, and refusedRadius is the ground given up around each.
-	maxRefusals   = 3
-	refusedRadius = 8
+	// maxRefusals bounds the digs in a row that the server refuses.
+	maxRefusals = 5
 	// digsPerRound is how many blocks are dug before their drops are picked up.
 	digsPerRound = 8
-	// fetchRadius is how far the bot goes for a drop, and fetchTries how often.
-	fetchRadius = 10
-	fetchTries  = 2
 )
 
 var (
@@ -42,13 +37,14 @@ type Collected struct {
 	Item   string `json:"item"`
 	Held   int    `json:"held"`
 	Gained int    `json:"gained"`
+	Land
 }
 
 func (c Collected) String() string {
 	if c.Gained == 0 {
 		return fmt.Sprintf("The bot already has %d %s.", c.Held, c.Item)
 	}
-	return fmt.Sprintf("Collected %d %s; the bot now has %d.", c.Gained, c.Item, c.Held)
+	return c.after(fmt.Sprintf("Collected %d %s; the bot now has %d.", c.Gained, c.Item, c.Held), " ")
 }
 
 // Collect digs in nature and picks up until the bot has count of the item, or
@@ -57,9 +53,10 @@ func Collect(a *action.Actor, typed string, count int) (Collected, error) {
 	sources := supply.NaturalSources(a.Data)
 	items, name, err := collectable(a.Senses, sources, typed)
 	if err != nil {
-		return Collected{}, err
+		return Collected{}, withoutFalseHope(a, typed, count, err)
 	}
 	g := newCollectRun(newTrip(a), sources, items, name)
+	defer g.handOn()
 	before := g.held()
 	err = g.until(count)
 	for errors.Is(err, errNoneNear) {
@@ -69,17 +66,30 @@ func Collect(a *action.Actor, typed string, count int) (Collected, error) {
 			err = g.until(count)
 		}
 	}
-	if !action.Fatal(err) && g.Body.Pos != g.home {
-		err = errors.Join(err, g.climbOut(items...))
+	if !action.Fatal(err) {
+		err = g.finish(err, items...)
 	}
 	if err == nil && g.held() < count {
 		err = errors.New("the rest went into the way back")
 	}
-	done := Collected{Item: name, Held: g.held(), Gained: max(0, g.held()-before)}
+	done := Collected{Item: name, Held: g.held(), Gained: max(0, g.held()-before), Land: g.land}
 	if err != nil {
 		err = fmt.Errorf("has %d of %d %s: %w", done.Held, count, name, err)
 	}
-	return done, err
+	return done, g.land.explain(err)
+}
+
+// withoutFalseHope replaces the failure for an item that is not dug, which points to Obtain, if Obtain would refuse too.
+func withoutFalseHope(a *action.Actor, typed string, count int, failure error) error {
+	known, ok := errors.AsType[*cause.Error](failure)
+	goal, err := supply.FindFamily(a.Data, typed)
+	if !ok || known.Kind != cause.NotInNature || err != nil {
+		return failure
+	}
+	if _, err := PlanToObtain(a, goal, count); err != nil {
+		return fmt.Errorf("%w: %w", cause.Quote(failure), err)
+	}
+	return failure
 }
 
 // collectable returns the items of nature that typed stands for, and a name for them.
@@ -124,22 +134,24 @@ type collectRun struct {
 	dug    int
 	// spots are the blocks dug since the last pick-up.
 	spots []cube.Pos
-	// tries counts the attempts to pick up each dropped item.
-	tries map[int32]int
 }
 
 func newCollectRun(p *trip, sources supply.Sources, items []gamedata.ItemID, name string) *collectRun {
-	g := &collectRun{trip: p, source: sources.Of(items...), items: items, name: name, tries: map[int32]int{}}
-	for _, drop := range action.DropsNear(p.Senses, p.Body.Pos, searchRadius) {
-		g.tries[drop.ID] = fetchTries // what lay about before may be someone's
+	for _, item := range items {
+		p.wanted[item] = true
 	}
-	return g
+	return &collectRun{trip: p, source: sources.Of(items...), items: items, name: name}
 }
 
 func (g *collectRun) held() int { return g.Inventory.Count(g.items...) }
 
 // until gathers until the bot has count.
 func (g *collectRun) until(count int) error {
+	if g.GameMode == client.Survival {
+		if err := g.fetchAll(lyingRadius, func() bool { return g.held() >= count }, g.items...); err != nil {
+			return err
+		}
+	}
 	failures, dugAtGain := 0, g.dug
 	for g.held() < count {
 		if err := g.check(); err != nil {
@@ -152,7 +164,7 @@ func (g *collectRun) until(count int) error {
 		case action.Fatal(err), errors.Is(err, errNoneNear), errors.Is(err, errToolWorn), g.refusals >= maxRefusals:
 			return err
 		case g.held() > before:
-			failures, dugAtGain, g.searches = 0, g.dug, g.searches%4 // the next search begins small, but does not turn back
+			failures, dugAtGain, g.refusals, g.searches = 0, g.dug, 0, g.searches%4 // the next search begins small, but does not turn back
 		case err != nil || g.dug == dug:
 			if failures++; failures >= maxFailures {
 				return fmt.Errorf("gave up after %d tries; the last: %w", failures, cmp.Or(err, errors.New("the blocks were gone on arrival")))
@@ -175,8 +187,8 @@ func (g *collectRun) check() error {
 	if g.GameMode != client.Survival {
 		return fmt.Errorf("the bot cannot dig in %v mode", g.GameMode)
 	}
-	if !slices.ContainsFunc(g.items, func(item gamedata.ItemID) bool { return g.Inventory.Room(item) > 0 }) {
-		return errInventoryFull
+	if err := g.makeRoom(g.items...); err != nil {
+		return err
 	}
 	if len(harvestable(g.Senses, g.source).Blocks) == 0 {
 		block := g.source.Blocks[0]
@@ -205,12 +217,8 @@ func (g *collectRun) round(count int) error {
 	if err != nil {
 		return err
 	}
-	if len(targets) == 0 {
-		names := make([]string, min(len(source.Blocks), 3))
-		for i := range names {
-			names[i] = source.Blocks[i].Name
-		}
-		return fmt.Errorf("%s: %w, apart from any in buildings, protected or out of reach; move elsewhere", strings.Join(names, ", "), errNoneNear)
+	if source.IsWood() {
+		return g.fellNearest(targets)
 	}
 	if err = g.approach(targets, func() bool { return g.held() >= count }); err == nil && g.held() < count {
 		err = g.digAround(source, count-g.held(), targets)
@@ -230,7 +238,8 @@ func (g *collectRun) digAround(source supply.Source, lacking int, targets []cube
 			break
 		}
 		if _, err := action.Dig(g.Actor, pos, action.DigOptions{InPlace: true}); err != nil {
-			g.skip(err, pos)
+			g.noteRefusal(err)
+			g.skip(pos)
 			return err
 		}
 		g.dug++
@@ -238,7 +247,7 @@ func (g *collectRun) digAround(source supply.Source, lacking int, targets []cube
 	}
 	for _, pos := range targets {
 		if digs == 0 && slices.Contains(source.Blocks, g.Data.Block(g.World.Block(pos))) && (digGoal{pos, g.World}).Reached(g.Body.Pos) {
-			g.skip(nil, pos)
+			g.skip(pos)
 			return fmt.Errorf("the block at %v could not be dug safely", pos)
 		}
 	}
@@ -251,28 +260,10 @@ func (g *collectRun) pickUp(count int) error {
 	if err := g.Wait(2); err != nil { // the last drop appears
 		return err
 	}
-	for g.held() < count {
-		drop, ok := g.nearestDrop()
-		if !ok {
-			return nil
-		}
-		g.tries[drop.ID]++
-		if err := g.fetch(drop.ID); action.Fatal(err) {
-			return err
-		}
-	}
-	return nil
-}
-
-func (g *collectRun) nearestDrop() (nearest client.Entity, ok bool) {
-	for _, drop := range action.DropsNear(g.Senses, g.Body.Pos, fetchRadius) {
-		wanted := slices.Contains(g.items, drop.Item.Item)
+	return g.fetchWanted(fetchRadius, func() bool { return g.held() >= count }, func(drop client.Entity) bool {
 		if drop.Item.Count == 0 { // some servers do not say what it is
-			wanted = slices.ContainsFunc(g.spots, func(spot cube.Pos) bool { return spot.Centre().Flat().Distance(drop.Pos.Flat()) <= 2 })
+			return slices.ContainsFunc(g.spots, func(spot cube.Pos) bool { return spot.Centre().Flat().Distance(drop.Pos.Flat()) <= 2 })
 		}
-		if wanted && g.tries[drop.ID] < fetchTries && (!ok || drop.Pos.Distance(g.Body.Pos) < nearest.Pos.Distance(g.Body.Pos)) {
-			nearest, ok = drop, true
-		}
-	}
-	return nearest, ok
+		return slices.Contains(g.items, drop.Item.Item)
+	})
 }

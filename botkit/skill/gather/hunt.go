@@ -64,8 +64,8 @@ func (e *obtainRun) huntFor(step supply.Step) error {
 func (e *obtainRun) hunt(kind string, wanted supply.Family, count int) error {
 	held := func() int { return e.Inventory.Count(wanted.Items...) }
 	for fruitless := 0; held() < count && e.held() < e.count; { // A burning sword leaves the meat cooked.
-		if !slices.ContainsFunc(wanted.Items, func(item gamedata.ItemID) bool { return e.Inventory.Room(item) > 0 }) {
-			return errInventoryFull
+		if err := e.makeRoom(wanted.Items...); err != nil {
+			return err
 		}
 		e.Progress("hunting for %s: %d of %d", wanted.Name, held(), count)
 		before := held()

@@ -34,6 +34,7 @@ type Obtained struct {
 	Planned bool     `json:"planned,omitempty"`
 	// Ticks is the game time that it took.
 	Ticks int64 `json:"ticks"`
+	Land
 }
 
 func (o Obtained) String() string {
@@ -49,7 +50,7 @@ func (o Obtained) String() string {
 	for i, step := range o.Steps {
 		fmt.Fprintf(&text, "\n%d. %s", i+1, step)
 	}
-	return text.String()
+	return o.after(text.String(), "\n")
 }
 
 // obtainRun is one Obtain in progress.
@@ -94,17 +95,18 @@ func PlanToObtain(a *action.Actor, goal supply.Family, count int) (Obtained, err
 // plans anew after each step, from what the server says that the bot has.
 func Obtain(a *action.Actor, goal supply.Family, count int) (Obtained, error) {
 	e, began := newObtainRun(a, goal, count), a.Now
+	defer e.handOn()
 	steps, err := e.run()
 	if !action.Fatal(err) {
 		err = errors.Join(err, e.collectStations())
 	}
-	if !action.Fatal(err) && e.Body.Pos != e.home {
-		err = errors.Join(err, e.climbOut(e.goal.Items...))
+	if !action.Fatal(err) {
+		err = e.finish(err, e.goal.Items...)
 	}
 	if err == nil && e.held() < count {
 		err = fmt.Errorf("the bot has only %d of %d %s", e.held(), count, goal.Name)
 	}
-	return Obtained{Item: goal.Name, Held: e.held(), Steps: steps, Ticks: a.Now - began}, err
+	return Obtained{Item: goal.Name, Held: e.held(), Steps: steps, Ticks: a.Now - began, Land: e.land}, e.land.explain(err)
 }
 
 func (e *obtainRun) run() (done []string, err error) {
@@ -114,6 +116,12 @@ func (e *obtainRun) run() (done []string, err error) {
 	}
 	for failures, turns := 0, 0; e.held() < e.count; turns++ {
 		steps, err := e.plan()
+		if found, stopped := e.pickUpFor(steps); stopped != nil {
+			return done, stopped
+		} else if len(found) > 0 {
+			done = append(done, "picked up "+action.ListCounts(found))
+			continue
+		}
 		if err != nil {
 			return done, err
 		}
@@ -136,6 +144,27 @@ func (e *obtainRun) run() (done []string, err error) {
 		}
 	}
 	return done, nil
+}
+
+// pickUpFor fetches what lies about of the goal, or else of the last of the steps for which anything does, and returns that.
+func (e *obtainRun) pickUpFor(steps []supply.Step) (found map[string]int, err error) {
+	fetch := func(lacking int, items ...gamedata.ItemID) {
+		before := e.Inventory
+		err = e.fetchAll(lyingRadius, func() bool { return e.Inventory.Count(items...) >= before.Count(items...)+lacking }, items...)
+		for _, item := range items {
+			if e.wanted[item] = true; e.Inventory.Count(item) > before.Count(item) {
+				found[e.Data.Item(item).Name] = e.Inventory.Count(item) - before.Count(item)
+			}
+		}
+	}
+	found = map[string]int{}
+	fetch(e.count-e.held(), e.goal.Items...)
+	for _, step := range slices.Backward(steps) {
+		if len(found) == 0 && err == nil {
+			fetch(step.Count, step.Item.ID)
+		}
+	}
+	return found, err
 }
 
 func pastTense(step supply.Step) string {
@@ -208,6 +237,9 @@ func (e *obtainRun) perform(step supply.Step) error {
 	}
 	if err := e.May(ability); err != nil {
 		return err
+	}
+	if err := e.dropJunkUntil(func() bool { return e.Inventory.FreeSlots() > 0 }); action.Fatal(err) {
+		return err // Without a free slot, the result may still fit where its ingredients were.
 	}
 	station, needed := step.Station()
 	if !needed {
@@ -285,6 +317,9 @@ func (e *obtainRun) collectStations() error {
 		pos := e.own[station]
 		delete(e.own, station)
 		kind := supply.Source{Blocks: []*gamedata.Block{craft.StationItem(e.Senses, station).Places}}
+		if err := e.makeRoom(kind.Blocks[0].Item.ID); action.Fatal(err) {
+			return err
+		}
 		if e.KindAt(pos).Name != station.String() || len(harvestable(e.Senses, kind).Blocks) == 0 || e.Inventory.FreeSlots() == 0 {
 			continue
 		}

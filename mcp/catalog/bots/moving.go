@@ -80,7 +80,9 @@ func (in moveArgs) adviseWalk(s action.Senses) string {
 	case in.Bridge && action.PathOptions(s, action.WalkOptions{Bridge: true}).Blocks == 0:
 		return "The bot has no dirt, cobblestone or the like to bridge with"
 	case in.Dig && in.Bridge:
-		return "Try a larger range or another place"
+		return "Digging spares what looks built; break such blocks with dig_block, or try a larger range or another place"
+	case in.Dig:
+		return "Digging spares what looks built; break such blocks with dig_block, allow bridge, or try a larger range"
 	case in.Y != nil:
 		return "Try a larger range, leave y out, or allow dig and bridge"
 	}

@@ -1,0 +1,65 @@
+package gather
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+)
+
+// Land says how a job left the land.
+type Land struct {
+	// Felled counts trees, and Planted saplings.
+	Felled  int `json:"felled,omitempty"`
+	Planted int `json:"planted,omitempty"`
+	// Standing are the logs and the blocks of pillars that the bot could not take down.
+	Standing []cube.Pos `json:"standing,omitempty"`
+	// Dropped is the junk that was thrown away for room.
+	Dropped map[string]int `json:"dropped,omitempty"`
+	// CutOffFrom is where the bot set out, if it could make no way back there.
+	CutOffFrom *cube.Pos `json:"cutOffFrom,omitempty"`
+}
+
+func (l *Land) noteDropped(items map[string]int) {
+	for name, count := range items {
+		if l.Dropped == nil {
+			l.Dropped = map[string]int{}
+		}
+		l.Dropped[name] += count
+	}
+}
+
+// sentences is empty if there is nothing to tell.
+func (l Land) sentences() string {
+	var told []string
+	if l.Felled > 0 {
+		told = append(told, fmt.Sprintf("Trees felled: %d; saplings planted: %d.", l.Felled, l.Planted))
+	}
+	if len(l.Standing) > 0 {
+		told = append(told, fmt.Sprintf("Logs or pillar blocks that it could not take down: %d, from %v.", len(l.Standing), l.Standing[0]))
+	}
+	if len(l.Dropped) > 0 {
+		told = append(told, "Dropped for room: "+action.ListCounts(l.Dropped)+".")
+	}
+	if l.CutOffFrom != nil {
+		told = append(told, fmt.Sprintf("The bot could make no way back to %v.", *l.CutOffFrom))
+	}
+	return strings.Join(told, " ")
+}
+
+// after appends to text what there is to tell.
+func (l Land) after(text, separator string) string {
+	if told := l.sentences(); told != "" {
+		return text + separator + told
+	}
+	return text
+}
+
+// explain adds to a failure what there is to tell, in front, since advice follows an error's text.
+func (l Land) explain(err error) error {
+	if told := l.sentences(); err != nil && told != "" && !action.Fatal(err) {
+		return fmt.Errorf("(%s) %w", told, err)
+	}
+	return err
+}
