@@ -138,6 +138,9 @@ func (w *walk) prepare(left []path.Step) error {
 func (w *walk) clear(pos cube.Pos) error {
 	loose := w.FlagsAt(pos.Side(cube.Up)).Has(gamedata.Falls)
 	_, err := Dig(w.Actor, pos, DigOptions{InPlace: true})
+	if err != nil && !Fatal(err) && w.FlagsAt(pos).Has(gamedata.IsAir) {
+		err, loose = nil, true // It has fallen or decayed meanwhile.
+	}
 	if NoteRefusal(w.Senses, err); err == nil && loose {
 		_, err = w.holdUntil(fallTicks, func() bool { return w.FlagsAt(pos).Has(gamedata.Falls) })
 	}

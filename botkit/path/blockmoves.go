@@ -230,7 +230,7 @@ func (s *search) undoesOwnWork(index int32, l *link) bool {
 		earlier := &s.nodes.all[index]
 		if earlier.spot.x == l.to.x && earlier.spot.z == l.to.z && (l.to.x != from.spot.x || l.to.z != from.spot.z) {
 			was := earlier.spot.level()
-			cleared := (earlier.digs || later.digs) && level-1 >= was && level-1 <= was+2 && l.move != Bridge
+			cleared := (earlier.digs || later.digs) && level-1 >= was && (level-1 <= was+2 || earlier.spot.drained) && l.move != Bridge
 			if cleared || (l.digs || earlier.move == Bridge) && was-1 >= level && was-1 <= highest {
 				return true
 			}

@@ -41,7 +41,9 @@ func TestRealTerrainCountsAsNature(t *testing.T) {
 		switch {
 		case strings.HasSuffix(name, "_ore"), name == "stone", name == "deepslate", name == "gravel":
 			low = 95
-		case name == "dark_oak_log", name == "birch_log", name == "oak_log", name == "dirt":
+		case name == "dark_oak_log": // Most of them reach the monument with a bough, and are spared whole.
+			low = 15
+		case name == "birch_log", name == "oak_log", name == "dirt":
 			low = 40
 		case name == "cobblestone", name == "acacia_planks", name == "spruce_log":
 			high = 0

@@ -35,6 +35,7 @@ type Level struct {
 	// due is the blocks that act at each coming tick, and waiting all of them.
 	due     map[int64][]cube.Pos
 	waiting map[cube.Pos]bool
+	leaves  leaves
 	// frames is the columns as they were last sent, if unchanged since.
 	frames map[cube.ColumnPos]proto.Frames
 }
@@ -111,8 +112,9 @@ func (l *Level) write(changes []blocks.Block) (changed []cube.Pos) {
 	return changed
 }
 
-// schedule queues a block that will fall, flow or switch off.
+// schedule queues a block that will fall, flow, decay or switch off.
 func (l *Level) schedule(b blocks.Block) {
+	l.disturbLeaves(b)
 	if b.Has(gamedata.IsAir) || b.Has(gamedata.Solid) && !b.Has(gamedata.Falls|gamedata.Water) || l.waiting[b.Pos] {
 		return
 	}
@@ -177,6 +179,7 @@ func (l *Level) tick() {
 		l.act(l.Block(pos))
 	}
 	delete(l.due, l.game.Age)
+	l.tickLeaves()
 	l.spawnMobs()
 	l.announceBlocks()
 	for _, e := range slices.Clone(l.Entities) {

@@ -16,21 +16,35 @@ type Generator interface {
 type hills struct {
 	land, swell, bumps, ruggedness, woods, mouths noise
 	tunnelA, tunnelB, caverns, scatter            noise
+	deserts, banks, thickets                      noise
 }
 
-// Hills returns an overworld of hills, lakes, woods, caves and ores.
+// Hills returns an overworld of hills, lakes, woods, deserts, caves and ores.
 func Hills(seed int64) Generator {
 	n := noise(seed)
 	return &hills{
 		land: n.field(1), swell: n.field(2), bumps: n.field(3), ruggedness: n.field(4), woods: n.field(5),
 		mouths: n.field(6), tunnelA: n.field(7), tunnelB: n.field(8), caverns: n.field(9), scatter: n.field(10),
+		deserts: n.field(11), banks: n.field(12), thickets: n.field(13),
 	}
 }
 
 // surface returns the height of the highest block of ground.
 func (h *hills) surface(x, z int) int {
 	relief := 10 + 9*h.ruggedness.flat(x, z, 170)
-	return int(69 + 13*h.land.flat(x, z, 120) + relief*h.swell.flat(x, z, 37) + 1.8*h.bumps.flat(x, z, 11))
+	top := int(69 + 13*h.land.flat(x, z, 120) + relief*h.swell.flat(x, z, 37) + 1.8*h.bumps.flat(x, z, 11))
+	// Some shores are steep: the water is deep up to a bank that no swimmer can climb.
+	if top < SeaLevel-4 || top > SeaLevel+1 || h.banks.flat(x, z, 90) < 0.2 {
+		return top
+	} else if top < SeaLevel {
+		return SeaLevel - 5
+	}
+	return SeaLevel + 2
+}
+
+// sandy reports whether the ground is sand, given its height.
+func (h *hills) sandy(x, z, surface int) bool {
+	return surface <= SeaLevel || h.deserts.flat(x, z, 140) > 0.55
 }
 
 // mayOpen reports whether caves may break through the surface here.
@@ -57,7 +71,7 @@ func (h *hills) Generate(pos cube.ColumnPos, c *Column) {
 	c.fillLayers(0, lowest-3, stone)
 	for z := range 16 {
 		for x := range 16 {
-			c.cover(x, z, lowest-3, surfaces[z][x], h.scatter.hash(baseX+x, 0, baseZ+z))
+			c.cover(x, z, lowest-3, surfaces[z][x], h.sandy(baseX+x, baseZ+z, surfaces[z][x]), h.scatter.hash(baseX+x, 0, baseZ+z))
 		}
 	}
 	h.placeVeins(pos, c)
@@ -67,9 +81,9 @@ func (h *hills) Generate(pos cube.ColumnPos, c *Column) {
 }
 
 // cover builds one block's footprint from the height from up: rock, soil, then water or a plant.
-func (c *Column) cover(x, z, from, top int, chance uint64) {
+func (c *Column) cover(x, z, from, top int, sandy bool, chance uint64) {
 	soil, turf := dirt, grass
-	if top <= SeaLevel {
+	if sandy {
 		soil, turf = sand, sand
 	}
 	for y := from; y < top-3; y++ {
@@ -77,6 +91,9 @@ func (c *Column) cover(x, z, from, top int, chance uint64) {
 	}
 	for y := top - 3; y < top; y++ {
 		*c.at(x, y, z) = soil
+	}
+	for y := top - 5; sandy && y <= top-3; y++ {
+		*c.at(x, y, z) = sandstone
 	}
 	*c.at(x, top, z) = turf
 	for y := top + 1; y < SeaLevel; y++ {
@@ -99,6 +116,10 @@ func (h *hills) biome(x, z int) string {
 		return "ocean"
 	case top <= SeaLevel:
 		return "beach"
+	case h.sandy(x, z, top):
+		return "desert"
+	case h.dense(x, z):
+		return "taiga"
 	case h.wooded(x, z):
 		return "forest"
 	}
@@ -123,7 +144,7 @@ func (h *hills) suitsSpawn(x, z int) bool {
 	for dx := -2; dx <= 2; dx++ {
 		for dz := -2; dz <= 2; dz++ {
 			near := h.surface(x+dx, z+dz)
-			if near <= SeaLevel || max(near-top, top-near) > 1 || h.mayOpen(x+dx, z+dz, near) {
+			if h.sandy(x+dx, z+dz, near) || max(near-top, top-near) > 1 || h.mayOpen(x+dx, z+dz, near) {
 				return false
 			}
 		}

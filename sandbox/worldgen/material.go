@@ -14,6 +14,7 @@ const (
 	dirt
 	grass
 	sand
+	sandstone
 	gravel
 	granite
 	andesite
@@ -41,7 +42,8 @@ const (
 	_
 	// Each log is followed by its leaves, one to four blocks from it.
 	oakLog
-	birchLog = oakLog + 1 + leafDistances
+	birchLog  = oakLog + 1 + leafDistances
+	spruceLog = birchLog + 1 + leafDistances
 )
 
 const leafDistances = 4
@@ -49,13 +51,13 @@ const leafDistances = 4
 // Palette returns the block state of each Material, in order.
 func Palette() []string {
 	states := []string{
-		"air", "stone", "deepslate", "bedrock", "dirt", "grass_block", "sand", "gravel", "granite", "andesite",
+		"air", "stone", "deepslate", "bedrock", "dirt", "grass_block", "sand", "sandstone", "gravel", "granite", "andesite",
 		"water", "lava", "netherrack", "nether_quartz_ore", "short_grass", "dandelion", "poppy",
 	}
 	for _, ore := range []string{"coal", "iron", "copper", "gold", "redstone", "lapis", "diamond"} {
 		states = append(states, ore+"_ore", "deepslate_"+ore+"_ore")
 	}
-	for _, wood := range []string{"oak", "birch"} {
+	for _, wood := range []string{"oak", "birch", "spruce"} {
 		states = append(states, wood+"_log")
 		for distance := range leafDistances {
 			states = append(states, wood+"_leaves[distance="+string(rune('1'+distance))+"]")

@@ -1,6 +1,7 @@
 package worldgen
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,6 +55,29 @@ func TestOresAndFluidsLieAsInTheGame(t *testing.T) {
 		each, top := counts[name]/columns, highest[name]+MinY
 		if each < want.low || each > want.high || top > want.ceiling {
 			t.Errorf("%s: %d a column, up to y=%d; want %+v", name, each, top, want)
+		}
+	}
+}
+
+func TestTheLandHasDenseWoodsTallTreesSandAndSteepWater(t *testing.T) {
+	h, found := Hills(3).(*hills), map[string]int{}
+	for x := 0; x < 1600; x += 16 {
+		for z := 0; z < 1600; z += 16 {
+			trees := h.treesIn(x, z, x+15, z+15)
+			if found[h.biome(x, z)]++; len(trees) >= 10 {
+				found["dense wood"]++
+			}
+			if slices.ContainsFunc(trees, func(t tree) bool { return t.height >= 16 }) {
+				found["tall tree"]++
+			}
+			if h.surface(x, z) < SeaLevel-2 && h.surface(x+1, z) > SeaLevel {
+				found["steep water"]++
+			}
+		}
+	}
+	for name, least := range map[string]int{"desert": 500, "dense wood": 300, "tall tree": 500, "steep water": 10} {
+		if found[name] < least {
+			t.Errorf("%s: in %d of 10,000 places", name, found[name])
 		}
 	}
 }

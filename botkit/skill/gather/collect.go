@@ -87,7 +87,7 @@ func withoutFalseHope(a *action.Actor, typed string, count int, failure error) e
 		return failure
 	}
 	if _, err := PlanToObtain(a, goal, count); err != nil {
-		return fmt.Errorf("%w: %w", cause.Quote(failure), err)
+		return fmt.Errorf("%s: %w", known.Err.Error(), err)
 	}
 	return failure
 }

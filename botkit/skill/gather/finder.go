@@ -70,7 +70,7 @@ func (s finder) objectionToDigging(pos cube.Pos) objection {
 	switch {
 	case s.guarded.Covers(pos):
 		return onGuarded
-	case s.skipped[pos] || s.footing[pos]:
+	case s.skipped[pos] || s.footing[pos] && s.KindAt(pos).Origin != gamedata.Ore: // Ore is worth a new way back.
 		return triedBefore
 	case s.MayChange(pos) != nil || action.MayDisturbNeighbours(s.Senses, pos) != nil:
 		return inArea

@@ -42,6 +42,14 @@ func (p *trip) explore(name string, habitat supply.Habitat, inView func(context.
 		if p.Body.Pos.Y < float64(habitat.Y+2*supply.SoilDepth) {
 			end.Y = habitat.Y
 		}
+		// The land may lie lower than the ore's usual height, and a flat world has no rock at all.
+		if top, found := highestGround(p.Senses, end); found {
+			end.Y = min(end.Y, top.Y-supply.SoilDepth)
+		}
+		if end.Y <= p.World.MinY() {
+			p.searches = maxMineSearches
+			return nil
+		}
 		goal = path.Near{Pos: end, Range: 2}
 	} else {
 		end := p.Body.Pos.Add(heading.Scale(64 * stretch)).Pos()

@@ -46,12 +46,16 @@ func (p *trip) handOn() {
 
 // inTheOpen reports whether no ground lies above pos, other than a pillar that stands on it.
 func inTheOpen(s action.Senses, pos cube.Pos) bool {
-	isGround := func(state gamedata.State) bool { return s.Data.Block(state).Origin == gamedata.Ground }
 	for s.FlagsAt(pos.Side(cube.Up)).Has(gamedata.Solid) && s.FlagsAt(pos).Has(gamedata.Solid) {
 		pos.Y++
 	}
-	top, found := s.World.Highest(pos.X, pos.Z, isGround)
-	return !found || top.Y <= pos.Y || s.FlagsAt(top).Has(gamedata.Passable)
+	top, found := highestGround(s, pos)
+	return !found || top.Y <= pos.Y
+}
+
+// highestGround returns the topmost soil or rock above or below pos.
+func highestGround(s action.Senses, pos cube.Pos) (cube.Pos, bool) {
+	return s.World.Highest(pos.X, pos.Z, func(state gamedata.State) bool { return s.Data.Block(state).Origin == gamedata.Ground })
 }
 
 // finish ends a job that came to outcome, and returns that unless the job is stopped meanwhile.
