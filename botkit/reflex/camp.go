@@ -150,7 +150,7 @@ func (c *camp) undoAll(a *action.Actor) error {
 	if surface == nil || !wasIn {
 		return nil
 	}
-	return action.WalkNoSync(a, path.Near{Pos: *surface, Range: 2}, action.TunnelOptions(a.Senses))
+	return action.WalkNoSync(a, path.Near{Pos: *surface, Range: 2}, action.TunnelOptions())
 }
 
 func undo(a *action.Actor, made change) error {
