@@ -121,7 +121,7 @@ func TestSightOnlyFindsItsWayIntoAndOutOfItsOwnMine(t *testing.T) {
 		r.Profile.Bots.SightOnly = true
 		bottest.StockUp(r, "diamond_pickaxe", "diamond_shovel", "bread 16")
 		bottom := r.At(0, -24, 0)
-		for _, turn := range []cube.Pos{r.At(50, -14, 0), r.At(50, -24, 14), bottom} {
+		for _, turn := range []cube.Pos{r.At(50, -22, 0), r.At(50, -24, 14), bottom} {
 			r.Call("move_to_position", bottest.XYZ(turn, `"dig":true`))
 		}
 		r.Call("move_to_position", bottest.XYZ(r.Origin))

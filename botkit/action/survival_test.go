@@ -47,7 +47,6 @@ func survive(t *testing.T, r *bottest.Rig) {
 	r.Call("collect", `{"item":"iron_ore","count":3}`, "raw_iron")
 	r.Call("move_to_position", bottest.XYZ(table, `"range":2`))
 	r.Call("dig_block", bottest.XYZ(table))
-	t.Log(r.Player().Pos.Z)
 	r.Call("place_block", bottest.XYZ(table, `"item":"furnace"`))
 	r.Call("smelt_item", bottest.XYZ(table, `"inputItem":"raw_iron","inputCount":3,"fuelItem":"oak_planks","fuelCount":2`))
 	craft("iron_pickaxe", 1)

@@ -1,8 +1,6 @@
 package supply
 
 import (
-	"slices"
-
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/world"
@@ -26,8 +24,9 @@ type Nature struct {
 	data *gamedata.Release
 	// own holds the blocks that the bot has set down to walk on.
 	own map[cube.Pos]gamedata.State
-	// built, if set, remembers which sections may hold a building.
-	built map[*world.Section]bool
+	// signs, if set, remembers what each section shows, and furnished which cubes of furnishedCell a side hold furnishing.
+	signs     map[*world.Section]signs
+	furnished map[cube.Pos]bool
 }
 
 // NewNature returns the Nature of a view.
@@ -43,7 +42,7 @@ func (w Nature) Owning(placed map[cube.Pos]gamedata.State) Nature {
 
 // Caching returns a Nature that is quicker for many questions, but for one goroutine at a time.
 func (w Nature) Caching() Nature {
-	w.built = map[*world.Section]bool{}
+	w.signs, w.furnished = map[*world.Section]signs{}, map[cube.Pos]bool{}
 	return w
 }
 
@@ -95,7 +94,7 @@ func (w Nature) MayTunnel(pos cube.Pos) bool {
 // NearBuilding reports whether a building is within two blocks of pos.
 func (w Nature) NearBuilding(pos cube.Pos) bool {
 	low, high := pos.Offset(-margin, -margin, -margin), pos.Offset(margin, margin, margin)
-	if !w.mayHoldBuilding(low, high) {
+	if !w.mayHold(someBuilding, low, high) {
 		return false
 	}
 	if above := w.view.Block(pos.Side(cube.Up)); w.of(above) == gamedata.Makeshift && w.data.Flags(above).Has(gamedata.Passable|gamedata.Interactive) {
@@ -117,12 +116,20 @@ func (w Nature) NearBuilding(pos cube.Pos) bool {
 	return makeshift >= makeshiftLimit
 }
 
-// mayHoldBuilding asks the palettes first, which spares a path search nearly all of NearBuilding's cost.
-func (w Nature) mayHoldBuilding(low, high cube.Pos) bool {
+// signs are what a section's palette shows of people.
+type signs uint8
+
+const (
+	someBuilding   signs = 1 << iota // a block that is, or may be, part of one
+	someFurnishing                   // a block that isFurnishing may accept
+)
+
+// mayHold asks the palettes first, which spares a path search nearly all of the cost of looking at blocks.
+func (w Nature) mayHold(wanted signs, low, high cube.Pos) bool {
 	for y := low.Y >> 4; y <= high.Y>>4; y++ {
 		for z := low.Z >> 4; z <= high.Z>>4; z++ {
 			for x := low.X >> 4; x <= high.X>>4; x++ {
-				if section := w.view.Section(cube.Pos{X: x << 4, Y: y << 4, Z: z << 4}); section != nil && w.mayBeBuiltIn(section) {
+				if section := w.view.Section(cube.Pos{X: x << 4, Y: y << 4, Z: z << 4}); section != nil && w.signsIn(section)&wanted != 0 {
 					return true
 				}
 			}
@@ -131,19 +138,23 @@ func (w Nature) mayHoldBuilding(low, high cube.Pos) bool {
 	return false
 }
 
-func (w Nature) mayBeBuiltIn(section *world.Section) bool {
-	built, known := w.built[section]
+func (w Nature) signsIn(section *world.Section) signs {
+	found, known := w.signs[section]
 	if known {
-		return built
+		return found
 	}
-	built = slices.ContainsFunc(section.Palette(), func(state gamedata.State) bool {
-		origin := w.of(state)
-		return origin <= gamedata.Makeshift || origin == gamedata.Deposit
-	})
-	if w.built != nil {
-		w.built[section] = built
+	for _, state := range section.Palette() {
+		switch origin := w.of(state); {
+		case origin == gamedata.Makeshift && !w.data.Flags(state).Has(gamedata.Passable):
+			found |= someBuilding
+		case origin <= gamedata.Makeshift || origin == gamedata.Deposit:
+			found |= someBuilding | someFurnishing
+		}
 	}
-	return built
+	if w.signs != nil {
+		w.signs[section] = found
+	}
+	return found
 }
 
 // indoors reports whether the next thing above a block is a wall or a roof, as over the earth floor of a barn.

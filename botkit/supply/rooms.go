@@ -11,10 +11,41 @@ const roomReach = 8
 // bordersRoom reports whether a block lies within the margin around a furnished
 // room. That spares cellars and thick walls, whose blocks are nature's own.
 func (w Nature) bordersRoom(pos cube.Pos) bool {
-	if !w.mayHoldBuilding(pos.Offset(-roomReach, -roomReach, -roomReach), pos.Offset(roomReach, roomReach, roomReach)) {
+	if !w.mayHold(someFurnishing, pos.Offset(-roomReach, -roomReach, -roomReach), pos.Offset(roomReach, roomReach, roomReach)) {
 		return false
 	}
-	return anyAround(pos, margin, w.inRoom) && anyAround(pos, roomReach, w.isFurnishing)
+	return anyAround(pos, margin, w.inRoom) && w.isFurnishedAround(pos)
+}
+
+// furnishedCell is the side of the cubes by which furnishing is looked for. It is odd, so that each has a middle.
+const furnishedCell = 5
+
+// isFurnishedAround looks through the cubes that come within roomReach of pos, so that neighbours share the work.
+func (w Nature) isFurnishedAround(pos cube.Pos) bool {
+	const half = furnishedCell / 2
+	middle := func(v int) int { return v - (v%furnishedCell+furnishedCell)%furnishedCell + half }
+	for y := middle(pos.Y - roomReach); y-half <= pos.Y+roomReach; y += furnishedCell {
+		for z := middle(pos.Z - roomReach); z-half <= pos.Z+roomReach; z += furnishedCell {
+			for x := middle(pos.X - roomReach); x-half <= pos.X+roomReach; x += furnishedCell {
+				cell := cube.Pos{X: x, Y: y, Z: z}
+				furnished, known := w.furnished[cell]
+				if !known {
+					furnished = anyAround(cell, half, w.isFurnishing)
+				}
+				if !known && w.furnished != nil {
+					w.furnished[cell] = furnished
+				}
+				if furnished && anyAround(cell, half, func(at cube.Pos) bool { return isWithin(at, pos, roomReach) && w.isFurnishing(at) }) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func isWithin(a, b cube.Pos, reach int) bool {
+	return max(a.X-b.X, b.X-a.X, a.Y-b.Y, b.Y-a.Y, a.Z-b.Z, b.Z-a.Z) <= reach
 }
 
 func anyAround(centre cube.Pos, reach int, holds func(cube.Pos) bool) bool {

@@ -166,7 +166,6 @@ func TestRealWorldBuildingsAreSpared(t *testing.T) {
 					start, dry = bottest.Surface(before, site.X+random.IntN(41)-20, site.Z+random.IntN(41)-20)
 				}
 				r.Command("op Owner")
-				r.Command("gamerule mob_griefing false") // Only the bot's work is judged.
 				r.Command("tp %s %v", bottest.Name, start)
 				bottest.StockUp(r, "iron_pickaxe", "iron_axe", "iron_shovel")
 				r.Step(40)
