@@ -147,10 +147,17 @@ func (r *reflexes) begin(p *Pilot, rank int, what string, react func(*Actor) err
 	if now := p.client.Now; what != r.lastNoted || now-r.notedAt > 600 {
 		r.lastNoted, r.notedAt = what, now
 		p.client.Events.Note("reflex: " + what)
+		if p.task != nil {
+			p.task.Progress("paused while the bot is %s", what)
+		}
 	}
 	task := Task{Permissions: p.Memory.reflexPermissions(), Run: func(a *Actor) error {
 		held := a.HeldItem()
 		CloseWindow(a)
+		if a.UsingItem { // The task may have had a bow drawn or a shield up.
+			CancelUse(a)
+			EndUse(a)
+		}
 		err := react(a)
 		if _, has := slotWith(a.Senses, held); has && a.ended == nil {
 			_ = Hold(a, held) // Whatever needs the item will find out for itself.

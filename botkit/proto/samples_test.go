@@ -155,6 +155,8 @@ func serverSamples() []sample {
 			peerSees: `"key":6,"type":"pose","value":5 "key":9,"type":"float","value":7`},
 		{packet: &SetEntityData{Entity: 9, Baby: new(true)}, peerSees: `"key":16,"type":"boolean","value":true`},
 		{packet: &SetEntityLink{9, 4}, peerSees: `"entityId":9,"vehicleId":4`},
+		{packet: &SetEntityData{Entity: 9, MobFlags: new(Aggressive)}, peerSees: `"key":15,"type":"byte","value":4`},
+		{packet: &SetEntityData{Entity: 9, Swell: new(-1)}, peerSees: `"key":16,"type":"int","value":-1`},
 		{packet: &SetEntityData{Entity: 9, Item: &someItem}, peerSees: seesItem},
 		{packet: &OpenScreen{1, 5, Translate("container.chest")}, peerSees: `"inventoryType":5`},
 		{packet: &ContainerSetContent{1, 2, []Stack{{}, someItem}, someItem}, peerSees: seesItem},

@@ -143,3 +143,22 @@ func TestWallsOffACreeperInADeadEnd(t *testing.T) {
 		expectAlive(t, r, 20)
 	})
 }
+
+func TestAnOutmatchedBotShutsItselfInAndItsJobGoesOnLater(t *testing.T) {
+	atNight(t, "stone_shovel", func(t *testing.T, r *bottest.Rig) {
+		r.Command("fill %v %v dirt", r.At(-12, -3, -12), r.At(12, -1, 12))
+		before, end := landAround(r), r.Server.Ticks()+300
+		for z := range 3 {
+			r.Command("summon skeleton %v", r.At(14, 0, z))
+		}
+		r.EachTick(func() {
+			if r.Server.Ticks() == end {
+				r.Server.Command("difficulty peaceful")
+			}
+		})
+		testkit.Check(t, r.Do(func(a *action.Actor) error { return a.Wait(60) }))
+		r.Call("observe", "", "shutting itself in")
+		expectLand(t, r, before)
+		expectAlive(t, r, 12)
+	})
+}
