@@ -94,7 +94,7 @@ func (m *Manager) setAside() (found []SetAside) {
 	for name, record := range records {
 		aside := SetAside{Name: name, asideRecord: record, isLegacy: record.Sequence == 0}
 		for _, p := range record.Parts {
-			if p.Existed && exists(m.longPath(p.Aside)) {
+			if exists(m.longPath(p.Aside)) {
 				aside.Paths = append(aside.Paths, p.Aside)
 			}
 		}
@@ -164,18 +164,18 @@ func (m *Manager) chooseSetAside(plan *Plan, aside SetAside) (err error) {
 	for _, was := range aside.Parts {
 		p := part{name: was.Name, place: m.longPath(was.Place), isWorld: was.IsWorld}
 		switch {
-		case !was.Existed && exists(p.place):
-			plan.note("%s was not there before that restore, so it is set aside.", p.name)
-		case !was.Existed:
-			continue
-		case !exists(m.longPath(was.Aside)):
-			plan.note("%s is no longer where it was set aside, so it is left as it is.", p.name)
-			continue
-		default:
+		case exists(m.longPath(was.Aside)):
 			p.setAsideAt, names = m.longPath(was.Aside), append(names, p.name)
 			if p.files, err = filesOnDisk(p.setAsideAt); err != nil {
 				return err
 			}
+		case was.Existed:
+			plan.note("%s is no longer where it was set aside, so it is left as it is.", p.name)
+			continue
+		case exists(p.place):
+			plan.note("%s was not there before that restore, so it is set aside.", p.name)
+		default:
+			continue
 		}
 		if plan.parts = append(plan.parts, p); p.isWorld {
 			plan.worldNames = append(plan.worldNames, p.name)
@@ -191,9 +191,8 @@ func (m *Manager) chooseSetAside(plan *Plan, aside SetAside) (err error) {
 func (m *Manager) trimSetAside(config Config, isTooMuch func(count int) bool) (removed []string) {
 	all := m.setAside()
 	for name, record := range m.asideRecords() {
-		isUsedUp := !slices.ContainsFunc(all, func(aside SetAside) bool { return aside.Name == name }) &&
-			!slices.ContainsFunc(record.Parts, func(p asidePart) bool { return !isReachable(filepath.Dir(m.longPath(p.Place))) })
-		if record.Removing || isUsedUp {
+		mayHoldFiles := func(p asidePart) bool { return exists(m.longPath(p.Aside)) || !isReachable(filepath.Dir(m.longPath(p.Place))) }
+		if record.Removing || !slices.ContainsFunc(record.Parts, mayHoldFiles) {
 			m.removeAside(name, record)
 		}
 	}
@@ -217,6 +216,17 @@ func (m *Manager) trimSetAside(config Config, isTooMuch func(count int) bool) (r
 		}
 	}
 	return removed
+}
+
+// uncover is for a restore that is completed late: a server may have run since its backup was made.
+func (m *Manager) uncover(step swap) error {
+	for name, record := range m.asideRecords() {
+		if slices.ContainsFunc(record.Parts, func(p asidePart) bool { return m.longPath(p.Aside) == step.Aside }) {
+			record.CoveredBy = ""
+			return m.writeAside(name, record)
+		}
+	}
+	return nil
 }
 
 // holdsMountPoint reports whether a rename has taken a mounted folder along. What is in that may be shared with others.

@@ -139,6 +139,29 @@ func TestSaveOnIsRetriedUntilConfirmedEvenAfterAKill(t *testing.T) {
 	})
 }
 
+func TestAScheduledBackupLeavesAnotherToolsPauseAlone(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)
+	f.game.on("save-off", func(context.Context) (string, error) { return "Saving is already turned off", nil })
+	testkit.Contains(t, f.make(Scheduled).String(), "Saving was off already")
+	if f.backUp(); f.game.heard() != "save-off, "+wholeCycle {
+		t.Errorf("the server heard %s", f.game.heard())
+	}
+}
+
+func TestABackupBeforeAChangeRunsUnderItsCallersLock(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)
+	held, release, err := f.jobs.Maintenance.TryAcquire(t.Context(), "an upgrade")
+	testkit.Check(t, err)
+	defer release()
+	wantFailure(t, "an upgrade is already under way")(f.Create("", ""))
+	made, err := f.BeforeChange(held, "upgrade")
+	if err != nil || !strings.HasSuffix(made.Snapshot.Name, "-before-upgrade") || f.game.heard() != wholeCycle {
+		t.Errorf("%v, %v; the server heard %s", made, err, f.game.heard())
+	}
+}
+
 func TestSavingCommandsAreHeldUntilTheBackupEnds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(t, map[string]string{"world/level.dat": "x"}, wrapper.Running)

@@ -146,8 +146,7 @@ func (c *creation) describeWorlds() {
 			world.Outside = present.Path
 		}
 		world.Target = c.targetOf(present)
-		var err error
-		world.Seed, err = readSeed(place)
+		err := readLevel(place, &world)
 		switch world.Level = err == nil; {
 		case errors.Is(err, errLevelDamaged):
 			c.warn("%s/level.dat is damaged: it is empty, or cut short.", world.Name)
@@ -169,23 +168,23 @@ func (m *Manager) targetOf(world worlds.World) string {
 
 var errLevelDamaged = errors.New("level.dat is damaged")
 
-// readSeed reads a world's level.dat, and returns a hash of its seed, or "" if none is to be found.
-func readSeed(world string) (string, error) {
-	level, err := readNBT(filepath.Join(world, "level.dat"))
+// readLevel fills in what the level.dat of the world at place says.
+func readLevel(place string, world *store.World) error {
+	level, err := readNBT(filepath.Join(place, "level.dat"))
 	if err != nil {
-		return "", err
+		return err
 	}
 	seed := level.Get("Data", "WorldGenSettings", "seed")
 	// From 26.1 it has a file of its own, which Paper keeps with the overworld.
 	for _, dir := range []string{"data", "dimensions/minecraft/overworld/data"} {
-		if settings, err := readNBT(filepath.Join(world, dir, "minecraft", "world_gen_settings.dat")); err == nil {
+		if settings, err := readNBT(filepath.Join(place, dir, "minecraft", "world_gen_settings.dat")); err == nil {
 			seed = settings.Get("data", "seed")
 		}
 	}
-	if !seed.Exists() {
-		return "", nil
+	if world.Ticks = int64(level.Get("Data", "Time").Int()); seed.Exists() {
+		world.Seed = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, seed.Int())))
 	}
-	return fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, seed.Int()))), nil
+	return nil
 }
 
 func readNBT(path string) (nbt.Tag, error) {

@@ -9,8 +9,11 @@ import (
 	"github.com/mcsteward/mcsteward/admin/backup/store"
 )
 
-// minLostBytes keeps a few small files from counting as a loss.
-const minLostBytes = 256 << 10
+// These keep a few small files from counting as a loss.
+const (
+	minWorldLossBytes = 4 << 10
+	minOtherLossBytes = 256 << 10
+)
 
 // findLoss says what now lacks that the snapshots of the last day had, or returns "". It looks
 // that far back because a deletion may be spread over several snapshots, but not past another loss.
@@ -38,7 +41,7 @@ func lossBetween(before, now store.Snapshot, isExcluded func(string) bool) strin
 			losses = append(losses, "the world "+was.Name+" "+loss)
 		}
 	}
-	if was, is := otherBytes(before), otherBytes(now); len(losses) == 0 && hasHalved(was, is) {
+	if was, is := otherBytes(before), otherBytes(now); len(losses) == 0 && hasHalved(was, is, minOtherLossBytes) {
 		return fmt.Sprintf("the files outside the worlds have shrunk from %s to %s", size(was), size(is))
 	}
 	return strings.Join(losses[:min(len(losses), mostNamed)], ", and ")
@@ -48,7 +51,7 @@ func worldLoss(was, is store.World) string {
 	switch {
 	case 4*is.Chunks < 3*was.Chunks:
 		return fmt.Sprintf("has shrunk from %d chunks to %d", was.Chunks, is.Chunks)
-	case hasHalved(was.Bytes, is.Bytes):
+	case hasHalved(was.Bytes, is.Bytes, minWorldLossBytes):
 		return fmt.Sprintf("has shrunk from %s to %s", size(was.Bytes), size(is.Bytes))
 	case was.Files >= 8 && 2*is.Files < was.Files:
 		return fmt.Sprintf("has shrunk from %d files to %d", was.Files, is.Files)
@@ -56,11 +59,13 @@ func worldLoss(was, is store.World) string {
 		return "is another map now"
 	case was.Level && !is.Level:
 		return "has lost its level.dat"
+	case is.Ticks > 0 && 2*is.Ticks < was.Ticks:
+		return fmt.Sprintf("has gone back from %d ticks of play to %d", was.Ticks, is.Ticks)
 	}
 	return ""
 }
 
-func hasHalved(was, is int64) bool { return 2*is < was && was-is >= minLostBytes }
+func hasHalved(was, is, least int64) bool { return 2*is < was && was-is >= least }
 
 func otherBytes(s store.Snapshot) int64 {
 	bytes := s.Bytes
@@ -71,7 +76,7 @@ func otherBytes(s store.Snapshot) int64 {
 }
 
 func describeLoss(s store.Snapshot) string {
-	return fmt.Sprintf("A sharp loss shows in backup %s: %s. Every earlier backup is kept. If the loss is no accident, the owner can run: mcsteward backup accept-loss",
+	return fmt.Sprintf("A sharp loss shows in backup %s: %s. Every earlier backup is kept. If it was meant or has been put right, the owner can run: mcsteward backup accept-loss",
 		s.Name, s.Loss)
 }
 

@@ -153,8 +153,8 @@ func TestAKillAtAnyRenameLeavesOneWholeState(t *testing.T) {
 		f.open(f.config)
 		if survived == 0 {
 			wantFiles(t, f.dir, present)
-		} else {
-			f.wantRestored(present)
+		} else if f.wantRestored(present); f.setAside()[0].CoveredBy != "" {
+			t.Error("what was set aside after a kill may be removed")
 		}
 	}
 }
@@ -166,7 +166,7 @@ func TestRealWorldsComeBackWhole(t *testing.T) {
 	testkit.Check(t, os.CopyFS(f.path("old"), os.DirFS(testkit.RealData(t, "saves", "1.21.11"))))
 	want, made := backuptest.Tree(t, f.dir), f.make(Manual)
 	for _, world := range made.Snapshot.Worlds {
-		if !world.Level || world.Seed == "" {
+		if !world.Level || world.Seed == "" || world.Ticks == 0 {
 			t.Errorf("%+v", world)
 		}
 	}

@@ -46,14 +46,22 @@ func (m *Manager) startGuard() (dismiss func(), err error) {
 
 // pauseSaving has the server write everything out and then leave its files alone.
 // resumeSaving must follow, even after an error.
-func (m *Manager) pauseSaving(ctx context.Context) error {
-	if err := atomicfile.Write(m.pausedMark(), nil, 0o600); err != nil {
+func (c *creation) pauseSaving(ctx context.Context) error {
+	wasOurs := exists(c.pausedMark())
+	if err := atomicfile.Write(c.pausedMark(), nil, 0o600); err != nil {
 		return err
 	}
-	if _, err := confirm(ctx, m.server, "save-off", `Automatic saving is now disabled|Saving is already turned off`, 0); err != nil {
+	const already = "Saving is already turned off"
+	answer, err := confirm(ctx, c.server, "save-off", "Automatic saving is now disabled|"+already, 0)
+	if err != nil {
 		return err
 	}
-	_, err := confirm(ctx, m.server, "save-all flush", `Saved the game`, flushTimeout)
+	// Another backup tool may be copying the world. A save, or turning saving on, would tear its copy.
+	if answer == already && !wasOurs && Kind(c.about.Kind) == Scheduled {
+		c.note("Saving was off already and is left so. The backup has the world as it was last saved.")
+		return os.Remove(c.pausedMark())
+	}
+	_, err = confirm(ctx, c.server, "save-all flush", `Saved the game`, flushTimeout)
 	return err
 }
 

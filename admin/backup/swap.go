@@ -189,6 +189,9 @@ func (m *Manager) resume(record journal) error {
 	if !record.Live && m.worldInUse() {
 		return errInUse
 	}
+	if err := m.uncover(plan[0]); err != nil {
+		return err
+	}
 	if _, err := m.swapAll(plan); err != nil {
 		return err
 	}

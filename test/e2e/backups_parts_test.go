@@ -73,3 +73,18 @@ func TestBackupFollowsTheUniverseOnTheCommandLine(t *testing.T) {
 	admin.call("backup_restore", args{"name": "latest"})
 	testkit.Contains(t, testkit.ReadFile(t, dir, "../maps/world/level.dat"), "far")
 }
+
+func TestADeletedWorldKeepsItsBackupsAndAnIdleOneGetsNone(t *testing.T) {
+	t.Parallel()
+	s := startSandbox(t, serverFolder(t, "backups: {every: 1s, keep: 1, reserveMiB: 0}\n", flatOffline))
+	admin := s.as("admin")
+	testkit.WriteFiles(t, s.dir, map[string]string{"world/data/built": strings.Repeat("years of work", 2000)})
+	good := backupNamePattern.FindString(admin.awaitText("backup_create", nil, "Made and verified"))
+	admin.awaitText("backup_list", nil, "Nothing has changed since")
+	admin.call("server_control", args{"action": "stop"})
+	testkit.Check(t, os.RemoveAll(filepath.Join(s.dir, "world")))
+	admin.call("server_control", args{"action": "start"})
+	admin.awaitText("server_status", nil, "sharp loss")
+	admin.call("server_diagnose", nil, "sharp loss")
+	admin.call("backup_list", nil, good, "after a loss")
+}

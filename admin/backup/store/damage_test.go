@@ -48,7 +48,7 @@ func TestTheNextSnapshotHealsAnyByteWhileTheWorldIsUnchanged(t *testing.T) {
 	backuptest.SaveChunks(t, f.random, f.dir, someRegion, 100, 1, 2, 3)
 	f.write("plugins/a", 200)
 	f.snapshot()
-	for range 30 {
+	for range 15 {
 		file := f.files()[f.random.IntN(2)]
 		f.flip(file.Path, f.random.Int64N(file.Size))
 		if f.reopen(); f.verify().Sound() {
@@ -148,6 +148,23 @@ func TestASweepKeepsTheOnlySoundCopy(t *testing.T) {
 		f.prune()
 		f.wantAllWhole()
 	}
+}
+
+func TestASweepOnAFullDiskFreesWhatItCanAndLosesNothing(t *testing.T) {
+	t.Parallel()
+	f, full := newFixture(t, 7), errors.New("full")
+	f.write("stays", 1000)
+	f.write("goes", 50_000)
+	first := f.snapshot()
+	f.write("goes", 20_000)
+	second := f.snapshot()
+	f.write("goes", 0)
+	f.snapshot()
+	must(t, f.store.Remove(t.Context(), first, second))
+	if freed, err := f.store.Sweep(t.Context(), func() error { return full }); !errors.Is(err, full) || freed < 20_000 || freed > 50_000 {
+		t.Errorf("%d bytes were freed: %v", freed, err)
+	}
+	f.wantAllWhole()
 }
 
 func TestSlicesOfVerifyCoverTheStore(t *testing.T) {

@@ -154,6 +154,7 @@ func (v *View) copyTo(ctx context.Context, out io.Writer, name string, entry Ent
 		return err
 	}
 	defer file.Close()
+	file.readInOrder()
 	buffer := copyBuffers.Get().(*[pieceBytes]byte)
 	defer copyBuffers.Put(buffer)
 	for ctx.Err() == nil {

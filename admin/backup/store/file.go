@@ -29,6 +29,8 @@ type openFile struct {
 	blobs  map[ID]cachedBlob
 	cached int
 	chunk  []byte
+	// lastUse, if the file is read from start to end, has for each bundle the end of its last chunk.
+	lastUse []int64
 }
 
 type cachedBlob struct {
@@ -70,6 +72,30 @@ func (f *openFile) Close() error {
 	defer f.mu.Unlock()
 	f.release()
 	return nil
+}
+
+// readInOrder promises that no part is read twice, so that each bundle is let go after its last chunk.
+func (f *openFile) readInOrder() {
+	if f.layout == nil {
+		return
+	}
+	f.lastUse = make([]int64, len(f.layout.bundles))
+	for _, s := range f.layout.slots {
+		if s.size > 0 {
+			f.lastUse[s.bundle] = s.end()
+		}
+	}
+}
+
+func (f *openFile) releaseBefore(offset int64) {
+	for at, end := range f.lastUse {
+		id := f.layout.bundles[at].id
+		if blob, ok := f.blobs[id]; ok && end <= offset {
+			blobBuffers.Put(blob.in)
+			delete(f.blobs, id)
+			f.cached -= len(blob.data)
+		}
+	}
 }
 
 func (f *openFile) release() {
@@ -119,6 +145,7 @@ func (f *openFile) fillFromPieces(data []byte, offset int64) error {
 // fillFromChunks puts each chunk where it was. The room between them, which the game never reads, is zeros.
 func (f *openFile) fillFromChunks(data []byte, offset int64) error {
 	clear(data)
+	f.releaseBefore(offset)
 	overlay := func(part []byte, at int64) {
 		if skip := offset - at; skip < int64(len(part)) {
 			copy(data[max(0, -skip):], part[max(0, skip):])

@@ -130,7 +130,9 @@ func (p *packer) finish(open *openPack) error {
 	}
 	synced := make(chan error, 1)
 	go func() { synced <- open.file.Sync() }()
-	name, bad := open.check(open.file, new(buffers))
+	b := blobBuffers.Get().(*buffers)
+	defer blobBuffers.Put(b)
+	name, bad := open.check(open.file, b)
 	if err := errors.Join(<-synced, open.file.Close()); err != nil {
 		return err
 	}

@@ -58,6 +58,8 @@ type World struct {
 	// Level is set if its level.dat could be read. Seed is a hash that tells one map from another, or empty.
 	Level bool   `json:"level,omitempty"`
 	Seed  string `json:"seed,omitempty"`
+	// Ticks is how long it has been played.
+	Ticks int64 `json:"ticks,omitempty"`
 	Totals
 }
 

@@ -287,7 +287,7 @@ func TestRandomEditsSnapshotsAndPrunesRestoreExactly(t *testing.T) {
 			if f.wantAllWhole(); !f.verify().Sound() {
 				t.Error(f.verify())
 			}
-			if f.prune(f.snapshots()...); backuptest.DiskUsage(t, f.store.dir) > 0 {
+			if f.prune(f.snapshots()...); backuptest.DiskUsage(t, f.store.path(packsDir)) > 0 {
 				t.Error("a store without snapshots takes space")
 			}
 		})
