@@ -62,7 +62,9 @@ func measureBackup(t *trial) {
 	_, chunkBytes := c.chunks(c.world.Dir)
 	t.require(min(ours.added, theirs.added) > chunkBytes*95/100, "chunks of %d bytes were stored in %d and %d, so they are not distinct", chunkBytes, ours.added, theirs.added)
 	t.report(timeRow(fmt.Sprintf("First snapshot of %s (%d chunks)", size, c.world.Chunks), []cost{ours}, []cost{theirs}, 1))
-	t.report(within("Space for it", mebibytes(ours.added), mebibytes(theirs.added), "restic", 1))
+	first := within("Space for it", mebibytes(ours.added), mebibytes(theirs.added), "restic", 1)
+	first.result = fmt.Sprintf("%.4fx of it", float64(ours.added)/float64(theirs.added)) // Both are close to the chunks' own size.
+	t.report(first)
 	theirPeak := theirs.peak
 
 	var changed, unchanged [2][]cost

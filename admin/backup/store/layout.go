@@ -58,14 +58,9 @@ func (s slot) chunk(data []byte) region.Chunk {
 	return region.Chunk{Index: s.index, Timestamp: s.Timestamp, Compression: s.compression, External: s.external, Data: data}
 }
 
-// spaceFor returns the room that a chunk takes in a bundle. Small chunks often start alike, and
-// zstd finds that only if a run of zeros has just ended its fast skipping over compressed bytes.
-func spaceFor(size int) int {
-	if size < region.SectorBytes {
-		return size + 128
-	}
-	return size
-}
+// spaceFor returns the room that a chunk takes in a bundle. Chunks often start alike, and zstd
+// finds that only if a run of zeros has just ended its fast skipping over compressed bytes.
+func spaceFor(size int) int { return size + 128 }
 
 func sectorsFor(size int) int64 {
 	return int64(chunkPrefixBytes+size+region.SectorBytes-1) / region.SectorBytes
