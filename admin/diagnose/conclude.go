@@ -15,6 +15,9 @@ func (x *excerpt) conclude(f failure) []Finding {
 		failed = false
 	}
 	causes := f.realCauses(failed)
+	if cause, ok := f.traceCause(); ok && len(causes) == 0 {
+		causes = []match{cause}
+	}
 	var found []Finding
 	switch {
 	case f.situation.kind == Dump:

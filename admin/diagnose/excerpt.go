@@ -30,7 +30,7 @@ const (
 )
 
 var (
-	colourCode = regexp.MustCompile(`§.|\x{fffd}[0-9a-fk-or]`) // In a log from Windows, § is not UTF-8.
+	colourCode = regexp.MustCompile(`§.|\x{fffd}[0-9a-fk-or]|(?m:^\?7)`) // In a log from Windows, § is not UTF-8, or has become a "?".
 	pluginTag  = regexp.MustCompile(`^\[([\w.-]+(?: [\w.-]+){0,3})\] `)
 	// inlineException is a message with an exception after it on the same line.
 	inlineException = regexp.MustCompile(`^(.*?[^:\s])(:?)\s+((?:[a-z][\w$]*\.){2,}[A-Z][\w$]*(?:Exception|Error)(?:[: ].*)?)$`)

@@ -62,6 +62,10 @@ func (d *diagnosing) checkSteps(found []Finding) []Finding {
 				if jars := enabledOnly(d.installed.Find(f.Culprit)); len(jars) > 1 {
 					step.Target = slices.MinFunc(jars, compareVersions).File
 				}
+			case (step.Action == EditFile || step.Action == ResetFile) && step.Target == "" && f.Culprit == "":
+				if i := slices.IndexFunc(serverSettings, d.holdsNoText); i >= 0 {
+					step.Target = serverSettings[i]
+				}
 			case step.Action == EditFile || step.Action == ResetFile:
 				step.Target = d.locateSettings(step.Target)
 			}
@@ -75,6 +79,9 @@ func (d *diagnosing) checkSteps(found []Finding) []Finding {
 	}
 	return found
 }
+
+// serverSettings are the files that the server may fail to read without naming them.
+var serverSettings = []string{"bukkit.yml", "spigot.yml", "paper.yml", "purpur.yml", "config/paper-global.yml", "config/paper-world-defaults.yml", "commands.yml"}
 
 const olderJar = "the older jar"
 

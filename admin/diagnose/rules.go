@@ -33,6 +33,8 @@ type rule struct {
 	listed bool
 	// subject stands in for a "what" group.
 	subject string
+	// frames are parts of the lines of a stack trace; see traceRules.
+	frames []string
 
 	compiled *regexp.Regexp
 }
@@ -57,6 +59,8 @@ type ruleSet struct {
 	situations, causes []rule
 	// disconnects read the reason for which a player was dropped.
 	disconnects []rule
+	// traces are tried on a failure that no cause explains.
+	traces []rule
 }
 
 // allRules is compiled at the first diagnosis, so that it costs nothing at start-up. The first rule that fits wins.
@@ -65,8 +69,9 @@ var allRules = sync.OnceValue(func() ruleSet {
 		situations:  situationRules(),
 		causes:      slices.Concat(javaRules(), launchRules(), pluginRules(), fabricRules(), forgeRules(), mixinRules(), worldRules(), settingsRules(), codeRules(), hostRules()),
 		disconnects: disconnectRules(),
+		traces:      traceRules(),
 	}
-	for _, rules := range [][]rule{set.situations, set.causes, set.disconnects} {
+	for _, rules := range [][]rule{set.situations, set.causes, set.disconnects, set.traces} {
 		for i := range rules {
 			rules[i].compiled = regexp.MustCompile(`^(?:` + rules[i].pattern + `)`)
 		}

@@ -44,7 +44,10 @@ func codeRules() []rule {
 		{kind: Database, severity: Broken, detail: true, cause: "The database file{ofWho} is damaged.", next: steps{restore("that file", ""), or(byHand("move it away, which loses what it holds"))},
 			pattern: `\[SQLITE_(?:CORRUPT|NOTADB)\]|File corrupted while reading record|File is corrupted|database disk image is malformed`},
 		{kind: Database, severity: Broken, detail: true, cause: "The database file{ofWho} is locked by another connection or process.",
-			next: steps{byHand("end any other program that has it open"), {Action: Restart}}, pattern: `\[SQLITE_BUSY\]|Database may be already in use|The file is locked`},
+			next: steps{byHand("end any other program that has it open"), {Action: Restart}}, pattern: `\[SQLITE_BUSY\]|database is locked|Database may be already in use|The file is locked`},
+		{kind: Database, severity: Broken, detail: true, cause: "The tables in the database{ofWho} are not as it expects, as after a failed upgrade or on a database server that it does not support.",
+			next:    steps{byHand("back the database up"), update("{who|the plugin}", "")},
+			pattern: `[\w.]+\.(?:\w*SQLSyntaxErrorException|JdbcSQLSyntaxErrorException)\b|(?:\[SQLITE_ERROR\] .*)?no such (?:table|column): |ERROR: (?:relation|column) .* does not exist`},
 	}
 }
 
@@ -66,7 +69,7 @@ func settingsRules() []rule {
 				`[\w.]+\.(?:InvalidConfigurationException|ScannerException|ParserException|ParsingException|ComposerException|DuplicateKeyException|ReaderException|ConfigException\$Parse|SyntaxError)\b`},
 		{kind: BadSettings, severity: Broken, detail: true, cause: "{file|A settings or data file}{ofWho} is not valid JSON{position}.", next: repair,
 			pattern: `[\w.]+\.(?:MalformedJsonException|JsonSyntaxException|JsonDecodingException)\b`},
-		{kind: BadSettings, severity: Broken, detail: true, cause: "{file|A settings file}{ofWho} has a value of the wrong kind, or is in the wrong encoding.", next: repair,
+		{kind: BadSettings, severity: Broken, detail: true, cause: "{file|A settings file}{ofWho} has a value of the wrong kind{setting}, or is in the wrong encoding.", next: repair,
 			pattern: `org\.spongepowered\.configurate\.serialize\.\w+Exception|org\.yaml\.snakeyaml\.error\.YAMLException`},
 		{kind: BadSettings, severity: Broken, pattern: `Cannot load (?P<what>\S*[/\\]\S+\.ya?ml)\b|Could not load (?P<what>\S+\.ya?ml), please correct`,
 			cause: "{what} is not valid YAML{position}.", next: steps{edit("{what}", "to correct it")}},

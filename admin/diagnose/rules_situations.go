@@ -5,7 +5,7 @@ package diagnose
 func situationRules() []rule {
 	const (
 		threw   = "{who} threw {error|an exception} "
-		crashed = "The server crashed ({doing|unexpected exception}){withError}{blame}."
+		crashed = "The server crashed ({doing|unexpected exception}){withError}{blame}.{generating}"
 	)
 	removed := steps{when("if it happens again", update("{who|the server}", ""))}
 	return []rule{
@@ -33,6 +33,8 @@ func situationRules() []rule {
 				`U[LCHIJAD]*E\s+(?P<who>[\w|-]+)\{|Failed to setup mod (?P<who>.+?) \(|Mod '(?P<who>[\w-]+)' encountered an error in a deferred task`},
 		{kind: LoadFailed, severity: Fatal, listed: true, cause: "The mod {who} failed while loading{withError}.", next: updateOrDisable,
 			pattern: `.{1,80} \((?P<who>[\w-]+)\) (?:has failed to load correctly|has class loading errors|encountered an error|is missing a feature)`},
+		{kind: Joining, severity: Broken, pattern: `Couldn't place player in world$`, cause: "A player could not join: the server failed to place them in the world{withError}{blame}.",
+			next: steps{update("{who|the plugins and mods that handle joins or packets}", ""), when("if it strikes one player every time", restorePlayer)}},
 		{kind: TickingEntity, severity: Fatal, pattern: `(?:Description: )?(?:Ticking (?:entity|player)|Colliding entity with block|(?:Saving|Loading) entity NBT)$`,
 			cause: "The server crashed{withError} while ticking {place|an entity}{blame}.", next: tickingSteps("entity")},
 		{kind: TickingBlock, severity: Fatal, pattern: `(?:Description: )?(?:Ticking (?:block|tile) entity|Exception while (?:ticking a block|updating neighbours))$`,
@@ -41,7 +43,7 @@ func situationRules() []rule {
 			cause: "An entity at {at} threw {error|an exception} and was removed{blame}.", next: removed},
 		{kind: TickingBlock, severity: Broken, pattern: `(?:Block|Tile)Entity threw exception at (?P<at>\S+)`,
 			cause: "A block entity at {at} threw {error|an exception} and was removed{blame}.", next: removed},
-		{kind: SaveFailed, severity: Broken, subject: "world", cause: "The server failed to save {unsaved|the world}{withError}{blame}. Changes since the last good save may be lost.",
+		{kind: SaveFailed, severity: Broken, subject: "world", cause: "The server failed to save {unsaved|the world}{withError}{blame}.{generating} Changes since the last good save may be lost.",
 			next: steps{readLog("Failed to (save|store|write)|Could not save", "to see what was not saved"), byHand("keep the existing backups until a save has succeeded")},
 			pattern: `(?:Failed to|Couldn't|Could not) (?:save|store|write) (?:(?P<unsaved>player data)|(?:entity |poi )?chunk|(?:entity|poi) data|level\b|data (?:to|for) |data [\w.$]+@)|Failed to (?:synchronize chunks|flush chunk storage)|` +
 				`Chunk saving failed|Exception (?:saving|closing) the level`},
@@ -68,6 +70,8 @@ func tickingSteps(thing string) []Step {
 		" (on Forge and NeoForge, with removeErroringEntities or removeErroringBlockEntities in the server configuration for one start)")), or(restore("the world", ""))}
 }
 
+var restorePlayer = byHand("restore their .dat file from its .dat_old or from a backup, while they are offline")
+
 const watchdogCause = "One tick took so long that the watchdog ended the server{activity}{blame}."
 
 // disconnectRules read why the server dropped a player.
@@ -76,6 +80,9 @@ func disconnectRules() []rule {
 		{kind: Joining, subject: "forwarding", cause: "A player was turned away because the server expects a proxy to forward their details, and none or the wrong ones came.",
 			next:    steps{byHand("have players connect through the proxy, and give the proxy and this server the same forwarding mode and secret (spigot.yml, config/paper-global.yml)")},
 			pattern: `If you wish to use IP forwarding|This server requires you to connect with Velocity|Unable to verify player details|Unknown data in login hostname`},
+		{kind: Joining, vague: true, pattern: `Invalid player data`,
+			cause: "A player was turned away with \"Invalid player data\": their saved data cannot be loaded, or a plugin or mod failed as they joined.",
+			next:  steps{readLog("place player|player data", "for the error"), when("if it strikes one player every time", restorePlayer)}},
 		{kind: Joining, subject: "packet", cause: "A player was dropped because a packet was too large, as happens with an item or a chunk that holds too much data.",
 			next:    steps{byHand("find the books, shulker boxes or machines that the player carries or stands near, and remove them")},
 			pattern: `Internal Exception: .*(?:PacketTooLarge|Packet too (?:big|large)|is larger than protocol maximum|Tried to read NBT tag that was too big|unable to fit \d+ into)`},

@@ -138,7 +138,7 @@ var disconnect = regexp.MustCompile(`^\S+(?: \(\S+\))? lost connection: (.+)`)
 func (s *scanner) readDisconnect(message string) {
 	if parts := disconnect.FindStringSubmatch(message); parts != nil {
 		if m, ok := firstMatch(allRules().disconnects, parts[1], true); ok {
-			s.add(Finding{Kind: m.kind, Cause: m.cause, Next: m.next, Evidence: clip(message, maxEvidenceBytes), subject: m.subject})
+			s.add(Finding{Kind: m.kind, Cause: m.cause, Next: m.next, Evidence: clip(message, maxEvidenceBytes), subject: m.subject, vague: m.vague})
 		}
 	}
 }

@@ -61,6 +61,9 @@ func TestDiagnosisOfFiles(t *testing.T) {
 			[]string{"Problem, duplicate", "plugins/a.jar, plugins/b.jar", "Set plugins/b.jar aside with plugin_toggle"}, []string{"2. "}},
 		{"a dependency that was set aside", map[string]string{latest: logReady, "plugins/a.jar": testkit.Zip("plugin.yml", "name: Bank\ndepend: [Shop]\n"), "plugins/s.jar.disabled": shop("1")},
 			[]string{"missing dependency", "Bring plugins/s.jar.disabled back with plugin_toggle"}, []string{"Install"}},
+		{"a settings file of zero bytes that the log does not name", map[string]string{"config/paper-world-defaults.yml": strings.Repeat("\x00", 64), latest: logFailed +
+			"org.bukkit.configuration.InvalidConfigurationException: unacceptable code point ' ' (0x0) special characters are not allowed\n"},
+			[]string{"zero bytes", "Set config/paper-world-defaults.yml aside"}, []string{"fs_edit"}},
 		{"a settings file of zero bytes", map[string]string{"config/gears-common.toml": strings.Repeat("\x00", 64), latest: logFailed +
 			"net.minecraftforge.fml.config.ConfigFileTypeHandler$ConfigLoadingException: Failed loading config file gears-common.toml of type COMMON for modid gears\n" +
 			"Caused by: com.electronwill.nightconfig.core.io.ParsingException: Not enough data available\n"},
