@@ -241,11 +241,11 @@ func (x *excerpt) describe(f failure, m match) Finding {
 		m.values["blame"] = ""
 	}
 	switch library := libraryOf(m.values["missing"], x.installed); {
-	case library == "":
-	case !isJarOf(found.Culprit, library):
+	case library == "" && !f.asksForOwnClass(m.values["missing"]):
+	case library != "" && !isJarOf(found.Culprit, library):
 		m.values["library"], m.values["ofLibrary"] = library, " in "+library
 	case m.kind == MissingDependency:
-		found.Kind, m.cause, m.next = BrokenJar, "{who} lacks its own class {missing}, so its jar is incomplete or was replaced while the server ran.", replaceJar
+		found.Kind, m.cause, m.next = BrokenJar, "{who} lacks its own class {missing}, so its jar is incomplete or was replaced or closed while the server ran, as it is once a plugin has turned itself off.", replaceJar
 	}
 	if rival := x.facts["rival"]; m.kind == Mixin && rival != "" {
 		found.Rival = modOfMixin(rival, x.installed)

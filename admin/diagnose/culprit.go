@@ -93,11 +93,14 @@ func (x *excerpt) callee(f failure) string {
 func (x *excerpt) loggingPlugin() string {
 	tag := pluginTag.FindStringSubmatch(x.lines[0])
 	// A library tags its lines with the name of a class.
-	if tag == nil || x.origin == unlogged || containsAny(tag[1], paperLoaders) || strings.Count(tag[1], ".") > 1 {
+	if tag == nil || x.origin == unlogged || containsAny(tag[1], paperLoaders) || slices.Contains(loaderTags, tag[1]) || strings.Count(tag[1], ".") > 1 {
 		return ""
 	}
 	return tag[1]
 }
+
+// loaderTags are those of Forge and of the game itself, in old logs.
+var loaderTags = []string{"ForgeModLoader", "FML", "Forge", "MinecraftForge", "Minecraft", "Minecraft-Server"}
 
 // paperLoaders are parts of Paper that tag their lines as plugins do.
 var paperLoaders = []string{"PluginLoadingStrategy", "ProviderSource", "ProviderStorage", "EntrypointUtil", "PluginInitializerManager", "PluginRemapper", "ChunkTaskScheduler", "ChunkHolderManager", "LibraryLoader", "RegionFileIO", "MoonriseCommon", "LoadOrderTree"}
@@ -217,6 +220,19 @@ func modOfMixin(class string, installed plugins.List) string {
 	name, _ := identify(ownerOf(class, "", installed), installed)
 	name, _, _ = strings.Cut(name, ".mixin")
 	return name
+}
+
+// asksForOwnClass reports whether the code that missed a class is of that class's own project.
+func (f failure) asksForOwnClass(missing string) bool {
+	if len(f.traces) == 0 {
+		return false
+	}
+	for _, line := range f.traces[len(f.traces)-1] {
+		if asker, ok := parseFrame(line); ok && !isPlatform(asker.class) {
+			return projectOf(asker.class) == projectOf(strings.ReplaceAll(missing, "/", "."))
+		}
+	}
+	return false
 }
 
 // libraryOf names the plugin or mod that a class or a member belongs to, or returns "".

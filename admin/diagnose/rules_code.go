@@ -5,12 +5,20 @@ const classMissing = `java\.lang\.(?:NoClassDefFoundError|ClassNotFoundException
 // codeRules explain exceptions that any plugin or mod can meet.
 func codeRules() []rule {
 	return []rule{
+		{kind: Incompatible, severity: Broken, detail: true, blame: nobody, next: steps{update("the server", "to an official build")},
+			cause:   "The server's own loader of libraries is broken, so any plugin that needs one fails.",
+			pattern: `java\.lang\.(?:AbstractMethodError|NoSuchMethodError|NoClassDefFoundError): .{0,80}org[./]eclipse[./]aether[./]`},
+		{kind: BadSettings, severity: Broken, detail: true, blame: thrower, pattern: `No enum constant org\.bukkit\.(?P<name>[\w.$]+)`,
+			cause: "{who|A plugin} asks for {name}, which this Minecraft version does not have. The name is in its settings, or it is made for another version.",
+			next:  steps{byHand("search its settings for that name, and correct it"), when("if it is not there", update("{who|}", "to a build for this server"))}},
+		{kind: BadSettings, severity: Broken, detail: true, pattern: `The provided token is invalid|[\w.]+\.InvalidTokenException`,
+			cause: "Discord refused the bot token{ofWho}.", next: steps{byHand("the owner must put a valid bot token into the settings of {who|the plugin or mod}"), {Action: Restart}}},
 		{kind: Incompatible, severity: Broken, detail: true, cause: "{who} needs Paper's own API, in a version that this server does not have.",
 			next:    steps{byHand("run a current build of Paper"), or(update("{who|}", "to a build for this server"))},
 			pattern: classMissing + `(?:io[./]papermc|com[./]destroystokyo|net[./]kyori[./]adventure)[./]`},
 		{kind: WrongRelease, severity: Broken, detail: true, blame: thrower, next: updateOrDisable,
 			cause:   "{who|A plugin or mod} uses a part of the server that this version does not have, so it is made for another Minecraft version.",
-			pattern: classMissing + `(?:net[./](?:minecraft|minecraftforge|neoforged)|org[./](?:bukkit|spigotmc)|com[./]mojang)[./]|No enum constant org\.bukkit\.`},
+			pattern: classMissing + `(?:net[./](?:minecraft|minecraftforge|neoforged)|org[./](?:bukkit|spigotmc)|com[./]mojang)[./]`},
 		{kind: Incompatible, severity: Broken, detail: true, blame: thrower, next: updateOrDisable,
 			cause: "{who|A plugin or mod} calls code that is not there ({linkage}{ofLibrary}), so it is built for another version of {library|Minecraft or of a dependency}.",
 			pattern: `java\.lang\.(?P<linkage>NoSuchMethodError|NoSuchFieldError|AbstractMethodError|IncompatibleClassChangeError|IllegalAccessError|InstantiationError|NoSuchMethodException|NoSuchFieldException)` +
@@ -32,8 +40,7 @@ func codeRules() []rule {
 		{kind: Threading, severity: Broken, detail: true,
 			pattern: `java\.util\.ConcurrentModificationException|java\.lang\.NullPointerException: .*"this\.wrapped" is null|Accessing (?:LegacyRandomSource|PalettedContainer) from multiple threads|` +
 				`ThreadLocalRandom accessed from a different thread`,
-			cause: "Something was changed while the server was using it, as happens when {who} touches the world from another thread.",
-			next:  steps{update("{who|the plugins and mods}", ""), when("if it happens again", disable("{who|those that work on other threads}"))}},
+			cause: threadingCause, next: threadingSteps},
 		{kind: Recursion, severity: Broken, detail: true, pattern: `java\.lang\.StackOverflowError`, next: updateOrDisable,
 			cause: "Code called itself without end (StackOverflowError){blame}."},
 		{kind: Database, severity: Broken, detail: true, cause: "{who|A plugin} cannot reach or sign in to its database.",
@@ -50,6 +57,10 @@ func codeRules() []rule {
 			pattern: `[\w.]+\.(?:\w*SQLSyntaxErrorException|JdbcSQLSyntaxErrorException)\b|(?:\[SQLITE_ERROR\] .*)?no such (?:table|column): |ERROR: (?:relation|column) .* does not exist`},
 	}
 }
+
+const threadingCause = "Something was changed while the server was using it, as happens when {who} touches the world from another thread."
+
+var threadingSteps = steps{update("{who|the plugins and mods}", ""), when("if it happens again", disable("{who|those that work on other threads}"))}
 
 // libraries maps the packages of much-used dependencies to their names, for when their jars are absent.
 var libraries = map[string]string{

@@ -44,6 +44,8 @@ func hostRules() []rule {
 		{kind: Port, severity: Broken, blame: nobody, subject: "proxy", pattern: `Can't bind to \S+$|Could not bind to host \S+$`,
 			cause: "The proxy runs, but could not open its port, so nobody can connect.",
 			next:  steps{byHand("stop the other program on that port, or change the address to bind in velocity.toml or config.yml"), {Action: Restart}}},
+		{kind: Port, severity: Broken, subject: "other", pattern: `\[(?P<who>[\w-]+)\] Failed to (?:start|bind|run) .{0,120}(?:Address already in use|Failed to bind to)`,
+			cause: "{who} could not open its port: it is in use, or its address is not this machine's.", next: steps{byHand("choose a free port in the settings of {who}"), {Action: Restart}}},
 		{kind: Port, severity: Broken, detail: true, subject: "other", pattern: `java\.net\.BindException|[\w.$]+NativeIoException: bind\(`,
 			cause: "{who|The server} could not open a port: it is in use, or its address is not this machine's.", next: steps{byHand("choose a free port and an empty address in the settings of {who|the server}")}},
 		{kind: DiskFull, severity: Broken, blame: nobody, cause: "The disk is full, so the world cannot be saved.", next: freeDiskSteps,

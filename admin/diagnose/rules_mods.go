@@ -4,7 +4,7 @@ const (
 	needsOtherRelease = "to its build for Minecraft {have}"
 	// clientClasses are the packages that only a client has, and Fabric's names for its best-known classes up to 1.21.11.
 	clientClasses = `(?:net[./]minecraft[./](?:client|class_(?:310|437|746|638|304|315|327|332|465|634|742|897|1074|1921|4185|4587|5601)\b)|com[./]mojang[./]blaze3d|org[./]lwjgl|` +
-		`net[./](?:fabricmc[./]fabric[./]api|minecraftforge(?:[./]fml)?|neoforged[./]neoforge)[./]client)`
+		`net[./](?:fabricmc[./]fabric[./]api|minecraftforge(?:[./]fml)?|neoforged[./]neoforge)[./]client|[\w./]+[./]ClientProxy\b)`
 )
 
 // fabricRules read the reports of Fabric's and Quilt's loaders.

@@ -33,6 +33,8 @@ func situationRules() []rule {
 				`U[LCHIJAD]*E\s+(?P<who>[\w|-]+)\{|Failed to setup mod (?P<who>.+?) \(|Mod '(?P<who>[\w-]+)' encountered an error in a deferred task`},
 		{kind: LoadFailed, severity: Fatal, listed: true, cause: "The mod {who} failed while loading{withError}.", next: updateOrDisable,
 			pattern: `.{1,80} \((?P<who>[\w-]+)\) (?:has failed to load correctly|has class loading errors|encountered an error|is missing a feature)`},
+		{kind: LoadFailed, severity: Fatal, cause: "The mod {who} failed while loading.", next: updateOrDisable,
+			pattern: `net\.minecraftforge\.fml\.ModLoadingException: (?P<who>[^(]{1,80}) has (?:class loading errors|failed to load correctly)`},
 		{kind: Joining, severity: Broken, pattern: `Couldn't place player in world$`, cause: "A player could not join: the server failed to place them in the world{withError}{blame}.",
 			next: steps{update("{who|the plugins and mods that handle joins or packets}", ""), when("if it strikes one player every time", restorePlayer)}},
 		{kind: TickingEntity, severity: Fatal, pattern: `(?:Description: )?(?:Ticking (?:entity|player)|Colliding entity with block|(?:Saving|Loading) entity NBT)$`,
@@ -45,7 +47,7 @@ func situationRules() []rule {
 			cause: "A block entity at {at} threw {error|an exception} and was removed{blame}.", next: removed},
 		{kind: SaveFailed, severity: Broken, subject: "world", cause: "The server failed to save {unsaved|the world}{withError}{blame}.{generating} Changes since the last good save may be lost.",
 			next: steps{readLog("Failed to (save|store|write)|Could not save", "to see what was not saved"), byHand("keep the existing backups until a save has succeeded")},
-			pattern: `(?:Failed to|Couldn't|Could not) (?:save|store|write) (?:(?P<unsaved>player data)|(?:entity |poi )?chunk|(?:entity|poi) data|level\b|data (?:to|for) |data [\w.$]+@)|Failed to (?:synchronize chunks|flush chunk storage)|` +
+			pattern: `(?:Failed to|Couldn't|Could not) (?:save|store|write) (?:(?P<unsaved>player data)|(?:entity |poi )?chunk|(?:entity|poi) data|level\b|the world: |data (?:to|for) |data [\w.$]+@)|Failed to (?:synchronize chunks|flush chunk storage)|` +
 				`Chunk saving failed|Exception (?:saving|closing) the level`},
 		{kind: Watchdog, severity: Fatal, pattern: `Description: Watching Server|java\.lang\.Error: (?:Watchdog|ServerHangWatchdog detected)`, cause: watchdogCause},
 		{kind: Dump, blame: nobody, pattern: `(?:Description: )?(?P<doing>Level dump|Manually triggered debug crash)$`,
@@ -86,6 +88,9 @@ func disconnectRules() []rule {
 		{kind: Joining, subject: "packet", cause: "A player was dropped because a packet was too large, as happens with an item or a chunk that holds too much data.",
 			next:    steps{byHand("find the books, shulker boxes or machines that the player carries or stands near, and remove them")},
 			pattern: `Internal Exception: .*(?:PacketTooLarge|Packet too (?:big|large)|is larger than protocol maximum|Tried to read NBT tag that was too big|unable to fit \d+ into)`},
+		{kind: Joining, subject: "encoding", pattern: `Internal Exception: [\w.]+\.EncoderException`,
+			cause: "A player was dropped because the server could not encode a packet for them, most often one that a plugin or mod had changed.",
+			next:  steps{update("those that handle packets, such as ViaVersion and ProtocolLib", ""), when("if it goes on", readLog("EncoderException", "for a stack trace"))}},
 		{kind: Joining, subject: "mods", cause: "A player was turned away because their mods differ from the server's.", next: steps{byHand("give the player the same mods and versions as the server has")},
 			pattern: `This server (?:has mods that )?requires? (?:Forge|FML|NeoForge|Fabric)|Connection closed - mismatched mod channel list|Incompatible client! Please use NeoForge|You are trying to connect to a server that is running NeoForge`},
 	}

@@ -16,6 +16,8 @@ func traceRules() []rule {
 		{kind: WrongRelease, severity: Broken, detail: true, next: updateOrDisable, frames: []string{".onEnable(", ".onLoad(", ".<clinit>("},
 			pattern: `java\.lang\.ArrayIndexOutOfBoundsException: Index 3 out of bounds for length 3$`,
 			cause:   "{who} probably reads the server's version from a package name, which Paper has not had since 1.20.5, and so is made for another version."},
+		{kind: Threading, severity: Broken, detail: true, pattern: `java\.lang\.ArrayIndexOutOfBoundsException`, frames: []string{"OpenHashSet.rehash(", "OpenHashMap.rehash(", "Iterator.nextEntry("},
+			cause: threadingCause, next: threadingSteps},
 		{kind: Launch, severity: Broken, detail: true, blame: nobody, subject: "folder", pattern: `java\.lang\.(?:IllegalArgumentException|NullPointerException)$`,
 			frames: []string{".paperclip.Agent.addToClassPath(", ".paperclip.Paperclip.setupEnv("},
 			cause:  "Paper's launcher cannot read its own files, as happens when the folder's path holds unusual characters.",

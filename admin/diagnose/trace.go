@@ -86,7 +86,7 @@ var platform = []string{
 	"com.google.", "io.netty.", "it.unimi.", "org.apache.", "org.slf4j.", "org.objectweb.", "org.yaml.", "net.kyori.", "com.electronwill.", "org.lwjgl.", "joptsimple.",
 	"jline.", "org.jline.", "net.minecrell.", "oshi.", "org.eclipse.aether.",
 	"com.mysql.", "org.mariadb.", "org.postgresql.", "org.sqlite.", "org.h2.", "com.zaxxer.",
-	"com.typesafe.", "com.fasterxml.", "kotlinx.", "org.joml.", "redis.clients.", "com.mongodb.", "org.mozilla.", "org.openjdk.", "blue.endless.jankson.",
+	"net.dv8tion.", "com.typesafe.", "com.fasterxml.", "kotlinx.", "org.joml.", "redis.clients.", "com.mongodb.", "org.mozilla.", "org.openjdk.", "blue.endless.jankson.",
 }
 
 func isPlatform(class string) bool {

@@ -71,7 +71,7 @@ func isFailedSave(m string) bool {
 	if !ok {
 		return affix.HasPrefix(m, "Could not save data ", "Couldn't save chunk", "Exception closing the level")
 	}
-	return affix.HasPrefix(rest, "save level", "save chunk", "save player data", "save entity data", "save poi data",
+	return affix.HasPrefix(rest, "save level", "save the world", "save chunk", "save player data", "save entity data", "save poi data",
 		"store chunk", "store entity chunk", "write chunk", "flush chunk storage", "synchronize chunks")
 }
 
