@@ -197,10 +197,10 @@ func isJarOf(culprit, name string) bool {
 // mixinFileWords are what the name of a mixin configuration adds to its mod's id.
 var mixinFileWords = regexp.MustCompile(`^(?:mixins?\.)?([\w-]+?)(?:[._-](?:mixins?|common|fabric|forge|neoforge))*\.json$`)
 
-// identify turns a file, an id, or a mixin configuration into the plugin's own name and jar.
+// identify turns a file, an id, a nested mod or a mixin configuration into the plugin's own name and jar.
 func identify(who string, installed plugins.List) (name, jar string) {
 	found := installed.Find(who)
-	if p, ok := installed.Holding(who); len(found) == 0 && ok && strings.HasSuffix(who, ".json") {
+	if p, ok := installed.Holding(who); len(found) == 0 && ok && (strings.HasSuffix(who, ".json") || !strings.Contains(who, ".")) {
 		found = plugins.List{p}
 	}
 	if len(found) == 0 {

@@ -49,6 +49,10 @@ func TestDiagnosisOfFiles(t *testing.T) {
 				"@At(\"INVOKE\") on net/minecraft/class_1937::tick with priority 1000 cannot inject into net/minecraft/class_1937::method_1()V merged by org.example.betamod.mixin.LevelMixin with priority 1000\n" +
 				logFailed + "java.lang.RuntimeException: Mixin transformation of net.minecraft.class_1937 failed\n"},
 			[]string{"Fatal, mixin failure: A mixin of alpha could not be applied, because Beta Mod has", "set alpha or Beta Mod aside"}, nil},
+		{"a mod inside another's jar", map[string]string{
+			"mods/kit.jar": testkit.Zip("fabric.mod.json", `{"id":"kit","name":"Tool Kit"}`, "META-INF/jars/n.jar", testkit.Zip("fabric.mod.json", `{"id":"kit-net"}`)),
+			latest:         logError + "Mixin apply for mod kit-net failed kit-net.mixins.json:A from mod kit-net -> net.minecraft.class_1: a\n"},
+			[]string{"set Tool Kit aside with plugin_toggle"}, nil},
 		{"an exception on the header's line", map[string]string{latest: logError + "Encountered an unexpected exception java.lang.OutOfMemoryError: Java heap space\n"},
 			[]string{"1. Fatal, out of memory"}, []string{"2. "}},
 		{"an exception under a header of its own", map[string]string{latest: logFailed + logError + "java.lang.NoClassDefFoundError: net/minecraft/client/Minecraft\n" + logError + "\tat zoom.jar//org.example.zoom.Zoom.init(Zoom.java:1)\n"},
@@ -141,7 +145,7 @@ func TestDiagnosisOfStartsThatAreNotRetried(t *testing.T) {
 		{"Cannot run server in a directory with ! or + in the pathname. Please rename the affected folders and try again.\n", "folder holds a ! or a +"},
 		{"Paperclip may not run in a directory containing '!'. Please rename the affected folder.\n", "folder holds a ! or a +"},
 		{"[12:00:00 ERROR]: You are using a headless JRE distribution.\n[12:00:00 ERROR]: This distribution is missing certain graphic libraries that the Minecraft server needs to function.\n", "Install the full Java package"},
-		{"Unrecognized VM option 'UseConcMarkSweepGC'\nError: Could not create the Java Virtual Machine.\n", "Java refused its options"},
+		{"Unrecognized VM option 'UseConcMarkSweepGC'\nError: Could not create the Java Virtual Machine.\n", "Java does not know the option UseConcMarkSweepGC"},
 	}
 	dir, owner := scriptedServer(t, "cat output; exit 1", map[string]string{"output": cases[0].output})
 	for i, c := range cases {
