@@ -126,6 +126,6 @@ func (l *Log) write(event string, attrs ...slog.Attr) {
 	record.AddAttrs(attrs...)
 	err := l.lines.Handle(context.Background(), record)
 	if wasFailing := l.failing.Swap(err != nil); err != nil && !wasFailing {
-		slog.Error("cannot write the audit log; calls go unrecorded until it works again", "error", err)
+		slog.Error("cannot write the audit log; entries wait in memory until it works again", "error", err)
 	}
 }

@@ -17,12 +17,17 @@ const (
 	keptFiles = 10
 )
 
+// maxUnwrittenBytes bounds the entries that wait in memory for room on the disk. Later ones are lost.
+const maxUnwrittenBytes = 4 << 20
+
 // logFile is a rotating file that is opened again when someone has deleted, moved or emptied it.
 type logFile struct {
 	mu       sync.Mutex
 	rotating *lumberjack.Logger
 	// last is the file as it was after the last write.
 	last fs.FileInfo
+	// unwritten holds what a full disk refused, which goes before the next line.
+	unwritten []byte
 }
 
 func newLogFile(path string) *logFile {
@@ -35,9 +40,16 @@ func (f *logFile) Write(line []byte) (int, error) {
 	if now, err := os.Stat(f.rotating.Filename); err != nil || f.last == nil || !os.SameFile(now, f.last) || now.Size() != f.last.Size() {
 		_ = f.rotating.Close() // The write opens the path again.
 	}
-	written, err := f.rotating.Write(line)
+	f.unwritten = append(f.unwritten, line...)
+	written, err := f.rotating.Write(f.unwritten)
+	if f.unwritten = f.unwritten[written:]; len(f.unwritten) > maxUnwrittenBytes {
+		f.unwritten = f.unwritten[:max(0, len(f.unwritten)-len(line))]
+	}
 	f.last, _ = os.Stat(f.rotating.Filename) // Without it, the next write opens the path again.
-	return written, err
+	if err != nil {
+		return 0, err
+	}
+	return len(line), nil
 }
 
 func (f *logFile) Close() error { return f.rotating.Close() }
