@@ -36,6 +36,8 @@ var (
 		"password", "passwd", "passphrase", "pwd", "passcode", "passwort", "kennwort", "senha", "contrasena", "contraseña", "motdepasse",
 		"wachtwoord", "haslo", "hasło", "heslo", "parola", "parol", "sifre", "şifre", "losenord", "lösenord", "passord", "salasana",
 		"jelszo", "jelszó", "matkhau", "katasandi", "пароль", "密码", "密碼", "パスワード", "비밀번호",
+		// A file in an older encoding is read as Latin-1. These are пароль in cp1251 and KOI8-R, 密码 in GBK, and şifre in cp1254.
+		"ïàðîëü", "ðáòïìø", "ãüâë", "þifre",
 		"dbpass", "dbpw", "sqlpass", "sqlpw", "basepass", "rconpass", "redispass", "mailpass", "smtppass", "storepass", "keypass",
 		"userpass", "adminpass", "rootpass", "ftppass", "requirepass",
 	}

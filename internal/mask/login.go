@@ -28,6 +28,25 @@ func nextPassword(text string, from int) (start, end int, ok bool) {
 	}
 }
 
+// nextEchoedPassword is nextPassword for a command that the game did not understand, which it repeats without the slash.
+func nextEchoedPassword(text string, from int) (start, end int, ok bool) {
+	const mark = "<--[HERE]"
+	for ; ; from = lineEnd(text, end) {
+		offset := strings.Index(text[from:], mark)
+		if offset < 0 {
+			return 0, 0, false
+		}
+		end = from + offset
+		command := strings.LastIndexByte(text[:end], '\n') + 1
+		if header := strings.Index(text[command:end], "]: "); header >= 0 {
+			command += header + len("]: ")
+		}
+		if start = passwordStart(text, command); start > from && start < end {
+			return start, end, true
+		}
+	}
+}
+
 // passwordStart returns where the arguments of the command at text[at:] begin,
 // or 0 if that command takes no password.
 func passwordStart(text string, at int) int {

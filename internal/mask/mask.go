@@ -27,7 +27,7 @@ type Rules struct {
 // returns text itself when there is nothing to hide. Remove terminal escapes first: one could split a key.
 func (r Rules) Text(text string) string {
 	if !r.ShowPasswords {
-		text = replaceEach(text, Password, nextPassword)
+		text = replaceEach(replaceEach(text, Password, nextPassword), Password, nextEchoedPassword)
 	}
 	text = Secrets(text)
 	if !r.ShowAddresses {

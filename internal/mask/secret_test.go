@@ -23,7 +23,7 @@ var secretsInAnyText = []string{
 	"plain ghp_" + filler, "plain sk-" + filler, "https://plain/bot12345678:AA" + filler + "/plain", "plain eyJhbGciOiJIUzI1NiJ9.eyJzq.zq plain",
 	"plain MTIzNDU2Nzg5MDEyMzQ1Njc4.Gzqzqz." + filler, "-----BEGIN RSA PRIVATE KEY-----\nzq\nzq==\n-----END RSA PRIVATE KEY----- plain",
 	"mysql-pw: zq", "senha: zq", "Contraseña: zq", "ПАРОЛЬ: zq", "数据库密码: zq", "DB_PASS=zq", "mysqlPw=zq", "mot-de-passe: zq", "pass-hash: zqzq",
-	"password-db: zq", "passwordMySQL: zq", "senha-mysql: zq", "mdp_bdd: zq", "token-discord: zqzq", "api: " + filler, "auth-code: " + filler,
+	"ïàðîëü: zq", "Êý¾Ý¿âÃÜÂë: zq", "password-db: zq", "passwordMySQL: zq", "senha-mysql: zq", "mdp_bdd: zq", "token-discord: zqzq", "api: " + filler, "auth-code: " + filler,
 	"mysql://plain:zq/zq@zq@plain/x", "https://" + filler + "@plain/a.git", "https://plain/a?X-Amz-Signature=zq&plain", "zip -r -P zq plain", "lftp -u plain,zq plain",
 	"plain hf_" + filler, "plain sk-or-v1-" + filler,
 	"password: My zq has fleas!", "db-password: '&czq zq'", "APIKey: zqzq", "token: '&azqzq'", "api-token: '&a{1}" + filler + "'", "hash: " + filler, "bot-token: Bot zqzq",

@@ -167,3 +167,11 @@ func TestBotsAndScriptsShowNoSecret(t *testing.T) {
 	testkit.Lacks(t, spelled, "h_u_n_t_e_r")
 	testkit.Lacks(t, owner.call("run_code", args{"code": `log("mysql://a:hunter" + "2@db"); return "db-password: hunter" + 2`}, "<masked-secret>"), "hunter2")
 }
+
+func TestAPasswordInACommandReachesNoReader(t *testing.T) {
+	t.Parallel()
+	s := startSandbox(t, serverFolder(t, profile("accounts", `preset: admin, tools: {server_command: {commandAllow: [authme]}}`), flatOffline))
+	testkit.Lacks(t, s.as("accounts").fails("server_command", consoleLine("authme register Bob hunter2"), "<--[HERE]"), "hunter2")
+	s.await(`accounts ran: authme <hidden>`)
+	testkit.Lacks(t, s.as("observer").awaitText("server_logs", nil, "<--[HERE]"), "hunter2")
+}

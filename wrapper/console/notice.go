@@ -21,7 +21,7 @@ func (o *Output) Announce(command string, options Options) {
 		return
 	}
 	if options.Mask != nil {
-		command = options.Mask(command)
+		command = strings.TrimPrefix(options.Mask("/"+command), "/") // The slash tells a mask where a command starts.
 	}
 	if characters := []rune(command); len(characters) > maxShownCommand {
 		command = fmt.Sprintf("%s… (%d more characters)", string(characters[:maxShownCommand]), len(characters)-maxShownCommand)
