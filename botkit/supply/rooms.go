@@ -14,19 +14,19 @@ func (w Nature) bordersRoom(pos cube.Pos) bool {
 	if !w.mayHold(someFurnishing, pos.Offset(-roomReach, -roomReach, -roomReach), pos.Offset(roomReach, roomReach, roomReach)) {
 		return false
 	}
-	return anyAround(pos, margin, w.inRoom) && w.isFurnishedAround(pos)
+	return anyAround(pos, margin, w.inRoom) && w.isFurnishedAround(pos, roomReach)
 }
 
 // furnishedCell is the side of the cubes by which furnishing is looked for. It is odd, so that each has a middle.
 const furnishedCell = 5
 
-// isFurnishedAround looks through the cubes that come within roomReach of pos, so that neighbours share the work.
-func (w Nature) isFurnishedAround(pos cube.Pos) bool {
+// isFurnishedAround looks through the cubes that come within reach of pos, so that neighbours share the work.
+func (w Nature) isFurnishedAround(pos cube.Pos, reach int) bool {
 	const half = furnishedCell / 2
 	middle := func(v int) int { return v - (v%furnishedCell+furnishedCell)%furnishedCell + half }
-	for y := middle(pos.Y - roomReach); y-half <= pos.Y+roomReach; y += furnishedCell {
-		for z := middle(pos.Z - roomReach); z-half <= pos.Z+roomReach; z += furnishedCell {
-			for x := middle(pos.X - roomReach); x-half <= pos.X+roomReach; x += furnishedCell {
+	for y := middle(pos.Y - reach); y-half <= pos.Y+reach; y += furnishedCell {
+		for z := middle(pos.Z - reach); z-half <= pos.Z+reach; z += furnishedCell {
+			for x := middle(pos.X - reach); x-half <= pos.X+reach; x += furnishedCell {
 				cell := cube.Pos{X: x, Y: y, Z: z}
 				furnished, known := w.furnished[cell]
 				if !known {
@@ -35,7 +35,7 @@ func (w Nature) isFurnishedAround(pos cube.Pos) bool {
 				if !known && w.furnished != nil {
 					w.furnished[cell] = furnished
 				}
-				if furnished && anyAround(cell, half, func(at cube.Pos) bool { return isWithin(at, pos, roomReach) && w.isFurnishing(at) }) {
+				if furnished && anyAround(cell, half, func(at cube.Pos) bool { return isWithin(at, pos, reach) && w.isFurnishing(at) }) {
 					return true
 				}
 			}

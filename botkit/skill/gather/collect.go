@@ -62,9 +62,16 @@ func Collect(a *action.Actor, typed string, count int) (Collected, error) {
 	for errors.Is(err, errNoneNear) {
 		if habitat, common := g.source.Habitat(a.Dimension); !common {
 			break
-		} else if err = g.search(g.source, habitat); err == nil {
+		} else if searching := g.search(g.source, habitat); searching == nil {
 			err = g.until(count)
+		} else if errors.Is(searching, errNotFound) {
+			err = fmt.Errorf("%w; %w", cause.Quote(err), searching)
+		} else {
+			err = searching
 		}
+	}
+	if errors.Is(err, errNoneNear) {
+		err = fmt.Errorf("%w; move elsewhere", err)
 	}
 	if !action.Fatal(err) {
 		err = g.finish(err, items...)

@@ -187,13 +187,13 @@ func (s finder) noneNear(source supply.Source) error {
 		names[i] = source.Blocks[i].Name
 	}
 	if len(s.passedOver) == 0 {
-		return fmt.Errorf("%s: %w; move elsewhere", strings.Join(names, ", "), errNoneNear)
+		return fmt.Errorf("%s: %w", strings.Join(names, ", "), errNoneNear)
 	}
 	var reasons []string
 	for _, why := range slices.Sorted(maps.Keys(s.passedOver)) {
 		reasons = append(reasons, fmt.Sprintf("%d %s", s.passedOver[why], why))
 	}
-	return fmt.Errorf("%s: %w that the bot may take (it left %s); move elsewhere", strings.Join(names, ", "), errNoneNear, strings.Join(reasons, ", "))
+	return fmt.Errorf("%s: %w that the bot may take (it left %s)", strings.Join(names, ", "), errNoneNear, strings.Join(reasons, ", "))
 }
 
 // isUnderfoot reports whether a block lies under the bot's body, at any depth.

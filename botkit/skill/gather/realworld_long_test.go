@@ -16,6 +16,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/world"
 	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 var (
@@ -29,6 +30,8 @@ var (
 // tally counts one world's attempts, and keeps the game time of those that succeeded.
 type tally struct {
 	tried, deaths, stranded int
+	// felled and planted count trees, and untidy the jobs that left logs or pillars standing.
+	felled, planted, untidy int
 	times                   []time.Duration
 }
 
@@ -58,6 +61,9 @@ func onRealWorlds(t *testing.T, percent int, play func(*testing.T, *bottest.Rig,
 			if slices.Sort(sum.times); len(sum.times) > 0 {
 				t.Logf("%s: %d of %d; median %v, longest %v; %d with a death, %d with no walk home", name, len(sum.times), sum.tried,
 					sum.times[len(sum.times)/2], sum.times[len(sum.times)-1], sum.deaths, sum.stranded)
+			}
+			if sum.felled > 0 {
+				t.Logf("%d trees felled, %d saplings planted; %d jobs left something standing", sum.felled, sum.planted, sum.untidy)
 			}
 		})
 	}
@@ -89,17 +95,30 @@ func (sum *tally) attempt(t *testing.T, r *bottest.Rig, tool, args string) (succ
 		t.Logf("%s %s from %v failed after %v: %v", tool, args, from, took, err)
 		return false
 	}
-	if *realTrace {
+	if _, told, ok := strings.Cut(text, "Trees felled: "); ok {
+		var felled, planted int
+		_, err := fmt.Sscanf(told, "%d; saplings planted: %d", &felled, &planted)
+		testkit.Check(t, err)
+		sum.felled, sum.planted = sum.felled+felled, sum.planted+planted
+	}
+	untidy := strings.Contains(text, "could not take down")
+	if untidy {
+		sum.untidy++
+	}
+	if *realTrace || untidy {
 		t.Log(text)
 	}
 	sum.times = append(sum.times, took)
 	return true
 }
 
-func obtainOnRealWorlds(t *testing.T, item string, percent int) {
+// obtainOnRealWorlds calls obtain with each of the arguments in turn, and then tries the way home.
+func obtainOnRealWorlds(t *testing.T, percent int, item string, earlier ...string) {
 	onRealWorlds(t, percent, func(t *testing.T, r *bottest.Rig, _ *rand.Rand, sum *tally) {
-		if !sum.attempt(t, r, "obtain", fmt.Sprintf(`{"item":%q}`, item)) {
-			return
+		for _, args := range append(earlier, fmt.Sprintf(`{"item":%q}`, item)) {
+			if !sum.attempt(t, r, "obtain", args) {
+				return
+			}
 		}
 		bottest.CheckCarries(t, r, map[string]int{item: 1})
 		r.Command("difficulty peaceful") // What is judged next is the way, not the walk.
@@ -110,8 +129,12 @@ func obtainOnRealWorlds(t *testing.T, item string, percent int) {
 	})
 }
 
-func TestRealWorldIronPickaxe(t *testing.T)    { obtainOnRealWorlds(t, "iron_pickaxe", 95) }
-func TestRealWorldDiamondPickaxe(t *testing.T) { obtainOnRealWorlds(t, "diamond_pickaxe", 85) }
+func TestRealWorldIronPickaxe(t *testing.T)    { obtainOnRealWorlds(t, 95, "iron_pickaxe") }
+func TestRealWorldDiamondPickaxe(t *testing.T) { obtainOnRealWorlds(t, 85, "diamond_pickaxe") }
+
+func TestRealWorldJobsInARow(t *testing.T) {
+	obtainOnRealWorlds(t, 90, "shield", `{"item":"log","count":20}`, `{"item":"iron_pickaxe"}`, `{"item":"torch","count":16}`, `{"item":"bucket"}`)
+}
 
 func TestRealWorldWalks(t *testing.T) {
 	const shortest, radius = 100, 150

@@ -1,0 +1,47 @@
+package supply
+
+import (
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+)
+
+const (
+	// gardenReach is how far around a building people set out plants and ornaments.
+	gardenReach = 12
+	// fewestAlike is how many of their own kind lie around natural ground, or grow near a weed.
+	fewestAlike = 4
+)
+
+// inGarden reports whether a block of a natural kind stands near a building as nature would
+// not have put it: a plant other than a weed, ore outside rock, or an odd block in the ground.
+func (w Nature) inGarden(pos cube.Pos) bool {
+	if !w.mayHold(someFurnishing, pos.Offset(-gardenReach, -gardenReach, -gardenReach), pos.Offset(gardenReach, gardenReach, gardenReach)) {
+		return false
+	}
+	state := w.view.Block(pos)
+	wild := false
+	switch flags := w.data.Flags(state); w.at(pos) {
+	case gamedata.Ground:
+		wild = w.hasAlike(pos, 1)
+	case gamedata.Ore:
+		wild = w.inBulk(pos) || w.own[pos] == state
+	case gamedata.Foliage:
+		wild = flags.Has(gamedata.Leaves) // These tell in their state that they grew.
+	case gamedata.Plant:
+		wild = flags.Has(gamedata.Replaceable) && w.hasAlike(pos, 3)
+	default:
+		wild = true
+	}
+	return !wild && w.isFurnishedAround(pos, gardenReach)
+}
+
+// hasAlike reports whether enough other blocks of the same kind lie within reach.
+func (w Nature) hasAlike(pos cube.Pos, reach int) bool {
+	kind, alike := w.data.Block(w.view.Block(pos)), 0
+	return anyAround(pos, reach, func(other cube.Pos) bool {
+		if state := w.view.Block(other); other != pos && state >= kind.First && state <= kind.Last {
+			alike++
+		}
+		return alike >= fewestAlike
+	})
+}
