@@ -18,7 +18,7 @@ import (
 const (
 	packsDir     = "packs"
 	snapshotsDir = "snapshots"
-	// maxCachedFiles bounds the ends of files that are kept, at 64 KiB each.
+	// maxCachedFiles bounds the files of which parts are kept, up to 192 KiB each.
 	maxCachedFiles = 256
 )
 

@@ -23,7 +23,7 @@ var check = testkit.Check
 
 // A fixture is a server's folder, its store, a remote, and what each snapshot should hold.
 type fixture struct {
-	*testing.T
+	testing.TB
 	remote.Source
 	dir, storeDir string
 	key           remote.Key
@@ -32,8 +32,8 @@ type fixture struct {
 	want          map[string]map[string]string
 }
 
-func newFixture(t *testing.T, server remotetest.Server) *fixture {
-	f := &fixture{T: t, dir: t.TempDir(), storeDir: t.TempDir(), random: backuptest.Random(1), want: map[string]map[string]string{}}
+func newFixture(t testing.TB, server remotetest.Server) *fixture {
+	f := &fixture{TB: t, dir: t.TempDir(), storeDir: t.TempDir(), random: backuptest.Random(1), want: map[string]map[string]string{}}
 	f.Server, f.StateDir = "the server", t.TempDir()
 	var err error
 	f.key, _, err = remote.EnsureKey(f.StateDir)
@@ -45,7 +45,7 @@ func newFixture(t *testing.T, server remotetest.Server) *fixture {
 	return f
 }
 
-func open(t *testing.T, config remote.Config, key remote.Key) *remote.Remote {
+func open(t testing.TB, config remote.Config, key remote.Key) *remote.Remote {
 	r, err := remote.Open(config, key)
 	check(t, err)
 	t.Cleanup(r.Close)

@@ -82,6 +82,9 @@ func LoadKey(path string) (Key, error) {
 func EnsureKey(stateDir string) (key Key, made bool, err error) {
 	path := filepath.Join(stateDir, KeyFile)
 	if key, err = LoadKey(path); !errors.Is(err, fs.ErrNotExist) {
+		if err != nil && !errors.Is(err, fs.ErrPermission) {
+			err = fmt.Errorf("%w; put your copy of the key there, or delete the file to start anew with another", err)
+		}
 		return key, false, err
 	}
 	// Two processes that both found no key must end up with the same one.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"filippo.io/age"
 )
@@ -66,6 +67,9 @@ type sealedFile struct {
 	size  int64
 	fetch func(ctx context.Context, data []byte, offset int64) error
 
+	// recent is the last short span. Small files lie side by side in a pack, and would each fetch the same chunk.
+	recent atomic.Pointer[span]
+
 	mu sync.Mutex
 	// ends are the header and the last chunk, which age needs for any read.
 	ends spans
@@ -74,6 +78,19 @@ type sealedFile struct {
 func (f *sealedFile) fetchSpan(ctx context.Context, from, to int64) (span, error) {
 	s := span{from, make([]byte, max(0, min(to, f.size)-from))}
 	return s, f.fetch(ctx, s.data, from)
+}
+
+func (f *sealedFile) fetchChunks(ctx context.Context, from, to int64) (span, error) {
+	if from >= to {
+		return span{}, nil
+	} else if s := f.recent.Load(); s != nil && s.offset <= from && to <= s.offset+int64(len(s.data)) {
+		return *s, nil
+	}
+	s, err := f.fetchSpan(ctx, from, to)
+	if err == nil && len(s.data) <= 2*sealedChunkBytes {
+		f.recent.Store(&s)
+	}
+	return s, err
 }
 
 // lastChunk returns where the last chunk starts, or zero if it is the only one.
@@ -115,7 +132,7 @@ func (f *sealedFile) readAt(ctx context.Context, data []byte, offset int64) (aut
 		return false, nil //nolint:nilerr // The file is damaged, and the remote has not failed.
 	}
 	first, last := offset/chunkBytes, (offset+int64(len(data))+chunkBytes-1)/chunkBytes
-	if known[0], err = f.fetchSpan(ctx, headerBytes+first*sealedChunkBytes, min(headerBytes+last*sealedChunkBytes, f.lastChunk())); err != nil {
+	if known[0], err = f.fetchChunks(ctx, headerBytes+first*sealedChunkBytes, min(headerBytes+last*sealedChunkBytes, f.lastChunk())); err != nil {
 		return false, err
 	}
 	for authentic = true; len(data) > 0; {

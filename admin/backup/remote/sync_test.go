@@ -23,6 +23,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/backup/remote/backend"
 	"github.com/mcsteward/mcsteward/admin/backup/store"
 	"github.com/mcsteward/mcsteward/internal/event"
+	"github.com/mcsteward/mcsteward/test/backuptest"
 	"github.com/mcsteward/mcsteward/test/remotetest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -316,5 +317,19 @@ func TestTheUploaderTellsOfTroubleOnceAndOfItsEnd(t *testing.T) {
 		if _, got, ok := next(); !ok || got.Kind() != want {
 			t.Errorf("got %v, want %s", got, want)
 		}
+	}
+}
+
+func TestSmallFilesAreNotDownloadedManyTimesOver(t *testing.T) {
+	line := remotetest.S3(t).Through(t)
+	f := newFixture(t, line.Server)
+	for i := range 300 {
+		backuptest.Write(t, f.dir, fmt.Sprintf("world/playerdata/%03d.dat", i), backuptest.Noise(f.random, 2000))
+	}
+	stored := f.snapshot(1).Added
+	f.sync()
+	before := line.Bytes.Load()
+	if f.remoteHas("s1"); line.Bytes.Load()-before > 8*stored {
+		t.Errorf("%d bytes were downloaded for %d", line.Bytes.Load()-before, stored)
 	}
 }
