@@ -132,3 +132,13 @@ func (s *Server) faults(ignored bool) []Fault {
 		return slices.DeleteFunc(slices.Clone(g.Faults.Kept), func(f Fault) bool { return (f.Kind == game.Ignored) != ignored })
 	})
 }
+
+// Click is a click on a block.
+type Click = game.Click
+
+// WatchClicks has watch called before each click is handled. It must not call the server.
+func (s *Server) WatchClicks(watch func(Click)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.game.OnClick = watch
+}

@@ -7,14 +7,11 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
-const (
-	// outcomeTicks bounds the wait for the server's answer to a dig or a click.
-	outcomeTicks = 100
-	// reachSlack is the part of the server's tolerance that the bot uses, so that sneaking or a nudge does not matter.
-	reachSlack = 0.5
-)
+// outcomeTicks bounds the wait for the server's answer to a dig or a click.
+const outcomeTicks = 100
 
 // cooldowns paces a bot's digs, clicks and blows across actions. Its fields are ticks.
 type cooldowns struct{ nextDig, nextClick, lastBlow int64 }
@@ -85,20 +82,13 @@ func (a *Actor) holdUntil(maxTicks int, holds func() bool) (bool, error) {
 	})
 }
 
-// aim returns where to hit the block at pos: in plain view if possible, or else on its nearest side.
-func aim(s Senses, pos cube.Pos) (cube.Vec, cube.Face) {
-	eye := s.Eye()
-	if hit, ok := s.World.Aim(eye, pos, s.World.Obstructs); ok {
-		return hit.Point, hit.Face
-	}
-	line := pos.Centre().Sub(eye)
-	t, face, _ := pos.Box().Intersect(eye, line)
-	return eye.Add(line.Scale(t)), face
+// approachBlock brings pos into reach, unless inPlace, and into view if it can. It tests it with
+// check: beforehand too if the caller knows the block, to spare a useless walk.
+func (a *Actor) approachBlock(pos cube.Pos, inPlace bool, check func(cube.Pos) error) error {
+	return a.approachFor(func(s Senses) Stance { return ClickStance(s, pos) }, pos, inPlace, check)
 }
 
-// approachBlock brings pos into reach, unless inPlace, and tests it with check:
-// beforehand too if the caller knows the block, to spare a useless walk.
-func (a *Actor) approachBlock(pos cube.Pos, inPlace bool, check func(cube.Pos) error) error {
+func (a *Actor) approachFor(stanceIn func(Senses) Stance, pos cube.Pos, inPlace bool, check func(cube.Pos) error) error {
 	if err := checkInBounds(a.Senses, pos); err != nil {
 		return err
 	}
@@ -108,7 +98,7 @@ func (a *Actor) approachBlock(pos cube.Pos, inPlace bool, check func(cube.Pos) e
 		}
 	}
 	if !inPlace {
-		if err := Reach(a, pos); err != nil {
+		if err := a.walkToStance(pos, stanceIn); err != nil {
 			return err
 		}
 	}
@@ -132,7 +122,13 @@ func (a *Actor) paceClick() error {
 	return a.ended
 }
 
-// ClickBlock right-clicks the block at pos, which must be in reach, as one does
+// rightClick sends a click on what is under the crosshair.
+func (a *Actor) rightClick(hit world.Hit) (sequence int) {
+	a.pilot.cooldowns.nextClick = a.Now + 1
+	return a.pilot.client.UseItemOn(hit.Pos, hit.Face, hit.Point)
+}
+
+// ClickBlock right-clicks the block at pos, which must be in reach and in view, as one does
 // to open a door or a chest. It returns once the server has handled the click.
 func (a *Actor) ClickBlock(pos cube.Pos) error {
 	if err := a.MayChange(pos); err != nil {
@@ -148,18 +144,15 @@ func (a *Actor) ClickBlock(pos cube.Pos) error {
 			return err
 		}
 	}
-	point, face := aim(a.Senses, pos)
-	if err := a.Face(point); err != nil {
-		return err
-	}
 	if err := a.paceClick(); err != nil {
 		return err
 	}
-	if !a.InReach(pos) {
-		return fmt.Errorf("%v is out of reach, %.1f blocks away", pos, pos.Box().Distance(a.Eye()))
+	hit, err := a.aimAt(pos)
+	if err != nil {
+		return err
 	}
 	before, window := a.World.Block(pos), a.Inventory.WindowID()
-	sequence := a.pilot.client.UseItemOn(pos, face, point)
-	_, err := a.awaitOutcome(sequence, 0, func() bool { return a.World.Block(pos) != before || a.Inventory.WindowID() != window })
+	sequence := a.rightClick(hit)
+	_, err = a.awaitOutcome(sequence, 0, func() bool { return a.World.Block(pos) != before || a.Inventory.WindowID() != window })
 	return err
 }

@@ -30,7 +30,7 @@ var errDisturbed = errors.New("the bot was disturbed again and again")
 
 // DigOptions tunes Dig.
 type DigOptions struct {
-	// InPlace fails instead of walking into reach.
+	// InPlace fails instead of walking into reach, or digging the natural blocks that hide this one.
 	InPlace bool
 	// Force digs even where that frees lava, drops or buries the bot, or destroys something of worth.
 	Force bool
@@ -101,6 +101,14 @@ func (a *Actor) prepareDig(pos cube.Pos, options DigOptions) error {
 			return err
 		}
 	}
+	if !options.InPlace && !CanClick(a.Senses, pos) {
+		if hazard := DigHazardFrom(a.Senses, a.Body.Box(), pos); hazard != nil && !hazard.Positional && !options.Force {
+			return hazard
+		}
+		if err := a.uncover(pos); err != nil {
+			return err
+		}
+	}
 	if err := HoldBestTool(a, a.World.Block(pos)); err != nil {
 		return err
 	}
@@ -109,8 +117,7 @@ func (a *Actor) prepareDig(pos cube.Pos, options DigOptions) error {
 			return err
 		}
 	}
-	point, _ := aim(a.Senses, pos)
-	return a.Face(point)
+	return nil
 }
 
 func checkDig(s Senses, pos cube.Pos, options DigOptions) error {
@@ -143,6 +150,14 @@ func (a *Actor) breakBlock(pos cube.Pos, options DigOptions) (Dug, error) {
 	if !a.InReach(pos) {
 		return Dug{}, errDisturbed
 	}
+	tool := a.HeldItem()
+	hit, err := a.aimAt(pos)
+	if err != nil {
+		return Dug{}, err
+	}
+	if a.HeldItem() != tool {
+		return Dug{}, errDisturbed
+	}
 	if err := checkDig(a.Senses, pos, options); err != nil {
 		return Dug{}, err
 	}
@@ -155,8 +170,7 @@ func (a *Actor) breakBlock(pos cube.Pos, options DigOptions) (Dug, error) {
 		return Dug{}, fmt.Errorf("digging %s at %v would take over five minutes as the bot is now", dug.Block, pos)
 	}
 	heard, began := a.pilot.client.Chat.Cursor(), a.Now
-	d := &digging{Actor: a, pos: pos, state: dug.State, held: held, before: a.World}
-	_, d.face = aim(a.Senses, pos)
+	d := &digging{Actor: a, pos: pos, face: hit.Face, state: dug.State, held: held, before: a.World}
 	broken, err := d.run()
 	switch dug.Unconfirmed = d.presumed; {
 	case broken && !d.finished && (rivalNear(a.Senses, pos) || a.Now-began > effectTicks+slowestServer):
@@ -252,11 +266,12 @@ func (d *digging) outcome(sequence, grace int) (broken bool, err error) {
 func (d *digging) swing() (ticks int, err error) {
 	interruptions := d.interruptions
 	for progress := float32(0); progress < 1 && !d.broken(); progress += d.rate() {
-		if err := d.tickStill(); err != nil {
+		aimed := d.keepAim(d.pos)
+		if err := d.Tick(); err != nil {
 			return ticks, err
 		}
 		ticks++
-		if !d.broken() && (d.changed() || d.interruptions != interruptions || d.HeldItem() != d.held || !d.InReach(d.pos) || ticks > maxDigTicks) {
+		if !d.broken() && (d.changed() || d.interruptions != interruptions || d.HeldItem() != d.held || !aimed || ticks > maxDigTicks) {
 			return ticks, errDisturbed
 		}
 		d.Send(&proto.Swing{})

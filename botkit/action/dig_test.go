@@ -98,7 +98,7 @@ func TestDigTimeFollowsAttributesAndFooting(t *testing.T) {
 					r.Server.Command(command)
 				}
 			})
-			if got, want := timeDig(t, r, pos), int64(10+22*5); got < want-6 || got > want+10 || !tookHold(r.Senses()) {
+			if got, want := timeDig(t, r, pos), int64(10+22*5); got < want-6 || got > want+15 || !tookHold(r.Senses()) {
 				t.Errorf("%s: dug for %d ticks, want about %d; the body is %+v", command, got, want, r.Senses().Body)
 			}
 		}

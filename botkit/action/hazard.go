@@ -114,7 +114,8 @@ func (a *Actor) sidestepHazard(pos cube.Pos) error {
 	for _, face := range cube.Faces[2:] {
 		spot := feet.Side(face)
 		body := a.Body.Pose.Box(spot.Floor())
-		if path.SafeToStand(a.World, spot) && DigHazardFrom(a.Senses, body, pos) == nil && pos.Box().Distance(a.Body.Pose.Eye(spot.Floor())) < a.BlockReach() {
+		if path.SafeToStand(a.World, spot) && DigHazardFrom(a.Senses, body, pos) == nil && (!CanClick(a.Senses, pos) || ClickStance(a.Senses, pos)(spot.Floor(), 0)) &&
+			pos.Box().Distance(a.Body.Pose.Eye(spot.Floor())) < a.BlockReach() {
 			return SteerThrough(a, []cube.Pos{spot})
 		}
 	}

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
 // ErrNoSupport is wrapped when no neighbouring block offers a click that places what was asked for.
@@ -34,9 +36,18 @@ type PlaceOptions struct {
 }
 
 // Placed is a block that the server confirmed.
-type Placed struct{ Block }
+type Placed struct {
+	Block
+	// ByOther says that someone else got there first, and the bot used no item.
+	ByOther bool `json:"byOther,omitempty"`
+}
 
-func (p Placed) String() string { return "Placed " + p.Block.String() + "." }
+func (p Placed) String() string {
+	if p.ByOther {
+		return "There is " + p.Block.String() + " now, but someone else placed it first."
+	}
+	return "Placed " + p.Block.String() + "."
+}
 
 // Place puts a block at pos.
 func Place(a *Actor, pos cube.Pos, options PlaceOptions) (Placed, error) {
@@ -55,7 +66,7 @@ func Place(a *Actor, pos cube.Pos, options PlaceOptions) (Placed, error) {
 	}
 	heard := a.pilot.client.Chat.Cursor()
 	for {
-		if err := a.approachBlock(pos, options.InPlace, func(cube.Pos) error { return p.check(a.Senses) }); err != nil {
+		if err := a.approachFor(p.stance, pos, options.InPlace, func(cube.Pos) error { return p.check(a.Senses) }); err != nil {
 			return Placed{}, err
 		}
 		if err := p.perform(a, heard); err != nil {
@@ -87,6 +98,8 @@ type placement struct {
 	support *cube.Face
 	// wanted holds the properties that were asked for and can be chosen.
 	wanted map[string]string
+	// byOther is as in Placed.
+	byOther bool
 }
 
 func newPlacement(s Senses, pos cube.Pos, options PlaceOptions) (*placement, error) {
@@ -117,8 +130,7 @@ func (p *placement) check(s Senses) error {
 	if falls && hangs(s, p.pos.Side(cube.Down)) {
 		return fmt.Errorf("%s at %v would fall: %w below", p.item.Name, p.pos, ErrNoSupport)
 	}
-	_, err := p.choose(s)
-	return err
+	return p.checkSupport(s)
 }
 
 // completesSlab reports whether a double slab is wanted and one half of it is there.
@@ -130,24 +142,29 @@ func (p *placement) completesSlab(s Senses) bool {
 // perform makes one click, and waits for the server's answer.
 func (p *placement) perform(a *Actor, heard int) error {
 	defer a.Concentrate()()
-	best, err := p.choose(a.Senses)
+	release, err := a.claim(p.pos)
 	if err != nil {
 		return err
 	}
+	defer release()
 	if err := Hold(a, p.item); err != nil {
 		return err
 	}
-	if err := p.takeAim(a, best); err != nil {
+	best, err := p.takeAim(a)
+	if Fatal(err) {
+		return err
+	}
+	if err := cmp.Or(p.check(a.Senses), err); err != nil { // The place may have been filled meanwhile.
 		return err
 	}
 	if err := p.checkRoom(a.Senses, best.state); err != nil {
 		return err
 	}
-	if a.HeldItem() != p.item || !a.InReach(p.pos) {
+	if a.HeldItem() != p.item {
 		return fmt.Errorf("the bot was disturbed before it could place %s at %v", p.item.Name, p.pos)
 	}
-	before := a.World.Block(p.pos)
-	placed, err := a.awaitOutcome(a.pilot.client.UseItemOn(best.on, best.face, best.point), 2, func() bool {
+	before, earlier := a.World.Block(p.pos), a.Frozen()
+	placed, err := a.awaitOutcome(a.rightClick(world.Hit{Pos: best.on, Face: best.face, Point: best.point}), 2, func() bool {
 		if now := a.World.Block(p.pos); now != before && p.item.Becomes(a.Data.Block(now)) {
 			return true
 		}
@@ -156,8 +173,10 @@ func (p *placement) perform(a *Actor, heard int) error {
 		}
 		return false
 	})
-	if err != nil || placed {
+	if err != nil {
 		return err
+	} else if placed {
+		return p.checkSpent(a, earlier)
 	}
 	if err := p.checkRoom(a.Senses, best.state); err != nil {
 		return err
@@ -166,6 +185,24 @@ func (p *placement) perform(a *Actor, heard int) error {
 	if !a.Data.Flags(best.state).Has(gamedata.Solid) {
 		err = fmt.Errorf("%w (or %s cannot stand on or hang from what is there)", err, p.item.Name)
 	}
+	return err
+}
+
+// checkSpent tells the bot's block from one that another player placed at the same moment, by whether it cost an item.
+func (p *placement) checkSpent(a *Actor, earlier Senses) error {
+	if a.GameMode == client.Creative || !rivalNear(a.Senses, p.pos) || a.pilot.client.IsThirdPartyServer() {
+		return nil
+	}
+	spent, err := a.holdUntil(slowestServer, func() bool {
+		had := earlier.Inventory.Count(p.item.ID)
+		for _, pickup := range a.PickupsSince(earlier.State) {
+			if pickup.Collector == a.EntityID && pickup.Item == p.item.ID {
+				had += pickup.Count
+			}
+		}
+		return a.Inventory.Count(p.item.ID) < had
+	})
+	p.byOther = !spent
 	return err
 }
 
@@ -183,31 +220,6 @@ func (a *Actor) stopShortOf(block cube.Box) {
 	if body.Box().Sweep(way).Overlaps(block) {
 		body.Vel.X, body.Vel.Z = 0, 0
 	}
-}
-
-// takeAim turns, and sneaks if the click would otherwise open or switch the support.
-func (p *placement) takeAim(a *Actor, best click) error {
-	sneak := a.Body.Sneaking || a.FlagsAt(best.on).Has(gamedata.Interactive)
-	a.Body.Rotation = best.rotation
-	if sneak != a.Body.Sneaking {
-		a.Input.Sneak, a.Input.Jump = true, a.Body.Flying
-		if err := a.Tick(); err != nil {
-			return err
-		}
-	}
-	// The server takes some facings from the head, which follows the body a tick late.
-	if p.wanted["facing"] != "" && p.item.Places.FollowsNearestLook() {
-		if err := a.turn(best.rotation); err != nil {
-			return err
-		}
-		if _, err := a.holdUntil(2, func() bool { return false }); err != nil {
-			return err
-		}
-	}
-	if err := a.turn(best.rotation); err != nil {
-		return err
-	}
-	return a.paceClick()
 }
 
 // checkRoom returns what stands in the way of the block, or of its other half.
@@ -248,7 +260,7 @@ func (p *placement) checkPlaced(s Senses) (Placed, error) {
 	if !p.item.Becomes(s.Data.Block(state)) {
 		return Placed{}, fmt.Errorf("the %s that the bot placed at %v is gone again", p.item.Name, p.pos)
 	}
-	placed := Placed{s.Describe(p.pos, state)}
+	placed := Placed{s.Describe(p.pos, state), p.byOther}
 	for name, value := range p.wanted {
 		if placed.Properties[name] != value {
 			return placed, fmt.Errorf("the server placed %v, not with %s; dig it to try again", placed.Block, p.describeWanted())

@@ -22,7 +22,7 @@ func TestPlaceSetsOrientation(t *testing.T) {
 			wanted = append(wanted, fmt.Sprintf(pattern, facing))
 		}
 	}
-	wanted = append(wanted, "barrel[facing=up]", "barrel[facing=down]")
+	wanted = append(wanted, "barrel[facing=up]")
 	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("gamemode creative Steward")
 		hole := r.At(3, -1, 0) // It has a block on five sides.
@@ -39,6 +39,11 @@ func TestPlaceSetsOrientation(t *testing.T) {
 				testkit.Contains(t, r.Server.Block(hole), name+"="+value)
 			}
 		}
+		// A barrel faces whoever places it, so one that faces down takes a look from below.
+		r.Command("fill %v %v air", hole, hole.Side(cube.Up))
+		r.Fails("place_block", bottest.XYZ(hole, `"item":"barrel[facing=down]"`), "hidden from the bot's eyes")
+		r.Command("setblock %v stone", r.At(8, 4, 0))
+		r.Call("place_block", bottest.XYZ(r.At(8, 3, 0), `"item":"barrel[facing=down]"`), "facing=down")
 	})
 }
 

@@ -3,49 +3,205 @@ package action
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"math"
 	"slices"
 
+	"github.com/mcsteward/mcsteward/botkit/cause"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/physics"
 )
+
+// jumpRise is how far a jump lifts the eye for long enough to aim and click.
+const jumpRise = 1.1
 
 // click is one way to place a block.
 type click struct {
 	// on is the block that is clicked, on face, at point.
-	on    cube.Pos
-	face  cube.Face
-	point cube.Vec
-	// rotation need not point at point: a server takes the two separately.
+	on       cube.Pos
+	face     cube.Face
+	point    cube.Vec
 	rotation cube.Rotation
 	// state is what the server is expected to place.
 	state gamedata.State
 }
 
-// choose returns the most natural click that yields the wanted properties.
-func (p *placement) choose(s Senses) (click, error) {
+// checkSupport returns an error unless some click, from some place, yields the wanted properties.
+func (p *placement) checkSupport(s Senses) error {
 	if p.completesSlab(s) {
-		state := s.World.Block(p.pos)
-		c := click{on: p.pos, face: cube.Up, point: p.pos.Centre(), rotation: cube.Towards(p.pos.Centre().Sub(s.Eye()))}
-		if s.Data.Property(state, "type") == "top" {
-			c.face = cube.Down
-		}
-		c.state, _ = s.Data.With(state, "type", "double")
-		return c, nil
+		return nil
 	}
-	supported := false
-	for c := range p.clicks(s) {
-		supported = true
-		if state, stays := predict(s, p.item.Places, p.pos, c); stays && p.satisfiedBy(s.Data, state) {
-			c.state = state
+	sides := p.sides(s, s.Eye())
+	for _, side := range sides {
+		c := click{on: p.pos.Side(side), face: side.Opposite()}
+		for _, c.point = range spots(p.pos, side) {
+			for _, c.rotation = range someRotations {
+				if c.rotation.Direction().Dot(side.Normal()) > 0.05 && p.yields(s, &c) {
+					return nil
+				}
+			}
+		}
+	}
+	if len(sides) > 0 && len(p.wanted) > 0 {
+		return fmt.Errorf("%s at %v: %w that gives %s; place a block on another side first", p.item.Name, p.pos, ErrNoSupport, p.describeWanted())
+	}
+	return fmt.Errorf("%s at %v: %w; place a block next to it first", p.item.Name, p.pos, ErrNoSupport)
+}
+
+// someRotations holds a look for each facing and each of a sign's sixteen turns.
+var someRotations = func() (rotations []cube.Rotation) {
+	for _, pitch := range []float32{20, -20, 70, -70} {
+		for turn := range 16 {
+			rotations = append(rotations, cube.Rotation{Yaw: float32(turn) * 22.5, Pitch: pitch})
+		}
+	}
+	return rotations
+}()
+
+// yields reports whether the click places what is wanted, and sets its state.
+func (p *placement) yields(s Senses, c *click) (ok bool) {
+	if c.on == p.pos {
+		c.state, _ = s.Data.With(s.World.Block(p.pos), "type", "double")
+		return p.mergesInto(s, *c)
+	}
+	c.state, ok = predict(s, p.item.Places, p.pos, *c)
+	return ok && !p.mergesInto(s, *c) && p.satisfiedBy(s.Data, c.state)
+}
+
+// yieldsSurely is yields with a margin, as on the line between two facings or halves rounding would decide.
+func (p *placement) yieldsSurely(s Senses, c *click) bool {
+	if len(p.wanted) > 0 || p.item.Places.Is(gamedata.Slab) {
+		for _, sign := range []float32{-1, 1} {
+			off := *c
+			off.rotation = cube.Rotation{Yaw: c.rotation.Yaw + sign, Pitch: c.rotation.Pitch + sign}
+			off.point = c.point.Add(cube.Vec{X: 0.01, Y: 0.02, Z: 0.01}.Scale(float64(sign)))
+			if !p.yields(s, &off) {
+				return false
+			}
+		}
+	}
+	return p.yields(s, c)
+}
+
+// sneaksFor reports whether the bot must sneak, as the click would otherwise open or switch that block.
+func sneaksFor(s Senses, on cube.Pos) bool { return s.FlagsAt(on).Has(gamedata.Interactive) }
+
+// choose returns the most natural click that places what is wanted, on a point in view and in reach.
+// eye says where the bot looks from, sneaking or not.
+func (p *placement) choose(s Senses, reach float64, eye func(sneaking bool) cube.Vec) (click, bool) {
+	completes, sides := p.completesSlab(s), cube.Faces[:]
+	if !completes {
+		sides = p.sides(s, eye(false))
+	}
+	for _, side := range sides {
+		on := p.pos.Side(side)
+		if completes {
+			on = p.pos
+		}
+		from := eye(sneaksFor(s, on))
+		for hit := range s.World.Touches(from, reach, on, side.Opposite()) {
+			c := click{on: on, face: hit.Face, point: hit.Point, rotation: cube.Towards(hit.Point.Sub(from))}
+			if p.yieldsSurely(s, &c) {
+				return c, true
+			}
+		}
+	}
+	return click{}, false
+}
+
+// chooseAt is choose for a bot that stands at feet.
+func (p *placement) chooseAt(s Senses, feet cube.Vec, reach float64) (click, bool) {
+	return p.choose(s, reach, func(sneaking bool) cube.Vec {
+		if sneaking {
+			return physics.Crouching.Eye(feet)
+		}
+		return physics.Standing.Eye(feet)
+	})
+}
+
+// worksInAJump reports whether a jump from feet brings a click into view, such as the top of a wall two high.
+func (p *placement) worksInAJump(s Senses, feet cube.Vec, reach float64) bool {
+	way := physics.Standing.Box(feet).Sweep(cube.Vec{Y: 1.26}).Grow(-1e-6)
+	if s.Body.Flying || s.May(Moving) != nil || p.waitsForHead() || way.Overlaps(p.pos.Box()) || !s.FlagsAt(feet.Pos()).Has(gamedata.IsAir|gamedata.Replaceable) ||
+		s.FlagsAt(feet.Pos()).Has(gamedata.Liquid) || s.KindAt(feet.Pos().Side(cube.Down)).JumpFactor != 1 || (physics.Mover{}).Blocked(s.World, way) {
+		return false
+	}
+	_, ok := p.chooseAt(s, feet.Add(cube.Vec{Y: jumpRise}), reach)
+	return ok
+}
+
+// waitsForHead reports whether the server takes the facing from the head, which follows the body a tick late.
+func (p *placement) waitsForHead() bool {
+	return p.wanted["facing"] != "" && p.item.Places.FollowsNearestLook()
+}
+
+func (p *placement) stance(s Senses) Stance {
+	return func(feet cube.Vec, slack float64) bool {
+		_, ok := p.chooseAt(s, feet, s.BlockReach()-slack)
+		return ok || p.worksInAJump(s, feet, s.BlockReach()-slack)
+	}
+}
+
+// PlaceStance accepts the places from which Place can do its work. s must be frozen.
+func PlaceStance(s Senses, pos cube.Pos, options PlaceOptions) Stance {
+	p, err := newPlacement(s, pos, options)
+	if err != nil {
+		return func(cube.Vec, float64) bool { return false }
+	}
+	return p.stance(s)
+}
+
+// takeAim brings a click under the crosshair, by sneaking or jumping if need be,
+// and returns once the server has been told of the look.
+func (p *placement) takeAim(a *Actor) (click, error) {
+	jumped := false
+	for range 2 * aimTicks {
+		sneaking := a.Body.Sneaking
+		c, found := p.choose(a.Senses, a.BlockReach(), func(sneak bool) cube.Vec {
+			a.keepSneaking(sneaking || sneak)
+			return a.nextEye()
+		})
+		a.keepSneaking(sneaking || found && sneaksFor(a.Senses, c.on))
+		switch {
+		case found:
+			a.Body.Rotation = c.rotation
+		case !a.Body.OnGround:
+		case sneaking:
+			a.Input.Sneak = a.Body.Vel.Flat().Len() > 0.003 // Once it has stopped sliding, the bot stands up to see more.
+		case !jumped && p.worksInAJump(a.Senses, a.Body.Pos, a.BlockReach()):
+			a.Input.Jump, jumped = true, true
+		default:
+			return click{}, p.hidden()
+		}
+		if err := a.Tick(); err != nil {
+			return click{}, err
+		}
+		if found && p.waitsForHead() {
+			if _, err := a.holdUntil(2, func() bool { return false }); err != nil {
+				return click{}, err
+			}
+		}
+		hit, aimed := underCrosshair(a.Senses, c.on)
+		c.point, c.rotation = hit.Point, a.Body.Rotation
+		if found && aimed && hit.Face == c.face && a.pilot.client.SentRotation() == c.rotation && p.yields(a.Senses, &c) {
 			return c, nil
 		}
 	}
-	if supported && len(p.wanted) > 0 {
-		return click{}, fmt.Errorf("%s at %v: %w that gives %s; place a block on another side first", p.item.Name, p.pos, ErrNoSupport, p.describeWanted())
+	return click{}, p.hidden()
+}
+
+func (a *Actor) keepSneaking(sneak bool) {
+	if a.keepStill(); sneak {
+		a.Input.Sneak, a.Input.Jump = true, a.Input.Jump || a.Body.Flying
 	}
-	return click{}, fmt.Errorf("%s at %v: %w; place a block next to it first", p.item.Name, p.pos, ErrNoSupport)
+}
+
+func (p *placement) hidden() error {
+	wanted := ""
+	if len(p.wanted) > 0 {
+		wanted = " with " + p.describeWanted()
+	}
+	return cause.Errorf(cause.NoViewToPlace, "every face against which %s could go at %v%s is %w", p.item.Name, p.pos, wanted, ErrHidden)
 }
 
 func (p *placement) satisfiedBy(data *gamedata.Release, state gamedata.State) bool {
@@ -57,37 +213,16 @@ func (p *placement) satisfiedBy(data *gamedata.Release, state gamedata.State) bo
 	return true
 }
 
-// clicks yields every click on a neighbour, the plain ones first.
-func (p *placement) clicks(s Senses) iter.Seq[click] {
-	return func(yield func(click) bool) {
-		for _, side := range p.sides(s) {
-			c := click{on: p.pos.Side(side), face: side.Opposite()}
-			for _, c.point = range spots(p.pos, side) {
-				if p.mergesInto(s, c) {
-					continue
-				}
-				for _, c.rotation = range p.rotations(cube.Towards(c.point.Sub(s.Eye()))) {
-					if !yield(c) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
 // sides lists where there is a block to click on: the side asked for, then
 // below, then the others by how squarely they face the bot.
-func (p *placement) sides(s Senses) []cube.Face {
+func (p *placement) sides(s Senses, eye cube.Vec) []cube.Face {
 	sides := slices.DeleteFunc(slices.Clone(cube.Faces[:]), func(side cube.Face) bool {
 		support := p.pos.Side(side)
 		return s.FlagsAt(support).Has(gamedata.Replaceable | gamedata.IsAir | gamedata.Liquid)
 	})
-	line := p.pos.Centre().Sub(s.Eye())
+	line := p.pos.Centre().Sub(eye)
 	rank := func(side cube.Face) float64 {
 		switch support := p.pos.Side(side); {
-		case s.InReach(p.pos) && !s.InReach(support):
-			return 3000
 		case p.support != nil && side == *p.support:
 			return -2000
 		case s.FlagsAt(support).Has(gamedata.Interactive | gamedata.Passable):
@@ -129,21 +264,6 @@ func (p *placement) mergesInto(s Senses, c click) bool {
 
 // high reports whether the click is in the upper half of a side.
 func (c click) high() bool { return c.point.Y-math.Floor(c.point.Y) > 0.5 }
-
-// rotations lists the views to try: the natural one, then those that give other facings.
-func (p *placement) rotations(natural cube.Rotation) []cube.Rotation {
-	rotations := []cube.Rotation{natural}
-	if p.wanted["facing"] != "" || p.wanted["rotation"] != "" {
-		// On the line between two facings, rounding would decide.
-		rotations = nil
-		for step := range 16 {
-			quarter, sixteenth := step%4, step/4
-			rotations = append(rotations, cube.Rotation{Yaw: float32(quarter)*90 + float32(sixteenth)*22.5, Pitch: min(max(natural.Pitch, -30), 30)})
-		}
-		rotations = slices.Insert(rotations, 4, cube.Rotation{Yaw: natural.Yaw, Pitch: 90}, cube.Rotation{Yaw: natural.Yaw, Pitch: -90})
-	}
-	return rotations
-}
 
 // predict returns the state that the click places at pos, and false if it places none.
 func predict(s Senses, block *gamedata.Block, pos cube.Pos, c click) (gamedata.State, bool) {

@@ -215,9 +215,9 @@ func (s Senses) Falling() bool {
 // HeldItem returns what is in the main hand. It is never nil: an empty hand holds air.
 func (s Senses) HeldItem() *gamedata.Item { return s.Data.Item(s.Inventory.Held().Item) }
 
-// InReach reports whether the server would accept a click on the block at pos.
+// InReach reports whether the block at pos is within a player's reach, be it hidden or not.
 func (s Senses) InReach(pos cube.Pos) bool {
-	return pos.Box().Distance(s.Eye()) <= s.BlockReach()+reachSlack
+	return pos.Box().Distance(s.Eye()) <= s.BlockReach()
 }
 
 // Recall returns the block at a loaded pos as the caller sees or remembers it.

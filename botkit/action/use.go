@@ -104,11 +104,14 @@ func UseBlock(a *Actor, pos cube.Pos, item *gamedata.Item) (Used, error) {
 	if a.FlagsAt(pos).Has(gamedata.IsAir | gamedata.Liquid) {
 		return Used{}, fmt.Errorf("there is nothing to use at %v: it is %s", pos, a.KindAt(pos).Name)
 	}
-	_, face := aim(a.Senses, pos)
-	if err := mayUseOn(a.Senses, pos, pos.Side(face), item, named); err != nil {
+	hit, err := a.aimAt(pos)
+	if err != nil {
 		return Used{}, err
 	}
-	w := a.watchUse(pos, pos.Side(face))
+	if err := mayUseOn(a.Senses, pos, pos.Side(hit.Face), item, named); err != nil {
+		return Used{}, err
+	}
+	w := a.watchUse(pos, pos.Side(hit.Face))
 	if err := a.ClickBlock(pos); err != nil {
 		return Used{}, err
 	}

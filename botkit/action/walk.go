@@ -196,11 +196,8 @@ func (w *walk) stopSliding() error {
 	return err
 }
 
-// Reach walks until the block at pos is within reach and the bot's body is not
-// in it. For a sight-only caller it looks for a place from which the block is seen.
-func Reach(a *Actor, pos cube.Pos) error { return ReachWith(a, pos, WalkOptions{}) }
-
-// ReachWith is Reach with a choice of how to get there.
+// ReachWith walks until the block at pos is within reach and the bot's body is not
+// in it. Only for a sight-only caller does it look for a place from which the block is seen.
 func ReachWith(a *Actor, pos cube.Pos, options WalkOptions) error {
 	goal := path.Reach{Pos: pos, Distance: a.BlockReach()}
 	if a.SightOnly && a.World.Loaded(pos) && !options.Dig {

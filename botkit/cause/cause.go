@@ -24,6 +24,7 @@ const (
 	NoWayToDig    // no plain walk leads within reach of the block
 	DropNeedsTool // digging would destroy the block, for want of a better tool
 	Irreplaceable // digging would destroy the block, whatever the tool
+	NoViewToPlace // no place that a plain walk leads to shows a face to place the block against
 	NotABlock     // the item cannot be placed
 
 	NeedsPosition // the item can be used only on a block

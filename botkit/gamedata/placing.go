@@ -34,6 +34,18 @@ func (r *Release) PlacerChooses(block *Block, property string) bool {
 	return false
 }
 
+// ClickSets returns the property that a right click steps through its values, or "".
+func (r *Release) ClickSets(block *Block) string {
+	if r.Flags(block.Default).Has(Openable) {
+		return "open"
+	}
+	return clickSettings[block.Name]
+}
+
+var clickSettings = map[string]string{
+	"repeater": "delay", "comparator": "mode", "lever": "powered", "note_block": "note", "daylight_detector": "inverted",
+}
+
 // WallForm returns the block that the same item becomes on a wall, or nil.
 func (r *Release) WallForm(block *Block) *Block {
 	for _, kind := range []string{"torch", "hanging_sign", "sign", "banner", "skull", "head", "fan"} {

@@ -62,6 +62,9 @@ func (g Column) Reached(feet cube.Vec) bool { return g.near().Reached(feet.Flat(
 // Gap implements Goal.
 func (g Column) Gap(feet cube.Vec) cube.Vec { return g.near().Gap(feet.Flat()) }
 
+// touchSlack allows for the point in sight lying further off than the block's nearest.
+const touchSlack = 0.2
+
 // Reach is reached where a standing player's eye is within Distance of the
 // block at Pos and the body is not in it.
 type Reach struct {
@@ -80,7 +83,7 @@ func (g Reach) Reached(feet cube.Vec) bool {
 	if g.InSightIn == nil {
 		return true
 	}
-	_, seen := g.InSightIn.Aim(eye, g.Pos, g.InSightIn.Obstructs)
+	_, seen := g.InSightIn.TouchAny(eye, g.Distance+touchSlack, g.Pos)
 	return seen
 }
 

@@ -1,18 +1,28 @@
 package blocks
 
 import (
+	"strconv"
+
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
 
-// Toggled returns the blocks that change when a hand works a door, gate, lever
-// or button, or none for any other block.
+// Toggled returns the blocks that change when a hand works a door, gate, lever,
+// button, repeater or the like, or none for any other block.
 func (b Block) Toggled(looking cube.Rotation) []Block {
 	switch {
 	case b.Is("lever"):
 		return []Block{b.Set("powered", !b.On("powered"))}
 	case b.Is("*_button"):
 		return []Block{b.Set("powered", true)}
+	case b.Is("repeater"):
+		return []Block{b.cycled("delay", 1, 4)}
+	case b.Is("note_block"):
+		return []Block{b.cycled("note", 0, 24)}
+	case b.Is("comparator"):
+		return []Block{b.With("mode", choose(b.Get("mode") == "compare", "subtract", "compare"))}
+	case b.Is("daylight_detector"):
+		return []Block{b.Set("inverted", !b.On("inverted"))}
 	case !b.Has(gamedata.Openable):
 		return nil
 	case b.Is("*_fence_gate") && !b.On("open") && b.Facing() == looking.Facing().Opposite():
@@ -23,6 +33,12 @@ func (b Block) Toggled(looking cube.Rotation) []Block {
 		parts[i] = parts[i].Set("open", !b.On("open"))
 	}
 	return parts
+}
+
+// cycled returns the block with the next value of a numbered property.
+func (b Block) cycled(property string, first, last int) Block {
+	value, _ := strconv.Atoi(b.Get(property)) // The game's data makes it a number.
+	return b.With(property, strconv.Itoa(choose(value == last, first, value+1)))
 }
 
 // AfterToolUse returns what a hoe, shovel or axe turns the block into.

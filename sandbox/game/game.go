@@ -73,7 +73,9 @@ type Game struct {
 	Age      int64
 	Autosave bool
 	Faults   Faults
-	Random   *rand.Rand
+	// OnClick, if set, hears of each click on a block before it is handled.
+	OnClick func(Click)
+	Random  *rand.Rand
 
 	tagged  *gamedata.Rules
 	sky     sky

@@ -134,6 +134,9 @@ func (p *Player) act(packet *proto.PlayerAction) {
 	held := p.hand(proto.MainHand)
 	switch action := packet.Action; {
 	case action <= proto.FinishDigging:
+		if action == proto.StartDigging {
+			p.logClick(packet.Pos, packet.Face)
+		}
 		if p.acknowledge(packet.Sequence) {
 			p.dig(action, packet.Pos)
 		}

@@ -16,6 +16,7 @@ import (
 // useOn is a right click on a block.
 func (p *Player) useOn(packet *proto.UseItemOn) {
 	pos, l := packet.Pos, p.Level
+	p.logClick(pos, packet.Face)
 	if !p.reachesBlock(pos) {
 		return
 	}

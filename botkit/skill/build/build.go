@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
@@ -16,51 +17,16 @@ import (
 )
 
 const (
-	// buildRounds bounds how often a build goes over the plan; a round that gains nothing ends it sooner.
-	buildRounds = 6
 	// maxFailuresInARow ends a round in which nothing works, as under spawn protection.
 	maxFailuresInARow = 8
 	// namedFaults is how many wrong blocks a result lists.
 	namedFaults = 5
 	// siteRadius is how near the bot goes to a site that is not loaded.
 	siteRadius = 12
-
-	resumeHint = "The same call goes on from here."
 )
 
 // ErrMissingMaterials is wrapped when a build does not start for lack of items.
 var ErrMissingMaterials = errors.New("missing materials")
-
-// Built is the outcome of a build, or of a dry run.
-type Built struct {
-	From cube.Pos `json:"from"`
-	To   cube.Pos `json:"to"`
-	// Blocks counts those of the plan that are not air, and Placed and Dug the work that was done.
-	Blocks int `json:"blocks"`
-	Placed int `json:"placed"`
-	Dug    int `json:"dug"`
-	// Needed is what a dry run found still to be placed, and Missing what the bot lacks of that.
-	Needed  map[string]int `json:"needed,omitempty"`
-	Missing map[string]int `json:"missing,omitempty"`
-	// LeftOut counts a schematic's blocks that a player cannot place.
-	LeftOut map[string]int `json:"leftOut,omitempty"`
-
-	dryRun bool
-	toDig  int
-}
-
-func (b Built) String() string {
-	text := fmt.Sprintf("Built %d blocks from %v to %v: placed %d, dug %d. The world matches the plan, and no scaffolding is left.",
-		b.Blocks, b.From, b.To, b.Placed, b.Dug)
-	if b.dryRun {
-		text = fmt.Sprintf("The plan has %d blocks from %v to %v. To dig: %d. To place: %s. Missing: %s.",
-			b.Blocks, b.From, b.To, b.toDig, action.ListCounts(b.Needed), action.ListCounts(b.Missing))
-	}
-	if len(b.LeftOut) > 0 {
-		text += " Left out, as no player can place them: " + action.ListCounts(b.LeftOut) + "."
-	}
-	return text
-}
 
 // BuildOptions tunes Build.
 type BuildOptions struct {
@@ -82,6 +48,8 @@ type builder struct {
 	// failures holds the last error at each place, and inARow counts those since the last success.
 	failures map[cube.Pos]error
 	inARow   int
+	// reopened holds the places that were right, and that the round has dug to get at what lay beneath.
+	reopened []cube.Pos
 }
 
 // Build makes the world match the plan, as a player would. What is right
@@ -104,7 +72,8 @@ func Build(a *action.Actor, plan *blueprint.Plan, options BuildOptions) (Built, 
 	if err != nil || options.DryRun {
 		return b.result, err
 	}
-	for range buildRounds {
+	// A round that gains nothing ends the build, so a second call would gain nothing either.
+	for least := math.MaxInt; ; {
 		wrong, scaffolds := work.size(), len(b.scaffolds())
 		if wrong+scaffolds == 0 {
 			break
@@ -115,10 +84,13 @@ func Build(a *action.Actor, plan *blueprint.Plan, options BuildOptions) (Built, 
 		if work, err = b.inspect(); err != nil {
 			return b.result, err
 		}
-		if work.size() >= wrong && len(b.scaffolds()) >= scaffolds {
+		// Taking scaffolding down counts for less than a block of the plan.
+		least = min(least, wrong<<16+scaffolds)
+		if work.size()<<16+len(b.scaffolds()) >= least {
 			break
 		}
 	}
+	b.result.Differences = work.differences
 	return b.result, b.checkFinished(work)
 }
 
@@ -166,11 +138,11 @@ func (b *builder) checkFeasible(work *worklist, options BuildOptions) error {
 
 // round tries everything once: it clears from the top, builds from the bottom, and takes the scaffolding down.
 func (b *builder) round(work *worklist) error {
-	b.needs, b.inARow = work.needs, 0
+	b.needs, b.inARow, b.reopened = work.needs, 0, nil
 	if err := b.clearAll(work.dig); err != nil {
 		return err
 	}
-	if err := b.placeAll(work.place); err != nil {
+	if err := b.placeAll(slices.Concat(work.place, b.reopened)); err != nil {
 		return err
 	}
 	b.inARow = 0
@@ -209,9 +181,12 @@ func (b *builder) checkFinished(work *worklist) error {
 	}
 	// Those that were tried come first: the others mostly wait for them.
 	slices.SortStableFunc(wrong, func(p, q cube.Pos) int { return b.untried(p) - b.untried(q) })
-	lines := []error{fmt.Errorf("the build is unfinished: %d places differ from the plan of %d blocks, and %d blocks of scaffolding are left",
-		len(wrong), work.blocks, len(left))}
+	lines := []error{fmt.Errorf("the build is unfinished: %d places differ from the plan, and %d blocks of scaffolding are left",
+		len(wrong), len(left))}
+	lines[0] = fmt.Errorf("%w. The bot placed %d and dug %d", lines[0], b.result.Placed, b.result.Dug)
+	hint := "Repeating the call gets no further until that is put right, or the plan is changed."
 	if missing := b.lacking(work.needs); len(missing) > 0 {
+		hint = "With what is missing, the same call goes on from here."
 		lines[0] = fmt.Errorf("%w\nMissing: %s", lines[0], action.ListCounts(missing))
 	}
 	for _, pos := range wrong[:min(len(wrong), namedFaults)] {
@@ -220,7 +195,7 @@ func (b *builder) checkFinished(work *worklist) error {
 	for _, pos := range left[:min(len(left), namedFaults)] {
 		lines = append(lines, fmt.Errorf("scaffolding at %v: %w", pos, b.whyWrong(pos)))
 	}
-	return fmt.Errorf("%w\n%s", cause.Quote(errors.Join(lines...)), resumeHint)
+	return fmt.Errorf("%w\n%s", cause.Quote(errors.Join(lines...)), hint)
 }
 
 func (b *builder) untried(pos cube.Pos) int {

@@ -141,6 +141,7 @@ func (p *project) check(t *testing.T) {
 func (p *project) build(t *testing.T, parts ...string) {
 	t.Helper()
 	began := p.r.Server.Ticks()
+	bottest.CheckClicks(t, p.r)
 	text, err := p.r.Try("build", p.args)
 	t.Logf("%d s of game time: %s", (p.r.Server.Ticks()-began)/20, text)
 	testkit.Check(t, err)
@@ -157,6 +158,14 @@ func TestOneCallBuildsTheHut(t *testing.T) {
 			p.build(t, "placed 0, dug 0")
 		})
 	}
+}
+
+func TestALowBuildingNeedsNoScaffolding(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		p := newProject(r, r.At(3, 0, 3), []shape{solid("cobblestone", 0, 0, 0, 6, 3, 6), solid("air", 1, 0, 1, 5, 2, 5), solid("air", 3, 0, 0, 3, 1, 0)})
+		p.supply()
+		p.build(t, "Built 119 blocks")
+	})
 }
 
 func TestOneCallBuildsTheHouse(t *testing.T) {
@@ -193,8 +202,9 @@ func TestAwkwardBuildsInSurvival(t *testing.T) {
 			solid("oak_log[axis=x]", 2, 0, 0, 4, 0, 0), single("oak_slab[type=double]", 2, 0, 3), single("oak_slab[type=top]", 4, 0, 3),
 			single("oak_stairs[facing=west,half=top]", 6, 0, 3), single("oak_trapdoor[facing=north,half=bottom,open=true]", 8, 0, 3),
 		},
-		"sand on a shelf": {solid("sand", 3, 3, 0, 3, 4, 0), single("stone", 3, 2, 0)},
-		"a pit":           {solid("air", -6, -3, -6, 6, -1, 6)},
+		"a hut of 7 by 4 by 7": {solid("oak_planks", 2, 0, 2, 8, 3, 8), solid("air", 3, 0, 3, 7, 2, 7), solid("air", 5, 0, 2, 5, 1, 2)},
+		"sand on a shelf":      {solid("sand", 3, 3, 0, 3, 4, 0), single("stone", 3, 2, 0)},
+		"a pit":                {solid("air", -6, -3, -6, 6, -1, 6)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {

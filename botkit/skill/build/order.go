@@ -2,6 +2,7 @@ package build
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -13,12 +14,15 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
+// settingTicks is how long the result of a click may trail the server's answer.
+const settingTicks = 10
+
 // workQueue holds places in groups that are worked off in order. Within a group
 // the nearest place goes first.
 type workQueue map[int][]cube.Pos
 
-// take removes the next place, and returns false if there is none.
-func (c workQueue) take(body cube.Box, eye cube.Vec) (cube.Pos, bool) {
+// take removes the next place, and returns false if there is none. Those that later accepts wait for the others of their group.
+func (c workQueue) take(body cube.Box, eye cube.Vec, later func(cube.Pos) bool) (cube.Pos, bool) {
 	first := math.MaxInt
 	for rank := range c {
 		first = min(first, rank)
@@ -33,6 +37,9 @@ func (c workQueue) take(body cube.Box, eye cube.Vec) (cube.Pos, bool) {
 		if cost < 9 && pos.Box().Overlaps(body.Sweep(cube.Vec{Y: -0.1})) {
 			cost = 30 // about the end of reach: all else that needs no step comes before stepping aside
 		}
+		if cost < least && later(pos) {
+			cost += 1e9
+		}
 		if cost < least {
 			best, least = i, cost
 		}
@@ -44,65 +51,54 @@ func (c workQueue) take(body cube.Box, eye cube.Vec) (cube.Pos, bool) {
 	return pos, true
 }
 
-// clearAll digs from the top down, so that nothing falls into what is cleared.
-func (b *builder) clearAll(places []cube.Pos) error {
-	queue := workQueue{}
-	for _, pos := range places {
-		queue[-pos.Y] = append(queue[-pos.Y], pos)
-	}
-	for !b.givingUp() {
-		pos, more := queue.take(b.Body.Box(), b.Eye())
-		if !more {
-			break
-		}
-		if err := b.note(pos, b.clear(pos)); err != nil {
-			return err
-		}
-	}
-	b.inARow = 0
-	return nil
-}
-
-// clear digs what is wrong at pos, and whatever then falls into it.
-func (b *builder) clear(pos cube.Pos) error {
-	const fallingBlocks = 8
-	piece := b.plan.At(pos)
-	if !knowsLoaded(b.Senses, pos) {
-		if err := b.moveToWork(pos, nil); err != nil {
-			return err
-		}
-	}
-	for try := 0; try < fallingBlocks && mustClear(b.Senses, pos, piece); try++ {
-		if err := errors.Join(mayClear(b.Senses, pos), action.CheckDiggable(b.Senses, pos)); err != nil {
-			return err
-		}
-		if err := b.dig(pos); err != nil {
-			return err
-		}
-		if b.result.Dug++; b.result.Dug%50 == 0 {
-			b.Progress("dug %d blocks", b.result.Dug)
-		}
-	}
-	return nil
-}
-
-func (b *builder) dig(pos cube.Pos) error {
-	if err := b.moveToWork(pos, []world.Change{{Pos: pos, State: gamedata.Air}}); err != nil {
-		return err
-	}
-	if _, err := action.Dig(b.Actor, pos, action.DigOptions{InPlace: true}); err != nil {
-		return err
-	}
-	b.Knows(pos) // That refreshes what a sight-only caller remembers of it.
-	return b.AwaitLanding()
-}
-
 // rank orders placing: layer by layer, and in each the walls before what is fixed to them.
 func (b *builder) rank(pos cube.Pos) int {
 	if b.standsAlone(b.plan.At(pos)) {
 		return 2 * pos.Y
 	}
 	return 2*pos.Y + 1
+}
+
+// firstSteps ranks, ahead of all else, the part of the plan that forms a flight of steps up to one of its columns.
+// A layer can be begun only from where the top of the one below is seen, but carried on from the ground.
+// So a low building needs no scaffolding.
+func (b *builder) firstSteps(places []cube.Pos) map[cube.Pos]int {
+	const highest = 6
+	base, steps := b.plan.Min.Y, map[cube.Pos]int{}
+	full := func(pos cube.Pos) bool {
+		piece := b.plan.At(pos)
+		return piece != nil && b.Data.Flags(piece.Block.Default).Has(gamedata.Solid) && b.standsAlone(piece)
+	}
+	// A column counts by the blocks of its steps, so that a pillar that stands alone does not.
+	var top cube.Pos
+	var best [3]int
+	for _, pos := range places {
+		if pos.Y > base+highest {
+			break
+		}
+		onColumn, besides := true, 0
+		for under := pos; under.Y >= base && onColumn; under.Y-- {
+			onColumn = full(under)
+		}
+		for _, side := range cube.Sides {
+			for i := 1; onColumn && i <= pos.Y-base && full(pos.Offset(int(side.Normal().X)*i, -i, int(side.Normal().Z)*i)); i++ {
+				besides = max(besides, i)
+			}
+		}
+		if score := [3]int{besides, pos.Y - base, -int(pos.Centre().Distance(b.Eye()))}; onColumn && slices.Compare(score[:], best[:]) > 0 {
+			top, best = pos, score
+		}
+	}
+	if b.mayFly() || best[0] < 2 {
+		return nil
+	}
+	for _, pos := range places {
+		dx, dz := pos.X-top.X, pos.Z-top.Z
+		if wave := max(dx, -dx) + max(dz, -dz) + pos.Y - top.Y; wave <= 0 && full(pos) && (dx == 0 || dz == 0) {
+			steps[pos] = math.MinInt/2 + wave*(highest+1) + pos.Y - base
+		}
+	}
+	return steps
 }
 
 // standsAlone reports whether a piece stays where it is without its neighbours.
@@ -115,7 +111,14 @@ func (b *builder) standsAlone(piece *blueprint.Piece) bool {
 // waits for a neighbour, and gets scaffolding as support if none comes.
 func (b *builder) placeAll(places []cube.Pos) error {
 	queue, waiting := workQueue{}, map[cube.Pos]bool{}
-	enqueue := func(pos cube.Pos) { queue[b.rank(pos)] = append(queue[b.rank(pos)], pos) }
+	steps := b.firstSteps(places)
+	enqueue := func(pos cube.Pos) {
+		rank, first := steps[pos]
+		if !first {
+			rank = b.rank(pos)
+		}
+		queue[rank] = append(queue[rank], pos)
+	}
 	for _, pos := range places {
 		if !comesWithOtherHalf(b.plan.At(pos)) {
 			enqueue(pos)
@@ -128,7 +131,10 @@ func (b *builder) placeAll(places []cube.Pos) error {
 			}
 			tidyAt, b.inARow = len(b.allScaffolds())+mostScaffolds, 0
 		}
-		pos, queued := queue.take(b.Body.Box(), b.Eye())
+		pos, queued := queue.take(b.Body.Box(), b.Eye(), b.needsHeight)
+		if queued {
+			pos = b.hiddenFirst(queue, pos)
+		}
 		var err error
 		if !queued {
 			var found bool
@@ -155,6 +161,34 @@ func (b *builder) placeAll(places []cube.Pos) error {
 		}
 	}
 	return nil
+}
+
+// needsHeight reports whether pos is overhead, with no block beside it that could be clicked from below.
+func (b *builder) needsHeight(pos cube.Pos) bool {
+	return float64(pos.Y) > b.Eye().Y+1 && !b.mayFly() &&
+		!slices.ContainsFunc(cube.Sides[:], func(side cube.Face) bool { return !b.FlagsAt(pos.Side(side)).Has(gamedata.Passable) })
+}
+
+// hiddenFirst returns pos, unless a block there would hide a queued neighbour from within
+// the building, as two walls hide their corner, or one under a roof. Then the two change places in the queue.
+func (b *builder) hiddenFirst(queue workQueue, pos cube.Pos) cube.Pos {
+	group := queue[b.rank(pos)]
+	roofed := func(at cube.Pos) bool { return b.FlagsAt(at.Side(cube.Up)).Has(gamedata.Solid) }
+	for _, side := range cube.Sides {
+		next := pos.Side(side)
+		open := func(face cube.Face) bool {
+			beside := next.Side(face)
+			return beside != pos && b.plan.At(beside) != nil && !b.FlagsAt(beside).Has(gamedata.Solid)
+		}
+		if roofed(pos) || !roofed(next) && slices.ContainsFunc(cube.Sides[:], open) {
+			continue
+		}
+		if i := slices.Index(group, next); i >= 0 {
+			group[i] = pos
+			return next
+		}
+	}
+	return pos
 }
 
 // nextToSupport returns the lowest waiting place that would hold by itself.
@@ -189,16 +223,36 @@ func (b *builder) fill(pos cube.Pos) error {
 			return err
 		}
 	}
-	if isRight(b.Senses, pos, piece) {
-		return nil
+	return b.adjust(pos, piece)
+}
+
+// adjust clicks the block until it is set as the plan says: a door open, say, or a repeater's delay.
+func (b *builder) adjust(pos cube.Pos, piece *blueprint.Piece) error {
+	const mostSettings = 25 // a note block's
+	for range mostSettings {
+		if isRight(b.Senses, pos, piece) {
+			return nil
+		}
+		if err := b.May(action.Using); err != nil {
+			return err
+		}
+		if err := b.moveToWork(task{pos: pos}); err != nil {
+			return err
+		}
+		if isRight(b.Senses, pos, piece) {
+			return nil
+		}
+		before := b.World.Block(pos)
+		if err := b.ClickBlock(pos); err != nil {
+			return err
+		}
+		if changed, err := b.Until(settingTicks, func() bool { return b.World.Block(pos) != before }); err != nil {
+			return err
+		} else if action.Remember(b.Senses, pos); !changed {
+			break
+		}
 	}
-	if err := b.May(action.Using); err != nil {
-		return err
-	}
-	if err := b.moveToWork(pos, nil); err != nil {
-		return err
-	}
-	return b.ClickBlock(pos)
+	return fmt.Errorf("clicking does not set it so; there is %s", b.Data.Describe(b.World.Block(pos)))
 }
 
 func (b *builder) lacks(piece *blueprint.Piece) bool {
@@ -220,13 +274,20 @@ func (b *builder) fit(pos cube.Pos, piece *blueprint.Piece) error {
 	if other, joined := b.Data.OtherHalf(pos, state); joined && b.plan.At(other) != nil && comesWithOtherHalf(b.plan.At(other)) {
 		changes = append(changes, world.Change{Pos: other, State: b.plan.At(other).State(b.Data)})
 	}
-	if err := b.moveToWork(pos, changes); err != nil {
-		return err
+	var placed action.Placed
+	if !b.SightOnly && b.World.Enclosed(pos) {
+		return errEnclosed
 	}
-	if isFitted(b.Senses, pos, piece) { // it has only now come into sight
+	err := b.moveToWork(task{pos, changes, &options})
+	if err == nil {
+		placed, err = action.Place(b.Actor, pos, options)
+	}
+	switch {
+	case err == nil && !placed.ByOther:
+	case !action.Fatal(err) && isFitted(b.Senses, pos, piece): // It has only now come into sight, or someone else was quicker.
+		b.needs[piece.Block.Item] -= itemsFor(piece)
 		return nil
-	}
-	if _, err := action.Place(b.Actor, pos, options); err != nil {
+	default:
 		return err
 	}
 	for _, change := range changes {

@@ -117,10 +117,11 @@ func (b *builder) addSupport(pos cube.Pos) error {
 		if !b.FlagsAt(link).Has(gamedata.Replaceable) {
 			continue // a walk has put scaffolding there meanwhile
 		}
-		if err := b.moveToWork(link, []world.Change{{Pos: link, State: material.Places.Default}}); err != nil {
+		options := action.PlaceOptions{Item: material, InPlace: true}
+		if err := b.moveToWork(task{link, []world.Change{{Pos: link, State: material.Places.Default}}, &options}); err != nil {
 			return err
 		}
-		_, err := action.Place(b.Actor, link, action.PlaceOptions{Item: material, InPlace: true})
+		_, err := action.Place(b.Actor, link, options)
 		if b.allScaffolds()[link] = material.Places; err != nil { // a click that was cut short may still count
 			return err
 		}
@@ -184,9 +185,9 @@ func (b *builder) removeScaffolds() error {
 		b.Progress("taking down %d blocks of scaffolding", len(left))
 		pos := b.nextToRemove(left)
 		used[b.allScaffolds()[pos].Item.ID] = true
-		err := b.moveToWork(pos, []world.Change{{Pos: pos, State: gamedata.Air}})
+		err := b.moveToWork(digging(pos))
 		if err == nil && b.allScaffolds()[pos] != nil { // the way there may have led through it
-			err = b.dig(pos)
+			_, err = b.dig(pos)
 		}
 		if failed[pos] = err != nil; b.note(pos, err) != nil {
 			return err
@@ -199,7 +200,7 @@ func (b *builder) removeScaffolds() error {
 // underfoot, since going down first would mean climbing up again for it.
 func (b *builder) nextToRemove(left []cube.Pos) cube.Pos {
 	for _, pos := range left {
-		if float64(pos.Y) >= b.Body.Pos.Y && b.InReach(pos) && b.isAt(b.workSpotFor(pos, []world.Change{{Pos: pos, State: gamedata.Air}}, false)) {
+		if float64(pos.Y) >= b.Body.Pos.Y && b.InReach(pos) && b.isAt(b.workSpotFor(digging(pos), false)) {
 			return pos
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/blueprint"
@@ -25,6 +26,7 @@ type worklist struct {
 	needs      map[*gamedata.Item]int
 	// unplaceable counts, by name, the blocks that no item places.
 	unplaceable map[string]int
+	differences []Difference
 	// refusal is the first reason why the work may not be done.
 	refusal error
 }
@@ -49,6 +51,9 @@ func compare(ctx context.Context, s action.Senses, plan *blueprint.Plan) *workli
 			work.blocks++
 		}
 		if right {
+			if len(piece.Properties) > 0 {
+				work.noteDifferences(s, pos, piece)
+			}
 			continue
 		}
 		if mustClear(s, pos, piece) || air && !knowsLoaded(s, pos) {
@@ -112,11 +117,29 @@ func isFitted(s action.Senses, pos cube.Pos, piece *blueprint.Piece) bool {
 	return true
 }
 
-// isRight is isFitted, with a door or trapdoor also open or shut as the plan says.
+// isRight is isFitted, with what a click sets, such as a door being open, also as the plan says.
 func isRight(s action.Senses, pos cube.Pos, piece *blueprint.Piece) bool {
 	state, _ := s.Recall(pos)
-	flags, open := s.Data.Flags(state), piece.Properties["open"]
-	return isFitted(s, pos, piece) && (open == "" || !flags.Has(gamedata.Openable) || flags.Has(gamedata.Open) == (open == "true"))
+	setting := s.Data.ClickSets(piece.Block)
+	wanted := piece.Properties[setting]
+	return isFitted(s, pos, piece) && (wanted == "" || s.Data.Property(state, setting) == wanted)
+}
+
+// noteDifferences counts the properties of a block that is right in all that a player can set, and yet differs from the plan.
+func (w *worklist) noteDifferences(s action.Senses, pos cube.Pos, piece *blueprint.Piece) {
+	state, _ := s.Recall(pos)
+	for _, name := range slices.Sorted(maps.Keys(piece.Properties)) {
+		got := s.Data.Property(state, name)
+		if got == piece.Properties[name] {
+			continue
+		}
+		i := slices.IndexFunc(w.differences, func(d Difference) bool { return d.Block == piece.Block.Name && d.Property == name })
+		if i < 0 {
+			i = len(w.differences)
+			w.differences = append(w.differences, Difference{Block: piece.Block.Name, Property: name, First: pos, Got: got, Wanted: piece.Properties[name]})
+		}
+		w.differences[i].Count++
+	}
 }
 
 // mustClear reports whether a block that the caller knows of has to be dug before pos can be right.

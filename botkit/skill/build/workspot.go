@@ -142,6 +142,8 @@ func (b *builder) walkOptions(l layout) action.WalkOptions {
 // workSpot says which places suit one piece of work. It is immutable.
 type workSpot struct {
 	reach path.Reach
+	// stance accepts the places from which the bot sees what it has to click.
+	stance action.Stance
 	// after is the site once the work is done.
 	after layout
 	// digging, if set, is the bot as it is about to dig at reach.Pos.
@@ -161,50 +163,75 @@ func (s workSpot) safe(feet cube.Vec) bool {
 	return s.after.hasExit(feet)
 }
 
-func (b *builder) workSpotFor(pos cube.Pos, changes []world.Change, indoors bool) workSpot {
-	s := workSpot{reach: path.Reach{Pos: pos, Distance: b.BlockReach()}, after: b.layout(changes, indoors)}
+// task is one piece of work on the block at pos.
+type task struct {
+	pos cube.Pos
+	// changes is what it will do to the world. It is empty for a click or a look.
+	changes []world.Change
+	// placing is set if it places a block.
+	placing *action.PlaceOptions
+}
+
+func digging(pos cube.Pos) task {
+	return task{pos: pos, changes: []world.Change{{Pos: pos, State: gamedata.Air}}}
+}
+
+func (b *builder) stanceFor(t task) action.Stance {
+	// What a sight-only caller has yet to see, it first goes to look at.
+	if t.placing != nil && b.Knows(t.pos) {
+		return action.PlaceStance(b.Frozen(), t.pos, *t.placing)
+	}
+	return action.ClickStance(b.Senses, t.pos)
+}
+
+func (b *builder) workSpotFor(t task, indoors bool) workSpot {
+	s := workSpot{reach: path.Reach{Pos: t.pos, Distance: b.BlockReach()}, stance: b.stanceFor(t), after: b.layout(t.changes, indoors)}
 	if b.SightOnly {
 		s.reach.InSightIn = b.World
 	}
-	if len(changes) > 0 && changes[0].State == gamedata.Air {
+	if len(t.changes) > 0 && t.placing == nil {
 		s.digging = new(b.Frozen())
 	}
 	return s
 }
 
 func (b *builder) isAt(s workSpot) bool {
-	return !b.Falling() && s.reach.Reached(b.Body.Pos) && s.safe(b.Body.Pos)
+	return !b.Falling() && s.reach.Reached(b.Body.Pos) && s.stance(b.Body.Pos, 0) && s.safe(b.Body.Pos)
 }
 
-// moveToWork moves to where pos is in reach, and from where the bot can still
-// leave once the changes are made.
-func (b *builder) moveToWork(pos cube.Pos, changes []world.Change) error {
+// moveToWork moves to where the task can be done, and from where the bot can still leave afterwards.
+func (b *builder) moveToWork(t task) error {
+	pos := t.pos
 	if !b.World.Loaded(pos) {
 		if err := action.WalkOrFly(b.Actor, path.Column{X: pos.X, Z: pos.Z, Range: siteRadius}, b.walkOptions(b.layout(nil, false))); err != nil {
 			return err
 		}
 	}
 	for _, indoors := range []bool{false, true} {
-		if err := b.tryMoveToWork(pos, changes, indoors); !errors.Is(err, action.ErrNoPath) {
+		if err := b.tryMoveToWork(t, indoors); !errors.Is(err, action.ErrNoPath) {
 			return err
 		}
 	}
 	// A bot that is shut in already loses nothing by going on.
 	now := b.layout(nil, true)
 	if now.ways.Budget = workSpotBudget; !now.hasExit(b.Body.Pos) {
-		return action.ReachWith(b.Actor, pos, b.walkOptions(now))
+		return action.WalkOrFly(b.Actor, b.stanceFor(t).Goal(b.Senses, pos), b.walkOptions(now))
 	}
 	if b.scaffoldMaterial() == nil {
-		return fmt.Errorf("it is out of reach, and the bot has no dirt or the like for scaffolding (%w)", action.ErrNoPath)
+		return fmt.Errorf("it is out of reach or out of view, and the bot has no dirt or the like for scaffolding (%w)", action.ErrNoPath)
 	}
-	return fmt.Errorf("%w to a place from which the bot can work on it and still get out", action.ErrNoPath)
+	return fmt.Errorf("%w to a place from which the bot can see it, work on it and still get out", action.ErrNoPath)
 }
 
 // tryMoveToWork judges again after each walk, as the scaffolding that it put up changes the answer.
-func (b *builder) tryMoveToWork(pos cube.Pos, changes []world.Change, indoors bool) error {
+func (b *builder) tryMoveToWork(t task, indoors bool) error {
 	const walks = 3
+	was := b.World.Block(t.pos)
 	for range walks {
-		s := b.workSpotFor(pos, changes, indoors)
+		if b.World.Block(t.pos) != was && b.Knows(t.pos) {
+			return nil // Someone else has been at work there, and the caller looks again.
+		}
+		s := b.workSpotFor(t, indoors)
 		if b.isAt(s) {
 			return nil
 		}
@@ -215,7 +242,8 @@ func (b *builder) tryMoveToWork(pos cube.Pos, changes []world.Change, indoors bo
 		if s.reach.Distance -= action.ReachMargin; b.mayFly() {
 			b.SetFlying(true)
 		}
-		if err := action.WalkOrFly(b.Actor, path.Where{Goal: s.reach, Holds: s.safe}, b.walkOptions(now)); err != nil {
+		suits := func(feet cube.Vec) bool { return s.stance.Around(feet) && s.safe(feet) }
+		if err := action.WalkOrFly(b.Actor, path.Where{Goal: s.reach, Holds: suits}, b.walkOptions(now)); err != nil {
 			return err
 		}
 		if err := b.AwaitLanding(); err != nil {

@@ -30,6 +30,7 @@ var adviceFor = [cause.Kinds]string{
 	cause.NoWayToDig:    ". Get there first: move_to_position with dig, bridge and a range of 2",
 	cause.DropNeedsTool: "; obtain makes one, and dig_block with force destroys it all the same",
 	cause.Irreplaceable: "; dig_block with force destroys it all the same",
+	cause.NoViewToPlace: "; stand higher or on another side, or use build, which puts up scaffolding",
 	cause.NotABlock:     ", or try use",
 
 	cause.NeedsPosition: "; give x, y and z",

@@ -1,0 +1,154 @@
+package build
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+)
+
+var errEnclosed = errors.New("it is enclosed on all sides, where no player could get at it; first clear a way to it, with a plan of air")
+
+// clearAll digs what lies open, from the top down, so that nothing falls into what is cleared.
+// What lies under a roof, such as a tunnel, cannot be worked on from above, and goes nearest first.
+func (b *builder) clearAll(places []cube.Pos) error {
+	queue, covered, roofed := workQueue{}, map[cube.Pos]bool{}, map[cube.Pos]bool{}
+	for _, pos := range slices.Backward(places) {
+		above := pos.Side(cube.Up)
+		state, _ := b.Recall(above)
+		roofed[pos] = roofed[above] || !covered[above] && b.Data.Flags(state).Has(gamedata.Solid)
+		covered[pos] = true
+	}
+	enqueue := func(pos cube.Pos) {
+		rank := -pos.Y
+		if delete(covered, pos); roofed[pos] {
+			rank = math.MaxInt - 1
+		}
+		queue[rank] = append(queue[rank], pos)
+	}
+	for _, pos := range places {
+		if b.liesOpen(pos) {
+			enqueue(pos)
+		}
+	}
+	for rest := places; !b.givingUp(); {
+		pos, queued := queue.take(b.Body.Box(), b.Eye(), func(cube.Pos) bool { return false })
+		if !queued {
+			for len(rest) > 0 && !covered[rest[len(rest)-1]] {
+				rest = rest[:len(rest)-1]
+			}
+			if len(rest) == 0 {
+				break
+			}
+			pos = rest[len(rest)-1]
+			delete(covered, pos)
+		}
+		err := b.clear(pos)
+		if errors.Is(err, errEnclosed) || errors.Is(err, action.ErrNoPath) {
+			if shaft := b.shaftTo(pos); len(shaft) > 0 {
+				err = b.clearThrough(shaft, pos)
+			}
+		}
+		if b.note(pos, err) != nil {
+			return err
+		}
+		for _, face := range cube.Faces {
+			if next := pos.Side(face); covered[next] && err == nil {
+				enqueue(next)
+			}
+		}
+	}
+	b.inARow = 0
+	return nil
+}
+
+// shaftTo returns the blocks that lie on pos, lowest first, if they are few,
+// all of the plan, and the bot has the items to put them back.
+func (b *builder) shaftTo(pos cube.Pos) (shaft []cube.Pos) {
+	const deepest = 3
+	for above := pos.Side(cube.Up); b.FlagsAt(above).Has(gamedata.Solid); above.Y++ {
+		piece := b.plan.At(above)
+		if len(shaft) == deepest || piece == nil || piece.Block.Item == nil || !isFitted(b.Senses, above, piece) || mayClear(b.Senses, above) != nil {
+			return nil
+		}
+		item := piece.Block.Item
+		if shaft = append(shaft, above); b.GameMode != client.Creative && b.Inventory.Count(item.ID) < b.needs[item]+len(shaft) {
+			return nil
+		}
+	}
+	return shaft
+}
+
+// clearThrough digs down a shaft to clear pos. The round then places the shaft's blocks again.
+func (b *builder) clearThrough(shaft []cube.Pos, pos cube.Pos) error {
+	for _, link := range slices.Backward(shaft) {
+		b.reopened = append(b.reopened, link)
+		b.needs[b.plan.At(link).Block.Item]++
+		if err := b.digCounted(link); err != nil {
+			return err
+		}
+	}
+	return b.clear(pos)
+}
+
+// liesOpen reports whether pos may be seen from somewhere, going by what the caller knows.
+func (b *builder) liesOpen(pos cube.Pos) bool {
+	if b.SightOnly {
+		return knowsLoaded(b.Senses, pos)
+	}
+	return !b.World.Enclosed(pos)
+}
+
+// clear digs what is wrong at pos, and whatever then falls into it.
+func (b *builder) clear(pos cube.Pos) error {
+	const fallingBlocks = 8
+	piece := b.plan.At(pos)
+	if !knowsLoaded(b.Senses, pos) {
+		if err := b.moveToWork(task{pos: pos}); err != nil {
+			return err
+		}
+	}
+	for try := 0; try < fallingBlocks && mustClear(b.Senses, pos, piece); try++ {
+		if err := errors.Join(mayClear(b.Senses, pos), action.CheckDiggable(b.Senses, pos)); err != nil {
+			return err
+		}
+		if !b.liesOpen(pos) {
+			return errEnclosed
+		}
+		err := b.digCounted(pos)
+		if action.Fatal(err) || err != nil && mustClear(b.Senses, pos, piece) { // Someone else may have been quicker.
+			return err
+		}
+	}
+	return nil
+}
+
+// digCounted is dig for a place of the plan.
+func (b *builder) digCounted(pos cube.Pos) error {
+	_, scaffold := b.allScaffolds()[pos]
+	dug, err := b.dig(pos)
+	if dug && !scaffold {
+		if b.result.Dug++; b.result.Dug%50 == 0 {
+			b.Progress("dug %d blocks", b.result.Dug)
+		}
+	}
+	return err
+}
+
+// dig reports whether the bot broke the block itself.
+func (b *builder) dig(pos cube.Pos) (bool, error) {
+	was := b.KindAt(pos)
+	if err := b.moveToWork(digging(pos)); err != nil || b.KindAt(pos) != was {
+		return false, err
+	}
+	dug, err := action.Dig(b.Actor, pos, action.DigOptions{InPlace: true})
+	if err != nil {
+		return false, err
+	}
+	b.Knows(pos) // That refreshes what a sight-only caller remembers of it.
+	return !dug.ByOther, b.AwaitLanding()
+}
