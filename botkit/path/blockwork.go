@@ -1,6 +1,8 @@
 package path
 
 import (
+	"math"
+
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/physics"
@@ -10,10 +12,8 @@ import (
 // blockWork returns what must be done to a block before the body can take the current step.
 func (p *steerer) blockWork(view *world.View, body *physics.Body) (Order, bool) {
 	step, data := p.target(), view.Release()
-	for _, pos := range step.Dig {
-		if !data.Flags(view.Block(pos)).Has(gamedata.IsAir | gamedata.Liquid) {
-			return Order{Task: Dig, Block: pos}, true
-		}
+	if pos, left := nextToDig(view, body, step.Dig); left {
+		return Order{Task: Dig, Block: pos}, true
 	}
 	if floor := step.spot.pos().Side(cube.Down); data.Flags(view.Block(floor)).Has(gamedata.Passable) {
 		switch step.Move {
@@ -38,6 +38,22 @@ func (p *steerer) blockWork(view *world.View, body *physics.Body) (Order, bool) 
 		}
 	}
 	return Order{}, false
+}
+
+// nextToDig returns the first of the blocks that still stands and is in view, or else the first that stands.
+func nextToDig(view *world.View, body *physics.Body, blocks []cube.Pos) (first cube.Pos, left bool) {
+	for _, pos := range blocks {
+		if flagsAt(view, pos).Has(gamedata.IsAir | gamedata.Liquid) {
+			continue
+		}
+		if _, seen := view.TouchAny(body.Eye(), math.MaxFloat64, pos); seen {
+			return pos, true
+		}
+		if !left {
+			first, left = pos, true
+		}
+	}
+	return first, left
 }
 
 // bridge sneaks out over the edge until the side of the block underfoot is in view.

@@ -147,8 +147,7 @@ func suits(s action.Senses, kind spotKind, pos cube.Pos, options action.PlaceOpt
 		return false
 	}
 	if kind == inANiche { // in a wall, not in the floor or a stair
-		_, seen := s.World.Aim(s.Eye(), pos, s.World.Obstructs)
-		return seen && s.FlagsAt(pos).Has(gamedata.Solid) && s.FlagsAt(pos.Side(cube.Up)).Has(gamedata.Solid) &&
+		return action.CanClick(s, pos) && s.FlagsAt(pos).Has(gamedata.Solid) && s.FlagsAt(pos.Side(cube.Up)).Has(gamedata.Solid) &&
 			s.May(action.Digging) == nil && nature.MayTunnel(pos) && action.DigHazard(s, pos) == nil
 	}
 	return isPassage(s, pos) == (kind == inAPassage) && s.World.Sees(s.Eye(), pos.Centre()) && action.CanPlace(s, pos, options)

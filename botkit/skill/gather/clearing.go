@@ -109,7 +109,7 @@ func (c *clearing) cutThroughTo(pos cube.Pos) error {
 	hides := func(state gamedata.State) bool { return !c.Data.Flags(state).Has(gamedata.IsAir | gamedata.Liquid) }
 	for range thickestCover {
 		next := pos
-		if _, seen := c.World.Aim(c.Eye(), pos, hides); !seen {
+		if _, seen := c.World.Aim(c.Eye(), pos, hides); !seen || !action.CanClick(c.Senses, pos) {
 			if hit, met := c.World.Cast(c.Eye(), pos.Centre(), hides); met {
 				next = hit.Pos
 			}

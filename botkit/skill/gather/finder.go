@@ -206,6 +206,5 @@ func (s finder) mayDigNow(pos cube.Pos) bool {
 	if isUnderfoot(s.Senses, pos) || pos.Box().Distance(s.Eye()) > s.BlockReach() {
 		return false
 	}
-	_, seen := s.World.Aim(s.Eye(), pos, s.World.Obstructs)
-	return seen && s.objectionTo(pos) == none && s.Knows(pos) && action.DigHazard(s.Senses, pos) == nil
+	return action.CanClick(s.Senses, pos) && s.objectionTo(pos) == none && s.Knows(pos) && action.DigHazard(s.Senses, pos) == nil
 }
