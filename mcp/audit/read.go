@@ -62,7 +62,7 @@ func Read(ctx context.Context, dir string, query Query) (found Excerpt, err erro
 	}
 	// By name the parts are in the order of their dates, with the present one last.
 	for _, file := range slices.Backward(files) {
-		if name := file.Name(); name != FileName && !(strings.HasPrefix(name, "audit-") && strings.HasSuffix(name, ".jsonl")) {
+		if name := file.Name(); name != FileName && (!strings.HasPrefix(name, "audit-") || !strings.HasSuffix(name, ".jsonl")) {
 			continue
 		}
 		if info, err := file.Info(); err == nil && info.ModTime().Before(query.Since) {
