@@ -111,8 +111,8 @@ func TestLooksDownBeforeAnEnderman(t *testing.T) {
 		r.Step(40)
 		r.Call("move_to_position", bottest.XYZ(r.At(0, 0, 25)))
 		r.Step(100)
-		if enderman := r.Senses().Entities[0]; enderman.Aggressive || enderman.Blows > 0 {
-			t.Errorf("the enderman was provoked: %+v", enderman)
+		if seen := r.Senses().Entities; len(seen) != 1 || seen[0].Aggressive || seen[0].Blows > 0 {
+			t.Errorf("the enderman was provoked: %+v", seen)
 		}
 		expectAlive(t, r, 20)
 	})

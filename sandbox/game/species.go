@@ -67,7 +67,7 @@ func speciesOf(name string) species {
 	case "enderman":
 		return species{health: 40, damage: 7, speed: 0.3, followRange: 64, eyeHeight: 2.55, tactic: teleports, drops: []mobDrop{{"ender_pearl", 0, 1}}}
 	}
-	return species{health: 20, damage: 3, speed: 0.23, followRange: defaultFollowRange}
+	return species{health: 20, damage: 3, speed: 0.23, followRange: defaultFollowRange, tactic: bites}
 }
 
 func zombieSpecies(name string) species {
