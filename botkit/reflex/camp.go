@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// Beds work from dusk. By morning the monsters of the night have burnt.
-	dusk, morning = 12_545, 400
+	// Beds work from a little before dusk. By morning the monsters of the night have burnt.
+	dusk, morning = 12_600, 400
 	// campRange is how far the bot goes back to undo a change.
 	campRange = 128
 	// A bot waits in a shelter for up to shortWait, for health to return and for
@@ -135,7 +135,7 @@ func (c *camp) undoAll(a *action.Actor) error {
 		last := c.changes[len(c.changes)-1]
 		err := errors.New("the bot is no longer near")
 		if c.dimension == a.Dimension && last.pos.Floor().Distance(a.Body.Pos) <= campRange && a.World.Loaded(last.pos) {
-			err = undo(a, last)
+			err = c.undo(a, last)
 		}
 		switch {
 		case action.Fatal(err):
@@ -153,7 +153,7 @@ func (c *camp) undoAll(a *action.Actor) error {
 	return action.WalkNoSync(a, path.Near{Pos: *surface, Range: 2}, action.TunnelOptions())
 }
 
-func undo(a *action.Actor, made change) error {
+func (c *camp) undo(a *action.Actor, made change) error {
 	now := a.KindAt(made.pos)
 	if made.placed {
 		if now != made.block && !made.block.MayGrowInto(now) {
@@ -164,7 +164,7 @@ func undo(a *action.Actor, made change) error {
 	if !a.FlagsAt(made.pos).Has(gamedata.IsAir | gamedata.Replaceable) {
 		return nil
 	}
-	item, err := refillFor(a, made.block)
+	item, err := c.refill(a)
 	if err != nil {
 		return err
 	}
@@ -195,7 +195,28 @@ func takeUp(a *action.Actor, pos cube.Pos) error {
 	return err
 }
 
-// refillFor returns what goes back into the place of a block: what it dropped, or else any cheap block.
+// refill returns what goes into the last hole: what was dug from it, or else any cheap block.
+// If a drop has jumped out of the shaft, the blocks of the other holes get the bot up to where it lies.
+func (c *camp) refill(a *action.Actor) (*gamedata.Item, error) {
+	for _, made := range slices.Backward(c.changes) {
+		if made.placed {
+			continue
+		}
+		if item, err := refillFor(a, made.block); item != nil || err != nil {
+			return item, err
+		}
+	}
+	last := c.changes[len(c.changes)-1]
+	wanted := droppedBlock(a.Data, last.block)
+	for _, drop := range action.DropsNear(a.Senses, last.pos.Centre(), 4) {
+		if item := a.Data.Item(drop.Item.Item); item == wanted || slices.Contains(gamedata.Fillers, item.Name) {
+			return item, action.PickUp(a, drop.ID)
+		}
+	}
+	return nil, errors.New("the bot has no block left")
+}
+
+// refillFor returns an item that the bot has to stand in for a block, or nil. Its only error is a fatal one.
 func refillFor(a *action.Actor, block *gamedata.Block) (*gamedata.Item, error) {
 	if block.Is(gamedata.Crumbles) && a.Inventory.Count(block.Item.ID) == 0 {
 		if _, err := craft.Craft(a, block.Item, 1); action.Fatal(err) {
@@ -207,7 +228,7 @@ func refillFor(a *action.Actor, block *gamedata.Block) (*gamedata.Item, error) {
 			return item, nil
 		}
 	}
-	return nil, errors.New("the bot has no block left")
+	return nil, nil
 }
 
 // jumpClear jumps, and returns while the body is above the block at pos.

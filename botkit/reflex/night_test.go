@@ -94,6 +94,17 @@ func TestDigsInOutsideAProtectedArea(t *testing.T) {
 	})
 }
 
+func TestDigsInOutsideSpawnProtection(t *testing.T) {
+	atNight(t, "stone_shovel", func(t *testing.T, r *bottest.Rig) {
+		withAMonsterAbout(r, "dirt")
+		r.StartAt(r.Origin)
+		r.Step(nightfallTicks + 200)
+		if feet := r.Player().Pos.Pos(); feet.Y != r.Origin.Y-3 {
+			t.Errorf("the bot is at %v", feet)
+		}
+	})
+}
+
 func TestSleepsSoThatTheNightPasses(t *testing.T) {
 	for name, items := range map[string]string{"in a bed nearby": "", "in its own": "red_bed"} {
 		t.Run(name, func(t *testing.T) {

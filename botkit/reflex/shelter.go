@@ -15,15 +15,14 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/skill/fight"
-	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 const (
 	// restlessTicks is how long a bot waits for its next task before it counts as having nothing to do.
 	restlessTicks = 400
 	// shelterRange is how far it goes to find ground that it may dig.
-	shelterRange  = 24
-	shelterBudget = 4000
+	shelterRange  = 28
+	shelterBudget = 6000
 	// settleTicks is about what it takes to stop and begin.
 	settleTicks = 10
 )
@@ -37,7 +36,7 @@ func Hide() action.Reflex {
 
 // DigIn has an idle bot spend the night in a covered hole, if there are monsters about and it has no roof.
 func DigIn() action.Reflex {
-	return action.Reflex{Notice: noticeNightfall, RestTicks: 300, Post: action.LeavesPost, IdleOnly: true}
+	return action.Reflex{Notice: noticeNightfall, RestTicks: 100, Post: action.LeavesPost, IdleOnly: true}
 }
 
 func noticeOdds(s action.Situation) (func(*action.Actor) error, string) {
@@ -83,7 +82,7 @@ func noticeNightfall(s action.Situation) (func(*action.Actor) error, string) {
 func indoors(s action.Senses) bool {
 	const highestRoof = 12
 	roof, found := s.World.Cast(s.Eye(), s.Eye().Add(cube.Vec{Y: highestRoof}), s.World.Obstructs)
-	return found && supply.NewNature(s.World).NearBuilding(roof.Pos)
+	return found && action.NatureOf(s).NearBuilding(roof.Pos)
 }
 
 func digIn(a *action.Actor) error {
@@ -115,8 +114,9 @@ func digIn(a *action.Actor) error {
 }
 
 // build carries out a plan, from its top.
-func (c *camp) build(a *action.Actor, plan shelterPlan) error {
+func (c *camp) build(a *action.Actor, plan shelterPlan) (err error) {
 	defer c.beginWork()()
+	defer func() { action.NoteRefusal(a.Senses, err) }()
 	c.sealed = false
 	for feet := plan.top; ; feet = feet.Side(cube.Down) {
 		if err := settleIn(a, feet); err != nil {

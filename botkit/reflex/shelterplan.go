@@ -32,10 +32,10 @@ func planShelter(s action.Senses, top cube.Pos) (best shelterPlan, found bool) {
 	open := func(pos cube.Pos) bool {
 		return s.FlagsAt(pos).Has(gamedata.Passable) && !s.FlagsAt(pos).Has(gamedata.Water|gamedata.Hurts)
 	}
-	if !open(top) || !open(top.Side(cube.Up)) || action.MayAlter(s, action.Digging, top) != nil || s.May(action.Placing) != nil {
+	if !open(top) || !open(top.Side(cube.Up)) || action.MayAlter(s, action.Digging, top) != nil || !unprotected(s, top) || s.May(action.Placing) != nil {
 		return best, false
 	}
-	nature, blocks, digTicks := supply.NewNature(s.World), 0, 0
+	nature, blocks, digTicks := action.NatureOf(s), 0, 0
 	if item := spareBlock(s); item != nil {
 		blocks = s.Inventory.Count(item.ID)
 	}
@@ -50,13 +50,18 @@ func planShelter(s action.Senses, top cube.Pos) (best shelterPlan, found bool) {
 			best, found = shelterPlan{top, den, fill, ticks}, true
 		}
 		ticks, drop := digAndKeep(s, floor)
-		if depth == maxDepth || drop == nil || !nature.MayTunnel(floor) || s.MayChange(floor) != nil || action.CheckDiggable(s, floor) != nil || touchesFluid(s, floor) {
+		if depth == maxDepth || drop == nil || !nature.MayTunnel(floor) || !unprotected(s, floor) || action.CheckDiggable(s, floor) != nil || touchesFluid(s, floor) {
 			return best, found
 		}
 		if digTicks += ticks + digPauseTicks; slices.Contains(gamedata.Fillers, drop.Name) {
 			blocks++
 		}
 	}
+}
+
+// unprotected reports whether neither the owner nor, as far as the bot knows, the server forbids changing pos.
+func unprotected(s action.Senses, pos cube.Pos) bool {
+	return s.MayChange(pos) == nil && !action.GuardedLand(s).Covers(pos)
 }
 
 func touchesFluid(s action.Senses, pos cube.Pos) bool {
@@ -68,7 +73,7 @@ func openings(s action.Senses, nature supply.Nature, den, top cube.Pos) (fill []
 	solid := func(pos cube.Pos) bool { return s.FlagsAt(pos).Has(gamedata.Solid) || slices.Contains(fill, pos) }
 	fillable := func(pos cube.Pos) bool {
 		flags := s.FlagsAt(pos)
-		return flags.Has(gamedata.IsAir|gamedata.Replaceable) && !flags.Has(gamedata.Water|gamedata.Lava) && s.MayChange(pos) == nil && nature.MayTunnel(pos)
+		return flags.Has(gamedata.IsAir|gamedata.Replaceable) && !flags.Has(gamedata.Water|gamedata.Lava) && unprotected(s, pos) && nature.MayTunnel(pos)
 	}
 	for _, face := range cube.Sides {
 		for _, wall := range []cube.Pos{den.Side(face), den.Side(face).Side(cube.Up)} {

@@ -64,6 +64,7 @@ func noticeBedtime(s action.Situation) (func(*action.Actor) error, string) {
 			defer c.beginWork()()
 			c.record(a.Senses, change{pos: foot, block: item.Places, placed: true})
 			if _, err := action.Place(a, foot, action.PlaceOptions{Item: item, Properties: map[string]string{"facing": facing.String()}}); err != nil {
+				action.NoteRefusal(a.Senses, err)
 				return err
 			}
 			return c.lieDown(a, foot)
@@ -95,7 +96,7 @@ func freeBeds(s action.Senses) (beds []cube.Pos) {
 		return s.Data.Block(state).Is(gamedata.Bed) && s.Data.Property(state, "part") == "head" && s.Data.Property(state, "occupied") == "false"
 	}
 	for pos := range s.World.Nearest(s.Body.Pos.Pos(), bedRange, free) {
-		if _, known := s.Recall(pos); known && s.MayChange(pos) == nil {
+		if _, known := s.Recall(pos); known && unprotected(s, pos) {
 			beds = append(beds, pos)
 		}
 		if len(beds) == enough {
@@ -129,7 +130,7 @@ func placeForOwnBed(s action.Senses) (item *gamedata.Item, foot cube.Pos, facing
 		flags := s.FlagsAt(pos)
 		return flags.Has(gamedata.IsAir|gamedata.Replaceable) && !flags.Has(gamedata.Water|gamedata.Lava) &&
 			s.FlagsAt(pos.Side(cube.Down)).Has(gamedata.Solid) && s.FlagsAt(pos.Side(cube.Up)).Has(gamedata.Passable) &&
-			action.MayAlter(s, action.Placing, pos) == nil && s.May(action.Digging) == nil
+			action.MayAlter(s, action.Placing, pos) == nil && unprotected(s, pos) && s.May(action.Digging) == nil
 	}
 	for _, facing := range cube.Sides {
 		if foot := s.Body.Pos.Pos().Side(facing); item != nil && fits(foot) && fits(foot.Side(facing)) {

@@ -7,7 +7,6 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 const (
@@ -66,7 +65,7 @@ func distanceToAny(points []cube.Vec, pos cube.Vec) float64 {
 // valuablesNear returns the point nearest to pos of the nearest building and of each protected area, and where other players stand.
 func valuablesNear(s action.Senses, pos cube.Vec) (points []cube.Vec) {
 	const maxCandidates, maxDepth = 60, 5
-	nature, tried := supply.NewNature(s.World), 0
+	nature, tried := action.NatureOf(s), 0
 	for block := range s.World.Nearest(pos.Pos(), clearance+blastRange, func(state gamedata.State) bool { return s.Data.Block(state).Origin <= gamedata.Makeshift }) {
 		if tried++; math.Abs(float64(block.Y)-pos.Y) <= maxDepth && nature.NearBuilding(block) {
 			points = append(points, block.Centre())
