@@ -18,6 +18,8 @@ func TestFind(t *testing.T) {
 			"creative/level.dat": "", ".hidden/level.dat": "",
 		},
 		"maps/world,maps/lobby": {"bukkit.yml": "\uFEFFsettings:\n  world-container: maps\n", "maps/world/level.dat": "", "maps/lobby/level.dat": ""},
+		"maps/world":            {"maps/world/level.dat": "", "backups/world/level.dat": ""},
+		"world,worlds/creative": {"world/level.dat": "", "worlds/creative/level.dat": "", "plugins/level.dat": "", "test/server.properties": "", "test/world/level.dat": ""},
 		"universe/world":        {"universe/world/level.dat": ""},
 		"far":                   {"server.properties": "level-name=../far", "../far/level.dat": ""},
 		"an error":              {"server.properties": "level-name=."},

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"sync"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -39,12 +38,12 @@ func parseID(text string) (id ID, ok bool) {
 
 // The coders are pooled, so that an idle process gives their memory back.
 var (
-	encoders = sync.Pool{New: func() any {
+	encoders = pool[zstd.Encoder]{create: func() *zstd.Encoder {
 		// Blobs are checked by their ids, so frames need no checksum. The options are valid.
 		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
 		return encoder
 	}}
-	decoders = sync.Pool{New: func() any {
+	decoders = pool[zstd.Decoder]{create: func() *zstd.Decoder {
 		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(maxBlobBytes))
 		return decoder
 	}}
@@ -52,8 +51,8 @@ var (
 
 // compress returns a blob as a pack holds it: a zstd frame if that is shorter, or else data itself.
 func compress(data []byte, buffer *[]byte) []byte {
-	encoder := encoders.Get().(*zstd.Encoder)
-	defer encoders.Put(encoder)
+	encoder := encoders.get()
+	defer encoders.put(encoder)
 	if *buffer = encoder.EncodeAll(data, (*buffer)[:0]); len(*buffer) < len(data) {
 		return *buffer
 	}
@@ -65,8 +64,8 @@ func decompress(stored []byte, size int, buffer *[]byte) ([]byte, error) {
 	if len(stored) == size {
 		return stored, nil
 	}
-	decoder := decoders.Get().(*zstd.Decoder)
-	defer decoders.Put(decoder)
+	decoder := decoders.get()
+	defer decoders.put(decoder)
 	data, err := decoder.DecodeAll(stored, resize(buffer, size)[:0])
 	if err == nil && len(data) != size {
 		err = fmt.Errorf("it has %d bytes instead of %d", len(data), size)

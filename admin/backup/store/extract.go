@@ -1,15 +1,14 @@
 package store
 
 import (
-	"path/filepath"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,7 +20,7 @@ import (
 // parallelSyncs lets the disk take many small files together.
 const parallelSyncs = 16
 
-var copyBuffers = sync.Pool{New: func() any { return new([pieceBytes]byte) }}
+var copyBuffers pool[[pieceBytes]byte]
 
 // ExtractOptions may all be zero.
 type ExtractOptions struct {
@@ -155,8 +154,8 @@ func (v *View) copyTo(ctx context.Context, out io.Writer, name string, entry Ent
 	}
 	defer file.Close()
 	file.readInOrder()
-	buffer := copyBuffers.Get().(*[pieceBytes]byte)
-	defer copyBuffers.Put(buffer)
+	buffer := copyBuffers.get()
+	defer copyBuffers.put(buffer)
 	for ctx.Err() == nil {
 		count, err := file.Read(buffer[:])
 		if errors.Is(err, io.EOF) {

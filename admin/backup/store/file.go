@@ -13,7 +13,7 @@ import (
 const maxCachedBytes = 16 << 20
 
 // blobBuffers spares a restore an allocation for each blob.
-var blobBuffers = sync.Pool{New: func() any { return new(buffers) }}
+var blobBuffers pool[buffers]
 
 // An openFile is a file of a snapshot.
 type openFile struct {
@@ -36,6 +36,12 @@ type openFile struct {
 type cachedBlob struct {
 	data []byte
 	in   *buffers
+}
+
+func (b cachedBlob) release() {
+	if len(b.data) >= pieceBytes {
+		blobBuffers.put(b.in)
+	}
 }
 
 // readerAtFunc gives a section reader the file's content.
@@ -91,7 +97,7 @@ func (f *openFile) releaseBefore(offset int64) {
 	for at, end := range f.lastUse {
 		id := f.layout.bundles[at].id
 		if blob, ok := f.blobs[id]; ok && end <= offset {
-			blobBuffers.Put(blob.in)
+			blob.release()
 			delete(f.blobs, id)
 			f.cached -= len(blob.data)
 		}
@@ -100,7 +106,7 @@ func (f *openFile) releaseBefore(offset int64) {
 
 func (f *openFile) release() {
 	for _, blob := range f.blobs {
-		blobBuffers.Put(blob.in)
+		blob.release()
 	}
 	clear(f.blobs)
 	f.cached = 0
@@ -115,7 +121,7 @@ func (f *openFile) blob(id ID, size int) ([]byte, error) {
 		}
 		// A small bundle must not tie up the large buffers of the pool.
 		if blob.in = new(buffers); size >= pieceBytes {
-			blob.in = blobBuffers.Get().(*buffers)
+			blob.in = blobBuffers.get()
 		}
 		var err error
 		if blob.data, err = f.store.readBlob(id, blob.in); err != nil {

@@ -60,6 +60,7 @@ func (s slot) chunk(data []byte) region.Chunk {
 
 // spaceFor returns the room that a chunk takes in a bundle. Chunks often start alike, and zstd
 // finds that only if a run of zeros has just ended its fast skipping over compressed bytes.
+// It is part of the format: offsets in a layout are counted from it.
 func spaceFor(size int) int { return size + 128 }
 
 func sectorsFor(size int) int64 {

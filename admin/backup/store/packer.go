@@ -130,8 +130,8 @@ func (p *packer) finish(open *openPack) error {
 	}
 	synced := make(chan error, 1)
 	go func() { synced <- open.file.Sync() }()
-	b := blobBuffers.Get().(*buffers)
-	defer blobBuffers.Put(b)
+	b := blobBuffers.get()
+	defer blobBuffers.put(b)
 	name, bad := open.check(open.file, b)
 	if err := errors.Join(<-synced, open.file.Close()); err != nil {
 		return err

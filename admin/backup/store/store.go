@@ -54,8 +54,8 @@ func damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %w", ErrDamaged, fmt.Errorf(format, args...))
 }
 
-// workers outruns any disk, and leaves the other cores to the game.
-func workers() int { return min(runtime.GOMAXPROCS(0), 4) }
+// workers leaves the other cores to the game. Each holds a region and a compressor, about 40 MiB with the collector's share.
+func workers() int { return min(runtime.GOMAXPROCS(0), 3) }
 
 // Store is an open store. It is safe for concurrent use, also by several
 // processes: writers take turns, and readers need no lock. It holds no open files.

@@ -97,8 +97,8 @@ func (s *Store) verifyPack(p *pack) error {
 		return err
 	}
 	defer file.Close()
-	b := blobBuffers.Get().(*buffers)
-	defer blobBuffers.Put(b)
+	b := blobBuffers.get()
+	defer blobBuffers.put(b)
 	if sum, bad := p.check(file, b); sum != p.name || len(bad) > 0 {
 		s.markDamaged(p.name, bad)
 	} else {
