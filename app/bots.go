@@ -29,7 +29,7 @@ func (in *Instance) openBots() {
 		},
 	})
 	in.onClose(fleet.Close)
-	in.fleet, in.parts.Bots = fleet, bots.Bots{Fleet: fleet, Schematics: in.openFile}
+	in.fleet, in.parts.Bots = fleet, bots.Bots{Fleet: fleet, Schematics: in.openFile, Locate: in.parts.Players.Locate}
 }
 
 // JoinDefaultBot brings the default bot in without waiting for a call that needs it.

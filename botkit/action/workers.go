@@ -40,9 +40,12 @@ type Computation struct {
 // Background starts work on a worker. It may read only immutable values that
 // were taken beforehand, such as a.World or a.Frozen(). Its ctx ends with the action.
 func (a *Actor) Background(work func(ctx context.Context)) *Computation {
+	return a.startOn(a.pilot.Workers, work)
+}
+
+func (a *Actor) startOn(workers *Workers, work func(ctx context.Context)) *Computation {
 	ctx, cancel := context.WithCancel(a.ctx)
 	c := &Computation{cancel: cancel, actor: a}
-	workers := a.pilot.Workers
 	safe.Go("a search", func() {
 		defer cancel()
 		if err := workers.Do(ctx, work); ctx.Err() == nil {
@@ -72,7 +75,16 @@ func (c *Computation) Cancel() { c.cancel() }
 
 // Compute runs work as Background does, and ticks until it is done.
 func (a *Actor) Compute(work func(ctx context.Context)) error {
-	for computation := a.Background(work); !computation.Done(); {
+	return a.tickThrough(a.Background(work))
+}
+
+// Await is Compute for work that waits instead of computing, and so takes no worker from the searches.
+func (a *Actor) Await(work func(ctx context.Context)) error {
+	return a.tickThrough(a.startOn(NewWorkers(1), work))
+}
+
+func (a *Actor) tickThrough(computation *Computation) error {
+	for !computation.Done() {
 		if err := a.tickStill(); err != nil {
 			return err
 		}

@@ -182,7 +182,7 @@ func TestDamagedSchematicsAreRefused(t *testing.T) {
 func TestOnlyTheSchematicsFolderIsRead(t *testing.T) {
 	for name, want := range map[string]string{
 		"hut": "schematics/hut.schem", " Hut.SCHEM ": "schematics/Hut.SCHEM", `schematics\old\v1.2`: "schematics/old/v1.2.schem",
-		"../world/level.dat": "", "/etc/x.schem": "", `a\..\..\x`: "", "": "",
+		"hut.litematic": "", "hut.NBT": "", "../world/level.dat": "", "/etc/x.schem": "", `a\..\..\x`: "", "": "",
 	} {
 		opened := ""
 		_, err := OpenSchematic(func(path string) (io.ReadCloser, error) { opened = path; return nil, fs.ErrNotExist }, name)

@@ -34,11 +34,17 @@ func OpenSchematic(open func(path string) (io.ReadCloser, error), name string) (
 	if !fs.ValidPath(name) {
 		return nil, fmt.Errorf("it must be the name of a file in the server's %s folder", Folder)
 	}
-	if ending := strings.ToLower(path.Ext(name)); ending != ".schem" && ending != ".schematic" {
+	switch ending := strings.ToLower(path.Ext(name)); ending {
+	case ".schem", ".schematic":
+	case ".litematic", ".nbt", ".mcstructure":
+		return nil, fmt.Errorf("%s files cannot be read; paste it into a world and save it with WorldEdit as .schem, or convert it to that", ending)
+	default:
 		name += ".schem"
 	}
 	file, err := open(path.Join(Folder, name))
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the server's folder has no %s: %w", path.Join(Folder, name), fs.ErrNotExist)
+	} else if err != nil {
 		return nil, err
 	}
 	defer file.Close()

@@ -19,28 +19,52 @@ const (
 	approachTicks = 60 * 20
 	// followSlack is how far the target may stray before the bot sets off again, so that it does not shuffle.
 	followSlack = 1
+	// farBehind is how much further off the bot may end, and still have followed.
+	farBehind = 16
 )
 
-// Follow keeps within distance of an entity for so many ticks; with 0, until it is stopped.
-func Follow(a *action.Actor, target client.Entity, distance float64, ticks int) error {
+// FollowOptions tunes Follow.
+type FollowOptions struct {
+	Distance float64
+	// Ticks is how long to follow; 0 means until the action is stopped.
+	Ticks int
+	// Bots names the players who are no people.
+	Bots []string
+	// Locate, if set, leads to a player who is out of view. It is never used for a sight-only caller.
+	Locate Locator
+}
+
+// Follow keeps near the entity that typed names, and returns its label. "player"
+// is the nearest person, or the nearest bot if no person is online.
+func Follow(a *action.Actor, typed string, options FollowOptions) (label string, err error) {
 	if err := a.May(action.Moving); err != nil {
-		return err
+		return "", err
 	}
-	label, end, lastContact := a.Sight(target).Label(), int64(math.MaxInt64), a.Now
+	t, err := findTarget(a, typed, options)
+	if err != nil {
+		return "", err
+	}
+	return t.label, follow(a, t, options)
+}
+
+func follow(a *action.Actor, target target, options FollowOptions) error {
+	label, distance, ticks := target.label, options.Distance, options.Ticks
+	end, lastContact := int64(math.MaxInt64), a.Now
 	if ticks > 0 {
 		end = a.Now + int64(ticks)
 	}
 	a.Progress("following %s", label)
 	var trouble error
 	for a.Now < end {
-		// A player who comes back into view has a new id.
-		i := slices.IndexFunc(a.Entities, func(e client.Entity) bool { return e.UUID == target.UUID && a.Sees(e) })
+		i := target.indexIn(a.Senses)
 		if i >= 0 {
-			target = a.Entities[i]
+			target.Entity = a.Entities[i]
 		}
 		switch left := int(min(end-a.Now, approachTicks)); {
 		case target.Dead:
 			return fmt.Errorf("%s died at %v", label, target.Pos.Pos())
+		case i < 0 && options.Locate != nil && !a.SightOnly && slices.ContainsFunc(a.Players, func(p client.Player) bool { return p.UUID == target.UUID }):
+			trouble = seek(a, &target, options.Locate, left)
 		case i < 0:
 			trouble = action.WalkNoSync(a, path.Within{Point: target.Pos, Distance: 1.5}, action.WalkOptions{MaxTicks: min(left, 20), Budget: action.ChaseBudget})
 			if !action.Fatal(trouble) {
@@ -68,6 +92,12 @@ func Follow(a *action.Actor, target client.Entity, distance float64, ticks int) 
 	}
 	if trouble != nil {
 		return fmt.Errorf("lost %s: %w", label, trouble)
+	}
+	if i := target.indexIn(a.Senses); i >= 0 {
+		target.Entity = a.Entities[i]
+	}
+	if gap := a.Body.Pos.Distance(target.Pos); gap > distance+farBehind {
+		return fmt.Errorf("the time ran out with %s still %.0f blocks away", label, gap)
 	}
 	return nil
 }

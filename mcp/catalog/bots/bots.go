@@ -13,6 +13,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/skill/travel"
 	"github.com/mcsteward/mcsteward/internal/mask"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
@@ -23,6 +24,8 @@ type Bots struct {
 	Fleet *botkit.Fleet
 	// Schematics opens a file of the server's folder for build. It is nil where there is no such folder.
 	Schematics func(path string) (io.ReadCloser, error)
+	// Locate asks the server's console where a player is. It is nil where there is no console.
+	Locate travel.Locator
 	// AnyCommand leaves slash commands to the game's own permissions, not to the profile's.
 	AnyCommand bool
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/skill/build"
 	"github.com/mcsteward/mcsteward/mcp/access"
-	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
 func buildTools() []botTool {
@@ -21,10 +20,7 @@ func buildTools() []botTool {
 			`or a palette and text layers (bottom up, lines run south), or a schematic file. Points are [x,y,z], added to origin.`,
 		Example: `const {x, y, z} = get_position().block; build({origin: [x - 8, y, z + 4], shapes: [{block: "oak_planks", from: [0, 0, 0], to: [1, 1, 0]}]}).placed`,
 	}
-	// Only the bound tool knows where the schematics are.
-	definition := jobTool(spec, Bots{}.build)
-	definition.bind = func(shared *toolContext) tool.Tool { return jobTool(spec, shared.build).bind(shared) }
-	return []botTool{definition}
+	return []botTool{boundJobTool(spec, Bots.build)}
 }
 
 // point is a block's position as a list.

@@ -51,6 +51,16 @@ func jobTool[In any, Out fmt.Stringer](a about, act func(*action.Actor, In) (Out
 	})
 }
 
+// boundJobTool is jobTool for an action that needs the Bots, which only the bound tool has.
+func boundJobTool[In any, Out fmt.Stringer](a about, act func(Bots, *action.Actor, In) (Out, error)) botTool {
+	on := func(bots Bots) botTool {
+		return jobTool(a, func(actor *action.Actor, in In) (Out, error) { return act(bots, actor, in) })
+	}
+	definition := on(Bots{})
+	definition.bind = func(shared *toolContext) tool.Tool { return on(shared.Bots).bind(shared) }
+	return definition
+}
+
 // runJob starts a job and waits for it: a script to the end, a client for tool.Patience.
 func (c *botCall) runJob(ctx context.Context, name string, run func(context.Context, *botkit.Job) (tool.Result, error)) (tool.Result, error) {
 	bot, err := c.bot()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/physics"
@@ -13,9 +14,6 @@ import (
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
-
-// followRadius is as far as any server shows an entity.
-const followRadius = 512
 
 func movingTools() []botTool {
 	return []botTool{
@@ -43,10 +41,10 @@ func movingTools() []botTool {
 			Name: "fly_to", Toolset: access.BotActions, Effect: tool.Changes, Description: "Fly to a place and hover (creative mode).",
 			Example: `const at = get_position(); try { fly_to(at.x, at.y + 10, at.z) } catch (error) { log(error.message) }`,
 		}, flyTo),
-		jobTool(about{
+		boundJobTool(about{
 			Name: "follow", Toolset: access.BotActions, Effect: tool.Changes, Description: "Follow a player or entity for duration ms, or until stop.",
 			Example: `follow("cow", {duration: 2000})`,
-		}, follow),
+		}, Bots.follow),
 	}
 }
 
@@ -121,10 +119,11 @@ type followArgs struct {
 	Duration float64 `json:"duration,omitempty" min:"0" max:"86400000"`
 }
 
-func follow(a *action.Actor, in followArgs) (message, error) {
-	target, err := a.NearestEntity(in.Target, followRadius)
-	if err != nil {
-		return "", err
+func (b Bots) follow(a *action.Actor, in followArgs) (message, error) {
+	options := travel.FollowOptions{Distance: in.Distance, Ticks: ticksIn(in.Duration), Locate: b.Locate}
+	for _, bot := range b.Fleet.Bots(botkit.Caller{}) {
+		options.Bots = append(options.Bots, bot.Name())
 	}
-	return message(fmt.Sprintf("Followed %s.", a.Sight(target).Label())), travel.Follow(a, target, in.Distance, ticksIn(in.Duration))
+	label, err := travel.Follow(a, in.Target, options)
+	return message(fmt.Sprintf("Followed %s.", label)), err
 }

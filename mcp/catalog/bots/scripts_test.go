@@ -53,6 +53,10 @@ func TestScriptsAsModelsWriteThem(t *testing.T) {
 		if err := r.Fails("run_code", bottest.Code(`dig_block(0, 0, 0)`)); strings.Count(err.Error(), "Position") != 1 {
 			t.Errorf("the position is not told once: %v", err)
 		}
+		failed := r.Fails("run_code", bottest.Code(`dig_block(9, -61, 10); dig_block(0, 0, 0)`), "Broke 1 grass_block", "+1 dirt")
+		if strings.Count(failed.Error(), "Inventory") != 1 {
+			t.Errorf("the inventory is not told once: %v", failed)
+		}
 		r.Fails("run_code", bottest.Code(`try { dig_block(0, 0, 0) } catch { throw new Error("my own") }`), "my own", "Position")
 	})
 }
