@@ -63,10 +63,10 @@ func (c *clearing) ends(err error) bool {
 	if err != nil {
 		c.failure = err
 	}
-	return action.Fatal(err) || c.noteRefusal(err)
+	return action.Fatal(err) || c.noteRefusal(err) && c.refusals >= maxRefusals
 }
 
-// run removes what it can. It fails only if the job has ended or the server refuses.
+// run removes what it can. It fails only if the job has ended or the server keeps refusing.
 func (c *clearing) run() error {
 	for range maxStands {
 		if err := c.digInReach(); err != nil {
@@ -94,7 +94,7 @@ func (c *clearing) run() error {
 // digInReach digs from below, so that what drops falls to the ground.
 func (c *clearing) digInReach() error {
 	for _, pos := range c.left() {
-		if !c.holds(pos) || pos.Box().Distance(c.Eye()) > c.BlockReach() || isUnderfoot(c.Senses, pos) {
+		if !c.holds(pos) || pos.Box().Distance(c.Eye()) > c.BlockReach() || isUnderfoot(c.Senses, pos) || action.GuardedLand(c.Senses).Covers(pos) {
 			continue
 		}
 		if err := c.cutThroughTo(pos); c.ends(err) {
@@ -138,7 +138,7 @@ func isGreenery(s action.Senses, pos cube.Pos) bool {
 // nextStand returns a new place on the ground, under or nearly under the lowest block that is left.
 func (c *clearing) nextStand() (cube.Pos, bool) {
 	guarded := action.GuardedLand(c.Senses)
-	for _, pos := range c.left() {
+	for _, pos := range slices.DeleteFunc(c.left(), guarded.Covers) {
 		for _, offset := range [...][2]int{{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}, {2, 2}, {-2, -2}, {2, -2}, {-2, 2}} {
 			stand, firm := groundUnder(c.Senses, pos.Offset(offset[0], 0, offset[1]), c.holds)
 			if firm && !c.tried[stand] && !c.holds(stand) && !c.holds(stand.Side(cube.Up)) && !guarded.Covers(stand) && c.MayChange(stand) == nil {

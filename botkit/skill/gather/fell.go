@@ -17,6 +17,8 @@ import (
 const (
 	// maxLeavesShaken bounds the leaves that are cut for a sapling, which one in twenty drops.
 	maxLeavesShaken = 40
+	// bushLogs is the most that a bush has. No sapling grows into one.
+	bushLogs = 2
 	// plantingRadius is how far the bot goes back to a stump.
 	plantingRadius = 16
 	// leafUpdateTicks is how long the server takes to tell which leaves have lost their tree.
@@ -71,13 +73,12 @@ func (g *collectRun) fell(tree supply.Tree) error {
 		return cmp.Or(err, work.failure, fmt.Errorf("the tree at %v is out of reach", tree[0]))
 	}
 	g.dug += max(0, len(tree)-len(left))
-	if g.land.Felled++; len(left) > 0 {
-		g.land.Standing = append(g.land.Standing, left...)
-	}
+	g.land.Felled++
+	g.land.noteStanding(work)
 	if err == nil {
 		err = g.pickUp(math.MaxInt)
 	}
-	if err != nil || cut.sapling == nil || len(cut.feet) == 0 || g.May(action.Placing) != nil {
+	if err != nil || cut.sapling == nil || len(cut.feet) == 0 || len(tree) <= bushLogs || g.May(action.Placing) != nil {
 		return err
 	}
 	g.stumps = append(g.stumps, cut)
@@ -99,7 +100,7 @@ func (g *collectRun) shakeOutSapling(cut stump) error {
 		if err := g.fetchAll(fetchRadius, has, cut.sapling.ID); err != nil || has() {
 			return err
 		}
-		leaf, found := g.dyingLeafInReach()
+		leaf, found := g.dyingLeafInReach(cut.sapling)
 		if !found {
 			break
 		}
@@ -112,10 +113,13 @@ func (g *collectRun) shakeOutSapling(cut stump) error {
 	return nil
 }
 
-// dyingLeafInReach returns the lowest such leaf, so that what it drops does not land on others.
-func (g *collectRun) dyingLeafInReach() (lowest cube.Pos, found bool) {
+// dyingLeafInReach returns the lowest such leaf that may drop the sapling, so that what it drops does not land on others.
+func (g *collectRun) dyingLeafInReach(sapling *gamedata.Item) (lowest cube.Pos, found bool) {
 	s := g.liveFinder()
-	for pos := range g.World.Nearest(g.Eye().Pos(), g.BlockReach()+1, g.Data.Decays) {
+	mayYield := func(state gamedata.State) bool {
+		return g.Data.Decays(state) && slices.ContainsFunc(g.Data.Drops(state), func(drop gamedata.Drop) bool { return drop.Item == sapling })
+	}
+	for pos := range g.World.Nearest(g.Eye().Pos(), g.BlockReach()+1, mayYield) {
 		if (!found || pos.Y < lowest.Y) && s.mayDigNow(pos) {
 			lowest, found = pos, true
 		}

@@ -15,10 +15,21 @@ type Land struct {
 	Planted int `json:"planted,omitempty"`
 	// Standing are the logs and the blocks of pillars that the bot could not take down.
 	Standing []cube.Pos `json:"standing,omitempty"`
+	// WhyStanding is the last reason for that.
+	WhyStanding string `json:"whyStanding,omitempty"`
 	// Dropped is the junk that was thrown away for room.
 	Dropped map[string]int `json:"dropped,omitempty"`
 	// CutOffFrom is where the bot set out, if it could make no way back there.
 	CutOffFrom *cube.Pos `json:"cutOffFrom,omitempty"`
+}
+
+func (l *Land) noteStanding(work *clearing) {
+	if left := work.left(); len(left) > 0 {
+		l.Standing, l.WhyStanding = append(l.Standing, left...), "there is no ground to work from"
+		if work.failure != nil {
+			l.WhyStanding = work.failure.Error()
+		}
+	}
 }
 
 func (l *Land) noteDropped(items map[string]int) {
@@ -37,7 +48,7 @@ func (l Land) sentences() string {
 		told = append(told, fmt.Sprintf("Trees felled: %d; saplings planted: %d.", l.Felled, l.Planted))
 	}
 	if len(l.Standing) > 0 {
-		told = append(told, fmt.Sprintf("Logs or pillar blocks that it could not take down: %d, from %v.", len(l.Standing), l.Standing[0]))
+		told = append(told, fmt.Sprintf("Logs or pillar blocks that it could not take down: %d, from %v (%s).", len(l.Standing), l.Standing[0], l.WhyStanding))
 	}
 	if len(l.Dropped) > 0 {
 		told = append(told, "Dropped for room: "+action.ListCounts(l.Dropped)+".")

@@ -47,8 +47,7 @@ func (p *trip) explore(name string, habitat supply.Habitat, inView func(context.
 			end.Y = min(end.Y, top.Y-supply.SoilDepth)
 		}
 		if end.Y <= p.World.MinY() {
-			p.searches = maxMineSearches
-			return nil
+			return fmt.Errorf("%w rock to mine for %s; move elsewhere", errNotFound, name)
 		}
 		goal = path.Near{Pos: end, Range: 2}
 	} else {

@@ -92,7 +92,7 @@ func (p *trip) takeDownPillars() error {
 	}
 	work := p.newClearing(pillars, nil)
 	err := work.run()
-	if p.land.Standing = append(p.land.Standing, work.left()...); action.Fatal(err) {
+	if p.land.noteStanding(work); action.Fatal(err) {
 		return err
 	}
 	return nil
