@@ -73,7 +73,7 @@ func (w Nature) MayTake(pos cube.Pos) bool {
 	case gamedata.Trunk:
 		return w.TreeAt(pos) != nil
 	case gamedata.Ground:
-		return w.inBulk(pos) && !w.NearBuilding(pos) && !w.indoors(pos) && !w.bordersRoom(pos) && !w.inGarden(pos)
+		return w.inBulk(pos) && !w.underLog(pos) && !w.NearBuilding(pos) && !w.indoors(pos) && !w.bordersRoom(pos) && !w.inGarden(pos)
 	case gamedata.Ore, gamedata.Foliage, gamedata.Plant:
 		return !w.NearBuilding(pos) && !w.inGarden(pos)
 	}
@@ -84,7 +84,7 @@ func (w Nature) MayTake(pos cube.Pos) bool {
 func (w Nature) MayTunnel(pos cube.Pos) bool {
 	switch w.at(pos) {
 	case gamedata.Ground:
-		return !w.inWall(pos) && !w.NearBuilding(pos) && !w.bordersRoom(pos) && (w.inBulk(pos) || !w.inGarden(pos))
+		return !w.inWall(pos) && !w.underLog(pos) && !w.NearBuilding(pos) && !w.bordersRoom(pos) && (w.inBulk(pos) || !w.inGarden(pos))
 	case gamedata.AirOrFluid, gamedata.Ore, gamedata.Foliage, gamedata.Plant:
 		return w.view.Loaded(pos) && !w.NearBuilding(pos) && (w.isFree(pos) || !w.inGarden(pos))
 	}
@@ -168,6 +168,11 @@ func (w Nature) indoors(pos cube.Pos) bool {
 		}
 	}
 	return false
+}
+
+// underLog reports whether a log stands within the margin above pos: a tree's, or a cabin's.
+func (w Nature) underLog(pos cube.Pos) bool {
+	return w.at(pos.Side(cube.Up)) == gamedata.Trunk || w.at(pos.Offset(0, margin, 0)) == gamedata.Trunk
 }
 
 // IsGround reports whether the block at pos is of a kind that the land is made of: soil, rock or ore.

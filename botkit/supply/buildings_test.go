@@ -82,6 +82,7 @@ func TestWildsTellNatureFromBuildings(t *testing.T) {
 		{"weeds near a house", append(hut("bricks"), box{"short_grass", at(0, 8, 0), at(1, 8, 4)}), at(1, 8, 1), true, true},
 		{"ore set out near a house", append(hut("bricks"), box{"iron_ore", at(1, 8, 1), at(1, 8, 1)}), at(1, 8, 1), false, false},
 		{"a stepping stone in its lawn", append(hut("bricks"), box{"stone", at(1, 7, 1), at(1, 7, 1)}), at(1, 7, 1), false, true},
+		{"the ground under a log cabin's wall", hut("oak_log"), at(7, 6, 5), false, false},
 		{"a bare post", []box{trunk}, at(5, 8, 5), false, false},
 		{"a tree that someone built", []box{{"oak_leaves[persistent=true]", crown.from, crown.to}, trunk}, at(5, 8, 5), false, false},
 		{"a tree house", []box{crown, {"oak_planks", at(4, 11, 4), at(6, 11, 6)}, trunk}, at(5, 8, 5), false, false},
