@@ -3,7 +3,6 @@
 package remotetest
 
 import (
-	"syscall"
 	"context"
 	"fmt"
 	"net"
@@ -11,6 +10,7 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	"github.com/minio/minio-go/v7"

@@ -117,7 +117,9 @@ func SFTP(t testing.TB) Server {
 		return nil, nil
 	}
 	config := &ssh.ServerConfig{
-		PasswordCallback: func(_ ssh.ConnMetadata, typed []byte) (*ssh.Permissions, error) { return unless(string(typed) == Password) },
+		PasswordCallback: func(_ ssh.ConnMetadata, typed []byte) (*ssh.Permissions, error) {
+			return unless(string(typed) == Password)
+		},
 		PublicKeyCallback: func(_ ssh.ConnMetadata, key ssh.PublicKey) (*ssh.Permissions, error) {
 			_, known := authorized.Load(string(key.Marshal()))
 			return unless(known)

@@ -54,7 +54,7 @@ func TestBadSettingsAreExplainedAndNotQuoted(t *testing.T) {
 		{URL: "s3://worlds", Password: "hunter2"}:         "for sftp",
 		{URL: "sftp://me@nas", HostKey: "hunter2"}:        "SHA256:",
 		{URL: "s3://worlds", UploadKiBPerSecond: -1}:      "no limit",
-		{Region: "eu"}:                                    "url is missing",
+		{Region: "eu"}: "url is missing",
 	} {
 		err := config.Validate()
 		testkit.Fails(t, err, want)
