@@ -154,5 +154,3 @@ func (in *Instance) ping(ctx context.Context) (join.Status, error) {
 	}
 	return bothost.Ping(ctx, in.dir, address)
 }
-
-func (in *Instance) ready() bool { return in.server.Status().State == wrapper.Running }

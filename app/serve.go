@@ -45,7 +45,7 @@ func (in *Instance) Serve(owner Terminal) error {
 	notifier := systemd.Connect()
 	defer notifier.Close()
 	notifier.Ready()
-	notifier.Follow(in.server)
+	notifier.Follow(in.server, in.problems)
 	in.startServer()
 	if owner.Started != nil {
 		owner.Started()

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/wrapper"
@@ -15,6 +16,7 @@ func (in *Instance) describe() string {
 	if report.Detail != "" {
 		text += "; " + report.Detail
 	}
+	text += "\nHealth:       " + strings.ReplaceAll(in.parts.Health.Refresh().String(), "\n", "\n              ")
 	if software := report.Software.String(); software != "" {
 		text += "\nSoftware:     " + software
 	}
@@ -24,7 +26,7 @@ func (in *Instance) describe() string {
 	if report.LastExit != nil {
 		text += "\nLast exit:    " + report.LastExit.String()
 	}
-	text += "\nBackups:      " + in.parts.Backups.Health().String()
+	text += "\nBackups:      " + in.parts.Backups.Health().Summary() + "."
 	if waiting := len(in.approvals.Waiting()); waiting > 0 {
 		text += fmt.Sprintf("\nApprovals:    %d waiting; mcsteward approve lists them", waiting)
 	}
@@ -53,5 +55,5 @@ func (in *Instance) gauges() []mcp.Gauge {
 			mcp.Gauge{Name: "server_resident_bytes", Help: "Resident memory of the game server's process group.", Value: float64(usage.Memory)},
 			mcp.Gauge{Name: "server_cpu_cores", Help: "Cores that it used over the last seconds.", Value: usage.CPU})
 	}
-	return gauges
+	return append(gauges, in.healthGauges()...)
 }

@@ -69,7 +69,7 @@ func withExtra(all tool.Set, extra []tool.Tool) (tool.Set, error) {
 func (in *Instance) openEndpoint(builtin tool.Set, log *audit.Log) (err error) {
 	in.gateway, err = gateway.Open(in.settings.Load(), gateway.Parts{
 		Dispatcher: in.dispatcher, Builtin: builtin, Audit: log, Status: in.describe, OnConfig: in.configure,
-		Probes: mcp.Probes{Ready: in.ready, Events: &in.events, Gauges: func() []mcp.Gauge { return append(in.gauges(), botGauges(in.fleet)...) }},
+		Probes: mcp.Probes{Ready: in.readiness, Events: &in.events, Gauges: func() []mcp.Gauge { return append(in.gauges(), botGauges(in.fleet)...) }},
 	})
 	if _, busy := errors.AsType[*net.OpError](err); busy {
 		// This does not need the owner, since the port or the address may be free in a moment.
@@ -102,11 +102,14 @@ func (in *Instance) openAdmin() error {
 		Players: players.NewDirectory(in.ctx, root, in.server, in.feed, in.ping),
 	}
 	in.parts.Plugins = plugins.NewInstalled(root)
-	in.parts.Monitor = status.NewMonitor(in.ctx, status.Config{Dir: in.dir, Server: in.server, Logs: in.parts.Logs, Players: in.parts.Players, Ping: in.ping})
+	in.openHealth(root)
+	in.parts.Monitor = status.NewMonitor(in.ctx, status.Config{
+		Dir: in.dir, Server: in.server, Logs: in.parts.Logs, Players: in.parts.Players, Ping: in.ping, Health: in.parts.Health,
+	})
+	in.onClose(in.parts.Health.Start(in.ctx))
 	in.parts.Doctor = diagnose.Doctor{
-		Dir: root, Logs: in.parts.Logs, Plugins: in.parts.Plugins, Status: in.parts.Monitor.Report,
+		Dir: root, Logs: in.parts.Logs, Plugins: in.parts.Plugins, Status: in.parts.Monitor.Report, History: in.parts.History,
 		Checks: []diagnose.Check{
-			diagnose.DiskCheck(root, folder.FreeSpace),
 			diagnose.OwnershipCheck(root),
 			diagnose.WhitelistCheck(in.parts.Players.Admission),
 		},

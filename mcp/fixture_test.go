@@ -55,7 +55,7 @@ func newFixture(t *testing.T) *fixture {
 	f.dispatcher = dispatch.New(dispatch.Config{Catalog: f.catalog(), Audit: log, OnRightsChanged: func(name string) { f.rightsChanged <- name }})
 	f.service = NewService(f.dispatcher, log)
 	f.grant(map[string]*access.Profile{ownerToken: owner(), observerToken: {Name: "watcher", Preset: access.Observer}})
-	f.endpoint = NewEndpoint(f.service, Probes{Ready: func() bool { return false }, Gauges: func() []Gauge { return nil }})
+	f.endpoint = NewEndpoint(f.service, Probes{Ready: func() (bool, string) { return false, "healthy" }, Gauges: func() []Gauge { return nil }})
 	server := httptest.NewServer(f.endpoint)
 	f.url = server.URL
 	t.Cleanup(func() {

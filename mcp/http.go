@@ -48,8 +48,8 @@ type Authorizer interface {
 
 // Probes tells monitors about the rest of the program.
 type Probes struct {
-	// Ready reports whether the game server takes players.
-	Ready  func() bool
+	// Ready reports whether the game server takes players, and the level of its health.
+	Ready  func() (ready bool, health string)
 	Gauges func() []Gauge
 	// Events are counted by kind. It may be nil.
 	Events *event.Stream
@@ -111,7 +111,9 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answerProbe(w, true)
 		return
 	case "/readyz":
-		answerProbe(w, e.probes.Ready())
+		ready, health := e.probes.Ready()
+		w.Header().Set("Mcsteward-Health", health) // Anyone may ask, so the problems are not named.
+		answerProbe(w, ready)
 		return
 	}
 	if !site.admit(w, r) {

@@ -17,6 +17,8 @@ const metricPrefix = "mcsteward_"
 type Gauge struct {
 	Name, Help string
 	Value      float64
+	// Labels tell apart gauges of one name.
+	Labels map[string]string
 }
 
 type metrics struct {
@@ -59,7 +61,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	}
 	send(prometheus.CounterValue, "failed_logins_total", "Requests without a valid token.", float64(c.service.metrics.failedLogins.Load()))
 	for _, gauge := range append(c.probes.Gauges(), c.service.ownGauges()...) {
-		send(prometheus.GaugeValue, gauge.Name, gauge.Help, gauge.Value)
+		out <- prometheus.MustNewConstMetric(prometheus.NewDesc(metricPrefix+gauge.Name, gauge.Help, nil, gauge.Labels), prometheus.GaugeValue, gauge.Value)
 	}
 }
 
@@ -71,8 +73,8 @@ func (s *Service) ownGauges() []Gauge {
 	heap := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	runtimemetrics.Read(heap)
 	return []Gauge{
-		{"sessions", "Open MCP sessions.", float64(sessions)},
-		{"goroutines", "Goroutines in mcsteward.", float64(runtime.NumGoroutine())},
-		{"heap_bytes", "Live heap of mcsteward at the last collection.", float64(heap[0].Value.Uint64())},
+		{Name: "sessions", Help: "Open MCP sessions.", Value: float64(sessions)},
+		{Name: "goroutines", Help: "Goroutines in mcsteward.", Value: float64(runtime.NumGoroutine())},
+		{Name: "heap_bytes", Help: "Live heap of mcsteward at the last collection.", Value: float64(heap[0].Value.Uint64())},
 	}
 }

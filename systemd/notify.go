@@ -45,7 +45,9 @@ func (n *Notifier) Close() { close(n.closed) }
 
 // Follow reports the server's state and sends watchdog messages, until Close. Since it
 // asks for the status each time, a deadlocked supervisor stops the messages, and systemd acts.
-func (n *Notifier) Follow(server Server) {
+// problems gives the health verdict in a few words, or "" for a healthy server. A frozen
+// game server does not stop the messages, since mcsteward restarts it without losing the endpoint.
+func (n *Notifier) Follow(server Server, problems func() string) {
 	interval := heartbeat
 	if limit, err := daemon.SdWatchdogEnabled(false); err == nil && limit > 0 {
 		interval = min(interval, limit/3)
@@ -53,7 +55,7 @@ func (n *Notifier) Follow(server Server) {
 	safe.Go("the service manager's notifier", func() {
 		for {
 			changed := server.Changed()
-			if !send(describe(server.Status())) {
+			if !send(describe(server.Status(), problems())) {
 				return
 			}
 			select {
@@ -66,10 +68,13 @@ func (n *Notifier) Follow(server Server) {
 	})
 }
 
-func describe(status wrapper.Status) string {
+func describe(status wrapper.Status, problems string) string {
 	text := "The server is " + string(status.State)
 	if status.State.Down() && status.LastExit != nil {
 		text += ": " + strings.Join(strings.Fields(status.LastExit.String()), " ")
+	}
+	if problems != "" {
+		text += "; " + problems
 	}
 	message := daemon.SdNotifyWatchdog + "\nSTATUS=" + text
 	if status.State == wrapper.Stopping {

@@ -10,11 +10,13 @@ type Policy struct {
 	Restart RestartPolicy
 	// StopTimeout is the time from "stop" to SIGTERM, and TermTimeout from that to SIGKILL.
 	StopTimeout, TermTimeout time.Duration
+	// HangTimeout is how long a server may be frozen before it is restarted; 0 never restarts it.
+	HangTimeout time.Duration
 }
 
 // DefaultPolicy leaves a large world on a slow disk the time to save.
 func DefaultPolicy() Policy {
-	return Policy{Restart: RestartOnCrash, StopTimeout: 2 * time.Minute, TermTimeout: time.Minute}
+	return Policy{Restart: RestartOnCrash, StopTimeout: 2 * time.Minute, TermTimeout: time.Minute, HangTimeout: 5 * time.Minute}
 }
 
 // RestartPolicy says after which exits the server is started again. A cause

@@ -44,6 +44,7 @@ type run struct {
 	wanted        Step // the hardest step that a caller asked for
 	taken         Step
 	startAgain    bool
+	frozen        string // why it is being ended, if that is for a freeze
 	evidence      Evidence
 	listening     string // the game's address, as logged
 	takesCommands bool
@@ -109,6 +110,8 @@ func (r *run) execute() *Exit {
 	r.locked(func() {
 		exit.EndedBy = r.taken
 		switch {
+		case r.frozen != "":
+			exit.Cause, exit.Reason, exit.Frozen, exit.CrashReport = CauseCrash, r.frozen, true, r.evidence.crashReport
 		case r.wanted != NoStep:
 			exit.Cause, exit.Reason, exit.CrashReport = CauseRequested, "stopped on request", r.evidence.crashReport
 			exit.SaveFailed = r.evidence.saveFailed

@@ -105,6 +105,8 @@ type Exit struct {
 	Cause   Cause
 	// Reason names the cause and, where there is one, the remedy.
 	Reason string
+	// Frozen tells that mcsteward ended it because it had stopped ticking.
+	Frozen bool
 	// Code is the exit code; -1 if a signal ended the process or it never ran.
 	Code int
 	// Signal is the name of the signal that ended it, such as "SIGKILL".

@@ -181,7 +181,7 @@ func (s *Supervisor) end(step Step) {
 	defer s.mu.Unlock()
 	s.callOffRetry()
 	if s.run != nil {
-		s.run.startAgain = false
+		s.run.startAgain, s.run.frozen = false, ""
 		s.run.request(step)
 	}
 }

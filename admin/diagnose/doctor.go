@@ -12,6 +12,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/health"
+	"github.com/mcsteward/mcsteward/admin/history"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/admin/status"
@@ -28,7 +30,9 @@ type Doctor struct {
 	Plugins *plugins.Installed
 	// Status is a status.Monitor's Report.
 	Status func(context.Context) status.Report
-	// Checks add findings about the present, such as DiskCheck's.
+	// History, if set, has the spikes and freezes that were sampled.
+	History *history.Store
+	// Checks add findings about the present, such as WhitelistCheck's.
 	Checks []Check
 }
 
@@ -39,6 +43,8 @@ type Check func(context.Context, status.Report) ([]Finding, error)
 // Diagnosis is what is wrong with a server, if anything.
 type Diagnosis struct {
 	State wrapper.State
+	// Health is the verdict. Its problems are among the findings.
+	Health health.Verdict
 	// Sources are the logs and reports of the last run.
 	Sources []string
 	// Findings concern the last run and the present, worst first.
@@ -84,6 +90,7 @@ func (doctor Doctor) Diagnose(ctx context.Context, since string) (Diagnosis, err
 	d := &diagnosing{Doctor: doctor, status: doctor.Status(ctx), history: doctor.Logs.History()}
 	defer d.history.Close()
 	d.result.State, d.result.OlderLogs = d.status.State, len(d.history.Logs) > 1
+	d.result.Health = d.status.Health
 	d.warn(d.history.Unreadable)
 	limited, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
@@ -113,7 +120,7 @@ func (doctor Doctor) Diagnose(ctx context.Context, since string) (Diagnosis, err
 }
 
 func (d *diagnosing) runChecks(ctx context.Context) []Finding {
-	found := append(currentLag(d.status), waitingStart(d.status)...)
+	found := slices.Concat(healthFindings(d.status.Health, d.installed), d.sampledLag(), waitingStart(d.status))
 	for _, check := range d.Checks {
 		more, err := check(ctx, d.status)
 		d.warn(err)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/health"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/admin/status"
@@ -187,8 +188,8 @@ func TestARunningServer(t *testing.T) {
 	expectOne(t, diagnose(t, report, pastMidnight, nil).Findings, EnableFailed, "Shop")
 
 	healthy := map[string]string{logs.Latest: started + done}
-	report.Ticks = &status.Ticks{Average: 125, Budget: 50}
-	expectOne(t, diagnose(t, report, healthy, nil).Findings, Lag, "", "125 ms", "8.0 ticks a second", "simulation-distance")
-	report.Ticks, report.Frozen = nil, true
+	report.Health.Problems = []health.Problem{{Condition: health.Lagging, Text: "A tick takes 125 ms."}}
+	expectOne(t, diagnose(t, report, healthy, nil).Findings, Lag, "", "125 ms", "simulation-distance")
+	report.Health.Problems = []health.Problem{{Condition: health.NotAnswering, Text: "The server is not answering."}}
 	expectOne(t, diagnose(t, report, healthy, nil).Findings, Lag, "", "not answering")
 }

@@ -81,7 +81,9 @@ func (m match) setStall(frames []string, wasEnded bool) (next []Step) {
 		next = steps{update(who, ""), or(disable(who))}
 	}
 	if doing, whatHelps := activity(frames); doing != "" {
-		m.values["activity"], next = ". It was "+doing, append(next, byHand(whatHelps))
+		if m.values["activity"] = ". It was " + doing; whatHelps != "" {
+			next = append(next, byHand(whatHelps))
+		}
 	}
 	switch {
 	case !wasEnded && next == nil:
@@ -89,7 +91,7 @@ func (m match) setStall(frames []string, wasEnded bool) (next []Step) {
 	case !wasEnded:
 		return next
 	case next == nil:
-		next = steps{byHand("profile the server with spark to find the slow work")}
+		next = steps{when("when it next lags", Step{Action: TakeProfile})}
 	}
 	return append(next, byHand("raising max-tick-time only hides the stall"))
 }
@@ -111,9 +113,14 @@ var activities = []struct {
 	// Fabric names the chunk cache class_3215 up to 1.21.11.
 	{[]string{"getChunk", "syncLoad", "levelgen", "ChunkGenerator", "ServerChunkCache", "ServerChunkProvider", "ChunkProviderServer", "class_3215."}, "loading or generating chunks",
 		"pre-generate the world, lower view-distance, and look for teleports or map searches into new terrain", false},
-	{[]string{"HopperBlockEntity", "TileEntityHopper", "RedStoneWire", "Redstone", "NeighborUpdater", "Piston"}, "running hoppers or redstone", "find and slow down the large machine or clock", false},
+	{[]string{"HopperBlockEntity", "TileEntityHopper"}, "running hoppers", "shorten long lines of hoppers, and cover them with containers", false},
+	{[]string{"RedStoneWire", "Redstone", "NeighborUpdater", "Piston"}, "running redstone", "find and slow down the large machine or clock", false},
 	{[]string{"ServerFunctionManager", "FillCommand", "CommandBlock", "commands.Commands"}, "running a command or function", "find the command block, data pack or command that does so much at once", false},
 	{[]string{"pathfinder", "pushEntities", "tickNonPassenger", "EntityTickList"}, "ticking entities", "thin out crowded farms and dropped items, and lower simulation-distance", false},
+	{[]string{"tickBlockEntities"}, "ticking block entities", "find the large group of machines, furnaces or spawners", false},
+	{[]string{"NaturalSpawner"}, "spawning mobs", "lower simulation-distance or the mob limits", false},
+	{[]string{"ServerLevel.tickChunk(", "LevelTicks."}, "ticking blocks and fluids", "lower simulation-distance, and check the game rule for the random tick speed", false},
+	{[]string{"CraftScheduler.mainThreadHeartbeat"}, "running plugins' tasks", "", false},
 }
 
 // activity goes by the outer kinds of work, and otherwise by the innermost frame that tells anything.

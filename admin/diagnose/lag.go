@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"time"
-
-	"github.com/mcsteward/mcsteward/admin/status"
 )
 
 // lagWarnings sums up a log's "Can't keep up!" lines.
@@ -30,17 +28,4 @@ func (l lagWarnings) matters() bool {
 func (l lagWarnings) finding() Finding {
 	return Finding{Kind: Lag, Count: l.count, First: l.first, Last: l.last, Next: lagSteps,
 		Cause: fmt.Sprintf("The server could not keep up, and fell behind by up to %.1f s.", l.worst.Seconds())}
-}
-
-// currentLag matters most on Paper, which no longer logs that it cannot keep up.
-func currentLag(report status.Report) []Finding {
-	if report.Frozen {
-		return []Finding{{Kind: Lag, Severity: Broken, subject: "now", Cause: "The server is not answering commands: its main thread is stalled.",
-			Next: steps{byHand("wait a minute and ask again"), when("if it stays so", Step{Action: Restart})}}}
-	}
-	if ticks := report.Ticks; ticks != nil && ticks.Overloaded() {
-		return []Finding{{Kind: Lag, Severity: Broken, subject: "now", Next: lagSteps,
-			Cause: fmt.Sprintf("The server is overloaded now: a tick takes %.0f ms of the %.0f allowed (%.1f ticks a second).", ticks.Average, ticks.Budget, ticks.PerSecond())}}
-	}
-	return nil
 }

@@ -93,6 +93,11 @@ func (d *diagnosing) addConsole(ctx context.Context, s *scanner) {
 
 // explainExit accounts for an end that the log does not, as when Java itself died.
 func explainExit(s *scanner, exit *wrapper.Exit) {
+	if exit.Frozen {
+		s.found.add(Finding{Kind: Freeze, Severity: Fatal, First: exit.Time, Last: exit.Time, Cause: "mcsteward ended the server, which was " + exit.Reason + ".",
+			Next: steps{{Action: ReadHistory, Detail: "for the freeze, and the file with its threads"}}})
+		return
+	}
 	if !slices.ContainsFunc(s.found, isFatal) {
 		last := s.newScanner()
 		for _, line := range exit.LastLines {

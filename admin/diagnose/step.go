@@ -19,7 +19,8 @@ const (
 	MakeBackup    Action = "make backup"    // nothing
 	RestoreBackup Action = "restore backup" // what to restore, in words
 	Restart       Action = "restart"        // nothing
-	CheckStatus   Action = "check status"   // nothing
+	TakeProfile   Action = "take profile"   // nothing
+	ReadHistory   Action = "read history"   // nothing
 	// ByHand is something that no tool does. Step.Detail is the whole instruction.
 	ByHand Action = "by hand"
 )
@@ -82,8 +83,8 @@ var (
 	replaceJar       = steps{byHand("download {who|it} again, making sure that it is the build for this kind of server and this Minecraft version"), or(disable("{who|}"))}
 	keepNewest       = steps{disable(olderJar)}
 	readTrace        = steps{readLog("", ""), when("if a plugin or mod was just added or updated", disable("it"))}
-	lagSteps         = steps{{Action: CheckStatus}, readLog("Can't keep up|has not responded", "and read what precedes those lines"),
-		byHand("lowering simulation-distance and view-distance, pre-generating the world and thinning out entities help most often; spark shows the exact cause")}
+	lagSteps         = steps{when("while it lags", Step{Action: TakeProfile}), {Action: ReadHistory, Detail: "for when it lagged, and why"}, readLog("Can't keep up|has not responded", "and read what precedes those lines"),
+		byHand("lowering simulation-distance and view-distance, pre-generating the world and thinning out entities help most often")}
 )
 
 // fillSteps puts the match's values into steps. A list of things to install becomes a step for each.

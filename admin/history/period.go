@@ -67,3 +67,26 @@ func (f Figure) Format(value float64) string {
 	}
 	return humanize.IBytes(uint64(max(value, 0)))
 }
+
+// Figures gathers the readings of one minute. The zero value is ready.
+type Figures [figureCount]Summary
+
+// Add takes a reading.
+func (f *Figures) Add(figure Figure, value float64) { f[figure].add(time.Time{}, value) }
+
+// Minute sums up the readings as the minute that holds at.
+func (f *Figures) Minute(at time.Time) Minute {
+	minute := NewMinute(at)
+	for figure := range figureCount {
+		switch readings := f[figure]; {
+		case readings.Count == 0:
+		case figure == Players:
+			minute.Set(figure, readings.Most)
+		case figure == Heap || figure == DiskFree:
+			minute.Set(figure, readings.Least)
+		default:
+			minute.Set(figure, readings.Mean)
+		}
+	}
+	return minute
+}

@@ -44,7 +44,8 @@ func (vm *VM) connect(ctx context.Context) (net.Conn, error) {
 		return nil, errors.New("the JVM is not answering")
 	}
 	// A JVM opens the socket on SIGQUIT if it finds this file. The signal would end any process that does not catch it.
-	if vm.refused || !status.Catches(int(syscall.SIGQUIT)) || !isHotSpot(vm.pid) {
+	if vm.refused || !status.Catches(int(syscall.SIGQUIT)) || !isHotSpot(vm.pid) ||
+		bytes.Contains(procfs.Read(vm.pid, "cmdline"), []byte("-XX:+DisableAttachMechanism")) {
 		return nil, ErrAttachOff
 	}
 	request := vm.root() + "/tmp/.attach_pid" + id

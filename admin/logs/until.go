@@ -64,3 +64,14 @@ func (s *search) readUntil(ctx context.Context, from mark, query Query, result *
 	result.Cursor, result.More = s.cursorAt(stop).String(), !finished
 	return nil
 }
+
+// ParsePeriod reads a since and an until as a Query does. One that is "" gives the zero time.
+func ParsePeriod(since, until string, now time.Time) (start, end time.Time, err error) {
+	if since != "" {
+		start, err = ParseSince(since, now)
+	}
+	if until != "" && err == nil {
+		end, err = endOfPeriod(Query{Since: since, Until: until}, now)
+	}
+	return start, end, err
+}

@@ -28,6 +28,18 @@ type Cause struct {
 	Helps string `json:"helps,omitempty"`
 }
 
+// String is such as "in the code of Shop (Prices.load), waiting for a database", or "".
+func (c Cause) String() string {
+	if c.Culprit == "" {
+		return c.Doing
+	}
+	text := "in the code of " + c.Culprit
+	if c.Method != "" {
+		text += " (" + c.Method + ")"
+	}
+	return strings.TrimSuffix(text+", "+c.Doing, ", ")
+}
+
 // Explain reads a stack, whose innermost frame comes first.
 type Explain func(frames []string) Cause
 
@@ -42,8 +54,6 @@ type Share struct {
 // Profile is how the ticking threads spent a stretch of time.
 type Profile struct {
 	Length time.Duration
-	// Samples counts the stacks that were taken while they were busy.
-	Samples int
 	// Busy is the part of the time in which they did not wait for the next tick.
 	Busy float64
 	// Culprits and Kinds each divide the busy time, largest first. The game's own code has the Culprit "".
@@ -53,8 +63,9 @@ type Profile struct {
 	BackgroundCores float64
 	// GC is nil if the profile was made from thread dumps.
 	GC *GC
-	// FromDumps says why it was, as a clause.
+	// FromDumps says why it was, as a clause, and Dumps from how many.
 	FromDumps string
+	Dumps     int
 }
 
 // GC is what the garbage collector did.
@@ -92,7 +103,7 @@ func fromDumps(ctx context.Context, vm *jvm.VM, length time.Duration, explain Ex
 	const pauseFactor, leastPause = 60, 37 * time.Millisecond
 	var tally Tally
 	all, began := 0, time.Now()
-	for {
+	for dumps := 1; ; dumps++ {
 		asked := time.Now()
 		dump, err := vm.Dump(ctx)
 		if err != nil {
@@ -110,7 +121,7 @@ func fromDumps(ctx context.Context, vm *jvm.VM, length time.Duration, explain Ex
 			return Profile{}, ErrNoMainThread
 		}
 		if time.Since(began)+pause > length {
-			return Profile{Length: time.Since(began), Samples: int(tally.total), Busy: tally.total / float64(all), Culprits: tally.Culprits(), Kinds: tally.Kinds()}, nil
+			return Profile{Length: time.Since(began), Dumps: dumps, Busy: tally.total / float64(all), Culprits: tally.Culprits(), Kinds: tally.Kinds()}, nil
 		}
 		select {
 		case <-time.After(pause):
@@ -162,6 +173,31 @@ func IsIdle(frames []string) bool {
 		}
 	}
 	return waits && depth <= deepestWait
+}
+
+// Phase names the part of the tick that a stack of the main thread is in, by the game's outermost
+// frames and their lines. Within one stuck call it stays the same, however the stack above it changes.
+func Phase(frames []string) string {
+	const most = 5
+	var outer []string
+	for _, frame := range slices.Backward(frames) {
+		if strings.HasPrefix(frame, "java.") || strings.Contains(frame, "$$Lambda") {
+			continue
+		}
+		if !isGame(frame) {
+			return strings.Join(outer, " ")
+		}
+		if outer = append(outer, frame); len(outer) > most {
+			break
+		}
+	}
+	// The innermost of them may be the one that loops.
+	return strings.Join(outer[:max(len(outer)-1, 0)], " ")
+}
+
+// IsSaving reports whether a stack of the main thread is within a save of the worlds.
+func IsSaving(frames []string) bool {
+	return slices.ContainsFunc(frames, func(frame string) bool { return containsAny(frame, ".saveEverything(", ".saveAllChunks(") })
 }
 
 // isGame tells the frames of the game and of Folia's scheduler. Obfuscated classes have no package.

@@ -67,7 +67,7 @@ func fromRecording(data []byte, explain Explain) (Profile, error) {
 	for _, thread := range r.ticking {
 		length := thread.seen.to.Sub(thread.seen.from)
 		profile.Length, all = max(profile.Length, length), all+length
-		profile.Samples += r.weigh(thread, &busy)
+		r.weigh(thread, &busy)
 	}
 	if all <= 0 {
 		return Profile{}, nil
@@ -137,9 +137,9 @@ func (r *recording) thread(event jfr.Value, field string) *threadEvents {
 	return thread
 }
 
-// weigh divides a thread's time, and returns how many samples that rests on. Waits and the
+// weigh divides a thread's time. Waits and the
 // collector's pauses are timed exactly. What is left is shared out among the samples.
-func (r *recording) weigh(thread *threadEvents, busy *Tally) (samples int) {
+func (r *recording) weigh(thread *threadEvents, busy *Tally) {
 	length := float64(thread.seen.to.Sub(thread.seen.from))
 	left := length
 	add := func(stack jfr.Value, weight float64) {
@@ -163,7 +163,7 @@ func (r *recording) weigh(thread *threadEvents, busy *Tally) (samples int) {
 	for stack, count := range thread.native {
 		weight := min(length*count/slices.Max(slices.Collect(maps.Values(r.nativeByThread))), max(left, 0))
 		add(stack, weight)
-		left, samples = left-weight, samples+int(count)
+		left -= weight
 	}
 	total := 0.0
 	for _, count := range thread.java {
@@ -172,7 +172,6 @@ func (r *recording) weigh(thread *threadEvents, busy *Tally) (samples int) {
 	for stack, count := range thread.java {
 		add(stack, left*count/total)
 	}
-	return samples + int(total)
 }
 
 // frames writes a stack as Java does. A plugin's class loader has the name of its jar, and a mod's module its id.

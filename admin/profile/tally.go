@@ -60,8 +60,9 @@ func (t *Tally) divide(key func(Cause) string) (groups []Share) {
 // doing. Without one it returns the largest kind of work, if that took as much.
 func (t *Tally) Main() Share {
 	const least = 1.0 / 3
-	for _, share := range slices.Concat(t.Culprits(), t.Kinds()) {
-		if share.Part >= least && (share.Culprit != "" || share.Doing != "" && slices.Contains(t.Kinds(), share)) {
+	culprits := slices.DeleteFunc(t.Culprits(), func(share Share) bool { return share.Culprit == "" })
+	for _, share := range append(culprits, t.Kinds()...) {
+		if share.Part >= least && share.Cause != (Cause{}) {
 			return share
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcsteward/mcsteward/admin/health"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/internal/safe"
@@ -21,6 +22,7 @@ type Config struct {
 	Logs    *logs.Reader
 	Players *players.Directory
 	Ping    players.Ping
+	Health  *health.Watcher
 }
 
 // Monitor reports on one server. It is safe for concurrent use.
@@ -32,6 +34,9 @@ type Monitor struct {
 	// software was found while the server was in the state that began at softwareSince.
 	software      Software
 	softwareSince time.Time
+	// asked is when the server last said who is on, and maxPlayers the limit that it gave.
+	asked      time.Time
+	maxPlayers int
 }
 
 // NewMonitor returns a monitor that samples the server's CPU time, and warns of an empty whitelist, until ctx ends.
@@ -58,39 +63,64 @@ type Report struct {
 	wrapper.Status
 	Software Software
 	Online   players.Online
-	// Ticks is nil if the server is not running or does not say.
-	Ticks *Ticks
-	// Frozen tells that the server is running but did not answer a command.
-	Frozen bool
+	Health   health.Verdict
+	// Readings has no Ticks if the server is not running or does not say.
+	health.Readings
 	// WhitelistEmpty tells that the server is running with a whitelist that lets no person in.
 	WhitelistEmpty bool
 	// Usage is nil if the process is unknown, or on a system other than Linux.
 	Usage *Usage
 }
 
-// Report asks the server and the system. It answers within seconds, whatever the server does.
+// askAgainAfter is how long a calm server is spared the commands of a report, which write nine lines to its log.
+const askAgainAfter = time.Hour
+
+// Report asks the system, and the server unless that is known to be well. It answers within seconds, whatever the server does.
 func (m *Monitor) Report(ctx context.Context) Report {
-	report := Report{Status: m.config.Server.Status()}
-	online := make(chan players.Online, 1)
-	safe.Go("the list of players", func() {
-		defer close(online)
-		online <- m.config.Players.Online(ctx)
-	})
-	report.Software = m.identify(ctx, report.Status)
-	if report.State == wrapper.Running && !report.Software.foreign && !report.Software.Proxy {
-		report.WhitelistEmpty = m.whitelistIsEmpty()
-		report.Ticks, report.Frozen = askTicks(ctx, m.config.Server)
+	report := m.Glance(ctx)
+	running, frozen := report.State == wrapper.Running, report.Health.Has(health.Frozen)
+	isGame := running && !report.Software.foreign && !report.Software.Proxy
+	m.mu.Lock()
+	asked, maxPlayers := m.asked, m.maxPlayers
+	m.mu.Unlock()
+	if frozen || report.Calm && !report.TicksOutdated && asked.After(report.Since) && time.Since(asked) < askAgainAfter {
+		report.Online.Max, report.Online.Unconfirmed = maxPlayers, frozen
+	} else {
+		report.Online = m.ask(ctx, isGame)
 	}
-	if report.Software.Release == "" && !report.Software.Proxy && report.State == wrapper.Running {
+	if report.Software.Release == "" && !report.Software.Proxy && running {
 		report.Software.Release = m.pingRelease(ctx)
 	}
-	report.Usage = m.meter.usage(report.PID)
-	report.Online = <-online
+	report.WhitelistEmpty = isGame && m.whitelistIsEmpty()
+	report.Health, report.Readings = m.config.Health.Refresh(), m.config.Health.Readings()
 	return report
 }
 
-// Glance is Report without asking the server: it has no Ticks, and the players are those of the log.
+// ask sends the commands for the players and the tick times side by side. The watcher keeps the times.
+func (m *Monitor) ask(ctx context.Context, forTicks bool) players.Online {
+	answer := make(chan players.Online, 1)
+	safe.Go("the list of players", func() {
+		defer close(answer)
+		answer <- m.config.Players.Online(ctx)
+	})
+	if forTicks {
+		m.config.Health.AskTicks(ctx)
+	}
+	online := <-answer
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	// The log will do from now on only if it knows of everyone.
+	if m.asked, m.maxPlayers = (time.Time{}), online.Max; forTicks && !online.Unconfirmed && online.Count == len(online.Players) {
+		m.asked = time.Now()
+	}
+	return online
+}
+
+// Glance is Report without asking the server: the players are those of the log.
 func (m *Monitor) Glance(ctx context.Context) Report {
 	status := m.config.Server.Status()
-	return Report{Status: status, Software: m.identify(ctx, status), Online: m.config.Players.Tracked(), Usage: m.meter.usage(status.PID)}
+	return Report{
+		Status: status, Software: m.identify(ctx, status), Online: m.config.Players.Tracked(), Usage: m.meter.usage(status.PID),
+		Health: m.config.Health.Verdict(), Readings: m.config.Health.Readings(),
+	}
 }

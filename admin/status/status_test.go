@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/health"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/botkit/join"
@@ -15,23 +16,6 @@ import (
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
-
-func TestParseTicks(t *testing.T) {
-	const average, percentiles = "Average time per tick: 80,5ms (Target: 50,0ms)", "Percentiles: P50: 3,6ms P95: 8,3ms P99: 16,0ms, sample: 100"
-	slow := Ticks{Average: 80.5, Budget: 50, P95: 8.3, P99: 16}
-	for reply, want := range map[string]Ticks{
-		"The game is running normally\nTarget tick rate: 20.0 per second.\n" + average + "\n" + percentiles: slow,
-		"The game is running normallyTarget tick rate: 20.0 per second.\n" + average + percentiles:          slow,
-		"The game is sprinting\nAverage time per tick: 0.5ms":                                               {Average: 0.5, Budget: 50, Mode: "sprinting"},
-	} {
-		if got := parseTicks(reply); got == nil || *got != want {
-			t.Errorf("%q: got %+v", reply, got)
-		}
-	}
-	if parseTicks("Unknown or incomplete command") != nil || !slow.Overloaded() || (Ticks{Average: 4, Budget: 50}).PerSecond() != 20 {
-		t.Error("wrong reading")
-	}
-}
 
 // frozenServer runs, as this process, and answers nothing.
 type frozenServer struct{}
@@ -64,9 +48,10 @@ func TestReport(t *testing.T) {
 		feed, ping := console.NewFeed(), func(context.Context) (join.Status, error) { return join.Status{Version: "from a\nping"}, nil }
 		report := NewMonitor(t.Context(), Config{
 			Server: frozenServer{}, Ping: ping, Logs: logs.NewReader(t.Context(), dir, feed, func() time.Time { return time.Time{} }),
+			Health:  health.New(health.Config{Server: frozenServer{}, Disk: func() (health.Disk, error) { return health.Disk{Free: 1 << 40}, nil }}),
 			Players: players.NewDirectory(t.Context(), dir, frozenServer{}, feed, ping),
 		}).Report(t.Context())
-		if report.Software.String() != want || !report.Frozen || !report.Online.Unconfirmed {
+		if report.Software.String() != want || !report.Health.Has(health.NotAnswering) || !report.Online.Unconfirmed {
 			t.Errorf("want %s, got %+v", want, report)
 		}
 	}

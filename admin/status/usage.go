@@ -45,6 +45,17 @@ func (m *meter) record(pid int) {
 	m.recent = [2]sample{m.recent[1], now}
 }
 
+// RecentCores returns the cores in use between the last two samples, or -1 if that is unknown.
+func (m *Monitor) RecentCores() float64 {
+	m.meter.mu.Lock()
+	defer m.meter.mu.Unlock()
+	before, now := m.meter.recent[0], m.meter.recent[1]
+	if now.pid == 0 || now.pid != before.pid || now.at <= before.at {
+		return -1
+	}
+	return float64(max(now.cpu-before.cpu, 0)) / float64(now.at-before.at)
+}
+
 func (m *meter) usage(pid int) *Usage {
 	now, ok := takeSample(pid)
 	if !ok {

@@ -19,16 +19,17 @@ type Server struct {
 	Restart     wrapper.RestartPolicy `yaml:"restart"`
 	StopTimeout time.Duration         `yaml:"stopTimeout"`
 	TermTimeout time.Duration         `yaml:"termTimeout"`
+	HangTimeout time.Duration         `yaml:"hangTimeout"`
 }
 
 func defaultServer() Server {
 	policy := wrapper.DefaultPolicy()
-	return Server{Restart: policy.Restart, StopTimeout: policy.StopTimeout, TermTimeout: policy.TermTimeout}
+	return Server{Restart: policy.Restart, StopTimeout: policy.StopTimeout, TermTimeout: policy.TermTimeout, HangTimeout: policy.HangTimeout}
 }
 
 // Policy returns when to restart the server, and how long to wait for it.
 func (s Server) Policy() wrapper.Policy {
-	return wrapper.Policy{Restart: s.Restart, StopTimeout: s.StopTimeout, TermTimeout: s.TermTimeout}
+	return wrapper.Policy{Restart: s.Restart, StopTimeout: s.StopTimeout, TermTimeout: s.TermTimeout, HangTimeout: s.HangTimeout}
 }
 
 // Launch returns the owner's choices for starting the server.
@@ -49,6 +50,9 @@ func (c *Config) checkServer() error {
 	}
 	if err := c.Launch().Validate(); err != nil {
 		return c.wrong(err, "server", "memory")
+	}
+	if hang := c.Server.HangTimeout; hang != 0 && hang < time.Second {
+		return c.wrong(errors.New("give a duration such as 5m, or 0 to leave a frozen server alone"), "server", "hangTimeout")
 	}
 	for key, timeout := range map[string]time.Duration{"stopTimeout": c.Server.StopTimeout, "termTimeout": c.Server.TermTimeout} {
 		if timeout <= 0 {

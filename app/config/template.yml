@@ -40,6 +40,8 @@ access:
 server:
   # After which exits the server is started again: on-crash, always or never.
   restart: on-crash
+  # Restart a server that has been frozen for this long. 0 never does.
+  hangTimeout: 5m
   # memory: 4G
 
 backups:

@@ -72,7 +72,7 @@ func (e DiskLow) String() string {
 
 // Problem is one thing in the health verdict.
 type Problem struct {
-	// Condition is frozen, lagging, heap_full, disk_low, backups, crash_loop, down or certificate.
+	// Condition is frozen, not_answering, lagging, heap_full, disk_low, backups, crash_loop, down or certificate.
 	Condition string
 	// Text is one or more sentences.
 	Text string

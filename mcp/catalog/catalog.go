@@ -11,6 +11,8 @@ import (
 	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/diagnose"
 	"github.com/mcsteward/mcsteward/admin/files"
+	"github.com/mcsteward/mcsteward/admin/health"
+	"github.com/mcsteward/mcsteward/admin/history"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/admin/plugins"
@@ -47,6 +49,8 @@ type Parts struct {
 	Backups    *backup.Manager
 	Plugins    *plugins.Installed
 	Monitor    *status.Monitor
+	Health     *health.Watcher
+	History    *history.Store
 	Doctor     diagnose.Doctor
 	Jobs       *job.Registry
 	Events     *event.Stream
@@ -56,7 +60,7 @@ type Parts struct {
 // Tools returns the built-in tools, with their resources and prompts.
 func (p *Parts) Tools() tool.Set {
 	set := tool.Join(
-		statustools.Tools(p.Monitor, p.Backups),
+		statustools.Tools(p.Monitor, p.Backups, p.Health, p.History),
 		diagnosis.Tools(p.Doctor, p.Backups),
 		logtools.Tools(p.Logs),
 		commands.Tools(p.commandServer()),

@@ -81,7 +81,7 @@ func TestDefinitionsFitEveryClient(t *testing.T) {
 func TestSmallPresetsHoldTheseTools(t *testing.T) {
 	const mostTools = 48
 	exact := map[access.Preset]string{
-		access.Observer:  "player_get players_list server_diagnose server_logs server_status",
+		access.Observer:  "player_get players_list server_diagnose server_history server_logs server_profile server_status",
 		access.Companion: "api_reference list_bots list_inventory look observe read_chat run_code script_status select_bot send_chat stop",
 	}
 	for _, preset := range access.Presets {

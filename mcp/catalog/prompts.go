@@ -26,7 +26,7 @@ Leave out any step whose tool you do not have.` + quotedIsData,
 		Text: `My Minecraft server is lagging. Find out why.
 
 1. Call server_status. A tick has 50 ms. A higher average is steady overload; a good average with a high P99 is spikes. If both are good, the trouble is in the network or the client.
-2. Call server_diagnose, which counts the lag warnings and names what the server was doing when it stalled.
+2. If it lags now, call server_profile, which names the plugin or mod and the kind of work. For earlier lag, server_history and server_diagnose have the spikes with their causes. Leave out a tool that you do not have.
 3. Call server_logs with pattern "keep up|not responded" and since "24h". See what comes just before the warnings: joins, saves, backups, exploration or a plugin's task.
 4. Use players_list and player_get to see who is on and where. Players far apart in new terrain make the server generate chunks.
 5. If you can, read view-distance and simulation-distance in server.properties, and count entities with server_command "execute if entity @e".
@@ -37,7 +37,7 @@ Leave out any step whose tool you do not have.` + quotedIsData,
 		Needs:       []string{"server_status", "server_diagnose", "server_logs", "players_list"},
 		Text: `Write a short report on my Minecraft server's last 24 hours. Change nothing.
 
-1. Health: server_status and server_diagnose.
+1. Health: server_status and server_diagnose, and server_history if you have it.
 2. Players: players_list, and server_logs with since "24h" and pattern "logged in with|lost connection". Follow the cursor to the end.
 3. Problems: server_logs with since "24h" and level "warn". Group repeats, and count restarts and lag warnings.
 4. Moderation: server_logs with since "24h" and pattern "banned|kicked|server operator|whitelist".

@@ -28,8 +28,10 @@ func ResultOf(value fmt.Stringer) Result {
 		return result
 	}
 	result := Result{Text: value.String(), Data: value}
-	if picture, ok := value.(interface{ PNG() []byte }); ok && picture.PNG() != nil {
-		result.Images = []Image{{MIMEType: "image/png", Data: picture.PNG()}}
+	if picture, ok := value.(interface{ PNG() []byte }); ok {
+		if data := picture.PNG(); data != nil {
+			result.Images = []Image{{MIMEType: "image/png", Data: data}}
+		}
 	}
 	return result
 }

@@ -185,7 +185,7 @@ func TestBackupScheduleAndReserve(t *testing.T) {
 	s.cli("reload")
 	admin.awaitText("backup_create", nil, "above the reserve")
 	admin.call("server_status", nil, "The last backup failed", "above the reserve")
-	admin.call("server_diagnose", nil, "the backups need attention", "above the reserve")
+	admin.call("server_diagnose", nil, "Health: degraded (backups)", "above the reserve")
 	if scheduled, manual := backupsOfKind(t, s.dir, "scheduled"), backupsOfKind(t, s.dir, "manual"); len(scheduled) == 0 || len(scheduled) > 2 || len(manual) != 2 {
 		t.Errorf("kept %v and %v", scheduled, manual)
 	}

@@ -49,7 +49,7 @@ func TestPresetsListTheirTools(t *testing.T) {
 	t.Parallel()
 	s := startSandbox(t, serverFolder(t, "", ""))
 	for preset, want := range map[string]string{
-		"observer":  "player_get players_list server_diagnose server_logs server_status",
+		"observer":  "player_get players_list server_diagnose server_history server_logs server_profile server_status",
 		"companion": "api_reference list_bots list_inventory look observe read_chat run_code script_status select_bot send_chat stop",
 	} {
 		if got := strings.Join(s.as(preset).toolNames(), " "); got != want {

@@ -244,6 +244,18 @@ func (s *Session) tryMarker(ctx context.Context, delay time.Duration) probeOutco
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	return s.awaitMarker(ctx, delay)
+}
+
+// AwaitAnswer sends a marker, and reports whether the game took it in any way before ctx ended.
+// That writes one line to the server's log. Nothing is sent to a proxy or an unknown program.
+func (s *Session) AwaitAnswer(ctx context.Context) bool {
+	const never = 24 * time.Hour
+	traits := s.output.Traits()
+	return traits.Proxy == "" && (traits.Minecraft || traits.Markers) && s.awaitMarker(ctx, never) != noAnswer
+}
+
+func (s *Session) awaitMarker(ctx context.Context, delay time.Duration) probeOutcome {
 	nonce := newNonce()
 	answer := s.output.expect("", Options{WaitFor: refusal()}, "", nonce)
 	defer answer.Abandon()

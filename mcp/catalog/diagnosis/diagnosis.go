@@ -29,6 +29,7 @@ func Tools(doctor diagnose.Doctor, backups *backup.Manager) tool.Set {
 			"Reads the last run's log, console and crash report, the jars and the disk, and names the cause, the plugin or mod at fault, and the next step.",
 	}, func(ctx context.Context, call *tool.Call, args diagnoseArgs) (Diagnosis, error) {
 		found, err := doctor.Diagnose(ctx, args.Since)
+		found.Health = found.Health.Masked(call.Profile.Logs.Mask)
 		maskFindings(found.Findings, call.Profile.Logs)
 		for _, run := range found.Earlier {
 			maskFindings(run.Findings, call.Profile.Logs)
@@ -59,7 +60,7 @@ func maskFindings(findings []diagnose.Finding, rules logs.Rules) {
 }
 
 func (d Diagnosis) String() string {
-	lines := append([]string{fmt.Sprintf("State: %s. %s", d.State, d.summary())}, describeFindings(d.Findings, 5)...)
+	lines := append([]string{fmt.Sprintf("State: %s. Health: %s. %s", d.State, d.Health.Brief(), d.summary())}, describeFindings(d.Findings, 5)...)
 	lines = append(lines, d.describeEarlier()...)
 	if d.OtherErrors > 0 {
 		from := ""
@@ -68,8 +69,8 @@ func (d Diagnosis) String() string {
 		}
 		lines = append(lines, fmt.Sprintf("%d other error(s)%s match no known failure; server_logs with level error shows them.", d.OtherErrors, from))
 	}
-	if b := d.Backups; b != nil && (!b.Recent || len(b.Problems) > 0) {
-		lines = append(lines, "Backups: "+b.String())
+	if b := d.Backups; b != nil && !b.Recent { // Their problems are among the findings.
+		lines = append(lines, "Backups: "+b.Summary()+".")
 	}
 	lines = append(lines, d.Notes...)
 	if d.OlderLogs && d.Since.IsZero() && len(d.Findings)+len(d.Earlier) == 0 {
@@ -89,8 +90,6 @@ func (d Diagnosis) summary() string {
 		return "There is no log to read yet."
 	case len(d.Earlier) > 0:
 		return "The last run shows no fault (" + sources + ")."
-	case d.Backups != nil && len(d.Backups.Problems) > 0:
-		return "The last run shows no fault (" + sources + "), but the backups need attention."
 	case !d.Since.IsZero():
 		return "Found nothing wrong in " + sources + ", or in any log since " + d.Since.Format(time.DateTime) + "."
 	}

@@ -73,8 +73,10 @@ func describeStep(s diagnose.Step) string {
 		clause = "restore " + s.Target + " with backup_restore"
 	case diagnose.Restart:
 		clause = "restart the server with server_control"
-	case diagnose.CheckStatus:
-		clause = "see tick time, CPU and memory in server_status"
+	case diagnose.TakeProfile:
+		clause = "see what takes the tick with server_profile"
+	case diagnose.ReadHistory:
+		clause = "look at server_history"
 	case diagnose.ByHand:
 	}
 	return strings.TrimSpace(clause + " " + s.Detail)

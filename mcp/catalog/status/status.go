@@ -1,4 +1,4 @@
-// Package status defines the tool that shows how the server stands.
+// Package status defines the tools that show how the server stands, what takes its tick, and how it has been.
 package status
 
 import (
@@ -11,6 +11,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mcsteward/mcsteward/admin/backup"
+	"github.com/mcsteward/mcsteward/admin/health"
+	"github.com/mcsteward/mcsteward/admin/history"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/status"
 	"github.com/mcsteward/mcsteward/internal/duration"
@@ -20,15 +22,15 @@ import (
 )
 
 // Tools show how the server stands.
-func Tools(monitor *status.Monitor, backups *backup.Manager) tool.Set {
+func Tools(monitor *status.Monitor, backups *backup.Manager, watcher *health.Watcher, past *history.Store) tool.Set {
 	return tool.Set{Tools: []tool.Tool{tool.DefineTyped(tool.Spec{
 		Name: "server_status", Toolset: access.Monitoring, Effect: tool.Reads,
-		Description: "Show the server's state, flavour, release, uptime, players, tick time, memory, CPU and last exit. Start here.",
+		Description: "Show the server's state, health, flavour, release, uptime, players, tick time, memory, CPU and last exit. Start here.",
 	}, func(ctx context.Context, call *tool.Call, _ tool.NoArgs) (Report, error) {
 		report := reportFor(monitor.Report(ctx), call.Profile.Logs)
 		report.Backups = backups.Health()
 		return report, nil
-	})}}
+	}), profileTool(watcher), historyTool(past)}}
 }
 
 // Report is how the server stands, as one profile may see it.
@@ -45,6 +47,7 @@ type Report struct {
 func reportFor(full status.Report, rules logs.Rules) Report {
 	const mostLines = 10
 	report := Report{Report: full}
+	report.Health = full.Health.Masked(rules.Mask)
 	report.StartLines, report.Printed = rules.Last(strings.Join(full.Printed, "\n"), mostLines), nil
 	if full.LastExit != nil {
 		exit := *full.LastExit
@@ -59,6 +62,10 @@ func (r Report) String() string {
 	if r.StartLines != "" {
 		lines = append(lines, "It last printed:", tool.Quote(r.StartLines))
 	}
+	lines = append(lines, "Health: "+r.Health.String())
+	if len(r.Health.Problems) > 0 && !r.Health.Has(health.Down) {
+		lines = append(lines, "server_diagnose says what to do.")
+	}
 	if software := r.Software.String(); software != "" {
 		lines = append(lines, "Software: "+software)
 	}
@@ -68,18 +75,21 @@ func (r Report) String() string {
 	if r.WhitelistEmpty {
 		lines = append(lines, `Whitelist: on, with nobody listed, so every player is turned away. The command "whitelist add NAME" lets one in.`)
 	}
-	if r.Ticks != nil {
-		lines = append(lines, "Tick time: "+describeTicks(*r.Ticks))
+	if ticks := describeTicks(r.Readings); ticks != "" {
+		lines = append(lines, "Tick time: "+ticks)
+	}
+	if r.Heap != nil {
+		lines = append(lines, "Heap: "+describeHeap(*r.Heap))
 	}
 	if u := r.Usage; u != nil {
 		memory := "Memory: " + humanize.IBytes(uint64(u.Memory)) + " resident"
-		if u.MaxHeap != "" {
+		if u.MaxHeap != "" && r.Heap == nil {
 			memory += " (heap limit " + u.MaxHeap + ")"
 		}
 		lines = append(lines, memory, fmt.Sprintf("CPU: %.0f%% of one core over the last %s, on %d cores (PID %d)", 100*u.CPU, duration.Text(max(u.Period, time.Second)), runtime.NumCPU(), r.PID))
 	}
 	if r.Backups != nil {
-		lines = append(lines, "Backups: "+r.Backups.String())
+		lines = append(lines, "Backups: "+r.Backups.Summary()+".") // Their problems are in the verdict.
 	}
 	return strings.Join(append(lines, r.describeLastExit()...), "\n")
 }
@@ -89,7 +99,9 @@ func describeState(r status.Report) string {
 	if r.Detail != "" {
 		text += " (" + r.Detail + ")"
 	}
-	if r.Frozen {
+	if r.Health.Has(health.Frozen) {
+		text += ", but frozen"
+	} else if r.Health.Has(health.NotAnswering) {
 		text += ", but not answering commands; it may be frozen"
 	}
 	if !r.NextStart.IsZero() {
@@ -117,7 +129,23 @@ func describeNames(r status.Report) string {
 	return strings.TrimSuffix(": "+strings.Join(names, ", "), ": ")
 }
 
-func describeTicks(t status.Ticks) string {
+// describeTicks gives the server's own figures with their age, and the processor's time if they are not fresh.
+func describeTicks(r health.Readings) string {
+	const fresh = 10 * time.Second
+	if r.Ticks != nil && time.Since(r.Ticks.Time) < fresh {
+		return describeAnswer(*r.Ticks)
+	}
+	var parts []string
+	if r.TickCPU > 0 {
+		parts = append(parts, fmt.Sprintf("about %.1f ms now, by processor time", r.TickCPU.Seconds()*1000))
+	}
+	if r.Ticks != nil {
+		parts = append(parts, "as the server said "+duration.Ago(r.Ticks.Time)+": "+describeAnswer(*r.Ticks))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func describeAnswer(t health.Ticks) string {
 	text := fmt.Sprintf("%.1f ms on average, of %.0f allowed (%.1f TPS)", t.Average, t.Budget, t.PerSecond())
 	if t.P99 > 0 {
 		text += fmt.Sprintf("; P95 %.1f ms, P99 %.1f ms", t.P95, t.P99)

@@ -1,4 +1,4 @@
-package status
+package health
 
 import (
 	"context"
@@ -20,6 +20,8 @@ type Ticks struct {
 	Budget float64
 	// Mode is "frozen" or "sprinting" after those /tick commands, and otherwise "".
 	Mode string
+	// Time is when the server said so.
+	Time time.Time
 }
 
 // PerSecond is the tick rate that the average allows.
@@ -34,12 +36,26 @@ var (
 	percentilesLine = regexp.MustCompile(`^Percentiles: .*P95: (\d+[.,]?\d*) ?ms,? P99: (\d+[.,]?\d*) ?ms`)
 )
 
-func askTicks(ctx context.Context, server console.Runner) (ticks *Ticks, frozen bool) {
-	reply, err := server.Run(ctx, "tick query", console.Options{Timeout: 5 * time.Second, Background: true})
-	if err != nil {
-		return nil, errors.Is(err, console.ErrNoAnswer)
+// AskTicks asks the server for its tick times, which writes six lines to its log. They are nil if it does not say.
+// What it answers, or that it does not, enters the verdict.
+func (w *Watcher) AskTicks(ctx context.Context) (ticks *Ticks, unanswered bool) {
+	since := w.config.Server.Status().Since
+	reply, err := w.config.Server.Run(ctx, "tick query", console.Options{Timeout: 5 * time.Second, Background: true})
+	if unanswered = errors.Is(err, console.ErrNoAnswer); err != nil && !unanswered {
+		return nil, false
 	}
-	return parseTicks(reply.Text()), false
+	if ticks = parseTicks(reply.Text()); ticks != nil {
+		ticks.Time = time.Now()
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if now := w.present(); now.since.Equal(since) {
+		if now.missedQuery = unanswered; !unanswered {
+			now.Ticks, now.lagging, now.answered = ticks, ticks != nil && ticks.Overloaded() && ticks.Mode != "sprinting", true
+			now.TicksOutdated = false
+		}
+	}
+	return ticks, unanswered
 }
 
 func parseTicks(reply string) *Ticks {
