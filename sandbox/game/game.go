@@ -82,6 +82,8 @@ type Game struct {
 	light   *light.Meter
 	lastID  int32
 	packets []proto.Packet
+	// gentleLand says that the world was made with worldgen.GentleHills.
+	gentleLand bool
 }
 
 // New loads the world in the store, or makes one.

@@ -14,6 +14,8 @@ func (g *Game) addLevels(isNew bool) error {
 	generator := worldgen.Hills(g.Settings.Seed)
 	if g.Settings.Flat {
 		generator = worldgen.Flat()
+	} else if g.gentleLand {
+		generator = worldgen.GentleHills(g.Settings.Seed)
 	}
 	saved := g.savedDimension(registry.Overworld())
 	err := g.addLevel(registry.Overworld(), saved, generator)

@@ -17,6 +17,8 @@ type hills struct {
 	land, swell, bumps, ruggedness, woods, mouths noise
 	tunnelA, tunnelB, caverns, scatter            noise
 	deserts, banks, thickets                      noise
+	// gentle leaves out deserts, dense woods, steep shores and sandstone.
+	gentle bool
 }
 
 // Hills returns an overworld of hills, lakes, woods, deserts, caves and ores.
@@ -29,12 +31,20 @@ func Hills(seed int64) Generator {
 	}
 }
 
+// GentleHills returns the land of worlds that were made before Hills had deserts, dense woods
+// and steep shores. A saved world holds only its changes, so its land must stay as it was.
+func GentleHills(seed int64) Generator {
+	h := Hills(seed).(*hills)
+	h.gentle = true
+	return h
+}
+
 // surface returns the height of the highest block of ground.
 func (h *hills) surface(x, z int) int {
 	relief := 10 + 9*h.ruggedness.flat(x, z, 170)
 	top := int(69 + 13*h.land.flat(x, z, 120) + relief*h.swell.flat(x, z, 37) + 1.8*h.bumps.flat(x, z, 11))
 	// Some shores are steep: the water is deep up to a bank that no swimmer can climb.
-	if top < SeaLevel-4 || top > SeaLevel+1 || h.banks.flat(x, z, 90) < 0.2 {
+	if h.gentle || top < SeaLevel-4 || top > SeaLevel+1 || h.banks.flat(x, z, 90) < 0.2 {
 		return top
 	} else if top < SeaLevel {
 		return SeaLevel - 5
@@ -44,7 +54,7 @@ func (h *hills) surface(x, z int) int {
 
 // sandy reports whether the ground is sand, given its height.
 func (h *hills) sandy(x, z, surface int) bool {
-	return surface <= SeaLevel || h.deserts.flat(x, z, 140) > 0.55
+	return surface <= SeaLevel || !h.gentle && h.deserts.flat(x, z, 140) > 0.55
 }
 
 // mayOpen reports whether caves may break through the surface here.
@@ -71,7 +81,12 @@ func (h *hills) Generate(pos cube.ColumnPos, c *Column) {
 	c.fillLayers(0, lowest-3, stone)
 	for z := range 16 {
 		for x := range 16 {
-			c.cover(x, z, lowest-3, surfaces[z][x], h.sandy(baseX+x, baseZ+z, surfaces[z][x]), h.scatter.hash(baseX+x, 0, baseZ+z))
+			top := surfaces[z][x]
+			sandy := h.sandy(baseX+x, baseZ+z, top)
+			c.cover(x, z, lowest-3, top, sandy, h.scatter.hash(baseX+x, 0, baseZ+z))
+			for y := top - 5; sandy && !h.gentle && y <= top-3; y++ {
+				*c.at(x, y, z) = sandstone
+			}
 		}
 	}
 	h.placeVeins(pos, c)
@@ -91,9 +106,6 @@ func (c *Column) cover(x, z, from, top int, sandy bool, chance uint64) {
 	}
 	for y := top - 3; y < top; y++ {
 		*c.at(x, y, z) = soil
-	}
-	for y := top - 5; sandy && y <= top-3; y++ {
-		*c.at(x, y, z) = sandstone
 	}
 	*c.at(x, top, z) = turf
 	for y := top + 1; y < SeaLevel; y++ {

@@ -17,7 +17,9 @@ type tree struct {
 
 func (h *hills) wooded(x, z int) bool { return h.woods.flat(x, z, 80) > -0.1 }
 
-func (h *hills) dense(x, z int) bool { return h.wooded(x, z) && h.thickets.flat(x, z, 70) > 0.35 }
+func (h *hills) dense(x, z int) bool {
+	return !h.gentle && h.wooded(x, z) && h.thickets.flat(x, z, 70) > 0.35
+}
 
 // treesIn returns the trees whose trunks stand in a rectangle, edges included.
 func (h *hills) treesIn(minX, minZ, maxX, maxZ int) []tree {
