@@ -191,7 +191,9 @@ func (m *Manager) chooseSetAside(plan *Plan, aside SetAside) (err error) {
 func (m *Manager) trimSetAside(config Config, isTooMuch func(count int) bool) (removed []string) {
 	all := m.setAside()
 	for name, record := range m.asideRecords() {
-		mayHoldFiles := func(p asidePart) bool { return exists(m.longPath(p.Aside)) || !isReachable(filepath.Dir(m.longPath(p.Place))) }
+		mayHoldFiles := func(p asidePart) bool {
+			return exists(m.longPath(p.Aside)) || !isReachable(filepath.Dir(m.longPath(p.Place)))
+		}
 		if record.Removing || !slices.ContainsFunc(record.Parts, mayHoldFiles) {
 			m.removeAside(name, record)
 		}

@@ -181,7 +181,7 @@ func readLevel(place string, world *store.World) error {
 			seed = settings.Get("data", "seed")
 		}
 	}
-	if world.Ticks = int64(level.Get("Data", "Time").Int()); seed.Exists() {
+	if world.Ticks = level.Get("Data", "Time").Int(); seed.Exists() {
 		world.Seed = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, seed.Int())))
 	}
 	return nil

@@ -183,7 +183,7 @@ func (s *survey) follow(ctx context.Context, name, link string, inWorld bool, ab
 	info, err := os.Stat(target)
 	if err != nil || !info.IsDir() {
 		s.miss("%s is missing: %s cannot be reached. Is its disk mounted?", name, target)
-		return nil
+		return nil //nolint:nilerr // The snapshot goes on, and names it.
 	}
 	if err := s.checkApart(name, target); err != nil {
 		return err

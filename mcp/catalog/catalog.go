@@ -64,7 +64,7 @@ func (p *Parts) Tools() tool.Set {
 		diagnosis.Tools(p.Doctor, p.Backups),
 		logtools.Tools(p.Logs),
 		commands.Tools(p.commandServer()),
-		playertools.Tools(p.Players, p.Events),
+		playertools.Tools(p.Players, p.Events, p.Backups),
 		withPropertyCaveats(filetools.Tools(p.Files, p.Backups), p.Monitor),
 		plugintools.Tools(p.Plugins),
 		backuptools.Tools(p.Backups, p.Players),

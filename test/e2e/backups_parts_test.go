@@ -30,6 +30,7 @@ func TestBackupsAreLookedIntoAndRestoredInParts(t *testing.T) {
 
 	testkit.Lacks(t, admin.call("fs_read", args{"path": "plugins/Shop/config.yml", "backup": "rich"}, "price: 10"), "hunter2")
 	admin.call("fs_list", args{"path": "plugins/Shop", "backup": "latest"}, "kits.yml")
+	admin.call("player_get", args{"name": "alex", "backup": "rich"}, "diamond")
 	admin.fails("fs_read", args{"path": "plugins/Far/data.yml", "backup": "rich"}, "link")
 	admin.fails("fs_read", args{"path": ".mcsteward/config.yml", "backup": "rich"})
 	admin.fails("fs_list", args{"backup": "ricj"}, "no backup called", "rich", "backup_list")

@@ -186,7 +186,7 @@ func (r *reader) storePieces(ctx context.Context, file io.Reader, piece []byte, 
 		done.entry.content, done.entry.size = append(done.entry.content, id), done.entry.size+int64(count)
 		advance(int64(count))
 	}
-	return nil
+	return nil //nolint:nilerr // A fault of the source is in done.err.
 }
 
 func (r *reader) storeRegion(ctx context.Context, name string, data []byte, done *result) error {

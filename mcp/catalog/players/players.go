@@ -12,10 +12,12 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/internal/duration"
 	"github.com/mcsteward/mcsteward/internal/event"
 	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/catalog/backups"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
@@ -24,11 +26,12 @@ type playersListArgs struct {
 }
 
 type playerGetArgs struct {
-	Name string `json:"name" doc:"name or UUID"`
+	Name   string `json:"name" doc:"name or UUID"`
+	Backup string `json:"backup,omitempty" doc:"show them as this backup has them"`
 }
 
 // Tools show players. Subscribers to their resources hear of the joins and leaves among events.
-func Tools(directory *players.Directory, events *event.Stream) tool.Set {
+func Tools(directory *players.Directory, events *event.Stream, manager *backup.Manager) tool.Set {
 	list := tool.DefineTyped(tool.Spec{
 		Name:        "players_list",
 		Description: "List who is online, then the offline players, with operator, whitelist and ban state.",
@@ -55,6 +58,14 @@ func Tools(directory *players.Directory, events *event.Stream) tool.Set {
 		Long:    true,
 		Heavy:   true,
 	}, func(ctx context.Context, call *tool.Call, args playerGetArgs) (Player, error) {
+		if args.Backup != "" {
+			snapshot, err := backups.View(manager, args.Backup)
+			if err != nil {
+				return Player{}, err
+			}
+			player, err := directory.GetIn(snapshot, args.Name)
+			return playerResult(call, player, err)
+		}
 		player, err := directory.Get(ctx, args.Name)
 		return playerResult(call, player, err)
 	})
