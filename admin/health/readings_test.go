@@ -1,0 +1,45 @@
+package health
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/jvm"
+	"github.com/mcsteward/mcsteward/test/testkit"
+)
+
+func TestHeapIsFullOnlyIfCollectionsDoNotHelp(t *testing.T) {
+	for name, c := range map[string]struct {
+		used          []int64
+		wasFull, want bool
+	}{
+		"garbage that waits":     {used: []int64{92, 92, 93, 93, 94, 94, 95, 95, 96, 96, 97, 97}},
+		"collections that help":  {used: slices.Repeat([]int64{99, 40, 70}, 4)},
+		"collections in vain":    {used: slices.Repeat([]int64{99, 93, 96}, 4), want: true},
+		"too few readings":       {used: []int64{99, 93, 99, 93}},
+		"hardly better than was": {used: slices.Repeat([]int64{99, 88, 96}, 4), wasFull: true, want: true},
+	} {
+		if got := judgeHeap(jvm.Heap{Max: 100}, c.used, c.wasFull); got.full != c.want {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestFullestDiskMayBeAWorlds(t *testing.T) {
+	dir, err := folder.Open(t.TempDir())
+	testkit.Check(t, err)
+	defer dir.Close()
+	for world, want := range map[int64]Disk{10<<30 - 5: {"the server folder", 10 << 30}, 0: {"the world world", 0}} {
+		got, err := FullestDisk(dir, func(path string) (int64, error) {
+			if filepath.Base(path) == "world" {
+				return world, nil
+			}
+			return 10 << 30, nil
+		})
+		if err != nil || got != want {
+			t.Errorf("got %+v, %v", got, err)
+		}
+	}
+}
