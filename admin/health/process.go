@@ -47,7 +47,8 @@ const (
 	// siteTries, sitePause apart, cover a tick and fall at different moments of the next.
 	siteTries, sitePause = 16, 7 * time.Millisecond
 	// The compiler moves the place a few times in a run.
-	mostSites = 64
+	mostSites      = 64
+	dumpRetryAfter = 5 * time.Minute
 )
 
 // linuxProcess reads /proc. Elsewhere it sees nothing.
@@ -60,8 +61,8 @@ type linuxProcess struct {
 	searches int
 	// restSites are the places where a healthy thread waits, and whether it does so without waking.
 	restSites map[string]bool
-	// noDumps tells that no dump can show whether a new place is a healthy one.
-	noDumps bool
+	// dumpFailed is when one last did. Without dumps, nothing shows whether a new place is a healthy one.
+	dumpFailed time.Time
 
 	at          time.Time
 	ran, queued time.Duration
@@ -124,7 +125,7 @@ func (p *linuxProcess) isResting(l *look) bool {
 		case known && still:
 			l.ticking = false // Folia's thread of that name sleeps for good, and others tick.
 			return true
-		case !readable || p.noDumps:
+		case !readable || p.isMain && time.Since(p.dumpFailed) < dumpRetryAfter:
 			return l.cycling
 		case known && p.woke:
 			return true
@@ -180,14 +181,16 @@ func (p *linuxProcess) lookAtWhole() look {
 
 func (p *linuxProcess) dump(ctx context.Context) (jvm.Dump, error) {
 	if p.vm == nil {
-		p.noDumps = p.isMain
+		p.dumpFailed = time.Now()
 		return jvm.Dump{}, jvm.ErrNotJVM
 	}
 	const patience = 3 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	dump, err := p.vm.Dump(ctx)
-	p.noDumps = err != nil
+	if p.dumpFailed = (time.Time{}); err != nil {
+		p.dumpFailed = time.Now()
+	}
 	return dump, err
 }
 

@@ -98,3 +98,17 @@ func TestIdleWatching(t *testing.T) {
 	t.Logf("a freeze was noticed after %s:\n%s", time.Since(began), master.call("server_status", nil, "unhealthy (frozen)"))
 	t.Log(master.call("server_profile", args{"seconds": 2}, "1. Plugin05"))
 }
+
+func TestHeapThatCollectionsCannotEmpty(t *testing.T) {
+	if *idleTime == 0 {
+		t.Skip("takes over a minute, so it needs -idle")
+	}
+	t.Parallel()
+	s, master := startTicking(t, "", "-XX:+UseG1GC")
+	s.typeLine("keep 106")
+	s.typeLine("load Plugin02 allocate 300")
+	time.Sleep(40 * time.Second)
+	t.Log(master.awaitText("server_status", nil, "The heap is nearly full"))
+	master.call("server_diagnose", nil, "server.memory")
+	testkit.Contains(t, s.get("/readyz")+s.get("/metrics"), "OK degraded", `mcsteward_health_problem{condition="heap_full"} 1`, "mcsteward_server_heap_max_bytes 1.34217728e+08")
+}

@@ -4,10 +4,12 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -95,6 +97,13 @@ func soakChores(t *testing.T, s *steward, owner *client) []chore {
 			return owner.steps(step{"spawn_bot", guest}, step{"player_get", guest}, step{"remove_bot", guest})
 		}},
 		{"backups", time.Minute, func(int) error { return owner.steps(step{"backup_create", nil}, step{"server_diagnose", nil}) }},
+		{"watching", 5 * time.Second, func(round int) error {
+			status, err := owner.try("server_status", nil)
+			if strings.Contains(status, "frozen") {
+				t.Errorf("a working server was taken for a frozen one:\n%s", status)
+			}
+			return errors.Join(err, owner.steps(step{"server_history", args{"since": fmt.Sprint(1+round%30, "d")}}))
+		}},
 		{"new clients", time.Second, func(round int) error {
 			defer transport.HTTPClient.CloseIdleConnections()
 			session, err := openSession(t, transport, round)
@@ -152,5 +161,6 @@ func TestSoak(t *testing.T) {
 		last.sessions > warm.sessions+2 || last.heapMiB > warm.heapMiB+2 || last.residentMiB > warm.residentMiB*1.15 {
 		t.Errorf("mcsteward grew from %v to %v", warm, last)
 	}
-	testkit.Lacks(t, s.output.String(), "panic")
+	testkit.Lacks(t, s.output.String(), "panic", "has been frozen")
+	s.as("observer").call("server_history", nil, "Tick time: ", "× backup", "1 × start")
 }
