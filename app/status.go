@@ -26,7 +26,7 @@ func (in *Instance) describe() string {
 	if report.LastExit != nil {
 		text += "\nLast exit:    " + report.LastExit.String()
 	}
-	text += "\nBackups:      " + in.parts.Backups.Health().Summary() + "."
+	text += "\nBackups:      " + in.parts.Backups.Health().WithoutProblems()
 	if waiting := len(in.approvals.Waiting()); waiting > 0 {
 		text += fmt.Sprintf("\nApprovals:    %d waiting; mcsteward approve lists them", waiting)
 	}

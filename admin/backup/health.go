@@ -112,6 +112,11 @@ func (h Health) Summary() string {
 	return text
 }
 
+// WithoutProblems is String for a reader who is shown the problems elsewhere.
+func (h Health) WithoutProblems() string {
+	return strings.Join(append([]string{h.Summary() + "."}, h.Remote.Facts()...), " ")
+}
+
 func (h Health) String() string {
 	return strings.Join(slices.Concat([]string{h.Summary() + "."}, h.Problems, h.Remote.Facts()), " ")
 }

@@ -71,7 +71,7 @@ func TestAServerComesBackFromTheRemoteAndTheKeyAlone(t *testing.T) {
 		if server.Dir != "" {
 			trouble := owner.awaitText("backup_list", nil, "login was refused")
 			owner.call("server_diagnose", nil, "login was refused")
-			owner.call("server_status", nil, "Uploads to sftp://")
+			owner.awaitText("server_status", nil, "Uploads to sftp://")
 			testkit.Contains(t, s.cli("status"), "login was refused")
 			server.Authorize(regexp.MustCompile(`restrict .*`).FindString(trouble))
 		}
@@ -79,7 +79,8 @@ func TestAServerComesBackFromTheRemoteAndTheKeyAlone(t *testing.T) {
 		shown := owner.awaitText("backup_list", nil, "has every backup (1)") + owner.call("server_diagnose", nil) + owner.call("server_status", nil)
 		testkit.Contains(t, s.cli("status"), "has every backup (1)", "mcsteward backup key")
 		machine, key, restore := keptKey(t, dir)
-		testkit.Lacks(t, s.cli("status"), "mcsteward backup key", "refused")
+		testkit.Lacks(t, s.cli("status"), "mcsteward backup key")
+		testkit.Eventually(t, "the status drops the trouble", func() bool { return !strings.Contains(s.cli("status"), "refused") })
 		owner.fails("fs_read", args{"path": ".mcsteward/backup.key"})
 
 		// Beside the instance, all that only reads works.

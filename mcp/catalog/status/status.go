@@ -89,7 +89,7 @@ func (r Report) String() string {
 		lines = append(lines, memory, fmt.Sprintf("CPU: %.0f%% of one core over the last %s, on %d cores (PID %d)", 100*u.CPU, duration.Text(max(u.Period, time.Second)), runtime.NumCPU(), r.PID))
 	}
 	if r.Backups != nil {
-		lines = append(lines, "Backups: "+r.Backups.Summary()+".") // Their problems are in the verdict.
+		lines = append(lines, "Backups: "+r.Backups.WithoutProblems()) // Their problems are in the verdict.
 	}
 	return strings.Join(append(lines, r.describeLastExit()...), "\n")
 }
