@@ -60,6 +60,12 @@ func (d Destination) goal(s Senses) (path.Goal, error) {
 		return nil, fmt.Errorf("x %g, z %g is beyond the edge of the world", d.X, d.Z)
 	}
 	pos := cube.Vec{X: d.X, Z: d.Z}.Pos()
+	if b := s.Border; !b.Holds(pos.X, pos.Z) {
+		nearest := cube.Pos{X: min(max(pos.X, b.MinX), b.MaxX), Z: min(max(pos.Z, b.MinZ), b.MaxZ)}
+		if nearest.Vec().Distance(pos.Vec()) > d.Range {
+			return nil, fmt.Errorf("x %g, z %g is beyond the world border, which holds %v", d.X, d.Z, b)
+		}
+	}
 	if d.Y == nil {
 		return path.Column{X: pos.X, Z: pos.Z, Range: d.Range}, nil
 	}

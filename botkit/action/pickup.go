@@ -83,7 +83,7 @@ func PickUp(a *Actor, id int32) error { return a.pickUp(id, false) }
 // pickUp, with needsWayBack set, goes nowhere that the bot could not walk back from.
 func (a *Actor) pickUp(id int32, needsWayBack bool) error {
 	var item client.Entity
-	before := a.Inventory
+	before, earlier := a.Inventory, a.Frozen()
 	gone := func() bool {
 		now, there := a.Entity(id)
 		if there {
@@ -115,6 +115,11 @@ func (a *Actor) pickUp(id int32, needsWayBack bool) error {
 		}
 		if _, err := a.holdUntil(PickUpDelay, gone); err != nil {
 			return err
+		}
+	}
+	for _, pickup := range a.PickupsSince(earlier.State) {
+		if pickup.Drop == id && pickup.Collector != a.EntityID {
+			return errors.New("someone else picked up the drop")
 		}
 	}
 	if item.Item.Count == 0 {

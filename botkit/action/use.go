@@ -252,7 +252,9 @@ func UseEntity(a *Actor, id int32, item *gamedata.Item) (Used, error) {
 			}
 		}
 		if CanHit(a.Senses, target) {
-			a.Body.LookAt(target.Box().Centre())
+			if err := a.Face(target.Box().Centre()); err != nil {
+				return Used{}, err
+			}
 			w := a.watchUse()
 			a.Send(&proto.Interact{Entity: id, At: cube.Vec{Y: target.Type.Height / 2}, Sneaking: a.Body.Sneaking})
 			if err := a.Sync(); err != nil {

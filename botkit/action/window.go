@@ -147,8 +147,14 @@ func MoveItems(a *Actor, plan *inventory.Plan, wanted func(proto.Stack) bool, di
 		}
 	}
 	tally(-int(direction))
+	before := a.Frozen()
 	err = ClickSlots(a, plan)
 	tally(int(direction))
+	for _, pickup := range a.PickupsSince(before.State) { // What came off the ground meanwhile was not moved.
+		if pickup.Collector == a.EntityID && pickup.Item != 0 && wanted(proto.Stack{Item: pickup.Item, Count: pickup.Count}) {
+			moved[a.Data.Item(pickup.Item).Name] -= int(direction) * pickup.Count
+		}
+	}
 	for name, count := range moved {
 		if total += max(count, 0); count <= 0 {
 			delete(moved, name)

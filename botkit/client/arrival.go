@@ -94,7 +94,7 @@ func (c *Client) enter(spawn proto.SpawnInfo, newWorld bool) {
 	if newWorld {
 		c.blocks = world.New(c.Data, dimension.MinY, dimension.Height, c.Sections)
 		c.World, c.Entities, c.entities = c.blocks.View(), nil, entityIndex{}
-		c.Raining, c.Thundering = false, false
+		c.Raining, c.Thundering, c.border = false, false, border{}
 	}
 	c.Dimension, c.Skylit, c.clock.id = spawn.Dimension, dimension.Skylit, dimension.Clock
 	c.Body.Stats.FastLava = dimension.FastLava

@@ -67,6 +67,7 @@ type Client struct {
 	arrival     arrival
 	sent        sentMotion
 	clock       clock
+	border      border
 	sequence    int
 	probes      probes
 	lastDig     lastDig

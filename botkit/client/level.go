@@ -44,7 +44,7 @@ func (c *Client) handleLevel(packet proto.Packet) (handled bool) {
 			c.Rules = c.Data.Rules(packet.Tags)
 		}
 	default:
-		return false
+		return c.handleBorder(packet)
 	}
 	c.World = c.blocks.View()
 	return true

@@ -117,6 +117,7 @@ func (c *Client) catchUp(ticks *schedule, now time.Time) {
 func (c *Client) tick() (idle bool) {
 	c.advanceTime()
 	c.checkArrival()
+	c.refreshBarriers()
 	before := c.Body
 	input, busy := c.pilot.Steer()
 	if c.Playing {

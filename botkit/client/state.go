@@ -80,6 +80,8 @@ type State struct {
 	Skylit bool
 	// World is nil until the bot first has one.
 	World *world.View
+	// Border is the world border, even if the bot is outside it.
+	Border world.Border
 	// Spawn is the centre of spawn protection.
 	Spawn cube.Pos
 	// DayTime runs from 0 at sunrise to 23,999.

@@ -19,6 +19,7 @@ const (
 	Pet              // can be tamed, as a wolf can
 	Mount            // can be tamed, as a horse can
 	Friend           // trades with players or serves them
+	SolidEntity      // stops a body as a block does
 )
 
 var entityTraits = newTraitTable(map[EntityTrait]string{
@@ -33,6 +34,7 @@ var entityTraits = newTraitTable(map[EntityTrait]string{
 	SaddleInMetadata: "pig",
 	Shoots:           "skeleton stray bogged parched pillager witch blaze",
 	HatesStares:      "enderman",
+	SolidEntity:      "*boat *_raft shulker",
 	Pet:              "wolf cat parrot *nautilus",
 	Mount:            "*horse donkey mule *llama camel camel_husk",
 	Friend:           "villager wandering_trader *_golem allay happy_ghast sniffer mannequin",

@@ -15,6 +15,8 @@ type terrain struct {
 	minY    int32
 	columns map[cube.ColumnPos]*column
 	recent  [64]*column
+	border  world.Border
+	solids  map[cube.Pos]cell
 }
 
 type column struct {
@@ -24,7 +26,10 @@ type column struct {
 }
 
 func newTerrain(view *world.View, options *Options) *terrain {
-	return &terrain{view: view, options: options, minY: int32(view.MinY()), columns: make(map[cube.ColumnPos]*column)}
+	return &terrain{
+		view: view, options: options, minY: int32(view.MinY()), columns: make(map[cube.ColumnPos]*column),
+		border: view.Barriers().Border, solids: solidCells(view),
+	}
 }
 
 // shaft is all the blocks at one x and z.
@@ -35,6 +40,9 @@ type shaft struct {
 }
 
 func (t *terrain) shaft(x, z int32) shaft {
+	if !t.border.Holds(int(x), int(z)) {
+		return shaft{t, beyondBorder, x, z}
+	}
 	pos := cube.ColumnPos{X: x >> 4, Z: z >> 4}
 	slot := &t.recent[pos.X&7|pos.Z&7<<3]
 	if *slot == nil || (*slot).pos != pos {
@@ -68,6 +76,9 @@ func (s shaft) at(y int32) cell {
 		s.column.palettes[level] = palette
 	}
 	c := palette[section.PaletteIndex(world.Index(int(s.x), int(y), int(s.z)))]
+	if solids := s.terrain.solids; solids != nil && solids[s.pos(y)].top() > c.top() {
+		return solids[s.pos(y)] | c&harmful
+	}
 	if c.has(hinged | trapdoor) {
 		return s.terrain.opened(c, s.pos(y))
 	}

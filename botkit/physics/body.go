@@ -2,7 +2,7 @@
 // time. It has no clock and no network: the same body, blocks and keys always
 // give the same result, so a copy of a Body can try a move out in advance.
 //
-// Elytra, vehicles and pushes from other entities are not modelled.
+// Elytra, riding and pushes from other entities are not modelled.
 package physics
 
 import "github.com/mcsteward/mcsteward/botkit/cube"

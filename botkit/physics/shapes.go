@@ -8,13 +8,18 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
-// Obstacles appends, in world coordinates, the boxes of every block whose
-// collision shape reaches into area.
+// Obstacles appends, in world coordinates, the boxes of every block and
+// barrier whose collision shape reaches into area.
 func (m Mover) Obstacles(view *world.View, area cube.Box, boxes []cube.Box) []cube.Box {
-	low, high := area.Min.Pos(), area.Max.Pos()
+	low, high, barriers := area.Min.Pos(), area.Max.Pos(), view.Barriers()
+	for _, solid := range barriers.Solids {
+		if solid.Overlaps(area) {
+			boxes = append(boxes, solid)
+		}
+	}
 	for x := low.X; x <= high.X; x++ {
 		for z := low.Z; z <= high.Z; z++ {
-			if !view.Loaded(cube.Pos{X: x, Z: z}) {
+			if !view.Loaded(cube.Pos{X: x, Z: z}) || !barriers.Border.Holds(x, z) {
 				boxes = append(boxes, cube.Pos{X: x, Y: low.Y - 1, Z: z}.Box().Union(cube.Pos{X: x, Y: high.Y + 1, Z: z}.Box()))
 				continue
 			}

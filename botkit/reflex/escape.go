@@ -22,8 +22,8 @@ const (
 
 var errNoWayOut = errors.New("no way out")
 
-// Escape gets the bot out of what kills in seconds: lava, fire, drowning and
-// suffocation. A walk's path never starts in such a place, so it finds its own way.
+// Escape gets the bot out of what kills in seconds: lava, fire, drowning,
+// suffocation and frost. A walk's path never starts in such a place, so it finds its own way.
 func Escape() action.Reflex {
 	return action.Reflex{Notice: noticeDanger, RestTicks: 20, Forbidden: noPlacing()}
 }
@@ -40,6 +40,8 @@ func noticeDanger(s action.Situation) (func(*action.Actor) error, string) {
 		return surface, "swimming up for air"
 	case hurting && s.FlagsAt(s.Eye().Pos()).Has(gamedata.Opaque):
 		return digOut, "digging itself free"
+	case inPowderSnow(s.Senses):
+		return leavePowderSnow, "getting out of powder snow"
 	case !hurting && !s.OnFire:
 	case path.Harm(s.World, &s.Body) != "":
 		return flee(maxEscapeCells, outOfHarm), "stepping away from " + path.Harm(s.World, &s.Body)
@@ -64,6 +66,11 @@ func breathable(s action.Senses, cell cube.Pos) bool {
 
 // wayOut returns the fewest steps, through fluid or over ground, to a cell that goal accepts, or nil.
 func wayOut(s action.Senses, maxSteps int, goal func(action.Senses, cube.Pos) bool) []cube.Pos {
+	return searchCells(s, maxSteps, goal, stepsFrom)
+}
+
+// searchCells returns the fewest of those steps that lead to a cell that goal accepts, or nil.
+func searchCells(s action.Senses, maxSteps int, goal func(action.Senses, cube.Pos) bool, stepsFrom func(action.Senses, cube.Pos) []cube.Pos) []cube.Pos {
 	type node struct {
 		cell        cube.Pos
 		from, steps int

@@ -20,6 +20,7 @@ type View struct {
 	minY, height int
 	count        int
 	columns      table
+	barriers     Barriers
 }
 
 // Release returns the game data that gives the states their meaning.

@@ -49,7 +49,7 @@ func definitions() []definition {
 		{"spawnpoint", gamemaster, parseSpawnPoint}, {"stop", owner, parseStop}, {"summon", gamemaster, parseSummon},
 		{"teleport tp", gamemaster, parseTeleport}, {"tellraw", gamemaster, parseTellRaw}, {"tick", admin, parseTick},
 		{"time", gamemaster, parseTime}, {"transfer", admin, parseTransfer}, {"weather", gamemaster, parseWeather},
-		{"whitelist", admin, parseWhitelist},
+		{"whitelist", admin, parseWhitelist}, {"worldborder", gamemaster, parseWorldBorder},
 	}
 }
 

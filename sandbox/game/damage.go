@@ -149,7 +149,7 @@ func (e *Entity) die(cause string, attacker *Entity) {
 	p.forceClose()
 	p.closeWindow()
 	p.deaths++
-	p.lastDeath, p.using, p.burning = &proto.GlobalPos{Dimension: p.Level.Name, Pos: p.Pos.Pos()}, itemUse{}, 0
+	p.lastDeath, p.using, p.burning, p.frozen = &proto.GlobalPos{Dimension: p.Level.Name, Pos: p.Pos.Pos()}, itemUse{}, 0, 0
 	if !g.Rules.KeepInventory {
 		for _, stack := range p.Inventory.Slots {
 			p.Level.dropAt(p.Eye(), cube.Vec{X: g.spread(0.25), Y: 0.2, Z: g.spread(0.25)}, stack, thrownDelay)
@@ -179,6 +179,7 @@ func (e *Entity) deathMessage(cause string, attacker *Entity) lang.Message {
 		"in_fire": {"inFire", "went up in flames"}, "in_wall": {"inWall", "suffocated in a wall"},
 		"lava": {"lava", "tried to swim in lava"}, "magic": {"magic", "was killed by magic"},
 		"on_fire": {"onFire", "burned to death"}, "out_of_world": {"outOfWorld", "fell out of the world"},
+		"freeze": {"freeze", "froze to death"}, "outside_border": {"outsideBorder", "left the confines of this world"},
 		"starve": {"starve", "starved to death"}, "wither": {"wither", "withered away"},
 		"explosion": {"explosion", "blew up"}, "sweet_berry_bush": {"sweetBerryBush", "was poked to death by a sweet berry bush"},
 	}[cause]

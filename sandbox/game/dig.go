@@ -57,7 +57,7 @@ func (p *Player) startDigging(b blocks.Block) {
 	d := &p.digging
 	switch {
 	case p.spawnProtected(b.Pos):
-	case !p.mayBuild():
+	case !p.mayBuild(), !p.Level.WorldBorder().allowsChange(b.Pos):
 		p.resend(b.Pos)
 	case p.Creative() || !b.Has(gamedata.IsAir) && p.progress(b, p.game.Age) >= 1:
 		d.current.since = p.game.Age

@@ -128,7 +128,7 @@ func (p *Player) enter(l *Level) {
 	p.send(&proto.ChangeDifficulty{Difficulty: g.Settings.Difficulty})
 	p.AnnouncePermissions()
 	p.teleport(p.Pos, p.Rotation)
-	p.send(g.timePacket(), g.spawnPacket())
+	p.send(l.WorldBorder().packet(), g.timePacket(), g.spawnPacket())
 	if g.sky.weather != Clear && !l.Ultrawarm {
 		p.send(g.weatherPackets()...)
 	}

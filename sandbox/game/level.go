@@ -27,6 +27,7 @@ type Level struct {
 	game       *Game
 	land       *land.Land
 	players    []*Player
+	border     WorldBorder
 	containers map[cube.Pos]*menu.Container
 	// spawnable is the columns in which monsters can appear.
 	spawnable []cube.ColumnPos

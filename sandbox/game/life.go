@@ -27,6 +27,8 @@ type life struct {
 	// burning is the ticks of fire left, and fallen the blocks fallen since it was last safe.
 	burning int
 	fallen  float64
+	// frozen counts a player's ticks in powder snow.
+	frozen int
 	// recovering is the ticks for which only a blow harder than lastBlow counts.
 	recovering int
 	lastBlow   float32
@@ -61,6 +63,10 @@ func (e *Entity) tickLife() {
 	view := e.Level.Around(e.Box())
 	e.touchBlocks(view)
 	e.breathe(view)
+	if p := e.Player; p != nil {
+		p.freeze(view)
+		p.hurtBeyondBorder()
+	}
 	if e.burning > 0 && e.burning%TicksPerSecond == 0 {
 		e.Hurt("on_fire", 1, nil)
 	}

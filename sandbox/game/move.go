@@ -155,6 +155,7 @@ func (p *Player) replay(view *world.View, delta cube.Vec) (reason string) {
 		return ""
 	}
 	mover := p.mover()
+	view = view.With(p.barriers(mover.Box.Sweep(delta)))
 	moved := mover.Collide(view, delta)
 	p.movement.standing = delta.Y < 0 && moved.Y != delta.Y
 	if miss := delta.Sub(moved).Flat(); miss.Dot(miss) > maxErrorSquared && !p.Creative() {

@@ -27,7 +27,7 @@ func (p *Player) useOn(packet *proto.UseItemOn) {
 		return
 	}
 	switch {
-	case p.spawnProtected(pos), p.Mode == proto.Spectator:
+	case p.spawnProtected(pos), !l.WorldBorder().allowsChange(pos), p.Mode == proto.Spectator:
 	case p.movement.teleporting:
 		p.ignore("use_item_on before a teleport was confirmed")
 	case p.operate(l.Block(pos), packet.Hand):

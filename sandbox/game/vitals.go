@@ -24,6 +24,7 @@ type lastSent struct {
 type attributes struct {
 	attackSpeed, efficiency, submergedSpeed float64
 	armor, swiftness, slowness, jumpBoost   int
+	frozen                                  int
 	sprinting                               bool
 }
 
@@ -34,7 +35,7 @@ func (p *Player) attributes() attributes {
 		efficiency:     gamedata.EfficiencyBonus(g.enchantmentLevel(*p.hand(proto.MainHand), "efficiency")),
 		submergedSpeed: baseSubmergedSpeed,
 		swiftness:      p.effectLevel("speed"), slowness: p.effectLevel("slowness"), jumpBoost: p.effectLevel("jump_boost"),
-		sprinting: p.sprinting,
+		sprinting: p.sprinting, frozen: p.frozen,
 	}
 	if speed := p.item(proto.MainHand).AttackSpeed; speed > 0 {
 		a.attackSpeed = float64(speed)
@@ -87,6 +88,7 @@ func (a attributes) onWire(data *gamedata.Release) (list []proto.Attribute) {
 		return proto.Modifier{ID: id, Amount: float64(share) * float64(level), Operation: proto.AddMultipliedTotal}
 	}
 	speed := []proto.Modifier{times("effect.speed", 0.2, a.swiftness), times("effect.slowness", -0.15, a.slowness)}
+	speed = append(speed, plus("powder_snow", -frostSlowness*float64(a.frozen)/freezingTicks))
 	if a.sprinting {
 		speed = append(speed, times("sprinting", 0.3, 1))
 	}

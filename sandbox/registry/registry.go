@@ -43,8 +43,8 @@ func Nether() Dimension {
 }
 
 var damageTypes = [...]string{
-	"arrow", "cactus", "drown", "explosion", "fall", "generic", "generic_kill", "hot_floor", "in_fire", "in_wall", "lava", "magic",
-	"mob_attack", "on_fire", "out_of_world", "player_attack", "starve", "sweet_berry_bush", "trident", "wither",
+	"arrow", "cactus", "drown", "explosion", "fall", "freeze", "generic", "generic_kill", "hot_floor", "in_fire", "in_wall", "lava", "magic",
+	"mob_attack", "on_fire", "out_of_world", "outside_border", "player_attack", "starve", "sweet_berry_bush", "trident", "wither",
 }
 
 // DamageType returns the id of a kind of damage, or -1.

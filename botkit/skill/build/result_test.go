@@ -68,13 +68,14 @@ func TestBotsOnOnePlanEachReportTheirOwnWork(t *testing.T) {
 	for _, mode := range []string{"survival", "creative"} {
 		t.Run(mode, func(t *testing.T) {
 			bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
-				p := newProject(r, r.At(3, 0, -3), []shape{solid("oak_planks", 0, -1, 0, 6, -1, 6), solid("oak_planks", 0, 0, 0, 6, 1, 0)})
+				p := newProject(r, r.At(3, 0, -3), []shape{hollow(solid("oak_planks", 0, -1, 0, 6, 3, 6)), solid("air", 3, 0, 0, 3, 1, 0)})
 				names := []string{bottest.Name, "Alex", "Sam"}
 				for _, name := range names {
 					if name != bottest.Name {
 						r.Call("spawn_bot", fmt.Sprintf(`{"name":%q}`, name))
 					}
-					r.Command("give %s oak_planks 64", name)
+					r.Command("give %s oak_planks 192", name)
+					r.Command("give %s dirt 16", name)
 					r.Command("gamemode %s %s", mode, name)
 				}
 				var all sync.WaitGroup
@@ -91,11 +92,11 @@ func TestBotsOnOnePlanEachReportTheirOwnWork(t *testing.T) {
 					})
 				}
 				all.Wait()
-				if placed[0]+placed[1]+placed[2] != 63 || dug[0]+dug[1]+dug[2] != 49 {
-					t.Errorf("the bots say that they placed %v of 63 and dug %v of 49", placed, dug)
+				if placed[0]+placed[1]+placed[2] != 168 || dug[0]+dug[1]+dug[2] != 49 {
+					t.Errorf("the bots say that they placed %v of 168 and dug %v of 49", placed, dug)
 				}
 				for i, name := range names {
-					if used := 64 - r.Server.Player(name).Count("oak_planks"); mode == "survival" && used != placed[i] {
+					if used := 192 - r.Server.Player(name).Count("oak_planks"); mode == "survival" && used != placed[i] {
 						t.Errorf("%s used %d planks, and says that it placed %d", name, used, placed[i])
 					}
 				}
