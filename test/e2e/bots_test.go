@@ -174,6 +174,19 @@ func TestBotsUnderRun(t *testing.T) {
 	owner.call("observe", nil, "rejoined")
 }
 
+func TestFollowAsksTheConsoleForAPlayerOutOfView(t *testing.T) {
+	t.Parallel()
+	s := startSandbox(t, serverFolder(t, "", "level-type=flat\nview-distance=2"))
+	owner := s.as("owner")
+	owner.call("spawn_bot", args{"name": "Far"})
+	owner.call("spawn_bot", args{"name": "Near"})
+	owner.call("server_command", args{"command": "tp Far 0 -60 400"})
+	owner.call("jump", nil) // By its end the bot has heard that Far is gone.
+	owner.fails("follow", args{"target": "Far", "duration": 1000}, `player "Far" still 3`)
+	owner.call("server_command", args{"command": "execute in the_nether run tp Far 0 130 0"})
+	owner.fails("follow", args{"target": "Far", "duration": 1000}, "in the_nether, and the bot is in overworld")
+}
+
 func TestABotJobBelongsToItsProfile(t *testing.T) {
 	t.Parallel()
 	s := startSandbox(t, serverFolder(t, profile("friend", "preset: player"), "level-type=flat\nview-distance=2"))
