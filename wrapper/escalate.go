@@ -17,6 +17,7 @@ func (r *run) escalate() {
 	defer func() { stopVerifying() }()
 	poll := time.NewTicker(scriptPoll)
 	defer poll.Stop()
+	polls := poll.C
 	for {
 		next := step
 		select {
@@ -27,13 +28,17 @@ func (r *run) escalate() {
 			next = max(step, StepStop) + 1
 			slog.Warn("The server has not exited in time")
 		case <-r.wake:
-		case <-poll.C:
+		case <-polls:
 			r.checkChildServer()
 		}
 		var ending, relaunched bool
 		r.locked(func() {
 			next, ending = max(next, r.wanted), r.evidence.Ending()
 			relaunched, r.relaunched = r.relaunched, false
+			// A running server with no script above it needs no polls, and whatever ends that state wakes this loop.
+			if polls = poll.C; r.child == nil && r.s.status.State == Running {
+				polls = nil
+			}
 		})
 		if relaunched {
 			r.endScript()

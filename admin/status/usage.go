@@ -9,7 +9,8 @@ import (
 	"github.com/mcsteward/mcsteward/internal/procfs"
 )
 
-const sampleInterval = 5 * time.Second
+// A process group is sampled every sampleInterval. The search for its members reads every process, so it is rarer.
+const sampleInterval, searchInterval = 5 * time.Second, time.Minute
 
 // Usage is what the server's process group takes of the machine.
 type Usage struct {
@@ -29,6 +30,9 @@ type sample struct {
 	cpu    time.Duration
 	// at and began are times since the machine started.
 	at, began time.Duration
+	// members are the group's processes, as found at searched.
+	members  []int
+	searched time.Duration
 }
 
 // meter keeps the last two samples, so that a report need not wait to take a rate.
@@ -39,9 +43,9 @@ type meter struct {
 }
 
 func (m *meter) record(pid int) {
-	now, _ := takeSample(pid) // An empty sample matches no process.
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	now, _ := takeSample(pid, m.recent[1]) // An empty sample matches no process.
 	m.recent = [2]sample{m.recent[1], now}
 }
 
@@ -57,7 +61,7 @@ func (m *Monitor) RecentCores() float64 {
 }
 
 func (m *meter) usage(pid int) *Usage {
-	now, ok := takeSample(pid)
+	now, ok := takeSample(pid, sample{})
 	if !ok {
 		return nil
 	}
@@ -73,8 +77,8 @@ func (m *meter) usage(pid int) *Usage {
 	return &Usage{Memory: now.memory, MaxHeap: maxHeap(pid), CPU: float64(max(now.cpu-before.cpu, 0)) / float64(period), Period: period}
 }
 
-// takeSample fails where there is no Linux /proc.
-func takeSample(pid int) (sample, bool) {
+// takeSample fails where there is no Linux /proc. It goes by the members of the sample before, if that is recent.
+func takeSample(pid int, before sample) (sample, bool) {
 	server, ok := procfs.Stat(pid)
 	if !ok {
 		return sample{}, false
@@ -82,9 +86,14 @@ func takeSample(pid int) (sample, bool) {
 	times, _ := os.ReadFile("/proc/uptime") // Parsing fails without it.
 	seconds, _, _ := strings.Cut(string(times), " ")
 	uptime, err := time.ParseDuration(seconds + "s")
-	total := sample{pid: pid, at: uptime, began: server.Began}
-	for _, other := range procfs.PIDs() {
+	total := sample{pid: pid, at: uptime, began: server.Began, searched: before.searched}
+	candidates := before.members
+	if before.pid != pid || uptime-before.searched >= searchInterval {
+		candidates, total.searched = procfs.PIDs(), uptime
+	}
+	for _, other := range candidates {
 		if member, ok := procfs.Stat(other); ok && member.Group == server.Group {
+			total.members = append(total.members, other)
 			total.memory += member.Memory
 			total.cpu += member.CPU
 		}

@@ -5,6 +5,7 @@ package e2e
 import (
 	"flag"
 	"fmt"
+	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -55,6 +56,20 @@ func TestProfileWithoutTheRecorderOrWithoutAttaching(t *testing.T) {
 	master.fails("server_profile", nil, "DisableAttachMechanism")
 	master.call("server_status", nil, "Health: healthy")
 	testkit.Lacks(t, s.output.String(), "Full thread dump")
+}
+
+func TestProfileOfAnAttachedServer(t *testing.T) {
+	t.Parallel()
+	dir, words := installTicking(t, "", "-XX:+UseZGC")
+	cmd := exec.Command(words[0], words[1:]...)
+	cmd.Dir = dir
+	server := spawn(t, cmd)
+	server.typeLine("load Plugin08 allocate 60000")
+	server.await("Done")
+	observer := start(t, dir, "attach").as("observer")
+	observer.awaitText("server_status", nil, " of 128 MiB in use")
+	t.Log(observer.call("server_profile", args{"seconds": 2}, "1. Plugin08", "collection(s) paused"))
+	testkit.Lacks(t, server.output.String(), "Full thread dump")
 }
 
 func TestSpikeIsSampledByItself(t *testing.T) {

@@ -45,9 +45,9 @@ func buildTicking(t testing.TB) string {
 	return dir
 }
 
-// startTicking runs that server with twenty plugins. server is the inside of config.yml's server section.
-// The variable TICKING_JAVA names another java to run it on.
-func startTicking(t testing.TB, server string, jvmFlags ...string) (*steward, *client) {
+// installTicking makes a folder for that server with twenty plugins, and returns it with the server's command.
+// server is the inside of config.yml's server section. The variable TICKING_JAVA names another java to run it on.
+func installTicking(t testing.TB, server string, jvmFlags ...string) (string, []string) {
 	t.Helper()
 	built, dir := buildTicking(t), puppetFolder(t, server, "")
 	for i := range pluginCount {
@@ -56,8 +56,15 @@ func startTicking(t testing.TB, server string, jvmFlags ...string) (*steward, *c
 		testkit.WriteFiles(t, dir, map[string]string{"plugins/" + name + ".jar": jar})
 	}
 	java := cmp.Or(os.Getenv("TICKING_JAVA"), filepath.Join(built, "jre", "bin", "java"))
-	words := append([]string{"run", "--", java, "-Xms128M", "-Xmx128M", "-XX:+AlwaysPreTouch", "-XX:+PerfDisableSharedMem"}, jvmFlags...)
-	s := start(t, dir, append(words, "-cp", filepath.Join(built, "classes"), "net.minecraft.server.MinecraftServer")...)
+	words := append([]string{java, "-Xms128M", "-Xmx128M", "-XX:+AlwaysPreTouch", "-XX:+PerfDisableSharedMem"}, jvmFlags...)
+	return dir, append(words, "-cp", filepath.Join(built, "classes"), "net.minecraft.server.MinecraftServer")
+}
+
+// startTicking runs it under `run`, and waits until it has answered.
+func startTicking(t testing.TB, server string, jvmFlags ...string) (*steward, *client) {
+	t.Helper()
+	dir, words := installTicking(t, server, jvmFlags...)
+	s := start(t, dir, append([]string{"run", "--"}, words...)...)
 	s.awaitReady()
 	master := s.as("master")
 	master.call("server_status", nil, "Tick time")

@@ -75,7 +75,7 @@ func (r Report) String() string {
 	if r.WhitelistEmpty {
 		lines = append(lines, `Whitelist: on, with nobody listed, so every player is turned away. The command "whitelist add NAME" lets one in.`)
 	}
-	if ticks := describeTicks(r.Readings); ticks != "" {
+	if ticks := describeTicks(r.Readings); ticks != "" && !r.Health.Has(health.Frozen) {
 		lines = append(lines, "Tick time: "+ticks)
 	}
 	if r.Heap != nil {
@@ -165,7 +165,7 @@ func (r Report) describeLastExit() []string {
 		return nil
 	}
 	lines := []string{fmt.Sprintf("Last exit, %s: %s", duration.Ago(exit.Time), exit)}
-	if exit.Cause.Clean() {
+	if exit.Cause.Clean() && !exit.SaveFailed {
 		return lines
 	}
 	if r.LastLines != "" {

@@ -20,6 +20,7 @@ public class MinecraftServer {
     final long[] tickTimes = new long[100];
     final List<byte[]> kept = new ArrayList<>();
     static PrintStream log;
+    static java.nio.channels.FileLock worldLock;
     volatile boolean deaf;
     boolean paused;
     String[] load = {};
@@ -36,6 +37,8 @@ public class MinecraftServer {
         Files.createDirectories(Path.of("logs"));
         log = new PrintStream(new FileOutputStream("logs/latest.log"), true);
         say("Starting minecraft server version 1.21.4");
+        Files.createDirectories(Path.of("world"));
+        worldLock = new FileOutputStream("world/session.lock").getChannel().lock();
         MinecraftServer server = new MinecraftServer();
         for (File jar : Objects.requireNonNullElse(new File("plugins").listFiles(), new File[0])) {
             String name = jar.getName().replace(".jar", "");
