@@ -16,7 +16,7 @@ const (
 	// The heap is read every heapInterval, and judged by its last heapReadings.
 	heapInterval, heapReadings = 5 * time.Second, 12
 	// It is nearly full once it stays above fullHeap through collections, and until it falls below easedHeap.
-	fullHeap, easedHeap = 0.90, 0.85
+	fullHeap, easedHeap = 0.85, 0.80
 )
 
 // Heap is the JVM's heap, in bytes.

@@ -19,7 +19,7 @@ func TestHeapIsFullOnlyIfCollectionsDoNotHelp(t *testing.T) {
 		"collections that help":  {used: slices.Repeat([]int64{99, 40, 70}, 4)},
 		"collections in vain":    {used: slices.Repeat([]int64{99, 93, 96}, 4), want: true},
 		"too few readings":       {used: []int64{99, 93, 99, 93}},
-		"hardly better than was": {used: slices.Repeat([]int64{99, 88, 96}, 4), wasFull: true, want: true},
+		"hardly better than was": {used: slices.Repeat([]int64{99, 83, 96}, 4), wasFull: true, want: true},
 	} {
 		if got := judgeHeap(jvm.Heap{Max: 100}, c.used, c.wasFull); got.full != c.want {
 			t.Errorf("%s: got %+v", name, got)

@@ -59,7 +59,7 @@ func (p Profile) String() string {
 	if len(p.Culprits) > 0 {
 		lines = append(append(lines, "Its busy time, by plugin or mod:"), listShares(p.Culprits, describeCulprit)...)
 	}
-	if slices.ContainsFunc(p.Kinds, func(s profile.Share) bool { return s.Doing != "" }) {
+	if slices.ContainsFunc(p.Kinds, func(s profile.Share) bool { return s.Doing != "" && s.Part >= leastShare }) {
 		lines = append(append(lines, "By kind of work:"), listShares(p.Kinds, func(s profile.Share) string { return cmp.Or(s.Doing, "other work") })...)
 	}
 	if p.BackgroundCores >= 0.1 {
@@ -124,7 +124,7 @@ func describeGC(gc profile.GC, length time.Duration) string {
 	if gc.Collections == 0 {
 		return "no collection in that time"
 	}
-	return fmt.Sprintf("%d collection(s) paused the server for %.0f ms (%.1f%% of the time), the longest for %.0f ms; the last left %s in use",
+	return fmt.Sprintf("%d collection(s) paused the server for %.0f ms (%.1f%% of the time), the longest for %.1f ms; the last left %s in use",
 		gc.Collections, gc.Paused.Seconds()*1000, 100*float64(gc.Paused)/float64(length), gc.Longest.Seconds()*1000, size(gc.HeapAfter))
 }
 
