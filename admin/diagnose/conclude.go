@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // conclude gives the findings of a failure: its causes, or else its situation.
@@ -15,8 +16,12 @@ func (x *excerpt) conclude(f failure) []Finding {
 		failed = false
 	}
 	causes := f.realCauses(failed)
-	if cause, ok := f.traceCause(); ok && len(causes) == 0 {
-		causes = []match{cause}
+	isUnknown := len(causes) == 0
+	if isUnknown && failed {
+		causes = f.traceCause()
+	}
+	if len(causes) == 1 && x.phaseSaysMore(f, causes[0]) {
+		causes = nil
 	}
 	var found []Finding
 	switch {
@@ -32,14 +37,32 @@ func (x *excerpt) conclude(f failure) []Finding {
 	for _, cause := range causes {
 		found = append(found, x.explain(f, cause))
 	}
-	if len(found) > 0 || !failed {
-		return found
+	if len(found) == 0 && !failed && f.root == "" {
+		return x.describeComplaint()
 	}
-	unexplained := x.describeSituation(f)
-	if unexplained.onlyLogged && x.origin == loggedWarning && unexplained.Culprit == "" {
+	if len(found) == 0 && failed {
+		found = []Finding{x.describeSituation(f)}
+	}
+	// The game warns of many exceptions that it recovers from.
+	if isUnknown && len(found) == 1 && found[0].onlyLogged && x.origin == loggedWarning && found[0].Culprit == "" {
 		return nil
 	}
-	return []Finding{unexplained}
+	return found
+}
+
+// describeComplaint reports an error that a plugin logged in words of its own, with no exception.
+func (x *excerpt) describeComplaint() []Finding {
+	if x.origin != loggedError || len(x.lines) == 0 {
+		return nil
+	}
+	name, jar := identify(x.loggingPlugin(), x.installed)
+	if name == "" || jar == "" && len(x.installed) > 0 || !strings.ContainsFunc(pluginTag.ReplaceAllString(x.lines[0], ""), unicode.IsLetter) {
+		return nil
+	}
+	return []Finding{{
+		Kind: LoggedError, Culprit: name, Jar: jar, Cause: name + " logged an error.", Evidence: x.lines[0], vague: true, onlyLogged: true,
+		Next: steps{readLog(regexp.QuoteMeta(name), "and correct what its lines name"), when("otherwise", update(name, ""))},
+	}}
 }
 
 var unreachable = regexp.MustCompile(`^(?:java\.net\.(?:[^B]|Bad)|javax\.net\.ssl\.|java\.io\.FileNotFoundException: http|` +
@@ -177,7 +200,7 @@ func (x *excerpt) describeSituation(f failure) Finding {
 	}
 	situation.values = cloneWithError(situation.values, f.root)
 	found := x.describe(f, situation)
-	found.Evidence = clip(cmp.Or(f.root, situation.line), maxEvidenceBytes)
+	found.Evidence = clip(cmp.Or(f.quote(), situation.line), maxEvidenceBytes)
 	found.vague = !slices.Contains([]Kind{Dump, Watchdog, SaveFailed}, situation.kind) && found.Place == "" && situation.values["at"] == ""
 	found.onlyLogged = f.situation.kind == ""
 	if callee := x.callee(f); situation.values["who"] != "" && f.situation.values["who"] != "" && callee != "" {
@@ -186,26 +209,23 @@ func (x *excerpt) describeSituation(f failure) Finding {
 	} else if found.Severity > Warning && situation.blame != nobody {
 		found.Cause += x.otherSuspects(f, found.Culprit)
 	}
-	if situation.kind != Crash && !found.onlyLogged {
-		return found
-	}
+	isBare := situation.kind == Crash || found.onlyLogged
 	switch {
+	case !isBare:
 	case found.Culprit != "":
 		found.Next = steps{update(found.Culprit, ""), or(disable(found.Culprit))}
-	case f.hasFrame(chunkReading...):
-		found.Kind, found.vague, found.Next = DamagedWorld, false, damagedChunkSteps
-		found.Cause += " It was reading a chunk, which is probably corrupt."
-	case situation.kind == Crash && f.root != "":
+	case f.root != "":
+		found.Next = unexplainedSteps
+	}
+	if situation.blame != nobody && situation.kind != Watchdog && !f.addPhase(&found, isBare) && situation.kind == Crash && found.Culprit == "" && f.root != "" {
 		found.Cause += " This is not a failure that mcsteward knows."
 	}
+	found.isAftermath = situation.kind == Crash && len(f.traces) == 0
 	if slices.Contains(x.lines, "Thread: Render thread") {
 		found.Cause += " This report is from a game client, not from a server."
 	}
 	return found
 }
-
-// chunkReading marks the frames that turn a saved chunk into a loaded one.
-var chunkReading = []string{"ChunkRegionLoader.", "ChunkSerializer.", "SerializableChunkData.", "RegionFile.", "RegionFileStorage.", "AnvilChunkLoader."}
 
 var exceptionName = regexp.MustCompile(`^(?:[a-z][\w$]*\.)+([\w$]{1,80})`)
 
@@ -228,7 +248,7 @@ const maxEvidenceBytes = maxLineBytes
 func (x *excerpt) describe(f failure, m match) Finding {
 	found := Finding{
 		Kind: m.kind, Severity: m.severity, Place: x.facts["place"], Evidence: clip(m.line, maxEvidenceBytes),
-		subject: cmp.Or(m.values["what"], m.subject), vague: m.vague,
+		subject: cmp.Or(m.values["what"], m.subject), vague: m.vague, isAftermath: m.aftermath,
 	}
 	_, noBlameClause := m.values["blame"]
 	for name, value := range x.facts {

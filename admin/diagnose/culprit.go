@@ -18,6 +18,7 @@ const (
 	idInMessage
 	frameInTrace
 	ownsTickedThing
+	loggedIt
 )
 
 // culprit trusts what the server says over an id in the message, and that over what a stack trace suggests.
@@ -43,8 +44,13 @@ func (x *excerpt) culprit(f failure, m match) (string, basis) {
 		}
 		return callee, frameInTrace
 	}
-	if class := strings.ReplaceAll(m.values["class"], "/", "."); !isPlatform(class) && f.situation.severity != Fatal {
-		return ownerOf(class, "", x.installed), namedByServer
+	if class := strings.ReplaceAll(m.values["class"], "/", "."); !isPlatform(class) {
+		if f.situation.severity != Fatal {
+			return ownerOf(class, "", x.installed), namedByServer
+		}
+		if !f.hasFrame("LaunchClassLoader.", "TransformingClassLoader.", "KnotClassDelegate.", "ModuleClassLoader.") {
+			return "", noEvidence // It is the main class of a server that we do not know.
+		}
 	}
 	// A plugin that logs trouble with settings or a database means its own.
 	logger := x.loggingPlugin()
@@ -63,6 +69,12 @@ func (x *excerpt) culprit(f failure, m match) (string, basis) {
 	}
 	if namespace := x.facts["namespace"]; namespace != "" && namespace != "minecraft" {
 		return namespace, ownsTickedThing
+	}
+	if who := x.namedInChain(f, m.values["missing"]); who != "" && m.kind != ClientOnly { // The class that a server refuses is not the one at fault.
+		return who, idInMessage
+	}
+	if logger != "" && f.situation.severity == Fatal {
+		return logger, loggedIt // Mods that handle crashes log those of others.
 	}
 	if logger != "" {
 		return logger, namedByServer
@@ -141,6 +153,7 @@ func (m match) setCulprit(who string, evidence basis) {
 	m.values["ofWho"], m.values["orOlderBuild"] = " of "+who, ", or use an older build of "+who
 	m.values["blame"] = map[basis]string{
 		namedByServer: "; the log names ", idInMessage: "; the message names ", frameInTrace: "; the stack trace points to ", ownsTickedThing: "; it comes from ",
+		loggedIt: "; it was logged by ",
 	}[evidence] + who
 }
 
@@ -171,6 +184,10 @@ func (x *excerpt) otherSuspects(f failure, culprit string) string {
 		for who := range suspects(trace[:min(len(trace), framesRead)], x.installed) {
 			inTraces = append(inTraces, who)
 		}
+	}
+	// The server called the one that it names, so the outermost package is that one's own.
+	if last := len(inTraces) - 1; last >= 0 && culprit != "" && f.situation.values["who"] != "" && !strings.HasSuffix(inTraces[last], ".jar") && strings.Contains(inTraces[last], ".") {
+		known = append(known, inTraces[last])
 	}
 	if culprit == "" {
 		return inMessage + list(" The call only passed through ", inTraces)

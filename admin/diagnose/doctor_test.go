@@ -76,7 +76,7 @@ func TestEveryRealLog(t *testing.T) {
 		"paper-exception-in-server-tick-loop-1-20-4":      {BadSettings, "", "paper-global.yml has a syntax error at line 128"},
 		"paper-metaspace":                                 {OutOfMemory, "", "MaxMetaspaceSize"},
 		"paper-plugin-dependency-1-21-1":                  {MissingDependency, "WorldGuard", "install WorldEdit"},
-		"paper-plugin-disabling":                          {EnableFailed, "SuperLobbyPlus", "not running"},
+		"paper-plugin-disabling":                          {MissingDependency, "SuperLobbyPlus", "install PlaceholderAPI"},
 		"paper-plugin-unsupported-class-version-1-21-1":   {WrongJava, "mclogs-bukkit-dev.jar", "Java 22"},
 		"paper-unsupported-api-version-1-21-1":            {WrongAPI, "mclogs-bukkit-dev.jar", "1.25"},
 		"spigot-exception-ticking-world-1-21-4":           {Threading, "", "ticking world"},

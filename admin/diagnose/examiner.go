@@ -17,7 +17,9 @@ type examiner struct {
 	// harmless holds the single lines that had no finding, without their numbers.
 	// Warnings such as "moved too quickly" fill logs, and differ only in those.
 	harmless map[string]bool
-	seed     maphash.Seed
+	// tags holds what tagOf has found for each logger.
+	tags map[string]string
+	seed maphash.Seed
 }
 
 const (
@@ -26,7 +28,7 @@ const (
 )
 
 func newExaminer(installed plugins.List, worldRelease string) *examiner {
-	return &examiner{installed: installed, worldRelease: worldRelease, seen: map[uint64][]Finding{}, harmless: map[string]bool{}, seed: maphash.MakeSeed()}
+	return &examiner{installed: installed, worldRelease: worldRelease, seen: map[uint64][]Finding{}, harmless: map[string]bool{}, tags: map[string]string{}, seed: maphash.MakeSeed()}
 }
 
 // findingsIn examines a first line and those after it. The caller must not change the result.
@@ -56,6 +58,23 @@ func (e *examiner) findingsIn(first, later string, from origin) []Finding {
 		e.seen[key] = found
 	}
 	return found
+}
+
+// tagOf returns a tag such as plugins put before their lines, if a logger is named after an installed mod or one of its classes.
+func (e *examiner) tagOf(logger string) string {
+	tag, known := e.tags[logger]
+	if known || len(e.tags) >= maxRemembered {
+		return tag
+	}
+	name, _, _ := strings.Cut(logger, "/")
+	if !isPlatform(name) {
+		name = ownerOf(name, "", e.installed)
+	}
+	if found := e.installed.Find(name); len(found) > 0 && found[0].IsMod() && pluginTag.MatchString("["+found[0].ID+"] ") {
+		tag = "[" + found[0].ID + "] "
+	}
+	e.tags[strings.Clone(logger)] = tag
+	return tag
 }
 
 func withoutNumbers(line string) string {

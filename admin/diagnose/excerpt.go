@@ -44,6 +44,9 @@ func newExcerpt(text string, from origin, installed plugins.List) *excerpt {
 	text = colourCode.ReplaceAllString(console.Clean(strings.TrimPrefix(strings.TrimPrefix(text, "\n"), "\ufeff")), "")
 	x := &excerpt{origin: from, facts: findFacts(text), installed: installed}
 	inReport, description := false, ""
+	if uncaughtInMain.MatchString(text) {
+		x.addLine(`Exception in thread "main"`)
+	}
 	for raw := range strings.Lines(text) {
 		line := strings.TrimSpace(withoutStreamTag(logs.ParseRaw(raw).Message))
 		if line == "-- System Details --" || line == "-- Thread Dump --" {
@@ -68,6 +71,9 @@ func newExcerpt(text string, from origin, installed plugins.List) *excerpt {
 
 // streamTag is what loaders put before a line that was printed to standard error or output.
 var streamTag = regexp.MustCompile(`^(?:\[STD(?:ERR|OUT)\]: )?(?:\[[\w.$]+:[\w$<>]+:-?\d+\]: )?`)
+
+// uncaughtInMain is how Forge logs the exception that ends a start. Java's words for it reach only the console.
+var uncaughtInMain = regexp.MustCompile(`^\s*(?:Exception in thread "main" )?\[[^\]]+\] \[main/INFO\][^\n]{0,30}\[java\.lang\.Thread(?:Group)?:(?:dispatchU|u)ncaughtException:`)
 
 func withoutStreamTag(message string) string {
 	if !strings.HasPrefix(message, "[") {
@@ -122,6 +128,8 @@ type failure struct {
 	traces [][]string
 	// root is the innermost exception.
 	root string
+	// exceptions are the whole chain, outermost first, and listing the further lines of the root's message.
+	exceptions, listing []string
 }
 
 // findings splits the excerpt wherever it turns to another culprit, as a loader's list of failures does.
@@ -144,9 +152,11 @@ func (x *excerpt) findings() []Finding {
 			f.causes = append(f.causes, cause)
 		}
 		if exception := exceptionLine.FindStringSubmatch(line); exception != nil {
-			f.root, f.traces = exception[1], append(f.traces, nil)
+			f.addException(exception[1])
 		} else if cause, ok := strings.CutPrefix(line, "Caused by: "); ok {
-			f.root, f.traces = cause, append(f.traces, nil)
+			f.addException(cause)
+		} else {
+			f.addListed(line)
 		}
 	}
 	return append(found, x.conclude(f)...)

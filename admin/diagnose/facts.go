@@ -9,8 +9,10 @@ import (
 var (
 	placeHeading = regexp.MustCompile(`(?m)^\s*-- (?:Entity|Player|Block entity|Tile entity|Block) being \w[\w ]* --`)
 	placeThing   = regexp.MustCompile(`(?m)^\s*(?:Entity Type: |Name: |Block(?: type)?: Block\{)(([a-z0-9_.-]+):[\w./-]+)`)
-	placeAt      = regexp.MustCompile(`(?m)^\s*(?:Entity's )?Block location: World: \((-?\d+), ?(-?\d+), ?(-?\d+)\)`)
-	dimension    = regexp.MustCompile(`(?m)^\s*Level dimension: (\w+:[\w./-]+)`)
+	// Up to 1.10, names have no namespace.
+	oldThing  = regexp.MustCompile(`(?m)^\s*(?:Entity Type|Name): ([\w.]+) (?:\(|// )`)
+	placeAt   = regexp.MustCompile(`(?m)^\s*(?:Entity's )?Block location: World: \((-?\d+), ?(-?\d+), ?(-?\d+)\)`)
+	dimension = regexp.MustCompile(`(?m)^\s*Level dimension: (\w+:[\w./-]+)`)
 )
 
 // textFacts are values for the rules' sentences that stand on other lines than the rule's own.
@@ -72,6 +74,9 @@ func findPlace(text string) (place, namespace string) {
 		place, namespace = thing[1], strings.Clone(thing[2])
 	case at != nil:
 		place = "something"
+		if old := oldThing.FindStringSubmatch(section); old != nil {
+			place = old[1]
+		}
 	}
 	if at != nil {
 		place += " at " + strings.Join(at[1:], ", ")

@@ -37,6 +37,7 @@ const (
 	WorldLocked       Kind = "world in use"
 	DiskFull          Kind = "disk space"
 	Permissions       Kind = "file permissions"
+	Files             Kind = "missing or misplaced file"
 	Host              Kind = "trouble on the host"
 	Launch            Kind = "the server could not be launched"
 	Download          Kind = "failed download"
@@ -47,6 +48,7 @@ const (
 	Recursion         Kind = "endless recursion"
 	Lag               Kind = "lag"
 	Exception         Kind = "unhandled exception"
+	LoggedError       Kind = "logged error"
 	Crash             Kind = "crash"
 	// Dump is a crash report that someone asked for.
 	Dump Kind = "debug report"
@@ -97,6 +99,15 @@ type Finding struct {
 	vague bool
 	// onlyLogged marks an error with no sign that it broke anything.
 	onlyLogged bool
+	// isAftermath marks a failure that only follows from an earlier one.
+	isAftermath bool
+	// isGuess marks an error that is taken for the cause of an aftermath only because it came before it.
+	isGuess bool
 }
 
 func isFatal(f Finding) bool { return f.Severity == Fatal }
+
+// outlastsStart tells the logged errors that leave a plugin running, but without its data, port or settings.
+func (f Finding) outlastsStart() bool {
+	return f.Kind == Database || f.Kind == Port || f.Kind == Permissions || f.Kind == BadSettings && f.Culprit != "" && !f.Suspected
+}

@@ -34,6 +34,7 @@ func (all *findings) add(f Finding) {
 	}
 	merged.Count, merged.Others = count, others
 	merged.Severity, merged.onlyLogged = max(known.Severity, f.Severity), known.onlyLogged && f.onlyLogged
+	merged.isAftermath = known.isAftermath && f.isAftermath
 	merged.Rival, merged.Place = cmp.Or(merged.Rival, known.Rival, f.Rival), cmp.Or(merged.Place, known.Place, f.Place)
 	merged.First, merged.Last = cmp.Or(known.First, f.First), cmp.Or(f.Last, known.Last)
 	(*all)[i] = merged
@@ -51,6 +52,10 @@ func (f Finding) detailScore() (score int) {
 
 func (f Finding) sameAs(other Finding) bool {
 	if f.Kind != other.Kind || !strings.EqualFold(f.subject, other.subject) {
+		return false
+	}
+	// Two unknown errors have nothing in common but a culprit.
+	if f.Kind == Exception && (f.Culprit == "") != (other.Culprit == "") {
 		return false
 	}
 	return f.subject != "" || f.Culprit == "" || other.Culprit == "" || other.blames(f.Culprit)
@@ -79,19 +84,22 @@ func (all findings) ranked() []Finding {
 			kept = append(kept, f)
 		}
 	}
-	isVague := func(f Finding) int {
-		if f.vague {
+	vagueness := func(f Finding) int {
+		switch {
+		case f.Kind == LoggedError:
+			return 2
+		case f.vague:
 			return 1
 		}
 		return 0
 	}
-	slices.SortStableFunc(kept, func(a, b Finding) int { return cmp.Or(cmp.Compare(b.Severity, a.Severity), isVague(a)-isVague(b)) })
+	slices.SortStableFunc(kept, func(a, b Finding) int { return cmp.Or(cmp.Compare(b.Severity, a.Severity), vagueness(a)-vagueness(b)) })
 	return kept
 }
 
 func (f Finding) explainedBy(other Finding) bool {
 	switch {
-	case !f.vague || other.Severity < f.Severity:
+	case !f.vague || other.Severity < f.Severity || other.isGuess && f.isAftermath || f.isGuess && other.isAftermath:
 		return false
 	case other.Severity > f.Severity:
 		// A plugin that failed to enable goes on to fail in other ways, and a crash brings errors with it.
@@ -99,6 +107,6 @@ func (f Finding) explainedBy(other Finding) bool {
 		isLead := other.vague && other.Culprit == "" && f.Culprit != ""
 		return other.blames(f.Culprit) || f.Severity == Warning && other.Severity == Fatal && !isLead
 	}
-	saysMore := !other.vague || f.Kind == Crash && other.Kind != Crash
+	saysMore := !other.vague || f.Kind == LoggedError && other.Kind != LoggedError || f.Kind == Crash && other.Kind != Crash
 	return saysMore && (other.blames(f.Culprit) || f.Culprit == "" && f.Severity == Fatal)
 }

@@ -28,6 +28,8 @@ type rule struct {
 	detail bool
 	// vague marks a rule that any more exact finding replaces.
 	vague bool
+	// aftermath marks a rule for an error that only follows from an earlier one.
+	aftermath bool
 	// listed marks a rule that starts with a free name. It reads only the later lines
 	// of an entry, where loaders list their failures and no player's words can be.
 	listed bool
@@ -61,17 +63,20 @@ type ruleSet struct {
 	disconnects []rule
 	// traces are tried on a failure that no cause explains.
 	traces []rule
+	// complaints read the words in which a plugin says why it gives up.
+	complaints []rule
 }
 
 // allRules is compiled at the first diagnosis, so that it costs nothing at start-up. The first rule that fits wins.
 var allRules = sync.OnceValue(func() ruleSet {
 	set := ruleSet{
 		situations:  situationRules(),
-		causes:      slices.Concat(javaRules(), launchRules(), pluginRules(), fabricRules(), forgeRules(), mixinRules(), worldRules(), settingsRules(), codeRules(), hostRules()),
+		causes:      slices.Concat(javaRules(), launchRules(), pluginRules(), fabricRules(), forgeRules(), mixinRules(), clashRules(), worldRules(), settingsRules(), codeRules(), hostRules()),
 		disconnects: disconnectRules(),
-		traces:      traceRules(),
+		traces:      slices.Concat(traceRules(), complaintRules(), exceptionRules()),
+		complaints:  complaintRules(),
 	}
-	for _, rules := range [][]rule{set.situations, set.causes, set.disconnects, set.traces} {
+	for _, rules := range [][]rule{set.situations, set.causes, set.disconnects, set.traces, set.complaints} {
 		for i := range rules {
 			rules[i].compiled = regexp.MustCompile(`^(?:` + rules[i].pattern + `)`)
 		}

@@ -1,10 +1,11 @@
 package diagnose
 
+// suitedJava lists the releases that Mojang ships with each version of the game.
+const suitedJava = "the Java that its Minecraft version was made for: 8 up to 1.16, 17 up to 1.20.4, 21 up to 1.21.11, and 25 from 26.1"
+
 // javaRules read a Java that does not suit the server, a plugin or a mod.
 func javaRules() []rule {
-	// These are the releases that Mojang ships with each version of the game.
-	const suited = "the Java that its Minecraft version was made for: 8 up to 1.16, 17 up to 1.20.4, 21 up to 1.21.11, and 25 from 26.1"
-	runSuited := steps{byHand("run the server on " + suited)}
+	runSuited := steps{byHand("run the server on " + suitedJava)}
 	return []rule{
 		{kind: WrongJava, severity: Broken, detail: true, pattern: `java\.lang\.UnsupportedClassVersionError: (?P<class>[^\s:]+)(?:.*major\.minor version (?P<major>\d+))?`,
 			cause: "{who|The server} needs Java {java|of a newer release}, and the server runs on an older one.",
@@ -22,7 +23,7 @@ func javaRules() []rule {
 			pattern: `java\.lang\.NoSuchMethodError: .*sun\.security\.util\.ManifestEntryVerifier`},
 		{kind: WrongJava, severity: Broken, detail: true, cause: "Java is too new for {who|the server}, which uses a part of it that has since been closed or removed.",
 			next: append(runSuited[:1:1], or(update("{who|the server}", ""))),
-			pattern: `java\.lang\.reflect\.InaccessibleObjectException|java\.lang\.IllegalAccessError: .*module (?:java|jdk)\.\w+ does not export|java\.lang\.NoSuchFieldException: modifiers$|` +
+			pattern: `java\.lang\.reflect\.InaccessibleObjectException|java\.lang\.IllegalAccessError: .*module (?:java|jdk)\.\w+ does not export|java\.lang\.NoSuchFieldException: (?:modifiers|ucp)$|` +
 				classMissing + `(?:javax[./](?:xml[./]bind|activation)|jdk[./]nashorn|java[./]util[./]jar[./]Pack200|sun[./](?:misc|reflect))|` +
 				`java\.lang\.NoSuchMethod(?:Error|Exception): .*sun\.(?:misc|reflect)\.|The Security Manager is deprecated and will be removed|Setting a Security Manager is not supported`},
 		{kind: WrongJava, severity: Broken, detail: true, cause: "Java is too old for {who|the server}, which uses a part of Java that came later.", next: steps{byHand("run the server on a newer Java{orOlderBuild}")},
@@ -38,6 +39,8 @@ func javaRules() []rule {
 			cause: "Java is too new: this server supports it only up to Java {java}.", next: steps{byHand("run it on Java {java}"), or(update("the server", ""))}},
 		{kind: WrongJava, severity: Fatal, blame: nobody, pattern: `Unsupported Java detected .*non official`,
 			cause: "Paper refuses an early-access or internal build of Java.", next: steps{byHand("install a general release of Java")}},
+		{kind: WrongJava, severity: Broken, detail: true, pattern: `Open ?J9 is (?:not supported|incompatible)`,
+			cause: "{who|The server} does not run on OpenJ9.", next: steps{byHand("run the server on a HotSpot build of Java, such as Temurin")}},
 		{kind: Launch, severity: Fatal, blame: nobody, subject: "headless", pattern: `You are using a headless JRE distribution`, cause: headlessCause, next: headlessSteps},
 		{kind: Launch, severity: Broken, blame: nobody, subject: "headless", detail: true, cause: headlessCause, next: headlessSteps,
 			pattern: `java\.lang\.UnsatisfiedLinkError: .*(?:libawt|libfontmanager|libfreetype|no (?:awt|fontmanager) in)|Fontconfig head is null|` + classMissing + `java[./]awt[./]`},
@@ -70,6 +73,8 @@ func launchRules() []rule {
 			pattern: `Initial heap size set to a larger value|Improperly specified VM option|Error: VM option '|Too small (?:maximum|initial) heap|` +
 				`Multiple garbage collectors selected|Conflicting collector combinations|Error opening zip file or JAR manifest missing|Option -XX:\S+ not supported|` +
 				`Error: Could not find or load main class [-–—]?X|JVMJ9VM007E`},
+		{kind: Launch, severity: Fatal, blame: nobody, pattern: `Found multiple arguments for option (?P<option>[\w.-]+)`,
+			cause: "The start command gives the option {option} twice.", next: steps{byHand("remove one, in the command or in the argument files that it names")}},
 		{kind: Launch, severity: Fatal, blame: nobody, pattern: `joptsimple\.\w+Exception: (?:(?P<option>\S+) is not a recognized option)?|(?P<option>\S+) is not a recognized option$`,
 			cause: "The server does not know the option {option|that the quoted line names} in its start command.", next: steps{byHand("remove it; Java's own options go before -jar")}},
 		{kind: Launch, severity: Fatal, blame: nobody, cause: "The start script cannot find or run Java.", next: steps{byHand("install Java, or give its full path in the script")},
@@ -79,6 +84,7 @@ func launchRules() []rule {
 			pattern: `Error: (?:Unable to access jarfile|Invalid or corrupt jarfile|Could not find or load main class|could not open |An unexpected error occurred while trying to open file )|no main manifest attribute, in |Missing game jar at |` +
 				`The Minecraft server \.JAR is missing|Minecraft game provider couldn't locate the game|Could not locate Minecraft|(?:The patched Minecraft|The NeoForge) jar is (?:missing|corrupted)|` +
 				`Your NeoForge installation is corrupted|We appear to be missing one or more essential library files|Invalid paths argument, contained no existing paths|` +
+				`Cannot find launch target|Missing minecraft resource!|Failed to find Minecraft resource version|Could not find net/minecraft/\S+ in classloader|` +
 				`java\.lang\.module\.FindException: Module \S+ not found`},
 		{kind: Launch, severity: Fatal, blame: nobody, subject: "cache", cause: "Paper's jar, or Mojang's in its cache, is damaged.",
 			next:    steps{byHand("delete the cache folder, and download Paper again")},

@@ -14,6 +14,9 @@ func fabricRules() []rule {
 		other = `(?:mod )?(?:'(?P<what>.+?)' \(\S+\)|(?P<what>[^,]+))`
 		needs = mod + `requires (?P<range>.+?) of `
 		wrong = `, but (?:only )?(?:the wrong versions?|a different version|(?:wrong|different) versions) (?:is|are) present:? ?(?P<have>[^!]*)`
+		// Up to 0.11, the loader writes a dependency as {id @ [range]}.
+		oldNeeds = `(?:Could not find required mod: |Could not resolve valid mod collection \(at: |Mod )(?P<who>\S+) (?:requires|depends on mod) \{`
+		oldRange = ` @ \[(?P<range>.*)\]\}`
 	)
 	return []rule{
 		{kind: WrongJava, severity: Fatal, listed: true, pattern: needs + `(?:mod )?(?:'.+' \((?P<what>java)\)|(?P<what>java))` + wrong,
@@ -41,9 +44,13 @@ func fabricRules() []rule {
 			cause: "{who} is incompatible with {range} of {what}.", next: updateBoth},
 		{kind: Incompatible, listed: true, pattern: mod + `conflicts with (?P<range>.+?) of ` + other + `, which is present`,
 			cause: "{who} says that it conflicts with {range} of {what}; both were loaded.", next: append(steps{when("if either misbehaves", updateBoth[0])}, updateBoth[1:]...)},
-		{kind: WrongRelease, severity: Fatal, pattern: `Could not find required mod: (?P<who>\S+) requires \{(?P<what>minecraft) @ \[(?P<range>.*)\]\}`,
-			cause: "{who} needs Minecraft {range}.", next: updateOrDisable},
-		{kind: MissingDependency, severity: Fatal, pattern: `Could not find required mod: (?P<who>\S+) requires \{(?P<what>\S+) @ \[(?P<range>.*)\]\}`,
+		{kind: WrongRelease, severity: Fatal, pattern: oldNeeds + `(?P<what>minecraft)` + oldRange, cause: "{who} needs Minecraft {range}.", next: updateOrDisable},
+		{kind: WrongJava, severity: Fatal, pattern: oldNeeds + `(?P<what>java)` + oldRange, cause: "{who} needs Java {range}.", next: steps{byHand("run the server on that Java")}},
+		{kind: WrongDependency, severity: Fatal, pattern: oldNeeds + `(?P<what>fabricloader)` + oldRange, cause: "{who} needs Fabric Loader {range}.", next: matchVersions},
+		{kind: MissingDependency, severity: Fatal, subject: "Fabric API", pattern: oldNeeds + `fabric(?:-[\w-]+-v\d|-api-base)?` + oldRange,
+			cause: "{who} needs the mod Fabric API, which is missing or too old.", next: steps{install("Fabric API", ""), or(disable("{who}"))}},
+		{kind: Incompatible, severity: Fatal, pattern: `Found conflicting mods: (?P<who>\S+) (?:conflicts with|breaks) \{?(?P<what>[\w-]+)`, cause: "{who} is incompatible with {what}.", next: updateBoth},
+		{kind: MissingDependency, severity: Fatal, pattern: oldNeeds + `(?P<what>\S+)` + oldRange,
 			cause: "{who} needs {what} ({range}), which is missing.", next: installOrDisable},
 		{kind: Duplicate, severity: Fatal, cause: "{who} is installed more than once{files}.", next: keepNewest,
 			pattern: `Duplicate versions for mod ID '(?P<who>[^']+)'(?P<files>: .*)?|Duplicate mod: (?P<who>.+)|duplicate mod (?P<who>\S+)$|Duplicate mandatory mods found for '?(?P<who>[\w-]+)`},
@@ -75,6 +82,8 @@ func forgeRules() []rule {
 	return []rule{
 		{kind: BrokenJar, severity: Fatal, pattern: `Mod ID: '(?P<what>(?:neo)?forge)` + asked + `\[MISSING\]'|` + needs + `(?P<what>(?:neo)?forge)` + current + `not installed`,
 			cause: "{who} is made for the loader {what}, which this server does not run.", next: replaceJar},
+		{kind: WrongDependency, severity: Fatal, pattern: `Mod \S+ \((?P<who>.+)\) requires \[(?P<what>(?i:forge))@(?P<range>[\[(][^\])]*[\])])\]$`,
+			cause: "{who} needs Forge {range}, and the server has another build.", next: matchVersions},
 		{kind: MissingDependency, severity: Fatal, cause: "{who|A mod} needs {what} {range}, which is not installed.", next: installOrDisable,
 			pattern: `Mod ID: '(?P<what>[^']+)` + asked + `\[MISSING\]'|` + needs + `(?P<what>\S+)` + current + `not installed|` +
 				`Mod \S+ \((?P<who>.+)\) requires \[(?P<what>.+)\]$|The mod \S+ \((?P<who>.+)\) requires mods \[(?P<what>[^\]]+)\]|Missing mandatory dependencies: (?P<what>.+)`},
@@ -95,7 +104,8 @@ func forgeRules() []rule {
 			pattern: `Mod ID: '(?P<who>[^']+)' from mod files: (?P<files>.+)|(?:Mod|Library) (?P<who>\S+) is present in multiple files: (?P<files>.+)|` +
 				`Found a duplicate mod (?P<who>.+) at \[(?P<files>.+)\]`},
 		{kind: Incompatible, severity: Fatal, cause: "{who} and {what} both contain the package {package}.", next: steps{disable("{who}"), or(disable("{what}"))},
-			pattern: `Modules (?P<who>\S+) and (?P<what>\S+) export package (?P<package>\S+)|Module (?P<who>\S+) contains package (?P<package>\S+), module (?P<what>\S+) exports`},
+			pattern: `Modules (?P<who>\S+) and (?P<what>\S+) export package (?P<package>\S+)|Module (?P<who>\S+) contains package (?P<package>\S+), module (?P<what>\S+) exports|` +
+				`Package (?P<package>\S+) in both module (?P<who>\S+) and module (?P<what>\S+)`},
 		{kind: Duplicate, severity: Fatal, blame: nobody, pattern: `Module \S+ reads (?:more than one|another) module named (?P<what>\S+)`,
 			cause: "Two mods bundle the module {what}, or one bundles what the loader already has.", next: steps{update("the mods that hold {what}", ""), or(disable("one of them"))}},
 		{kind: BrokenJar, severity: Broken, cause: "{who} is {problem}.", next: replaceJar,
@@ -104,12 +114,35 @@ func forgeRules() []rule {
 			pattern: `The Mod File ` + file + ` has mods that were not found|File ` + file + ` (?:constructed \d+ mods|contains mod entrypoint class)|` +
 				`Missing (?:required field \w+|ModLoader|License Information) in (?:dependency |file )?\(?` + file + `|Zip file ` + file + ` failed to read properly|` +
 				`A mixin config named \S+ was declared in ` + file + `|Mixin config \S+ from ` + file + ` requests Mixin behavior|An error occurred while loading core-mod \S+ from ` + file},
+		{kind: BrokenJar, severity: Fatal, blame: nobody, subject: "unpacked", pattern: `Extracted mod jars found|The directories below appear to be extracted jar files`,
+			cause: "A mod was unpacked into a folder in mods, which Forge refuses.", next: steps{byHand("replace the folder that the log lists with the mod's jar"), {Action: Restart}}},
+		{kind: BrokenJar, severity: Broken, detail: true, pattern: `.{0,100}Invalid module name: |Unable to derive module descriptor for ` + file,
+			cause: "Java cannot make a module name from the file name of {who|a mod}.", next: steps{byHand("rename it, so that the name starts with plain letters and is no word of Java's"), {Action: Restart}}},
+		{kind: MissingDependency, severity: Broken, detail: true, subject: "Mixin", pattern: classMissing + `org\.spongepowered\.asm\.launch\.MixinTweaker`,
+			cause: "{who|A mod} needs the Mixin library, which Forge lacks up to 1.14.", next: steps{install("MixinBootstrap or MixinBooter", "")}},
+		{kind: BadSettings, severity: Broken, blame: nobody, subject: "scripts", pattern: `There were KubeJS (?P<stage>startup|server) script (?:syntax )?errors`,
+			cause: "A {stage} script of KubeJS has errors.", next: steps{{Action: ReadFile, Target: "logs/kubejs/{stage}.log", Detail: "for the script and line"}, edit("that script", "to correct it")}},
 		{kind: MissingContent, severity: Broken, subject: "mods", pattern: `Missing data pack mod:(?P<who>[\w-]+)|This world was saved with mod (?P<who>\w+) which appears to be missing`,
 			cause: "The world was saved with the mod {who}, which is gone.",
 			next:  steps{when("if that was not meant", install("{who}", "")), or(restore("the world", "since its blocks and items are lost as chunks load"))}},
 		{kind: MissingContent, severity: Broken, blame: nobody, pattern: `Run the command /fml confirm`,
 			cause: "Forge found blocks or items in the world that no mod supplies, and is waiting for an answer.",
 			next:  steps{makeBackup, byHand("put the missing mods back"), or(Step{Action: RunCommand, Target: "fml confirm", Detail: "to drop what they added"})}},
+	}
+}
+
+// clashRules read two mods that want the same thing.
+func clashRules() []rule {
+	return []rule{
+		{kind: Incompatible, severity: Broken, detail: true, subject: "registered", cause: "The same name or id was registered twice{blame}. Two plugins or mods claim it, or one is made for another version.",
+			next: steps{update("{who|}", ""), when("if the id is a number", byHand("choose a free one in its settings")), or(disable("{who|one of them}"))},
+			pattern: `Multiple entries with same key|Adding duplicate (?:key|value) |Duplicate registration |The name \S+ has been registered twice|Slot \d+ is already occupied|` +
+				`Failed to register dimension for id|Found duplicate field \S+ for enum|Attempted to register ID \S+ at different raw IDs`},
+		{kind: Incompatible, severity: Broken, detail: true, blame: nobody, subject: "ids", pattern: `Invalid id \d+ - maximum id range exceeded`,
+			cause: "The mods together add more blocks, items or biomes than this Minecraft version has ids for.", next: steps{install("a mod that raises the limit", ""), or(disable("the mods that were added last"))}},
+		{kind: BrokenJar, severity: Broken, detail: true, subject: "signature", cause: "A signed jar was changed, or another jar holds unsigned classes of the same package{blame}.",
+			next:    steps{byHand("download {who|the server and any jar that was edited} again")},
+			pattern: `java\.lang\.SecurityException: (?:SHA[\d-]+ digest error|Invalid signature file digest|.{0,200}signer information does not match|sealing violation)`},
 	}
 }
 

@@ -39,7 +39,7 @@ func situationRules() []rule {
 			next: steps{update("{who|the plugins and mods that handle joins or packets}", ""), when("if it strikes one player every time", restorePlayer)}},
 		{kind: TickingEntity, severity: Fatal, pattern: `(?:Description: )?(?:Ticking (?:entity|player)|Colliding entity with block|(?:Saving|Loading) entity NBT)$`,
 			cause: "The server crashed{withError} while ticking {place|an entity}{blame}.", next: tickingSteps("entity")},
-		{kind: TickingBlock, severity: Fatal, pattern: `(?:Description: )?(?:Ticking (?:block|tile) entity|Exception while (?:ticking a block|updating neighbours))$`,
+		{kind: TickingBlock, severity: Fatal, pattern: `(?:Description: )?(?:Ticking (?:block|tile) entity|Exception while (?:ticking a block|updating neighbour(?:s| shapes)))$`,
 			cause: "The server crashed{withError} while ticking {place|a block}{blame}.", next: tickingSteps("block")},
 		{kind: TickingEntity, severity: Broken, pattern: `Entity threw exception at (?P<at>\S+)`,
 			cause: "An entity at {at} threw {error|an exception} and was removed{blame}.", next: removed},
@@ -50,10 +50,10 @@ func situationRules() []rule {
 			pattern: `(?:Failed to|Couldn't|Could not) (?:save|store|write) (?:(?P<unsaved>player data)|(?:entity |poi )?chunk|(?:entity|poi) data|level\b|the world: |data (?:to|for) |data [\w.$]+@)|Failed to (?:synchronize chunks|flush chunk storage)|` +
 				`Chunk saving failed|Exception (?:saving|closing) the level`},
 		{kind: Watchdog, severity: Fatal, pattern: `Description: Watching Server|java\.lang\.Error: (?:Watchdog|ServerHangWatchdog detected)`, cause: watchdogCause},
-		{kind: Dump, blame: nobody, pattern: `(?:Description: )?(?P<doing>Level dump|Manually triggered debug crash)$`,
+		{kind: Dump, blame: nobody, pattern: `(?:Description: )?(?P<doing>Level dump|Loading screen debug info|Manually triggered debug crash)$`,
 			cause: "This crash report was asked for ({doing}), and shows no fault.", next: steps{byHand("nothing needs doing")}},
 		{kind: Crash, severity: Fatal, cause: crashed, next: readTrace,
-			pattern: `Description: (?P<doing>[\w ,;/'-]{1,100})|(?:Encountered an unexpected exception|Reported exception thrown!|Minecraft has crashed!|Uncaught exception in server thread)$|` +
+			pattern: `Description: (?P<doing>[\w ,;/'-]{1,100})|(?:Encountered an unexpected exception|(?:Unr|R)eported exception thrown!|Minecraft has crashed!|Uncaught exception in server thread)$|` +
 				`(?P<doing>Exception in server tick loop|Exception ticking world(?: entities)?|Exception generating new chunk|Feature placement|Exception initializing level|Ticking memory connection)$|` +
 				`Exception in thread "Server thread"|(?P<doing>Chunk system error) at chunk|Region #\d+ centered at .* failed to tick`},
 		{kind: Crash, severity: Fatal, cause: "The server failed to start{withError}{blame}.", next: readTrace,
@@ -61,6 +61,7 @@ func situationRules() []rule {
 				`Failed to (?:apply patches|extract jar files)|Mod (?:discovery|resolution) failed!?)$|---- Minecraft Crash Report ----|-+ Quilt Loader: Failed to load|` +
 				`Exception in thread "(?:main|ServerMain)"|Uncaught exception in thread "main"|Error during pre-loading phase|Error: LinkageError|Error: A JNI error|Fatal errors were detected|` +
 				`Error: Unable to initialize main class|Error occurred during initialization of (?:VM|boot layer)|Failed to start FML|Crash report saved to `},
+		{kind: DataPack, severity: Broken, blame: nobody, pattern: `Failed to open pack (?P<what>.+)`, cause: "The pack {what} cannot be opened, so it is not in use.", next: steps{byHand("download it again")}},
 		{kind: DataPack, severity: Fatal, blame: inMessage, pattern: `Failed to load datapacks, can't proceed`,
 			cause: "The world's data packs could not be loaded{withError}{blame}.",
 			next:  steps{readLog("", "to find the pack or mod"), makeBackup, byHand("update that pack, or take it out of the world's datapacks folder")}},

@@ -77,7 +77,7 @@ var failures = []struct {
 	{errorLine + "[DirectoryProviderSource] Error loading plugin: java.lang.IllegalArgumentException: Directory 'plugins/.paper-remapped/g.jar' does not contain a paper-plugin.yml or plugin.yml!\n" +
 		"java.lang.RuntimeException: x\n" + started + done, BrokenJar, "g.jar", "not a plugin for this server"},
 	{errorLine + "Failed to run bootstrapper for plugins/g.jar. This plugin will not be loaded.\njava.lang.Error\n" + started + done, LoadFailed, "g.jar", "could not be loaded"},
-	{started + errorLine + "[Shop] No economy was found\n" + infoLine + "[Shop] Disabling Shop v2.0\n" + done + infoLine + "[Map] Disabling Map v1\n", EnableFailed, "Shop", "turned itself off"},
+	{started + errorLine + "[Shop] The shop has no name\n" + infoLine + "[Shop] Disabling Shop v2.0\n" + done + infoLine + "[Map] Disabling Map v1\n", EnableFailed, "Shop", "turned itself off"},
 	{started + enabling + "java.lang.NoClassDefFoundError: a/B\n" + infoLine + "[Shop] Disabling Shop v2.0\n" + done, MissingDependency, "Shop", "a/B"},
 	{started + errorLine + "Error loading saved data: scoreboard\njava.io.EOFException\n" + done, DamagedWorld, "", "saved data scoreboard"},
 	{crashed + "z: Ticking entity\n\tat bsr.l(SourceFile:1)\n", TickingEntity, "", "ticking an entity"},

@@ -102,7 +102,7 @@ func (s *scanner) read(entry string) {
 // isPrinted tells a line that was written to standard error or output, and only given a header on the way.
 func isPrinted(record logline.Record) bool {
 	return affix.HasPrefix(record.Logger, "STDERR", "STDOUT") || !record.System && affix.HasPrefix(record.Message,
-		"[STDERR]: ", "[STDOUT]: ", "[net.minecraft.", "java.", "Exception in thread \"", "Exception: java.", "Caused by: ", "---- Minecraft Crash", "JVMDUMP") && record.Speech() == ""
+		"[STDERR]: ", "[STDOUT]: ", "[net.minecraft.", "[java.lang.", "java.", "Exception in thread \"", "Exception: java.", "Caused by: ", "---- Minecraft Crash", "JVMDUMP") && record.Speech() == ""
 }
 
 func (s *scanner) readWarning(record logline.Record, event logline.Event, later string) {
@@ -117,10 +117,14 @@ func (s *scanner) readWarning(record logline.Record, event logline.Event, later 
 	if strings.Contains(record.Message, " conflict") {
 		s.readMixinConflict(record.Message)
 	}
+	message := record.Message
+	if from == loggedError && !strings.HasPrefix(message, "[") {
+		message = s.tagOf(record.Logger) + message
+	}
 	if later == "" {
-		s.held = heldLines{lines: []string{strings.Clone(record.Message)}, origin: from}
+		s.held = heldLines{lines: []string{strings.Clone(message)}, origin: from}
 	} else {
-		s.examineLogged(record.Message, later, from)
+		s.examineLogged(message, later, from)
 	}
 }
 
@@ -155,7 +159,7 @@ func (s *scanner) note(event logline.Event) {
 		s.stopping = true
 	case logline.CrashReport:
 		s.crashReport = strings.Clone(event.Text)
-		s.add(Finding{Kind: Crash, Severity: Fatal, vague: true, Cause: "The server crashed.", Next: readTrace})
+		s.add(Finding{Kind: Crash, Severity: Fatal, vague: true, isAftermath: true, Cause: "The server crashed.", Next: readTrace})
 	case logline.PortInUse:
 		s.add(Finding{Kind: Port, Severity: Fatal, vague: true, Cause: portCause, Next: portSteps})
 	case logline.Lag:
@@ -168,13 +172,13 @@ func (s *scanner) noteReady() {
 	s.selfDisabled.report(&s.found, s.installed)
 	// Hardly any server with mods starts without a few errors that do no harm.
 	s.found = slices.DeleteFunc(s.found, func(f Finding) bool {
-		if f.onlyLogged {
-			s.otherErrors += f.Count
-			if f.Culprit != "" {
-				s.otherCulprits = append(s.otherCulprits, f.Culprit)
-			}
+		if !f.onlyLogged || f.outlastsStart() {
+			return false
 		}
-		return f.onlyLogged
+		if s.otherErrors += f.Count; f.Culprit != "" && !slices.Contains(s.otherCulprits, f.Culprit) {
+			s.otherCulprits = append(s.otherCulprits, f.Culprit)
+		}
+		return true
 	})
 	s.found.limitTo(Broken) // Whatever failed, the server started in spite of it.
 }
@@ -222,6 +226,7 @@ func (s *scanner) end() {
 func (s *scanner) finish() []Finding {
 	s.end()
 	s.completeMixinFindings()
+	s.explainAftermath()
 	if s.lag.matters() {
 		s.found.add(s.lag.finding())
 	}

@@ -51,11 +51,14 @@ func (d *selfDisabled) report(found *findings, installed plugins.List) {
 		f.Next = steps{readLog(regexp.QuoteMeta(f.Culprit), "and correct what its lines name, such as a setting or a plugin that it needs")}
 		// An exception that it caught and logged is the reason.
 		if i := slices.IndexFunc(*found, func(known Finding) bool {
-			return known.onlyLogged && known.Kind != Exception && known.blames(f.Culprit)
+			return known.onlyLogged && known.Kind != Exception && known.Kind != LoggedError && known.blames(f.Culprit)
 		}); i >= 0 {
 			reason := (*found)[i]
 			f.Kind, f.Cause, f.Next, f.Evidence = reason.Kind, f.Cause+" "+reason.Cause, reason.Next, reason.Evidence
 			*found = slices.Delete(*found, i, i+1)
+		} else if m, ok := firstMatch(allRules().complaints, f.Evidence, true); ok {
+			m.values["who"] = f.Culprit
+			f.Kind, f.subject, f.Cause, f.Next = m.kind, m.values["what"], f.Cause+" "+m.fill(m.cause), m.fillSteps(m.next)
 		}
 		found.add(f)
 	}

@@ -87,6 +87,7 @@ var platform = []string{
 	"jline.", "org.jline.", "net.minecrell.", "oshi.", "org.eclipse.aether.",
 	"com.mysql.", "org.mariadb.", "org.postgresql.", "org.sqlite.", "org.h2.", "com.zaxxer.",
 	"net.dv8tion.", "com.typesafe.", "com.fasterxml.", "kotlinx.", "org.joml.", "redis.clients.", "com.mongodb.", "org.mozilla.", "org.openjdk.", "blue.endless.jankson.",
+	"org.bstats.", "org.mcstats.", "okhttp3.", "okio.", "org.json.", "org.eclipse.jetty.", "org.hibernate.", "org.jooq.", "org.reflections.", "javassist.", "net.bytebuddy.", "org.graalvm.",
 }
 
 func isPlatform(class string) bool {
@@ -159,8 +160,15 @@ func projectOf(javaPackage string) string {
 	if len(parts) > 1 && (parts[1] == "github" || parts[1] == "gmail") {
 		length++
 	}
-	return strings.Join(parts[:min(len(parts), length)], ".")
+	parts = parts[:min(len(parts), length)]
+	// Without a domain in front, the project's own folders begin sooner.
+	if i := slices.IndexFunc(parts, func(part string) bool { return slices.Contains(commonFolders, part) }); i > 1 || i == 1 && len(parts[0]) > 3 {
+		parts = parts[:i]
+	}
+	return strings.Join(parts, ".")
 }
+
+var commonFolders = strings.Fields("api block blocks client common config core entity event events init item items lib libs mixin mixins server tile util utils world")
 
 func containsAny(text string, marks []string) bool {
 	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
