@@ -83,23 +83,25 @@ var unexplainedSteps = steps{
 }
 
 // addPhase says what the server was doing in a failure that no rule explains, and gives the steps for that.
+// A bare failure is one of which the log does not say that itself. It reports whether it added anything.
 func (f failure) addPhase(found *Finding, isBare bool) bool {
 	p, ok := f.phase()
 	switch {
 	case !ok:
 		return false
 	case found.Culprit == "" && p.next != nil && isBare:
-		found.Cause += " It was " + p.doing + "."
 		found.Next = p.next
 		if p.kind != "" {
 			// A launcher also fails for what a loader has reported by then.
 			found.Kind, found.vague = p.kind, p.kind == Launch || p.kind == DataPack
 		}
 	case p.first != nil:
-		found.Cause += " It was " + p.doing + "."
 		found.Next = slices.Concat(p.first, found.Next)
 	default:
 		return false
+	}
+	if !strings.Contains(found.Cause, p.doing) {
+		found.Cause += " It was " + p.doing + "."
 	}
 	return true
 }
