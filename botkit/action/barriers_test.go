@@ -13,7 +13,7 @@ func TestTheWorldBorderStopsFeetPathsAndHands(t *testing.T) {
 	bottest.OnOldestAndNewest(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("worldborder set 20")
 		r.Fails("move_to_position", `{"x":15,"z":0}`, "beyond the world border", "x -10 to 9")
-		r.Fails("dig_block", bottest.XYZ(r.At(10, -1, 0)), "beyond the world border")
+		r.Fails("dig_block", bottest.XYZ(r.At(10, -1, 0)), "outside the world border")
 		// The short way round this wall lies outside.
 		r.Command("fill %v %v bedrock", r.At(-6, 0, 3), r.At(9, 2, 3))
 		r.Call("move_to_position", `{"x":9,"z":1,"range":0}`)

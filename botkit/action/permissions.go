@@ -123,7 +123,7 @@ func (p Permissions) MayUseBot(name string) error {
 // MayChange returns an error if pos lies in a protected area, or beyond the world border.
 func (s Senses) MayChange(pos cube.Pos) error {
 	if !s.Border.Holds(pos.X, pos.Z) {
-		return fmt.Errorf("%v is beyond the world border, which holds %v", pos, s.Border)
+		return fmt.Errorf("%v is outside the world border, which holds %v", pos, s.Border)
 	}
 	if area, protected := s.Protecting(s.Dimension, pos); protected {
 		return fmt.Errorf("%w: %v lies in the protected area %v", ErrForbidden, pos, area)

@@ -181,10 +181,10 @@ func TestFollowAsksTheConsoleForAPlayerOutOfView(t *testing.T) {
 	owner.call("spawn_bot", args{"name": "Far"})
 	owner.call("spawn_bot", args{"name": "Near"})
 	owner.call("server_command", args{"command": "tp Far 0 -60 400"})
-	owner.call("jump", nil) // By its end the bot has heard that Far is gone.
-	owner.fails("follow", args{"target": "Far", "duration": 1000}, `player "Far" still 3`)
+	owner.call("jump", args{"bot": "Near"}) // By its end the bot has heard that Far is gone.
+	owner.fails("follow", args{"bot": "Near", "target": "Far", "duration": 1000}, `player "Far" still 3`)
 	owner.call("server_command", args{"command": "execute in the_nether run tp Far 0 130 0"})
-	owner.fails("follow", args{"target": "Far", "duration": 1000}, "in the_nether, and the bot is in overworld")
+	owner.fails("follow", args{"bot": "Near", "target": "Far", "duration": 1000}, "in the_nether, and the bot is in overworld")
 }
 
 func TestABotJobBelongsToItsProfile(t *testing.T) {
