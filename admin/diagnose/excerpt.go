@@ -142,6 +142,10 @@ func (x *excerpt) findings() []Finding {
 			f.addFrame(line)
 			continue
 		}
+		// An exception that ends a thread is no part of a trace that was printed before it.
+		if f.situation.kind == "" && len(f.causes) == 0 && strings.HasPrefix(line, `Exception in thread "main"`) {
+			f = failure{}
+		}
 		if situation, ok := firstMatch(rules.situations, line, i == 0); ok {
 			if who := situation.values["who"]; who != "" && f.situation.values["who"] != "" && who != f.situation.values["who"] {
 				found, f = append(found, x.conclude(f)...), failure{}

@@ -1,5 +1,8 @@
 package diagnose
 
+// stopsServer is the subject of a plugin that lets the start finish, and then stops the server.
+const stopsServer = "stops the server"
+
 // pluginRules explain why Bukkit or Paper refused a plugin.
 func pluginRules() []rule {
 	const quoted = "['`]"
@@ -49,7 +52,7 @@ func pluginRules() []rule {
 				`(?:this|your) (?:server|minecraft) version \S* ?is (?:not |un)supported|this version of minecraft \S* ?is not supported)`, detail: true},
 		{kind: Incompatible, severity: Broken, next: updateOrDisable, pattern: `Plugin (?P<who>.+?) v\S.* has failed to register events for class \S+ because (?P<missing>[\w/.$]+) does not exist`,
 			cause: "{who} works only in part: it listens for {missing}{ofLibrary}, which does not exist here, so it is built for another version of {library|the server, or another kind}."},
-		{kind: EnableFailed, severity: Fatal, pattern: `THE SERVER IS GOING TO SHUT DOWN AS DEFINED IN THE CONFIGURATION`,
+		{kind: EnableFailed, severity: Fatal, subject: stopsServer, pattern: `THE SERVER IS GOING TO SHUT DOWN AS DEFINED IN THE CONFIGURATION`,
 			cause: "{who|A plugin} could not start, and is set to stop the server then.", next: steps{readLog("", "and correct the error before this one, which is often in its database settings")}},
 		{kind: BadSettings, severity: Broken, pattern: `Your configuration must be fixed before PEX`,
 			cause: "PermissionsEx is not running, because its configuration is invalid.", next: steps{edit("plugins/PermissionsEx/permissions.yml", "to correct its YAML")}},

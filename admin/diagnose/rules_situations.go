@@ -29,7 +29,7 @@ func situationRules() []rule {
 			pattern: `(?:Could not execute entrypoint stage|Exception while loading entries for entrypoint) '(?P<stage>\w+)'.* provided by '(?P<who>[^']+)'`},
 		{kind: LoadFailed, severity: Fatal, cause: "The mod {who} failed while loading{withError}.", next: updateOrDisable,
 			pattern: `Failed to (?:create mod instance|register automatic subscribers)\. ModID: (?P<who>[\w-]+)|-- (?:Mod loading issue for:|MOD) (?P<who>\S+) --|` +
-				`Caught exception from (?:.* \((?P<who>[\w-]+)\)|(?P<who>[\w|-]+))$|Caught exception during event .* dispatch for modid (?P<who>\S+)|` +
+				`Caught exception from (?:.* \((?P<who>[\w.-]+)\)|(?P<who>[\w|-]+))$|Caught exception during event .* dispatch for modid (?P<who>\S+)|` +
 				`U[LCHIJAD]*E\s+(?P<who>[\w|-]+)\{|Failed to setup mod (?P<who>.+?) \(|Mod '(?P<who>[\w-]+)' encountered an error in a deferred task`},
 		{kind: LoadFailed, severity: Fatal, listed: true, cause: "The mod {who} failed while loading{withError}.", next: updateOrDisable,
 			pattern: `.{1,80} \((?P<who>[\w-]+)\) (?:has failed to load correctly|has class loading errors|encountered an error|is missing a feature)`},

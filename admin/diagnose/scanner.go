@@ -180,7 +180,11 @@ func (s *scanner) noteReady() {
 		}
 		return true
 	})
-	s.found.limitTo(Broken) // Whatever failed, the server started in spite of it.
+	for i, f := range s.found {
+		if f.subject != stopsServer {
+			s.found[i].Severity = min(f.Severity, Broken) // Whatever failed, the server started in spite of it.
+		}
+	}
 }
 
 func (all findings) limitTo(worst Severity) {

@@ -49,6 +49,9 @@ func TestErrorsThatNoRuleKnows(t *testing.T) {
 		"last words":       {started + errorLine + "[Shop] This plugin requires Vault\n" + infoLine + "[Shop] Disabling Shop v2\n" + done, MissingDependency, "Shop", "<install Vault>"},
 		"no economy":       {started + errorLine + "[Shop] No economy was found\n" + infoLine + "[Shop] Disabling Shop v2\n" + done, MissingDependency, "Shop", "EssentialsX"},
 		"no exception":     {started + done + errorLine + "[Shop] The till is stuck\n", LoggedError, "Shop", "Warning"},
+		"dotted id":        {crashed + "net.minecraftforge.fml.common.LoaderExceptionModCrash: Caught exception from Gears (org.gears)\n", LoadFailed, "org.gears", "failed while loading"},
+		"earlier trace":    {novel + inShop + `Exception in thread "main" ` + novel + inGame, Crash, "", "no plugin or mod"},
+		"stops the server": {started + warnLine + "[Login] THE SERVER IS GOING TO SHUT DOWN AS DEFINED IN THE CONFIGURATION!\n" + done, EnableFailed, "Login", "Fatal"},
 		"translated":       {failed + "net.fabricmc.loader.impl.FormattedException: Nein\n - Gears braucht cogs\n" + inGame, Incompatible, "", "mods that it names"},
 	} {
 		t.Run(name, func(t *testing.T) {
