@@ -62,6 +62,8 @@ type Hooks struct {
 	Prepare func(ctx context.Context, name string, options *join.Options) error
 	// Explain may replace the error of a failed attempt or a lost connection with a more helpful one that wraps it.
 	Explain func(name string, err error) error
+	// Needed is called, and must be quick, whenever a call needs the bot in the world. An error fails the call.
+	Needed func(name string) error
 	// Removed is called after a bot has left for good.
 	Removed func(name string)
 	// Say delivers a line of chat on a server that takes only signed messages.

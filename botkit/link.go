@@ -74,6 +74,11 @@ func (b *Bot) Presence() (*client.State, error) {
 // ready waits until the bot is in the world. A call makes the bot try at once,
 // and gives up when that fails for a reason that waiting will not mend.
 func (b *Bot) ready(ctx context.Context) (*action.Pilot, error) {
+	if needed := b.fleet.config.Hooks.Needed; needed != nil {
+		if err := needed(b.name); err != nil {
+			return nil, err
+		}
+	}
 	first := b.currentLink()
 	// An action hears of a lost connection before the link does, and its caller may be back already.
 	for ; first.pilot != nil && first.pilot.Closed(); first = b.currentLink() {

@@ -14,19 +14,26 @@ const DefaultPort = 25565
 // GameAddress returns the host and port at which a client on this machine joins.
 // What the server logged outranks server.properties, which a flag can override.
 func (s *Supervisor) GameAddress() (string, error) {
-	s.mu.Lock()
-	var logged string
-	if s.run != nil {
-		logged = s.run.listening
-	}
-	s.mu.Unlock()
-	// An IPv6 host is logged without brackets.
-	if colon := strings.LastIndexByte(logged, ':'); colon >= 0 {
-		if port, err := strconv.Atoi(logged[colon+1:]); err == nil && port > 0 {
-			return LocalAddress(strings.TrimSuffix(strings.Trim(logged[:colon], "[]"), "%0"), port), nil
-		}
+	if host, port, ok := s.loggedAddress(); ok {
+		return LocalAddress(host, port), nil
 	}
 	return ConfiguredAddress(s.config.Dir, "")
+}
+
+func (s *Supervisor) loggedAddress() (host string, port int, ok bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.run == nil {
+		return "", 0, false
+	}
+	// An IPv6 host is logged without brackets.
+	logged := s.run.listening
+	colon := strings.LastIndexByte(logged, ':')
+	port, err := strconv.Atoi(logged[colon+1:])
+	if colon < 0 || err != nil || port <= 0 {
+		return "", 0, false
+	}
+	return strings.TrimSuffix(strings.Trim(logged[:colon], "[]"), "%0"), port, true
 }
 
 // ConfiguredAddress is the game's address by the server.properties in dir, on host if that is given.

@@ -83,6 +83,9 @@ func (s *Supervisor) Send(line string) error {
 }
 
 func (s *Supervisor) notRunning() error {
+	if s.status.Asleep {
+		return fmt.Errorf("%w: it is %s", console.ErrNotRunning, asleepDetail)
+	}
 	if exit := s.status.LastExit; s.run == nil && exit != nil && !exit.Cause.Clean() {
 		return fmt.Errorf("%w: %s", console.ErrNotRunning, exit)
 	}

@@ -36,6 +36,8 @@ type Status struct {
 	Since time.Time
 	// Detail explains the state where there is more to say, as a clause.
 	Detail string
+	// Asleep tells that the server is stopping or stopped only because nobody played, and that a login may wake it.
+	Asleep bool
 	// WaitsForInput tells that a start goes no further until someone types at the console.
 	WaitsForInput bool
 	// Printed are the last lines of a start that waits for input or has fallen silent. They are not masked.

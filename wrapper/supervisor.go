@@ -180,6 +180,7 @@ func (s *Supervisor) end(step Step) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.callOffRetry()
+	s.endSleep()
 	if s.run != nil {
 		s.run.startAgain, s.run.frozen = false, ""
 		s.run.request(step)
@@ -203,7 +204,7 @@ func (s *Supervisor) startAfresh() error {
 func (s *Supervisor) begin() {
 	s.dropRetry()
 	r := newRun(s)
-	s.run = r
+	s.run, s.status.Asleep = r, false
 	s.enter(Starting, "")
 	safe.Go("the supervisor", func() { s.finish(r, r.execute()) })
 }
@@ -253,6 +254,8 @@ func (s *Supervisor) finish(r *run, exit *Exit) {
 	case r.startAgain:
 		s.backoff = backoff{}
 		s.begin()
+	case s.status.Asleep:
+		s.enter(Stopped, asleepDetail)
 	case exit.Cause == CauseRestart:
 		s.begin()
 	case exit.Cause.Clean() && (exit.Cause == CauseRequested || s.config.Policy().Restart != RestartAlways):

@@ -111,3 +111,9 @@ func Ping(ctx context.Context, dir, address string) (join.Status, error) {
 		return expected.dial(ctx, join.Options{}, to)
 	}})
 }
+
+// BehindProxy reports whether a proxy tells the server in dir who its players are, and whether connections begin with a PROXY header.
+func BehindProxy(dir *folder.Folder) (forwarded, header bool) {
+	expected, _ := readProxy(dir) // The server cannot use unreadable settings either.
+	return expected.BungeeCord || expected.VelocitySecret != "", expected.header
+}

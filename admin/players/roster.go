@@ -186,9 +186,15 @@ func (r roster) banOf(who Identity, now time.Time) *Ban {
 	if !ok {
 		return nil
 	}
-	until, _ := time.Parse("2006-01-02 15:04:05 -0700", entry.Expires) // As in the game, anything else means for ever.
-	if !until.IsZero() && until.Before(now) {
+	until, inForce := banEnd(entry.Expires, now)
+	if !inForce {
 		return nil
 	}
 	return &Ban{Reason: entry.Reason, By: entry.Source, Until: until}
+}
+
+// banEnd reads a ban's expiry. As in the game, anything but a date means for ever.
+func banEnd(expires string, now time.Time) (until time.Time, inForce bool) {
+	until, _ = time.Parse("2006-01-02 15:04:05 -0700", expires)
+	return until, until.IsZero() || !until.Before(now)
 }
