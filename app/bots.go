@@ -25,7 +25,7 @@ func (in *Instance) openBots() {
 		ProtectedAreas: func() []action.Area { return in.settings.Load().Bots.Areas() },
 		Hooks: botkit.Hooks{
 			CheckName: in.parts.Players.AdmitBot, Prepare: in.host.Prepare, Explain: in.host.Explain, Removed: in.host.Removed,
-			Say: in.host.Say, Whispered: in.host.Whispered, ExplainRefusal: in.host.ExplainRefusal, SpawnProtection: in.host.SpawnProtection,
+			Needed: in.wakeForBot, Say: in.host.Say, Whispered: in.host.Whispered, ExplainRefusal: in.host.ExplainRefusal, SpawnProtection: in.host.SpawnProtection,
 		},
 	})
 	in.onClose(fleet.Close)

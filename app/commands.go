@@ -15,6 +15,7 @@ import (
 )
 
 func (in *Instance) sendTyped(line string) error {
+	in.noteUse()
 	// The console must go on taking lines while one is held.
 	if in.parts.Backups.Postpone(line, func() { _ = in.server.Send(line) }) { // A server that has stopped meanwhile has saved.
 		fmt.Fprintln(in.feed.Notices(), "[mcsteward] A backup has saving off; the command is sent when that ends.")

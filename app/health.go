@@ -52,8 +52,9 @@ func (in *Instance) checkCertificate() string {
 
 // readiness fails only a server that takes no players. To take a degraded one out of service would make matters worse.
 func (in *Instance) readiness() (ready bool, level string) {
-	verdict := in.parts.Health.Verdict()
-	return in.server.Status().State == wrapper.Running && !verdict.Has(health.Frozen), string(verdict.Level())
+	verdict, status := in.parts.Health.Verdict(), in.server.Status()
+	// A load balancer must go on passing logins to a sleeping server, or none could wake it.
+	return status.Asleep || status.State == wrapper.Running && !verdict.Has(health.Frozen), string(verdict.Level())
 }
 
 // problems is the verdict for the service manager, or "" if nothing is wrong.

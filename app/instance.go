@@ -14,6 +14,8 @@ import (
 	"github.com/mcsteward/mcsteward/admin/backup/fullrestore"
 	"github.com/mcsteward/mcsteward/admin/backup/remote"
 	"github.com/mcsteward/mcsteward/admin/bothost"
+	"github.com/mcsteward/mcsteward/admin/notify"
+	"github.com/mcsteward/mcsteward/admin/sleep"
 	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/app/gateway"
 	"github.com/mcsteward/mcsteward/botkit"
@@ -73,6 +75,9 @@ type Instance struct {
 	events     event.Stream
 	dispatcher *dispatch.Dispatcher
 	approvals  *approval.Queue
+	notifier   *notify.Notifier
+	// sleeper is nil beside a server that something else runs.
+	sleeper *sleep.Sleeper
 	// uploads is set by Serve.
 	uploads atomic.Pointer[remote.Uploader]
 	// owner calls tools for whoever types at the console.
@@ -143,6 +148,7 @@ func (in *Instance) configure(settings *config.Config) {
 	}
 	in.parts.Backups.Configure(settings.Backups)
 	in.configureUploads()
+	in.configureUnattended(settings)
 }
 
 func (in *Instance) gameAddress() (string, error) { return in.server.GameAddress() }

@@ -47,6 +47,7 @@ func (in *Instance) Serve(owner Terminal) error {
 	notifier.Ready()
 	notifier.Follow(in.server, in.problems)
 	in.startServer()
+	stopUnattended := in.startUnattended()
 	if owner.Started != nil {
 		owner.Started()
 	}
@@ -66,6 +67,7 @@ func (in *Instance) Serve(owner Terminal) error {
 		safe.Go("reloading", func() { fmt.Fprintln(in.feed.Notices(), in.answerConsole([]string{"reload"}, false)) })
 	}
 	notifier.Stopping()
+	stopUnattended()
 	in.shutDown(owner.Signals)
 	return nil
 }

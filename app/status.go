@@ -30,7 +30,7 @@ func (in *Instance) describe() string {
 	if waiting := len(in.approvals.Waiting()); waiting > 0 {
 		text += fmt.Sprintf("\nApprovals:    %d waiting; mcsteward approve lists them", waiting)
 	}
-	return text
+	return text + in.describeUnattended()
 }
 
 // gauges are the server's metrics. They too send no command, which would fill the log at each scrape.

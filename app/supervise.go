@@ -40,6 +40,7 @@ func (in *Instance) SuperviseCommand(find func(context.Context) (launch.Command,
 	supervisor := wrapper.New(wrapper.Config{
 		Dir: in.dir, Feed: in.feed,
 		Command: func(ctx context.Context) (launch.Command, error) {
+			in.sleeper.FreePort()
 			for _, fault := range properties.Misreadings(in.dir) {
 				slog.Warn(fault)
 			}

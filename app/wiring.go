@@ -46,7 +46,8 @@ func (in *Instance) openTools() error {
 		Announce: func(text string) { fmt.Fprintln(in.feed.Notices(), "[mcsteward]", text) },
 	})
 	in.dispatcher = dispatch.New(dispatch.Config{
-		Catalog: builtin, Game: &in.parts, Audit: log, Approvals: in.approvals, OnRightsChanged: in.fleet.StopJobsOf,
+		Catalog: builtin, Game: &in.parts, Audit: log, Approvals: in.approvals,
+		Shared: catalog.Listing(), OnRightsChanged: in.rightsChanged, OnChangingCall: in.noteUse,
 	})
 	in.owner = in.dispatcher.OwnerInPerson(consoleProfile)
 	in.publishEvents()
@@ -115,6 +116,7 @@ func (in *Instance) openAdmin() error {
 		},
 	}
 	in.host = in.openHost(root)
+	in.openUnattended(root)
 	in.parts.Console = backups.HoldingSaves(in.parts.Players.WithoutBooks(in.host.Console()))
 	return nil
 }

@@ -18,7 +18,8 @@ import (
 
 // check reports the first setting that cannot work or would be unsafe.
 func (c *Config) check() error {
-	return cmp.Or(c.checkListener(), c.checkNames(), c.checkSSL(), c.checkAccess(), c.checkExtensions(), c.checkServer(), c.checkBackups(), c.checkBots())
+	return cmp.Or(c.checkListener(), c.checkNames(), c.checkSSL(), c.checkAccess(), c.checkExtensions(), c.checkServer(), c.checkBackups(), c.checkBots(),
+		c.checkNotify(), c.checkSchedule())
 }
 
 func (c *Config) checkBackups() error {

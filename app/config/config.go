@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/notify"
 	"github.com/mcsteward/mcsteward/internal/textfile"
 	"github.com/mcsteward/mcsteward/mcp/declared"
 )
@@ -41,6 +42,11 @@ type Config struct {
 	Backups backup.Config `yaml:"backups"`
 	Bots    Bots          `yaml:"bots"`
 
+	Notify   []notify.Target `yaml:"notify"`
+	Schedule []ScheduleEntry `yaml:"schedule"`
+	// Timezone is the schedule's. Empty means the host's.
+	Timezone string `yaml:"timezone"`
+
 	CommandTools map[string]declared.Tool `yaml:"commandTools"`
 	Mounts       map[string]Mount         `yaml:"mounts"`
 
@@ -68,6 +74,8 @@ type Mount struct {
 	URL     string            `yaml:"url"`
 	Token   string            `yaml:"token"`
 	CAFile  string            `yaml:"caFile"`
+	// ListPrefixed lists a mounted mcsteward's built-in tools under the prefix too.
+	ListPrefixed bool `yaml:"listPrefixed"`
 }
 
 func defaults(dir string) *Config {

@@ -29,6 +29,9 @@ func (c *Config) Grants(builtin tool.Set) (map[string]*access.Profile, error) {
 		}
 		known.Tools = append(known.Tools, tool.Tool{Spec: tool.Spec{Name: name}})
 	}
+	if err := c.checkScheduledCalls(known); err != nil {
+		return nil, err
+	}
 	grants := map[string]*access.Profile{}
 	for _, name := range c.ProfileNames() {
 		profile, err := c.rights(name, known)

@@ -19,7 +19,9 @@ type Server struct {
 	Restart     wrapper.RestartPolicy `yaml:"restart"`
 	StopTimeout time.Duration         `yaml:"stopTimeout"`
 	TermTimeout time.Duration         `yaml:"termTimeout"`
-	HangTimeout time.Duration         `yaml:"hangTimeout"`
+	// SleepAfter is how long the server may be unused before it is stopped. 0 keeps it awake.
+	SleepAfter  time.Duration `yaml:"sleepAfter"`
+	HangTimeout time.Duration `yaml:"hangTimeout"`
 }
 
 func defaultServer() Server {

@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/mcsteward/mcsteward/internal/duration"
 	"github.com/mcsteward/mcsteward/internal/suggest"
 	"github.com/mcsteward/mcsteward/internal/textfile"
 	"github.com/mcsteward/mcsteward/mcp/access"
@@ -79,6 +80,11 @@ func conform(node *yaml.Node, t reflect.Type, path string) error {
 	}
 	empty := node.ShortTag() == "!!null"
 	switch {
+	case t.Kind() == reflect.Interface:
+		if node.ShortTag() == "!!timestamp" {
+			node.Tag = "!!str" // A tool reads a date as it was written.
+		}
+		return nil
 	case t == reflect.TypeFor[ToolSetting]() && node.Kind == yaml.ScalarNode:
 		return conformScalar(node, reflect.TypeFor[bool](), path)
 	case t == reflect.TypeFor[ToolSetting]() && node.Kind == yaml.MappingNode:
@@ -143,11 +149,11 @@ func conformScalar(node *yaml.Node, t reflect.Type, path string) error {
 	text := strings.TrimSpace(node.Value)
 	switch {
 	case t == reflect.TypeFor[time.Duration]():
-		duration, err := parseDuration(strings.ReplaceAll(text, " ", ""))
-		if err != nil || duration < 0 {
+		length, err := duration.Parse(text)
+		if err != nil || length < 0 {
 			return wrongAt(node, path, "must be a time with its unit, such as 90s, 15m, 6h or 1d")
 		}
-		node.Tag, node.Value = "!!str", duration.String()
+		node.Tag, node.Value = "!!str", length.String()
 	case t == reflect.TypeFor[access.Preset]() && node.Kind == yaml.ScalarNode:
 		node.Value = strings.ToLower(text)
 	case t.Kind() == reflect.Bool:
@@ -171,18 +177,6 @@ func conformScalar(node *yaml.Node, t reflect.Type, path string) error {
 		return wrongAt(node, path, "must be a single value; put it in quotes if it holds a colon or a bracket")
 	}
 	return nil
-}
-
-// parseDuration also takes whole days, which come first.
-func parseDuration(text string) (time.Duration, error) {
-	if days, rest, found := strings.Cut(text, "d"); found {
-		count, err := strconv.ParseUint(days, 10, 16)
-		if err != nil {
-			return 0, err
-		}
-		text = fmt.Sprint(count*24, "h", rest)
-	}
-	return time.ParseDuration(text)
 }
 
 // sectionsWith returns the sections below t that have the key. A star stands for a name of the owner's choice.

@@ -43,6 +43,8 @@ server:
   # Restart a server that has been frozen for this long. 0 never does.
   hangTimeout: 5m
   # memory: 4G
+  # Stop the server when nobody has played for this long, and wake it at a login.
+  # sleepAfter: 30m
 
 backups:
   # The time between scheduled backups. Each adds only what has changed. 0 makes none.
@@ -53,6 +55,15 @@ backups:
   exclude: []
   # An encrypted copy off this machine; see docs/remote-backups.md.
   # remote: {url: "s3://bucket/prefix"}  # or sftp://user@host/path
+
+# Where to send word of crashes, freezes, failed backups and requests for approval.
+# The formats are discord, slack, ntfy and json. To try it: mcsteward check --notify
+# notify:
+#   - {url: "https://discord.com/api/webhooks/ID/TOKEN", format: discord}
+
+# Tool calls at set times. They run as you, with no need for approval.
+# schedule:
+#   - {name: nightly, at: "0 4 * * *", tool: server_control, args: {action: restart, warn: 5m}}
 
 bots:
   # Admit our own bots to an online-mode server. Everyone else is checked as before.

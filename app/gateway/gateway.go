@@ -54,7 +54,11 @@ type Gateway struct {
 // Open starts listening as settings say.
 func Open(settings *config.Config, parts Parts) (*Gateway, error) {
 	g := &Gateway{parts: parts, endpoint: mcp.NewEndpoint(mcp.NewService(parts.Dispatcher, parts.Audit), parts.Probes)}
-	g.listener.Handler, g.mounts.Publish = g.endpoint, g.parts.Dispatcher.SetExtension
+	g.listener.Handler = g.endpoint
+	g.mounts.Publish = func(prefix string, offer mount.Offer) {
+		parts.Dispatcher.SetMember(prefix, offer.Member)
+		parts.Dispatcher.SetExtension(prefix, offer.Tools)
+	}
 	if err := g.apply(settings); err != nil {
 		g.Close()
 		return nil, err
@@ -197,7 +201,7 @@ func mountedServers(settings *config.Config) map[string]mount.Server {
 	servers := map[string]mount.Server{}
 	for prefix, m := range settings.Mounts {
 		servers[prefix] = mount.Server{
-			Command: m.Command, Env: m.Env, Dir: settings.Dir,
+			Command: m.Command, Env: m.Env, Dir: settings.Dir, ListPrefixed: m.ListPrefixed,
 			Target: remote.Target{URL: m.URL, Token: m.Token, CA: settings.Resolve(m.CAFile)},
 		}
 	}

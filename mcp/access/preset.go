@@ -25,6 +25,7 @@ const (
 	Backups    Toolset = "backups"
 	Jobs       Toolset = "jobs"
 	Audit      Toolset = "audit"
+	Schedule   Toolset = "schedule"
 	// Extensions are the tools that the owner adds, in the configuration or in Go.
 	Extensions Toolset = "extensions"
 )

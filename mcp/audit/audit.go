@@ -20,6 +20,7 @@ const (
 	ViaResource Via = "resource"
 	ViaScript   Via = "script"
 	ViaConsole  Via = "console"
+	ViaSchedule Via = "schedule"
 	// ViaApproval is a call that runs because the owner has approved it.
 	ViaApproval Via = "approved call"
 )

@@ -30,7 +30,9 @@ import (
 	logtools "github.com/mcsteward/mcsteward/mcp/catalog/logs"
 	playertools "github.com/mcsteward/mcsteward/mcp/catalog/players"
 	plugintools "github.com/mcsteward/mcsteward/mcp/catalog/plugins"
+	"github.com/mcsteward/mcsteward/mcp/catalog/schedules"
 	statustools "github.com/mcsteward/mcsteward/mcp/catalog/status"
+	"github.com/mcsteward/mcsteward/mcp/schedule"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
@@ -55,6 +57,8 @@ type Parts struct {
 	Jobs       *job.Registry
 	Events     *event.Stream
 	Bots       bots.Bots
+	Schedule   *schedule.Scheduler
+	Occupancy  players.Occupancy
 }
 
 // Tools returns the built-in tools, with their resources and prompts.
@@ -69,11 +73,12 @@ func (p *Parts) Tools() tool.Set {
 		plugintools.Tools(p.Plugins),
 		backuptools.Tools(p.Backups, p.Players),
 		jobs.Tools(p.Jobs),
+		schedules.Tools(p.Schedule),
 		auditlog.Tools(p.StateDir),
 		adminPrompts(),
 	)
 	if p.Supervisor != nil {
-		set = tool.Join(set, commands.ControlTools(p.Supervisor))
+		set = tool.Join(set, commands.ControlTools(commands.Control{Supervisor: p.Supervisor, Jobs: p.Jobs, Occupancy: p.Occupancy}))
 	}
 	return tool.Join(set, p.Bots.Tools())
 }

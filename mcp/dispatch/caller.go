@@ -91,7 +91,7 @@ func (c *Caller) Granted() tool.Set {
 	all, profile := tool.Join(c.dispatcher.Catalog()), c.Profile()
 	lacks := func(name string) bool { return !c.Grants(name) }
 	return tool.Set{
-		Tools:     slices.DeleteFunc(all.Tools, func(t tool.Tool) bool { return !profile.Grants(t.Access()) }),
+		Tools:     c.foldCopies(slices.DeleteFunc(all.Tools, func(t tool.Tool) bool { return !profile.Grants(t.Access()) })),
 		Resources: slices.DeleteFunc(all.Resources, func(r tool.Resource) bool { return lacks(r.Tool) }),
 		Prompts:   slices.DeleteFunc(all.Prompts, func(p tool.Prompt) bool { return slices.ContainsFunc(p.Needs, lacks) }),
 	}

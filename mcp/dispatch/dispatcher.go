@@ -29,6 +29,8 @@ const maxHeavyCalls = 2
 type Config struct {
 	// Catalog holds the definitions that never change.
 	Catalog tool.Set
+	// Shared holds the built-in definitions that the servers of a network have in common.
+	Shared tool.Set
 	// Game is handed to tools with each call.
 	Game tool.Game
 	// Audit records calls and refusals.
@@ -38,6 +40,8 @@ type Config struct {
 	// OnRightsChanged hears of each profile that was revoked or changed, so
 	// that work begun under its former rights can be stopped.
 	OnRightsChanged func(profile string)
+	// OnChangingCall hears of each call that may change something on this server, unless the schedule made it.
+	OnChangingCall func()
 }
 
 // Dispatcher owns the catalogue and a Caller for each token. It is safe for concurrent use.
@@ -55,11 +59,12 @@ type Dispatcher struct {
 	mu         sync.RWMutex
 	callers    map[string]*Caller // by the token's fingerprint
 	extensions map[string][]tool.Tool
+	members    map[string]bool // by the mount's prefix
 }
 
 // New returns a dispatcher that knows no token until SetGrants is called.
 func New(config Config) *Dispatcher {
-	d := &Dispatcher{config: config, extensions: map[string][]tool.Tool{}, heavyTurns: make(chan struct{}, maxHeavyCalls)}
+	d := &Dispatcher{config: config, extensions: map[string][]tool.Tool{}, members: map[string]bool{}, heavyTurns: make(chan struct{}, maxHeavyCalls)}
 	d.ctx, d.cancel = context.WithCancelCause(context.Background())
 	d.catalog.Store(&config.Catalog)
 	return d
@@ -141,6 +146,18 @@ func (d *Dispatcher) Caller(fingerprint string) *Caller {
 	return d.callers[fingerprint]
 }
 
+// HolderOf returns the caller whose present rights these are, or nil if they are no token's in force.
+func (d *Dispatcher) HolderOf(profile *access.Profile) *Caller {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	for _, caller := range d.callers {
+		if caller.Profile() == profile {
+			return caller
+		}
+	}
+	return nil
+}
+
 // ProfileOf returns the name of the profile whose token has that fingerprint.
 func (d *Dispatcher) ProfileOf(fingerprint string) (name string, ok bool) {
 	if caller := d.Caller(fingerprint); caller != nil {
@@ -155,7 +172,12 @@ func (d *Dispatcher) LocalCaller(profile *access.Profile) *Caller { return d.new
 // OwnerInPerson returns a caller with every tool, whose calls need no approval. Only the owner's own
 // words may reach it, as at the console. name stands for it in the audit log.
 func (d *Dispatcher) OwnerInPerson(name string) *Caller {
-	caller := d.newCaller("", &access.Profile{Name: name, Preset: access.Owner})
+	return d.OwnerUnder(&access.Profile{Name: name, Preset: access.Owner})
+}
+
+// OwnerUnder is OwnerInPerson with given rules, for calls that the owner has written down.
+func (d *Dispatcher) OwnerUnder(rules *access.Profile) *Caller {
+	caller := d.newCaller("", rules)
 	caller.isOwner = true
 	return caller
 }

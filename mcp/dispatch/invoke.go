@@ -42,13 +42,16 @@ func (e UnknownToolError) Error() string { return fmt.Sprintf("unknown tool %.60
 func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err error) {
 	d, began := c.dispatcher, time.Now()
 	d.calls.begin()
-	call := &tool.Call{OnProgress: r.OnProgress, Tools: scriptTools{c}, Game: d.config.Game, InBackground: r.Via == audit.ViaApproval}
+	call := &tool.Call{OnProgress: r.OnProgress, Tools: scriptTools{c}, Game: d.config.Game, Scheduled: r.Via == audit.ViaSchedule}
+	call.InBackground = call.Scheduled || r.Via == audit.ViaApproval
 	change := ""
 	call.OnChange = func(diff string) { change += diff }
-	t, known := d.Catalog().Find(r.Tool)
-	if !known {
-		t.Name, err = "unknown", tool.Refused(UnknownToolError{r.Tool, suggest.Hint(r.Tool, c.Granted().Names())})
-	} else if err = c.permit(t, r.Via); err == nil {
+	target, err := c.resolve(r)
+	t := target.Tool
+	if err == nil {
+		r.Args, err = target.args, c.permit(t, r.Via)
+	}
+	if err == nil {
 		result, err = c.run(ctx, t, r, call)
 	}
 	if waiting, ok := errors.AsType[*WaitingError](err); ok {
@@ -63,7 +66,31 @@ func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err
 			Outcome: outcome, Err: err, Took: took, Request: r.requestID, Change: change,
 		})
 	}
+	if r.Via == audit.ViaCall {
+		return c.forNetwork(ctx, target, result, err)
+	}
 	return result, err
+}
+
+func (c *Caller) unknownTool(name string) error {
+	return tool.Refused(UnknownToolError{name, suggest.Hint(name, c.Granted().Names())})
+}
+
+// Check reports why a call could not run as things are now, without running it.
+func (c *Caller) Check(name string, args json.RawMessage) error {
+	target, err := c.resolve(Request{Tool: name, Args: args})
+	if unknown, ok := errors.AsType[UnknownToolError](err); ok {
+		return errors.New(unknown.Error()) // It must not pass for the error of the call that asks.
+	} else if err != nil {
+		return err
+	}
+	if err := c.permit(target.Tool, audit.ViaSchedule); err != nil {
+		return err
+	}
+	if builtin, ok := c.dispatcher.shared(target.Tool); ok && target.server != "" {
+		return builtin.CheckArgs(target.args)
+	}
+	return target.CheckArgs(target.args)
 }
 
 // InvokePaged is Invoke for a client. The result's text is one page, of the answer or of the error.
@@ -112,6 +139,9 @@ func (c *Caller) run(ctx context.Context, t tool.Tool, r Request, call *tool.Cal
 		}
 	}
 	call.Profile = c.Profile()
+	if used := c.dispatcher.config.OnChangingCall; used != nil && t.Effect != tool.Reads && t.Origin.Server == "" && !call.Scheduled {
+		used()
+	}
 	err = safe.Call(t.Name, func() (err error) {
 		result, err = c.runGated(ctx, t, r, call)
 		return err

@@ -17,6 +17,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/mcp"
+	"github.com/mcsteward/mcsteward/mcp/dispatch"
 	"github.com/mcsteward/mcsteward/mcp/remote"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -38,12 +40,22 @@ type Server struct {
 	Env     map[string]string
 	Dir     string
 	Target  remote.Target
+	// ListPrefixed keeps a mounted mcsteward's built-in tools in listings under the prefix.
+	ListPrefixed bool
+}
+
+// Offer is what a mount offers at present.
+type Offer struct {
+	// Tools is empty while the server is down.
+	Tools []tool.Tool
+	// Member is set for another mcsteward, and for a server that has not yet said what it is.
+	Member bool
 }
 
 // Table holds the mounts. It is safe for concurrent use.
 type Table struct {
-	// Publish receives a mount's tools each time that they change; none while it is down.
-	Publish func(prefix string, tools []tool.Tool)
+	// Publish receives a mount's offer each time that it changes.
+	Publish func(prefix string, offer Offer)
 
 	mu      sync.Mutex
 	mounted map[string]*mounted
@@ -52,7 +64,9 @@ type Table struct {
 type mounted struct {
 	prefix  string
 	server  Server
-	publish func([]tool.Tool)
+	publish func(Offer)
+	// foreign is set once the server has said that it is no mcsteward. Only the goroutine that lists uses it.
+	foreign bool
 	link    *remote.Link
 	// stale asks for the listing to be fetched again.
 	stale  chan struct{}
@@ -71,7 +85,7 @@ func (t *Table) Set(servers map[string]Server) {
 		if !reflect.DeepEqual(m.server, servers[prefix]) {
 			m.cancel()
 			m.done.Wait()
-			m.publish(nil)
+			m.publish(Offer{})
 			delete(t.mounted, prefix)
 		}
 	}
@@ -80,12 +94,12 @@ func (t *Table) Set(servers map[string]Server) {
 	}
 	for prefix, server := range servers {
 		if t.mounted[prefix] == nil {
-			t.mounted[prefix] = start(prefix, server, func(tools []tool.Tool) { t.Publish(prefix, tools) })
+			t.mounted[prefix] = start(prefix, server, func(offer Offer) { t.Publish(prefix, offer) })
 		}
 	}
 }
 
-func start(prefix string, server Server, publish func([]tool.Tool)) *mounted {
+func start(prefix string, server Server, publish func(Offer)) *mounted {
 	m := &mounted{prefix: prefix, server: server, publish: publish, stale: make(chan struct{}, 1)}
 	m.link = remote.NewLink(m.transport, remote.Events{ListsChanged: m.markStale})
 	ctx, cancel := context.WithCancel(context.Background())
@@ -109,7 +123,8 @@ func start(prefix string, server Server, publish func([]tool.Tool)) *mounted {
 			case <-ctx.Done():
 				return
 			case <-m.stale:
-				publish(m.list(ctx))
+				tools := m.list(ctx)
+				publish(Offer{Tools: tools, Member: !m.foreign})
 			}
 		}
 	})
@@ -137,6 +152,8 @@ func (m *mounted) list(ctx context.Context) []tool.Tool {
 	if session == nil {
 		return nil
 	}
+	identity := session.InitializeResult().ServerInfo
+	m.foreign = identity == nil || identity.Name != mcp.Identity().Name
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	var tools []tool.Tool
@@ -165,7 +182,15 @@ func (m *mounted) adopt(offered *sdk.Tool) tool.Tool {
 	}
 	spec.OpenWorld = offered.Annotations == nil || *cmp.Or(offered.Annotations.OpenWorldHint, new(true))
 	schema, _ := json.Marshal(offered.InputSchema) // It was decoded from JSON.
-	return tool.Tool{Spec: spec, RawInput: schema, Run: func(ctx context.Context, call *tool.Call, args json.RawMessage) (tool.Result, error) {
+	var origin tool.Origin
+	if !m.foreign && m.prefix != dispatch.ThisServer {
+		origin = tool.Origin{Server: m.prefix, Tool: offered.Name, Listed: m.server.ListPrefixed}
+	}
+	ownStatusOnly := !m.foreign && offered.Name == dispatch.StatusTool && takesServer(schema)
+	return tool.Tool{Spec: spec, RawInput: schema, Origin: origin, Run: func(ctx context.Context, call *tool.Call, args json.RawMessage) (tool.Result, error) {
+		if ownStatusOnly { // Two servers that mount each other would ask each other without end.
+			args = fmt.Appendf(nil, "{%q:%q}", dispatch.ServerArgument, dispatch.ThisServer)
+		}
 		// Closing the link waits for its calls, and a reload or shutdown waits for that.
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -176,4 +201,10 @@ func (m *mounted) adopt(offered *sdk.Tool) tool.Tool {
 		}
 		return result, err
 	}}
+}
+
+// takesServer reports whether a mounted mcsteward's tool can reach servers of its own network.
+func takesServer(schema json.RawMessage) bool {
+	var input struct{ Properties map[string]json.RawMessage }
+	return json.Unmarshal(schema, &input) == nil && input.Properties[dispatch.ServerArgument] != nil
 }

@@ -32,6 +32,8 @@ type Call struct {
 	OnChange func(diff string)
 	// InBackground is set when no client waits for the call, so that it need not return early.
 	InBackground bool
+	// Scheduled is set when the schedule makes the call, so that nobody has looked at the server first.
+	Scheduled bool
 }
 
 // Game is the server as a tool that the owner added reaches it.

@@ -122,6 +122,9 @@ func (s *Schema) normalizeObject(value json.RawMessage, path string) (json.RawMe
 		}
 		return nil, fmt.Errorf("%s must be a JSON object", path)
 	}
+	if s.free {
+		return value, nil
+	}
 	if path != "" {
 		path += "."
 	}
@@ -175,8 +178,12 @@ func indexOfName(names []string, typed string) int {
 	if index := slices.Index(names, typed); index >= 0 {
 		return index
 	}
-	typed = separators.Replace(typed)
-	return slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(separators.Replace(name), typed) })
+	return slices.IndexFunc(names, func(name string) bool { return SameName(name, typed) })
+}
+
+// SameName reports whether two spellings stand for one argument.
+func SameName(a, b string) bool {
+	return strings.EqualFold(separators.Replace(a), separators.Replace(b))
 }
 
 func isNull(value json.RawMessage) bool { return string(value) == "null" }

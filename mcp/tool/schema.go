@@ -39,6 +39,8 @@ type Schema struct {
 	Properties Properties `json:"properties,omitzero"`
 	Required   []string   `json:"required,omitempty"`
 	Values     *Schema    `json:"additionalProperties,omitempty"`
+	// free marks an object whose members pass as they are.
+	free bool
 }
 
 // Property is a named member of an object.
@@ -76,7 +78,9 @@ func schemaOf(t reflect.Type) *Schema {
 	switch zero := reflect.Zero(t); {
 	case t.Kind() == reflect.Pointer:
 		return schemaOf(t.Elem())
-	case t.Kind() == reflect.String:
+	case t == reflect.TypeFor[json.RawMessage]():
+		return &Schema{Type: Object, free: true}
+	case t.Kind() == reflect.String || t == reflect.TypeFor[Duration]():
 		return &Schema{Type: String}
 	case t.Kind() == reflect.Bool:
 		return &Schema{Type: Boolean}

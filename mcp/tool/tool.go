@@ -11,8 +11,8 @@
 //	enum:"start,stop"      the allowed strings
 //	min:"1" max:"64"       the bounds of a number
 //
-// Fields are strings, booleans, numbers, or pointers, slices, arrays,
-// string-keyed maps and structs of those. Embedded structs are flattened.
+// Fields are strings, booleans, numbers, Durations, or pointers, slices, arrays, string-keyed
+// maps and structs of those. Embedded structs are flattened. A json.RawMessage takes any object.
 // Decoding takes numbers, booleans and lists written as strings, and names in
 // any case, with or without underscores. It refuses null and unknown arguments.
 package tool
@@ -84,6 +84,29 @@ type Tool struct {
 	// Run decodes args, a JSON object, and does the work. An error reaches the
 	// caller as a failed result, so it should say what to try next.
 	Run func(ctx context.Context, call *Call, args json.RawMessage) (Result, error)
+	// Origin is set for a tool of a mounted mcsteward.
+	Origin Origin
+
+	check func(args json.RawMessage) error
+}
+
+// Origin says where a mounted tool comes from.
+type Origin struct {
+	// Server is the mount's prefix, and Tool the name on that server.
+	Server, Tool string
+	// Listed keeps the prefixed name in listings, beside the shared one.
+	Listed bool
+}
+
+// CheckArgs reports arguments that the tool would refuse, as far as that can be told without running it.
+func (t Tool) CheckArgs(args json.RawMessage) error {
+	switch {
+	case t.Input == nil || t.Family == access.BotTools: // These read their arguments in their own way.
+		return nil
+	case t.check != nil:
+		return t.check(args)
+	}
+	return t.Input.Decode(args, new(map[string]json.RawMessage))
 }
 
 // AsExtension returns the tool among the extensions, unless it states another toolset.
@@ -93,12 +116,24 @@ func (t Tool) AsExtension() Tool {
 }
 
 // Define makes a tool whose arguments are the fields of Args.
+// A method "Check() error" of Args can refuse a combination of them.
 // It panics if Args has a field that no schema can describe.
 func Define[Args any](spec Spec, run func(context.Context, *Call, Args) (Result, error)) Tool {
 	input := schemaOf(reflect.TypeFor[Args]())
-	return Tool{Spec: spec, Input: input, Run: func(ctx context.Context, call *Call, raw json.RawMessage) (Result, error) {
-		var args Args
-		if err := input.Decode(raw, &args); err != nil {
+	decode := func(raw json.RawMessage) (args Args, err error) {
+		err = input.Decode(raw, &args)
+		if checked, ok := any(args).(interface{ Check() error }); ok && err == nil {
+			err = checked.Check()
+		}
+		return args, err
+	}
+	check := func(raw json.RawMessage) error {
+		_, err := decode(raw)
+		return err
+	}
+	return Tool{Spec: spec, Input: input, check: check, Run: func(ctx context.Context, call *Call, raw json.RawMessage) (Result, error) {
+		args, err := decode(raw)
+		if err != nil {
 			return Result{}, err
 		}
 		return run(ctx, call, args)

@@ -47,8 +47,8 @@ func TestMountedServersComeAndGo(t *testing.T) {
 
 	reloaded := front.reloadWith(settings(profile("reader", "tools: {lobby_fs_*: true, lobby_fs_write: false}") + fmt.Sprintf(`
 mounts:
-  lobby: {url: %q, token: %s, caFile: %q}
-  piped: {command: [%q, stdio, --dir, %q, --profile, observer]}
+  lobby: {url: %q, token: %s, caFile: %q, listPrefixed: true}
+  piped: {listPrefixed: true, command: [%q, stdio, --dir, %q, --profile, observer]}
 `, lobby.url, tokenOf("admin"), lobby.caFile(), binary(t), lobby.dir)))
 	testkit.Contains(t, reloaded.stdout+reloaded.stderr, "Reloaded")
 	owner.awaitTool("lobby_fs_read", true)

@@ -136,13 +136,14 @@ func TestSoak(t *testing.T) {
 	if *soakTime == 0 {
 		t.Skip("needs -soak 30m, and a longer -timeout")
 	}
+	unattended := startUnattendedSoak(t)
 	s := startSandbox(t, serverFolder(t, profile("soak", `preset: owner, tools: {server_command: {commandWhitelist: ["*"]}}`)+
-		"backups: {reserveMiB: 0, keepManual: 2}\n", demoWorld+"\ndifficulty=peaceful"))
+		"backups: {reserveMiB: 0, keepManual: 2}\n"+unattended.settings(), demoWorld+"\ndifficulty=peaceful"))
 	ctx, cancel := context.WithCancel(t.Context())
 	var working sync.WaitGroup
 	defer working.Wait()
 	defer cancel()
-	for _, c := range soakChores(t, s, s.as("soak")) {
+	for _, c := range append(soakChores(t, s, s.as("soak")), unattended.chores(t, s.as("soak"))...) {
 		working.Go(func() { c.repeat(ctx, t) })
 	}
 	var quarters [4]vitals
@@ -161,6 +162,9 @@ func TestSoak(t *testing.T) {
 		last.sessions > warm.sessions+2 || last.heapMiB > warm.heapMiB+2 || last.residentMiB > warm.residentMiB*1.15 {
 		t.Errorf("mcsteward grew from %v to %v", warm, last)
 	}
+	cancel()
+	working.Wait()
+	unattended.check(t)
 	testkit.Lacks(t, s.output.String(), "panic", "has been frozen")
 	s.as("observer").call("server_history", nil, "Tick time: ", "× backup", "1 × start")
 }
