@@ -77,6 +77,13 @@ func (a *Actor) noteBroken(pos cube.Pos, state gamedata.State, confirmed bool) {
 	}
 }
 
+// confirmBroken notes that a drop has proved an unconfirmed dig.
+func (a *Actor) confirmBroken(block string) {
+	if task := a.pilot.task; task != nil {
+		task.broken = task.broken.Plus(Breakage{{Block: block, Unconfirmed: -1}})
+	}
+}
+
 // noteKnockedOff notes what went with the block at pos, such as a torch on its side or a cactus on top.
 func (a *Actor) noteKnockedOff(pos cube.Pos, before *world.View) {
 	for _, face := range cube.Faces {

@@ -38,7 +38,10 @@ func Harvest(a *Actor, pos cube.Pos, options DigOptions) (Dug, error) {
 	}); err != nil {
 		return dug, fmt.Errorf("%w, after digging %s at %v", err, dug.Block, pos)
 	}
-	dug.Unconfirmed = dug.Unconfirmed && len(drops) == 0
+	if dug.Unconfirmed && len(drops) > 0 {
+		dug.Unconfirmed = false
+		a.confirmBroken(dug.Block)
+	}
 	if len(drops) == 0 && maps.Equal(before.Inventory.Counts(), a.Inventory.Counts()) {
 		dug.NoDrop = "the server dropped no item"
 	}
