@@ -104,7 +104,8 @@ func adviceOnDamage(r backupRun, repaired bool) string {
 	case r.options.Remote:
 		return "On the server's machine, add --repair to upload those files again."
 	case r.Settings.Remote().IsSet():
-		return "Check the disk. mcsteward backup upload puts damaged files back from the remote, and the next backup heals what it can."
+		return "Check the disk. mcsteward backup upload puts damaged files back from the remote, and the next backup heals what it can.\n" +
+			"It does not fetch files that are missing here; restore --remote reads those from the remote."
 	}
 	return "Check the disk. The next backup heals what it can."
 }

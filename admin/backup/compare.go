@@ -72,7 +72,9 @@ func (c *comparison) visit(ctx context.Context, at string, mayKeep bool) error {
 		c.part.movesLeftOut = true
 	}
 	if target, err := os.Stat(place); err == nil && target.IsDir() && !info.IsDir() && theirs.mode.IsDir() {
-		c.plan.note("%s is a link to %s, and comes back as a plain folder. What it leads to stays where it is.", name, resolveLinks(place))
+		if c.plan.permits(name) {
+			c.plan.note("%s is a link to %s, and comes back as a plain folder. What it leads to stays where it is.", name, resolveLinks(place))
+		}
 		info, mayKeep = target, false
 	}
 	if err := c.compare(at, info); err != nil || !info.IsDir() {
@@ -115,8 +117,8 @@ func (c *comparison) compare(at string, ours fs.FileInfo) error {
 	if !isComing && !isGoing {
 		return nil
 	}
-	if c.plan.request.Path != "" && !c.plan.permits(name) {
-		return fmt.Errorf("%s, or something in it, %w", c.part.name, ErrForbidden)
+	if err := c.plan.checkPath(name); err != nil {
+		return err
 	}
 	isRisky := c.mayBeRisky(name, theirs, isComing)
 	if !isRisky && !c.plan.request.DryRun {

@@ -275,3 +275,16 @@ func TestConfigValidation(t *testing.T) {
 		}
 	}
 }
+
+func TestLibrariesAreKeptWhereTheServerCannotFetchThem(t *testing.T) {
+	t.Parallel()
+	for file, isKept := range map[string]bool{
+		"libraries/net/neoforged/neoforge/21.1.77/unix_args.txt": true, "libraries/net/minecraftforge/forge/1.21/unix_args.txt": true,
+		"fabric-server-launch.jar": true, "libraries/net/neoforged/srgutils/1.0.9/srgutils-1.0.9.jar": false,
+	} {
+		f := newFixture(t, map[string]string{"world/level.dat": "x", "libraries/a.jar": "code", file: ""}, wrapper.Stopped)
+		if _, held := f.held(f.backUp())["libraries/a.jar"]; held != isKept {
+			t.Errorf("with %s, the libraries are held: %v", file, held)
+		}
+	}
+}

@@ -108,6 +108,10 @@ func (c *creation) describe() {
 	}
 	ours := slices.DeleteFunc(slices.Clone(earlier), func(s store.Snapshot) bool { return s.Err != nil })
 	c.about.Loss = findLoss(ours, store.Snapshot{About: c.about, Totals: c.writer.Totals(".")}, c.isExcluded)
+	if c.about.Loss == "" {
+		was, is := c.writer.ChunksByFolder()
+		c.about.Loss = dimensionLoss(was, is, c.isExcluded)
+	}
 }
 
 func (c *creation) isExcluded(name string) bool {

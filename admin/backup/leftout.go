@@ -3,11 +3,13 @@ package backup
 import (
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/mcsteward/mcsteward/admin/backup/sqlitecopy"
 	"github.com/mcsteward/mcsteward/admin/folder"
 )
 
@@ -21,6 +23,12 @@ var notWanted = []struct {
 	{"can be downloaded again", []string{"libraries", "versions"}},
 	{"map tiles", []string{"{plugins/,config/,}{dynmap,squaremap,pl3xmap}/web/tiles", "{plugins/,}dynmap/dynmap.db*", "{plugins/,}bluemap/web/maps"}},
 	{"other backups", []string{"{backup,backups,simplebackups}/**/*.{zip,tar,tgz,gz,xz,zst,7z}"}},
+}
+
+// signsOfInstaller mark a server that an installer put together. It cannot fetch its libraries again, and does not start without them.
+var signsOfInstaller = []string{
+	"libraries/net/minecraftforge/forge", "libraries/net/neoforged/neoforge", "libraries/net/neoforged/forge",
+	"fabric-server-launch.jar", "quilt-server-launch.jar",
 }
 
 func tidyGlob(glob string) string {
@@ -49,11 +57,13 @@ func validateGlobs(globs []string) error {
 type filter struct {
 	excluded, included []string
 	// backupDir has its links resolved.
-	backupDir string
+	backupDir      string
+	needsLibraries bool
 }
 
 func (m *Manager) filterOf(config Config) filter {
 	f := filter{backupDir: resolveLinks(m.libraryOf(config).dir)}
+	f.needsLibraries = slices.ContainsFunc(signsOfInstaller, func(name string) bool { return exists(filepath.Join(m.folder.Dir(), name)) })
 	for _, glob := range config.Exclude {
 		if wanted, ok := strings.CutPrefix(strings.TrimSpace(glob), "!"); ok {
 			f.included = append(f.included, tidyGlob(wanted))
@@ -66,6 +76,13 @@ func (m *Manager) filterOf(config Config) filter {
 
 // whyLeftOut returns "" for what is wanted. name is its path in a snapshot, and place that on disk. No default applies in a world.
 func (f filter) whyLeftOut(name, place string, inWorld bool) string {
+	// A database and its log go together. Apart, the one lacks its latest commits, and the other corrupts a restored copy.
+	for _, suffix := range sqlitecopy.Suffixes {
+		if database, ok := strings.CutSuffix(name, suffix); ok && sqlitecopy.IsDatabase(strings.TrimSuffix(place, suffix)) {
+			name = database
+			break
+		}
+	}
 	folded := folder.Fold(name)
 	matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, folded) }
 	switch {
@@ -75,7 +92,7 @@ func (f filter) whyLeftOut(name, place string, inWorld bool) string {
 		return ""
 	case slices.ContainsFunc(f.excluded, matches):
 		return "backups.exclude"
-	case inWorld:
+	case inWorld, f.needsLibraries && folded == "libraries":
 		return ""
 	}
 	for _, group := range notWanted {

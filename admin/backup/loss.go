@@ -2,6 +2,8 @@ package backup
 
 import (
 	"fmt"
+	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +15,7 @@ import (
 const (
 	minWorldLossBytes = 4 << 10
 	minOtherLossBytes = 256 << 10
+	minLostChunks     = 100
 )
 
 // findLoss says what now lacks that the snapshots of the last day had, or returns "". It looks
@@ -49,7 +52,7 @@ func lossBetween(before, now store.Snapshot, isExcluded func(string) bool) strin
 
 func worldLoss(was, is store.World) string {
 	switch {
-	case 4*is.Chunks < 3*was.Chunks:
+	case hasLostQuarter(int64(was.Chunks), int64(is.Chunks)):
 		return fmt.Sprintf("has shrunk from %d chunks to %d", was.Chunks, is.Chunks)
 	case hasHalved(was.Bytes, is.Bytes, minWorldLossBytes):
 		return fmt.Sprintf("has shrunk from %s to %s", size(was.Bytes), size(is.Bytes))
@@ -65,6 +68,32 @@ func worldLoss(was, is store.World) string {
 	return ""
 }
 
+// dimensionLoss finds a loss that is small beside the world in which it lies: that of the nether, or of one of the
+// worlds that Paper keeps inside the main one from 26.1. was and is count chunks by folder.
+func dimensionLoss(was, is map[string]int64, isExcluded func(string) bool) string {
+	// An upgrade moves dimensions to new folders.
+	var arrived []int64
+	for dir, chunks := range is {
+		if path.Base(dir) == "region" && was[dir] == 0 {
+			arrived = append(arrived, chunks)
+		}
+	}
+	slices.Sort(arrived)
+	for _, dir := range slices.Sorted(maps.Keys(was)) {
+		if path.Base(dir) != "region" || was[dir]-is[dir] < minLostChunks || !hasLostQuarter(was[dir], is[dir]) || isExcluded(dir) {
+			continue
+		}
+		at := slices.IndexFunc(arrived, func(chunks int64) bool { return !hasLostQuarter(was[dir], chunks) })
+		if at < 0 {
+			return fmt.Sprintf("%s has shrunk from %d chunks to %d", dir, was[dir], is[dir])
+		}
+		arrived = slices.Delete(arrived, at, at+1)
+	}
+	return ""
+}
+
+func hasLostQuarter(was, is int64) bool { return 4*is < 3*was }
+
 func hasHalved(was, is, least int64) bool { return 2*is < was && was-is >= least }
 
 func otherBytes(s store.Snapshot) int64 {
@@ -78,6 +107,16 @@ func otherBytes(s store.Snapshot) int64 {
 func describeLoss(s store.Snapshot) string {
 	return fmt.Sprintf("A sharp loss shows in backup %s: %s. Every earlier backup is kept. If it was meant or has been put right, the owner can run: mcsteward backup accept-loss",
 		s.Name, s.Loss)
+}
+
+// LossesBefore warns of each loss that a snapshot already has, unless the owner has accepted it. series holds the snapshot, in the order of List.
+func (l Library) LossesBefore(snapshot store.Snapshot, series []Backup) (warnings []string) {
+	for i := 1; i < len(series); i++ {
+		if s := series[i-1].Snapshot; s != nil && s.Loss != "" && s.Sequence <= snapshot.Sequence && len(l.openLosses([]store.Snapshot{*s})) > 0 {
+			warnings = append(warnings, fmt.Sprintf("Take care: %s recorded a loss (%s), which this backup may have too. The last backup before that is %s.", s.Name, s.Loss, series[i].Name))
+		}
+	}
+	return warnings[:min(len(warnings), mostNamed)]
 }
 
 func (l Library) acceptedPath() string { return filepath.Join(l.stateDir(), "backup-losses.json") }

@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -167,12 +168,22 @@ func (m *Manager) choosePath(plan *Plan, view *store.View, given string) error {
 	case name == ".":
 		return errors.New("give the path of one file or folder, such as plugins; the whole server is restored into an empty folder, by mcsteward backup restore")
 	}
+	if err := plan.checkPath(name); err != nil {
+		return err
+	}
 	if dir, _, err := view.Resolve(path.Dir(name)); err == nil && dir != path.Dir(name) {
-		return fmt.Errorf("%s was reached through a link; restore %s", name, path.Join(dir, path.Base(name)))
+		actual := path.Join(dir, path.Base(name))
+		return cmp.Or(plan.checkPath(actual), fmt.Errorf("%s was reached through a link; restore %s", name, actual))
 	}
 	p, err := m.partAt(plan, view, name, name)
 	if err != nil {
 		return err
+	}
+	// A world may be a link to another folder of the server.
+	if actual := m.shortPath(p.place); filepath.IsLocal(actual) {
+		if err := plan.checkPath(filepath.ToSlash(actual)); err != nil {
+			return err
+		}
 	}
 	if len(p.files) == 0 {
 		entries, _ := view.ReadDir(path.Dir(name)) // Then there is nothing to suggest.
@@ -217,7 +228,7 @@ func (m *Manager) partAt(plan *Plan, view *store.View, from, name string) (p par
 		if target := resolveLinks(p.place); view.Snapshot.Linked[at] == m.shortPath(target) && isFolder(target) {
 			p.place = target
 		} else if at != name {
-			return p, fmt.Errorf("%s has become a link to %s since the backup, so nothing is restored through it", at, m.shortPath(target))
+			return p, fmt.Errorf("%s has become a link to another place since the backup, so nothing is restored through it", at)
 		}
 	}
 	p.files, err = plan.source.files(from)

@@ -36,7 +36,9 @@ type Request struct {
 	World, Path string
 	Player      *Player
 	// From, unless nil, is the snapshot to restore from, such as one on a remote. Name is then not used.
-	From *store.View
+	// Series are the backups among which it lies.
+	From   *store.View
+	Series []Backup
 	// CheckOffline fails unless a player is known not to be on the server. Without it, the server must be stopped.
 	CheckOffline func(context.Context, Player) error
 	// DryRun has the plan compare every file, and made even if the server is running.
@@ -148,7 +150,7 @@ func (m *Manager) Plan(ctx context.Context, request Request) (*Plan, error) {
 func (m *Manager) chooseParts(ctx context.Context, plan *Plan, isWhole bool) error {
 	request := plan.request
 	if request.From != nil {
-		return m.chooseInSnapshot(plan, request.From)
+		return m.chooseInSnapshot(plan, request.From, request.Series)
 	}
 	if aside, ok := m.findAside(strings.TrimSpace(request.Name)); ok {
 		if !isWhole {
@@ -157,7 +159,11 @@ func (m *Manager) chooseParts(ctx context.Context, plan *Plan, isWhole bool) err
 		return m.chooseSetAside(plan, aside)
 	}
 	library := m.Library()
-	backup, err := library.Find(request.Name)
+	series, err := library.List()
+	if err != nil {
+		return err
+	}
+	backup, err := Find(series, request.Name)
 	if err != nil {
 		return err
 	}
@@ -178,13 +184,14 @@ func (m *Manager) chooseParts(ctx context.Context, plan *Plan, isWhole bool) err
 	if err != nil {
 		return err
 	}
-	return m.chooseInSnapshot(plan, view)
+	return m.chooseInSnapshot(plan, view, series)
 }
 
-func (m *Manager) chooseInSnapshot(plan *Plan, view *store.View) error {
+func (m *Manager) chooseInSnapshot(plan *Plan, view *store.View, series []Backup) error {
 	request := plan.request
 	plan.Backup = view.Snapshot.Name
 	plan.source, plan.worldNames = snapshotSource{view}, append(plan.worldNames, worldNames(view.Snapshot.Worlds)...)
+	plan.Notes = append(plan.Notes, m.Library().LossesBefore(view.Snapshot, series)...)
 	for _, warning := range view.Snapshot.Warnings {
 		plan.note("When this backup was made: %s", warning)
 	}
@@ -228,6 +235,14 @@ func (p *Plan) worldOf(name string) string {
 }
 
 func (p *Plan) permits(name string) bool { return p.request.Permits == nil || p.request.Permits(name) }
+
+// checkPath refuses a restore by path that would reach name. The refusal is the same whether or not there is such a file.
+func (p *Plan) checkPath(name string) error {
+	if p.request.Path == "" || p.permits(name) {
+		return nil
+	}
+	return fmt.Errorf("%s, or something in it, %w", p.request.Path, ErrForbidden)
+}
 
 // Fingerprint changes whenever the restore, or the content of a file in Risks, does.
 func (p *Plan) Fingerprint() string {

@@ -224,3 +224,28 @@ func TestTheScheduleRunsWhileTheWorldChangesAndSaysWhenItCannot(t *testing.T) {
 		testkit.Contains(t, f.Health().String(), "no recent good backup", "The last backup failed: save-off")
 	})
 }
+
+func TestALostDimensionIsALossAndAMovedOneIsNot(t *testing.T) {
+	t.Parallel()
+	const arena = "world/dimensions/minecraft/arena"
+	f := newFixture(t, map[string]string{"world/level.dat": levelDat(1)}, wrapper.Stopped)
+	for dir, chunks := range map[string]int{"world": 1000, "world/DIM-1": 120, "world/DIM1": 120, arena: 120} {
+		backuptest.SaveChunks(t, backuptest.Random(1), f.dir, dir+"/region/r.0.0.mca", 10, backuptest.Indexes(chunks)...)
+	}
+	f.backUp()
+	testkit.Check(t, os.Rename(f.path("world/DIM-1"), f.path("world/dimensions/minecraft/the_nether")))
+	testkit.Lacks(t, f.make(Manual).String(), "loss")
+	f.Configure(Config{Keep: 1, KeepManual: 1, Exclude: []string{"world/DIM1"}})
+	good := f.make(Manual)
+	testkit.Lacks(t, good.String(), "loss")
+	testkit.Check(t, os.RemoveAll(f.path(arena)))
+	testkit.Contains(t, f.make(Manual).String(), "sharp loss", arena+"/region has shrunk from 120 chunks to 0")
+
+	// The latest backup lacks it too, and a restore must say so.
+	f.backUp()
+	testkit.Lacks(t, f.plan(Request{Name: good.Snapshot.Name}).String(), "loss")
+	testkit.Contains(t, f.restore(Request{Name: "latest"}).String(), "recorded a loss", "before that is "+good.Snapshot.Name)
+	_, err := f.Library().AcceptLosses()
+	testkit.Check(t, err)
+	testkit.Lacks(t, f.plan(Request{Name: "latest"}).String(), "loss")
+}

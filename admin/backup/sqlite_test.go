@@ -31,3 +31,15 @@ func TestADatabaseThatCannotBeCopiedWholeKeepsItsJournal(t *testing.T) {
 		t.Errorf("the store holds %v", left)
 	}
 }
+
+func TestExcludeNeverPartsADatabaseFromItsLog(t *testing.T) {
+	t.Parallel()
+	fixture := func(name string) string { return testkit.ReadFile(t, "sqlitecopy/testdata", name) }
+	live := map[string]string{"world/level.dat": "x", "world/a.db": fixture("open.db"), "world/a.db-wal": fixture("open.db-wal")}
+	for glob, want := range map[string]map[string]string{"*.db": live, "*-wal": {"world/level.dat": "x", "world/a.db": fixture("closed.db")}} {
+		f := newFixture(t, live, wrapper.Stopped)
+		f.Configure(Config{Keep: 1, KeepManual: 1, Exclude: []string{glob}})
+		f.restore(Request{Name: f.backUp()})
+		wantFiles(t, f.dir, want)
+	}
+}

@@ -186,6 +186,12 @@ func (m *Manager) resume(record journal) error {
 		slog.Warn("a restore was cut short before it changed anything")
 		return m.discard(plan)
 	}
+	// On a disk that is not mounted, every rename would pass for made.
+	for _, step := range renamesOf(plan) {
+		if step.Staged != "" && !exists(step.Staged) && !exists(step.Place) {
+			return fmt.Errorf("%s cannot be reached; mount its disk, or delete that file to leave everything where it lies", step.Place)
+		}
+	}
 	if !record.Live && m.worldInUse() {
 		return errInUse
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -98,4 +99,34 @@ func TestPluginsOnAnotherDiskAreHeldButNotShown(t *testing.T) {
 
 	testkit.Check(t, errors.Join(os.RemoveAll(f.path("plugins/B")), os.Symlink("../../other", f.path("plugins/B"))))
 	wantFailure(t, "has become a link")(f.start(Request{Name: name, Path: "plugins/B/b.yml"}))
+}
+
+func TestARestoreByPathTellsNothingOfHiddenFiles(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, map[string]string{"hidden/map/level.dat": "x", "hidden/a.yml": "a"}, wrapper.Stopped)
+	testkit.Check(t, errors.Join(os.Symlink("hidden", f.path("alias")), os.Symlink("hidden/map", f.path("world")), os.Mkdir(f.path("hidden/empty"), 0o700)))
+	request := Request{Name: f.backUp(), Permits: func(name string) bool { return !isBelow(name, "hidden") }}
+	for _, request.Path = range []string{"hidden/a.yml", "hidden/none.yml", "hidden/empty", "alias/a.yml", "world/level.dat"} {
+		if _, err := f.Plan(t.Context(), request); !errors.Is(err, ErrForbidden) || !strings.HasPrefix(err.Error(), request.Path+",") {
+			t.Errorf("%s: %v", request.Path, err)
+		}
+	}
+}
+
+func TestARestoreThatWasCutShortWaitsForItsDisk(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, map[string]string{"../disk/world/level.dat": "old"}, wrapper.Stopped)
+	testkit.Check(t, os.Symlink("../disk/world", f.path("world")))
+	name := f.backUp()
+	f.write(map[string]string{"world/level.dat": "new"})
+	f.rename = func(from, to string) error {
+		testkit.Check(t, os.Rename(from, to))
+		panic("killed")
+	}
+	wantFailure(t, "killed")(f.start(Request{Name: name}))
+	testkit.Check(t, os.Rename(f.path("../disk"), f.path("../unmounted")))
+	testkit.Fails(t, f.recoverRestore(), "mount its disk")
+	testkit.Check(t, os.Rename(f.path("../unmounted"), f.path("../disk")))
+	f.open(f.config)
+	wantFiles(t, f.path("world"), map[string]string{"level.dat": "old"})
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/dustin/go-humanize"
 
 	"github.com/mcsteward/mcsteward/admin/backup"
@@ -101,7 +100,7 @@ func (b *Backups) restoreWhole(ctx context.Context, request Request, dir string,
 	}
 	what := fmt.Sprintf("the whole server from %s into %s: %d files, %s.", found.Name, dir, view.Snapshot.Files, humanize.IBytes(uint64(view.Snapshot.Bytes)))
 	if request.DryRun {
-		return strings.Join(append([]string{"Dry run; nothing was changed. It would restore " + what}, caveats(found, dir)...), "\n"), nil
+		return strings.Join(append([]string{"Dry run; nothing was changed. It would restore " + what}, b.caveats(found, view, dir)...), "\n"), nil
 	}
 	release, err := lock(dir)
 	if err != nil {
@@ -120,7 +119,7 @@ func (b *Backups) restoreWhole(ctx context.Context, request Request, dir string,
 	} else if err != nil {
 		return "", fmt.Errorf("%w\nThe restore is not finished; the same command goes on where it stopped", err)
 	}
-	lines := append([]string{"Restored " + what}, caveats(found, dir)...)
+	lines := append([]string{"Restored " + what}, b.caveats(found, view, dir)...)
 	if len(result.Damaged) > 0 {
 		lines[0] = fmt.Sprintf("Restored %s into %s, except for these damaged files: %s.", found.Name, dir, strings.Join(result.Damaged, ", "))
 	}
@@ -128,7 +127,7 @@ func (b *Backups) restoreWhole(ctx context.Context, request Request, dir string,
 		lines = append(lines, "These were in the folder already, and were not replaced: "+strings.Join(result.Kept, ", ")+".")
 	}
 	if _, err := os.Lstat(config.Path(dir)); errors.Is(err, fs.ErrNotExist) {
-		lines = append(lines, "mcsteward's own settings and tokens are in no backup. \"mcsteward init\" writes new ones, and \"mcsteward run\" starts the server.")
+		lines = append(lines, "mcsteward's own settings and tokens are in no backup, nor is the start command with its memory. \"mcsteward init\" writes new ones, and \"mcsteward run\" starts the server.")
 		if b.remote != nil {
 			lines = append(lines, "Nothing is uploaded from here until backups.remote is set again in config.yml.")
 		}
@@ -143,26 +142,6 @@ func (b *Backups) keepKey(dir string) error {
 		return nil
 	}
 	return errors.Join(b.key.Save(stateDir), b.key.NoteShown(stateDir))
-}
-
-// caveats are sentences on how a restored folder differs from the server that was backed up.
-func caveats(found Found, dir string) []string {
-	lines := slices.Clone(found.Snapshot.Warnings)
-	for i, earlier := range found.group.Backups {
-		if s := earlier.Snapshot; s != nil && s.Loss != "" && s.Sequence <= found.Snapshot.Sequence && i+1 < len(found.group.Backups) {
-			lines = append(lines, fmt.Sprintf("Take care: %s recorded a loss (%s). The last backup before that is %s.", s.Name, strings.TrimRight(s.Loss, "."), found.group.Backups[i+1].Name))
-		}
-	}
-	for _, world := range found.Snapshot.Worlds {
-		if world.Outside != "" {
-			lines = append(lines, fmt.Sprintf("The server's settings expect the world %s outside its folder. Before you start it, move that there: %s",
-				world.Name, shellescape.QuoteCommand([]string{"mv", "-T", filepath.Join(dir, world.Name), world.Outside})))
-		}
-	}
-	if len(found.Snapshot.LeftOut) > 0 {
-		lines = append(lines, "The backup left out: "+strings.Join(found.Snapshot.LeftOut, "; ")+".")
-	}
-	return lines
 }
 
 // noServer is a server that stays stopped.
@@ -226,6 +205,7 @@ func (b *Backups) requestFor(ctx context.Context, root *folder.Folder, request R
 	if err != nil {
 		return wanted, err
 	}
+	wanted.Series = found.group.Backups
 	if wanted.From, err = b.view(found); err != nil || request.Player == "" {
 		return wanted, err
 	}

@@ -177,6 +177,20 @@ func (w *Writer) Totals(dir string) (t Totals) {
 	return t
 }
 
+// ChunksByFolder counts the chunks in each folder that has region files: in the latest snapshot, and in what was captured.
+func (w *Writer) ChunksByFolder() (was, is map[string]int64) {
+	count := func(entries map[string]Entry) map[string]int64 {
+		chunks := map[string]int64{}
+		for name, entry := range entries {
+			if entry.kind == kindRegion {
+				chunks[path.Dir(name)] += int64(entry.chunks)
+			}
+		}
+		return chunks
+	}
+	return count(w.latest), count(w.entries)
+}
+
 // Changed returns the files and links that were captured and that the latest snapshot has otherwise or not at all, and the reverse.
 func (w *Writer) Changed() (names []string) {
 	for name, entry := range w.entries {
