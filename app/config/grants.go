@@ -166,17 +166,21 @@ func (c *Config) policyID(typed string, known tool.Set) (string, error) {
 	return "", fmt.Errorf("unknown tool%s", suggest.Hint(name, known.Names()))
 }
 
-// privatePaths returns globs for the certificate files that the owner keeps inside the server's folder.
+// privatePaths returns globs for the certificate files and the backups that the owner keeps inside the server's folder.
 func (c *Config) privatePaths() []string {
 	paths := []string{c.SSL.CertFile, c.SSL.KeyFile}
 	for _, prefix := range slices.Sorted(maps.Keys(c.Mounts)) {
 		paths = append(paths, c.Mounts[prefix].CAFile)
 	}
 	var globs []string
-	for _, path := range paths {
-		if inside, err := filepath.Rel(c.Dir, c.Resolve(path)); path != "" && err == nil && filepath.IsLocal(inside) {
-			globs = append(globs, regexp.MustCompile(`[][{}*\\]`).ReplaceAllLiteralString(filepath.ToSlash(inside), "?"))
+	add := func(path, suffix string) {
+		if inside, err := filepath.Rel(c.Dir, c.Resolve(path)); path != "" && err == nil && filepath.IsLocal(inside) && inside != "." {
+			globs = append(globs, regexp.MustCompile(`[][{}*\\]`).ReplaceAllLiteralString(filepath.ToSlash(inside), "?")+suffix)
 		}
 	}
+	for _, path := range paths {
+		add(path, "")
+	}
+	add(c.Backups.Dir, "/**") // A glob with no slash would apply at every depth.
 	return globs
 }
