@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	// maxStands bounds the places from which one tree is worked on, and standTicks the walk to each.
-	maxStands  = 12
-	standTicks = 600
+	// maxStands bounds the places from which one tree is worked on.
+	maxStands = 12
+	// standTicks bounds the walk to each, with blockTicks more for each block of distance.
+	standTicks, blockTicks = 600, 20
 	// tallestTree bounds a pillar, and the search for the ground under a log.
 	tallestTree = 48
 	// thickestCover is the most leaves and vines that are cut to see one block.
@@ -77,8 +78,8 @@ func (c *clearing) run() error {
 			return nil
 		}
 		c.tried[stand] = true
-		options := action.TunnelOptions()
-		options.Bridge, options.MaxTicks, options.Budget = false, standTicks, action.TunnelBudget/5
+		options, ticks := action.TunnelOptions(), standTicks+int(blockTicks*stand.Floor().Distance(c.Body.Pos))
+		options.Bridge, options.MaxTicks, options.Budget = false, ticks, action.TunnelBudget/5
 		if err := action.WalkNoSync(c.Actor, path.Near{Pos: stand}, options); c.ends(err) {
 			return err
 		} else if err != nil {

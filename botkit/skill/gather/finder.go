@@ -24,6 +24,8 @@ const (
 	maxTargets  = 4
 	// maxJudged bounds the blocks that one search judges. In a town the nearest are all in walls.
 	maxJudged = 12_000
+	// bedDepth is how far under water a block counts as part of its bed.
+	bedDepth = 4
 	// logEffort is the blocks of level way that are worth going to fell one log fewer.
 	logEffort = 5
 )
@@ -117,10 +119,20 @@ func (s finder) effort(pos cube.Pos) float64 {
 	if !borders(s.Senses, pos, gamedata.Passable) {
 		effort += 12 + 2*way.Flat().Len()
 	}
-	if borders(s.Senses, pos, gamedata.Water) {
+	if s.isSubmerged(pos) {
 		effort += 100
 	}
 	return effort
+}
+
+// isSubmerged reports whether a block touches water or lies just under its bed, where no tunnel can begin.
+func (s finder) isSubmerged(pos cube.Pos) bool {
+	for dy := 1; dy <= bedDepth; dy++ {
+		if s.FlagsAt(pos.Offset(0, dy, 0)).Has(gamedata.Water) {
+			return true
+		}
+	}
+	return borders(s.Senses, pos, gamedata.Water)
 }
 
 // candidates yields the blocks of a source that the caller may know of, nearest first.
@@ -147,7 +159,7 @@ func (s finder) candidates(ctx context.Context, source supply.Source) iter.Seq[c
 
 // find returns the handiest blocks of a source that may be taken, the best first. Of a tree it returns the lowest log.
 func (s finder) find(ctx context.Context, source supply.Source, count int) (found []cube.Pos) {
-	efforts, inTree, judged := map[cube.Pos]float64{}, map[cube.Pos]bool{}, 0
+	efforts, inTree, judged, dry := map[cube.Pos]float64{}, map[cube.Pos]bool{}, 0, 0
 	for pos := range s.candidates(ctx, source) {
 		if inTree[pos] {
 			continue
@@ -164,12 +176,12 @@ func (s finder) find(ctx context.Context, source supply.Source, count int) (foun
 		} else {
 			why = s.objectionTo(pos)
 		}
-		if why == none {
-			found, efforts[pos] = append(found, pos), s.effort(pos)+extra
-		} else {
+		if why != none {
 			s.passedOver[why]++
+		} else if found, efforts[pos] = append(found, pos), s.effort(pos)+extra; !s.isSubmerged(pos) {
+			dry++
 		}
-		if judged++; len(found) >= maxCompared || judged >= maxJudged || judged >= 16*maxCompared && len(found) >= maxTargets {
+		if judged++; dry >= maxCompared || judged >= maxJudged || judged >= 16*maxCompared && dry >= maxTargets {
 			break
 		}
 	}

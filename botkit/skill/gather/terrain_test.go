@@ -247,3 +247,18 @@ func TestCollectingSaysWhatItPassedOver(t *testing.T) {
 		testkit.Lacks(t, r.Fails("collect", `{"item":"wheat"}`, "field").Error(), "use obtain")
 	})
 }
+
+func TestDryStoneIsPreferredToALakeBed(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		top := layLand(r, strings.Fields("stone stone stone dirt dirt dirt dirt dirt dirt dirt dirt dirt")...)
+		r.Command("fill %v %v water", r.At(-12, 3, -12), r.At(12, 11, 12))
+		r.Command("fill %v %v stone", r.At(-12, 3, -12), r.At(12, 4, 12))
+		r.Command("setblock %v dirt", top.Side(cube.Down))
+		r.Command("tp Steward %v", top)
+		bottest.StockUp(r, "wooden_pickaxe")
+		r.Call("collect", `{"item":"cobblestone","count":3}`)
+		if lowest := r.Server.Block(r.At(0, 4, 0)); lowest != "stone" || r.Player().Health < 20 {
+			t.Errorf("the bed is %s, and the bot has %v health", lowest, r.Player().Health)
+		}
+	})
+}

@@ -73,6 +73,13 @@ func (p *trip) skip(blocks ...cube.Pos) {
 	}
 }
 
+// skipAround is skip for blocks that no way leads to, and their neighbours, to which none is likely to.
+func (p *trip) skipAround(blocks []cube.Pos) {
+	for _, pos := range blocks {
+		p.skip(slices.Collect(pos.Box().Grow(2).Blocks())...)
+	}
+}
+
 // awaitLand waits, just after a join or a teleport, for the land around the bot to come in.
 func (p *trip) awaitLand() error {
 	_, err := p.Until(landTicks, func() bool { return !p.Loading })
@@ -169,7 +176,9 @@ func (p *trip) approach(targets []cube.Pos, enough func() bool) error {
 		return !slices.ContainsFunc(targets, func(pos cube.Pos) bool { return p.World.Block(pos) == view.Block(pos) })
 	}
 	err := p.tunnelTo(goals, func() bool { return enough() || gone() })
-	if err != nil && !errors.Is(err, errToolWorn) {
+	if errors.Is(err, action.ErrNoPath) {
+		p.skipAround(targets)
+	} else if err != nil && !errors.Is(err, errToolWorn) {
 		p.skip(targets...)
 	}
 	return err
