@@ -24,6 +24,8 @@ const (
 	// maxStepErrors bounds those of them that end with the bot stuck or pulled back.
 	maxFruitlessPlans = 16
 	maxStepErrors     = 4
+	// maxInterruptedPlans is how many plans of one walk a reflex may cut short without their counting.
+	maxInterruptedPlans = 100
 	// ReachMargin keeps a block in reach wherever on its own block the bot stops.
 	ReachMargin = 0.3
 	// chaseTicks bounds an Approach.
@@ -83,6 +85,8 @@ type walk struct {
 	whyUnreachable string
 	// walledOff says that it has come up to a building that stands between it and the goal.
 	walledOff bool
+	// interrupted counts the plans that a reflex has cut short.
+	interrupted int
 	// breaksOut lets the walk dig through walls of soil or rock.
 	breaksOut bool
 }
@@ -170,7 +174,11 @@ func (w *walk) run() error {
 		} else if fruitless > maxFruitlessPlans {
 			return fmt.Errorf("%w at %v: every way that the bot tried closed or led nowhere", ErrStuck, w.Body.Pos.Pos())
 		}
+		interruptions := w.Interruptions()
 		err := w.leg()
+		if w.Interruptions() != interruptions && w.interrupted < maxInterruptedPlans {
+			fruitless, w.interrupted = fruitless-1, w.interrupted+1 // A fight says nothing about the way.
+		}
 		if steadied := w.stopSliding(); steadied != nil && !Fatal(err) {
 			return steadied
 		}

@@ -73,7 +73,8 @@ func (w Nature) MayTake(pos cube.Pos) bool {
 	case gamedata.Trunk:
 		return w.TreeAt(pos) != nil
 	case gamedata.Ground:
-		return w.inBulk(pos) && !w.underLog(pos) && !w.NearBuilding(pos) && !w.indoors(pos) && !w.bordersRoom(pos) && !w.inGarden(pos)
+		return w.inBulk(pos) && !w.underLog(pos) && !w.NearBuilding(pos) && !w.indoors(pos) && !w.bordersRoom(pos) &&
+			!w.inGarden(pos) && !w.underOrnament(pos)
 	case gamedata.Ore, gamedata.Foliage, gamedata.Plant:
 		return !w.NearBuilding(pos) && !w.inGarden(pos)
 	}
@@ -84,7 +85,7 @@ func (w Nature) MayTake(pos cube.Pos) bool {
 func (w Nature) MayTunnel(pos cube.Pos) bool {
 	switch w.at(pos) {
 	case gamedata.Ground:
-		return !w.inWall(pos) && !w.underLog(pos) && !w.NearBuilding(pos) && !w.bordersRoom(pos) && (w.inBulk(pos) || !w.inGarden(pos))
+		return !w.inWall(pos) && !w.underLog(pos) && !w.NearBuilding(pos) && !w.bordersRoom(pos) && (w.inBulk(pos) || !w.inGarden(pos)) && !w.underOrnament(pos)
 	case gamedata.AirOrFluid, gamedata.Ore, gamedata.Foliage, gamedata.Plant:
 		return w.view.Loaded(pos) && !w.NearBuilding(pos) && (w.isFree(pos) || !w.inGarden(pos))
 	}

@@ -79,6 +79,7 @@ func TestWildsTellNatureFromBuildings(t *testing.T) {
 		{"a hut of bone", hut("bone_block"), at(7, 9, 5), false, false},
 		{"a flower in the wild", []box{{"poppy", at(1, 8, 1), at(1, 8, 1)}}, at(1, 8, 1), true, true},
 		{"a flower bed near a house", append(hut("bricks"), box{"poppy", at(0, 8, 0), at(1, 8, 4)}), at(1, 8, 1), false, true},
+		{"the soil of that bed", append(hut("bricks"), box{"poppy", at(0, 8, 0), at(1, 8, 4)}), at(1, 7, 1), false, false},
 		{"weeds near a house", append(hut("bricks"), box{"short_grass", at(0, 8, 0), at(1, 8, 4)}), at(1, 8, 1), true, true},
 		{"ore set out near a house", append(hut("bricks"), box{"iron_ore", at(1, 8, 1), at(1, 8, 1)}), at(1, 8, 1), false, false},
 		{"a stepping stone in its lawn", append(hut("bricks"), box{"stone", at(1, 7, 1), at(1, 7, 1)}), at(1, 7, 1), false, true},

@@ -35,6 +35,17 @@ func (w Nature) inGarden(pos cube.Pos) bool {
 	return !wild && w.isFurnishedAround(pos, gardenReach)
 }
 
+// underOrnament reports whether a block carries, within the margin, something that inGarden spares.
+func (w Nature) underOrnament(pos cube.Pos) bool {
+	for range margin {
+		pos.Y++
+		if origin := w.at(pos); origin != gamedata.Ground {
+			return origin > gamedata.Ground && w.inGarden(pos)
+		}
+	}
+	return false
+}
+
 // hasAlike reports whether enough other blocks of the same kind lie within reach.
 func (w Nature) hasAlike(pos cube.Pos, reach int) bool {
 	kind, alike := w.data.Block(w.view.Block(pos)), 0

@@ -24,8 +24,10 @@ const (
 	maxTargets  = 4
 	// maxJudged bounds the blocks that one search judges. In a town the nearest are all in walls.
 	maxJudged = 12_000
-	// bedDepth is how far under water a block counts as part of its bed.
-	bedDepth = 4
+	// maxPassed bounds those that it passes over as submerged, without judging them.
+	maxPassed = 300_000
+	// iceDepth is how far under the top of the land water still counts as open.
+	iceDepth = 2
 	// logEffort is the blocks of level way that are worth going to fell one log fewer.
 	logEffort = 5
 )
@@ -53,11 +55,18 @@ type finder struct {
 	hunted  map[int32]bool
 	// passedOver counts the blocks that find has left out.
 	passedOver map[objection]int
+	// onSurface says that the bot is in the open, and waterLevels holds the height of open water by x and z.
+	onSurface   bool
+	waterLevels map[cube.Pos]int
 }
 
 // liveFinder returns a finder for use before the next tick.
 func (p *trip) liveFinder() finder {
-	return finder{p.Senses, action.NatureOf(p.Senses).Caching(), action.GuardedLand(p.Senses), p.skipped, p.past.footing, p.hunted, map[objection]int{}}
+	return finder{
+		Senses: p.Senses, nature: action.NatureOf(p.Senses).Caching(), guarded: action.GuardedLand(p.Senses),
+		skipped: p.skipped, footing: p.past.footing, hunted: p.hunted, passedOver: map[objection]int{},
+		onSurface: inTheOpen(p.Senses, p.Eye().Pos()), waterLevels: map[cube.Pos]int{},
+	}
 }
 
 // finder returns one for another goroutine.
@@ -125,14 +134,19 @@ func (s finder) effort(pos cube.Pos) float64 {
 	return effort
 }
 
-// isSubmerged reports whether a block touches water or lies just under its bed, where no tunnel can begin.
+// isSubmerged reports whether a block touches water or, for a bot on the surface, lies under a lake or the sea, where no tunnel can begin.
 func (s finder) isSubmerged(pos cube.Pos) bool {
-	for dy := 1; dy <= bedDepth; dy++ {
-		if s.FlagsAt(pos.Offset(0, dy, 0)).Has(gamedata.Water) {
-			return true
+	column := cube.Pos{X: pos.X, Z: pos.Z}
+	level, known := s.waterLevels[column]
+	if !known {
+		level = s.World.MinY()
+		top, found := s.World.Highest(pos.X, pos.Z, func(state gamedata.State) bool { return s.Data.Flags(state).Has(gamedata.Water) })
+		if ground, _ := highestGround(s.Senses, pos); s.onSurface && found && top.Y >= ground.Y-iceDepth {
+			level = top.Y
 		}
+		s.waterLevels[column] = level
 	}
-	return borders(s.Senses, pos, gamedata.Water)
+	return pos.Y < level || borders(s.Senses, pos, gamedata.Water)
 }
 
 // candidates yields the blocks of a source that the caller may know of, nearest first.
@@ -159,9 +173,15 @@ func (s finder) candidates(ctx context.Context, source supply.Source) iter.Seq[c
 
 // find returns the handiest blocks of a source that may be taken, the best first. Of a tree it returns the lowest log.
 func (s finder) find(ctx context.Context, source supply.Source, count int) (found []cube.Pos) {
-	efforts, inTree, judged, dry := map[cube.Pos]float64{}, map[cube.Pos]bool{}, 0, 0
+	efforts, inTree, judged, dry, passed := map[cube.Pos]float64{}, map[cube.Pos]bool{}, 0, 0, 0
 	for pos := range s.candidates(ctx, source) {
 		if inTree[pos] {
+			continue
+		}
+		if len(found)-dry >= maxCompared && s.isSubmerged(pos) {
+			if passed++; passed > maxPassed {
+				break
+			}
 			continue
 		}
 		why, extra := none, 0.0
