@@ -18,6 +18,8 @@ const (
 	keptPrice   = 500
 	// climbPrice is that of a block of height, against 1 for a block of level way.
 	climbPrice = 8
+	// itemsInABlock is how many a block of raw ore or of bone is crafted into.
+	itemsInABlock = 9
 )
 
 // deposit is where an item can be gathered.
@@ -75,6 +77,9 @@ func (p *planner) findDeposit(source Source) (deposit, bool) {
 		}
 	} else {
 		return found, false
+	}
+	if source.Blocks[0].Origin == gamedata.Deposit {
+		found.price *= itemsInABlock // The whole way has to be gone for even one of them.
 	}
 	found.price += float64((20 + 15*source.Blocks[0].Hardness) / source.Yield)
 	return found, true

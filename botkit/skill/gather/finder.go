@@ -129,7 +129,7 @@ func (s finder) effort(pos cube.Pos) float64 {
 		effort += 12 + 2*way.Flat().Len()
 	}
 	if s.isSubmerged(pos) {
-		effort += 100
+		effort += 4 * searchRadius // Nearly any dry block is handier.
 	}
 	return effort
 }
