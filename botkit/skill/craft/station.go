@@ -3,12 +3,14 @@ package craft
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
@@ -22,6 +24,8 @@ const (
 	// landTicksBeforePlacing bounds the wait for the bot to land before it does so.
 	landTicksBeforePlacing = 12
 )
+
+var errNoRoom = errors.New("there is no room")
 
 // StationsNear lists the stations of a kind that the caller may use, nearest first.
 func StationsNear(ctx context.Context, s action.Senses, station gamedata.Station) (usable []cube.Pos) {
@@ -72,11 +76,31 @@ func ReachStation(a *action.Actor, station gamedata.Station, candidates []cube.P
 		}
 		// If the bot could not leave, the server's refusal says best what is wrong.
 		stayed := err != nil
-		if pos, err = placeNearby(a, StationItem(a.Senses, station)); stayed || !action.NoteRefusal(a.Senses, err) {
+		pos, err = placeNearby(a, StationItem(a.Senses, station))
+		if errors.Is(err, errNoRoom) && !stayed {
+			if walked := walkToOpenGround(a); action.Fatal(walked) {
+				return pos, false, walked
+			} else if walked == nil {
+				continue
+			}
+		}
+		if stayed || !action.NoteRefusal(a.Senses, err) {
 			break
 		}
 	}
 	return pos, err == nil, err
+}
+
+// walkToOpenGround leaves water or a cramped place for the nearest with a free, dry block beside it.
+func walkToOpenGround(a *action.Actor) error {
+	s, guarded := a.Frozen(), action.GuardedLand(a.Senses)
+	dry := func(pos cube.Pos) bool {
+		return path.SafeToStand(s.World, pos) && !s.FlagsAt(pos).Has(gamedata.Water) && !guarded.Covers(pos) && s.MayChange(pos) == nil
+	}
+	roomy := func(feet cube.Vec) bool {
+		return dry(feet.Pos()) && slices.ContainsFunc(cube.Sides[:], func(side cube.Face) bool { return dry(feet.Pos().Side(side)) })
+	}
+	return action.WalkNoSync(a, path.Where{Goal: path.Away{Point: a.Body.Pos, Distance: stationRoom}, Holds: roomy}, action.WalkOptions{Budget: action.TunnelBudget})
 }
 
 // leaveGuardedLand walks to where the server would let the bot set a station down on any side.
@@ -101,7 +125,7 @@ func placeNearby(a *action.Actor, item *gamedata.Item) (cube.Pos, error) {
 	}
 	options, nature := action.PlaceOptions{Item: item, InPlace: true}, action.NatureOf(a.Senses)
 	guarded := action.GuardedLand(a.Senses)
-	failure := fmt.Errorf("there is no room for a %s near %v; move to open ground", item.Name, a.Body.Pos.Pos())
+	failure := fmt.Errorf("%w for a %s near %v; move to open ground", errNoRoom, item.Name, a.Body.Pos.Pos())
 	for kind := range spotKinds {
 		spots := slices.DeleteFunc(spotsAround(a.Senses), func(pos cube.Pos) bool { return !suits(a.Senses, kind, pos, options, nature) })
 		if free := slices.DeleteFunc(slices.Clone(spots), guarded.Covers); !guarded.Covers(a.Body.Pos.Pos()) {

@@ -159,8 +159,10 @@ func (e *obtainRun) pickUpFor(steps []supply.Step) (found map[string]int, err er
 	}
 	found = map[string]int{}
 	fetch(e.count-e.held(), e.goal.Items...)
-	for _, step := range slices.Backward(steps) {
-		if len(found) == 0 && err == nil {
+	// What can be made of things in hand is not worth a walk.
+	gathers := slices.IndexFunc(steps, func(step supply.Step) bool { return step.Recipe == nil })
+	for i, step := range slices.Backward(steps) {
+		if len(found) == 0 && err == nil && gathers >= 0 && i >= gathers {
 			fetch(step.Count, step.Item.ID)
 		}
 	}

@@ -262,3 +262,12 @@ func TestDryStoneIsPreferredToALakeBed(t *testing.T) {
 		}
 	})
 }
+
+func TestASwimmerGoesAshoreToSetItsTableDown(t *testing.T) {
+	bottest.OnFlat(t, func(_ *testing.T, r *bottest.Rig) {
+		r.Command("fill %v %v water", r.At(-9, -3, -9), r.At(9, -1, 9))
+		bottest.StockUp(r, "crafting_table", "oak_planks 3", "stick 2")
+		r.Step(40)
+		r.Call("obtain", `{"item":"wooden_pickaxe"}`)
+	})
+}
