@@ -105,7 +105,7 @@ func otherBytes(s store.Snapshot) int64 {
 }
 
 func describeLoss(s store.Snapshot) string {
-	return fmt.Sprintf("A sharp loss shows in backup %s: %s. Every earlier backup is kept. If it was meant or has been put right, the owner can run: mcsteward backup accept-loss",
+	return fmt.Sprintf("A sharp loss shows in backup %s: %s. Every earlier backup is kept. If it was meant or has been put right, the owner can run \"mcsteward backup accept-loss\".",
 		s.Name, s.Loss)
 }
 
