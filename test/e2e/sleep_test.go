@@ -76,7 +76,7 @@ func TestASleepingServerWakesOnlyForThoseItWouldAdmit(t *testing.T) {
 	s.await("wakes for a login as Alex")
 
 	s.awaitSleep()
-	owner.call("server_control", args{"action": "stop"})
+	owner.call("server_control", args{"action": "stop"}, "no longer wakes it")
 	testkit.Eventually(t, "the port to close", func() bool {
 		_, err := join.Ping(t.Context(), s.game())
 		return err != nil

@@ -119,6 +119,8 @@ type Outcome struct {
 	Description      string
 	Settled, Changed bool
 	WaitsForInput    bool
+	// EndedSleep tells that a sleeping server was stopped.
+	EndedSleep bool
 	// Exit describes the run that ended meanwhile, if one did.
 	Exit string
 }
@@ -127,6 +129,7 @@ func outcomeOf(full wrapper.Outcome) Outcome {
 	outcome := Outcome{
 		State: full.After.State, Description: describeState(full.After),
 		Settled: full.Settled(), Changed: full.Changed(), WaitsForInput: full.After.WaitsForInput,
+		EndedSleep: full.Before.Asleep && full.After.State.Down(),
 	}
 	if exit := full.Exit(); exit != nil {
 		outcome.Exit = exit.String()
@@ -141,6 +144,8 @@ func (o Outcome) String() string {
 		text = "The server is still " + o.Description + "; its status shows what it printed."
 	case !o.Settled:
 		text = "The server is still " + o.Description + "; its status will show when that is over."
+	case o.EndedSleep:
+		return "The server was asleep and is now stopped, so a login no longer wakes it."
 	case !o.Changed:
 		return "The server was already " + o.Description + "."
 	}
