@@ -3,7 +3,6 @@ package health
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -31,30 +30,36 @@ func (h Heap) problem() Problem {
 	return Problem{Condition: HeapFull, Text: fmt.Sprintf("The heap is nearly full: collections leave %s of its %s in use.", humanize.IBytes(uint64(h.Least)), humanize.IBytes(uint64(h.Max)))}
 }
 
-// judgeHeap takes the latest readings, oldest first. A heap may fill with garbage and stay so for long,
-// so it counts as full only if collections have run, which shows as a fall, and have not helped.
-func judgeHeap(now jvm.Heap, used []int64, wasFull bool) *Heap {
-	falls := 0
-	for i := 1; i < len(used); i++ {
-		if used[i] < used[i-1] {
-			falls++
+// heapReading has the collector's time only while the heap is near its limit.
+type heapReading struct {
+	used      int64
+	collector time.Duration
+}
+
+// judgeHeap takes the latest readings, oldest first. A heap may fill with garbage and stay so for long, so it counts
+// as full only if collections have run and have not helped. One that frees next to nothing shows only in the collector's time.
+func judgeHeap(now jvm.Heap, readings []heapReading, wasFull bool) *Heap {
+	heap, collections := &Heap{Heap: now, Least: readings[0].used}, 0
+	for i, after := range readings[1:] {
+		if before := readings[i]; after.used < before.used || after.collector-before.collector > time.Millisecond {
+			collections++
 		}
+		heap.Least = min(heap.Least, after.used)
 	}
-	heap := &Heap{Heap: now, Least: slices.Min(used)}
 	part := float64(heap.Least) / float64(now.Max)
-	heap.full = wasFull && part >= easedHeap || len(used) == heapReadings && falls >= 2 && part >= fullHeap
+	heap.full = wasFull && part >= easedHeap || len(readings) == heapReadings && collections >= 2 && part >= fullHeap
 	return heap
 }
 
 func (w *Watcher) watchHeap(ctx context.Context) {
-	var used []int64
+	var readings []heapReading
 	var last *jvm.VM
 	for pause := checkInterval; sleep(ctx, pause); {
 		w.mu.Lock()
 		state := *w.present()
 		w.mu.Unlock()
 		if state.vm != last {
-			last, used = state.vm, nil
+			last, readings = state.vm, nil
 		}
 		if pause = heapInterval; state.vm == nil {
 			if w.config.Server.Status().State == wrapper.Starting {
@@ -69,7 +74,11 @@ func (w *Watcher) watchHeap(ctx context.Context) {
 			pause = slowInterval
 			continue
 		}
-		used = append(used[max(len(used)-heapReadings+1, 0):], now.Used)
-		w.update(state.since, func(s *runState) { s.Heap = judgeHeap(now, used, s.Heap != nil && s.Heap.full) })
+		reading := heapReading{used: now.Used}
+		if float64(now.Used) >= easedHeap*float64(now.Max) {
+			reading.collector = state.vm.CollectorTime()
+		}
+		readings = append(readings[max(len(readings)-heapReadings+1, 0):], reading)
+		w.update(state.since, func(s *runState) { s.Heap = judgeHeap(now, readings, s.Heap != nil && s.Heap.full) })
 	}
 }

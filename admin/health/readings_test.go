@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/jvm"
@@ -13,15 +14,21 @@ import (
 func TestHeapIsFullOnlyIfCollectionsDoNotHelp(t *testing.T) {
 	for name, c := range map[string]struct {
 		used          []int64
+		collecting    time.Duration
 		wasFull, want bool
 	}{
-		"garbage that waits":     {used: []int64{92, 92, 93, 93, 94, 94, 95, 95, 96, 96, 97, 97}},
-		"collections that help":  {used: slices.Repeat([]int64{99, 40, 70}, 4)},
-		"collections in vain":    {used: slices.Repeat([]int64{99, 93, 96}, 4), want: true},
-		"too few readings":       {used: []int64{99, 93, 99, 93}},
-		"hardly better than was": {used: slices.Repeat([]int64{99, 83, 96}, 4), wasFull: true, want: true},
+		"garbage that waits":            {used: []int64{92, 92, 93, 93, 94, 94, 95, 95, 96, 96, 97, 97}},
+		"collections that help":         {used: slices.Repeat([]int64{99, 40, 70}, 4)},
+		"collections in vain":           {used: slices.Repeat([]int64{99, 93, 96}, 4), want: true},
+		"collections that free nothing": {used: slices.Repeat([]int64{94}, 12), collecting: time.Second, want: true},
+		"too few readings":              {used: []int64{99, 93, 99, 93}},
+		"hardly better than was":        {used: slices.Repeat([]int64{99, 83, 96}, 4), wasFull: true, want: true},
 	} {
-		if got := judgeHeap(jvm.Heap{Max: 100}, c.used, c.wasFull); got.full != c.want {
+		var readings []heapReading
+		for i, used := range c.used {
+			readings = append(readings, heapReading{used, time.Duration(i) * c.collecting})
+		}
+		if got := judgeHeap(jvm.Heap{Max: 100}, readings, c.wasFull); got.full != c.want {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

@@ -32,9 +32,10 @@ func (w *Watcher) recordEvents(events iter.Seq2[time.Time, event.Event]) {
 		if kept {
 			w.record(history.Incident{Time: at, Kind: kind, Text: happened.String()})
 		}
-		if kind == history.Backup || kind == history.FailedBackup {
+		switch kind {
+		case history.Backup, history.FailedBackup:
 			w.Refresh()
-		} else if kind == history.Stop || kind == history.Crash {
+		case history.Stop, history.Crash:
 			lastEnd = at
 		}
 	}

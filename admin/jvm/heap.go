@@ -6,6 +6,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/mcsteward/mcsteward/internal/affix"
+	"github.com/mcsteward/mcsteward/internal/procfs"
 )
 
 // Heap is in bytes. Used includes garbage that is yet to be collected.
@@ -34,6 +38,17 @@ func (vm *VM) Heap(ctx context.Context) (Heap, error) {
 		return Heap{}, fmt.Errorf("the JVM describes its heap in an unknown way: %.100q", text)
 	}
 	return heap, nil
+}
+
+// CollectorTime is the processor time of the collector's own threads, which sleep between collections. The serial collector has none.
+func (vm *VM) CollectorTime() (total time.Duration) {
+	for _, thread := range procfs.Threads(vm.pid) {
+		if affix.HasPrefix(thread.Name(), "GC Thread", "ZWorker", "Shenandoah GC") {
+			ran, _ := thread.Times()
+			total += ran
+		}
+	}
+	return total
 }
 
 // usedAmount is "used 16638K" for most collectors, and "26M used" for Shenandoah.

@@ -108,7 +108,6 @@ func TestHeapThatCollectionsCannotEmpty(t *testing.T) {
 	s.typeLine("keep 109")
 	s.typeLine("load Plugin02 allocate 300")
 	time.Sleep(40 * time.Second)
-	t.Log(master.call("server_status", nil))
 	master.awaitText("server_status", nil, "The heap is nearly full")
 	master.call("server_diagnose", nil, "server.memory")
 	testkit.Contains(t, s.get("/readyz")+s.get("/metrics"), "OK degraded", `mcsteward_health_problem{condition="heap_full"} 1`, "mcsteward_server_heap_max_bytes 1.34217728e+08")
