@@ -79,6 +79,7 @@ func withRig(t *testing.T, timeout time.Duration, first scene, test func(*testin
 		}()
 		defer r.Start(t.Context())()
 		time.Sleep(time.Minute)
+		synctest.Wait()
 		test(t, r)
 	})
 }
