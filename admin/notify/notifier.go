@@ -140,7 +140,9 @@ func (n *Notifier) noticesOf(happened event.Event) []notice {
 		if happened.Recovered() {
 			plain.repeatsOthers = onlyOf(happened.Ended, "down")
 		} else {
-			plain.repeatsOthers = onlyOf(happened.Began, "down", "frozen", "disk_low") && onlyOf(happened.Ended, "down")
+			// A freeze that ends with the server down has not been mended.
+			wentDown := len(happened.Began) > 0 && onlyOf(happened.Began, "down")
+			plain.repeatsOthers = wentDown || onlyOf(happened.Began, "frozen", "disk_low") && onlyOf(happened.Ended, "down")
 		}
 	}
 	return []notice{plain}

@@ -71,6 +71,8 @@ func TestCrashCarriesItsMaskedDiagnosisAndRecoveryFollows(t *testing.T) {
 	withNotifier(t, Target{URL: hook}, func(t *testing.T, service *fakeService, events *event.Stream, _ *Notifier) {
 		events.Publish(event.Started{})
 		events.Publish(event.Crashed{How: "it crashed"})
+		down := []event.Problem{{Condition: "down"}}
+		events.Publish(event.HealthChanged{Level: "unhealthy", Began: down, Problems: down, Ended: []event.Problem{{Condition: "frozen"}}})
 		time.Sleep(time.Minute)
 		events.Publish(event.Started{})
 		posts := service.after(time.Minute)
@@ -78,7 +80,7 @@ func TestCrashCarriesItsMaskedDiagnosisAndRecoveryFollows(t *testing.T) {
 			t.Fatalf("got %v", posts)
 		}
 		testkit.Contains(t, posts[0].body, `"kind":"gave_up"`, "stays down", "Shop failed", `"urgent":true`)
-		testkit.Lacks(t, posts[0].body, "hunter2", "own-token-value", "has started")
+		testkit.Lacks(t, posts[0].body, "hunter2", "own-token-value", "has started", "unhealthy")
 		testkit.Contains(t, posts[1].body, `"kind":"recovered"`)
 	})
 }
