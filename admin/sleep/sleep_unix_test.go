@@ -24,7 +24,9 @@ func asleep(t *testing.T) *Sleeper {
 	t.Cleanup(func() { _ = dir.Close() })
 	supervisor := wrapper.New(wrapper.Config{
 		Dir: dir.Dir(), Feed: console.NewFeed(), Policy: wrapper.DefaultPolicy,
-		Command: func(context.Context) (launch.Command, error) { return launch.Command{Args: []string{"sh", "-c", server}}, nil },
+		Command: func(context.Context) (launch.Command, error) {
+			return launch.Command{Args: []string{"sh", "-c", server}}, nil
+		},
 	})
 	t.Cleanup(supervisor.Close)
 	testkit.Check(t, supervisor.Start())

@@ -40,7 +40,7 @@ func (d *delayed) run(ctx context.Context, j *job.Job) (fmt.Stringer, error) {
 	release, err := d.await(waiting, j)
 	if err != nil {
 		if d.warned && !errors.Is(err, errRunEnded) {
-			d.tell(context.WithoutCancel(ctx), fmt.Sprintf("The %s is called off.", d.Action))
+			_ = d.tell(context.WithoutCancel(ctx), fmt.Sprintf("The %s is called off.", d.Action)) // It is off, whether or not they hear.
 		}
 		return nil, fmt.Errorf("there was no %s: %w", d.Action, err)
 	}
