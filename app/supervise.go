@@ -44,6 +44,7 @@ func (in *Instance) SuperviseCommand(find func(context.Context) (launch.Command,
 			for _, fault := range properties.Misreadings(in.dir) {
 				slog.Warn(fault)
 			}
+			in.parts.Backups.BeforeStart(ctx)
 			return find(ctx)
 		},
 		Properties: func() map[string]string { return in.host.JVMProperties() },

@@ -112,7 +112,7 @@ func (m *Manager) backUp(ctx context.Context, meter *progress, config Config, ab
 }
 
 func (c *creation) run(ctx context.Context) (err error) {
-	if err := c.checkState(c.server.Status()); err != nil {
+	if err := c.checkState(c.status()); err != nil {
 		return err
 	}
 	c.noteCommand()
@@ -275,7 +275,7 @@ func (c *creation) captureAtRest(ctx context.Context) error {
 		if c.found, err = c.survey(ctx, c.config); err == nil {
 			err = cmp.Or(c.checkWorld(), c.capture(ctx))
 		}
-		after := c.server.Status()
+		after := c.status()
 		if err == nil && (after.LastExit != before.LastExit || after.State != before.State || after.State.Down() && c.worldInUse()) {
 			return errors.New("the server started or stopped meanwhile, so the copy would not be consistent; try again")
 		}
@@ -297,7 +297,7 @@ func (c *creation) captureAtRest(ctx context.Context) error {
 // awaitSteadyState waits out a restart, which would otherwise waste a long first pass.
 func (c *creation) awaitSteadyState(ctx context.Context) wrapper.Status {
 	for deadline := time.Now().Add(settleTime); ; time.Sleep(100 * time.Millisecond) {
-		status := c.server.Status()
+		status := c.status()
 		if status.State == wrapper.Running || status.State.Down() || ctx.Err() != nil || time.Now().After(deadline) {
 			return status
 		}

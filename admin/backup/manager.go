@@ -38,10 +38,12 @@ type Server interface {
 
 // Manager runs one backup or restore at a time. It is safe for concurrent use.
 type Manager struct {
-	folder *folder.Folder
-	server Server
-	jobs   *job.Registry
-	events *event.Stream
+	// startWaits is set while BeforeStart holds up the launch of the server.
+	startWaits atomic.Bool
+	folder     *folder.Folder
+	server     Server
+	jobs       *job.Registry
+	events     *event.Stream
 	// These are the system's, except in tests of a full disk, a kill and a mount point.
 	freeSpace func(dir string) (int64, error)
 	rename    func(from, to string) error
