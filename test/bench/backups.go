@@ -26,6 +26,8 @@ var savingOffPattern = regexp.MustCompile(`Saving was off for (\S+)\.`)
 type worldOptions struct {
 	chunksFrom string
 	mebibytes  int
+	// memoryOnly leaves restic out, which saves a third of the space and most of the time.
+	memoryOnly bool
 }
 
 // A cost is what one snapshot or restore took.
@@ -43,15 +45,44 @@ type contest struct {
 	repository string
 }
 
-// measureBackup backs up a running server by turns with restic, and then restores it with both.
-func measureBackup(t *trial) {
-	options := t.worldOptions
-	source, err := bigworld.Load(options.chunksFrom)
+func newContest(t *trial) contest {
+	source, err := bigworld.Load(t.worldOptions.chunksFrom)
 	t.require(err == nil, "%v; name a real world with -chunks-from", err)
 	c := contest{steward: t.startSandboxSteward(flatWorld), repository: t.folder()}
 	c.client = c.overHTTPS()
-	c.world, err = source.Write(filepath.Join(c.dir, "world"), source.ChunksFor(int64(options.mebibytes)<<20), t.seed)
+	c.world, err = source.Write(filepath.Join(c.dir, "world"), source.ChunksFor(int64(t.worldOptions.mebibytes)<<20), t.seed)
 	t.check(err)
+	return c
+}
+
+// measureMemory makes a first snapshot, one of 1 % and one of no change, and restores the last.
+func (c contest) measureMemory() {
+	c.snapshot(1)
+	_, _, err := c.world.Rewrite(0.01, c.t.seed+1)
+	c.t.check(err)
+	c.snapshot(1)
+	c.snapshot(1)
+	peak := c.peakResident()
+	c.stop()
+	want, _ := c.chunks(c.world.Dir)
+	c.t.check(os.RemoveAll(c.world.Dir))
+	restore := c.restored(want, c.restoreLatest)
+	work := fmt.Sprintf("at %d MiB (%d chunks)", c.t.worldOptions.mebibytes, c.world.Chunks)
+	c.t.report(under("Peak memory in three snapshots "+work, peak, 200))
+	c.t.report(under("Peak memory in a full restore "+work, mebibytes(restore.peak), 200))
+}
+
+func (c contest) restoreLatest(to string) cost {
+	return c.measured(c.t.binary, "backup", "restore", "latest", "--to", to)
+}
+
+// measureBackup backs up a running server by turns with restic, and then restores it with both.
+func measureBackup(t *trial) {
+	options, c := t.worldOptions, newContest(t)
+	if options.memoryOnly {
+		c.measureMemory()
+		return
+	}
 	c.restic("init")
 	size := fmt.Sprintf("%g GiB", float64(options.mebibytes)/1024)
 	if options.mebibytes%1024 != 0 {
@@ -92,7 +123,7 @@ func measureBackup(t *trial) {
 	c.stop()
 	want, _ := c.chunks(c.world.Dir)
 	t.check(os.RemoveAll(c.world.Dir))
-	ours = c.restored(want, func(to string) cost { return c.measured(t.binary, "backup", "restore", "latest", "--to", to) })
+	ours = c.restored(want, c.restoreLatest)
 	theirs = c.restored(want, func(to string) cost { return c.restic("restore", "latest", "--target", to) })
 	t.report(timeRow("Full restore", []cost{ours}, []cost{theirs}, 1))
 	peak.value = max(peak.value, mebibytes(ours.peak).value)
@@ -118,6 +149,15 @@ func timeRow(work string, ours, theirs []cost, multiple float64) row {
 
 // both makes a snapshot with each. Either may write up to so many mebibytes.
 func (c contest) both(mayWrite int) (ours, theirs cost) {
+	ours = c.snapshot(mayWrite)
+	c.prepareToWrite(mayWrite)
+	sizeBefore := c.sizeOf(c.repository)
+	theirs = c.restic("backup", "--exclude", ".mcsteward", "--exclude", "logs", ".")
+	theirs.added = c.sizeOf(c.repository) - sizeBefore
+	return ours, theirs
+}
+
+func (c contest) snapshot(mayWrite int) (ours cost) {
 	store := filepath.Join(c.dir, ".mcsteward", "backups")
 	c.prepareToWrite(mayWrite)
 	sizeBefore, cpuBefore, result := c.sizeOf(store), c.processTime(), ""
@@ -134,12 +174,7 @@ func (c contest) both(mayWrite int) (ours, theirs cost) {
 	var err error
 	ours.savingOff, err = time.ParseDuration(match[1])
 	c.t.check(err)
-
-	c.prepareToWrite(mayWrite)
-	sizeBefore = c.sizeOf(c.repository)
-	theirs = c.restic("backup", "--exclude", ".mcsteward", "--exclude", "logs", ".")
-	theirs.added = c.sizeOf(c.repository) - sizeBefore
-	return ours, theirs
+	return ours
 }
 
 // processTime includes threads that have ended, in the kernel's steps of 10 ms.

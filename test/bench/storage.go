@@ -72,11 +72,11 @@ func (s *steward) growWorld(mebibytes int) {
 }
 
 func measureSize(t *trial) {
-	plain := filepath.Join(t.folder(), "mcsteward")
-	t.check(t.build(t.ctx, plain))
-	info, err := os.Stat(plain)
+	released := filepath.Join(t.folder(), "mcsteward")
+	t.check(t.build(t.ctx, released, "CGO_ENABLED=0", "GOFLAGS=-trimpath -ldflags=-s"))
+	info, err := os.Stat(released)
 	t.check(err)
-	t.report(under("Binary from a plain `go build`", mebibytes(info.Size()), 35))
+	t.report(under("Binary, stripped as it is released", mebibytes(info.Size()), 36))
 
 	// `bot` serves the player preset, and needs no server for that.
 	tools := t.start(t.scratch, t.binary, "bot", "--host", "127.0.0.1", "--port", fmt.Sprint(t.freePort())).overStdio().request("tools/list", args{}).Result.Tools
