@@ -92,13 +92,15 @@ func TestDigTimeFollowsAttributesAndFooting(t *testing.T) {
 		expectSlowedBy := func(command string, tookHold func(action.Senses) bool) {
 			t.Helper()
 			r.Command("setblock %v obsidian", pos)
+			// A tick spent on turning the head would be one less at full speed, which costs five in all.
+			testkit.Check(t, r.Do(func(a *action.Actor) error { return a.Face(pos.Centre()) }))
 			at := r.Server.Ticks() + 10 + 10 // timeDig waits for 10 first.
 			r.EachTick(func() {
 				if r.Server.Ticks() == at {
 					r.Server.Command(command)
 				}
 			})
-			if got, want := timeDig(t, r, pos), int64(10+22*5); got < want-6 || got > want+15 || !tookHold(r.Senses()) {
+			if got, want := timeDig(t, r, pos), int64(10+22*5); got < want-6 || got > want+10 || !tookHold(r.Senses()) {
 				t.Errorf("%s: dug for %d ticks, want about %d; the body is %+v", command, got, want, r.Senses().Body)
 			}
 		}
@@ -107,6 +109,7 @@ func TestDigTimeFollowsAttributesAndFooting(t *testing.T) {
 		expectSlowedBy("tp Steward "+xyz(r.At(0, 2, 1)), func(s action.Senses) bool { return !s.Body.OnGround })
 		r.Command("tp Steward %v", r.Origin)
 		r.Step(5)
+		// The bot swims up, and loses three ticks more while it is both off the ground and under water.
 		expectSlowedBy("setblock "+xyz(r.At(0, 1, 0))+" water", func(s action.Senses) bool { return s.Body.InWater })
 	})
 }
