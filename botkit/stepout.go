@@ -3,6 +3,8 @@ package botkit
 import (
 	"errors"
 	"time"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
 )
 
 // stepOutTime covers the five seconds for which players must sleep, on a slow server too.
@@ -13,7 +15,11 @@ var errSteppedOut = errors.New("left the server for a few seconds, so that the p
 // idleAwake counts the bots that keep the night from passing, and could stop that.
 func (f *Fleet) idleAwake() (count int) {
 	for _, bot := range f.Bots(Caller{}) {
-		if state, err := bot.Presence(); err == nil && state.Dimension == "overworld" && !state.Sleeping && bot.Job() == nil {
+		state, err := bot.Presence()
+		if err != nil || state.GameMode == client.Creative || state.GameMode == client.Spectator {
+			continue // It has no reflexes, and would stay.
+		}
+		if state.Dimension == "overworld" && !state.Sleeping && bot.Job() == nil {
 			count++
 		}
 	}

@@ -35,6 +35,8 @@ type Memory struct {
 	spawnRadiusUntil int64
 	// footholds are the blocks that walks have placed. The map is replaced, never changed.
 	footholds map[cube.Pos]gamedata.State
+	// bed is the last one that the bot has used, or nil.
+	bed *cube.Pos
 	// kept holds the values of Kept. It belongs to the bot's loop, and needs no lock.
 	kept map[reflect.Type]any
 }
@@ -60,6 +62,16 @@ func kept[T any](m *Memory, create func() T) T {
 	return value
 }
 
+// LastBed returns the last bed that the bot has used since it entered this dimension.
+func LastBed(s Senses) (bed cube.Pos, used bool) {
+	s.memory.with(s.Dimension, func(m *Memory) {
+		if used = m.bed != nil; used {
+			bed = *m.bed
+		}
+	})
+	return bed, used
+}
+
 // with runs use on the memory of that dimension, forgetting any other.
 func (m *Memory) with(dimension string, use func(*Memory)) {
 	m.mu.Lock()
@@ -67,7 +79,7 @@ func (m *Memory) with(dimension string, use func(*Memory)) {
 	if m.blocks == nil || m.dimension != dimension {
 		m.dimension, m.blocks = dimension, map[cube.Pos]gamedata.State{}
 		m.places, m.olderPlaces = map[cube.Pos]bool{}, nil
-		m.refused, m.footholds = nil, nil
+		m.refused, m.footholds, m.bed = nil, nil, nil
 	}
 	use(m)
 	for len(m.blocks) > maxRemembered {

@@ -115,6 +115,9 @@ func UseBlock(a *Actor, pos cube.Pos, item *gamedata.Item) (Used, error) {
 	if err := a.ClickBlock(pos); err != nil {
 		return Used{}, err
 	}
+	if a.KindAt(pos).Is(gamedata.Bed) {
+		a.memory.with(a.Dimension, func(m *Memory) { m.bed = &pos })
+	}
 	return w.outcome(0, fmt.Sprintf("the %s at %v", a.KindAt(pos).Name, pos))
 }
 

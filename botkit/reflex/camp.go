@@ -31,6 +31,8 @@ type camp struct {
 	changes []change
 	// forbidden is what the bot was forbidden when it made them. Undoing needs no more than that allowed.
 	forbidden []action.Ability
+	// surveyed says that the bot has looked whether it joined inside a shelter.
+	surveyed bool
 	// building is set while a reflex is at work on it.
 	building bool
 	// sealed says that the shelter with its feet at den was finished.
@@ -90,6 +92,10 @@ func Emerge() action.Reflex { return action.Reflex{Notice: noticeEndOfStay, Rest
 
 func noticeEndOfStay(s action.Situation) (func(*action.Actor) error, string) {
 	c := campOf(s)
+	if !c.surveyed && !s.Loading && s.LoadedAround(0) {
+		c.surveyed = true
+		c.adoptShelter(s.Senses)
+	}
 	c.inBed = c.inBed && s.Sleeping
 	if len(c.changes) == 0 && !c.inBed || c.building || s.Loading {
 		return nil, ""

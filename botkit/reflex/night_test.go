@@ -106,11 +106,11 @@ func TestDigsInOutsideSpawnProtection(t *testing.T) {
 }
 
 func TestSleepsSoThatTheNightPasses(t *testing.T) {
-	for name, items := range map[string]string{"in a bed nearby": "", "in its own": "red_bed"} {
+	for name, items := range map[string]string{"in a bed that it was shown": "", "in its own": "red_bed"} {
 		t.Run(name, func(t *testing.T) {
 			atNight(t, items, func(t *testing.T, r *bottest.Rig) {
 				if items == "" {
-					placeBed(r, r.At(8, 0, 0))
+					assignBed(r, r.At(8, 0, 0))
 				}
 				before, carried := landAround(r), r.Player().Items
 				r.Step(nightfallTicks)
@@ -129,12 +129,80 @@ func placeBed(r *bottest.Rig, foot cube.Pos) {
 	r.Command("setblock %v red_bed[facing=east,part=head]", foot.Side(cube.East))
 }
 
-func TestGivesUpTheOnlyBedToAPlayer(t *testing.T) {
+// assignBed has the bot use a new bed by day, and brings it and the night back.
+func assignBed(r *bottest.Rig, foot cube.Pos) {
+	placeBed(r, foot)
+	r.Command("time set day")
+	r.Step(25)
+	_, _ = r.Try("use", bottest.XYZ(foot, `"bot":"Steward"`)) // By day the server sets only the respawn point.
+	r.Command("tp Steward %v", r.Origin)
+	r.Command("time set midnight")
+}
+
+func TestTakesNoBedThatItWasNotShown(t *testing.T) {
+	atNight(t, "", func(t *testing.T, r *bottest.Rig) {
+		placeBed(r, r.At(4, 0, 0))
+		r.Step(nightfallTicks)
+		if s := r.Senses(); s.Sleeping || s.DayTime < 18_000 || s.Body.Pos.Pos() != r.Origin {
+			t.Errorf("the bot went to bed:\n%s", r.Call("observe", ""))
+		}
+	})
+}
+
+func TestDigsInAwayFromLawnsFieldsAndFlowers(t *testing.T) {
+	for block, test := range map[string]struct {
+		at        [3]int
+		clearance float64
+	}{"oak_planks": {[3]int{6, 0, 0}, 12}, "farmland": {[3]int{0, -1, 5}, 12}, "poppy": {[3]int{}, 0.5}} {
+		t.Run(block, func(t *testing.T) {
+			atNight(t, "stone_shovel", func(t *testing.T, r *bottest.Rig) {
+				withAMonsterAbout(r, "dirt")
+				pos := r.At(test.at[0], test.at[1], test.at[2])
+				r.Command("setblock %v %s", pos, block)
+				r.Step(nightfallTicks)
+				if feet := r.Player().Pos; feet.Pos().Y != r.Origin.Y-3 || feet.Sub(pos.Floor()).Flat().Len() < test.clearance {
+					t.Errorf("the bot is at %v, and the %s at %v", feet, block, pos)
+				}
+				bottest.ExpectBlock(t, r, pos, block)
+			})
+		})
+	}
+}
+
+func TestABotThatJoinsInItsShelterGetsOutAndFillsIt(t *testing.T) {
+	for _, until := range []string{"morning", "a job"} {
+		t.Run(until, func(t *testing.T) {
+			atNight(t, "stone_shovel", func(t *testing.T, r *bottest.Rig) {
+				withAMonsterAbout(r, "dirt")
+				before := landAround(r)
+				r.Step(nightfallTicks)
+				testkit.Check(t, r.Fleet.Remove(r.Caller(), bottest.Name))
+				r.Step(5)
+				r.Call("spawn_bot", `{"name":"Steward"}`)
+				if feet := r.Player().Pos.Pos(); feet != r.At(0, -3, 0) {
+					t.Fatalf("the bot is at %v", feet)
+				}
+				if until == "morning" {
+					r.Command("time set day")
+					r.Step(200)
+				} else {
+					r.Call("move_to_position", bottest.XYZ(r.At(5, 0, 0)))
+				}
+				if feet := r.Player().Pos.Pos(); feet.Y != r.Origin.Y {
+					t.Errorf("the bot is still at %v", feet)
+				}
+				expectLand(t, r, before)
+			})
+		})
+	}
+}
+
+func TestGivesUpItsBedToAPlayer(t *testing.T) {
 	atNight(t, "", func(t *testing.T, r *bottest.Rig) {
 		r.Call("spawn_bot", `{"name":"Alex"}`)
 		r.Command("gamemode creative Alex") // A bot has no reflexes there.
 		r.Command("tp Alex %v", r.At(-20, 0, 0))
-		placeBed(r, r.At(4, 0, 0))
+		assignBed(r, r.At(4, 0, 0))
 		occupied := func() bool { return strings.Contains(r.Server.Block(r.At(4, 0, 0)), "occupied=true") }
 		r.Until(nightfallTicks, "the bot to lie down", occupied)
 		r.Step(20)

@@ -21,7 +21,7 @@ const (
 	// restlessTicks is how long a bot waits for its next task before it counts as having nothing to do.
 	restlessTicks = 400
 	// shelterRange is how far it goes to find ground that it may dig.
-	shelterRange  = 28
+	shelterRange  = 40
 	shelterBudget = 6000
 	// settleTicks is about what it takes to stop and begin.
 	settleTicks = 10
@@ -34,7 +34,7 @@ func Hide() action.Reflex {
 	return action.Reflex{Notice: noticeOdds, RestTicks: 60, Post: action.LeavesPost, Alert: monsterNear}
 }
 
-// DigIn has an idle bot spend the night in a covered hole, if there are monsters about and it has no roof.
+// DigIn has an idle bot spend the night in a covered hole, away from buildings, if there are monsters about and it has no roof.
 func DigIn() action.Reflex {
 	return action.Reflex{Notice: noticeNightfall, RestTicks: 100, Post: action.LeavesPost, IdleOnly: true}
 }
@@ -51,7 +51,7 @@ func noticeOdds(s action.Situation) (func(*action.Actor) error, string) {
 	if !outmatched && !creeper {
 		return nil, ""
 	}
-	plan, found := planShelter(s.Senses, s.Body.Pos.Pos())
+	plan, found := planShelter(s.Senses, action.NatureOf(s.Senses), s.Body.Pos.Pos())
 	// In a dead end there is no room to back away from a creeper.
 	deadEnd := plan.den == plan.top && len(plan.fill) <= 2
 	tooNear := func(t fight.Threat) bool { return t.TicksAway() < plan.ticks+settleTicks }
@@ -87,8 +87,12 @@ func indoors(s action.Senses) bool {
 
 func digIn(a *action.Actor) error {
 	frozen, start := a.Frozen(), a.Body.Pos
+	nature := action.NatureOf(frozen).Caching()
 	site := path.Where{Goal: path.Within{Point: start, Distance: shelterRange}, Holds: func(feet cube.Vec) bool {
-		_, found := planShelter(frozen, feet.Pos())
+		if nature.InYard(feet.Pos()) {
+			return false
+		}
+		_, found := planShelter(frozen, nature, feet.Pos())
 		return found
 	}}
 	// The search comes first, since a walk would set out even with no site to go to.
@@ -104,7 +108,7 @@ func digIn(a *action.Actor) error {
 	if err := action.WalkNoSync(a, path.Near{Pos: top}, action.WalkOptions{Budget: action.ChaseBudget}); err != nil {
 		return err
 	}
-	plan, found := planShelter(a.Senses, top)
+	plan, found := planShelter(a.Senses, action.NatureOf(a.Senses), top)
 	if !found {
 		return action.ErrNoPath
 	}

@@ -28,14 +28,14 @@ type shelterPlan struct {
 
 // planShelter returns the quickest shelter for a bot whose feet are at top. It changes only nature,
 // outside protected areas, and digs only what the bot can put back.
-func planShelter(s action.Senses, top cube.Pos) (best shelterPlan, found bool) {
+func planShelter(s action.Senses, nature supply.Nature, top cube.Pos) (best shelterPlan, found bool) {
 	open := func(pos cube.Pos) bool {
 		return s.FlagsAt(pos).Has(gamedata.Passable) && !s.FlagsAt(pos).Has(gamedata.Water|gamedata.Hurts)
 	}
 	if !open(top) || !open(top.Side(cube.Up)) || action.MayAlter(s, action.Digging, top) != nil || !unprotected(s, top) || s.May(action.Placing) != nil {
 		return best, false
 	}
-	nature, blocks, digTicks := action.NatureOf(s), 0, 0
+	blocks, digTicks := 0, 0
 	if item := spareBlock(s); item != nil {
 		blocks = s.Inventory.Count(item.ID)
 	}
@@ -53,10 +53,19 @@ func planShelter(s action.Senses, top cube.Pos) (best shelterPlan, found bool) {
 		if depth == maxDepth || drop == nil || !nature.MayTunnel(floor) || !unprotected(s, floor) || action.CheckDiggable(s, floor) != nil || touchesFluid(s, floor) {
 			return best, found
 		}
+		if depth == 0 && spoilsSurface(s, nature, top) {
+			return best, found
+		}
 		if digTicks += ticks + digPauseTicks; slices.Contains(gamedata.Fillers, drop.Name) {
 			blocks++
 		}
 	}
+}
+
+// spoilsSurface reports whether digging down from top would cost a flower or a sapling, or mark a lawn.
+func spoilsSurface(s action.Senses, nature supply.Nature, top cube.Pos) bool {
+	soil := s.Rules.CanHarvest(s.KindAt(top.Side(cube.Down)), s.Data.Items.Named("air"))
+	return !s.FlagsAt(top).Has(gamedata.IsAir|gamedata.Replaceable) || soil && nature.InYard(top)
 }
 
 // unprotected reports whether neither the owner nor, as far as the bot knows, the server forbids changing pos.

@@ -26,7 +26,7 @@ const (
 	lastBedtime = 23_450
 )
 
-// Sleep has an idle bot go to bed at night, in a free bed nearby or in one that it carries.
+// Sleep has an idle bot go to bed at night, in one that it carries or was told to use.
 func Sleep() action.Reflex {
 	return action.Reflex{Notice: noticeBedtime, RestTicks: 600, Post: action.LeavesPost, IdleOnly: true}
 }
@@ -70,10 +70,8 @@ func noticeBedtime(s action.Situation) (func(*action.Actor) error, string) {
 			return c.lieDown(a, foot)
 		}, "going to sleep in its own bed"
 	}
-	for _, bed := range freeBeds(s.Senses) {
-		if !playerBeside(s.Senses, bed) {
-			return func(a *action.Actor) error { return c.lieDown(a, bed) }, "going to sleep"
-		}
+	if bed, free := assignedBed(s.Senses); free && !playerBeside(s.Senses, bed) {
+		return func(a *action.Actor) error { return c.lieDown(a, bed) }, "going to sleep"
 	}
 	return nil, ""
 }
@@ -89,21 +87,12 @@ func (c *camp) lieDown(a *action.Actor, bed cube.Pos) error {
 	return nil
 }
 
-// freeBeds returns the nearest few beds that the bot knows of and may use.
-func freeBeds(s action.Senses) (beds []cube.Pos) {
-	const enough = 8
-	free := func(state gamedata.State) bool {
-		return s.Data.Block(state).Is(gamedata.Bed) && s.Data.Property(state, "part") == "head" && s.Data.Property(state, "occupied") == "false"
-	}
-	for pos := range s.World.Nearest(s.Body.Pos.Pos(), bedRange, free) {
-		if _, known := s.Recall(pos); known && unprotected(s, pos) {
-			beds = append(beds, pos)
-		}
-		if len(beds) == enough {
-			break
-		}
-	}
-	return beds
+// assignedBed returns the bed that the bot was last told to use, if that is near and free.
+// Any other may be a player's, and the game does not say whose a bed is.
+func assignedBed(s action.Senses) (cube.Pos, bool) {
+	bed, used := action.LastBed(s)
+	return bed, used && bed.Floor().Distance(s.Body.Pos) <= bedRange && s.KindAt(bed).Is(gamedata.Bed) &&
+		s.Data.Property(s.World.Block(bed), "occupied") == "false" && s.MayChange(bed) == nil
 }
 
 // playerBeside reports whether a player who is awake stands by the bed.
@@ -114,9 +103,9 @@ func playerBeside(s action.Senses, bed cube.Pos) bool {
 	})
 }
 
-// bedWanted reports whether the bot lies in a bed that is not its own, and a player has come who has no other.
+// bedWanted reports whether the bot lies in a bed that it did not set down, and a player has come to it.
 func bedWanted(s action.Senses, c *camp) bool {
-	return len(c.changes) == 0 && playerBeside(s, c.bed) && len(freeBeds(s)) == 0
+	return len(c.changes) == 0 && playerBeside(s, c.bed)
 }
 
 // placeForOwnBed returns a bed that the bot carries, and room for it beside the bot. item is nil if either is lacking.

@@ -12,10 +12,19 @@ const (
 	fewestAlike = 4
 )
 
+// InYard reports whether pos is so near a building, a field or a path that it may be someone's lawn.
+func (w Nature) InYard(pos cube.Pos) bool {
+	return w.mayHoldGarden(pos) && w.isFurnishedAround(pos, gardenReach)
+}
+
+func (w Nature) mayHoldGarden(pos cube.Pos) bool {
+	return w.mayHold(someFurnishing, pos.Offset(-gardenReach, -gardenReach, -gardenReach), pos.Offset(gardenReach, gardenReach, gardenReach))
+}
+
 // inGarden reports whether a block of a natural kind stands near a building as nature would
 // not have put it: a plant other than a weed, ore outside rock, or an odd block in the ground.
 func (w Nature) inGarden(pos cube.Pos) bool {
-	if !w.mayHold(someFurnishing, pos.Offset(-gardenReach, -gardenReach, -gardenReach), pos.Offset(gardenReach, gardenReach, gardenReach)) {
+	if !w.mayHoldGarden(pos) {
 		return false
 	}
 	state := w.view.Block(pos)
