@@ -104,11 +104,12 @@ func (g *collectRun) shakeOutSapling(cut stump) error {
 		if !found {
 			break
 		}
-		if _, err := action.Dig(g.Actor, leaf, action.DigOptions{InPlace: true}); action.Fatal(err) {
+		_, err := action.Dig(g.Actor, leaf, action.DigOptions{InPlace: true})
+		if action.Fatal(err) {
 			return err
-		} else if err != nil {
-			break
 		}
+		g.noteRefusal(err)
+		g.skip(leaf) // If it is still there, another is tried.
 	}
 	return nil
 }

@@ -184,7 +184,8 @@ func (s finder) find(ctx context.Context, source supply.Source, count int) (foun
 			}
 			continue
 		}
-		why, extra := none, 0.0
+		var why objection
+		extra := 0.0
 		if source.IsWood() {
 			tree := s.nature.TreeAt(pos)
 			for _, log := range tree {
