@@ -123,7 +123,8 @@ func (p *trip) climbOut(keep []gamedata.ItemID) error {
 }
 
 // canWalkHome asks for the path that a plain walk would take. Of a home that is
-// not loaded, it is enough that the way there leads out into the open.
+// not loaded, it is enough that the way there leads out into the open. A way
+// through flowing water does not count, since a current may hold the bot under a ledge.
 func (p *trip) canWalkHome() (bool, error) {
 	goal, view, from := path.Within{Point: p.home, Distance: homeRange}, p.World, p.Body.Pos
 	options := action.PathOptions(p.Senses, action.WalkOptions{})
@@ -136,5 +137,9 @@ func (p *trip) canWalkHome() (bool, error) {
 		return false, err
 	}
 	leadsOut := way.Outcome == path.Partial && !p.World.Loaded(p.home.Pos()) && inTheOpen(p.Senses, way.End().Pos().Side(cube.Up))
-	return way.Outcome == path.Complete || leadsOut, nil
+	inCurrent := slices.ContainsFunc(way.Steps, func(step path.Step) bool {
+		state := view.Block(step.Feet.Pos())
+		return p.Data.Flags(state).Has(gamedata.Water) && p.Data.FluidLevel(state) > 0
+	})
+	return (way.Outcome == path.Complete || leadsOut) && !inCurrent, nil
 }
