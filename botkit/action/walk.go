@@ -87,6 +87,8 @@ type walk struct {
 	walledOff bool
 	// interrupted counts the plans that a reflex has cut short.
 	interrupted int
+	// doubtedGuess says that the walk has dropped what refusals had taught.
+	doubtedGuess bool
 	// breaksOut lets the walk dig through walls of soil or rock.
 	breaksOut bool
 }

@@ -49,6 +49,13 @@ func (w *walk) leg() error {
 	}
 	options := w.pathOptions()
 	planned, err := w.plan(options)
+	// A guess at protected land must not shut the bot in, so once the server is asked again.
+	if square, covered := GuardedLand(w.Senses).Covering(w.Body.Pos.Pos()); errors.Is(err, ErrNoPath) && w.options.Dig && covered && !square.Known &&
+		!w.doubtedGuess && w.isUnderground() {
+		w.doubtedGuess = true
+		ForgetRefusals(w.Senses)
+		return nil
+	}
 	if errors.Is(err, ErrNoPath) && w.mayBreakOut() {
 		w.breaksOut = true
 		return nil
@@ -81,6 +88,12 @@ func (w *walk) leg() error {
 		}
 	}
 	return nil
+}
+
+func (w *walk) isUnderground() bool {
+	eye := w.Eye().Pos()
+	top, found := w.World.Highest(eye.X, eye.Z, func(state gamedata.State) bool { return w.Data.Block(state).Origin == gamedata.Ground })
+	return found && top.Y > eye.Y
 }
 
 // pause is a tick without a step, in which the bot stays afloat or on its ladder.
@@ -141,7 +154,10 @@ func (w *walk) clear(pos cube.Pos) error {
 	if err != nil && !Fatal(err) && w.FlagsAt(pos).Has(gamedata.IsAir) {
 		err, loose = nil, true // It has fallen or decayed meanwhile.
 	}
-	if NoteRefusal(w.Senses, err); err == nil && loose {
+	if !loose { // Sand that falls into the gap looks like a refusal.
+		NoteRefusal(w.Senses, err)
+	}
+	if err == nil && loose {
 		_, err = w.holdUntil(fallTicks, func() bool { return w.FlagsAt(pos).Has(gamedata.Falls) })
 	}
 	return err
