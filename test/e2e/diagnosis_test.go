@@ -20,9 +20,11 @@ const (
 	logFailed  = logError + "Failed to start the minecraft server\n"
 )
 
-// attachToFolder attaches to a folder whose server is down, so that a test can lay any files in it.
-func attachToFolder(t *testing.T, moreProperties string) (dir string, admin *client) {
+// attachToFolder attaches to a folder with these files, whose server is down. The log must be among them and
+// stay as it is: one that appears later is followed, and its "Done" line tells of a server that has since vanished.
+func attachToFolder(t *testing.T, moreProperties string, files map[string]string) (dir string, admin *client) {
 	dir = serverFolder(t, "", "enable-rcon=true\nrcon.password=x\nrcon.port="+strconv.Itoa(freePort(t))+"\n"+moreProperties)
+	testkit.WriteFiles(t, dir, files)
 	return dir, start(t, dir, "attach").as("admin")
 }
 
@@ -31,7 +33,6 @@ func TestDiagnosisOfFiles(t *testing.T) {
 	const latest = "logs/latest.log"
 	const yeti = "\n-- Entity being ticked --\nDetails:\n\tEntity Type: beasts:yeti (a.Yeti)\n\tEntity's Block location: World: (10,64,-5), Section: (at 1)\n"
 	shop := func(version string) string { return testkit.Zip("plugin.yml", "name: Shop\nversion: "+version+"\n") }
-	dir, admin := attachToFolder(t, "")
 	for _, c := range []struct {
 		name        string
 		files       map[string]string
@@ -74,10 +75,7 @@ func TestDiagnosisOfFiles(t *testing.T) {
 			[]string{"zero bytes", "Set config/gears-common.toml aside with fs_write (setAside: true)"}, []string{"fs_edit"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			for _, place := range []string{"logs", "crash-reports", "plugins", "mods", "config"} {
-				testkit.Check(t, os.RemoveAll(filepath.Join(dir, place)))
-			}
-			testkit.WriteFiles(t, dir, c.files)
+			_, admin := attachToFolder(t, "", c.files)
 			text, err := admin.try("server_diagnose", nil)
 			testkit.Check(t, err)
 			testkit.Contains(t, text, c.want...)
@@ -88,12 +86,11 @@ func TestDiagnosisOfFiles(t *testing.T) {
 
 func TestDiagnosisOfLastNight(t *testing.T) {
 	t.Parallel()
-	dir, admin := attachToFolder(t, "")
 	evening, morning := time.Now().AddDate(0, 0, -3).Format(time.DateOnly), time.Now().AddDate(0, 0, -2).Format(time.DateOnly)
 	const behind, watchdog = "] [Server thread/WARN]: Can't keep up! Is the server overloaded? Running 4000ms or 80 ticks behind\n", "[02:30:00] [Paper Watchdog Thread/ERROR]: "
 	night := "[23:50:00" + behind + "[02:10:00" + behind + watchdog + "The server has not responded for 10 seconds! Creating thread dump\n" +
 		watchdog + "Current Thread: Server thread\n" + watchdog + "\t\tMaps.jar//org.example.maps.Scan.all(Scan.java:1)\n" + "[06:00:00] [Server thread/INFO]: Stopping server\n"
-	testkit.WriteFiles(t, dir, map[string]string{"logs/" + morning + "-1.log.gz": testkit.Gzip(night), "logs/latest.log": logReady})
+	_, admin := attachToFolder(t, "", map[string]string{"logs/" + morning + "-1.log.gz": testkit.Gzip(night), "logs/latest.log": logReady})
 
 	admin.call("server_diagnose", nil, "Found nothing wrong", "give since")
 	admin.call("server_diagnose", args{"since": evening}, "An earlier run", "2 times from "+evening+" 23:50:00 to "+morning+" 02:10:00",
@@ -106,8 +103,7 @@ func TestDiagnosisOfLastNight(t *testing.T) {
 
 func TestDiagnosisOfTheFolder(t *testing.T) {
 	t.Parallel()
-	dir, admin := attachToFolder(t, "white-list=true")
-	testkit.WriteFiles(t, dir, map[string]string{
+	dir, admin := attachToFolder(t, "white-list=true", map[string]string{
 		"logs/latest.log": logReady, "world/region/r.0.0.mca": "", ".mcsteward/bots.txt": "Steward\n", "whitelist.json": `[{"name": "Steward"}]`,
 	})
 	admin.call("server_diagnose", nil, "players cannot join", "Run `whitelist add NAME`")
