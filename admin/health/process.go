@@ -19,6 +19,8 @@ type process interface {
 	look() look
 	// learn takes the place where the main thread now waits for its wait between ticks, and reports whether that is new.
 	learn() bool
+	// learnPolling takes fast polling in the last look, if there was any, for a healthy wait, and reports whether that is new.
+	learnPolling() bool
 	dump(context.Context) (jvm.Dump, error)
 	// writesWorld reports whether a world's files were written since that time, or their writer waits for the disk.
 	writesWorld(since time.Time) bool
@@ -41,6 +43,7 @@ type look struct {
 
 // A healthy main thread sleeps between ticks, always at one place of its stack. A frozen
 // one spins, or sleeps for good, or polls: ten thousand times a second if it waits for a chunk.
+// Up to 1.21.1 a healthy one polls as fast between ticks, and only the place tells the two apart.
 const (
 	mostBusy            = 0.9
 	mostSleepsPerSecond = 3000
@@ -68,6 +71,8 @@ type linuxProcess struct {
 	ran, queued time.Duration
 	sleeps      int64
 	woke        bool
+	// polled tells that the thread slept very often in the last look, and pollsAtRest that it has done so while it was known to tick.
+	polled, pollsAtRest bool
 }
 
 func openProcess(pid int, vm *jvm.VM) process {
@@ -107,7 +112,8 @@ func (p *linuxProcess) look() look {
 	sleeps, busy := float64(status.Sleeps-p.sleeps)/seconds, (ran+queued-p.ran-p.queued).Seconds()/seconds
 	l := look{known: true, ticking: p.isMain, suspended: status.Suspended, cores: (ran - p.ran).Seconds() / seconds}
 	p.at, p.ran, p.queued, p.sleeps, p.woke = time.Now(), ran, queued, status.Sleeps, sleeps > 0
-	l.cycling = p.woke && sleeps < mostSleepsPerSecond && busy < mostBusy && !l.suspended
+	p.polled = sleeps >= mostSleepsPerSecond
+	l.cycling = p.woke && !p.polled && busy < mostBusy && !l.suspended
 	if l.resting = first || !l.suspended && p.isResting(&l); first || !l.ticking || ran == 0 {
 		l.cores = -1
 	}
@@ -126,13 +132,19 @@ func (p *linuxProcess) isResting(l *look) bool {
 			l.ticking = false // Folia's thread of that name sleeps for good, and others tick.
 			return true
 		case !readable || p.isMain && time.Since(p.dumpFailed) < dumpRetryAfter:
-			return l.cycling
+			return l.cycling || p.polled && p.pollsAtRest
 		case known && p.woke:
 			return true
 		}
 		time.Sleep(sitePause)
 	}
 	return false
+}
+
+func (p *linuxProcess) learnPolling() bool {
+	isNew := p.polled && !p.pollsAtRest
+	p.pollsAtRest = p.pollsAtRest || p.polled
+	return isNew
 }
 
 // anySite stands for every place, where the system does not tell them apart.

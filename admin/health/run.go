@@ -122,6 +122,9 @@ func (r *run) heard(state runState) {
 	}
 	r.endAsks, r.everHeard, r.aliveAt = nil, true, r.clock
 	r.update(r.since, func(s *runState) { s.missedQuery = false })
+	if r.process.learnPolling() {
+		r.look.resting = true
+	}
 	// Without a dump that shows it at rest, a server that answers and keeps up has shown where it rests.
 	// Its figures cover a hundred ticks, so they must come from well within this stretch.
 	keepsUp := state.Ticks != nil && !state.Ticks.Overloaded() && time.Since(state.Ticks.Time)+askAfter <= r.clock-r.restedAt

@@ -60,6 +60,7 @@ func (r *run) sample(ctx context.Context) {
 	}
 	main := dump.Threads[i]
 	if profile.IsIdle(main.Frames) {
+		r.process.learnPolling()
 		if r.process.learn() && e.stalled <= leastSamples {
 			e.samples = nil // It only rests at a new place, and the samples are of ordinary ticks.
 		}

@@ -165,6 +165,7 @@ func (r *rig) look() look {
 }
 
 func (r *rig) learn() bool                { return false }
+func (r *rig) learnPolling() bool         { return false }
 func (r *rig) writesWorld(time.Time) bool { return r.now().writing }
 
 func (r *rig) dump(context.Context) (jvm.Dump, error) {
