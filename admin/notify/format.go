@@ -37,8 +37,9 @@ type service struct {
 
 var services = map[Format]service{
 	Discord: {2000, escapeDiscord},
-	// Slack's mentions and links stand in angle brackets.
-	Slack: {4000, strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace},
+	// Slack's mentions and links stand in angle brackets. Others that take its format, such as
+	// Mattermost, ping for a bare @name, which a zero-width space breaks.
+	Slack: {4000, strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@\u200b").Replace},
 	// From 4,096 bytes on, ntfy makes an attachment of a message.
 	Ntfy: {4000, func(text string) string { return text }},
 	JSON: {16000, func(text string) string { return text }},

@@ -161,6 +161,15 @@ func TestADeletedDiscordWebhookIsLeftAlone(t *testing.T) {
 	})
 }
 
+func TestNoMentionSurvivesInSlacksFormat(t *testing.T) {
+	withNotifier(t, Target{URL: hook, Format: Slack}, func(t *testing.T, service *fakeService, events *event.Stream, _ *Notifier) {
+		events.Publish(event.BackupFailed{Reason: "<!channel> @all"})
+		time.Sleep(time.Minute)
+		body := service.after(0)[0].body
+		testkit.Contains(t, body, "lt;!channel", "@\u200ball")
+	})
+}
+
 func TestBadTargetsAreRefusedWithoutQuotingTheURL(t *testing.T) {
 	for problem, target := range map[string]Target{
 		"whole address": {URL: "discord.com/api/webhooks/1/SECRET"},
