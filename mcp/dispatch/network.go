@@ -25,7 +25,10 @@ const (
 	// ThisServer is its value for the server whose endpoint was called.
 	ThisServer = "here"
 	// StatusTool answers for the whole network unless it is given a server.
-	StatusTool    = "server_status"
+	StatusTool = "server_status"
+	// ScheduleTool is never mounted. An entry made there would run with the mount's token,
+	// free of this profile's limits and approvals, and would outlive this caller's token.
+	ScheduleTool  = "schedule_set"
 	statusTimeout = 15 * time.Second
 )
 
@@ -150,6 +153,9 @@ func (c *Caller) resolve(r Request) (resolved, error) {
 // copyOn returns the server's copy of a built-in tool.
 func (c *Caller) copyOn(server string, builtin tool.Tool) (tool.Tool, error) {
 	d, profile := c.dispatcher, c.Profile()
+	if builtin.Name == ScheduleTool {
+		return builtin, tool.Refused(errors.New("entries are kept on this server, where they run with this profile's rights; give server within args instead"))
+	}
 	for _, t := range d.Catalog().Tools {
 		switch {
 		case t.Origin.Server != server || t.Origin.Tool != builtin.Name:

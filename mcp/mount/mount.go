@@ -165,7 +165,9 @@ func (m *mounted) list(ctx context.Context) []tool.Tool {
 			slog.Warn("cannot list all tools of a mounted server", "mount", m.prefix, "error", err)
 			break
 		}
-		tools = append(tools, m.adopt(offered))
+		if m.foreign || offered.Name != dispatch.ScheduleTool {
+			tools = append(tools, m.adopt(offered))
+		}
 	}
 	return tools
 }

@@ -9,12 +9,13 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/mcsteward/mcsteward/mcp/dispatch"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
 const (
 	// SetTool is the tool with which a token makes entries. They run only while its profile has it.
-	SetTool      = "schedule_set"
+	SetTool      = dispatch.ScheduleTool
 	maxArgsBytes = 64 << 10
 )
 

@@ -76,6 +76,11 @@ func TestANetworkSharesOneSetOfTools(t *testing.T) {
 		careful.fails("server_control", args{"action": "stop", "server": "lobby"}, "has limits on server_control")
 		careful.fails("fs_write", args{"path": "a.txt", "content": "", "server": "lobby"}, "has limits on fs_write")
 		testkit.Contains(t, front.approve(t, careful.fails("server_command", args{"command": "list", "server": "mine"}, "use mine_server_command")), "players online")
+		entry := args{"name": "b", "at": "@daily", "tool": "server_command", "args": args{"command": "list"}}
+		careful.fails("mine_schedule_set", entry)
+		entry["server"] = "mine"
+		careful.fails("schedule_set", entry, "give server within args")
+		careful.call("schedule_list", args{"server": "mine"}, "Nothing is scheduled")
 		fenced.fails("fs_read", on("lobby"), "has limits")
 		fenced.fails("server_command", args{"command": "say hi", "server": "lobby"}, "has limits")
 		testkit.Contains(t, front.cli("audit"), "reader lobby_fs_read")
