@@ -98,12 +98,14 @@ type placement struct {
 	support *cube.Face
 	// wanted holds the properties that were asked for and can be chosen.
 	wanted map[string]string
+	// guarded is where the server refuses a click, even one that places a block outside.
+	guarded Guarded
 	// byOther is as in Placed.
 	byOther bool
 }
 
 func newPlacement(s Senses, pos cube.Pos, options PlaceOptions) (*placement, error) {
-	p := &placement{pos: pos, item: options.Item, support: options.Support, wanted: map[string]string{}}
+	p := &placement{pos: pos, item: options.Item, support: options.Support, wanted: map[string]string{}, guarded: GuardedLand(s)}
 	switch {
 	case p.item.ID == 0:
 		return nil, errors.New("the bot holds nothing; name an item to place")

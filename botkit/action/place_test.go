@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/test/bottest"
@@ -130,5 +131,20 @@ func TestPlacingWhileSlidingNeverMovesIntoTheBlock(t *testing.T) {
 				testkit.Check(t, err)
 			}
 		}
+	})
+}
+
+func TestPlacingBesideSpawnProtectionClicksOutsideIt(t *testing.T) {
+	config := bottest.Config{Flat: true, Hooks: botkit.Hooks{SpawnProtection: func(string) int { return 16 }}}
+	bottest.Run(t, config, func(t *testing.T, r *bottest.Rig) {
+		r.StartAt(r.Origin)
+		r.Command("give Steward dirt")
+		// The place is just outside, in the air, and the block that faces the bot is just inside.
+		pos := r.At(17, 1, 0)
+		r.Command("setblock %v stone", pos.Side(cube.West))
+		r.Command("setblock %v stone", pos.Side(cube.North))
+		r.Command("tp Steward %v", r.At(20, 0, 1))
+		r.Step(110)
+		r.Call("place_block", bottest.XYZ(pos, `"item":"dirt"`), "Placed dirt")
 	})
 }

@@ -225,6 +225,8 @@ func (p *placement) sides(s Senses, eye cube.Vec) []cube.Face {
 		switch support := p.pos.Side(side); {
 		case p.support != nil && side == *p.support:
 			return -2000
+		case p.guarded.Covers(support) && !p.guarded.Covers(p.pos):
+			return 3000
 		case s.FlagsAt(support).Has(gamedata.Interactive | gamedata.Passable):
 			return 2000
 		case side == cube.Down:
