@@ -118,6 +118,16 @@ func TestMistakesNameTheLineAndNeverAToken(t *testing.T) {
 	}
 }
 
+func TestMistakesNeverShowAWebhook(t *testing.T) {
+	const hook = "https://ntfy.sh/our-topic"
+	for _, entry := range []string{hook, "{" + hook + "}", "{url:" + hook + "}", "{" + hook + ": ntfy}", "{url: " + hook + ", format: x}"} {
+		_, err := rightsOf("notify: [" + entry + "]")
+		if testkit.Fails(t, err, "line 1"); err != nil {
+			testkit.Lacks(t, err.Error(), "our-topic")
+		}
+	}
+}
+
 func TestToolsAddToTuneAndRemoveFromThePreset(t *testing.T) {
 	rights := func(body string) *access.Profile {
 		profile, err := rightsOf("access: {a: {token: '" + secret + "', " + body + "}}")

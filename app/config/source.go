@@ -65,8 +65,9 @@ func (s *source) explainSyntax(err error) error {
 	return errors.New(withoutTokens(message))
 }
 
+// withoutTokens also hides addresses, since a webhook's is its secret.
 func withoutTokens(text string) string {
-	return regexp.MustCompile(`[[:alnum:]]{24,}`).ReplaceAllLiteralString(text, "…")
+	return regexp.MustCompile(`[[:alnum:]]{24,}|https?://[^\s"]+`).ReplaceAllLiteralString(text, "…")
 }
 
 // conform checks node against the type that it will fill, and rewrites the
