@@ -116,7 +116,9 @@ func TestAServerComesBackFromTheRemoteAndTheKeyAlone(t *testing.T) {
 func TestBackupsAreUsedWithNoInstance(t *testing.T) {
 	t.Parallel()
 	dir := serverFolder(t, remoteSettings(t, remotetest.S3(t)), "level-type=flat")
-	run := func(words ...string) string { return succeed(t, command(t, dir, append([]string{"backup"}, words...)...)) }
+	run := func(words ...string) string {
+		return succeed(t, command(t, dir, append([]string{"backup"}, words...)...))
+	}
 	refused := func(words string, parts ...string) {
 		t.Helper()
 		refusedWith(t, command(t, dir, strings.Fields("backup "+words)...), parts...)
