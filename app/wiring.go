@@ -15,6 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/admin/status"
+	"github.com/mcsteward/mcsteward/admin/world"
 	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/app/gateway"
 	"github.com/mcsteward/mcsteward/mcp"
@@ -102,6 +103,7 @@ func (in *Instance) openAdmin() error {
 		Logs:    logs.NewReader(in.ctx, root, in.feed, func() time.Time { return in.server.Status().LastStarted() }),
 		Players: players.NewDirectory(in.ctx, root, in.server, in.feed, in.ping),
 	}
+	in.parts.World = world.NewReader(in.ctx, root, &in.jobs)
 	in.parts.Plugins = plugins.NewInstalled(root)
 	in.openHealth(root)
 	in.parts.Monitor = status.NewMonitor(in.ctx, status.Config{

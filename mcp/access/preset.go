@@ -23,6 +23,7 @@ const (
 	Files      Toolset = "files"
 	Plugins    Toolset = "plugins"
 	Backups    Toolset = "backups"
+	World      Toolset = "world"
 	Jobs       Toolset = "jobs"
 	Audit      Toolset = "audit"
 	Schedule   Toolset = "schedule"

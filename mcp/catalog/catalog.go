@@ -17,6 +17,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/admin/status"
+	"github.com/mcsteward/mcsteward/admin/world"
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/internal/event"
 	"github.com/mcsteward/mcsteward/internal/job"
@@ -32,6 +33,7 @@ import (
 	plugintools "github.com/mcsteward/mcsteward/mcp/catalog/plugins"
 	"github.com/mcsteward/mcsteward/mcp/catalog/schedules"
 	statustools "github.com/mcsteward/mcsteward/mcp/catalog/status"
+	worldtools "github.com/mcsteward/mcsteward/mcp/catalog/world"
 	"github.com/mcsteward/mcsteward/mcp/schedule"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper"
@@ -49,6 +51,7 @@ type Parts struct {
 	Logs       *logs.Reader
 	Players    *players.Directory
 	Backups    *backup.Manager
+	World      *world.Reader
 	Plugins    *plugins.Installed
 	Monitor    *status.Monitor
 	Health     *health.Watcher
@@ -72,6 +75,7 @@ func (p *Parts) Tools() tool.Set {
 		withPropertyCaveats(filetools.Tools(p.Files, p.Backups), p.Monitor),
 		plugintools.Tools(p.Plugins),
 		backuptools.Tools(p.Backups, p.Players),
+		worldtools.Tools(p.World, p.Backups, p.Players),
 		jobs.Tools(p.Jobs),
 		schedules.Tools(p.Schedule),
 		auditlog.Tools(p.StateDir),
