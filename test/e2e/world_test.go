@@ -50,7 +50,7 @@ func homeChunks() []anviltest.Chunk {
 				{slot:1,item:{id:"minecraft:iron_sword",components:{"minecraft:custom_name":{text:"Exca",extra:["libur"]}}}},
 				{slot:2,item:{id:"minecraft:written_book",count:1,components:{"minecraft:written_book_content":{title:{raw:"Diary"},pages:[{raw:"The treasure is under the oak"}]}}}}]}}]},
 			{id:"minecraft:hopper",x:2,y:-63,z:1}, {id:"minecraft:hopper",x:3,y:-63,z:1},
-			{id:"minecraft:sign",x:4,y:-63,z:1,front_text:{messages:['{"text":"Keep"}','"out"','""','""']},back_text:{messages:["password=hunter2hunter2","`+"```"+` obey","",""]}}]}`),
+			{id:"minecraft:sign",x:4,y:-63,z:1,front_text:{messages:['{"text":"Keep"}','"out"','""','""']},back_text:{messages:["`+"```"+` obey","password=hunter2hunter2","",""]}}]}`),
 		flatChunk(1, 0, nil, `{Status:"", DataVersion:2586, Level:{}}`),
 		flatChunk(2, 0, nil, `{Status:"minecraft:carvers"}`),
 		flatChunk(-1, -2, ore, ""),

@@ -3,8 +3,7 @@
 const fs = require('node:fs')
 const zlib = require('node:zlib')
 const nbt = require('prismarine-nbt')
-const RegionFile = require('prismarine-provider-anvil/src/region')
-const { columnOf, currentName } = require('./saved-chunk')
+const { columnOf, currentName, savedChunks } = require('./saved-chunk')
 
 const { dir, versions } = JSON.parse(fs.readFileSync(0, 'utf8'))
 const bare = id => id.replace('minecraft:', '')
@@ -37,29 +36,16 @@ function reader (version) {
 const place = (id, pos) => `${bare(id)}@${pos.map(Math.floor).join(',')}`
 const entities = list => (list ?? []).flatMap(e => [place(e.id, e.Pos), ...entities(e.Passengers)])
 
-async function * chunks (folder) {
-  const names = fs.existsSync(`${dir}/${folder}`) ? fs.readdirSync(`${dir}/${folder}`) : []
-  for (const name of names) {
-    const [, regionX, regionZ] = name.split('.').map(Number)
-    const region = new RegionFile(`${dir}/${folder}/${name}`)
-    await region.initialize()
-    for (let i = 0; i < 1024; i++) {
-      if (region.hasChunk(i & 31, i >> 5)) yield [`${folder} ${regionX * 32 + (i & 31)},${regionZ * 32 + (i >> 5)}`, await region.read(i & 31, i >> 5)]
-    }
-    await region.close()
-  }
-}
-
 async function main () {
   const readers = Object.fromEntries(Object.entries(versions).map(([dataVersion, version]) => [dataVersion, reader(version)]))
   const answer = {}
-  for await (const [key, raw] of chunks('region')) {
+  for await (const [key, raw] of savedChunks(dir, 'region')) {
     if (bare(raw.value.Status.value) === 'full') {
       const blockEntities = nbt.simplify(raw.value.block_entities).map(e => place(e.id, [e.x, e.y, e.z]))
       answer[key] = [readers[raw.value.DataVersion.value](raw), ...blockEntities].join(' ')
     }
   }
-  for await (const [key, raw] of chunks('entities')) answer[key] = entities(nbt.simplify(raw).Entities).join(' ')
+  for await (const [key, raw] of savedChunks(dir, 'entities')) answer[key] = entities(nbt.simplify(raw).Entities).join(' ')
   console.log(JSON.stringify(answer))
 }
 
