@@ -149,6 +149,8 @@ type worker struct {
 	ctx     context.Context
 	decoder anvil.Decoder
 	indices anvil.Indices
+	// unread, if set, hears of the land that could not be read.
+	unread func(Area)
 }
 
 // run calls visit for each file. It takes at most half of the cores, and leaves the rest to the game.
@@ -182,7 +184,7 @@ func (w *worker) chunks(file regionFile, wanted func(cube.ColumnPos) bool) iter.
 	return func(yield func(*anvil.Chunk) bool) {
 		f, err := region.Open(file.dimension.FS, file.Path)
 		if err != nil {
-			w.fail(file.Path, err)
+			w.failIn(file, regionArea(file.Pos), err)
 			return
 		}
 		defer f.Close()
@@ -193,11 +195,18 @@ func (w *worker) chunks(file regionFile, wanted func(cube.ColumnPos) bool) iter.
 			}
 			w.noteSave(entry)
 			if chunk, err := w.decoder.Read(f, index); err != nil {
-				w.fail(file.Path, err)
+				w.failIn(file, chunkArea(pos), err)
 			} else if !yield(chunk) {
 				return
 			}
 		}
+	}
+}
+
+func (w *worker) failIn(file regionFile, land Area, err error) {
+	w.fail(file.Path, err)
+	if w.unread != nil && file.folder == anvil.Blocks && !errors.Is(err, region.ErrAbsent) {
+		w.unread(land)
 	}
 }
 

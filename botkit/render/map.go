@@ -3,8 +3,6 @@ package render
 import (
 	"context"
 	"image"
-	"image/color"
-	"image/draw"
 	"math"
 	"strconv"
 
@@ -57,9 +55,7 @@ func Map(ctx context.Context, scene Scene, survey Survey) (*Picture, error) {
 	c := &mapCanvas{Survey: survey, scene: scene, looks: newLooks(scene.World), side: 2*survey.Radius + 1}
 	c.corner, c.scale = survey.Feet.Pos().Offset(-survey.Radius, 0, -survey.Radius), max(mapPixels/c.side, 2)
 	digits := max(len(strconv.Itoa(c.corner.Z)), len(strconv.Itoa(c.corner.Z+c.side)))
-	c.land = image.Rect(0, 0, c.side*c.scale, c.side*c.scale).Add(image.Pt((digits+2)*letterWidth+4, lineHeight+4))
-	c.Image = image.NewRGBA(image.Rectangle{Max: c.land.Max})
-	draw.Draw(c.Image, c.Image.Rect, image.NewUniform(color.Gray{Y: 36}), image.Point{}, draw.Src)
+	c.frame(c.side, c.side, digits)
 
 	var seen tally
 	north := make([]ground, c.side)
@@ -153,19 +149,14 @@ func (c *mapCanvas) drawGrid(labels *labeller) {
 	for step*c.scale < 56 {
 		step *= 2
 	}
-	rule := func(line image.Rectangle) {
-		draw.Draw(c.Image, line, image.NewUniform(color.NRGBA{A: 90}), image.Point{}, draw.Over)
-	}
 	for i := range c.side {
 		pos := c.corner.Offset(i, 0, i)
 		at := c.pixel(pos.Vec())
 		if pos.X%step == 0 {
-			rule(image.Rect(at.X, c.land.Min.Y, at.X+1, c.land.Max.Y))
-			labels.centred(image.Pt(at.X, c.land.Min.Y/2), "x="+strconv.Itoa(pos.X))
+			c.ruleX(labels, at.X, pos.X)
 		}
 		if pos.Z%step == 0 {
-			rule(image.Rect(c.land.Min.X, at.Y, c.land.Max.X, at.Y+1))
-			labels.centred(image.Pt(c.land.Min.X/2, at.Y), "z="+strconv.Itoa(pos.Z))
+			c.ruleZ(labels, at.Y, pos.Z)
 		}
 	}
 }

@@ -161,10 +161,18 @@ func (j *Job) textSize() int {
 	if status.Err != nil {
 		size = len(status.Err.Error())
 	} else {
-		size = len(status.Text())
+		size = len(status.Text()) + len(status.Picture())
 	}
 	for _, line := range j.Log() {
 		size += len(line)
 	}
 	return size
+}
+
+// Picture returns the PNG of a result that has one, or nil.
+func (s Status) Picture() []byte {
+	if result, ok := s.Result.(interface{ PNG() []byte }); ok && s.Err == nil {
+		return result.PNG()
+	}
+	return nil
 }

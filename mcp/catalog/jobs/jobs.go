@@ -91,6 +91,9 @@ func stateOf(j *job.Job) State {
 	return State{ID: j.ID, Name: j.Name, Status: j.Status(), Log: log[max(0, len(log)-logLines):]}
 }
 
+// PNG returns the picture of the job's result, if it has one.
+func (s State) PNG() []byte { return s.Picture() }
+
 func (s State) heading() string {
 	state, progress := "is not finished after", ""
 	switch {

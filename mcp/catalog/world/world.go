@@ -34,6 +34,7 @@ func Tools(reader *world.Reader, manager *backup.Manager, directory *players.Dir
 			"entities, hoppers and other ticking blocks, with coordinates. Use it to find what causes lag or fills the disk."), f.info),
 		tool.Define(spec("world_find", "Search the whole saved world for blocks, entities, items or text; give one of them. Items are found in chests, "+
 			"shulker boxes and offline players too, the largest amounts first. Modded ids work."), f.find),
+		tool.Define(spec("world_map", "Draw a map of the saved world from above, with a grid of coordinates: an area, or a whole dimension."), f.draw),
 	}}
 }
 

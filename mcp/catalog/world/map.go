@@ -1,0 +1,113 @@
+package world
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/mcsteward/mcsteward/admin/world"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+)
+
+const (
+	usualRadius = 256
+	// mostLocated bounds the players whose place one map asks of the server.
+	mostLocated = 40
+)
+
+type mapArgs struct {
+	X         *float64 `json:"x" doc:"the middle, with z; without x, z and radius, the whole dimension"`
+	Z         *float64 `json:"z"`
+	Radius    *int     `json:"radius" min:"1" max:"32000000" doc:"blocks; default 256"`
+	Y         *int     `json:"y" min:"-2048" max:"2048" doc:"cut away all above this height, to see caves and cellars"`
+	Dimension string   `json:"dimension,omitempty" doc:"default overworld"`
+	Overlay   string   `json:"overlay,omitempty" enum:"players,inhabited,entities" doc:"where players and bots are, time spent, or entities by chunk"`
+	Backup    string   `json:"backup,omitempty" doc:"look into this backup"`
+}
+
+func (args mapArgs) area() (world.Area, error) {
+	middle, radius := []float64{0, 0}, usualRadius
+	switch {
+	case (args.X == nil) != (args.Z == nil):
+		return world.Area{}, errors.New("give both x and z, or neither")
+	case args.X != nil:
+		middle = []float64{*args.X, *args.Z}
+	case args.Radius == nil:
+		return world.Everywhere, nil
+	}
+	if args.Radius != nil {
+		radius = *args.Radius
+	}
+	at, err := position("x, z", middle)
+	return world.Around(at.X, at.Z, radius), err
+}
+
+func (f family) draw(ctx context.Context, call *tool.Call, args mapArgs) (_ tool.Result, err error) {
+	request := world.MapRequest{Top: args.Y, Overlay: world.Overlay(args.Overlay)}
+	if request.Area, err = args.area(); err != nil {
+		return tool.Result{}, err
+	}
+	save, err := f.open(call, args.Backup)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if request.Dimension, err = save.Dimension(args.Dimension); err != nil {
+		return tool.Result{}, markRefusal(err)
+	}
+	return f.follow(ctx, call, "world map", func(ctx context.Context, progress world.Progress) (fmt.Stringer, error) {
+		if request.Overlay == world.Players && args.Backup == "" {
+			request.Online = f.locateOnline(ctx, save)
+		}
+		drawn, err := save.Map(ctx, request, progress)
+		return Map{drawn}, err
+	})
+}
+
+// locateOnline leaves out those whose place the server does not give. Their saves stand in.
+func (f family) locateOnline(ctx context.Context, save *world.Save) (located []world.Whereabouts) {
+	online := f.players.Tracked().Players
+	for _, who := range online[:min(len(online), mostLocated)] {
+		if dimension, at, err := f.players.Locate(ctx, who.Name); err == nil {
+			located = append(located, world.Whereabouts{Name: who.Label(), Dimension: save.LabelOf(dimension), Pos: at.Pos(), Online: true})
+		}
+	}
+	return located
+}
+
+// Map is a picture from above, with its legend.
+type Map struct{ world.Map }
+
+// PNG returns the picture.
+func (m Map) PNG() []byte { return m.Image }
+
+func (m Map) String() string {
+	lines := []string{fmt.Sprintf("Map of %q, %s; north is up, and a pixel is %.3g blocks. Chunks drawn: %d. Dark grey is empty or not generated.",
+		m.Dimension, describeExtent(m.Area), m.BlocksPerPixel, m.Drawn)}
+	if m.TooOld+m.Damaged > 0 {
+		lines = append(lines, "Purple stripes are land that was not read.")
+	}
+	if m.BlocksPerPixel > 16 {
+		lines = append(lines, "At this scale only a sample of the chunks is read; give x, z and radius for a closer look.")
+	}
+	return strings.Join(append(append(lines, m.legend()...), describeCoverage(m.Coverage)...), "\n")
+}
+
+func (m Map) legend() []string {
+	unit := map[world.Overlay]string{world.Inhabited: "minutes with a player nearby", world.Entities: "entities"}[m.Overlay]
+	switch {
+	case m.Overlay == "":
+		return nil
+	case m.Overlay != world.Players && m.Peak == 0:
+		return []string{fmt.Sprintf("No chunk that was read has any %s.", unit)}
+	case m.Overlay != world.Players:
+		return []string{fmt.Sprintf("Chunks go from yellow for 1 to red for %d %s, on a logarithmic scale. The most are around x %d, z %d.", m.Peak, unit, m.PeakAt.X, m.PeakAt.Z)}
+	case len(m.Players) == 0:
+		return []string{"No player is known to be in this area."}
+	}
+	var players []string
+	for _, who := range m.Players {
+		players = append(players, fmt.Sprintf("%s at %v, %s", who.Name, who.Pos, map[bool]string{true: "online", false: "as last saved"}[who.Online]))
+	}
+	return []string{fmt.Sprintf("White dots mark %d of %d players in this area:", len(players), m.PlayersInArea), quote(players)}
+}
