@@ -91,7 +91,7 @@ func TestClientsOfOneEndpoint(t *testing.T) {
 		s.await("mount=map.*no key was given")
 	})
 	t.Run("unmounting ends the calls under way", func(t *testing.T) {
-		s.reloadWith(settings(fmt.Sprintf("mounts: {self: {command: [%q, stdio, --profile, player]}}\n", binary(t))))
+		s.reloadWith(settings(fmt.Sprintf("mounts: {self: {command: [%q, stdio, --profile, player], listPrefixed: true}}\n", binary(t))))
 		owner.awaitTool("self_run_code", true)
 		ended := make(chan error, 1)
 		go func() {

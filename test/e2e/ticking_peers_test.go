@@ -22,7 +22,7 @@ func pluginName(i int) string { return fmt.Sprintf("Plugin%02d", i%pluginCount) 
 
 var tickingBuild sync.Once
 
-// buildTicking compiles testdata/ticking, and links a Java runtime that has none of the JDK's tools. It returns their folder.
+// buildTicking compiles testdata/ticking, and returns its folder.
 func buildTicking(t testing.TB) string {
 	dir := filepath.Join(buildDir, "ticking")
 	tickingBuild.Do(func() {
@@ -40,7 +40,6 @@ func buildTicking(t testing.TB) string {
 		}
 		tool("javac", sources...)
 		testkit.Check(t, os.Rename(filepath.Join(dir, "classes", "org"), filepath.Join(dir, "org"))) // Only the jars are to have the plugins.
-		tool("jlink", "--add-modules", "java.management,jdk.jfr", "--output", filepath.Join(dir, "jre"))
 	})
 	return dir
 }
@@ -55,8 +54,9 @@ func installTicking(t testing.TB, server string, jvmFlags ...string) (string, []
 		jar := testkit.Zip(class, testkit.ReadFile(t, built, class), "plugin.yml", "name: "+name+"\nversion: '1'\nmain: x.Y\n")
 		testkit.WriteFiles(t, dir, map[string]string{"plugins/" + name + ".jar": jar})
 	}
-	java := cmp.Or(os.Getenv("TICKING_JAVA"), filepath.Join(built, "jre", "bin", "java"))
-	words := append([]string{java, "-Xms128M", "-Xmx128M", "-XX:+AlwaysPreTouch", "-XX:+PerfDisableSharedMem"}, jvmFlags...)
+	java := cmp.Or(os.Getenv("TICKING_JAVA"), minestom.Java(t))
+	// With these modules alone the runtime has none of the JDK's tools, as a JRE has none.
+	words := append([]string{java, "--limit-modules=java.management,jdk.jfr", "-Xms128M", "-Xmx128M", "-XX:+AlwaysPreTouch", "-XX:+PerfDisableSharedMem"}, jvmFlags...)
 	return dir, append(words, "-cp", filepath.Join(built, "classes"), "net.minecraft.server.MinecraftServer")
 }
 
