@@ -23,7 +23,7 @@ access:
   owner:
     token: "NEW_TOKEN"
     preset: owner
-  # admin can edit plugins' settings, so give it only to someone whom you would make an operator.
+  # admin can ban, build and change many settings unasked, so give it only to someone whom you would make an operator.
   admin:
     token: "NEW_TOKEN"
     preset: admin
