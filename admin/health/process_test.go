@@ -30,7 +30,8 @@ func TestServerThatPollsBetweenTicksIsQuietlyWatchedAndNeverRestarted(t *testing
 			return &pollingRig{r, linuxProcess{isMain: true, woke: true, polled: true}}
 		}
 		r.enter(wrapper.Running, nil)
-		before := r.lines
+		var before int
+		r.locked(func() { before = r.lines })
 		if got := r.play(scene{}, time.Hour); got != "healthy" || r.lines-before > 3 {
 			t.Errorf("it is %s, and logged %d lines", got, r.lines-before)
 		}
