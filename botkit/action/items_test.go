@@ -141,10 +141,11 @@ func TestPermissionsBindContainersAndStations(t *testing.T) {
 			r.Command("setblock %v %s", r.At(x, 0, 3), block)
 		}
 		bottest.StockUp(r, "oak_planks 9", "raw_iron")
-		r.Permissions.ProtectedAreas = []action.Area{{From: r.At(0, 0, 3), To: r.At(2, 0, 3)}}
+		r.Protect(action.Area{From: r.At(0, 0, 3), To: r.At(2, 0, 3)})
 		r.Fails("transfer_items", bottest.XYZ(r.At(0, 0, 3), `"action":"list"`), "protected area")
 		r.Fails("smelt_item", bottest.XYZ(r.At(1, 0, 3), `"inputItem":"raw_iron"`), "protected area")
 		r.Fails("craft_item", `{"outputItem":"chest"}`, "finds none that it may use")
+		r.Protect()
 		r.Permissions = action.Permissions{Forbidden: []action.Ability{action.Crafting, action.Digging}}
 		for _, item := range []string{"stick", "dirt"} {
 			testkit.Fails(t, r.Do(func(a *action.Actor) error {

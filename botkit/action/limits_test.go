@@ -28,10 +28,10 @@ func TestProtectedAreaBindsEveryAction(t *testing.T) {
 		r.Command("setblock %v water", r.At(1, 0, 6))
 		r.Command("setblock %v dirt", r.At(7, 6, 0))
 		r.Command("setblock %v sand", r.At(7, 7, 0))
-		r.Permissions.ProtectedAreas = []action.Area{
+		r.Protect([]action.Area{
 			{Name: "base", From: r.At(9, 5, 4), To: r.At(4, -1, -4)},
 			{Dimension: "minecraft:the_nether", From: r.At(-99, -9, -99), To: r.At(99, 9, 99)},
-		}
+		}...)
 		around := cube.Box{Min: r.At(-9, -3, -9).Vec(), Max: r.At(12, 4, 9).Vec()}
 		before := r.Server.View(around)
 		for _, call := range [][2]string{

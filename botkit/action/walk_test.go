@@ -88,9 +88,9 @@ func TestABoxedInBotSaysSoAndDigsOnlyWhenAllowed(t *testing.T) {
 		r.Profile.Tools = map[string]bool{"dig_block": false}
 		r.Fails("move_to_position", bottest.XYZ(goal, `"dig":true`), "dig_block is turned off")
 		r.Profile.Tools = nil
-		r.Permissions.ProtectedAreas = []action.Area{{From: r.At(-1, -1, -1), To: r.At(1, 2, 1)}}
+		r.Protect(action.Area{From: r.At(-1, -1, -1), To: r.At(1, 2, 1)})
 		r.Fails("move_to_position", bottest.XYZ(goal, `"dig":true`), "no path")
-		r.Permissions.ProtectedAreas = nil
+		r.Protect()
 		walkTo(t, r, goal, `"dig":true`)
 	})
 }
@@ -119,7 +119,7 @@ func TestAProtectedDoorStaysShut(t *testing.T) {
 	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		lane(r, 8)
 		putDoor(r, r.At(4, 0, 0), "oak_door[facing=east")
-		r.Permissions.ProtectedAreas = []action.Area{{From: r.At(4, 0, 0), To: r.At(4, 0, 0)}}
+		r.Protect(action.Area{From: r.At(4, 0, 0), To: r.At(4, 0, 0)})
 		r.Fails("move_to_position", bottest.XYZ(r.At(8, 0, 0)), "no path")
 		testkit.Contains(t, r.Server.Block(r.At(4, 0, 0)), "open=false")
 	})

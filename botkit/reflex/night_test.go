@@ -64,7 +64,7 @@ func TestDigsInOnlyWhereAndWhenItShould(t *testing.T) {
 		"no digging":  func(r *bottest.Rig) { r.Permissions.Forbidden = []action.Ability{action.Digging} },
 		"no placing":  func(r *bottest.Rig) { r.Permissions.Forbidden = []action.Ability{action.Placing} },
 		"protected": func(r *bottest.Rig) {
-			r.Permissions.ProtectedAreas = []action.Area{{From: r.At(-40, -4, -40), To: r.At(40, 9, 40)}}
+			r.Protect(action.Area{From: r.At(-40, -4, -40), To: r.At(40, 9, 40)})
 		},
 		"indoors": func(r *bottest.Rig) { r.Command("fill %v %v oak_planks", r.At(-3, 4, -3), r.At(3, 4, 3)) },
 	} {
@@ -86,7 +86,7 @@ func TestDigsInOutsideAProtectedArea(t *testing.T) {
 	atNight(t, "stone_shovel", func(t *testing.T, r *bottest.Rig) {
 		withAMonsterAbout(r, "dirt")
 		area := action.Area{From: r.At(-4, -4, -4), To: r.At(4, 9, 4)}
-		r.Permissions.ProtectedAreas = []action.Area{area}
+		r.Protect(area)
 		r.Step(nightfallTicks)
 		if feet := r.Player().Pos.Pos(); feet.Y != r.Origin.Y-3 || area.Contains("overworld", feet) {
 			t.Errorf("the bot is at %v", feet)

@@ -165,7 +165,7 @@ func TestLeavesAloneMonstersThatAreKept(t *testing.T) {
 
 func TestReflexesKeepToProtectedAreas(t *testing.T) {
 	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
-		r.Permissions.ProtectedAreas = []action.Area{{From: r.At(-1, 0, -1), To: r.At(1, 1, 1)}}
+		r.Protect(action.Area{From: r.At(-1, 0, -1), To: r.At(1, 1, 1)})
 		r.Command("fill %v %v dirt", r.At(-1, 0, -1), r.At(1, 1, 1))
 		r.Step(100)
 		bottest.ExpectBlock(t, r, r.At(0, 1, 0), "dirt")

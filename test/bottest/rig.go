@@ -60,8 +60,10 @@ type Rig struct {
 	Bot    *botkit.Bot
 	// Origin is the block in which the bot's feet began.
 	Origin cube.Pos
-	// Permissions are those of Do and Senses. Their ProtectedAreas bind tools too.
+	// Permissions are those of Do and Senses.
 	Permissions action.Permissions
+	// protected is read by the bots' own loops.
+	protected atomic.Pointer[[]action.Area]
 	// Profile is the caller of tools. It starts as a player.
 	Profile *access.Profile
 
@@ -81,11 +83,12 @@ func Run(t *testing.T, config Config, test func(t *testing.T, r *Rig)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		r := &Rig{t: t, config: config, Profile: &access.Profile{Name: "player", Preset: access.Player}}
+		r.Protect()
 		r.SlowServer(1)
 		r.StartServer()
 		r.Fleet = botkit.NewFleet(botkit.Config{
 			Join: join.Options{Address: "sandbox:25565", Dial: r.Dial, Data: r.data}, MaxBots: 200, Hooks: config.Hooks, Reflexes: config.Reflexes,
-			ProtectedAreas: func() []action.Area { return r.Permissions.ProtectedAreas },
+			ProtectedAreas: func() []action.Area { return *r.protected.Load() },
 		})
 		r.tools = dispatch.New(dispatch.Config{Catalog: bots.Bots{Fleet: r.Fleet}.Tools()})
 		ticking, stopTicking := context.WithCancel(context.Background())
@@ -220,6 +223,12 @@ func (r *Rig) Command(format string, values ...any) string {
 
 // Player returns the bot as the server knows it.
 func (r *Rig) Player() *sandbox.Player { return r.Server.Player(Name) }
+
+// Protect replaces the protected areas, for tools, reflexes, Do and Senses alike.
+func (r *Rig) Protect(areas ...action.Area) {
+	r.Permissions.ProtectedAreas = areas
+	r.protected.Store(&areas)
+}
 
 // Caller is the library's caller, with the rig's Permissions. Its jobs are Profile's.
 func (r *Rig) Caller() botkit.Caller {

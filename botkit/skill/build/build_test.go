@@ -237,9 +237,9 @@ func TestABuildNamesWhatIsMissingOrForbiddenBeforeItStarts(t *testing.T) {
 		r.Call("build", strings.Replace(p.args, "{", `{"dryRun":true,`, 1), "To place: 25 cobblestone, 46 oak_planks", "Missing: 25 cobblestone, 6 oak_planks")
 		p.supply()
 
-		r.Permissions.ProtectedAreas = []action.Area{{From: r.At(7, 3, 7), To: r.At(9, 9, 9)}}
+		r.Protect(action.Area{From: r.At(7, 3, 7), To: r.At(9, 9, 9)})
 		r.Fails("build", p.args, "protected area")
-		r.Permissions.ProtectedAreas = nil
+		r.Protect()
 		r.Profile.Tools = map[string]bool{"place_block": false}
 		r.Fails("build", p.args, "place_block is turned off")
 		r.Profile.Tools = nil

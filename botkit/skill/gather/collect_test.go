@@ -68,7 +68,7 @@ func TestCollectingKeepsOutOfProtectedLand(t *testing.T) {
 		for _, foot := range []cube.Pos{byServer, byOwner, free} {
 			bottest.GrowTree(r, foot)
 		}
-		r.Permissions.ProtectedAreas = []action.Area{{From: byOwner.Offset(-2, -2, -2), To: byOwner.Offset(2, 9, 2)}}
+		r.Protect(action.Area{From: byOwner.Offset(-2, -2, -2), To: byOwner.Offset(2, 9, 2)})
 		r.Call("collect", `{"item":"oak_log","count":3}`)
 		if r.Server.Block(byServer) == "air" || r.Server.Block(byOwner) == "air" || r.Player().Count("oak_log") != 5 {
 			t.Errorf("the trees are %s and %s", r.Server.Block(byServer), r.Server.Block(byOwner))

@@ -38,7 +38,7 @@ func TestObtainSparesAnimalsThatAreSomeones(t *testing.T) {
 		r.Call("spawn_bot", `{"name":"Farmer"}`)
 		r.Command("tp Farmer %v", r.At(-24, 0, 20)) // whom it may be following
 		r.Command("summon cow %v {NoAI:1b}", r.At(-20, 0, -14))
-		r.Permissions.ProtectedAreas = []action.Area{{From: r.At(-22, -2, -16), To: r.At(-18, 4, -12)}}
+		r.Protect(action.Area{From: r.At(-22, -2, -16), To: r.At(-18, 4, -12)})
 		r.Command("summon cow %v {NoAI:1b}", r.At(-30, 0, -30))
 		r.Step(20)
 

@@ -94,7 +94,7 @@ func TestEveryLimitOfAProfileHoldsInItsScripts(t *testing.T) {
 		r.Command("setblock %v diamond_ore", r.At(0, -3, 0))
 		r.Command("op Steward")
 		r.Call("run_code", bottest.Code(`log(find_blocks("diamond_ore"))`), "diamond_ore")
-		r.Permissions.ProtectedAreas = []action.Area{{From: r.At(2, -1, 0), To: r.At(2, -1, 0)}}
+		r.Protect(action.Area{From: r.At(2, -1, 0), To: r.At(2, -1, 0)})
 		r.Profile = &access.Profile{
 			Name: "friend", Preset: access.Companion, Tools: map[string]bool{"place_block": false},
 			Bots: access.BotRules{SightOnly: true, Names: []string{bottest.Name}},
