@@ -112,10 +112,9 @@ func (p *project) supply(extras ...string) {
 	p.r.Step(2)
 }
 
-// check demands every block of the plan, nothing else changed, and a bot that is whole and free.
-func (p *project) check(t *testing.T) {
-	t.Helper()
-	after, faults := p.r.Server.View(p.area), 0
+// wrongPlaces lists where the server differs from the plan, or has changed outside it.
+func (p *project) wrongPlaces() (wrong []cube.Pos) {
+	after := p.r.Server.View(p.area)
 	data := after.Release()
 	for pos := range p.area.Blocks() {
 		want, planned := p.want[pos]
@@ -127,10 +126,18 @@ func (p *project) check(t *testing.T) {
 		// Plants give way to scaffolding, and fall when their ground is dug.
 		untouched := after.Block(pos) == p.before.Block(pos) || data.Flags(p.before.Block(pos)).Has(gamedata.Passable) && after.Block(pos) == gamedata.Air
 		if planned && !right || !planned && !untouched {
-			if faults++; faults <= 5 {
-				t.Errorf("at %v the server has %s; the plan has %q", pos, p.r.Server.Block(pos), want)
-			}
+			wrong = append(wrong, pos)
 		}
+	}
+	return wrong
+}
+
+// check demands every block of the plan, nothing else changed, and a bot that is whole and free.
+func (p *project) check(t *testing.T) {
+	t.Helper()
+	wrong := p.wrongPlaces()
+	for _, pos := range wrong[:min(len(wrong), 5)] {
+		t.Errorf("at %v the server has %s; the plan has %q", pos, p.r.Server.Block(pos), p.want[pos])
 	}
 	if health := p.r.Player().Health; health < 20 {
 		t.Errorf("health fell to %v", health)
