@@ -107,7 +107,7 @@ func (q *Queue) File(request Request, requester Requester) (id int, err error) {
 		}
 	}
 	if own >= MaxWaiting {
-		return 0, &FullError{}
+		return 0, ErrFull
 	}
 	// Rounding drops the monotonic reading, so that time which the host spends asleep counts.
 	request.Created = time.Now().Round(0)
@@ -123,12 +123,8 @@ func (q *Queue) File(request Request, requester Requester) (id int, err error) {
 	return request.ID, nil
 }
 
-// FullError refuses a request because its token has MaxWaiting already.
-type FullError struct{}
-
-func (*FullError) Error() string {
-	return fmt.Sprintf("this needs the owner's approval, but this token has %d requests waiting already", MaxWaiting)
-}
+// ErrFull refuses a request because its token has MaxWaiting already.
+var ErrFull = fmt.Errorf("this needs the owner's approval, but this token has %d requests waiting already", MaxWaiting)
 
 // start needs q.mu.
 func (q *Queue) start(request Request, requester Requester) {
@@ -159,7 +155,7 @@ func (q *Queue) await(ctx context.Context, e *entry) error {
 			if e.left() > 0 {
 				continue
 			}
-			_, _ = q.end(e.ID, lapsed, nil) // This fails only if an answer has ended the request first.
+			_, _ = q.end(e.ID, lapsed, errTooOld) // This fails only if an answer has ended the request first.
 		case <-ctx.Done():
 			switch cause := context.Cause(ctx); {
 			case errors.Is(cause, ErrShutDown):
@@ -187,7 +183,7 @@ func (q *Queue) end(id int, verdict string, answer error) (*job.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.left() <= 0 || verdict == lapsed && answer == nil {
+	if e.left() <= 0 {
 		verdict, answer = lapsed, errTooOld
 	}
 	if err := q.store.remove(id); err != nil && answer == nil {

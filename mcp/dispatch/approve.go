@@ -121,7 +121,7 @@ func (c *Caller) file(t tool.Tool, r Request, ask tool.Ask) error {
 		Profile: c.Name, Fingerprint: c.Fingerprint, Tool: t.Name, Args: r.Args,
 		Action: ask.Action, Reason: ask.Reason, Detail: ask.Detail, Digests: append(slices.Clone(r.approved), digest(ask)),
 	}, c)
-	if _, full := errors.AsType[*approval.FullError](err); full {
+	if errors.Is(err, approval.ErrFull) {
 		err = fmt.Errorf("%w.\njob_status lists them, and withdraws one with cancel=true", err)
 	}
 	if err != nil {
