@@ -49,6 +49,8 @@ type Answer struct {
 	printsData bool
 	// opener and closer are the nonces of the markers around the command.
 	opener, closer string
+	// abandonedBefore is Output.abandoned as it was when the command was sent.
+	abandonedBefore int
 	// running tells that the server has reached the command, and returned that it has finished it.
 	running, returned bool
 	began, returnedAt time.Time
@@ -88,6 +90,8 @@ func (a *Answer) Complete(lines []string) {
 
 // Abandon stops collecting. Wait does so too.
 func (a *Answer) Abandon() { a.output.forget(a) }
+
+func (a *Answer) awaitsMarker() bool { return a.closer != "" && !a.returned }
 
 // finish notes that the command has returned.
 func (a *Answer) finish() {

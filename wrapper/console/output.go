@@ -47,6 +47,9 @@ type Output struct {
 	thread  string  // the thread that runs it
 	last    origin  // of the latest line with a header
 	held    string  // a line that is ours if a marker follows it
+	// abandoned counts the commands that were given up before their closing marker came, and
+	// settled those of them that a later marker has passed. A frozen server answers the rest when it wakes.
+	abandoned, settled int
 }
 
 // Traits is what a server's output has shown about it so far.
@@ -149,6 +152,7 @@ func (o *Output) expect(command string, options Options, opener, closer string) 
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	a.abandonedBefore = o.abandoned
 	o.answers = append(o.answers, a)
 	return a
 }
@@ -156,6 +160,9 @@ func (o *Output) expect(command string, options Options, opener, closer string) 
 func (o *Output) forget(a *Answer) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if a.awaitsMarker() && slices.Contains(o.answers, a) {
+		o.abandoned++
+	}
 	o.answers = slices.DeleteFunc(o.answers, func(other *Answer) bool { return other == a })
 	if o.open == a {
 		o.open, o.last = nil, fromUnknown
@@ -197,7 +204,7 @@ func (o *Output) sortLines(lines string) {
 			continue
 		}
 		o.release()
-		if len(o.answers) > 0 && IsMarkerPreamble(record.Message) && o.awaitsMarker() {
+		if o.awaitsMarker() && IsMarkerPreamble(record.Message) {
 			o.held = line
 			continue
 		}
@@ -231,7 +238,7 @@ func (o *Output) isEcho(line string) bool {
 }
 
 func (o *Output) awaitsMarker() bool {
-	return slices.ContainsFunc(o.answers, func(a *Answer) bool { return a.closer != "" && !a.returned })
+	return o.settled < o.abandoned || slices.ContainsFunc(o.answers, (*Answer).awaitsMarker)
 }
 
 // takeMarker acts on the answer to a marker, and reports whether record is one.
@@ -254,7 +261,9 @@ func (o *Output) takeMarker(record logline.Record) bool {
 	if index < 0 {
 		return true
 	}
-	if a := o.answers[index]; a.opener == nonce {
+	a := o.answers[index]
+	o.settled = max(o.settled, a.abandonedBefore)
+	if a.opener == nonce {
 		a.running, a.began, a.threadless = true, time.Now(), record.Thread == ""
 		o.open, o.thread, o.last = a, record.Thread, fromCommand
 	} else {

@@ -138,6 +138,7 @@ func TestFrozenServer(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 		g.freeze(false)
+		time.Sleep(4 * tick) // The old markers are answered while no command waits.
 		g.expect(t, "print fresh", Options{}, lines("fresh"))
 		if shown, _ := drain(g.terminal); strings.Contains(shown, nonceTag) || strings.Contains(shown, "Unknown") {
 			t.Errorf("the terminal got:\n%s", shown)
