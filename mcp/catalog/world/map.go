@@ -66,7 +66,7 @@ func (f family) draw(ctx context.Context, call *tool.Call, args mapArgs) (_ tool
 
 // locateOnline leaves out those whose place the server does not give. Their saves stand in.
 func (f family) locateOnline(ctx context.Context, save *world.Save) (located []world.Whereabouts) {
-	online := f.players.Tracked().Players
+	online := f.players.Online(ctx).Players // The log alone may not show yet who has just joined.
 	for _, who := range online[:min(len(online), mostLocated)] {
 		if dimension, at, err := f.players.Locate(ctx, who.Name); err == nil {
 			located = append(located, world.Whereabouts{Name: who.Label(), Dimension: save.LabelOf(dimension), Pos: at.Pos(), Online: true})
