@@ -42,6 +42,8 @@ type MapRequest struct {
 	Overlay Overlay
 	// Online are the players whose present place is known. For Players, they stand in for their saves.
 	Online []Whereabouts
+	// Highlights are painted in order, on land that is greyed. There are at most 255.
+	Highlights []Highlight
 }
 
 // Whereabouts is where a player is, or was last saved.
@@ -68,6 +70,8 @@ type Map struct {
 	// Players are those that are marked, of PlayersInArea.
 	Players       []Whereabouts
 	PlayersInArea int
+	// Legend has a line for each highlight, such as "red: to be removed".
+	Legend []string
 }
 
 // drawing is a map under way. The scan's lock guards its cells and its result.
@@ -115,6 +119,7 @@ func (s *Save) Map(ctx context.Context, request MapRequest, progress Progress) (
 			d.overview.Cells[i].Heat = uint8(1 + 254*math.Log(float64(value))/math.Log(float64(max(d.result.Peak, 2))))
 		}
 	}
+	d.highlight(request.Highlights)
 	d.result.Coverage = d.finish()
 	d.result.Image, err = d.overview.Draw().PNG()
 	return d.result, errors.Join(err, context.Cause(ctx))

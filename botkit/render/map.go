@@ -55,7 +55,7 @@ func Map(ctx context.Context, scene Scene, survey Survey) (*Picture, error) {
 	c := &mapCanvas{Survey: survey, scene: scene, looks: newLooks(scene.World), side: 2*survey.Radius + 1}
 	c.corner, c.scale = survey.Feet.Pos().Offset(-survey.Radius, 0, -survey.Radius), max(mapPixels/c.side, 2)
 	digits := max(len(strconv.Itoa(c.corner.Z)), len(strconv.Itoa(c.corner.Z+c.side)))
-	c.frame(c.side, c.side, digits)
+	c.frame(c.side, c.side, digits, 0)
 
 	var seen tally
 	north := make([]ground, c.side)

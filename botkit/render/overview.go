@@ -28,6 +28,16 @@ type Cell struct {
 	Heat uint8
 	// Unread marks land that could not be read, which is drawn in stripes.
 	Unread bool
+	// Key, unless zero, tints the cell with the colour of Overview.Legend[Key-1].
+	Key uint8
+}
+
+// Key is a line of an Overview's legend.
+type Key struct {
+	Colour Colour
+	Label  string
+	// Outline, unless empty, is a rectangle of blocks that is framed in the colour. Its Y is the world's z.
+	Outline image.Rectangle
 }
 
 // Marker is a labelled point, in blocks.
@@ -46,13 +56,15 @@ type Overview struct {
 	Markers []Marker
 	// Faded greys the land, so that heat stands out.
 	Faded bool
+	// Legend is written below the land.
+	Legend []Key
 }
 
 // Draw shades the cells, and adds a grid of coordinates and the markers.
 func (o *Overview) Draw() *Picture {
 	digits := max(len(strconv.Itoa(o.North)), len(strconv.Itoa(o.North+o.Height*o.Step)))
 	c := &mapCanvas{scale: o.Scale}
-	c.frame(o.Width, o.Height, digits)
+	c.frame(o.Width, o.Height, digits, len(o.Legend))
 	for i, cell := range o.Cells {
 		if x, z := i%o.Width, i/o.Width; cell != (Cell{}) {
 			c.fill(x, z, o.colour(x, z))
@@ -72,6 +84,12 @@ func (o *Overview) Draw() *Picture {
 	for z := (o.North + gap - 1) &^ (gap - 1); z < o.North+o.Height*o.Step; z += gap {
 		c.ruleZ(&labels, pixel(0, z).Y, z)
 	}
+	for i, key := range o.Legend {
+		c.drawKey(&labels, i, key)
+		if !key.Outline.Empty() {
+			c.outline(image.Rectangle{pixel(key.Outline.Min.X, key.Outline.Min.Y), pixel(key.Outline.Max.X, key.Outline.Max.Y)}, key.Colour)
+		}
+	}
 	for _, marker := range o.Markers {
 		if at := pixel(marker.X, marker.Z); at.In(c.land) {
 			c.dot(at, 3, hex(0xffffff))
@@ -84,9 +102,9 @@ func (o *Overview) Draw() *Picture {
 // colour lights the land from the north-west.
 func (o *Overview) colour(x, z int) rgb {
 	cell := o.Cells[z*o.Width+x]
-	colour := rgb{float32(cell.Colour.R), float32(cell.Colour.G), float32(cell.Colour.B)}
+	colour := rgbOf(cell.Colour)
 	switch {
-	case cell.Unread:
+	case cell.Unread && cell.Key == 0:
 		return hex([2]uint32{0x8a4a9a, 0x50305a}[(x+z)*o.Scale/4%2])
 	case cell.Depth > 0:
 		colour = waterSurface.times(1.15).towards(deepWater, float32(cell.Depth)/24)
@@ -106,13 +124,42 @@ func (o *Overview) colour(x, z int) rgb {
 	if cell.Heat > 0 {
 		colour = colour.towards(hex(0xffe830).towards(hex(0xf01010), float32(cell.Heat)/255), 0.7)
 	}
+	if cell.Key > 0 {
+		colour = colour.towards(rgbOf(o.Legend[cell.Key-1].Colour), 0.75)
+	}
 	return colour
 }
 
-// frame makes an empty image for so many cells, with room for z labels of so many digits.
-func (c *mapCanvas) frame(width, height, digits int) {
+func rgbOf(c Colour) rgb { return rgb{float32(c.R), float32(c.G), float32(c.B)} }
+
+// keyHeight is the height of a line of the legend, in pixels.
+const keyHeight = lineHeight + 5
+
+func (c *mapCanvas) drawKey(labels *labeller, line int, key Key) {
+	corner := image.Pt(c.land.Min.X, c.land.Max.Y+4+line*keyHeight)
+	draw.Draw(c.Image, image.Rect(0, 0, lineHeight, lineHeight).Add(corner), image.NewUniform(key.Colour), image.Point{}, draw.Src)
+	labels.write(image.Rect(lineHeight+4, 0, lineHeight+7+letterWidth*len(key.Label), lineHeight).Add(corner), key.Label)
+}
+
+// outline draws a frame just outside a rectangle of pixels.
+func (c *mapCanvas) outline(inner image.Rectangle, colour Colour) {
+	outer := inner.Inset(-2)
+	for _, side := range []image.Rectangle{
+		{outer.Min, image.Pt(outer.Max.X, inner.Min.Y)}, {image.Pt(outer.Min.X, inner.Max.Y), outer.Max},
+		{outer.Min, image.Pt(inner.Min.X, outer.Max.Y)}, {image.Pt(inner.Max.X, outer.Min.Y), outer.Max},
+	} {
+		draw.Draw(c.Image, side.Intersect(c.land), image.NewUniform(colour), image.Point{}, draw.Src)
+	}
+}
+
+// frame makes an empty image for so many cells, with room for z labels of so many digits and for the legend's lines.
+func (c *mapCanvas) frame(width, height, digits, keys int) {
 	c.land = image.Rect(0, 0, width*c.scale, height*c.scale).Add(image.Pt((digits+2)*letterWidth+4, lineHeight+4))
-	c.Image = image.NewRGBA(image.Rectangle{Max: c.land.Max})
+	size := c.land.Max
+	if keys > 0 {
+		size = image.Pt(max(size.X, c.land.Min.X+64*letterWidth), size.Y+4+keys*keyHeight)
+	}
+	c.Image = image.NewRGBA(image.Rectangle{Max: size})
 	draw.Draw(c.Image, c.Image.Rect, image.NewUniform(color.Gray{Y: 36}), image.Point{}, draw.Src)
 }
 

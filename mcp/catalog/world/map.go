@@ -84,6 +84,9 @@ func (m Map) PNG() []byte { return m.Image }
 func (m Map) String() string {
 	lines := []string{fmt.Sprintf("Map of %q, %s; north is up, and a pixel is %.3g blocks. Chunks drawn: %d. Dark grey is empty or not generated.",
 		m.Dimension, describeExtent(m.Area), m.BlocksPerPixel, m.Drawn)}
+	if len(m.Legend) > 0 {
+		lines = append(lines, "Colours: "+strings.Join(m.Legend, "; ")+".")
+	}
 	if m.TooOld+m.Damaged > 0 {
 		lines = append(lines, "Purple stripes are land that was not read.")
 	}
