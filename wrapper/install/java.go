@@ -2,7 +2,6 @@ package install
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/internal/download"
 	"github.com/mcsteward/mcsteward/wrapper/launch"
 )
 
@@ -49,7 +49,7 @@ func fetchJava(ctx context.Context, from *source, release int, destination strin
 				Size                 int64
 			}
 		}
-	}](ctx, from, fmt.Sprintf("%s/%d/hotspot?os=%s&architecture=%s&image_type=jre", adoptiumAssets, release, system, architecture), checksum{})
+	}](ctx, from, fmt.Sprintf("%s/%d/hotspot?os=%s&architecture=%s&image_type=jre", adoptiumAssets, release, system, architecture))
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,10 @@ func fetchJava(ctx context.Context, from *source, release int, destination strin
 		return fmt.Errorf("there is no Temurin %d for %s on %s", release, system, architecture)
 	}
 	bundle := assets[0].Binary.Package
-	archive, err := from.download(ctx, file{"Java, Temurin " + assets[0].Name, bundle.Link, bundle.Size, checksum{sha256.New, bundle.Checksum}})
+	archive, err := from.download(ctx, download.File{
+		Title: "Java, Temurin " + assets[0].Name, URL: bundle.Link, Size: bundle.Size,
+		Checksum: download.Checksum{Algorithm: download.SHA256, Hex: bundle.Checksum},
+	})
 	if err != nil {
 		return err
 	}

@@ -26,31 +26,31 @@ func (r report) say(message string) {
 	}
 }
 
-// meter counts the bytes of a download. It redraws one line on a terminal, and
+// meter shows the progress of a download. It redraws one line on a terminal, and
 // elsewhere adds a line for each quarter.
 type meter struct {
 	report
-	redraws     bool
-	done, total int64
-	shown       int64 // percent
+	title   string
+	redraws bool
+	shown   int64 // percent
 }
 
-func (r report) meter(title string, total int64) *meter {
-	if total > 0 {
-		title += " (" + humanize.IBytes(uint64(total)) + ")"
-	}
-	r.say("Downloading " + title)
+func (r report) meter(title string) *meter {
 	out, ok := r.out.(*os.File)
-	return &meter{report: r, redraws: ok && term.IsTerminal(int(out.Fd())), total: total}
+	return &meter{report: r, title: title, redraws: ok && term.IsTerminal(int(out.Fd()))}
 }
 
-func (m *meter) Write(p []byte) (int, error) {
-	m.done += int64(len(p))
-	if m.total <= 0 {
-		return len(p), nil
+func (m *meter) update(done, total int64) {
+	if done == 0 && total > 0 {
+		m.say("Downloading " + m.title + " (" + humanize.IBytes(uint64(total)) + ")")
+	} else if done == 0 {
+		m.say("Downloading " + m.title)
 	}
-	percent := min(m.done*100/m.total, 100)
-	progress := fmt.Sprintf("  %3d%%  %s", percent, humanize.IBytes(uint64(m.done)))
+	if total <= 0 {
+		return
+	}
+	percent := min(done*100/total, 100)
+	progress := fmt.Sprintf("  %3d%%  %s", percent, humanize.IBytes(uint64(done)))
 	switch {
 	case m.redraws && percent > m.shown:
 		fmt.Fprint(m.out, "\r"+progress+"  ")
@@ -58,7 +58,6 @@ func (m *meter) Write(p []byte) (int, error) {
 		m.say(progress)
 	}
 	m.shown = percent
-	return len(p), nil
 }
 
 func (m *meter) finish() {

@@ -3,8 +3,6 @@ package install
 import (
 	"archive/zip"
 	"context"
-	"crypto/sha1"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/internal/download"
 	"github.com/mcsteward/mcsteward/wrapper/launch"
 )
 
@@ -25,7 +24,7 @@ const (
 
 // server is a jar that can be downloaded.
 type server struct {
-	file    file
+	file    download.File
 	jarName string
 	release string
 	java    int
@@ -103,7 +102,7 @@ type paperBuild struct {
 func (b paperBuild) stable() bool { return b.Channel == "STABLE" || b.Channel == "RECOMMENDED" }
 
 func choosePaper(ctx context.Context, from *source, version string) (server, error) {
-	project, err := list[struct{ Versions map[string][]string }](ctx, from, paperProject, checksum{})
+	project, err := list[struct{ Versions map[string][]string }](ctx, from, paperProject)
 	if err != nil {
 		return server{}, err
 	}
@@ -116,8 +115,8 @@ func choosePaper(ctx context.Context, from *source, version string) (server, err
 		return server{}, err
 	}
 	for _, release := range releases {
-		builds, err := list[[]paperBuild](ctx, from, paperProject+"/versions/"+url.PathEscape(release)+"/builds", checksum{})
-		if err != nil && !errors.Is(err, errNotFound) {
+		builds, err := list[[]paperBuild](ctx, from, paperProject+"/versions/"+url.PathEscape(release)+"/builds")
+		if err != nil && !errors.Is(err, download.ErrNotFound) {
 			return server{}, err
 		}
 		slices.SortFunc(builds, func(a, b paperBuild) int { return b.ID - a.ID })
@@ -137,13 +136,16 @@ func paperServer(ctx context.Context, from *source, release string, build paperB
 		Version struct {
 			Java struct{ Version struct{ Minimum int } }
 		}
-	}](ctx, from, paperProject+"/versions/"+url.PathEscape(release), checksum{})
+	}](ctx, from, paperProject+"/versions/"+url.PathEscape(release))
 	jar, ok := build.Downloads["server:default"]
 	if err == nil && !ok {
 		err = fmt.Errorf("build %d of %s has no server jar", build.ID, release)
 	}
 	return server{
-		file:    file{fmt.Sprintf("Paper %s build %d", release, build.ID), jar.URL, jar.Size, checksum{sha256.New, jar.Checksums.SHA256}},
+		file: download.File{
+			Title: fmt.Sprintf("Paper %s build %d", release, build.ID), URL: jar.URL, Size: jar.Size,
+			Checksum: download.Checksum{Algorithm: download.SHA256, Hex: jar.Checksums.SHA256},
+		},
 		jarName: "paper.jar", release: release, java: about.Version.Java.Version.Minimum,
 	}, err
 }
@@ -151,7 +153,7 @@ func paperServer(ctx context.Context, from *source, release string, build paperB
 func chooseVanilla(ctx context.Context, from *source, version string) (server, error) {
 	manifest, err := list[struct {
 		Versions []struct{ ID, URL, SHA1 string }
-	}](ctx, from, mojangManifest, checksum{})
+	}](ctx, from, mojangManifest)
 	if err != nil {
 		return server{}, err
 	}
@@ -164,7 +166,7 @@ func chooseVanilla(ctx context.Context, from *source, version string) (server, e
 		return server{}, err
 	}
 	entry := manifest.Versions[slices.Index(offered, releases[0])]
-	about, err := list[struct {
+	about, err := download.GetJSON[struct {
 		Downloads struct {
 			Server struct {
 				URL, SHA1 string
@@ -172,13 +174,16 @@ func chooseVanilla(ctx context.Context, from *source, version string) (server, e
 			}
 		}
 		JavaVersion struct{ MajorVersion int }
-	}](ctx, from, entry.URL, checksum{sha1.New, entry.SHA1})
+	}](ctx, from.client, entry.URL, download.Checksum{Algorithm: download.SHA1, Hex: entry.SHA1})
 	jar := about.Downloads.Server
 	if err == nil && jar.URL == "" {
 		err = fmt.Errorf("release %s has no server jar", entry.ID)
 	}
 	return server{
-		file:    file{"the vanilla server " + entry.ID, jar.URL, jar.Size, checksum{sha1.New, jar.SHA1}},
+		file: download.File{
+			Title: "the vanilla server " + entry.ID, URL: jar.URL, Size: jar.Size,
+			Checksum: download.Checksum{Algorithm: download.SHA1, Hex: jar.SHA1},
+		},
 		jarName: "server.jar", release: entry.ID, java: about.JavaVersion.MajorVersion,
 	}, err
 }
@@ -190,7 +195,7 @@ type fabricVersion struct {
 
 // chooseFabric picks the launcher, which fetches the game on its first run. Fabric publishes no checksum for it.
 func chooseFabric(ctx context.Context, from *source, version string) (server, error) {
-	games, err := list[[]fabricVersion](ctx, from, fabricVersions+"/game", checksum{})
+	games, err := list[[]fabricVersion](ctx, from, fabricVersions+"/game")
 	if err != nil {
 		return server{}, err
 	}
@@ -209,13 +214,13 @@ func chooseFabric(ctx context.Context, from *source, version string) (server, er
 	installer, err := stableFabric(ctx, from, "installer")
 	address := fmt.Sprintf("%s/loader/%s/%s/%s/server/jar", fabricVersions, url.PathEscape(releases[0]), url.PathEscape(loader), url.PathEscape(installer))
 	return server{
-		file:    file{title: "Fabric " + loader + " for " + releases[0], address: address},
+		file:    download.File{Title: "Fabric " + loader + " for " + releases[0], URL: address},
 		jarName: "fabric-server.jar", release: releases[0],
 	}, err
 }
 
 func stableFabric(ctx context.Context, from *source, part string) (string, error) {
-	versions, err := list[[]fabricVersion](ctx, from, fabricVersions+"/"+part, checksum{})
+	versions, err := list[[]fabricVersion](ctx, from, fabricVersions+"/"+part)
 	if err != nil {
 		return "", err
 	}

@@ -93,7 +93,7 @@ func (s Setup) withSource(show report, work func(*source) error) error {
 	if err != nil {
 		return err
 	}
-	defer from.client.CloseIdleConnections()
+	defer from.client.Close()
 	return work(from)
 }
 
@@ -129,7 +129,7 @@ func (s Setup) create(ctx context.Context, show report) error {
 			err = os.Rename(staged, filepath.Join(s.Dir, server.jarName))
 		}
 		if err == nil {
-			show.say("Installed " + server.file.title + ". " + server.adviceToPlayers())
+			show.say("Installed " + server.file.Title + ". " + server.adviceToPlayers())
 		}
 		return err
 	})

@@ -16,6 +16,7 @@ import (
 
 	"github.com/creack/pty"
 
+	"github.com/mcsteward/mcsteward/internal/download"
 	"github.com/mcsteward/mcsteward/test/testkit"
 	"github.com/mcsteward/mcsteward/test/testkit/mirror"
 )
@@ -30,7 +31,7 @@ type trial struct {
 func newTrial(t *testing.T) *trial {
 	dir, output := t.TempDir(), &strings.Builder{}
 	tr := &trial{Setup{Dir: dir, StateDir: filepath.Join(dir, ".mcsteward"), AcceptEULA: true, Out: output}, mirror.Start(t, "#!/bin/sh\n"), output}
-	t.Setenv(MirrorVariable, tr.URL)
+	t.Setenv(download.MirrorVariable, tr.URL)
 	return tr
 }
 
@@ -149,20 +150,12 @@ func TestRefusals(t *testing.T) {
 		`holds the world "survival" but no server jar`: func(tr *trial) {
 			testkit.WriteFiles(t, tr.Dir, map[string]string{"survival/level.dat": ""})
 		},
-		"MCSTEWARD_MIRROR: ftp://127.0.0.1 is not an https address": func(*trial) { t.Setenv(MirrorVariable, "ftp://127.0.0.1") },
+		"MCSTEWARD_MIRROR: ftp://127.0.0.1 is not an https address": func(*trial) { t.Setenv(download.MirrorVariable, "ftp://127.0.0.1") },
 	} {
 		tr := newTrial(t)
 		arrange(tr)
 		testkit.Fails(t, tr.Prepare(t.Context()), want)
 		testkit.Lacks(t, tr.files(t)+tr.Requests(), ".jar", "eula.txt")
-	}
-}
-
-func TestPlainHTTPIsForLoopbackOnly(t *testing.T) {
-	for address, secure := range map[string]bool{"https://mirror.example/a": true, "http://127.0.0.1:8/a": true, "http://[::1]/a": true, "http://mirror.example/a": false, "": false} {
-		if _, err := (&source{}).locate(address); (err == nil) != secure {
-			t.Errorf("%q gave %v", address, err)
-		}
 	}
 }
 
