@@ -21,6 +21,8 @@ const (
 	ViaScript   Via = "script"
 	ViaConsole  Via = "console"
 	ViaSchedule Via = "schedule"
+	// ViaPage is the owner's page.
+	ViaPage Via = "page"
 	// ViaApproval is a call that runs because the owner has approved it.
 	ViaApproval Via = "approved call"
 )

@@ -49,7 +49,7 @@ func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err
 	target, err := c.resolve(r)
 	t := target.Tool
 	if err == nil {
-		r.Args, err = target.args, c.permit(t, r.Via)
+		r.Args, err = target.args, c.permit(target, r.Via)
 	}
 	if err == nil {
 		result, err = c.run(ctx, t, r, call)
@@ -59,8 +59,8 @@ func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err
 	}
 	outcome, took := outcomeOf(err), time.Since(began)
 	defer d.calls.end(CallKind{t.Name, outcome}, took)
-	// A script may read the world thousands of times a second, which would bury the rest.
-	if r.Via != audit.ViaScript || t.Effect != tool.Reads || outcome == audit.Refused {
+	// A script may read the world thousands of times a second, and a map has many tiles. That would bury the rest.
+	if frequent := target.forPage || r.Via == audit.ViaScript && t.Effect == tool.Reads; !frequent || outcome == audit.Refused {
 		d.config.Audit.Call(audit.Call{
 			Profile: c.Name, Via: r.Via, Tool: t.Name, Args: r.Args, Foreign: t.Input == nil,
 			Outcome: outcome, Err: err, Took: took, Request: r.requestID, Change: change,
@@ -84,7 +84,7 @@ func (c *Caller) Check(name string, args json.RawMessage) error {
 	} else if err != nil {
 		return err
 	}
-	if err := c.permit(target.Tool, audit.ViaSchedule); err != nil {
+	if err := c.permit(target, audit.ViaSchedule); err != nil {
 		return err
 	}
 	if builtin, ok := c.dispatcher.shared(target.Tool); ok && target.server != "" {
@@ -103,7 +103,7 @@ func (c *Caller) InvokePaged(ctx context.Context, r Request) (tool.Result, error
 	return result, err
 }
 
-func (c *Caller) permit(t tool.Tool, via audit.Via) error {
+func (c *Caller) permit(t resolved, via audit.Via) error {
 	profile := c.Profile()
 	granted := profile.Grants(t.Access())
 	if via == audit.ViaScript {
@@ -116,7 +116,7 @@ func (c *Caller) permit(t tool.Tool, via audit.Via) error {
 		return tool.Refused(fmt.Errorf("the profile %q is not allowed to use %s but in a script; call %[2]s(…) in run_code", c.Name, t.Name))
 	case !granted:
 		return tool.Refused(fmt.Errorf("the profile %q is not allowed to use %s; the server's owner can grant it in config.yml", c.Name, t.Name))
-	case via != audit.ViaScript && via != audit.ViaApproval && !c.calls.Load().Allow():
+	case via != audit.ViaScript && via != audit.ViaApproval && !t.forPage && !c.calls.Load().Allow():
 		return tool.Refused(fmt.Errorf("rate limit: the profile %q may make %d calls a minute; wait, then try again", c.Name, profile.CallsPerMinute))
 	}
 	return nil

@@ -110,11 +110,16 @@ type resolved struct {
 	args json.RawMessage
 	// server is the value of the argument, or "" if it was not given.
 	server string
+	// forPage is set for one of the catalogue's PageTools.
+	forPage bool
 }
 
 // resolve finds a call's tool. With an error it still names one, for the audit log.
 func (c *Caller) resolve(r Request) (resolved, error) {
 	d, name, args := c.dispatcher, r.Tool, r.Args
+	if t, ok := (tool.Set{Tools: d.Catalog().PageTools}).Find(name); ok && r.Via == audit.ViaPage {
+		return resolved{Tool: t, args: args, forPage: true}, nil
+	}
 	t, known := d.Catalog().Find(name)
 	call := resolved{Tool: t, args: args}
 	if known && r.Via == audit.ViaScript { // A script stays on its bot's server.
@@ -131,7 +136,7 @@ func (c *Caller) resolve(r Request) (resolved, error) {
 			return resolved{Tool: builtin}, err
 		case server != "" && server != ThisServer:
 			mounted, err := c.copyOn(server, builtin)
-			return resolved{mounted, rest, server}, err
+			return resolved{Tool: mounted, args: rest, server: server}, err
 		}
 		call.args, call.server = rest, server
 	}

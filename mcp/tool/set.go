@@ -10,6 +10,9 @@ type Set struct {
 	Tools     []Tool
 	Resources []Resource
 	Prompts   []Prompt
+	// PageTools serve the owner's page alone, and only read. No client lists or reaches them. The page
+	// calls them many times a second, so they have no rate limit, and only a refusal is audited.
+	PageTools []Tool
 }
 
 // Join returns the definitions of all sets, in order.
@@ -19,6 +22,7 @@ func Join(sets ...Set) Set {
 		all.Tools = append(all.Tools, set.Tools...)
 		all.Resources = append(all.Resources, set.Resources...)
 		all.Prompts = append(all.Prompts, set.Prompts...)
+		all.PageTools = append(all.PageTools, set.PageTools...)
 	}
 	return all
 }
