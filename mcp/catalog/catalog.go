@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/diagnose"
+	"github.com/mcsteward/mcsteward/admin/downtime"
 	"github.com/mcsteward/mcsteward/admin/files"
 	"github.com/mcsteward/mcsteward/admin/health"
 	"github.com/mcsteward/mcsteward/admin/history"
@@ -82,9 +83,14 @@ func (p *Parts) Tools() tool.Set {
 		adminPrompts(),
 	)
 	if p.Supervisor != nil {
-		set = tool.Join(set, commands.ControlTools(commands.Control{Supervisor: p.Supervisor, Jobs: p.Jobs, Occupancy: p.Occupancy}))
+		set = tool.Join(set, commands.ControlTools(commands.Control{Server: p.Downtime()}))
 	}
 	return tool.Join(set, p.Bots.Tools())
+}
+
+// Downtime returns what stops the server for a piece of work. Its Supervisor is nil if Parts' is.
+func (p *Parts) Downtime() downtime.Server {
+	return downtime.Server{Supervisor: p.Supervisor, Jobs: p.Jobs, Occupancy: p.Occupancy}
 }
 
 func (p *Parts) commandServer() commands.Server {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcsteward/mcsteward/admin/players"
+	"github.com/mcsteward/mcsteward/admin/downtime"
 	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/catalog/jobs"
@@ -51,11 +51,7 @@ func (a controlArgs) Check() error {
 }
 
 // Control is what starting and stopping works with.
-type Control struct {
-	Supervisor *wrapper.Supervisor
-	Jobs       *job.Registry
-	Occupancy  players.Occupancy
-}
+type Control struct{ downtime.Server }
 
 // ControlTools start and stop a server that mcsteward runs.
 func ControlTools(control Control) tool.Set {
@@ -103,13 +99,27 @@ func (c Control) delay(ctx context.Context, call *tool.Call, args controlArgs) (
 		return tool.Result{}, fmt.Errorf("this profile has %d stops and restarts waiting; job_status lists and cancels them", len(waiting))
 	}
 	// The job ends by itself with the server's run, and so at a shutdown.
-	started := c.Jobs.Start(context.WithoutCancel(ctx), job.Spec{Name: ControlJob, Owner: call.Profile.Name, Run: (&delayed{Control: c, controlArgs: args}).run})
+	started := c.Jobs.Start(context.WithoutCancel(ctx), job.Spec{Name: ControlJob, Owner: call.Profile.Name, Run: func(ctx context.Context, j *job.Job) (fmt.Stringer, error) {
+		return c.actAfterWaiting(ctx, j, args)
+	}})
 	isShort := args.Warn.Duration > 0 && args.Warn.Duration <= shortWarning
 	if call.InBackground || isShort || started.Await(ctx, shortWait, call.Report) || ctx.Err() != nil || c.Supervisor.Status().State != wrapper.Running {
 		return jobs.Follow(ctx, call, started)
 	}
 	return tool.Text("The %s is job %d, and has not happened yet. %s\njob_status job=%[2]d follows it, and with cancel=true calls it off.",
 		args.Action, started.ID, started.Status().Progress.Message), nil
+}
+
+func (c Control) actAfterWaiting(ctx context.Context, j *job.Job, args controlArgs) (fmt.Stringer, error) {
+	_, release, err := c.Await(ctx, j, downtime.Notice{Action: args.Action, Purpose: "a " + string(args.Action), Warn: args.Warn.Duration, WhenEmpty: args.WhenEmpty})
+	if err != nil {
+		return nil, fmt.Errorf("there was no %s: %w", args.Action, err)
+	}
+	defer release()
+	j.Note(fmt.Sprintf("The %s has begun, and can no longer be called off.", args.Action))
+	ctx, done := context.WithTimeout(ctx, longestRestart)
+	defer done()
+	return c.act(ctx, args.Action, j.SetProgress)
 }
 
 // Outcome is how a start or a stop went. It holds none of the server's output.

@@ -1,4 +1,4 @@
-package commands
+package downtime
 
 import (
 	"context"
@@ -24,65 +24,79 @@ var reminders = []time.Duration{
 	time.Minute, 30 * time.Second, 10 * time.Second, 5 * time.Second,
 }
 
-var errRunEnded = fmt.Errorf("%w, since the server has stopped meanwhile", job.ErrCancelled)
+// ErrRunEnded means that the server stopped for another reason during the wait.
+var ErrRunEnded = fmt.Errorf("%w, since the server has stopped meanwhile", job.ErrCancelled)
+
+// Notice says what players are told, and how long a stop waits for them.
+type Notice struct {
+	// Action is ActionStop or ActionRestart.
+	Action wrapper.Action
+	// Purpose names the work to whoever finds the maintenance lock taken, such as "a restore".
+	Purpose string
+	// Warn is the length of the countdown in chat.
+	Warn time.Duration
+	// WhenEmpty waits until nobody is online; with Warn, at most until the countdown ends.
+	WhenEmpty bool
+}
 
 // delayed is a stop or restart that waits for a countdown, an empty server or the end of maintenance.
 type delayed struct {
-	Control
-	controlArgs
+	Server
+	Notice
 	// warned is set once players have been told.
 	warned bool
 }
 
-func (d *delayed) run(ctx context.Context, j *job.Job) (fmt.Stringer, error) {
-	waiting, cancel := d.Supervisor.WhileUp(ctx, errRunEnded)
+// Await returns when it is time to stop a server that is up, or fails with ErrRunEnded if it goes down first.
+// It returns with the maintenance lock, which held carries, so that no backup is cut short.
+func (s Server) Await(ctx context.Context, j *job.Job, notice Notice) (held context.Context, release func(), err error) {
+	waiting, cancel := s.Supervisor.WhileUp(ctx, ErrRunEnded)
 	defer cancel()
-	release, err := d.await(waiting, j)
+	d := &delayed{Server: s, Notice: notice}
+	locked, release, err := d.await(waiting, j)
 	if err != nil {
-		if d.warned && !errors.Is(err, errRunEnded) {
+		if d.warned && !errors.Is(err, ErrRunEnded) {
 			_ = d.tell(context.WithoutCancel(ctx), fmt.Sprintf("The %s is called off.", d.Action)) // It is off, whether or not they hear.
 		}
-		return nil, fmt.Errorf("there was no %s: %w", d.Action, err)
+		return nil, nil, err
 	}
-	defer release()
-	j.Note(fmt.Sprintf("The %s has begun, and can no longer be called off.", d.Action))
-	ctx, done := context.WithTimeout(ctx, longestRestart)
-	defer done()
-	return d.act(ctx, d.Action, j.SetProgress)
+	// The hold must outlast this run of the server, and still end with ctx.
+	held, end := context.WithCancelCause(context.WithoutCancel(locked))
+	detach := context.AfterFunc(ctx, func() { end(context.Cause(ctx)) })
+	return held, func() { detach(); end(nil); release() }, nil
 }
 
-// await returns when it is time to act, and then holds the maintenance lock, so that no backup is cut short.
-func (d *delayed) await(ctx context.Context, j *job.Job) (release func(), err error) {
+func (d *delayed) await(ctx context.Context, j *job.Job) (held context.Context, release func(), err error) {
 	for {
-		if d.Warn.Duration > 0 {
+		if d.Warn > 0 {
 			err = d.countDown(ctx, j)
 		} else if d.WhenEmpty {
 			j.Note("Waiting until no player is online.")
 			_, err = d.wait(ctx, nil)
 		}
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		busy := d.Jobs.Maintenance.Holder()
 		if busy != "" {
 			j.Note("Waiting for " + busy + " to end.")
 		}
-		if _, release, err = d.Jobs.Maintenance.Acquire(ctx, "a "+string(d.Action)); err != nil {
-			return nil, err
+		if held, release, err = d.Jobs.Maintenance.Acquire(ctx, d.Purpose); err != nil {
+			return nil, nil, err
 		}
 		if err := context.Cause(ctx); err != nil {
 			release()
-			return nil, err
+			return nil, nil, err
 		}
-		if busy == "" || d.Warn.Duration > 0 || !d.WhenEmpty || d.Occupancy.ConfirmEmpty(ctx) {
-			return release, nil
+		if busy == "" || d.Warn > 0 || !d.WhenEmpty || d.Occupancy.ConfirmEmpty(ctx) {
+			return held, release, nil
 		}
 		release() // Someone has joined during the maintenance.
 	}
 }
 
 func (d *delayed) countDown(ctx context.Context, j *job.Job) error {
-	end, left := time.Now().Add(d.Warn.Duration), d.Warn.Duration
+	end, left := time.Now().Add(d.Warn), d.Warn
 	verb := map[wrapper.Action]string{wrapper.ActionStop: "stops", wrapper.ActionRestart: "restarts"}[d.Action]
 	for left > 0 {
 		text := fmt.Sprintf("The server %s in %s.", verb, inWords(left))
