@@ -226,6 +226,9 @@ func viewOn(s Senses, eye cube.Vec, pos cube.Pos, pours bool) (cube.Vec, bool) {
 		line := point.Sub(eye)
 		hit, met := s.World.Cast(eye, eye.Add(line.Scale(s.BlockReach()/line.Len())), stops)
 		holds := s.Data.Property(hit.State, "waterlogged") != ""
+		if pours && s.Data.Flags(hit.State).Has(gamedata.Passable) {
+			continue // Its outline is smaller than the block, so the server's look might pass it by.
+		}
 		if pours && !holds {
 			hit.Pos = hit.Pos.Side(hit.Face)
 		}

@@ -140,6 +140,8 @@ func (c *Client) handleEntity(packet proto.Packet) (handled bool) {
 	case *proto.EntityEvent:
 		if packet.Status == proto.StatusDied {
 			c.editEntity(packet.Entity, func(e *Entity) { e.Dead = e.living() })
+		} else if packet.Status == proto.StatusInLove {
+			c.editEntity(packet.Entity, func(e *Entity) { e.Hearts++ })
 		} else if packet.Entity == c.EntityID && packet.Status == proto.StatusMainHandBroke {
 			c.Events.Note("the held item broke")
 		}
@@ -178,6 +180,7 @@ func (c *Client) addEntity(packet *proto.AddEntity) {
 		return
 	}
 	entity.place(packet.Placement)
+	entity.OwnHook = entity.Type.Is(gamedata.FishingHook) && packet.Data == int(c.EntityID)
 	if c.entities.byID == nil {
 		c.entities.byID, c.entities.riders = map[int32]int{}, map[int32][]int32{}
 	}
@@ -224,6 +227,12 @@ func (e *Entity) apply(data *proto.SetEntityData, now int64) {
 	}
 	if e.Type.IsMob() {
 		e.applyTemper(data, now)
+	}
+	if data.AnimalFlags != nil && e.Type.Is(gamedata.Woolly) {
+		e.Shorn, e.Colour = *data.AnimalFlags&proto.Shorn != 0, *data.AnimalFlags%proto.Shorn
+	}
+	if data.Biting != nil && e.Type.Is(gamedata.FishingHook) {
+		e.Biting = *data.Biting
 	}
 	if data.Item != nil {
 		e.Item = Pile{data.Item.Item, data.Item.Count}

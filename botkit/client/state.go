@@ -152,6 +152,13 @@ type Entity struct {
 	Carted bool
 	// Baby is set only for farm animals, and Saddled only for pigs.
 	Leashed, Saddled, Baby, Tame bool
+	// Shorn and Colour describe a sheep's wool; see gamedata.Colours.
+	Shorn  bool
+	Colour uint8
+	// Hearts counts the times that an animal has shown that it is ready to breed, or has bred.
+	Hearts uint8
+	// OwnHook marks the bot's own fishing hook, and Biting a hook at which a fish bites.
+	OwnHook, Biting bool
 }
 
 // Pile is so many of an item.

@@ -20,6 +20,9 @@ const (
 	Mount            // can be tamed, as a horse can
 	Friend           // trades with players or serves them
 	SolidEntity      // stops a body as a block does
+	Milked           // fills a bucket
+	Woolly           // can be shorn
+	FishingHook
 )
 
 var entityTraits = newTraitTable(map[EntityTrait]string{
@@ -35,6 +38,9 @@ var entityTraits = newTraitTable(map[EntityTrait]string{
 	Shoots:           "skeleton stray bogged parched pillager witch blaze",
 	HatesStares:      "enderman",
 	SolidEntity:      "*boat *_raft shulker",
+	Milked:           "cow mooshroom goat",
+	Woolly:           "sheep",
+	FishingHook:      "fishing_bobber",
 	Pet:              "wolf cat parrot *nautilus",
 	Mount:            "*horse donkey mule *llama camel camel_husk",
 	Friend:           "villager wandering_trader *_golem allay happy_ghast sniffer mannequin",

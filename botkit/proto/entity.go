@@ -194,6 +194,8 @@ func (p *SetEntityLink) layout(w *wire) {
 const (
 	StatusDied          byte = 3
 	StatusFinishedUsing byte = 9
+	// StatusInLove shows the hearts of an animal that was fed, or has bred.
+	StatusInLove byte = 18
 	// StatusOperatorLevel0 is followed by the statuses for levels 1 to 4.
 	StatusOperatorLevel0 byte = 24
 	StatusMainHandBroke  byte = 47

@@ -48,10 +48,12 @@ type SetEntityData struct {
 	Health *float32
 	// Baby means this only for animals that grow, and Saddled only for pigs. From 1.21.5 a saddle comes in SetEquipment.
 	Baby, Saddled *bool
-	// MobFlags means this only for mobs, and AnimalFlags only for animals that can be tamed.
+	// MobFlags means this only for mobs, and AnimalFlags only for sheep and animals that can be tamed.
 	MobFlags, AnimalFlags *byte
 	// Swell means this only for creepers: 1 while the fuse burns, or else -1.
 	Swell *int
+	// Biting means this only for fishing hooks.
+	Biting *bool
 }
 
 // Aggressive is set in MobFlags while a mob attacks someone. A tame animal has one
@@ -61,6 +63,9 @@ const (
 	TamePet    byte = 0x04
 	TameMount  byte = 0x02
 )
+
+// Shorn is set in a sheep's AnimalFlags while it has no wool. The bits below it are its colour.
+const Shorn byte = 0x10
 
 // The types of metadata whose numbers have never changed.
 const (
@@ -87,7 +92,7 @@ type metaKey struct {
 // One that the release lacks is metaEnd, which no entry has.
 type metaIndices struct {
 	flags, air, customName, pose, item, framedItem, using, health, baby, saddle byte
-	mobFlags, animalFlags, swell                                                byte
+	mobFlags, animalFlags, swell, biting                                        byte
 }
 
 func newMetaIndices(release *gamedata.Release) metaIndices {
@@ -97,6 +102,7 @@ func newMetaIndices(release *gamedata.Release) metaIndices {
 		pose: index("player", "pose"), using: index("player", "living_entity_flags"), health: index("player", "health"),
 		item: index("item", "item"), framedItem: index("item_frame", "item"), baby: index("pig", "baby"), saddle: index("pig", "saddle"),
 		mobFlags: index("zombie", "mob_flags"), animalFlags: index("wolf", "flags"), swell: index("creeper", "swell_dir"),
+		biting: index("fishing_bobber", "biting"),
 	}
 }
 
@@ -107,7 +113,7 @@ func (p *SetEntityData) layout(w *wire) {
 		for _, key := range [...]metaKey{
 			{m.flags, metaByte}, {m.air, metaVarInt}, {m.customName, metaOptionalText}, {m.pose, w.metaPose()}, {m.item, metaStack},
 			{m.using, metaByte}, {m.health, metaFloat}, {m.mobFlags, metaByte}, {m.baby, metaBool}, {m.swell, metaVarInt},
-			{m.saddle, metaBool}, {m.animalFlags, metaByte},
+			{m.saddle, metaBool}, {m.animalFlags, metaByte}, {m.biting, metaBool},
 		} {
 			if key.index != metaEnd {
 				p.entry(w, key)
@@ -162,6 +168,8 @@ func (p *SetEntityData) entry(w *wire, key metaKey) bool {
 		metaValue(w, key, &p.AnimalFlags, (*wire).byte)
 	case metaKey{m.swell, metaVarInt}:
 		metaValue(w, key, &p.Swell, (*wire).varInt)
+	case metaKey{m.biting, metaBool}:
+		metaValue(w, key, &p.Biting, (*wire).bool)
 	default:
 		return false
 	}

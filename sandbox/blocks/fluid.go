@@ -44,7 +44,7 @@ func (b Block) Scooped() (Block, bool) {
 	if b.On("waterlogged") {
 		return b.Set("waterlogged", false), true
 	}
-	return b.Become("air"), b.Has(gamedata.Liquid) && b.isSource()
+	return b.Become("air"), b.Has(gamedata.Liquid) && b.isSource() || b.Is("powder_snow")
 }
 
 // Poured returns the block after a bucket of "water" or "lava" is emptied into it, if it can be.

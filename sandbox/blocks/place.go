@@ -130,7 +130,7 @@ func (p placing) lookedAt() []cube.Face {
 }
 
 func (b Block) attaches() bool {
-	return b.Is("ladder", "lever", "*_button", "grindstone", "*torch", "*_sign", "*_banner", "*_skull", "*_head") ||
+	return b.Is("ladder", "cocoa", "lever", "*_button", "grindstone", "*torch", "*_sign", "*_banner", "*_skull", "*_head") ||
 		b.Get("hanging") != ""
 }
 
@@ -152,6 +152,8 @@ func (p placing) attachedToward(b Block, toward cube.Face) (Block, bool) {
 	switch {
 	case b.Is("ladder"):
 		return b.face(toward.Opposite()), level(toward)
+	case b.Is("cocoa"):
+		return b.face(toward), level(toward)
 	case b.Get("hanging") != "":
 		return b.Set("hanging", toward == cube.Up), !level(toward)
 	case b.Get("face") != "" && level(toward):

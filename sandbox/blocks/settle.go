@@ -10,6 +10,9 @@ import (
 // Settled returns what the block becomes now that the neighbour on one side has
 // changed, and whether that is because it has broken.
 func (b Block) Settled(changed cube.Face) (next Block, broken bool) {
+	if b.Has(gamedata.Falls) {
+		return b.hardened(), false
+	}
 	if b.Has(gamedata.Solid | gamedata.IsAir) {
 		return b, false
 	}
@@ -56,6 +59,8 @@ func (b Block) Mount() cube.Face {
 	switch {
 	case b.Get("face") == "wall", b.Is("ladder", "*wall_torch", "*_wall_sign", "*_wall_banner"):
 		return b.Facing().Opposite()
+	case b.Is("cocoa"):
+		return b.Facing()
 	case b.Get("face") == "ceiling", b.On("hanging"), b.Is("*_hanging_sign"):
 		return cube.Up
 	}
@@ -63,6 +68,9 @@ func (b Block) Mount() cube.Face {
 }
 
 func (b Block) supported() bool {
+	if isCrop, holds := b.rooted(); isCrop {
+		return holds
+	}
 	below := b.Side(cube.Down)
 	switch {
 	case b.Get("half") == "upper":
@@ -81,8 +89,6 @@ func (b Block) supported() bool {
 		return !below.Has(gamedata.IsAir)
 	case b.Is("*_sign", "*_banner", "cake") && !b.Is("*_hanging_sign"):
 		return !below.Has(gamedata.Passable)
-	case b.Is("wheat", "carrots", "potatoes", "beetroots"):
-		return below.Is("farmland")
 	case b.isPlant():
 		return below.isSoil() || below.Is("farmland")
 	}
@@ -110,6 +116,10 @@ func (b Block) Shaped() Block {
 		}
 	case b.Is("*_wall"):
 		return b.wallShape()
+	case b.isStem():
+		return b.withoutFruit()
+	case b.Has(gamedata.Falls):
+		return b.hardened()
 	case b.Is("*_door", "*_trapdoor", "*_fence_gate"):
 		if powered := slices.ContainsFunc(b.Whole(), Block.powered); powered != b.On("powered") {
 			b = b.Set("powered", powered).Set("open", powered)

@@ -64,18 +64,14 @@ func (p *Player) dealAttack(e *Entity) {
 	}
 }
 
-// interact milks cows and shears sheep.
+// interact is a right click on an entity.
 func (p *Player) interact(packet *proto.Interact) {
 	p.sneaking = packet.Sneaking
-	switch e, item := p.target(packet.Entity), p.item(packet.Hand).Name; {
+	switch e := p.target(packet.Entity); {
 	case e == p.Entity:
 		p.kick(lang.Literal("Cannot interact with self!"), "interact")
 	case e == nil || !e.Alive():
-	case e.Kind.Name == "cow" && item == "bucket":
-		p.exchange(packet.Hand, "milk_bucket")
-	case e.Kind.Name == "sheep" && item == "shears" && !e.mobState.shorn:
-		e.mobState.shorn = true
-		e.Level.dropFromBlock(e.Eye(), p.game.stack("white_wool", p.game.between(1, 3)))
-		p.wear(gamedata.EquipmentSlot(packet.Hand), 1)
+	default:
+		p.tendAnimal(e, packet.Hand)
 	}
 }

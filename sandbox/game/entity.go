@@ -40,6 +40,8 @@ type Entity struct {
 	mobState mobState
 	// shot is set for an arrow or a trident that was shot.
 	shot *shot
+	// bobber is set for a fishing hook.
+	bobber *bobber
 
 	watchers []*Player
 	// shown is what the watchers were last told; updateNow asks to tell them before it is due.
@@ -64,6 +66,8 @@ type status struct {
 	count  int
 	// hunting and swelling are set for monsters.
 	hunting, swelling bool
+	baby, biting      bool
+	fleece            byte
 }
 
 func (g *Game) newEntity(kind *gamedata.Entity, pos cube.Vec) *Entity {
@@ -153,6 +157,8 @@ func (e *Entity) tick() {
 		e.remove()
 	case e.Kind.IsMob():
 		e.tickMob()
+	case e.bobber != nil:
+		e.tickBobber()
 	case e.shot != nil:
 		e.tickShot()
 	case e.Kind.Name == "item":

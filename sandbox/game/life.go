@@ -132,7 +132,8 @@ func (e *Entity) trackFall(view *world.View, delta cube.Vec) {
 		return
 	}
 	excess := e.fallen - safeFall - float64(e.effectLevel("jump_boost"))
-	switch ground := e.underfoot(view); {
+	ground := e.underfoot(view)
+	switch e.trample(ground); {
 	case ground.Is("slime_block"):
 		excess = 0
 	case ground.Is("hay_block", "honey_block"):

@@ -30,6 +30,7 @@ type mobState struct {
 	// lonely counts the ticks for which no player was within strollRange, and dead those since it died.
 	lonely, dead int
 	hunt
+	husbandry
 }
 
 func (e *Entity) hostile() bool { return e.Kind.Category == gamedata.Hostile && e.Alive() }
@@ -53,6 +54,7 @@ func (e *Entity) tickMob() {
 	if distance > activeRange {
 		return
 	}
+	e.tickHusbandry()
 	if m.tactic == teleports && !m.noAI {
 		e.noticeStares()
 	}

@@ -18,7 +18,7 @@ const (
 	maxAnimals   = 70
 )
 
-// Summon adds an entity. Of data it heeds NoAI, Health, CustomName, IsBaby, Owner, Item and PickupDelay.
+// Summon adds an entity. Of data it heeds NoAI, Health, CustomName, IsBaby, Age, Color, Sheared, Owner, Item and PickupDelay.
 func (l *Level) Summon(kind *gamedata.Entity, pos cube.Vec, data nbt.Tag) *Entity {
 	e := l.game.newEntity(kind, pos)
 	e.Name, e.mobState.noAI, e.mobState.tame = plainName(data.Get("CustomName")), data.Get("NoAI").Bool(), data.Get("Owner").Exists()
@@ -26,6 +26,7 @@ func (l *Level) Summon(kind *gamedata.Entity, pos cube.Vec, data nbt.Tag) *Entit
 		e.mobState.baby, e.mobState.eyeHeight = true, 0.775
 		e.mobState.speed *= 1.5
 	}
+	e.readHusbandry(data)
 	if health := float32(data.Get("Health").Float()); health > 0 && e.living() {
 		e.Health = min(health, e.maxHealth)
 	}

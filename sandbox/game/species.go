@@ -1,5 +1,10 @@
 package game
 
+import (
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+)
+
 // tactic is how a monster attacks.
 type tactic uint8
 
@@ -46,7 +51,7 @@ func speciesOf(name string) species {
 	case "pig":
 		return species{health: 10, speed: 0.25, drops: []mobDrop{{"porkchop", 1, 3}}}
 	case "sheep":
-		return species{health: 8, speed: 0.23, drops: []mobDrop{{"mutton", 1, 2}, {"white_wool", 1, 1}}}
+		return species{health: 8, speed: 0.23, drops: []mobDrop{{"mutton", 1, 2}}}
 	case "chicken":
 		return species{health: 4, speed: 0.25, drops: []mobDrop{{"chicken", 1, 1}, {"feather", 0, 2}}}
 	case "zombie", "zombie_villager", "husk", "drowned":
@@ -82,9 +87,14 @@ func zombieSpecies(name string) species {
 }
 
 func (e *Entity) dropMobLoot() {
-	for _, r := range e.mobState.drops {
-		if r.item != "white_wool" || !e.mobState.shorn {
-			e.Level.dropFromBlock(e.Box().Centre(), e.game.stack(r.item, e.game.between(r.min, r.max)))
-		}
+	m, g := &e.mobState, e.game
+	if m.growth < 0 {
+		return
+	}
+	for _, r := range m.drops {
+		e.Level.dropFromBlock(e.Box().Centre(), g.stack(r.item, max(g.between(r.min, r.max), 0)))
+	}
+	if e.Kind.Is(gamedata.Woolly) && !m.shorn {
+		e.Level.dropFromBlock(e.Box().Centre(), proto.Stack{Item: g.Data.Wool(m.colour).ID, Count: 1})
 	}
 }

@@ -20,6 +20,8 @@ func (e *Entity) tracking() (reach float64, interval int) {
 		return 512, 2
 	case e.Kind.IsMob():
 		return 128, 3
+	case e.bobber != nil:
+		return 64, 5
 	}
 	return 96, 20
 }
@@ -48,7 +50,7 @@ func (e *Entity) findWatchers() {
 // introduce describes the entity as the other watchers know it, so that later moves fit all.
 func (e *Entity) introduce(to *Player) {
 	to.send(&proto.AddEntity{
-		Entity: e.ID, UUID: e.UUID, Type: e.Kind.ID, HeadYaw: e.Rotation.Yaw, Data: int(e.block),
+		Entity: e.ID, UUID: e.UUID, Type: e.Kind.ID, HeadYaw: e.Rotation.Yaw, Data: e.spawnData(),
 		Placement: proto.Placement{Pos: e.shown.pos, Velocity: e.Velocity, Rotation: e.shown.rotation},
 	}, e.metadata())
 	if e.Player != nil {
@@ -94,7 +96,8 @@ func (e *Entity) announceMove() {
 }
 
 func (e *Entity) status() status {
-	s := status{air: e.air, health: e.Health, count: e.Stack.Count}
+	s := status{air: e.air, health: e.Health, count: e.Stack.Count, baby: e.mobState.baby, fleece: e.mobState.fleece()}
+	s.biting = e.bobber != nil && e.bobber.nibble > 0
 	flag := func(on bool, flag proto.EntityFlags) {
 		if on {
 			s.flags |= flag
@@ -124,6 +127,8 @@ func (e *Entity) metadata() *proto.SetEntityData {
 	switch {
 	case !e.Stack.Empty():
 		packet.Item = &e.Stack
+	case e.bobber != nil:
+		packet.Biting = &s.biting
 	case e.living():
 		packet.Air, packet.Pose, packet.Using, packet.Health = &s.air, &s.pose, &s.using, &s.health
 	}
@@ -143,12 +148,15 @@ func (e *Entity) describeMob(packet *proto.SetEntityData, s status) {
 	if s.hunting {
 		packet.MobFlags = new(proto.Aggressive)
 	}
+	if e.Kind.Is(gamedata.Woolly) {
+		packet.AnimalFlags = &s.fleece
+	}
 	switch {
 	case s.swelling:
 		packet.Swell = new(1)
 	case m.tactic == explodes:
 		packet.Swell = new(-1)
-	case m.baby:
+	case m.baby, len(e.game.tagged.BreedingFood(e.Kind)) > 0:
 		packet.Baby = &m.baby
 	case m.tame && e.Kind.Is(gamedata.Pet):
 		packet.AnimalFlags = new(proto.TamePet)

@@ -44,6 +44,9 @@ func (p *Player) operate(b blocks.Block, hand proto.Hand) bool {
 	if hand != proto.MainHand || p.sneaking && holding {
 		return false
 	}
+	if p.pickPlant(b, hand) {
+		return true
+	}
 	if changes := b.Toggled(p.Rotation); len(changes) > 0 {
 		p.Level.setSwitch(changes...)
 	} else if b.Is("*_bed") {
@@ -62,6 +65,9 @@ func (p *Player) useItemOn(click blocks.Click, hand proto.Hand) {
 	switch beside := clicked.Side(click.Face); {
 	case item.Places != nil:
 		p.place(click, hand, item.Places)
+	case item.Name == "bone_meal":
+		p.fertilise(clicked, hand)
+	case item.Tool.Kind == gamedata.Axe && p.item(proto.OffHand).Name == "shield" && !p.sneaking: // The click raises the shield.
 	case works:
 		l.Set(worked)
 		p.wear(gamedata.EquipmentSlot(hand), 1)
@@ -77,12 +83,14 @@ func (p *Player) place(click blocks.Click, hand proto.Hand, kind *gamedata.Block
 	if top := l.MinY + l.Height - 1; len(placed) == 0 && click.Face == cube.Up && click.Pos.Y >= top {
 		p.hint(lang.New("build.tooHigh", "Height limit for building is %s", top))
 	}
-	if len(placed) == 0 || l.occupied(placed[0]) {
+	if len(placed) == 0 || l.occupied(placed[0]) || l.tooDarkFor(placed[0]) {
 		return
 	}
 	l.Set(placed...)
-	if !p.Creative() {
-		menu.Split(p.hand(hand), 1)
+	if kind.Name == "powder_snow" {
+		p.exchange(hand, "bucket")
+	} else {
+		p.spend(hand)
 	}
 }
 
@@ -106,6 +114,8 @@ func (p *Player) use(packet *proto.UseItem) {
 		p.scoop(packet.Hand)
 	case item.Name == "water_bucket" || item.Name == "lava_bucket":
 		p.pour(packet.Hand, strings.TrimSuffix(item.Name, "_bucket"))
+	case item.Name == "fishing_rod":
+		p.useRod(packet.Hand)
 	case item.Name == "bow" || item.Name == "shield":
 		p.raise(packet.Hand)
 	case item.Slot >= gamedata.Feet && item.Places == nil:
@@ -124,7 +134,8 @@ func (p *Player) aim(fluids bool) (blocks.Block, cube.Face, bool) {
 	}
 	view := p.Level.Around(p.Box().Grow(1))
 	hit, found := view.Cast(p.Eye(), p.Eye().Add(p.Rotation.Direction().Scale(reach)), func(s gamedata.State) bool {
-		return !data.Flags(s).Has(gamedata.Passable) || fluids && data.Flags(s).Has(gamedata.Liquid) && data.FluidLevel(s) == 0
+		return !data.Flags(s).Has(gamedata.Passable) || data.Block(s).Name == "powder_snow" ||
+			fluids && data.Flags(s).Has(gamedata.Liquid) && data.FluidLevel(s) == 0
 	})
 	if !found || !p.mayBuild() || p.spawnProtected(hit.Pos) {
 		return blocks.Block{}, 0, false
@@ -138,9 +149,8 @@ func (p *Player) scoop(hand proto.Hand) {
 		return
 	}
 	if left, scooped := b.Scooped(); scooped {
-		fluid, _ := b.Fluid(false)
 		p.Level.Set(left)
-		p.exchange(hand, fluid.Name+"_bucket")
+		p.exchange(hand, p.game.Data.FullBucket(b.State).Name)
 	}
 }
 
