@@ -76,7 +76,7 @@ func promptHandler(prompt tool.Prompt) sdk.PromptHandler {
 
 // Describe returns a tool as tools/list shows it.
 func Describe(t tool.Tool) *sdk.Tool {
-	described := &sdk.Tool{Name: t.Name, Description: t.Description, InputSchema: t.RawInput}
+	described := &sdk.Tool{Name: t.Name, Description: t.Description, InputSchema: t.RawInput, Meta: appMeta(t)}
 	if t.Input != nil {
 		input := *t.Input
 		if t.Long {

@@ -66,6 +66,9 @@ func invalidParams(err error) error {
 }
 
 func (s *tokenState) readResource(ctx context.Context, read *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
+	if app := readApp(read.Params.URI); app != nil {
+		return app, nil
+	}
 	ref, err := s.service.resolve(read.Params.URI)
 	if err != nil {
 		return nil, err

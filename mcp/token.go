@@ -9,6 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/internal/version"
 	"github.com/mcsteward/mcsteward/mcp/dispatch"
+	"github.com/mcsteward/mcsteward/mcp/viewer"
 )
 
 // maxSessions bounds one token's sessions. Some clients open one for each call and never close it.
@@ -54,7 +55,7 @@ func Identity() *sdk.Implementation {
 
 // ServerOptions returns what the endpoint announces, so that a bridge can announce the same.
 func ServerOptions() *sdk.ServerOptions {
-	return &sdk.ServerOptions{
+	options := &sdk.ServerOptions{
 		Instructions: instructions(func(string) bool { return true }),
 		Capabilities: &sdk.ServerCapabilities{
 			Logging:     &sdk.LoggingCapabilities{}, //nolint:staticcheck // Clients of older revisions set a level.
@@ -66,6 +67,8 @@ func ServerOptions() *sdk.ServerOptions {
 		// Every answer depends on the token, so no shared cache may keep one.
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.CacheScope = "private" },
 	}
+	options.Capabilities.AddExtension(viewer.Extension, nil)
+	return options
 }
 
 // instructions leaves out the advice on tools that a client does not have.

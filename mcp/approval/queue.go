@@ -232,6 +232,9 @@ func (q *Queue) Find(id int) (Request, error) {
 	return e.Request, nil
 }
 
+// Job returns the job of a request, waiting or not, or nil.
+func (q *Queue) Job(id int) *job.Job { return q.config.Jobs.Find(id) }
+
 // Show is Find for a request whose whole text is about to be put before the owner.
 func (q *Queue) Show(id int) (Request, error) {
 	q.mu.Lock()

@@ -100,7 +100,7 @@ func (b *bridge) relay(next sdk.MethodHandler) sdk.MethodHandler {
 		defer context.AfterFunc(b.ctx, cancel)()
 		switch r := request.(type) {
 		case *sdk.CallToolRequest:
-			return b.callTool(ctx, r)
+			return mcp.CallOfferingLink(ctx, r, b.callTool)
 		case *sdk.ListToolsRequest:
 			return forward(ctx, b, (*sdk.ClientSession).ListTools, &sdk.ListToolsParams{Cursor: orZero(r.Params).Cursor})
 		case *sdk.ListResourcesRequest:
@@ -154,7 +154,7 @@ func wireError(err error) error {
 	return &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
 }
 
-func (b *bridge) callTool(ctx context.Context, call *sdk.CallToolRequest) (sdk.Result, error) {
+func (b *bridge) callTool(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 	var onProgress func(*sdk.ProgressNotificationParams)
 	if token := call.Params.GetProgressToken(); token != nil {
 		onProgress = func(p *sdk.ProgressNotificationParams) {
@@ -164,7 +164,9 @@ func (b *bridge) callTool(ctx context.Context, call *sdk.CallToolRequest) (sdk.R
 		}
 	}
 	b.awaitEndpoint(ctx)
-	result, err := b.link.CallTool(ctx, remote.Params(call.Params.Name, call.Params.Arguments), onProgress)
+	params := remote.Params(call.Params.Name, call.Params.Arguments)
+	params.RequestState = call.Params.RequestState
+	result, err := b.link.CallTool(ctx, params, onProgress)
 	if refusal, ok := remote.ProtocolError(err); ok {
 		return nil, refusal
 	} else if err != nil {

@@ -26,12 +26,26 @@ var (
 type WaitingError struct {
 	ID  int
 	Ask tool.Ask
+	// URL shows the request on the owner's page, or is empty.
+	URL string
 }
 
 func (e *WaitingError) Error() string {
+	page := ""
+	if e.URL != "" {
+		page = "\nThe owner can also answer on their page: " + e.URL
+	}
 	return fmt.Sprintf("Not done yet: to %s needs the owner's approval, because %s.\n"+
 		"Ask the owner to run: mcsteward approve %d (within an hour). It then runs by itself, and job_status job=%[3]d gives the result.",
-		e.Ask.Action, e.Ask.Reason, e.ID)
+		e.Ask.Action, e.Ask.Reason, e.ID) + page
+}
+
+func (c *Caller) waitingError(id int, ask tool.Ask) *WaitingError {
+	waiting := &WaitingError{ID: id, Ask: ask}
+	if locate := c.dispatcher.config.ApprovalURL; locate != nil {
+		waiting.URL = locate(id)
+	}
+	return waiting
 }
 
 // gate answers the asks of one call from what the owner has approved.
@@ -127,7 +141,7 @@ func (c *Caller) file(t tool.Tool, r Request, ask tool.Ask) error {
 	if err != nil {
 		return tool.Refused(err)
 	}
-	return &WaitingError{ID: id, Ask: ask}
+	return c.waitingError(id, ask)
 }
 
 // RunApproved implements approval.Requester. The call meets the profile's rights as they are now.

@@ -37,6 +37,8 @@ type Config struct {
 	Audit *audit.Log
 	// Approvals takes the calls that must wait for the owner. Without it they are refused.
 	Approvals *approval.Queue
+	// ApprovalURL returns the address of a request on the owner's page, or "". It must sign nobody in.
+	ApprovalURL func(id int) string
 	// OnRightsChanged hears of each profile that was revoked or changed, so
 	// that work begun under its former rights can be stopped.
 	OnRightsChanged func(profile string)

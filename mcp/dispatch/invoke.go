@@ -96,11 +96,15 @@ func (c *Caller) Check(name string, args json.RawMessage) error {
 // InvokePaged is Invoke for a client. The result's text is one page, of the answer or of the error.
 func (c *Caller) InvokePaged(ctx context.Context, r Request) (tool.Result, error) {
 	result, err := c.Invoke(ctx, r)
+	return c.firstPage(r, result, err), err
+}
+
+func (c *Caller) firstPage(r Request, result tool.Result, err error) tool.Result {
 	if err != nil {
 		result.Text = err.Error()
 	}
 	result.Text = c.pages.first(tool.CanonicalName(r.Tool), result.Text)
-	return result, err
+	return result
 }
 
 func (c *Caller) permit(t resolved, via audit.Via) error {
