@@ -114,8 +114,9 @@ func (c *Client) fetchOnce(ctx context.Context, host string, located *url.URL, p
 	request.Header.Set("User-Agent", "mcsteward/"+version.String()+" (https://github.com/mcsteward/mcsteward)")
 	response, err := c.http.Do(request)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("asking %s: %w", host, failed.Err) // The whole address may be long, or not ours.
-	} else if err != nil {
+		failed.URL = host // The whole address may be long, or one that a redirect chose.
+	}
+	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
