@@ -62,12 +62,28 @@ func (v *View) Touches(eye cube.Vec, reach float64, pos cube.Pos, face cube.Face
 				if i != 1 {
 					point = pointOn(box, face, touchSpots[max(i-1, 0)])
 				}
+				if v.inCrease(pos, point, face) {
+					continue
+				}
 				if hit, ok := v.Touch(eye, point.Sub(eye).Unit(), reach, pos); ok && hit.Face == face && !yield(hit) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// inCrease reports whether a point on a face lies where another part of the same block meets it,
+// as a stair's tread meets its riser. Rounding would decide which of the two is hit.
+func (v *View) inCrease(pos cube.Pos, point cube.Vec, face cube.Face) bool {
+	const margin = 0.01
+	front := point.Add(face.Normal().Scale(2 * margin))
+	for box := range v.touchBoxes(pos) {
+		if box.Distance(front) < margin {
+			return true
+		}
+	}
+	return false
 }
 
 var touchSpots = [...][2]float64{

@@ -48,15 +48,25 @@ type builder struct {
 	// failures holds the last error at each place, and inARow counts those since the last success.
 	failures map[cube.Pos]error
 	inARow   int
-	// reopened holds the places that were right, and that the round has dug to get at what lay beneath.
+	// reopened holds the places that were right, and that the round has dug to get at what lay behind them.
 	reopened []cube.Pos
+	// timesOpened counts that for each place, over all rounds.
+	timesOpened map[cube.Pos]int
+	// lastOpened is the tick of the last such dig, and fetched holds the drops that the round has gone after.
+	lastOpened int64
+	fetched    map[int32]bool
+	// A place under the open sky often comes into view as the work goes on. So a way to
+	// it is put off, until a round has gained nothing and opensAnywhere is set.
+	putOffOpening, opensAnywhere bool
+	// before is the site as the bot found it.
+	before action.Senses
 }
 
 // Build makes the world match the plan, as a player would. What is right
 // already is left alone, so the same call resumes a build that was stopped. It
 // fails unless, in the end, every block is right and no scaffolding is left.
 func Build(a *action.Actor, plan *blueprint.Plan, options BuildOptions) (Built, error) {
-	b := &builder{Actor: a, site: site{plan: plan, home: a.Body.Pos}, failures: map[cube.Pos]error{}}
+	b := &builder{Actor: a, site: site{plan: plan, home: a.Body.Pos}, failures: map[cube.Pos]error{}, timesOpened: map[cube.Pos]int{}}
 	if plan.Min.Y < a.World.MinY() || plan.Max.Y > a.World.MaxY() {
 		return Built{}, fmt.Errorf("the plan runs from y %d to %d, and the world from %d to %d", plan.Min.Y, plan.Max.Y, a.World.MinY(), a.World.MaxY())
 	}
@@ -65,6 +75,7 @@ func Build(a *action.Actor, plan *blueprint.Plan, options BuildOptions) (Built, 
 			return Built{}, err
 		}
 	}
+	b.before = b.Frozen()
 	work, err := b.inspect()
 	if err == nil {
 		err = b.checkFeasible(work, options)
@@ -78,6 +89,7 @@ func Build(a *action.Actor, plan *blueprint.Plan, options BuildOptions) (Built, 
 		if wrong+scaffolds == 0 {
 			break
 		}
+		opened := b.result.Opened
 		if err := b.round(work); err != nil {
 			return b.result, fmt.Errorf("%w, after placing %d blocks; the same call goes on from here", err, b.result.Placed)
 		}
@@ -86,8 +98,12 @@ func Build(a *action.Actor, plan *blueprint.Plan, options BuildOptions) (Built, 
 		}
 		// Taking scaffolding down counts for less than a block of the plan.
 		least = min(least, wrong<<16+scaffolds)
-		if work.size()<<16+len(b.scaffolds()) >= least {
-			break
+		// A round that has opened a way may have left it open, and the next closes it.
+		if work.size()<<16+len(b.scaffolds()) >= least && b.result.Opened == opened {
+			if b.opensAnywhere || !b.putOffOpening {
+				break
+			}
+			b.opensAnywhere = true
 		}
 	}
 	b.result.Differences = work.differences
@@ -112,8 +128,9 @@ func (b *builder) inspect() (*worklist, error) {
 		return nil, err
 	}
 	var work *worklist
-	senses, plan := b.Frozen(), b.plan
-	if err := b.Compute(func(ctx context.Context) { work = compare(ctx, senses, plan) }); err != nil {
+	b.updateHoles()
+	senses, site := b.Frozen(), b.site
+	if err := b.Compute(func(ctx context.Context) { work = compare(ctx, senses, site) }); err != nil {
 		return nil, err
 	}
 	return work, nil
@@ -138,15 +155,23 @@ func (b *builder) checkFeasible(work *worklist, options BuildOptions) error {
 
 // round tries everything once: it clears from the top, builds from the bottom, and takes the scaffolding down.
 func (b *builder) round(work *worklist) error {
-	b.needs, b.inARow, b.reopened = work.needs, 0, nil
+	b.needs, b.inARow, b.reopened, b.fetched = work.needs, 0, nil, map[int32]bool{}
 	if err := b.clearAll(work.dig); err != nil {
 		return err
 	}
-	if err := b.placeAll(slices.Concat(work.place, b.reopened)); err != nil {
+	places := slices.Concat(work.place, b.reopened)
+	if err := b.fetchNeededDrops(); err != nil {
+		return err
+	}
+	b.reopened = nil
+	if err := b.placeAll(places); err != nil {
 		return err
 	}
 	b.inARow = 0
 	if err := b.removeScaffolds(); err != nil {
+		return err
+	}
+	if err := b.closeOpenings(); err != nil {
 		return err
 	}
 	if left, err := b.leave(); !left {
@@ -174,7 +199,7 @@ func (b *builder) givingUp() bool { return b.inARow >= maxFailuresInARow }
 
 // checkFinished returns an error that lists what is still wrong, if anything is.
 func (b *builder) checkFinished(work *worklist) error {
-	wrong := slices.Concat(work.place, slices.DeleteFunc(slices.Clone(work.dig), func(pos cube.Pos) bool { return !isAir(b.Data, b.plan.At(pos)) }))
+	wrong := slices.Concat(work.place, slices.DeleteFunc(slices.Clone(work.dig), func(pos cube.Pos) bool { return !isAir(b.Data, b.at(pos)) }))
 	left := b.scaffolds()
 	if len(wrong) == 0 && len(left) == 0 {
 		return nil
@@ -190,7 +215,7 @@ func (b *builder) checkFinished(work *worklist) error {
 		lines[0] = fmt.Errorf("%w\nMissing: %s", lines[0], action.ListCounts(missing))
 	}
 	for _, pos := range wrong[:min(len(wrong), namedFaults)] {
-		lines = append(lines, fmt.Errorf("%v should be %v: %w", pos, b.plan.At(pos), b.whyWrong(pos)))
+		lines = append(lines, fmt.Errorf("%v should be %v: %w", pos, b.at(pos), b.whyWrong(pos)))
 	}
 	for _, pos := range left[:min(len(left), namedFaults)] {
 		lines = append(lines, fmt.Errorf("scaffolding at %v: %w", pos, b.whyWrong(pos)))

@@ -75,6 +75,8 @@ type project struct {
 	want   map[cube.Pos]string
 	area   cube.Box
 	before *world.View
+	// opensWays allows the traces that digging to a hidden place leaves outside the plan.
+	opensWays bool
 }
 
 func newProject(r *bottest.Rig, origin cube.Pos, shapes []shape) *project {
@@ -125,6 +127,12 @@ func (p *project) wrongPlaces() (wrong []cube.Pos) {
 		}
 		// Plants give way to scaffolding, and fall when their ground is dug.
 		untouched := after.Block(pos) == p.before.Block(pos) || data.Flags(p.before.Block(pos)).Has(gamedata.Passable) && after.Block(pos) == gamedata.Air
+		// Ground that was dug to get at something is filled with what it drops, and leaves are cut or decay.
+		if was := p.before.Block(pos); p.opensWays {
+			drops := data.Drops(was)
+			untouched = untouched || data.Flags(was).Has(gamedata.Leaves) && (after.Block(pos) == gamedata.Air || data.Block(after.Block(pos)) == data.Block(was)) ||
+				len(drops) > 0 && drops[0].Item.Places == data.Block(after.Block(pos))
+		}
 		if planned && !right || !planned && !untouched {
 			wrong = append(wrong, pos)
 		}

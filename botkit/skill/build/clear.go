@@ -6,12 +6,11 @@ import (
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
-	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
 
-var errEnclosed = errors.New("it is enclosed on all sides, where no player could get at it; first clear a way to it, with a plan of air")
+var errEnclosed = errors.New("it is enclosed on all sides, by blocks that the bot may not dig or could not put back; first clear a way to it, with a plan of air")
 
 // clearAll digs what lies open, from the top down, so that nothing falls into what is cleared.
 // What lies under a roof, such as a tunnel, cannot be worked on from above, and goes nearest first.
@@ -48,11 +47,6 @@ func (b *builder) clearAll(places []cube.Pos) error {
 			delete(covered, pos)
 		}
 		err := b.clear(pos)
-		if errors.Is(err, errEnclosed) || errors.Is(err, action.ErrNoPath) {
-			if shaft := b.shaftTo(pos); len(shaft) > 0 {
-				err = b.clearThrough(shaft, pos)
-			}
-		}
 		if b.note(pos, err) != nil {
 			return err
 		}
@@ -66,35 +60,6 @@ func (b *builder) clearAll(places []cube.Pos) error {
 	return nil
 }
 
-// shaftTo returns the blocks that lie on pos, lowest first, if they are few,
-// all of the plan, and the bot has the items to put them back.
-func (b *builder) shaftTo(pos cube.Pos) (shaft []cube.Pos) {
-	const deepest = 3
-	for above := pos.Side(cube.Up); b.FlagsAt(above).Has(gamedata.Solid); above.Y++ {
-		piece := b.plan.At(above)
-		if len(shaft) == deepest || piece == nil || piece.Block.Item == nil || !isFitted(b.Senses, above, piece) || mayClear(b.Senses, above) != nil {
-			return nil
-		}
-		item := piece.Block.Item
-		if shaft = append(shaft, above); b.GameMode != client.Creative && b.Inventory.Count(item.ID) < b.needs[item]+len(shaft) {
-			return nil
-		}
-	}
-	return shaft
-}
-
-// clearThrough digs down a shaft to clear pos. The round then places the shaft's blocks again.
-func (b *builder) clearThrough(shaft []cube.Pos, pos cube.Pos) error {
-	for _, link := range slices.Backward(shaft) {
-		b.reopened = append(b.reopened, link)
-		b.needs[b.plan.At(link).Block.Item]++
-		if err := b.digCounted(link); err != nil {
-			return err
-		}
-	}
-	return b.clear(pos)
-}
-
 // liesOpen reports whether pos may be seen from somewhere, going by what the caller knows.
 func (b *builder) liesOpen(pos cube.Pos) bool {
 	if b.SightOnly {
@@ -106,7 +71,7 @@ func (b *builder) liesOpen(pos cube.Pos) bool {
 // clear digs what is wrong at pos, and whatever then falls into it.
 func (b *builder) clear(pos cube.Pos) error {
 	const fallingBlocks = 8
-	piece := b.plan.At(pos)
+	piece := b.at(pos)
 	if !knowsLoaded(b.Senses, pos) {
 		if err := b.moveToWork(task{pos: pos}); err != nil {
 			return err
@@ -116,10 +81,10 @@ func (b *builder) clear(pos cube.Pos) error {
 		if err := errors.Join(mayClear(b.Senses, pos), action.CheckDiggable(b.Senses, pos)); err != nil {
 			return err
 		}
-		if !b.liesOpen(pos) {
-			return errEnclosed
+		err := b.reach(digging(pos))
+		if err == nil && mustClear(b.Senses, pos, piece) {
+			err = b.digCounted(pos)
 		}
-		err := b.digCounted(pos)
 		if action.Fatal(err) || err != nil && mustClear(b.Senses, pos, piece) { // Someone else may have been quicker.
 			return err
 		}
@@ -142,6 +107,9 @@ func (b *builder) digCounted(pos cube.Pos) error {
 // dig reports whether the bot broke the block itself.
 func (b *builder) dig(pos cube.Pos) (bool, error) {
 	was := b.KindAt(pos)
+	if b.FlagsAt(pos).Has(gamedata.IsAir) {
+		return false, nil
+	}
 	if err := b.moveToWork(digging(pos)); err != nil || b.KindAt(pos) != was {
 		return false, err
 	}

@@ -3,6 +3,7 @@ package build
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -53,7 +54,7 @@ func (c workQueue) take(body cube.Box, eye cube.Vec, later func(cube.Pos) bool) 
 
 // rank orders placing: layer by layer, and in each the walls before what is fixed to them.
 func (b *builder) rank(pos cube.Pos) int {
-	if b.standsAlone(b.plan.At(pos)) {
+	if standsAlone(b.Data, b.at(pos)) {
 		return 2 * pos.Y
 	}
 	return 2*pos.Y + 1
@@ -66,8 +67,8 @@ func (b *builder) firstSteps(places []cube.Pos) map[cube.Pos]int {
 	const highest = 6
 	base, steps := b.plan.Min.Y, map[cube.Pos]int{}
 	full := func(pos cube.Pos) bool {
-		piece := b.plan.At(pos)
-		return piece != nil && b.Data.Flags(piece.Block.Default).Has(gamedata.Solid) && b.standsAlone(piece)
+		piece := b.at(pos)
+		return piece != nil && b.Data.Flags(piece.Block.Default).Has(gamedata.Solid) && standsAlone(b.Data, piece)
 	}
 	// A column counts by the blocks of its steps, so that a pillar that stands alone does not.
 	var top cube.Pos
@@ -102,8 +103,8 @@ func (b *builder) firstSteps(places []cube.Pos) map[cube.Pos]int {
 }
 
 // standsAlone reports whether a piece stays where it is without its neighbours.
-func (b *builder) standsAlone(piece *blueprint.Piece) bool {
-	flags := b.Data.Flags(piece.Block.Default)
+func standsAlone(data *gamedata.Release, piece *blueprint.Piece) bool {
+	flags := data.Flags(piece.Block.Default)
 	return flags.Has(gamedata.Solid) && !flags.Has(gamedata.Falls) || piece.Block.Is(gamedata.Freestanding)
 }
 
@@ -111,7 +112,8 @@ func (b *builder) standsAlone(piece *blueprint.Piece) bool {
 // waits for a neighbour, and gets scaffolding as support if none comes.
 func (b *builder) placeAll(places []cube.Pos) error {
 	queue, waiting := workQueue{}, map[cube.Pos]bool{}
-	steps := b.firstSteps(places)
+	steps := b.coveredFirst(places)
+	maps.Insert(steps, maps.All(b.firstSteps(slices.DeleteFunc(slices.Clone(places), func(pos cube.Pos) bool { return steps[pos] != 0 }))))
 	enqueue := func(pos cube.Pos) {
 		rank, first := steps[pos]
 		if !first {
@@ -120,7 +122,7 @@ func (b *builder) placeAll(places []cube.Pos) error {
 		queue[rank] = append(queue[rank], pos)
 	}
 	for _, pos := range places {
-		if !comesWithOtherHalf(b.plan.At(pos)) {
+		if !comesWithOtherHalf(b.at(pos)) {
 			enqueue(pos)
 		}
 	}
@@ -178,7 +180,7 @@ func (b *builder) hiddenFirst(queue workQueue, pos cube.Pos) cube.Pos {
 		next := pos.Side(side)
 		open := func(face cube.Face) bool {
 			beside := next.Side(face)
-			return beside != pos && b.plan.At(beside) != nil && !b.FlagsAt(beside).Has(gamedata.Solid)
+			return beside != pos && b.at(beside) != nil && !b.FlagsAt(beside).Has(gamedata.Solid)
 		}
 		if roofed(pos) || !roofed(next) && slices.ContainsFunc(cube.Sides[:], open) {
 			continue
@@ -196,7 +198,7 @@ func (b *builder) nextToSupport(waiting map[cube.Pos]bool) (best cube.Pos, found
 	cost := func(pos cube.Pos) [4]int { return [4]int{pos.Y, int(pos.Centre().Distance(b.Eye())), pos.X, pos.Z} }
 	var least [4]int
 	for pos := range waiting {
-		if c := cost(pos); b.standsAlone(b.plan.At(pos)) && !b.lacks(b.plan.At(pos)) && (!found || slices.Compare(c[:], least[:]) < 0) {
+		if c := cost(pos); standsAlone(b.Data, b.at(pos)) && !b.lacks(b.at(pos)) && (!found || slices.Compare(c[:], least[:]) < 0) {
 			best, least, found = pos, c, true
 		}
 	}
@@ -206,13 +208,14 @@ func (b *builder) nextToSupport(waiting map[cube.Pos]bool) (best cube.Pos, found
 var errNeedsNeighbour = errors.New("there is nothing to place it against that way")
 
 func (b *builder) placeOptions(pos cube.Pos) action.PlaceOptions {
-	piece := b.plan.At(pos)
+	piece := b.at(pos)
 	return action.PlaceOptions{Item: piece.Block.Item, Properties: piece.Properties, InPlace: true}
 }
 
 // fill makes one place right.
 func (b *builder) fill(pos cube.Pos) error {
-	piece := b.plan.At(pos)
+	b.refillWithWhatThereIs(pos)
+	piece := b.at(pos)
 	if !b.World.Loaded(pos) || mustClear(b.Senses, pos, piece) {
 		if err := b.clear(pos); err != nil {
 			return err
@@ -236,7 +239,7 @@ func (b *builder) adjust(pos cube.Pos, piece *blueprint.Piece) error {
 		if err := b.May(action.Using); err != nil {
 			return err
 		}
-		if err := b.moveToWork(task{pos: pos}); err != nil {
+		if err := b.reach(task{pos: pos}); err != nil {
 			return err
 		}
 		if isRight(b.Senses, pos, piece) {
@@ -261,6 +264,11 @@ func (b *builder) lacks(piece *blueprint.Piece) bool {
 
 func (b *builder) fit(pos cube.Pos, piece *blueprint.Piece) error {
 	if b.lacks(piece) {
+		if err := b.fetchNeededDrops(); err != nil {
+			return err
+		}
+	}
+	if b.lacks(piece) {
 		return ErrMissingMaterials
 	}
 	options, state := b.placeOptions(pos), piece.State(b.Data)
@@ -271,14 +279,11 @@ func (b *builder) fit(pos cube.Pos, piece *blueprint.Piece) error {
 		}
 	}
 	changes := []world.Change{{Pos: pos, State: state}}
-	if other, joined := b.Data.OtherHalf(pos, state); joined && b.plan.At(other) != nil && comesWithOtherHalf(b.plan.At(other)) {
-		changes = append(changes, world.Change{Pos: other, State: b.plan.At(other).State(b.Data)})
+	if other, joined := b.Data.OtherHalf(pos, state); joined && b.at(other) != nil && comesWithOtherHalf(b.at(other)) {
+		changes = append(changes, world.Change{Pos: other, State: b.at(other).State(b.Data)})
 	}
 	var placed action.Placed
-	if !b.SightOnly && b.World.Enclosed(pos) {
-		return errEnclosed
-	}
-	err := b.moveToWork(task{pos, changes, &options})
+	err := b.reach(task{pos: pos, changes: changes, placing: &options})
 	if err == nil {
 		placed, err = action.Place(b.Actor, pos, options)
 	}
@@ -294,6 +299,9 @@ func (b *builder) fit(pos cube.Pos, piece *blueprint.Piece) error {
 		action.Remember(b.Senses, change.Pos) // a thin block may be out of sight, although its place was not
 	}
 	b.needs[piece.Block.Item] -= itemsFor(piece)
+	if b.timesOpened[pos] > 0 || b.holes[pos] != nil {
+		return nil // It has been counted, or is no part of the plan.
+	}
 	if b.result.Placed += len(changes); b.result.Placed%25 < len(changes) {
 		b.Progress("placed %d blocks, now at y=%d", b.result.Placed, pos.Y)
 	}

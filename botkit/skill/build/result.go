@@ -16,6 +16,8 @@ type Built struct {
 	Blocks int `json:"blocks"`
 	Placed int `json:"placed"`
 	Dug    int `json:"dug"`
+	// Opened counts the blocks that were dug to get at hidden places. All but leaves were put back or filled in.
+	Opened int `json:"opened,omitempty"`
 	// Needed is what a dry run found still to be placed, and Missing what the bot lacks of that.
 	Needed  map[string]int `json:"needed,omitempty"`
 	Missing map[string]int `json:"missing,omitempty"`
@@ -52,6 +54,9 @@ func (b Built) String() string {
 	if b.dryRun {
 		text = fmt.Sprintf("The plan has %d blocks from %v to %v. To dig: %d. To place: %s. Missing: %s.",
 			b.Blocks, b.From, b.To, b.toDig, action.ListCounts(b.Needed), action.ListCounts(b.Missing))
+	}
+	if b.Opened > 0 {
+		text += fmt.Sprintf(" To get at hidden places the bot dug %d more, and filled in again all but leaves.", b.Opened)
 	}
 	if len(b.LeftOut) > 0 {
 		text += " Left out, as no player can place them: " + action.ListCounts(b.LeftOut) + "."

@@ -55,7 +55,7 @@ func TestAPlanOfAirMakesATunnel(t *testing.T) {
 
 func TestABuildAdvisesRepeatingOnlyWhereThatHelps(t *testing.T) {
 	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
-		r.Command("fill %v %v stone", r.At(1, 0, -4), r.At(9, 5, 4))
+		r.Command("fill %v %v stone_bricks", r.At(1, 0, -4), r.At(9, 5, 4)) // someone's building, in which no way is opened
 		p := newProject(r, r.Origin, []shape{solid("air", 3, 1, 0, 6, 2, 0)})
 		p.supply("iron_pickaxe")
 		testkit.Lacks(t, r.Fails("build", p.args, "enclosed", "gets no further").Error(), "goes on", "Broke")
@@ -100,6 +100,25 @@ func TestBotsOnOnePlanEachReportTheirOwnWork(t *testing.T) {
 						t.Errorf("%s used %d planks, and says that it placed %d", name, used, placed[i])
 					}
 				}
+			})
+		})
+	}
+}
+
+func TestABuildDigsAWayToAHiddenPlaceAndClosesIt(t *testing.T) {
+	for name, test := range map[string]struct {
+		standing string
+		shapes   []shape
+	}{
+		"a room in a hill":           {"dirt", []shape{solid("air", 3, 1, 0, 4, 2, 0), single("oak_stairs[facing=west,half=bottom]", 5, 1, 0)}},
+		"the middle of its own wall": {"oak_planks", []shape{solid("oak_planks", 1, 0, -2, 7, 4, 2), single("glass", 3, 1, 0)}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+				r.Command("fill %v %v %s", r.At(1, 0, -2), r.At(7, 4, 2), test.standing)
+				p := newProject(r, r.Origin, test.shapes)
+				bottest.StockUp(r, "glass", "oak_stairs", "diamond_axe", "diamond_shovel", "cobblestone 16", "iron_pickaxe")
+				p.build(t, "matches the plan", "To get at hidden places")
 			})
 		})
 	}

@@ -49,7 +49,7 @@ func (b *builder) allScaffolds() scaffoldSet {
 // scaffolds lists the site's scaffolding, the highest first and of those the nearest.
 func (b *builder) scaffolds() []cube.Pos {
 	near := slices.DeleteFunc(slices.Collect(maps.Keys(b.allScaffolds())), func(pos cube.Pos) bool {
-		piece := b.plan.At(pos)
+		piece := b.at(pos)
 		inPlan := piece != nil && !isAir(b.Data, piece) && isFitted(b.Senses, pos, piece)
 		return inPlan || b.bounds().Nearest(pos.Centre()).Sub(pos.Centre()).Flat().Len() > scaffoldRadius
 	})
@@ -95,12 +95,17 @@ func (b *builder) isRecoverable(item *gamedata.Item) bool {
 		len(drops) != 1 || drops[0].Item != item {
 		return false
 	}
-	for _, stack := range b.Inventory.All() {
-		if b.Rules.CanHarvest(item.Places, b.Data.Item(stack.Item)) {
+	return canHarvest(b.Senses, item.Places)
+}
+
+// canHarvest reports whether the block drops when it is dug by hand, or with a tool that the bot has.
+func canHarvest(s action.Senses, block *gamedata.Block) bool {
+	for _, stack := range s.Inventory.All() {
+		if s.Rules.CanHarvest(block, s.Data.Item(stack.Item)) {
 			return true
 		}
 	}
-	return false
+	return !block.NeedsTool
 }
 
 // addSupport puts up scaffolding against which the piece at pos can be placed.
@@ -118,7 +123,7 @@ func (b *builder) addSupport(pos cube.Pos) error {
 			continue // a walk has put scaffolding there meanwhile
 		}
 		options := action.PlaceOptions{Item: material, InPlace: true}
-		if err := b.moveToWork(task{link, []world.Change{{Pos: link, State: material.Places.Default}}, &options}); err != nil {
+		if err := b.moveToWork(task{pos: link, changes: []world.Change{{Pos: link, State: material.Places.Default}}, placing: &options}); err != nil {
 			return err
 		}
 		_, err := action.Place(b.Actor, link, options)
@@ -167,10 +172,7 @@ func (b *builder) supportChain(pos cube.Pos, filler gamedata.State) []cube.Pos {
 }
 
 func (b *builder) canPlaceAfter(pos cube.Pos, change world.Change) bool {
-	fork, state, senses := b.World.Fork(), *b.State, b.Senses
-	fork.SetBlock(change.Pos, change.State)
-	state.World, senses.State = fork.View(), &state
-	return action.CanPlace(senses, pos, b.placeOptions(pos))
+	return action.CanPlace(sensesAfter(b.Senses, []world.Change{change}), pos, b.placeOptions(pos))
 }
 
 // removeScaffolds takes the scaffolding down from the top. To reach a block the bot may
@@ -185,7 +187,7 @@ func (b *builder) removeScaffolds() error {
 		b.Progress("taking down %d blocks of scaffolding", len(left))
 		pos := b.nextToRemove(left)
 		used[b.allScaffolds()[pos].Item.ID] = true
-		err := b.moveToWork(digging(pos))
+		err := b.reach(digging(pos))
 		if err == nil && b.allScaffolds()[pos] != nil { // the way there may have led through it
 			_, err = b.dig(pos)
 		}

@@ -34,10 +34,10 @@ type worklist struct {
 func (w *worklist) size() int { return len(w.dig) + len(w.place) }
 
 // compare finds the work that a plan leaves. A place that the caller cannot know counts as work.
-func compare(ctx context.Context, s action.Senses, plan *blueprint.Plan) *worklist {
+func compare(ctx context.Context, s action.Senses, site site) *worklist {
 	work := &worklist{needs: map[*gamedata.Item]int{}, unplaceable: map[string]int{}}
-	maps.Copy(work.unplaceable, plan.Unknown)
-	for pos, piece := range plan.All() {
+	maps.Copy(work.unplaceable, site.plan.Unknown)
+	for pos, piece := range site.all {
 		if work.size() > maxBuildWork || ctx.Err() != nil {
 			work.refusal = fmt.Errorf("the plan takes over %d digs and placements; build it in parts", maxBuildWork)
 			break
@@ -47,7 +47,7 @@ func compare(ctx context.Context, s action.Senses, plan *blueprint.Plan) *workli
 			work.unplaceable[piece.Block.Name]++
 			continue
 		}
-		if !air {
+		if !air && site.holes[pos] == nil {
 			work.blocks++
 		}
 		if right {

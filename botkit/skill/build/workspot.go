@@ -1,10 +1,13 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
+	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/blueprint"
@@ -12,6 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
@@ -26,11 +30,30 @@ const (
 	scaffoldDigTicks = 15
 )
 
-// site is the part of a build that never changes, and that searches may read.
+// site is the part of a build that searches may read. A copy of it never changes.
 type site struct {
 	plan *blueprint.Plan
 	// home is where the bot stood when it began.
 	home cube.Vec
+	// holes are filled as if they were of the plan. The set is replaced, never changed.
+	holes holeSet
+}
+
+// at returns what belongs at pos, or nil if it is to be left as it is.
+func (s site) at(pos cube.Pos) *blueprint.Piece { return cmp.Or(s.plan.At(pos), s.holes[pos]) }
+
+// all yields the pieces of the plan and then the holes, each lowest first.
+func (s site) all(yield func(cube.Pos, *blueprint.Piece) bool) {
+	for pos, piece := range s.plan.All() {
+		if !yield(pos, piece) {
+			return
+		}
+	}
+	for _, pos := range slices.SortedFunc(maps.Keys(s.holes), supply.LowestFirst) {
+		if !yield(pos, s.holes[pos]) {
+			return
+		}
+	}
 }
 
 func (s site) bounds() cube.Box { return s.plan.Min.Box().Union(s.plan.Max.Box()) }
@@ -58,7 +81,7 @@ func (l layout) spared(pos cube.Pos) bool {
 		_, ours := l.scaffolds[pos]
 		return !ours
 	}
-	piece := l.plan.At(pos)
+	piece := l.at(pos)
 	return piece != nil && !isAir(l.view.Release(), piece) || !l.indoors && l.covers(pos)
 }
 
@@ -170,23 +193,43 @@ type task struct {
 	changes []world.Change
 	// placing is set if it places a block.
 	placing *action.PlaceOptions
+	// drop is where the item lies, if it picks one up. Then pos is the block under that.
+	drop *cube.Vec
+}
+
+func collecting(drop cube.Vec) task {
+	return task{pos: drop.Sub(cube.Vec{Y: 0.01}).Pos(), drop: &drop}
+}
+
+// reach returns the places that are near enough, for a bot with that reach.
+func (t task) reach(distance float64) path.Reach {
+	if t.drop != nil {
+		distance = 3
+	}
+	return path.Reach{Pos: t.pos, Distance: distance}
+}
+
+// stance accepts the places from which the bot sees what it has to click. s must be frozen.
+func (t task) stance(s action.Senses) action.Stance {
+	switch {
+	case t.drop != nil:
+		return func(feet cube.Vec, _ float64) bool {
+			gap := t.drop.Sub(feet)
+			return max(math.Abs(gap.X), math.Abs(gap.Z)) < 0.9 && gap.Y > -0.6 && gap.Y < 2.1
+		}
+	case t.placing != nil && s.Knows(t.pos): // What a sight-only caller has yet to see, it first goes to look at.
+		return action.PlaceStance(s, t.pos, *t.placing)
+	}
+	return action.ClickStance(s, t.pos)
 }
 
 func digging(pos cube.Pos) task {
 	return task{pos: pos, changes: []world.Change{{Pos: pos, State: gamedata.Air}}}
 }
 
-func (b *builder) stanceFor(t task) action.Stance {
-	// What a sight-only caller has yet to see, it first goes to look at.
-	if t.placing != nil && b.Knows(t.pos) {
-		return action.PlaceStance(b.Frozen(), t.pos, *t.placing)
-	}
-	return action.ClickStance(b.Senses, t.pos)
-}
-
 func (b *builder) workSpotFor(t task, indoors bool) workSpot {
-	s := workSpot{reach: path.Reach{Pos: t.pos, Distance: b.BlockReach()}, stance: b.stanceFor(t), after: b.layout(t.changes, indoors)}
-	if b.SightOnly {
+	s := workSpot{reach: t.reach(b.BlockReach()), stance: t.stance(b.Frozen()), after: b.layout(t.changes, indoors)}
+	if b.SightOnly && t.drop == nil {
 		s.reach.InSightIn = b.World
 	}
 	if len(t.changes) > 0 && t.placing == nil {
@@ -207,6 +250,9 @@ func (b *builder) moveToWork(t task) error {
 			return err
 		}
 	}
+	if !b.SightOnly && t.drop == nil && b.World.Enclosed(pos) {
+		return errEnclosed
+	}
 	for _, indoors := range []bool{false, true} {
 		if err := b.tryMoveToWork(t, indoors); !errors.Is(err, action.ErrNoPath) {
 			return err
@@ -215,7 +261,7 @@ func (b *builder) moveToWork(t task) error {
 	// A bot that is shut in already loses nothing by going on.
 	now := b.layout(nil, true)
 	if now.ways.Budget = workSpotBudget; !now.hasExit(b.Body.Pos) {
-		return action.WalkOrFly(b.Actor, b.stanceFor(t).Goal(b.Senses, pos), b.walkOptions(now))
+		return action.WalkOrFly(b.Actor, t.stance(b.Frozen()).Goal(b.Senses, pos), b.walkOptions(now))
 	}
 	if b.scaffoldMaterial() == nil {
 		return fmt.Errorf("it is out of reach or out of view, and the bot has no dirt or the like for scaffolding (%w)", action.ErrNoPath)
