@@ -33,17 +33,25 @@ linters:
           files: ["${base-path}/app/*.go", "${base-path}/app/**/*.go", "!$test"]
           deny:
             - {pkg: github.com/mcsteward/mcsteward/cmd}
+        floor-web:
+          files: ["${base-path}/web/*.go", "${base-path}/web/**/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/mcsteward/mcsteward/cmd}
+            - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/sandbox}
         floor-mcp:
           files: ["${base-path}/mcp/*.go", "${base-path}/mcp/**/*.go", "!$test"]
           deny:
             - {pkg: github.com/mcsteward/mcsteward/cmd}
             - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/web}
             - {pkg: github.com/mcsteward/mcsteward/sandbox}
         floor-admin:
           files: ["${base-path}/admin/*.go", "${base-path}/admin/**/*.go", "!$test"]
           deny:
             - {pkg: github.com/mcsteward/mcsteward/cmd}
             - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/web}
             - {pkg: github.com/mcsteward/mcsteward/mcp}
             - {pkg: github.com/mcsteward/mcsteward/sandbox}
             - {pkg: github.com/mcsteward/mcsteward/systemd}
@@ -52,6 +60,7 @@ linters:
           deny:
             - {pkg: github.com/mcsteward/mcsteward/cmd}
             - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/web}
             - {pkg: github.com/mcsteward/mcsteward/mcp}
             - {pkg: github.com/mcsteward/mcsteward/admin}
             - {pkg: github.com/mcsteward/mcsteward/sandbox}
@@ -60,6 +69,7 @@ linters:
           deny:
             - {pkg: github.com/mcsteward/mcsteward/cmd}
             - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/web}
             - {pkg: github.com/mcsteward/mcsteward/mcp}
             - {pkg: github.com/mcsteward/mcsteward/admin}
             - {pkg: github.com/mcsteward/mcsteward/systemd}
@@ -69,6 +79,7 @@ linters:
           deny:
             - {pkg: github.com/mcsteward/mcsteward/cmd}
             - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/web}
             - {pkg: github.com/mcsteward/mcsteward/mcp}
             - {pkg: github.com/mcsteward/mcsteward/admin}
             - {pkg: github.com/mcsteward/mcsteward/systemd}
@@ -78,6 +89,7 @@ linters:
           deny:
             - {pkg: github.com/mcsteward/mcsteward/cmd}
             - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/web}
             - {pkg: github.com/mcsteward/mcsteward/mcp}
             - {pkg: github.com/mcsteward/mcsteward/admin}
             - {pkg: github.com/mcsteward/mcsteward/systemd}
@@ -89,6 +101,7 @@ linters:
           deny:
             - {pkg: github.com/mcsteward/mcsteward/cmd}
             - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/web}
             - {pkg: github.com/mcsteward/mcsteward/mcp}
             - {pkg: github.com/mcsteward/mcsteward/admin}
             - {pkg: github.com/mcsteward/mcsteward/systemd}
@@ -100,6 +113,7 @@ linters:
           deny:
             - {pkg: github.com/mcsteward/mcsteward/cmd}
             - {pkg: github.com/mcsteward/mcsteward/app}
+            - {pkg: github.com/mcsteward/mcsteward/web}
             - {pkg: github.com/mcsteward/mcsteward/mcp}
             - {pkg: github.com/mcsteward/mcsteward/admin}
             - {pkg: github.com/mcsteward/mcsteward/systemd}

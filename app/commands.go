@@ -51,6 +51,8 @@ func (in *Instance) command(line string, private bool) (answer string, err error
 			answer, err = in.deny(argument, private)
 		case "show":
 			answer, err = in.showRequests(argument, private)
+		case "web":
+			answer, err = in.pageCommand(argument, private)
 		default:
 			answer, err = in.gateway.Command(line, private)
 		}

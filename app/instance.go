@@ -25,8 +25,10 @@ import (
 	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/mcp/approval"
 	"github.com/mcsteward/mcsteward/mcp/catalog"
+	"github.com/mcsteward/mcsteward/mcp/clients"
 	"github.com/mcsteward/mcsteward/mcp/dispatch"
 	"github.com/mcsteward/mcsteward/mcp/tool"
+	"github.com/mcsteward/mcsteward/web"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
@@ -53,6 +55,8 @@ type Options struct {
 	Extra []tool.Tool
 	// GameData says where to get the data of a release that has no embedded tables.
 	GameData reports.Config
+	// ClientSetup gives the owner's page the set-up of an MCP client, on this machine or elsewhere.
+	ClientSetup func(settings *config.Config, client string, elsewhere bool) (clients.Setup, error)
 }
 
 // Instance is everything that runs for one server folder. Its parts are set
@@ -71,11 +75,14 @@ type Instance struct {
 	host       *bothost.Host
 	fleet      *botkit.Fleet
 	gateway    *gateway.Gateway
-	jobs       job.Registry
-	events     event.Stream
-	dispatcher *dispatch.Dispatcher
-	approvals  *approval.Queue
-	notifier   *notify.Notifier
+	// endpointOpen is closed once gateway is set. A request may come a moment before that.
+	endpointOpen chan struct{}
+	jobs         job.Registry
+	events       event.Stream
+	dispatcher   *dispatch.Dispatcher
+	approvals    *approval.Queue
+	notifier     *notify.Notifier
+	page         *web.Page
 	// sleeper is nil beside a server that something else runs.
 	sleeper *sleep.Sleeper
 	// uploads is set by Serve.
@@ -113,7 +120,7 @@ func Open(options Options) (*Instance, error) {
 		release()
 		return nil, NeedsOwner{err}
 	}
-	in := &Instance{options: options, dir: dir, firstRun: created, madeFolder: absent != nil, feed: console.NewFeed(), closers: []func(){release}}
+	in := &Instance{options: options, dir: dir, firstRun: created, madeFolder: absent != nil, feed: console.NewFeed(), endpointOpen: make(chan struct{}), closers: []func(){release}}
 	in.ctx, in.cancel = context.WithCancel(context.Background())
 	in.settings.Store(settings)
 	return in, nil
@@ -148,6 +155,7 @@ func (in *Instance) configure(settings *config.Config) {
 	}
 	in.parts.Backups.Configure(settings.Backups)
 	in.configureUploads()
+	in.page.SetEnabled(settings.Web.Enabled)
 	in.configureUnattended(settings)
 }
 

@@ -8,7 +8,7 @@ import (
 
 // openNotifier comes before the endpoint, whose first configuration gives it its targets.
 func (in *Instance) openNotifier() {
-	in.notifier = notify.Start(notify.Config{Events: &in.events, Diagnose: in.explainCrash})
+	in.notifier = notify.Start(notify.Config{Events: &in.events, Diagnose: in.explainCrash, ApprovalURL: in.ApprovalURL})
 	in.onClose(in.notifier.Close)
 }
 

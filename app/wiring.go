@@ -48,9 +48,12 @@ func (in *Instance) openTools() error {
 	})
 	in.dispatcher = dispatch.New(dispatch.Config{
 		Catalog: builtin, Game: &in.parts, Audit: log, Approvals: in.approvals,
-		Shared: catalog.Listing(), OnRightsChanged: in.rightsChanged, OnChangingCall: in.noteUse,
+		Shared: catalog.Listing(), OnRightsChanged: in.rightsChanged, OnChangingCall: in.noteUse, ApprovalURL: in.ApprovalURL,
 	})
 	in.owner = in.dispatcher.OwnerInPerson(consoleProfile)
+	if err := in.openPage(builtin, log); err != nil {
+		return err
+	}
 	in.publishEvents()
 	return in.openEndpoint(builtin, log)
 }
@@ -70,7 +73,7 @@ func withExtra(all tool.Set, extra []tool.Tool) (tool.Set, error) {
 
 func (in *Instance) openEndpoint(builtin tool.Set, log *audit.Log) (err error) {
 	in.gateway, err = gateway.Open(in.settings.Load(), gateway.Parts{
-		Dispatcher: in.dispatcher, Builtin: builtin, Audit: log, Status: in.describe, OnConfig: in.configure,
+		Dispatcher: in.dispatcher, Builtin: builtin, Audit: log, Status: in.describe, OnConfig: in.configure, Page: in.page,
 		Probes: mcp.Probes{Ready: in.readiness, Events: &in.events, Gauges: func() []mcp.Gauge { return append(in.gauges(), botGauges(in.fleet)...) }},
 	})
 	if _, busy := errors.AsType[*net.OpError](err); busy {
@@ -80,6 +83,7 @@ func (in *Instance) openEndpoint(builtin tool.Set, log *audit.Log) (err error) {
 		return NeedsOwner{err}
 	}
 	in.onClose(in.gateway.Close)
+	close(in.endpointOpen)
 	in.dispatcher.ResumeApprovals()
 	return nil
 }

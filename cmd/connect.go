@@ -8,16 +8,13 @@ import (
 	"net/url"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/app/control"
-	"github.com/mcsteward/mcsteward/certs"
 	"github.com/mcsteward/mcsteward/internal/program"
-	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/mcp/clients"
 	"github.com/mcsteward/mcsteward/mcp/remote"
 	"github.com/mcsteward/mcsteward/systemd"
@@ -176,22 +173,22 @@ func remoteBridge(settings *config.Config, self, address string) ([]string, erro
 
 // networkURL returns the likeliest address under which another machine reaches the endpoint.
 func networkURL(settings *config.Config) (string, error) {
-	if settings.PublicURL != "" {
-		return settings.PublicURL + settings.MCPPath, nil
-	}
-	if mcp.IsLoopback(settings.BindAddress) || !settings.SSL.Enabled {
-		return "", errors.New(`other machines cannot reach the endpoint over TLS; type "mcp remote on" in the console, set publicUrl to a tunnel's address, or forward the port and give --url`)
-	}
 	local, err := url.Parse(localURL(settings))
 	if err != nil {
 		return "", err
 	}
-	port, _ := strconv.Atoi(local.Port()) // We built this URL, so its port is a number.
-	names := slices.Concat(strings.Fields(settings.SSL.ACMEDomain), settings.Certificates().Names, certs.MachineNames())
-	if len(names) == 0 {
-		return "", errors.New("this machine has no address on a network; give one with --url")
+	return settings.NetworkURL(local.Port())
+}
+
+// clientSetup is what connect prints with no flag, or with --remote.
+func clientSetup(settings *config.Config, client string, elsewhere bool) (_ clients.Setup, err error) {
+	request := setupRequest{client: client}
+	if elsewhere {
+		if request.address, err = networkURL(settings); err != nil {
+			return clients.Setup{}, err
+		}
 	}
-	return settings.URLAt(names[0], port), nil
+	return request.setup(settings)
 }
 
 // localURL prefers what the running instance says, which knows a port chosen by the system.

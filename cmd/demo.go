@@ -117,5 +117,8 @@ func introduceDemo(in *app.Instance) {
 		text += "The docs and messages say mcsteward, which is not this program on your PATH. To make it so in a terminal:\n\n" +
 			"alias mcsteward=" + shellescape.Quote(typed) + "\n\n"
 	}
+	if links := in.SignInLinks(); links != nil {
+		text += "To watch the server and the bot in a browser (this link works once; mcsteward web gives another):\n\n" + links[0] + "\n\n"
+	}
 	fmt.Fprint(in.Notices(), text)
 }

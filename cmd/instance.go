@@ -14,7 +14,7 @@ import (
 
 // instanceFlags adds --dir to a command that runs an instance, and returns what its flags fill in.
 func instanceFlags(command *cobra.Command, extra []tool.Tool) *app.Options {
-	options := &app.Options{Extra: extra}
+	options := &app.Options{Extra: extra, ClientSetup: clientSetup}
 	bindDirFlag(command, &options.Dir)
 	return options
 }

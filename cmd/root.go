@@ -39,7 +39,7 @@ func Main(extra ...tool.Tool) {
 	addGroup(root, "Run:", initCommand(), runCommand(extra), demoCommand(extra), attachCommand(extra), botCommand(), sandboxCommand())
 	addGroup(root, "Connect:", connectCommand(), stdioCommand(), callCommand(), bundleCommand())
 	addGroup(root, "Operate:",
-		consoleCommand(), askCommand("status", "Show the running server and endpoint"),
+		webCommand(), consoleCommand(), askCommand("status", "Show the running server and endpoint"),
 		approveCommand(), denyCommand(), auditCommand(), backupCommand(),
 		askCommand("reload", "Apply config.yml to the running instance"), checkCommand(extra), tokenCommand(), serviceCommand())
 	root.AddCommand(scriptEngineCommand())

@@ -11,8 +11,7 @@ import (
 
 // admit checks Host and Origin, and answers a browser's preflight. It reports whether to go on.
 func (s *Site) admit(w http.ResponseWriter, r *http.Request) bool {
-	if host := (&url.URL{Host: r.Host}).Hostname(); !s.allowsHost(host) {
-		http.Error(w, fmt.Sprintf("the host name %.100q is not allowed; add it to allowedHosts in config.yml", host), http.StatusForbidden)
+	if !s.admitHost(w, r) {
 		return false
 	}
 	origin := r.Header.Get("Origin")
@@ -34,6 +33,30 @@ func (s *Site) admit(w http.ResponseWriter, r *http.Request) bool {
 	header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
 	w.WriteHeader(http.StatusNoContent)
 	return false
+}
+
+func (s *Site) admitHost(w http.ResponseWriter, r *http.Request) bool {
+	host := (&url.URL{Host: r.Host}).Hostname()
+	allowed := s.allowsHost(host)
+	if !allowed {
+		http.Error(w, fmt.Sprintf("the host name %.100q is not allowed; add it to allowedHosts in config.yml", host), http.StatusForbidden)
+	}
+	return allowed
+}
+
+// servePage reports whether the request was for the owner's page. No other origin is let in to that, whatever Origins says.
+func (s *Site) servePage(w http.ResponseWriter, r *http.Request) bool {
+	path, prefix := r.URL.Path, strings.TrimSuffix(PagePath, "/")
+	switch {
+	case s.Page == nil || !strings.HasPrefix(path+"/", PagePath) || strings.TrimSuffix(path, "/") == s.Path:
+		return false
+	case !s.admitHost(w, r):
+	case path == prefix:
+		http.Redirect(w, r, PagePath, http.StatusSeeOther)
+	default:
+		http.StripPrefix(prefix, s.Page).ServeHTTP(w, r)
+	}
+	return true
 }
 
 // allowsHost passes every IP address, since DNS rebinding needs a name.

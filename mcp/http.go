@@ -15,6 +15,8 @@ import (
 const (
 	// DefaultPath serves Streamable HTTP whatever other path is configured.
 	DefaultPath = "/mcp"
+	// PagePath is where the owner's page is served.
+	PagePath = "/web/"
 	// firstStatelessRevision is the MCP revision that dropped the handshake and sessions.
 	firstStatelessRevision = "2026-07-28"
 	// maxRequestBytes is several times the largest settings file that a model could write in one call.
@@ -34,6 +36,8 @@ type Site struct {
 	Origins []string
 	// OAuth is nil unless clients may sign in that way.
 	OAuth Authorizer
+	// Page, unless nil, serves what is below PagePath. It signs its users in by itself, and takes no token.
+	Page http.Handler
 }
 
 // Authorizer is an OAuth authorization server whose grants stand for tokens.
@@ -116,7 +120,7 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answerProbe(w, ready)
 		return
 	}
-	if !site.admit(w, r) {
+	if site.servePage(w, r) || !site.admit(w, r) {
 		return
 	}
 	if site.OAuth != nil {

@@ -25,6 +25,8 @@ type Config struct {
 	Events *event.Stream
 	// Diagnose returns a line for each cause of the crash that has just happened.
 	Diagnose func(context.Context) []string
+	// ApprovalURL, if set, returns where the owner can answer a request, or "". It must hold no secret.
+	ApprovalURL func(id int) string
 }
 
 // Notifier passes events to the targets. It is safe for concurrent use.
@@ -117,6 +119,10 @@ func (n *Notifier) pass(ctx context.Context, at time.Time, happened event.Event)
 		next.Time, next.Count, next.Text = at, 1, clean(next.Text, secrets)
 		if _, crashed := happened.(event.Crashed); crashed {
 			next.Text += n.diagnosis(ctx, secrets)
+		}
+		// The link follows the masking, which would hide the address in it.
+		if wanted, asks := happened.(event.ApprovalWanted); asks && n.config.ApprovalURL != nil {
+			next.Text = strings.TrimSuffix(next.Text+"\n"+n.config.ApprovalURL(wanted.ID), "\n")
 		}
 		for _, s := range wanting {
 			s.add(batch{notices: []notice{next}})

@@ -116,6 +116,14 @@ func (m *Monitor) ask(ctx context.Context, forTicks bool) players.Online {
 	return online
 }
 
+// Watch is Glance with a fresh verdict, for a caller that asks every few seconds.
+func (m *Monitor) Watch(ctx context.Context) Report {
+	report := m.Glance(ctx)
+	report.Health = m.config.Health.Refresh()
+	report.WhitelistEmpty = report.State == wrapper.Running && !report.Software.foreign && !report.Software.Proxy && m.whitelistIsEmpty()
+	return report
+}
+
 // Glance is Report without asking the server: the players are those of the log.
 func (m *Monitor) Glance(ctx context.Context) Report {
 	status := m.config.Server.Status()

@@ -42,6 +42,8 @@ type Config struct {
 	Backups backup.Config `yaml:"backups"`
 	Bots    Bots          `yaml:"bots"`
 
+	Web Web `yaml:"web"`
+
 	Notify   []notify.Target `yaml:"notify"`
 	Schedule []ScheduleEntry `yaml:"schedule"`
 	// Timezone is the schedule's. Empty means the host's.
@@ -67,6 +69,11 @@ type SSL struct {
 	ACMEDirectory string   `yaml:"acmeDirectory"`
 }
 
+// Web configures the owner's page.
+type Web struct {
+	Enabled bool `yaml:"enabled"`
+}
+
 // Mount is another MCP server, reached by Command or by URL.
 type Mount struct {
 	Command []string          `yaml:"command"`
@@ -81,7 +88,7 @@ type Mount struct {
 func defaults(dir string) *Config {
 	return &Config{
 		BindAddress: "127.0.0.1", Port: 8765, MCPPath: "/mcp", OAuthClientDocuments: true, SSL: SSL{Enabled: true},
-		Server: defaultServer(), Backups: backup.DefaultConfig(), Bots: defaultBots(), Dir: dir,
+		Server: defaultServer(), Backups: backup.DefaultConfig(), Bots: defaultBots(), Web: Web{Enabled: true}, Dir: dir,
 	}
 }
 

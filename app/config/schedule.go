@@ -88,17 +88,25 @@ func (c *Config) checkScheduledCall(entry schedule.Entry, known tool.Set) error 
 
 // OwnSchedule returns the file's entries. The owner wrote them, so they have every tool and every command.
 func (c *Config) OwnSchedule(builtin tool.Set) (schedule.Owned, error) {
-	asOwner := *c
-	asOwner.Access = map[string]Profile{scheduleProfile: {Preset: access.Owner}}
-	rules, err := asOwner.rights(scheduleProfile, builtin)
+	rules, err := c.OwnersRights(scheduleProfile, builtin)
 	if err != nil {
 		return schedule.Owned{}, err
 	}
-	rules.Commands = guard.Rules{Whitelist: []string{"*"}}
 	owned := schedule.Owned{Rules: rules, Timezone: c.Timezone}
 	for _, written := range c.Schedule {
 		entry, _ := written.entry() // checkSchedule has passed it.
 		owned.Entries = append(owned.Entries, entry)
 	}
 	return owned, nil
+}
+
+// OwnersRights returns rights to every tool and every command, under the given name.
+func (c *Config) OwnersRights(name string, builtin tool.Set) (*access.Profile, error) {
+	asOwner := *c
+	asOwner.Access = map[string]Profile{name: {Preset: access.Owner}}
+	rules, err := asOwner.rights(name, builtin)
+	if err == nil {
+		rules.Commands = guard.Rules{Whitelist: []string{"*"}}
+	}
+	return rules, err
 }

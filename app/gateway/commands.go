@@ -22,6 +22,7 @@ const commandHelp = `In the console:
   mcp token [PROFILE]     show a token (owner by default)
   mcp newtoken [PROFILE]  replace it; mcp revoke PROFILE removes it
   mcp approve|deny [ID]   answer a request for approval, or list them
+  mcp web [sessions]      a link to the owner's page, or who is signed in
   mcp reload              apply config.yml
   mcp port N              move the endpoint
   mcp remote on|off       listen on the network, or on this machine alone
@@ -49,13 +50,13 @@ func (g *Gateway) Command(line string, private bool) (string, error) {
 		}
 		return g.Config().Token(argument)
 	case "revoke":
-		return Revoked, g.edit(SetToken(argument, ""))
+		return Revoked, g.Edit(SetToken(argument, ""))
 	case "reload":
 		return g.describeAfter("Reloaded. ", g.Reload())
 	case "start", "stop":
 		return g.describeAfter("", g.pause(verb == "stop"))
 	case "port":
-		return g.describeAfter("", g.edit(func(c *config.Config) (*config.Config, error) {
+		return g.describeAfter("", g.Edit(func(c *config.Config) (*config.Config, error) {
 			port, err := strconv.Atoi(argument)
 			if err != nil {
 				return nil, errors.New("usage: mcp port N")
@@ -67,7 +68,7 @@ func (g *Gateway) Command(line string, private bool) (string, error) {
 		if !known {
 			return "", errors.New("usage: mcp remote on|off")
 		}
-		return g.describeAfter("", g.edit(func(c *config.Config) (*config.Config, error) { return c.WithBindAddress(address) }))
+		return g.describeAfter("", g.Edit(func(c *config.Config) (*config.Config, error) { return c.WithBindAddress(address) }))
 	}
 	return "", fmt.Errorf("unknown command.\n%s", commandHelp)
 }
@@ -86,7 +87,7 @@ func SetToken(profile, token string) func(*config.Config) (*config.Config, error
 // NewToken replaces a profile's token, at once and in config.yml, and returns the new one.
 func (g *Gateway) NewToken(profile string) (string, error) {
 	token := config.NewToken()
-	if err := g.edit(SetToken(profile, token)); err != nil {
+	if err := g.Edit(SetToken(profile, token)); err != nil {
 		return "", err
 	}
 	return token, nil
@@ -138,6 +139,7 @@ func (g *Gateway) Guide() string {
 	dir := g.Config().Dir
 	return g.describeListener() + fmt.Sprintf(`
 Settings:     %s
-Connect:      %s connect CLIENT --dir %s
+Owner's page: %[2]s web --dir %[3]s
+Connect:      %[2]s connect CLIENT --dir %[3]s
               (claude-code, claude-desktop, cursor, vscode, gemini, codex, chatgpt, grok)`, config.Path(dir), program.Typed(config.StateDir(dir)), shellescape.Quote(dir))
 }

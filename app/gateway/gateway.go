@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -30,6 +31,8 @@ type Parts struct {
 	Builtin tool.Set
 	Audit   *audit.Log
 	Probes  mcp.Probes
+	// Page serves the owner's page.
+	Page http.Handler
 	// Status describes the game server in a few lines.
 	Status func() string
 	// OnConfig hears of each configuration that takes effect.
@@ -90,8 +93,8 @@ func (g *Gateway) Reload() error {
 	return nil
 }
 
-// edit changes config.yml and the endpoint together, or neither.
-func (g *Gateway) edit(change func(*config.Config) (*config.Config, error)) error {
+// Edit changes config.yml and the endpoint together, or neither.
+func (g *Gateway) Edit(change func(*config.Config) (*config.Config, error)) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	former, err := config.Load(g.config.Dir)
@@ -121,7 +124,7 @@ func (g *Gateway) apply(next *config.Config) error {
 	if err != nil {
 		return err
 	}
-	site := mcp.Site{Path: next.MCPPath, Hosts: slices.Concat(next.AllowedHosts, next.SSL.ExtraNames, []string{next.BindAddress}), Origins: next.AllowedOrigins}
+	site := mcp.Site{Path: next.MCPPath, Hosts: slices.Concat(next.AllowedHosts, next.SSL.ExtraNames, []string{next.BindAddress}), Origins: next.AllowedOrigins, Page: g.parts.Page}
 	var secure *tls.Config
 	if next.SSL.Enabled {
 		source, err := certs.Open(next.Certificates())

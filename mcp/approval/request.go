@@ -1,5 +1,5 @@
-// Package approval keeps the calls that wait for the owner's word. Only the
-// console and the control socket reach Queue.Approve, so no token can answer.
+// Package approval keeps the calls that wait for the owner's word. Only the console,
+// the control socket and the owner's page reach Queue.Approve, so no token can answer.
 package approval
 
 import (

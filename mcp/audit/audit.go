@@ -61,6 +61,7 @@ type Log struct {
 	file    *logFile
 	lines   slog.Handler
 	failing atomic.Bool
+	written atomic.Int64
 }
 
 // Open returns a log that appends to FileName in dir, which it creates for its owner alone at the first entry.
@@ -78,6 +79,9 @@ func Open(dir string) *Log {
 		},
 	})}
 }
+
+// Written counts the entries since Open.
+func (l *Log) Written() int64 { return l.written.Load() }
 
 // Close closes the file.
 func (l *Log) Close() error { return l.file.Close() }
@@ -128,6 +132,7 @@ func (l *Log) write(event string, attrs ...slog.Attr) {
 	record := slog.NewRecord(time.Now(), slog.LevelInfo, event, 0)
 	record.AddAttrs(attrs...)
 	err := l.lines.Handle(context.Background(), record)
+	l.written.Add(1)
 	if wasFailing := l.failing.Swap(err != nil); err != nil && !wasFailing {
 		slog.Error("cannot write the audit log; entries wait in memory until it works again", "error", err)
 	}

@@ -46,6 +46,14 @@ func (c *callCounter) end(kind CallKind, took time.Duration) {
 	c.signalIfIdle()
 }
 
+// endUncounted is end for a call that is left out of the totals.
+func (c *callCounter) endUncounted() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.underWay--
+	c.signalIfIdle()
+}
+
 // whenIdle returns a channel that is closed once no call is under way.
 func (c *callCounter) whenIdle() <-chan struct{} {
 	c.mu.Lock()

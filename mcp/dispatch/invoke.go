@@ -48,6 +48,7 @@ func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err
 	call.OnChange = func(diff string) { change += diff }
 	target, err := c.resolve(r)
 	t := target.Tool
+	call.Polled = r.Via == audit.ViaPage && err == nil && t.Effect == tool.Reads
 	if err == nil {
 		r.Args, err = target.args, c.permit(target, r.Via)
 	}
@@ -58,9 +59,13 @@ func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err
 		r.requestID = waiting.ID
 	}
 	outcome, took := outcomeOf(err), time.Since(began)
+	if call.Polled && outcome != audit.Refused {
+		d.calls.endUncounted()
+		return result, err
+	}
 	defer d.calls.end(CallKind{t.Name, outcome}, took)
-	// A script may read the world thousands of times a second, and a map has many tiles. That would bury the rest.
-	if frequent := target.forPage || r.Via == audit.ViaScript && t.Effect == tool.Reads; !frequent || outcome == audit.Refused {
+	// A script may read the world thousands of times a second, which would bury the rest.
+	if frequent := r.Via == audit.ViaScript && t.Effect == tool.Reads; !frequent || outcome == audit.Refused {
 		d.config.Audit.Call(audit.Call{
 			Profile: c.Name, Via: r.Via, Tool: t.Name, Args: r.Args, Foreign: t.Input == nil,
 			Outcome: outcome, Err: err, Took: took, Request: r.requestID, Change: change,

@@ -34,6 +34,9 @@ type Call struct {
 	InBackground bool
 	// Scheduled is set when the schedule makes the call, so that nobody has looked at the server first.
 	Scheduled bool
+	// Polled is set when the owner's page reads, which it does again and again. Such a call is
+	// neither audited nor counted, and should send no command, which would fill the server's log.
+	Polled bool
 }
 
 // Game is the server as a tool that the owner added reaches it.

@@ -116,7 +116,7 @@ func (d Diagnosis) describeEarlier() (lines []string) {
 func describeFindings(findings []diagnose.Finding, mostInFull int) (lines []string) {
 	const mostQuoted = 3
 	for i, f := range findings[:min(len(findings), mostInFull)] {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, f), "   Next: "+describeSteps(f.Next))
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, f), "   Next: "+DescribeSteps(f.Next))
 		if f.Evidence != "" && i < mostQuoted {
 			lines = append(lines, tool.Quote(f.Evidence))
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/mcsteward/mcsteward/admin/diagnose"
 )
 
-// describeSteps words steps as sentences that name the tools for them.
-func describeSteps(steps []diagnose.Step) string {
+// DescribeSteps words steps as sentences that name the tools for them.
+func DescribeSteps(steps []diagnose.Step) string {
 	var sentences []string
 	for i := 0; i < len(steps); i++ {
 		step := steps[i]

@@ -20,7 +20,7 @@ func TestStepsBecomeSentences(t *testing.T) {
 		},
 		"Check the disk.": {{Action: diagnose.ByHand, Detail: "check the disk"}},
 	} {
-		if got := describeSteps(steps); got != want {
+		if got := DescribeSteps(steps); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}

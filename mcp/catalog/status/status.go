@@ -27,7 +27,11 @@ func Tools(monitor *status.Monitor, backups *backup.Manager, watcher *health.Wat
 		Name: "server_status", Toolset: access.Monitoring, Effect: tool.Reads,
 		Description: "Show the server's state, health, flavour, release, uptime, players, tick time, memory, CPU and last exit. Start here.",
 	}, func(ctx context.Context, call *tool.Call, _ tool.NoArgs) (Report, error) {
-		report := reportFor(monitor.Report(ctx), call.Profile.Logs)
+		read := monitor.Report
+		if call.Polled {
+			read = monitor.Watch
+		}
+		report := reportFor(read(ctx), call.Profile.Logs)
 		report.Backups = backups.Health()
 		return report, nil
 	}), profileTool(watcher), historyTool(past)}}
