@@ -29,6 +29,7 @@ func sandboxCommand() *cobra.Command {
 	version := command.Flags().String("version", "", "the game release to speak (default "+gamedata.VersionOf(gamedata.NewestEmbedded)+")")
 	reportsDir := command.Flags().String("reports", "", "the output of a server jar's data generator, for a release with no built-in data")
 	terrain := terrainFlag(command)
+	regions := command.Flags().Bool("regions", false, "save the land in the game's region files, for the map and the other world tools")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if err := config.RefuseRoot(*dir); err != nil {
 			return app.NeedsOwner{Err: err}
@@ -38,7 +39,7 @@ func sandboxCommand() *cobra.Command {
 			return err
 		}
 		return runSandbox(command.Context(), sandbox.Options{
-			Dir: *dir, Version: *version, Release: release, Terrain: *terrain, JavaOptions: os.Getenv("JDK_JAVA_OPTIONS"),
+			Dir: *dir, Version: *version, Release: release, Terrain: *terrain, Regions: *regions, JavaOptions: os.Getenv("JDK_JAVA_OPTIONS"),
 			Input: command.InOrStdin(), Output: command.OutOrStdout(),
 		})
 	}

@@ -38,6 +38,8 @@ type Options struct {
 	Release     *gamedata.Release
 	Terrain     string
 	JavaOptions string
+	// Regions saves the land in the game's region files.
+	Regions bool
 	// Input is the console. Its reader is abandoned, not stopped, when Run returns.
 	Input  io.Reader
 	Output io.Writer
@@ -66,7 +68,7 @@ func Run(ctx context.Context, options Options) error {
 	defer log.Close()
 	sessions := authlib.FromJavaOptions(options.JavaOptions, data.Protocol)
 	log.Print(mainThread, "INFO", sessions.Notice)
-	config := game.Config{Codec: proto.NewCodec(data), Version: version, Settings: chosen, Log: log, Terrain: land}
+	config := game.Config{Codec: proto.NewCodec(data), Version: version, Settings: chosen, Log: log, Terrain: land, Regions: options.Regions}
 	if config.Store, err = store.Open(worldFolder(options.Dir, chosen.LevelName), data.Protocol); err == nil {
 		defer config.Store.Close()
 		err = options.serve(ctx, config, sessions, started)

@@ -48,6 +48,8 @@ type Config struct {
 	Log      *serverlog.Log
 	// Terrain supplies the dimensions that it has. If it is nil, all are generated.
 	Terrain *terrain.World
+	// Regions saves the land in the game's region files. A world that was once saved so stays so.
+	Regions bool
 	// SecureChat refuses unsigned chat. Signatures are not verified.
 	SecureChat bool
 	// RunCommand runs a player's slash command.

@@ -52,6 +52,9 @@ func (g *Game) addLevel(dimension registry.Dimension, saved *terrain.Dimension, 
 		frames: map[cube.ColumnPos]proto.Frames{},
 	}
 	g.Levels = append(g.Levels, l)
+	if g.Regions {
+		l.keepInRegions()
+	}
 	return l.restore()
 }
 
@@ -190,6 +193,7 @@ func (l *Level) tick() {
 		}
 	}
 	l.cook()
+	l.tickRegions()
 	l.unloadColumns()
 }
 

@@ -38,7 +38,7 @@ func (g *Game) levelTag() nbt.Tag {
 		nbt.F("Time", nbt.Long(g.Age)),
 		nbt.F(ownTag, nbt.Compound(
 			nbt.F("seed", nbt.Long(g.Settings.Seed)), nbt.F("flat", nbt.Bool(g.Settings.Flat)), nbt.F("spawn", posTag(g.Spawn)),
-			nbt.F("rugged", nbt.Bool(!g.gentleLand)),
+			nbt.F("rugged", nbt.Bool(!g.gentleLand)), nbt.F("regions", nbt.Bool(g.Regions)),
 			nbt.F(terrainKey, g.terrainTag()), nbt.F("time", nbt.Long(g.sky.time)), nbt.F("weather", intTag(int(g.sky.weather))),
 			nbt.F("advance_time", nbt.Bool(g.Rules.AdvanceTime)), nbt.F("spawn_mobs", nbt.Bool(g.Rules.SpawnMobs)),
 			nbt.F("keep_inventory", nbt.Bool(g.Rules.KeepInventory)), nbt.F("regeneration", nbt.Bool(g.Rules.NaturalRegeneration)),
@@ -50,12 +50,22 @@ func (g *Game) restore(level nbt.Tag) {
 	own := level.Get(ownTag)
 	g.Age, g.Spawn = level.Get("Time").Int(), posFrom(own.Get("spawn"))
 	g.Settings.Seed, g.Settings.Flat = own.Get("seed").Int(), own.Get("flat").Bool()
-	g.gentleLand = !own.Get("rugged").Bool()
+	g.gentleLand, g.Regions = !own.Get("rugged").Bool(), g.Regions || own.Get("regions").Bool()
 	g.sky = sky{time: own.Get("time").Int(), weather: Weather(own.Get("weather").Int())}
 	g.Rules = Rules{own.Get("advance_time").Bool(), own.Get("spawn_mobs").Bool(), own.Get("keep_inventory").Bool(), own.Get("regeneration").Bool()}
 }
 
 func (l *Level) save() error {
+	if l.land.InRegions() {
+		for pos := range l.containers {
+			l.land.MarkUnsaved(pos.Column())
+		}
+		if err := l.saveRegions(); err != nil {
+			return err
+		}
+		// Changes from before the world had regions are in them now.
+		return l.game.Store.Write(l.game.Store.ChangesFile(l.Name), nbt.Compound())
+	}
 	var containers []nbt.Tag
 	for pos := range l.containers {
 		containers = append(containers, l.ContainerTag(pos))

@@ -9,6 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/sandbox/blocks"
 	"github.com/mcsteward/mcsteward/sandbox/menu"
 )
 
@@ -145,6 +146,7 @@ func (g *Game) FillSlots(stacks []proto.Stack, list nbt.Tag) {
 func (l *Level) ContainerTag(pos cube.Pos) nbt.Tag {
 	c := l.Container(pos)
 	fields := []nbt.Field{
+		nbt.F("id", nbt.String("minecraft:"+blockEntityName(l.Block(pos)))),
 		nbt.F("x", intTag(pos.X)), nbt.F("y", intTag(pos.Y)), nbt.F("z", intTag(pos.Z)),
 		nbt.F("Items", nbt.List(l.game.slotTags(c.Slots)...)),
 	}
@@ -153,6 +155,16 @@ func (l *Level) ContainerTag(pos cube.Pos) nbt.Tag {
 			nbt.F("cooking_time_spent", intTag(c.Cooked)))
 	}
 	return nbt.Compound(fields...)
+}
+
+func blockEntityName(b blocks.Block) string {
+	switch {
+	case b.Is("*shulker_box"):
+		return "shulker_box"
+	case b.Is("*copper_chest"):
+		return "chest"
+	}
+	return b.Name()
 }
 
 // Tag returns the entity as the game saves it and `data get` shows it.

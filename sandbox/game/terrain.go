@@ -41,7 +41,11 @@ func (g *Game) savedDimension(d registry.Dimension) *terrain.Dimension {
 	if g.Terrain == nil {
 		return nil
 	}
-	return g.Terrain.Dimension(d.Name, terrain.Config{Data: g.Data, MinY: d.MinY, Height: d.Height, Warn: g.Log.Warn})
+	return g.Terrain.Dimension(d.Name, g.terrainConfig(d))
+}
+
+func (g *Game) terrainConfig(d registry.Dimension) terrain.Config {
+	return terrain.Config{Data: g.Data, MinY: d.MinY, Height: d.Height, Warn: g.Log.Warn}
 }
 
 func (g *Game) newLand(d registry.Dimension, saved *terrain.Dimension, generator worldgen.Generator) (*land.Land, error) {

@@ -38,7 +38,7 @@ func New(data *gamedata.Release, generator worldgen.Generator, minY, height int)
 	return From(data, g, minY, height), nil
 }
 
-func (g *generated) BlockEntity(cube.Pos) nbt.Tag { return nbt.Tag{} }
+func (g *generated) BlockEntities(cube.ColumnPos) map[cube.Pos]nbt.Tag { return nil }
 
 func (g *generated) Column(pos cube.ColumnPos) world.Column {
 	if g.generator.Generate(pos, &g.materials); g.materials != g.builtFrom {

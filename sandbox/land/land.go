@@ -19,20 +19,23 @@ import (
 type Source interface {
 	// Column returns nil where there is no land.
 	Column(cube.ColumnPos) world.Column
-	// BlockEntity returns a block's data, such as a chest's items, or the zero Tag.
-	BlockEntity(cube.Pos) nbt.Tag
+	// BlockEntities returns the data of a column's blocks, such as a chest's items.
+	BlockEntities(cube.ColumnPos) map[cube.Pos]nbt.Tag
 }
 
 // Land is a dimension's blocks. Its owner serialises access.
 type Land struct {
 	data    *gamedata.Release
 	source  Source
+	minY    int
 	world   *world.World
 	changed map[cube.ColumnPos]map[cube.Pos]gamedata.State
 	// missing is the columns that the source lacked. They stay so, although a running server may add them.
 	missing map[cube.ColumnPos]bool
 	// edge fills the missing columns. Being blocks, it stops every client's own physics and path-finding.
 	edge world.Column
+	// regions is nil unless the land is kept in region files.
+	regions *regions
 
 	// Neighbouring columns are often equal, so the last encoding is kept with its column.
 	encoded     []byte
@@ -43,7 +46,7 @@ type Land struct {
 func From(data *gamedata.Release, source Source, minY, height int) *Land {
 	void, _ := data.Biomes.ID("the_void")
 	return &Land{
-		data: data, source: source, world: world.New(data, minY, height, nil),
+		data: data, source: source, minY: minY, world: world.New(data, minY, height, nil),
 		changed: map[cube.ColumnPos]map[cube.Pos]gamedata.State{}, missing: map[cube.ColumnPos]bool{},
 		edge: slices.Repeat(world.Column{world.Uniform(data.Blocks.Named("barrier").Default, world.Biome(void))}, height/16),
 	}
@@ -69,8 +72,13 @@ func (l *Land) Load(pos cube.ColumnPos) {
 		return
 	}
 	var column world.Column
-	if !l.missing[pos] {
+	if l.regions != nil {
+		column = l.regions.saved.Column(pos)
+		l.regions.holds[pos] = column != nil
+	}
+	if column == nil && !l.missing[pos] {
 		column = l.source.Column(pos)
+		l.MarkUnsaved(pos)
 	}
 	if column == nil {
 		l.missing[pos] = true
@@ -96,7 +104,7 @@ func (l *Land) BlockEntity(pos cube.Pos) nbt.Tag {
 	if _, changed := l.changed[pos.Column()][pos]; changed {
 		return nbt.Tag{}
 	}
-	return l.source.BlockEntity(pos)
+	return l.sourceOf(pos.Column()).BlockEntities(pos.Column())[pos]
 }
 
 // Encode loads a column and returns the Data of its proto.LevelChunk, which the
@@ -121,6 +129,7 @@ func (l *Land) Set(changes ...world.Change) {
 			l.changed[column] = map[cube.Pos]gamedata.State{}
 		}
 		l.changed[column][change.Pos] = change.State
+		l.MarkUnsaved(column)
 	}
 	l.world.SetBlocks(changes)
 }

@@ -1,6 +1,6 @@
 // Package store keeps the sandbox's world folder. level.dat and the player files
-// follow the game's layout for the release. Terrain is not stored: it comes
-// from the seed or from a real world, and only the changes to it are saved.
+// follow the game's layout for the release. Terrain comes from the seed or
+// from a real world; either the changes to it are saved, or region files.
 package store
 
 import (
@@ -125,6 +125,11 @@ func (s *Store) ChangesFile(dimension string) string {
 		return "DIM-1/" + name
 	}
 	return name
+}
+
+// RegionFolder returns the path of a dimension's region files. The store must be a folder.
+func (s *Store) RegionFolder(dimension string) string {
+	return filepath.Dir(filepath.Join(s.dir, s.ChangesFile(dimension)))
 }
 
 // Read returns a file's content, or the zero Tag if there is no such file.

@@ -2,6 +2,8 @@ package terrain
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 
 	"github.com/mcsteward/mcsteward/botkit/anvil"
 	"github.com/mcsteward/mcsteward/botkit/anvil/region"
@@ -38,7 +40,18 @@ func (w *World) Dimension(name string, config Config) *Dimension {
 	if saved == nil {
 		return nil
 	}
-	d := &Dimension{config: config, world: w, saved: saved, translator: anvil.NewTranslator(config.Data), warnings: map[string]int{}}
+	d := newDimension(saved, config)
+	d.world = w
+	return d
+}
+
+// ReadRegions reads the region files in dir, which need not exist yet. Its result has no Spawn.
+func ReadRegions(name, dir string, config Config) *Dimension {
+	return newDimension(&anvil.Dimension{Name: name, FS: os.DirFS(filepath.Dir(dir)), Dir: "."}, config)
+}
+
+func newDimension(saved *anvil.Dimension, config Config) *Dimension {
+	d := &Dimension{config: config, saved: saved, translator: anvil.NewTranslator(config.Data), warnings: map[string]int{}}
 	d.translator.Lacks = func(kind, name string) {
 		standIn := map[string]string{"block": "stone", "biome": "plains"}[kind]
 		d.warn("unknown "+kind+"s", "The terrain has the %s %.80q, which %s lacks; it becomes %s", kind, name, config.Data.Version, standIn)
@@ -68,18 +81,19 @@ func (d *Dimension) Column(pos cube.ColumnPos) world.Column {
 	return column
 }
 
-// BlockEntity returns the saved data of the block at pos, or the zero Tag.
-func (d *Dimension) BlockEntity(pos cube.Pos) (data nbt.Tag) {
-	chunk, err := d.saved.Chunk(&d.decoder, anvil.Blocks, pos.Column())
-	if err == nil {
-		for entity := range chunk.BlockEntities() {
-			if entity.Pos == pos {
-				data, err = entity.Data.Tag()
-			}
+// BlockEntities returns the saved data of a column's blocks.
+func (d *Dimension) BlockEntities(pos cube.ColumnPos) map[cube.Pos]nbt.Tag {
+	chunk, err := d.saved.Chunk(&d.decoder, anvil.Blocks, pos)
+	if err != nil {
+		d.warn("unreadable containers", "Cannot read what the blocks of a chunk hold: %v", err)
+		return nil
+	}
+	tags := map[cube.Pos]nbt.Tag{}
+	for entity := range chunk.BlockEntities() {
+		if tags[entity.Pos], err = entity.Data.Tag(); err != nil {
+			d.warn("unreadable containers", "Cannot read what the block at %s holds: %v", entity.Pos, err)
+			delete(tags, entity.Pos)
 		}
 	}
-	if err != nil {
-		d.warn("unreadable containers", "Cannot read what the block at %s holds: %v", pos, err)
-	}
-	return data
+	return tags
 }
