@@ -54,7 +54,7 @@ func demoCommand(extra []tool.Tool) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		server := launch.Command{Args: []string{self, "sandbox"}}
+		server := launch.Command{Args: []string{self, "sandbox", "--regions"}}
 		if *release != "" {
 			server.Args = append(server.Args, "--version", *release)
 		}
