@@ -44,6 +44,7 @@ func (a *arrival) await(now int64) { *a = arrival{awaited: true, spawned: a.spaw
 func (c *Client) login(packet *proto.Login) {
 	if c.blocks != nil { // A proxy has switched servers.
 		c.leaveWorld(errors.New("the server moved the bot to another world"))
+		c.forgetRecipes()
 	}
 	c.probes.restart()
 	c.EntityID, c.SignedChatOnly = packet.Entity, packet.EnforcesSecureChat
@@ -66,6 +67,7 @@ func (c *Client) respawn(packet *proto.Respawn) {
 		c.forgetBody()
 	}
 	c.Inventory.Close()
+	c.Screens.Dismiss()
 	c.write(&proto.SetCarriedItem{Slot: c.Inventory.Selected()}) // A death resets the server's choice, unannounced.
 	// A server does not tell a dead player which columns to forget.
 	c.enter(packet.SpawnInfo, died || moved)
@@ -94,6 +96,7 @@ func (c *Client) enter(spawn proto.SpawnInfo, newWorld bool) {
 	if newWorld {
 		c.blocks = world.New(c.Data, dimension.MinY, dimension.Height, c.Sections)
 		c.World, c.Entities, c.entities = c.blocks.View(), nil, entityIndex{}
+		c.signs = signIndex{}
 		c.Raining, c.Thundering, c.border = false, false, border{}
 	}
 	c.Dimension, c.Skylit, c.clock.id = spawn.Dimension, dimension.Skylit, dimension.Clock

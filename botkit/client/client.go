@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/botkit/physics"
@@ -71,6 +72,8 @@ type Client struct {
 	sequence    int
 	probes      probes
 	lastDig     lastDig
+	lastClicked cube.Pos
+	recipes     recipeChanges
 	unackedChat int
 }
 
@@ -85,11 +88,12 @@ func New(session *join.Session, config Config) *Client {
 func (c *Client) adoptSession() {
 	release := c.session.Release()
 	if c.session.Tags != nil || c.Data != release {
-		c.Rules = release.Rules(c.session.Tags)
+		c.recipes.base = release.Rules(c.session.Tags)
 		c.session.Tags = nil // Rules holds what matters of them, shared with other bots.
 	}
 	c.Profile, c.Data, c.Registries = c.session.Profile, release, c.session.Registries
-	c.Inventory = inventory.New(release)
+	c.Inventory, c.Screens = inventory.New(release), Screens{}
+	c.forgetRecipes()
 	c.Players, c.blocks = nil, nil
 	c.sequence, c.Acknowledged, c.unackedChat = 0, 0, 0
 	c.arrival.await(c.Now)

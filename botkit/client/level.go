@@ -22,6 +22,11 @@ func (c *Client) handleLevel(packet proto.Packet) (handled bool) {
 		c.loadColumn(packet)
 	case *proto.ForgetLevelChunk:
 		c.blocks.DropColumn(cube.ColumnPos{X: packet.X, Z: packet.Z})
+		c.signs.setColumn(cube.ColumnPos{X: packet.X, Z: packet.Z}, nil)
+	case *proto.BlockEntityData:
+		if c.World.Loaded(packet.Pos) {
+			c.signs.set(*packet)
+		}
 	case *proto.ChunkBatchFinished:
 		c.write(&proto.ChunkBatchReceived{ChunksPerTick: chunksPerTick})
 	case *proto.BlockUpdate:
@@ -41,7 +46,8 @@ func (c *Client) handleLevel(packet proto.Packet) (handled bool) {
 		c.gameEvent(packet)
 	case *proto.UpdateTags:
 		if packet.Tags["block"] != nil && packet.Tags["item"] != nil {
-			c.Rules = c.Data.Rules(packet.Tags)
+			c.recipes.base = c.Data.Rules(packet.Tags)
+			c.applyRecipes()
 		}
 	default:
 		return c.handleBorder(packet)
@@ -55,6 +61,7 @@ func (c *Client) loadColumn(chunk *proto.LevelChunk) {
 		c.fail(fmt.Errorf("the server sent land that the bot cannot read: %w", err))
 		return
 	}
+	c.signs.setColumn(cube.ColumnPos{X: chunk.X, Z: chunk.Z}, chunk.Signs)
 	c.arrival.lastColumn = c.Now
 	const side = 2*keptColumns + 1
 	if view := c.blocks.View(); view.ColumnCount() > side*(side+1) {
@@ -63,6 +70,7 @@ func (c *Client) loadColumn(chunk *proto.LevelChunk) {
 			dx, dz := int64(pos.X)-int64(centre.X), int64(pos.Z)-int64(centre.Z)
 			if max(dx, -dx, dz, -dz) > keptColumns {
 				c.blocks.DropColumn(pos)
+				c.signs.setColumn(pos, nil)
 			}
 		}
 	}

@@ -172,7 +172,7 @@ func (c *Client) handle(packet proto.Packet) {
 	if c.blocks != nil && (c.handleLevel(packet) || c.handleSelf(packet) || c.handleEntity(packet) || c.handleChat(packet)) {
 		return
 	}
-	if c.Inventory.Apply(packet) {
+	if c.handleScreen(packet) || c.handleRecipes(packet) || c.Inventory.Apply(packet) {
 		return
 	}
 	replies, err := c.session.Answer(packet)

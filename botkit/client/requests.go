@@ -23,6 +23,7 @@ func (c *Client) Dig(step proto.Action, pos cube.Pos, face cube.Face) (sequence 
 
 // UseItemOn right-clicks a face of the block at pos, at a point in the world.
 func (c *Client) UseItemOn(pos cube.Pos, face cube.Face, point cube.Vec) (sequence int) {
+	c.lastClicked = pos
 	c.Send(&proto.UseItemOn{Pos: pos, Face: face, Cursor: point.Sub(pos.Vec()), Sequence: c.nextSequence()})
 	c.Send(&proto.Swing{AfterUse: true})
 	return c.sequence

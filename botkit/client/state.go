@@ -37,7 +37,7 @@ const (
 type State struct {
 	proto.Profile
 	Data *gamedata.Release
-	// Rules follow the tags that the server sent.
+	// Rules follow the tags and recipes that the server sent.
 	Rules      *gamedata.Rules
 	Registries *join.Registries
 	// SignedChatOnly says that the server refuses a bot's own chat.
@@ -73,6 +73,7 @@ type State struct {
 	Effects    []Effect
 	Attributes Attributes
 	Inventory  inventory.Inventory
+	Screens    Screens
 
 	// Dimension is an id such as "overworld".
 	Dimension string
@@ -82,6 +83,7 @@ type State struct {
 	World *world.View
 	// Border is the world border, even if the bot is outside it.
 	Border world.Border
+	signs  signIndex
 	// Spawn is the centre of spawn protection.
 	Spawn cube.Pos
 	// DayTime runs from 0 at sunrise to 23,999.

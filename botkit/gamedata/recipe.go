@@ -1,6 +1,7 @@
 package gamedata
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -14,11 +15,16 @@ const (
 	Furnace
 	BlastFurnace
 	Smoker
+	Stonecutter
+	SmithingTable
+	BrewingStand
+	EnchantingTable
+	Anvil
 )
 
 // String returns the name of the station's block.
 func (s Station) String() string {
-	return [...]string{"crafting_table", "furnace", "blast_furnace", "smoker"}[s]
+	return [...]string{"crafting_table", "furnace", "blast_furnace", "smoker", "stonecutter", "smithing_table", "brewing_stand", "enchanting_table", "anvil"}[s]
 }
 
 // CookTicks returns how long a furnace of this kind takes for one item. The
@@ -34,6 +40,8 @@ func (s Station) CookTicks() int {
 type Ingredient struct {
 	Tag   string // the item tag that decides Items, if any
 	Items []ItemID
+	// Name is the custom name that a plugin's recipe asks for.
+	Name string
 }
 
 // Accepts reports whether the item will do.
@@ -54,6 +62,9 @@ func (r *Release) ItemNames(items []ItemID) []string {
 // Label says in a few words what an ingredient accepts.
 func (r *Release) Label(ingredient Ingredient) string {
 	names := r.ItemNames(ingredient.Items)
+	if ingredient.Name != "" {
+		return fmt.Sprintf("%s named %.64q", strings.Join(names, " or "), ingredient.Name)
+	}
 	if len(names) == 0 {
 		return ingredient.Tag
 	}
@@ -79,6 +90,8 @@ type RecipeFacts struct {
 	Cells  []Ingredient
 	Result ItemID
 	Count  int
+	// ResultName is the custom name of what a data pack's or a plugin's recipe makes.
+	ResultName string
 }
 
 // Recipe is a way to make an item, with its tags resolved.
@@ -110,41 +123,13 @@ func (r *Recipe) Needs() []Need {
 		if cell.IsGap() {
 			continue
 		}
-		if i := slices.IndexFunc(needs, func(n Need) bool { return slices.Equal(n.Items, cell.Items) }); i >= 0 {
+		if i := slices.IndexFunc(needs, func(n Need) bool { return slices.Equal(n.Items, cell.Items) && n.Name == cell.Name }); i >= 0 {
 			needs[i].Count++
 		} else {
 			needs = append(needs, Need{cell, 1})
 		}
 	}
 	return needs
-}
-
-// book holds the recipes under one set of tags.
-type book struct {
-	recipes []*Recipe
-	making  map[ItemID][]*Recipe
-	using   map[ItemID][]*Recipe
-}
-
-func (r *Rules) deriveBook() *book {
-	b := &book{making: map[ItemID][]*Recipe{}, using: map[ItemID][]*Recipe{}}
-	for _, facts := range r.release.facts.Recipes {
-		recipe := Recipe(facts)
-		recipe.Cells = slices.Clone(facts.Cells)
-		for i, cell := range recipe.Cells {
-			if cell.Tag != "" {
-				recipe.Cells[i].Items = r.ItemTag(cell.Tag)
-			}
-			for _, item := range recipe.Cells[i].Items {
-				if using := b.using[item]; len(using) == 0 || using[len(using)-1] != &recipe {
-					b.using[item] = append(using, &recipe)
-				}
-			}
-		}
-		b.recipes = append(b.recipes, &recipe)
-		b.making[recipe.Result] = append(b.making[recipe.Result], &recipe)
-	}
-	return b
 }
 
 // Recipes returns all crafting and cooking recipes. The slice is shared.

@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
@@ -24,6 +25,11 @@ func (v *Inventory) Apply(packet proto.Packet) bool {
 		}
 	case *proto.OpenScreen:
 		v.open = openWindow{id: p.Window, menu: v.data.Menus.Name(p.Menu), title: p.Title.String()}
+		v.open.ownTitle = strings.HasPrefix(p.Title.Key(), "container.")
+	case *proto.MerchantOffers:
+		if p.Window == v.open.id {
+			v.open.offers = p.Offers
+		}
 	case *proto.ContainerSetData:
 		if p.Window == v.open.id && p.Property >= 0 && p.Property < len(v.open.properties) {
 			v.open.properties[p.Property] = p.Value

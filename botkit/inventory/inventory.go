@@ -45,7 +45,10 @@ type openWindow struct {
 	id          int
 	menu, title string
 	slots       []Stack // its own, without the carried ones; nil until they arrive
-	properties  [4]int
+	// ownTitle says that the title is the game's own for such a block.
+	ownTitle   bool
+	properties [10]int
+	offers     []proto.Offer
 }
 
 // New returns an empty inventory.
@@ -176,6 +179,8 @@ func UsesLeft(data *gamedata.Release, stack Stack) (int, bool) {
 	return durability - stack.Damage, durability > 0
 }
 
-// Precious reports whether someone has named or enchanted a stack. Such a stack
+// Precious reports whether someone has named, described or enchanted a stack. Such a stack
 // is never used up as an ingredient or as fuel.
-func Precious(stack Stack) bool { return stack.CustomName != "" || len(stack.Enchantments) > 0 }
+func Precious(stack Stack) bool {
+	return stack.Name() != "" || len(stack.Enchantments) > 0 || len(stack.Details().Lore) > 0
+}

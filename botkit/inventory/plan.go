@@ -134,6 +134,18 @@ func (p *Plan) SwapOffHand(slot int) {
 // slots no longer hold after it. On a crafting result it crafts all that it can.
 func (p *Plan) ShiftClick(slot int) { p.click(slot, leftButton, proto.ClickQuickMove, 1) }
 
+// Click makes one click whose outcome is the server's to decide, as in a plugin's menu.
+func (p *Plan) Click(slot int, right, shift bool) {
+	button, mode := leftButton, proto.ClickPickUp
+	if right {
+		button = rightButton
+	}
+	if shift {
+		mode = proto.ClickQuickMove
+	}
+	p.click(slot, button, mode, 1)
+}
+
 // PutDown empties the cursor, which holds stack, into the player's slots as far as it fits.
 func (p *Plan) PutDown(stack Stack) {
 	for slot := p.Carried; slot < p.Ours().To && stack.Count > 0; slot++ {

@@ -21,6 +21,8 @@ type Window struct {
 	// Menu is a name from Release.Menus; it is "" for the player's window and a mount's.
 	Menu  string
 	Title string
+	// OwnTitle says that the title is the game's own for such a block, which a plugin's menu seldom has.
+	OwnTitle bool
 	// Slots is a copy, numbered as clicks number them. It is nil until the server has sent it.
 	Slots []Stack
 	// Carried is the first slot of the player's storage; the hotbar follows it.
@@ -52,7 +54,7 @@ func (v *Inventory) Window() Window {
 	if v.open.id == proto.PlayerWindow {
 		return Window{Slots: slices.Clone(v.own[:]), Carried: FirstStored}
 	}
-	w := Window{ID: v.open.id, Menu: v.open.menu, Title: v.open.title, Carried: len(v.open.slots)}
+	w := Window{ID: v.open.id, Menu: v.open.menu, Title: v.open.title, OwnTitle: v.open.ownTitle, Carried: len(v.open.slots)}
 	if v.open.slots != nil {
 		w.Slots = slices.Concat(v.open.slots, v.Carried())
 	}

@@ -20,6 +20,7 @@ const maxRegistryBytes = 8 << 20
 type Registries struct {
 	names      map[string][]string
 	dimensions []dimensionType
+	dialogs    [][]byte
 	size       int
 }
 
@@ -67,6 +68,15 @@ func (r *Registries) Dimension(id int) (Dimension, error) {
 	return d.Dimension, nil
 }
 
+// Dialog returns the definition of the dialog with that id, or the absent tag.
+func (r *Registries) Dialog(id int) nbt.Tag {
+	if id < 0 || id >= len(r.dialogs) {
+		return nbt.Tag{}
+	}
+	tag, _, _ := nbt.Read(r.dialogs[id]) // What cannot be read is absent.
+	return tag
+}
+
 func (r *Registries) add(data *proto.RegistryData) error {
 	const overhead = 64
 	if r.names == nil {
@@ -77,6 +87,10 @@ func (r *Registries) add(data *proto.RegistryData) error {
 	for _, entry := range data.Entries {
 		r.size += overhead + len(entry.Name)
 		names = append(names, entry.Name)
+		if data.Registry == "dialog" {
+			r.size += len(entry.NBT)
+			r.dialogs = append(r.dialogs, slices.Clone(entry.NBT))
+		}
 		if data.Registry == "dimension_type" {
 			dimension := readDimensionType(entry.NBT)
 			r.size += len(dimension.clockName)

@@ -8,7 +8,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 )
 
-// LevelChunk is a column of blocks. Its heightmaps, block entities and light are not kept.
+// LevelChunk is a column of blocks. Its heightmaps and light are not kept.
 type LevelChunk struct {
 	X, Z int32
 	// Data holds the sections from the bottom up; see Codec.ReadSection. Some
@@ -17,6 +17,8 @@ type LevelChunk struct {
 	// LitSections is for writing: so many sections from the bottom get full
 	// sky light. A person's client shows the others dark; bots need none.
 	LitSections int
+	// Signs are those of its block entities that have a sign's text.
+	Signs []BlockEntityData
 }
 
 func (p *LevelChunk) layout(w *wire) {
@@ -24,11 +26,11 @@ func (p *LevelChunk) layout(w *wire) {
 	w.int32(&p.Z)
 	w.heightmaps()
 	w.bytes(&p.Data)
+	w.signsOfColumn(p)
 	if !w.writing {
 		w.ignoreRest()
 		return
 	}
-	w.number(0) // block entities
 	w.fullSkyLight(p.LitSections)
 }
 

@@ -25,7 +25,11 @@ func TestMinecraftProtocolAgreesOnEveryPacket(t *testing.T) {
 	for _, protocol := range gamedata.Protocols() {
 		c := codecFor(t, protocol)
 		lit := sample{packet: &LevelChunk{LitSections: 24}, peerSees: `"skyLightMask":[[0,33554430]]`}
-		for _, s := range append(allSamples(), lit) {
+		details := sample{packet: &ContainerSetContent{Slots: detailedStacks()}, peerSees: `crates "potionId":25 draft "author":"Ann"`, peerSince: v1_21_2}
+		for _, s := range append(allSamples(), lit, details) {
+			if s.peerLacks || protocol < s.peerSince {
+				continue
+			}
 			for _, ch := range c.channelsOf(s.packet) {
 				for _, raw := range c.mustEncode(t, ch, s.packet) {
 					packet := append(pk.Marshal(0, pk.VarInt(raw.ID)).Data, raw.Data...)

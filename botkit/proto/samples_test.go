@@ -3,6 +3,7 @@ package proto
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/google/uuid"
@@ -19,6 +20,9 @@ type sample struct {
 	peerSees string
 	// It comes back unchanged from the protocol since, and before the protocol until.
 	since, until int
+	// minecraft-data describes it rightly only from the protocol peerSince, or with peerLacks never.
+	peerSince int
+	peerLacks bool
 }
 
 func (s sample) exactOn(protocol int) bool {
@@ -173,7 +177,7 @@ func serverSamples() []sample {
 }
 
 func allSamples() []sample {
-	return append(append(connectionSamples(), clientSamples()...), serverSamples()...)
+	return slices.Concat(connectionSamples(), clientSamples(), serverSamples(), screenSamples())
 }
 
 // channelsOf returns every channel that carries the packet.

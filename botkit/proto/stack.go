@@ -1,6 +1,7 @@
 package proto
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -18,9 +19,11 @@ type Stack struct {
 	CustomName              string
 	MaxDamage, MaxStackSize int
 	Tool                    *Tool
+	// Extra is nil for most stacks; Details reads it.
+	Extra *Details
 
 	// Patch holds every component but the damage, as this release encodes them.
-	// If it is empty, Enchantments and CustomName are written in its place.
+	// If it is empty, Enchantments, CustomName and Extra are written in its place.
 	Patch string
 	// Unknown marks a slot that could not be read, because it or one before it
 	// in the packet has an unfamiliar component. Item and Count may be zero.
@@ -51,7 +54,8 @@ func (s Stack) Empty() bool { return !s.Unknown && (s.Count <= 0 || s.Item == 0)
 // SameKind reports whether the stacks differ at most in count, and so can merge.
 func (s Stack) SameKind(other Stack) bool {
 	return !s.Unknown && !other.Unknown && s.Item == other.Item && s.Damage == other.Damage &&
-		s.Patch == other.Patch && s.CustomName == other.CustomName && slices.Equal(s.Enchantments, other.Enchantments)
+		s.Patch == other.Patch && s.CustomName == other.CustomName && slices.Equal(s.Enchantments, other.Enchantments) &&
+		(s.Patch != "" || s.Extra == other.Extra || reflect.DeepEqual(s.Extra, other.Extra))
 }
 
 // patch is a stack's difference from its item's defaults.
@@ -187,6 +191,11 @@ func (w *wire) patchOf(s *Stack) (p patch) {
 	if s.Patch == "" && len(s.Enchantments) > 0 {
 		add("enchantments")
 	}
+	if s.Patch == "" && s.Extra != nil {
+		for _, name := range s.Extra.components() {
+			add(name)
+		}
+	}
 	if s.Damage != 0 {
 		add("damage")
 	}
@@ -207,13 +216,12 @@ func (w *wire) keptComponent(name string, s *Stack) {
 		w.text(&text)
 		store(w, &s.CustomName, text.String())
 	case "enchantments":
-		list(w, &s.Enchantments, func(w *wire, e *Enchantment) {
-			w.varInt(&e.ID)
-			w.varInt(&e.Level)
-		})
-		if w.protocol < v1_21_5 {
-			w.flag(true) // shown in the tooltip
+		w.enchantments(&s.Enchantments)
+	case "item_name", "lore", "stored_enchantments", "potion_contents", "writable_book_content", "written_book_content":
+		if s.Extra == nil {
+			s.Extra = new(Details)
 		}
+		s.Extra.layout(w, name)
 	case "tool":
 		s.Tool = new(Tool)
 		list(w, &s.Tool.Rules, readToolRule)
