@@ -31,6 +31,7 @@ import (
 	"github.com/mcsteward/mcsteward/web"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
+	"github.com/mcsteward/mcsteward/wrapper/install"
 )
 
 // gameServer is the server that an instance looks after, supervised or attached to.
@@ -83,6 +84,8 @@ type Instance struct {
 	approvals    *approval.Queue
 	notifier     *notify.Notifier
 	page         *web.Page
+	// setup says how the server is launched now. It is set by Supervise.
+	setup func() install.Setup
 	// sleeper is nil beside a server that something else runs.
 	sleeper *sleep.Sleeper
 	// uploads is set by Serve.

@@ -78,6 +78,7 @@ func (in *Instance) shutDown(interrupts <-chan os.Signal) {
 	safe.Go("shutting down", func() {
 		defer close(done)
 		defer in.server.Close()
+		in.parts.Upgrader.Close()
 		// These need the console, to turn saving on again and to take bots off the whitelist.
 		in.parts.Backups.Close()
 		in.fleet.Close()

@@ -27,6 +27,7 @@ func (in *Instance) Supervise(ctx context.Context, setup install.Setup, command 
 	for _, warning := range settingWarnings(in.settings.Load(), complete().Launch) {
 		slog.Warn(warning)
 	}
+	in.setup = complete
 	find := func(ctx context.Context) (launch.Command, error) { return complete().Command(ctx) }
 	in.options.GameData.Java = func(ctx context.Context) (string, error) {
 		server, err := find(ctx)
@@ -44,7 +45,9 @@ func (in *Instance) SuperviseCommand(find func(context.Context) (launch.Command,
 			for _, fault := range properties.Misreadings(in.dir) {
 				slog.Warn(fault)
 			}
-			in.parts.Backups.BeforeStart(ctx)
+			if err := in.parts.Upgrader.BeforeLaunch(ctx); err != nil {
+				return launch.Command{}, err
+			}
 			return find(ctx)
 		},
 		Properties: func() map[string]string { return in.host.JVMProperties() },
@@ -58,13 +61,16 @@ func (in *Instance) SuperviseCommand(find func(context.Context) (launch.Command,
 	return in.openTools()
 }
 
-// startServer starts a supervised server.
+// startServer starts a supervised server, unless an unfinished install or upgrade sees to that.
 func (in *Instance) startServer() {
+	resumed := in.parts.Upgrader.Resume(in.ctx)
 	if in.parts.Supervisor == nil {
 		return
 	}
-	if err := in.parts.Supervisor.Start(); err != nil {
-		slog.Error("the server was not started", "error", err)
+	if !resumed {
+		if err := in.parts.Supervisor.Start(); err != nil {
+			slog.Error("the server was not started", "error", err)
+		}
 	}
 	safe.Go("the console's hints", in.hintWhenDown)
 }

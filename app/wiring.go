@@ -123,6 +123,7 @@ func (in *Instance) openAdmin() error {
 	}
 	in.host = in.openHost(root)
 	in.openUnattended(root)
+	in.openUpgrader(root)
 	in.parts.Console = backups.HoldingSaves(in.parts.Players.WithoutBooks(in.host.Console()))
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/brief"
 	"github.com/mcsteward/mcsteward/wrapper"
 )
 
@@ -26,39 +27,50 @@ type jarStamp struct {
 
 // BeforeStart makes a backup if the server's jar, a plugin or a mod has been added, replaced or removed since the
 // last start, because the next may convert the world for good. The server's process must not be launched until it
-// returns. It does nothing while the schedule is off, and a failure is logged and lets the start go on.
-func (m *Manager) BeforeStart(ctx context.Context) {
-	record, present := filepath.Join(m.stateDir(), jarsFile), m.listJars()
+// returns. Unless converts says that the start will do so, it does nothing at the first start or while the schedule
+// is off. A failure is logged, and is returned only if the start converts and the schedule is on.
+func (m *Manager) BeforeStart(ctx context.Context, converts bool) error {
 	var former map[string]jarStamp
-	if data, err := os.ReadFile(record); err == nil {
+	if data, err := os.ReadFile(filepath.Join(m.stateDir(), jarsFile)); err == nil {
 		_ = json.Unmarshal(data, &former) // A damaged record counts as none.
 	}
+	present, isScheduled := m.listJars(), m.settings().Every > 0
 	changed := changedJars(former, present)
 	if former != nil && len(changed) == 0 {
-		return
+		return nil
 	}
-	if former != nil && m.settings().Every > 0 {
-		if m.backUpFor(ctx, changed); ctx.Err() != nil {
-			return // The start was called off, so the next one tries again.
+	if converts || former != nil && isScheduled {
+		if err := m.backUpFor(ctx, changed); err != nil && (ctx.Err() != nil || converts && isScheduled) {
+			return err // The next start tries again.
 		}
 	}
-	data, _ := json.Marshal(present)          // It holds only strings and numbers.
-	_ = atomicfile.Write(record, data, 0o600) // Without it the next start makes one more backup.
+	m.recordJars(present)
+	return nil
 }
 
-func (m *Manager) backUpFor(ctx context.Context, changed []string) {
+// NoteJars tells BeforeStart that the jars as they are need no backup, since the caller has made one.
+func (m *Manager) NoteJars() { m.recordJars(m.listJars()) }
+
+func (m *Manager) recordJars(jars map[string]jarStamp) {
+	data, _ := json.Marshal(jars)                                            // It holds only strings and numbers.
+	_ = atomicfile.Write(filepath.Join(m.stateDir(), jarsFile), data, 0o600) // Without it the next start makes one more backup.
+}
+
+func (m *Manager) backUpFor(ctx context.Context, changed []string) error {
 	reason := "install"
 	if slices.ContainsFunc(changed, func(name string) bool { return path.Dir(name) == "." }) {
 		reason = "upgrade"
 	}
 	m.startWaits.Store(true)
 	defer m.startWaits.Store(false)
-	slog.Info("Making a backup before the start, since jars have changed", "first", changed[0], "count", len(changed))
-	if made, err := m.BeforeChange(ctx, reason); err != nil {
+	slog.Info("Making a backup before the start, since jars have changed", "jars", brief.List(changed, 1))
+	made, err := m.BeforeChange(ctx, reason)
+	if err != nil {
 		slog.Error("The start is not covered by a new backup", "error", err)
-	} else {
-		slog.Info(made.String())
+		return err
 	}
+	slog.Info(made.String())
+	return nil
 }
 
 // status is the server's, except that one whose launch waits for a backup counts as stopped.

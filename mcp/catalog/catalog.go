@@ -18,6 +18,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/admin/status"
+	"github.com/mcsteward/mcsteward/admin/upgrade"
 	"github.com/mcsteward/mcsteward/admin/world"
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/internal/event"
@@ -54,6 +55,7 @@ type Parts struct {
 	Backups    *backup.Manager
 	World      *world.Reader
 	Plugins    *plugins.Installed
+	Upgrader   *upgrade.Upgrader
 	Monitor    *status.Monitor
 	Health     *health.Watcher
 	History    *history.Store

@@ -10,10 +10,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/internal/affix"
@@ -46,9 +44,7 @@ type jar struct {
 func (j jar) server(dir string) server {
 	java := j.java
 	if j.rank == modLoader {
-		// A missing file gives no keys and no release, which change nothing.
-		launcher, _ := properties.Load(filepath.Join(dir, "fabric-server-launcher.properties"))
-		game, _ := readJar(dir, launcher.String("serverJar", "server.jar"))
+		game, _ := readJar(dir, fabricGameJar(dir)) // A missing file gives no release, which changes nothing.
 		java = max(java, game.java)
 	}
 	return server{args: []string{"-jar", j.name}, java: java}
@@ -159,13 +155,9 @@ func javaForJar(archive fs.FS, mainClass string) int {
 // JavaForRelease returns the Java that a release of the game, such as "1.21.4", needs; 0 if unknown.
 func JavaForRelease(release string) int {
 	release, _, _ = strings.Cut(release, "-")
-	var number []int
-	for part := range strings.SplitSeq(release, ".") {
-		n, err := strconv.Atoi(part)
-		if err != nil {
-			return 0
-		}
-		number = append(number, n)
+	number := ReleaseNumber(release)
+	if number == nil {
+		return 0
 	}
 	switch from := func(first ...int) bool { return slices.Compare(number, first) >= 0 }; {
 	case from(26):

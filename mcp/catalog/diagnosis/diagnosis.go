@@ -30,9 +30,9 @@ func Tools(doctor diagnose.Doctor, backups *backup.Manager) tool.Set {
 	}, func(ctx context.Context, call *tool.Call, args diagnoseArgs) (Diagnosis, error) {
 		found, err := doctor.Diagnose(ctx, args.Since)
 		found.Health = found.Health.Masked(call.Profile.Logs.Mask)
-		maskFindings(found.Findings, call.Profile.Logs)
+		MaskFindings(found.Findings, call.Profile.Logs)
 		for _, run := range found.Earlier {
-			maskFindings(run.Findings, call.Profile.Logs)
+			MaskFindings(run.Findings, call.Profile.Logs)
 		}
 		return Diagnosis{found, backups.Health()}, err
 	})}}
@@ -45,7 +45,8 @@ type Diagnosis struct {
 	Backups *backup.Health
 }
 
-func maskFindings(findings []diagnose.Finding, rules logs.Rules) {
+// MaskFindings hides in place what rules keep from a caller.
+func MaskFindings(findings []diagnose.Finding, rules logs.Rules) {
 	// Sentences hold no player's address, but they do hold versions such as 15.2.0.27.
 	sentences := rules
 	sentences.ShowAddresses = true
@@ -60,7 +61,7 @@ func maskFindings(findings []diagnose.Finding, rules logs.Rules) {
 }
 
 func (d Diagnosis) String() string {
-	lines := append([]string{fmt.Sprintf("State: %s. Health: %s. %s", d.State, d.Health.Brief(), d.summary())}, describeFindings(d.Findings, 5)...)
+	lines := append([]string{fmt.Sprintf("State: %s. Health: %s. %s", d.State, d.Health.Brief(), d.summary())}, DescribeFindings(d.Findings, 5)...)
 	lines = append(lines, d.describeEarlier()...)
 	if d.OtherErrors > 0 {
 		from := ""
@@ -102,7 +103,7 @@ func (d Diagnosis) describeEarlier() (lines []string) {
 	for i, run := range d.Earlier[:min(len(d.Earlier), mostListed)] {
 		heading := fmt.Sprintf("An earlier run, %s (%s):", duration.Ago(run.Time), run.Source)
 		if i < mostInFull {
-			lines = append(append(lines, heading), describeFindings(run.Findings, 3)...)
+			lines = append(append(lines, heading), DescribeFindings(run.Findings, 3)...)
 		} else {
 			lines = append(lines, heading+" "+diagnose.Summarise(run.Findings)+".")
 		}
@@ -113,7 +114,8 @@ func (d Diagnosis) describeEarlier() (lines []string) {
 	return lines
 }
 
-func describeFindings(findings []diagnose.Finding, mostInFull int) (lines []string) {
+// DescribeFindings words the first findings with their next steps, and sums up the rest.
+func DescribeFindings(findings []diagnose.Finding, mostInFull int) (lines []string) {
 	const mostQuoted = 3
 	for i, f := range findings[:min(len(findings), mostInFull)] {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, f), "   Next: "+DescribeSteps(f.Next))
