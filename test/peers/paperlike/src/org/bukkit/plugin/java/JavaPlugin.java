@@ -1,0 +1,11 @@
+package org.bukkit.plugin.java;
+
+/** What a plugin's main class extends. It shares only its name and its two hooks with Bukkit's. */
+public abstract class JavaPlugin {
+    public standin.Plugins.Entry entry;
+    public standin.Server server;
+
+    public void onLoad() throws Exception {}
+
+    public void onEnable() throws Exception {}
+}
