@@ -123,7 +123,6 @@ func (in *Instance) openAdmin() error {
 	}
 	in.host = in.openHost(root)
 	in.openUnattended(root)
-	in.openUpgrader(root)
 	in.parts.Console = backups.HoldingSaves(in.parts.Players.WithoutBooks(in.host.Console()))
 	return nil
 }
