@@ -107,3 +107,6 @@ func (a *Actor) useAlongView(pos cube.Pos, item *gamedata.Item, attempt string, 
 	}
 	return a.Sync()
 }
+
+// MaySpill returns an error if a fluid at pos could run into a protected area.
+func MaySpill(s Senses, fluid string, pos cube.Pos) error { return maySpill(s, fluid, pos) }

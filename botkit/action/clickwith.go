@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
@@ -56,4 +57,17 @@ func ClickWith(a *Actor, pos cube.Pos, item *gamedata.Item, attempt string, done
 		err = a.refusal(attempt, pos, heard)
 	}
 	return err
+}
+
+// CheapestTool returns the tool of a kind that the bot can best afford to wear down, or nil. In creative mode that is a wooden one.
+func CheapestTool(s Senses, kind gamedata.ToolKind) (cheapest *gamedata.Item) {
+	if s.GameMode == client.Creative {
+		return s.Data.Items.Named(gamedata.Wooden.String() + "_" + kind.String())
+	}
+	for _, tool := range UsableTools(s) {
+		if tool.Item.Tool.Kind == kind && (cheapest == nil || tool.Item.Tool.Tier < cheapest.Tool.Tier) {
+			cheapest = tool.Item
+		}
+	}
+	return cheapest
 }

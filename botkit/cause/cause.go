@@ -43,6 +43,8 @@ const (
 	CreativeDrops // nothing drops in creative mode
 	MissingTool
 	NoWildAnimal
+	MissingSupplies // seed, feed or a tool for farming
+	NoField
 
 	Unplaceable // no item places some block of a plan
 	MissingMaterials

@@ -50,6 +50,9 @@ var adviceFor = [cause.Kinds]string{
 	cause.MissingTool:   "; obtain makes one",
 	cause.NoWildAnimal:  "; attack kills one if its owner agrees",
 
+	cause.MissingSupplies: "; get that with obtain or transfer_items, and call again",
+	cause.NoField:         "; give crop, from and to, to make one",
+
 	cause.Unplaceable:      " (use pours a bucket)",
 	cause.MissingMaterials: "; get them with obtain or transfer_items, or set partial to build what can be built",
 	cause.StorageInTheWay:  "; move the plan, or remove it with dig_block",

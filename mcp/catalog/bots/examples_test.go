@@ -19,7 +19,7 @@ func furnish(r *bottest.Rig) {
 	r.Command("summon cow %v {NoAI:1b}", r.At(0, 0, -7))
 	for _, item := range []string{
 		"oak_log 16", "oak_planks 128", "oak_stairs 8", "stick 8", "cobblestone 128", "dirt 32", "glass 16", "coal 8", "raw_iron 3",
-		"iron_pickaxe", "iron_sword", "iron_helmet", "bread 4",
+		"iron_pickaxe", "iron_sword", "iron_helmet", "bread 4", "wooden_hoe", "wheat_seeds 4", "bucket",
 	} {
 		r.Command("give Steward %s", item)
 	}

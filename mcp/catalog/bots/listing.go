@@ -8,7 +8,7 @@ func botFamilies() []botTool {
 		movingTools(),
 		routeTools(),
 		blockTools(),
-		buildTools(),
+		buildTools(), farmingTools(),
 		itemTools(),
 		makingTools(),
 		creatureTools(),
