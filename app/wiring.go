@@ -107,7 +107,7 @@ func (in *Instance) openAdmin() error {
 		Logs:    logs.NewReader(in.ctx, root, in.feed, func() time.Time { return in.server.Status().LastStarted() }),
 		Players: players.NewDirectory(in.ctx, root, in.server, in.feed, in.ping),
 	}
-	in.parts.World = world.NewReader(in.ctx, root, &in.jobs)
+	in.parts.World = world.NewReader(in.ctx, root, &in.jobs, serverRuns)
 	in.parts.Plugins = plugins.NewInstalled(root)
 	in.openHealth(root)
 	in.parts.Monitor = status.NewMonitor(in.ctx, status.Config{

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ var notHeld = []string{
 
 // stackFields hold stacks, which there may leave out a count of one.
 var stackFields = []string{"item", "Item", "Items", "Inventory", "EnderItems", "minecraft:bundle_contents", "minecraft:charged_projectiles"}
+
+// mostInStack bounds a count, which stacked containers multiply, so that made-up data overflows no sum.
+const mostInStack = math.MaxInt32
 
 // stack is a stack of items, in the form of any release.
 type stack struct {
@@ -70,7 +74,7 @@ func walkValue(value nbt.Raw, holdsStacks bool, outer stack, visit func(stack)) 
 	}
 	found := stack{id: anvil.CurrentName(id.Text()), count: outer.count, extras: extras, inside: outer.id}
 	if count.Exists() {
-		found.count *= int(count.Int())
+		found.count = int(min(int64(found.count)*min(max(count.Int(), 0), mostInStack), mostInStack))
 	}
 	if found.count > 0 && found.id != "air" {
 		visit(found)

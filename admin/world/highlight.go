@@ -51,13 +51,13 @@ type Highlight struct {
 
 func (d *drawing) highlight(highlights []Highlight) {
 	o := &d.overview
-	for i, h := range highlights {
+	for _, h := range highlights {
 		key := render.Key{Colour: h.Tint.colour(), Label: h.Label}
 		if a := h.Outline; a != nil {
 			key.Outline = image.Rect(a.Min.X, a.Min.Z, a.Max.X+1, a.Max.Z+1)
 		}
 		o.Faded, o.Legend, d.result.Legend = true, append(o.Legend, key), append(d.result.Legend, string(h.Tint)+": "+h.Label)
-		paint := func(cell, _, _ int) { o.Cells[cell].Key = uint8(i + 1) }
+		paint := func(cell, _, _ int) { o.Cells[cell].Key = uint8(len(o.Legend)) }
 		for _, chunk := range h.Chunks {
 			d.eachCell(chunkArea(chunk), paint)
 		}

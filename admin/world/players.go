@@ -23,6 +23,39 @@ type savedPlayer struct {
 	data            nbt.Raw
 }
 
+// Whereabouts is where a player is, or was last saved.
+type Whereabouts struct {
+	Name, Dimension string
+	Pos             cube.Pos
+	Online, Bot     bool
+}
+
+// Whereabouts returns those online, and then up to so many others, the last saved first.
+func (s *Save) Whereabouts(ctx context.Context, online []Whereabouts, others int) (all []Whereabouts) {
+	for who := range (&scan{save: s}).whereabouts(ctx, online) {
+		if all = append(all, who); len(all) >= len(online)+others {
+			break
+		}
+	}
+	return all
+}
+
+func (s *scan) whereabouts(ctx context.Context, online []Whereabouts) iter.Seq[Whereabouts] {
+	return func(yield func(Whereabouts) bool) {
+		isOnline := map[string]bool{}
+		for _, who := range online {
+			if isOnline[who.Name] = true; !yield(who) {
+				return
+			}
+		}
+		for p := range s.players(ctx) {
+			if !isOnline[p.name] && !yield(Whereabouts{Name: p.name, Dimension: p.dimension, Pos: p.pos}) {
+				return
+			}
+		}
+	}
+}
+
 func (s *Save) playerFiles() []players.Save {
 	main, err := fs.Sub(s.files, s.mainWorld)
 	if err != nil {
@@ -35,26 +68,30 @@ func (s *Save) playerFiles() []players.Save {
 func (s *scan) players(ctx context.Context) iter.Seq[savedPlayer] {
 	return func(yield func(savedPlayer) bool) {
 		for _, file := range s.save.playerFiles() {
-			tag, err := file.Read()
-			var encoded []byte
-			if err == nil {
-				encoded, err = nbt.AppendNamed(nil, tag)
-			}
-			if err != nil {
+			if p, err := s.save.readPlayer(file); err != nil {
 				s.fail(path.Join(s.save.mainWorld, file.Path), err)
-				continue
-			}
-			var scanner nbt.Scanner
-			at := tag.Get("Pos")
-			p := savedPlayer{
-				name: file.Label(), dimension: s.save.dimensionOf(tag), saved: file.Saved, data: scanner.Value(scanner.Reset(encoded)),
-				pos: cube.Vec{X: at.Index(0).Float(), Y: at.Index(1).Float(), Z: at.Index(2).Float()}.Pos(),
-			}
-			if ctx.Err() != nil || !yield(p) {
+			} else if ctx.Err() != nil || !yield(p) {
 				return
 			}
 		}
 	}
+}
+
+func (s *Save) readPlayer(file players.Save) (savedPlayer, error) {
+	tag, err := file.Read()
+	if err != nil {
+		return savedPlayer{}, err
+	}
+	encoded, err := nbt.AppendNamed(nil, tag)
+	if err != nil {
+		return savedPlayer{}, err
+	}
+	var scanner nbt.Scanner
+	at := tag.Get("Pos")
+	return savedPlayer{
+		name: file.Label(), dimension: s.dimensionOf(tag), saved: file.Saved, data: scanner.Value(scanner.Reset(encoded)),
+		pos: cube.Vec{X: at.Index(0).Float(), Y: at.Index(1).Float(), Z: at.Index(2).Float()}.Pos(),
+	}, nil
 }
 
 // dimensionOf returns the label of the dimension in which a player was saved.

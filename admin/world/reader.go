@@ -1,5 +1,5 @@
 // Package world answers questions about a server's saved worlds, as they are on
-// disk or in a snapshot. It writes nothing and takes no lock, so the game may be running.
+// disk or in a snapshot. It changes no world and takes no lock, so the game may be running.
 package world
 
 import (
@@ -9,8 +9,10 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcsteward/mcsteward/admin/backup/store"
 	"github.com/mcsteward/mcsteward/admin/folder"
@@ -35,11 +37,41 @@ type Reader struct {
 	jobs   *job.Registry
 	// turn lets one job read at a time, which bounds their memory and their share of the cores.
 	turn chan struct{}
+	// tileTurn does the same for tiles that must read chunks, and cachedTileTurns for those that need not.
+	tileTurn, cachedTileTurns chan struct{}
+	sheets                    *sheetCache
+	serverRuns                func() bool
+	// tilePatience is how long one call reads chunks for a tile.
+	tilePatience time.Duration
 }
 
 // NewReader returns a reader whose jobs are cancelled when ctx ends.
-func NewReader(ctx context.Context, server *folder.Folder, jobs *job.Registry) *Reader {
-	return &Reader{ctx, server, jobs, make(chan struct{}, 1)}
+func NewReader(ctx context.Context, server *folder.Folder, jobs *job.Registry, serverRuns func() bool) *Reader {
+	return &Reader{
+		ctx: ctx, server: server, jobs: jobs, serverRuns: serverRuns, sheets: newSheetCache(filepath.Join(server.Dir(), folder.StateDir, cacheDir)),
+		tilePatience: 2 * time.Second, turn: make(chan struct{}, 1), tileTurn: make(chan struct{}, 1), cachedTileTurns: make(chan struct{}, 2),
+	}
+}
+
+// workers returns how many goroutines a scan may use. Beside the game, that is half of the cores.
+func (r *Reader) workers() int {
+	const mostWorkers = 4
+	cores := runtime.GOMAXPROCS(0)
+	if r.serverRuns() {
+		cores /= 2
+	}
+	return min(max(cores, 1), mostWorkers)
+}
+
+// inTurn runs work once there is room in turns, unless ctx ends first.
+func inTurn[T any](ctx context.Context, turns chan struct{}, work func() (T, error)) (result T, err error) {
+	select {
+	case turns <- struct{}{}:
+		defer func() { <-turns }()
+		return work()
+	case <-ctx.Done():
+		return result, context.Cause(ctx)
+	}
 }
 
 // Progress hears how far a question has come. It must not block.
@@ -50,13 +82,7 @@ func (r *Reader) Start(name, owner string, work func(context.Context, Progress) 
 	return r.jobs.Start(r.ctx, job.Spec{
 		Name: name, Owner: owner, Progress: job.Progress{Message: "waiting for its turn to read the world"},
 		Run: func(ctx context.Context, running *job.Job) (fmt.Stringer, error) {
-			select {
-			case r.turn <- struct{}{}:
-				defer func() { <-r.turn }()
-				return work(ctx, running.SetProgress)
-			case <-ctx.Done():
-				return nil, context.Cause(ctx)
-			}
+			return inTurn(ctx, r.turn, func() (fmt.Stringer, error) { return work(ctx, running.SetProgress) })
 		},
 	})
 }
@@ -68,7 +94,8 @@ type Save struct {
 	// Snapshot is nil for the files on disk.
 	Snapshot *store.View
 
-	files *permittedFS
+	reader *Reader
+	files  *permittedFS
 	// server holds the lists that give players their names.
 	server    fs.FS
 	mainWorld string
@@ -88,7 +115,7 @@ type Dimension struct {
 // Open opens the worlds in snapshot or, if that is nil, on disk. permits says
 // which files may be read, by their paths from the server folder; nil permits all.
 func (r *Reader) Open(snapshot *store.View, permits func(name string) bool) (*Save, error) {
-	s := &Save{Snapshot: snapshot}
+	s := &Save{Snapshot: snapshot, reader: r}
 	serverDir, err := filepath.EvalSymlinks(r.server.Dir())
 	if err != nil {
 		return nil, err

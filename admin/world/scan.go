@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -19,14 +18,12 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/anvil/region"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/internal/job"
+	"github.com/mcsteward/mcsteward/internal/priority"
 	"github.com/mcsteward/mcsteward/internal/safe"
 )
 
-const (
-	mostWorkers = 4
-	// mostExamples bounds the damage that is named.
-	mostExamples = 10
-)
+// mostExamples bounds the damage that is named.
+const mostExamples = 10
 
 // Area is a box of blocks that includes both corners.
 type Area struct{ Min, Max cube.Pos }
@@ -149,11 +146,9 @@ type worker struct {
 	ctx     context.Context
 	decoder anvil.Decoder
 	indices anvil.Indices
-	// unread, if set, hears of the land that could not be read.
-	unread func(Area)
 }
 
-// run calls visit for each file. It takes at most half of the cores, and leaves the rest to the game.
+// run calls visit for each file, on the reader's share of the cores and at a low priority.
 func (s *scan) run(ctx context.Context, files []regionFile, progress Progress, visit func(*worker, regionFile)) error {
 	var next, done atomic.Int64
 	report := func(done int64) {
@@ -161,16 +156,18 @@ func (s *scan) run(ctx context.Context, files []regionFile, progress Progress, v
 	}
 	report(0)
 	group, running := errgroup.WithContext(ctx)
-	for range min(max(runtime.GOMAXPROCS(0)/2, 1), mostWorkers) {
-		group.Go(func() error {
-			return safe.Call("reading the world", func() error {
-				w := &worker{scan: s, ctx: running}
-				for i := next.Add(1) - 1; i < int64(len(files)) && running.Err() == nil; i = next.Add(1) - 1 {
-					visit(w, files[i])
-					report(done.Add(1))
-				}
-				return nil
-			})
+	work := func() error {
+		w := &worker{scan: s, ctx: running}
+		for i := next.Add(1) - 1; i < int64(len(files)) && running.Err() == nil; i = next.Add(1) - 1 {
+			visit(w, files[i])
+			report(done.Add(1))
+		}
+		return nil
+	}
+	for range min(s.save.reader.workers(), len(files)) {
+		group.Go(func() (err error) {
+			priority.Low(func() { err = safe.Call("reading the world", work) })
+			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -184,7 +181,7 @@ func (w *worker) chunks(file regionFile, wanted func(cube.ColumnPos) bool) iter.
 	return func(yield func(*anvil.Chunk) bool) {
 		f, err := region.Open(file.dimension.FS, file.Path)
 		if err != nil {
-			w.failIn(file, regionArea(file.Pos), err)
+			w.fail(file.Path, err)
 			return
 		}
 		defer f.Close()
@@ -193,9 +190,9 @@ func (w *worker) chunks(file regionFile, wanted func(cube.ColumnPos) bool) iter.
 			if !entry.Exists() || w.ctx.Err() != nil || !w.area.overlaps(chunkArea(pos)) || wanted != nil && !wanted(pos) {
 				continue
 			}
-			w.noteSave(entry)
+			w.noteSave(entry.Timestamp)
 			if chunk, err := w.decoder.Read(f, index); err != nil {
-				w.failIn(file, chunkArea(pos), err)
+				w.fail(file.Path, err)
 			} else if !yield(chunk) {
 				return
 			}
@@ -203,17 +200,10 @@ func (w *worker) chunks(file regionFile, wanted func(cube.ColumnPos) bool) iter.
 	}
 }
 
-func (w *worker) failIn(file regionFile, land Area, err error) {
-	w.fail(file.Path, err)
-	if w.unread != nil && file.folder == anvil.Blocks && !errors.Is(err, region.ErrAbsent) {
-		w.unread(land)
-	}
-}
-
-func (s *scan) noteSave(entry region.Entry) {
+func (s *scan) noteSave(timestamp uint32) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if saved := time.Unix(int64(entry.Timestamp), 0); entry.Timestamp > 0 && saved.After(s.coverage.Saved) {
+	if saved := time.Unix(int64(timestamp), 0); timestamp > 0 && saved.After(s.coverage.Saved) {
 		s.coverage.Saved = saved
 	}
 }

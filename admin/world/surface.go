@@ -7,7 +7,6 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/anvil"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/render"
-	blocks "github.com/mcsteward/mcsteward/botkit/world"
 )
 
 // deepestWater is the depth beyond which water looks the same.
@@ -25,9 +24,8 @@ type surfaces struct {
 	release    *gamedata.Release
 	translator *anvil.Translator
 	looks      map[*anvil.Block]look
-	// last spares the look-up within a run of one block.
-	last     *anvil.Block
-	lastLook look
+	// palette has the looks of the section at hand.
+	palette []look
 }
 
 func newSurfaces(release *gamedata.Release) *surfaces {
@@ -35,9 +33,6 @@ func newSurfaces(release *gamedata.Release) *surfaces {
 }
 
 func (s *surfaces) look(block *anvil.Block) look {
-	if block == s.last {
-		return s.lastLook
-	}
 	l, known := s.looks[block]
 	if !known {
 		flags := s.release.Flags(s.translator.State(block))
@@ -49,7 +44,6 @@ func (s *surfaces) look(block *anvil.Block) look {
 		}
 		s.looks[block] = l
 	}
-	s.last, s.lastLook = block, l
 	return l
 }
 
@@ -58,43 +52,77 @@ const netherRoof = 127
 
 func hasRoof(d *Dimension) bool { return strings.HasSuffix(d.Name, anvil.Nether) }
 
-// shown returns the sections up to a height, without the empty ones on top.
-func (s *surfaces) shown(chunk *anvil.Chunk, top int) []anvil.Section {
-	sections := chunk.Sections
-	for len(sections) > 0 {
-		if last := &sections[len(sections)-1]; last.Y*16 <= top && (len(last.Palette) > 1 || s.look(last.Palette[0]).colour.A > 0) {
-			break
-		}
-		sections = sections[:len(sections)-1]
-	}
-	return sections
+// viewpoint says from where a chunk is looked down on.
+type viewpoint struct {
+	// top is the height of the highest block that may show.
+	top int
+	// underRoof first passes through what is solid at that height.
+	underRoof bool
 }
 
-// at returns the highest block that shows at x, z, from top down. With underRoof it first passes through what is solid there.
-func (s *surfaces) at(sections []anvil.Section, x, z, top int, underRoof bool) (cell render.Cell) {
-	var roof render.Cell
-	for i := len(sections) - 1; i >= 0; i-- {
-		section := &sections[i]
-		for y := min(section.Y*16+15, top); y >= section.Y*16; y-- {
-			l := s.look(section.At(blocks.Index(x, y, z)))
-			switch solid := l.colour.A > 0; {
-			case cell.Depth > 0 && (!l.water || cell.Depth == deepestWater):
-				return cell
-			case cell.Depth > 0:
-				cell.Depth++
-			case underRoof && solid && (y == top || roof.Colour.A > 0):
-				roof = render.Cell{Colour: render.Colour{R: 40, G: 20, B: 20, A: 255}, Y: int16(top)}
-			case !solid:
-				underRoof, roof = false, render.Cell{}
-			case l.water:
-				cell = render.Cell{Colour: l.colour, Y: int16(y), Depth: 1}
-			default:
-				return render.Cell{Colour: l.colour, Y: int16(y)}
-			}
+// columns is what shows of a chunk, by z*16 + x.
+type columns [16 * 16]render.Cell
+
+// roofColour marks a column that is solid from the roof to the floor.
+var roofColour = render.Colour{R: 40, G: 20, B: 20, A: 255}
+
+// draw fills into, which must be empty, with the highest block that shows in each column. It unpacks
+// sections from the top down, until every column has ended.
+func (s *surfaces) draw(chunk *anvil.Chunk, from viewpoint, indices *anvil.Indices, into *columns) error {
+	var all [len(into)]uint8
+	var inRoof [len(into)]bool
+	for i := range all {
+		all[i], inRoof[i] = uint8(i), from.underRoof
+	}
+	open, untouched := all[:], !from.underRoof
+	for i := len(chunk.Sections) - 1; i >= 0 && len(open) > 0; i-- {
+		section := &chunk.Sections[i]
+		if section.Y*16 > from.top {
+			continue
 		}
+		if shows := s.readPalette(section); !shows && untouched {
+			continue
+		}
+		if err := section.Unpack(indices); err != nil {
+			return err
+		}
+		untouched = false
+		highest := min(15, from.top-section.Y*16)
+		open = slices.DeleteFunc(open, func(column uint8) (ended bool) {
+			cell := &into[column]
+			for y := highest; y >= 0; y-- {
+				l := &s.palette[indices[y&15<<8|int(column)]]
+				switch {
+				case cell.Depth > 0:
+					if !l.water || cell.Depth == deepestWater {
+						return true
+					}
+					cell.Depth++
+				case l.colour.A == 0:
+					if inRoof[column] {
+						inRoof[column], *cell = false, render.Cell{}
+					}
+				case inRoof[column] && (section.Y*16+y == from.top || cell.Colour.A > 0):
+					*cell = render.Cell{Colour: roofColour, Y: int16(from.top)}
+				case l.water:
+					*cell = render.Cell{Colour: l.colour, Y: int16(section.Y*16 + y), Depth: 1}
+				default:
+					*cell = render.Cell{Colour: l.colour, Y: int16(section.Y*16 + y)}
+					return true
+				}
+			}
+			return false
+		})
 	}
-	if cell.Depth > 0 {
-		return cell
+	return nil
+}
+
+// readPalette sets s.palette, and reports whether any of the section's blocks shows.
+func (s *surfaces) readPalette(section *anvil.Section) (shows bool) {
+	s.palette = s.palette[:0]
+	for _, block := range section.Palette {
+		l := s.look(block)
+		s.palette, shows = append(s.palette, l), shows || l.colour.A > 0
 	}
-	return roof
+	return shows
 }

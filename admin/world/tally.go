@@ -26,6 +26,16 @@ func (t *Tally) addAll(other Tally) {
 	}
 }
 
+// beyond returns what t has more of than other.
+func (t Tally) beyond(other Tally) (more Tally) {
+	for id, count := range t {
+		if count > other[id] {
+			more.add(id, count-other[id])
+		}
+	}
+	return more
+}
+
 // Total sums the counts.
 func (t Tally) Total() (total int) {
 	for _, count := range t {

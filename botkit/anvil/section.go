@@ -1,9 +1,11 @@
 package anvil
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/world"
 )
@@ -38,6 +40,11 @@ func (s *Section) Unpack(into *Indices) error {
 		return fmt.Errorf("section %d uses entry %d of a palette of %d blocks", s.Y, highest, len(s.Palette))
 	}
 	return nil
+}
+
+// SameBlocks reports, without unpacking, that two sections are sure to hold the same blocks.
+func (s *Section) SameBlocks(other *Section) bool {
+	return bytes.Equal(s.blocks.longs, other.blocks.longs) && slices.EqualFunc(s.Palette, other.Palette, (*Block).Equal)
 }
 
 // Biome returns the biome of the block at these world coordinates.

@@ -70,7 +70,7 @@ func (r *Release) deriveBlocks() error {
 		}
 		blocks[id] = Block{BlockFacts: facts, ID: BlockID(id), First: State(states), Last: State(states + count - 1)}
 		blocks[id].Friction, blocks[id].SpeedFactor, blocks[id].JumpFactor = footing(facts.Name)
-		blocks[id].Origin, blocks[id].traits = originOf(facts.Name), blockTraits.of(facts.Name)
+		blocks[id].Origin, blocks[id].traits = OriginOf(facts.Name), blockTraits.of(facts.Name)
 		blocks[id].Motion = motions[facts.Name]
 		names[id] = facts.Name
 		states += count

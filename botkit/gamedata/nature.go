@@ -21,7 +21,8 @@ const (
 	Deposit // natural in its Bed, and elsewhere placed by people
 )
 
-func originOf(name string) Origin {
+// OriginOf goes by a name alone, so it also judges the ores, logs and leaves of mods.
+func OriginOf(name string) Origin {
 	switch name {
 	case "air", "cave_air", "void_air", "water", "lava", "bubble_column", "fire", "soul_fire", "bedrock":
 		return AirOrFluid

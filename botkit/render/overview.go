@@ -13,9 +13,7 @@ type Colour = color.RGBA
 
 // ColourOf returns the colour of a block of any release or mod.
 func ColourOf(name string) Colour {
-	var pixel [4]uint8
-	baseColour(name[strings.IndexByte(name, ':')+1:]).put(pixel[:])
-	return Colour{R: pixel[0], G: pixel[1], B: pixel[2], A: pixel[3]}
+	return baseColour(name[strings.IndexByte(name, ':')+1:]).colour()
 }
 
 // Cell is what an Overview shows at one point.
@@ -99,6 +97,45 @@ func (o *Overview) Draw() *Picture {
 	return &c.Picture
 }
 
+// Tile draws the land alone, a pixel for each cell. It is transparent where there is none.
+func (o *Overview) Tile() *Picture {
+	tile := image.NewRGBA(image.Rect(0, 0, o.Width, o.Height))
+	for i := range o.Cells {
+		if o.Cells[i] != (Cell{}) {
+			o.colour(i%o.Width, i/o.Width).put(tile.Pix[4*i:])
+		}
+	}
+	return &Picture{Image: tile}
+}
+
+// OverlayTile draws only the heat and the keys' tints, to be laid over a Tile.
+func (o *Overview) OverlayTile() *Picture {
+	tile := image.NewRGBA(image.Rect(0, 0, o.Width, o.Height))
+	for i, cell := range o.Cells {
+		if tint, share := o.tint(cell); share > 0 {
+			tint.times(share).put(tile.Pix[4*i:]) // The image's colours are multiplied by their opacity.
+			tile.Pix[4*i+3] = channel(255 * share)
+		}
+	}
+	return &Picture{Image: tile}
+}
+
+// HeatColour returns the colour of a Cell's Heat.
+func HeatColour(heat uint8) Colour {
+	return hex(0xffe830).towards(hex(0xf01010), float32(heat)/255).colour()
+}
+
+// tint returns what lies over a cell's land, and how opaque that is.
+func (o *Overview) tint(cell Cell) (colour rgb, share float32) {
+	switch {
+	case cell.Key > 0:
+		return rgbOf(o.Legend[cell.Key-1].Colour), 0.8
+	case cell.Heat > 0:
+		return rgbOf(HeatColour(cell.Heat)), 0.7
+	}
+	return colour, 0
+}
+
 // colour lights the land from the north-west.
 func (o *Overview) colour(x, z int) rgb {
 	cell := o.Cells[z*o.Width+x]
@@ -109,25 +146,30 @@ func (o *Overview) colour(x, z int) rgb {
 	case cell.Depth > 0:
 		colour = waterSurface.times(1.15).towards(deepWater, float32(cell.Depth)/24)
 	default:
-		var rise float32
-		for _, neighbour := range [2]Cell{o.Cells[max(z-1, 0)*o.Width+x], o.Cells[z*o.Width+max(x-1, 0)]} {
-			if neighbour.Colour.A > 0 {
-				rise += float32(cell.Y-neighbour.Y) / (1 + float32(o.Step-1)/2)
-			}
-		}
+		rise := (o.rise(z*o.Width+x, o.Width, z == 0) + o.rise(z*o.Width+x, 1, x == 0)) / (1 + float32(o.Step-1)/4)
 		colour = colour.times(0.95 + 0.07*min(max(rise, -4), 2.5))
 	}
 	if o.Faded {
 		grey := (colour.r + colour.g + colour.b) / 3
 		colour = colour.towards(rgb{grey, grey, grey}, 0.75).times(0.8)
 	}
-	if cell.Heat > 0 {
-		colour = colour.towards(hex(0xffe830).towards(hex(0xf01010), float32(cell.Heat)/255), 0.7)
+	return colour.towards(o.tint(cell))
+}
+
+// rise returns by how much a cell lies above the one before it, which is stride cells back.
+// At the edge it takes the next slope instead, so that tiles show no seam.
+func (o *Overview) rise(i, stride int, atEdge bool) float32 {
+	if atEdge {
+		i += stride
 	}
-	if cell.Key > 0 {
-		colour = colour.towards(rgbOf(o.Legend[cell.Key-1].Colour), 0.75)
+	if i >= len(o.Cells) || o.Cells[i].Colour.A == 0 || o.Cells[i-stride].Colour.A == 0 {
+		return 0
 	}
-	return colour
+	return float32(o.Cells[i].Y - o.Cells[i-stride].Y)
+}
+
+func (c rgb) colour() Colour {
+	return Colour{R: channel(c.r), G: channel(c.g), B: channel(c.b), A: 255}
 }
 
 func rgbOf(c Colour) rgb { return rgb{float32(c.R), float32(c.G), float32(c.B)} }

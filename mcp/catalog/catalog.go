@@ -78,7 +78,7 @@ func (p *Parts) Tools() tool.Set {
 		withPropertyCaveats(filetools.Tools(p.Files, p.Backups), p.Monitor),
 		plugintools.Tools(p.Plugins),
 		backuptools.Tools(p.Backups, p.Players),
-		worldtools.Tools(p.World, p.Backups, p.Players),
+		worldtools.Tools(p.World, p.Backups, p.Players, p.Logs, &p.Bots),
 		jobs.Tools(p.Jobs),
 		schedules.Tools(p.Schedule),
 		auditlog.Tools(p.StateDir),

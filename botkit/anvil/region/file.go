@@ -135,6 +135,15 @@ func (f *File) Stored(index int, buffer *[]byte) (Chunk, error) {
 	return Chunk{}, ErrBusy
 }
 
+// StoredSize returns the length that Stored would give a chunk's Data, from its first bytes alone.
+func (f *File) StoredSize(index int) (int, error) {
+	var length [4]byte
+	if count, err := f.data.ReadAt(length[:], f.Header[index].Offset()); count < len(length) {
+		return 0, err
+	}
+	return int(binary.BigEndian.Uint32(length[:])) + len(length) - prefixBytes, nil
+}
+
 // currentEntry reads an entry anew. It uses the room after the end of *buffer.
 func (f *File) currentEntry(index int, buffer *[]byte) (Entry, error) {
 	room := append(*buffer, make([]byte, 8)...)[len(*buffer):]

@@ -1,12 +1,16 @@
 package world
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/admin/world"
+	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
@@ -22,8 +26,8 @@ type mapArgs struct {
 	Radius    *int     `json:"radius" min:"1" max:"32000000" doc:"blocks; default 256"`
 	Y         *int     `json:"y" min:"-2048" max:"2048" doc:"cut away all above this height, to see caves and cellars"`
 	Dimension string   `json:"dimension,omitempty" doc:"default overworld"`
-	Overlay   string   `json:"overlay,omitempty" enum:"players,inhabited,entities" doc:"where players and bots are, time spent, or entities by chunk"`
-	Backup    string   `json:"backup,omitempty" doc:"look into this backup"`
+	Overlay   string   `json:"overlay,omitempty" enum:"players,inhabited,entities,changes" doc:"where players and bots are, time spent, entities by chunk, or changes since a backup"`
+	Backup    string   `json:"backup,omitempty" doc:"look into this backup; with changes, compare with it (default latest)"`
 }
 
 func (args mapArgs) area() (world.Area, error) {
@@ -48,6 +52,12 @@ func (f family) draw(ctx context.Context, call *tool.Call, args mapArgs) (_ tool
 	if request.Area, err = args.area(); err != nil {
 		return tool.Result{}, err
 	}
+	if request.Overlay == world.Changes {
+		if request.Before, err = f.open(call, cmp.Or(args.Backup, latestBackup)); err != nil {
+			return tool.Result{}, err
+		}
+		args.Backup = ""
+	}
 	save, err := f.open(call, args.Backup)
 	if err != nil {
 		return tool.Result{}, err
@@ -57,7 +67,7 @@ func (f family) draw(ctx context.Context, call *tool.Call, args mapArgs) (_ tool
 	}
 	return f.follow(ctx, call, "world map", func(ctx context.Context, progress world.Progress) (fmt.Stringer, error) {
 		if request.Overlay == world.Players && args.Backup == "" {
-			request.Online = f.locateOnline(ctx, save)
+			request.Online = f.locateOnline(ctx, call.Profile, save)
 		}
 		drawn, err := save.Map(ctx, request, progress)
 		return Map{drawn}, err
@@ -65,9 +75,17 @@ func (f family) draw(ctx context.Context, call *tool.Call, args mapArgs) (_ tool
 }
 
 // locateOnline leaves out those whose place the server does not give. Their saves stand in.
-func (f family) locateOnline(ctx context.Context, save *world.Save) (located []world.Whereabouts) {
-	online := f.players.Online(ctx).Players // The log alone may not show yet who has just joined.
-	for _, who := range online[:min(len(online), mostLocated)] {
+func (f family) locateOnline(ctx context.Context, profile *access.Profile, save *world.Save) (located []world.Whereabouts) {
+	isBot := map[string]bool{}
+	for _, bot := range f.bots.Fleet.Bots(f.bots.CallerOf(profile)) {
+		if now := bot.Summary(); now.Position != nil {
+			isBot[now.Name] = true
+			located = append(located, world.Whereabouts{Name: now.Name, Dimension: save.LabelOf(now.Dimension), Pos: now.Position.Pos(), Online: true, Bot: true})
+		}
+	}
+	// The log alone may not show yet who has just joined.
+	people := slices.DeleteFunc(slices.Clone(f.players.Online(ctx).Players), func(who players.Session) bool { return isBot[who.Name] })
+	for _, who := range people[:min(len(people), mostLocated)] {
 		if dimension, at, err := f.players.Locate(ctx, who.Name); err == nil {
 			located = append(located, world.Whereabouts{Name: who.Label(), Dimension: save.LabelOf(dimension), Pos: at.Pos(), Online: true})
 		}
@@ -91,7 +109,7 @@ func (m Map) String() string {
 		lines = append(lines, "Purple stripes are land that was not read.")
 	}
 	if m.BlocksPerPixel > 16 {
-		lines = append(lines, "At this scale only a sample of the chunks is read; give x, z and radius for a closer look.")
+		lines = append(lines, "At this scale no build shows; give x, z and radius for a closer look.")
 	}
 	return strings.Join(append(append(lines, m.legend()...), describeCoverage(m.Coverage)...), "\n")
 }
@@ -101,6 +119,8 @@ func (m Map) legend() []string {
 	switch {
 	case m.Overlay == "":
 		return nil
+	case m.Overlay == world.Changes:
+		return m.describeChanges()
 	case m.Overlay != world.Players && m.Peak == 0:
 		return []string{fmt.Sprintf("No chunk that was read has any %s.", unit)}
 	case m.Overlay != world.Players:
@@ -108,9 +128,20 @@ func (m Map) legend() []string {
 	case len(m.Players) == 0:
 		return []string{"No player is known to be in this area."}
 	}
-	var players []string
+	var marked []string
 	for _, who := range m.Players {
-		players = append(players, fmt.Sprintf("%s at %v, %s", who.Name, who.Pos, map[bool]string{true: "online", false: "as last saved"}[who.Online]))
+		marked = append(marked, fmt.Sprintf("%s at %v, %s", who.Name, who.Pos, map[bool]string{true: "online", false: "as last saved"}[who.Online]))
 	}
-	return []string{fmt.Sprintf("White dots mark %d of %d players in this area:", len(players), m.PlayersInArea), quote(players)}
+	return []string{fmt.Sprintf("White dots mark %d of %d players in this area:", len(marked), m.PlayersInArea), quote(marked)}
+}
+
+func (m Map) describeChanges() []string {
+	lines := []string{fmt.Sprintf("Compared with backup %s; world_diff lists the places.", m.Since)}
+	if m.ChangedSections == 0 {
+		lines[0] = fmt.Sprintf("Nothing but nature has changed this area since backup %s.", m.Since)
+	}
+	if m.NotCompared > 0 {
+		lines = append(lines, fmt.Sprintf("Chunks or files not compared, because one side is damaged or from before 1.18: %d.", m.NotCompared))
+	}
+	return lines
 }

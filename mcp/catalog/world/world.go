@@ -10,11 +10,13 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/backup/store"
+	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/admin/world"
 	"github.com/mcsteward/mcsteward/internal/duration"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/catalog/backups"
+	"github.com/mcsteward/mcsteward/mcp/catalog/bots"
 	"github.com/mcsteward/mcsteward/mcp/catalog/jobs"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -24,17 +26,25 @@ type family struct {
 	reader  *world.Reader
 	backups *backup.Manager
 	players *players.Directory
+	logs    *logs.Reader
+	bots    *bots.Bots
 }
 
 // Tools read the saved world, whether the server runs or not.
-func Tools(reader *world.Reader, manager *backup.Manager, directory *players.Directory) tool.Set {
-	f := family{reader, manager, directory}
+func Tools(reader *world.Reader, manager *backup.Manager, directory *players.Directory, logReader *logs.Reader, fleet *bots.Bots) tool.Set {
+	f := family{reader, manager, directory, logReader, fleet}
 	return tool.Set{Tools: []tool.Tool{
 		tool.Define(spec("world_info", "Show each dimension's size, how much of it was lived in, damaged chunks, and the chunks with the most "+
 			"entities, hoppers and other ticking blocks, with coordinates. Use it to find what causes lag or fills the disk."), f.info),
 		tool.Define(spec("world_find", "Search the whole saved world for blocks, entities, items or text; give one of them. Items are found in chests, "+
 			"shulker boxes and offline players too, the largest amounts first. Modded ids work."), f.find),
 		tool.Define(spec("world_map", "Draw a map of the saved world from above, with a grid of coordinates: an area, or a whole dimension."), f.draw),
+		tool.Define(spec("world_diff", "Show what changed in the world since a backup, to find a grief or a theft: the places that lost built blocks, stored items "+
+			"or pets first, each with the time between two backups, who was online then, and the box that undoes it."), f.diff),
+	}, PageTools: []tool.Tool{
+		tool.DefineTyped(spec("map_layers", "List the dimensions and overlays of the map."), f.layers),
+		tool.DefineTyped(spec("map_tile", "Draw one tile of the map."), f.tile),
+		tool.DefineTyped(spec("map_players", "Show where players and bots are."), f.positions),
 	}}
 }
 
@@ -50,11 +60,15 @@ func (f family) open(call *tool.Call, backupName string) (save *world.Save, err 
 			return nil, err
 		}
 	}
+	return f.openView(call, snapshot)
+}
+
+func (f family) openView(call *tool.Call, snapshot *store.View) (*world.Save, error) {
 	var permits func(string) bool
 	if call.Profile.LimitsPaths {
 		permits = call.Profile.Files.Permits
 	}
-	save, err = f.reader.Open(snapshot, permits)
+	save, err := f.reader.Open(snapshot, permits)
 	return save, markRefusal(err)
 }
 
