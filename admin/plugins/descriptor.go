@@ -2,12 +2,12 @@ package plugins
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/mcsteward/mcsteward/admin/plugins/versions"
 )
 
 // parserFor returns the reader of the descriptor with that name in a jar, or nil.
@@ -33,19 +33,29 @@ func parserFor(name string) func(text string) (Descriptor, error) {
 	return nil
 }
 
-// require files a dependency. The game, Java and the loader are never missing jars.
-func (d *Descriptor) require(id, versions string, required bool) {
-	if versions == "*" {
-		versions = ""
-	}
+// require files a dependency. The game is never a missing jar.
+func (d *Descriptor) require(id string, allowed versions.Range, required bool) {
 	switch {
+	case id == "":
 	case id == "minecraft" && d.Loader.folder() == modsFolder:
-		d.Game = versions
-	case id == "" || slices.ContainsFunc(d.Needs, func(need Dependency) bool { return need.ID == id }):
+		d.Game, d.Limits = allowed.String(), append(d.Limits, Dependency{id, allowed})
+	case slices.ContainsFunc(d.Needs, func(need Dependency) bool { return need.ID == id }):
 	case required:
-		d.Needs = append(d.Needs, Dependency{ID: id, Versions: versions})
-	case !slices.Contains(d.Optional, id):
-		d.Optional = append(d.Optional, id)
+		d.Needs = append(d.Needs, Dependency{id, allowed})
+	default:
+		if !slices.Contains(d.Optional, id) {
+			d.Optional = append(d.Optional, id)
+		}
+		if allowed.String() != "" {
+			d.Limits = append(d.Limits, Dependency{id, allowed})
+		}
+	}
+}
+
+// provide files other ids under the jar's own version.
+func (d *Descriptor) provide(ids []string) {
+	for _, id := range ids {
+		d.Provides = append(d.Provides, Provided{id, d.Version})
 	}
 }
 
@@ -58,28 +68,30 @@ func parsePlugin(loader Loader, text string) (Descriptor, error) {
 	root := document.Content[0]
 	d := Descriptor{
 		Loader: loader, ID: child(root, "name").Value, Version: child(root, "version").Value,
-		Game: child(root, "api-version").Value, Provides: words(child(root, "provides")),
+		Game: child(root, "api-version").Value, mainClass: child(root, "main").Value,
+		Folia: strings.EqualFold(child(root, "folia-supported").Value, "true"),
 	}
+	d.provide(words(child(root, "provides")))
 	required, optional := "depend", "softdepend"
 	if loader == BungeeCord {
 		required, optional, d.Game = "depends", "softDepends", ""
 	}
 	for _, id := range words(child(root, required)) {
-		d.require(id, "", true)
+		d.require(id, versions.Range{}, true)
 	}
 	for _, id := range words(child(root, optional)) {
-		d.require(id, "", false)
+		d.require(id, versions.Range{}, false)
 	}
 	isRequired := func(settings *yaml.Node) bool { return !strings.EqualFold(child(settings, "required").Value, "false") }
 	dependencies := child(root, "dependencies")
 	for _, phase := range []string{"bootstrap", "server"} {
 		for pair := range slices.Chunk(child(dependencies, phase).Content, 2) {
-			d.require(pair[0].Value, "", isRequired(pair[len(pair)-1]))
+			d.require(pair[0].Value, versions.Range{}, isRequired(pair[len(pair)-1]))
 		}
 	}
 	if dependencies.Kind == yaml.SequenceNode { // Paper's form before 1.20
 		for _, entry := range dependencies.Content {
-			d.require(child(entry, "name").Value, "", isRequired(entry))
+			d.require(child(entry, "name").Value, versions.Range{}, isRequired(entry))
 		}
 	}
 	return d, nil
@@ -102,48 +114,15 @@ func words(list *yaml.Node) (values []string) {
 	return values
 }
 
-// versionRange is a string, or a list of alternatives.
-type versionRange string
-
-func (v *versionRange) UnmarshalJSON(data []byte) error {
-	var choices []string
-	if json.Unmarshal(data, &choices) == nil {
-		*v = versionRange(strings.Join(choices, " or "))
-	} else if json.Unmarshal(data, (*string)(v)) != nil {
-		*v = "" // Quilt's nested forms are not shown.
-	}
-	return nil
-}
-
 // decodeLoosely takes the raw line ends and tabs inside strings that the loaders do.
 func decodeLoosely(text string, into any) error {
 	return json.Unmarshal([]byte(strings.NewReplacer("\n", " ", "\t", " ").Replace(text)), into)
 }
 
-func parseFabric(text string) (Descriptor, error) {
-	var mod struct {
-		ID, Name, Version, Environment string
-		Provides                       []string
-		Depends, Recommends, Suggests  map[string]versionRange
-	}
-	if err := decodeLoosely(text, &mod); err != nil {
-		return Descriptor{}, err
-	}
-	d := Descriptor{Loader: Fabric, ID: mod.ID, Name: mod.Name, Version: mod.Version, Provides: mod.Provides, ClientOnly: mod.Environment == "client"}
-	for i, group := range []map[string]versionRange{mod.Depends, mod.Recommends, mod.Suggests} {
-		for _, id := range slices.Sorted(maps.Keys(group)) {
-			if i == 0 || id != "minecraft" {
-				d.require(id, string(group[id]), i == 0)
-			}
-		}
-	}
-	return d, nil
-}
-
 func parseVelocity(text string) (Descriptor, error) {
 	var plugin struct {
-		ID, Name, Version string
-		Dependencies      []struct {
+		ID, Name, Version, Main string
+		Dependencies            []struct {
 			ID       string
 			Optional bool
 		}
@@ -151,79 +130,9 @@ func parseVelocity(text string) (Descriptor, error) {
 	if err := decodeLoosely(text, &plugin); err != nil {
 		return Descriptor{}, err
 	}
-	d := Descriptor{Loader: Velocity, ID: plugin.ID, Name: plugin.Name, Version: plugin.Version}
+	d := Descriptor{Loader: Velocity, ID: plugin.ID, Name: plugin.Name, Version: plugin.Version, mainClass: plugin.Main}
 	for _, need := range plugin.Dependencies {
-		d.require(need.ID, "", !need.Optional)
-	}
-	return d, nil
-}
-
-// quiltReference is an id, or an object that has one.
-type quiltReference struct {
-	ID       string
-	Versions versionRange
-	Optional bool
-}
-
-func (r *quiltReference) UnmarshalJSON(data []byte) error {
-	type plain quiltReference
-	if json.Unmarshal(data, &r.ID) != nil && json.Unmarshal(data, (*plain)(r)) != nil {
-		r.ID = "" // A choice between several mods requires none of them.
-	}
-	r.ID = r.ID[strings.LastIndexByte(r.ID, ':')+1:] // A Maven group may come first.
-	return nil
-}
-
-func parseQuilt(text string) (Descriptor, error) {
-	var file struct {
-		Mod struct {
-			ID, Version       string
-			Metadata          struct{ Name string }
-			Depends, Provides []quiltReference
-		} `json:"quilt_loader"`
-		Minecraft struct{ Environment string }
-	}
-	if err := decodeLoosely(text, &file); err != nil {
-		return Descriptor{}, err
-	}
-	mod := file.Mod
-	d := Descriptor{Loader: Quilt, ID: mod.ID, Name: mod.Metadata.Name, Version: mod.Version, ClientOnly: file.Minecraft.Environment == "client"}
-	for _, other := range mod.Provides {
-		d.Provides = append(d.Provides, other.ID)
-	}
-	for _, need := range mod.Depends {
-		d.require(need.ID, string(need.Versions), !need.Optional)
-	}
-	return d, nil
-}
-
-func parseForge(loader Loader, text string) (Descriptor, error) {
-	var file struct {
-		ClientSideOnly bool
-		Mods           []struct{ ModID, Version, DisplayName string }
-	}
-	if err := toml.Unmarshal([]byte(text), &file); err != nil || len(file.Mods) == 0 {
-		return Descriptor{}, err
-	}
-	first := file.Mods[0]
-	d := Descriptor{Loader: loader, ID: first.ModID, Name: first.DisplayName, Version: first.Version, ClientOnly: file.ClientSideOnly}
-	var table struct {
-		Dependencies map[string][]struct {
-			ModID, VersionRange, Type, Side string
-			Mandatory                       *bool
-		}
-	}
-	_ = toml.Unmarshal([]byte(text), &table) // The loader too passes over a table of another shape.
-	for i, mod := range file.Mods {
-		if i > 0 {
-			d.Provides = append(d.Provides, mod.ModID)
-		}
-		for _, need := range table.Dependencies[mod.ModID] {
-			kind := strings.ToLower(need.Type)
-			if !strings.EqualFold(need.Side, "client") && kind != "incompatible" && kind != "discouraged" {
-				d.require(need.ModID, need.VersionRange, kind == "required" || kind == "" && (need.Mandatory == nil || *need.Mandatory))
-			}
-		}
+		d.require(need.ID, versions.Range{}, !need.Optional)
 	}
 	return d, nil
 }

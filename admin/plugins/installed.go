@@ -1,10 +1,8 @@
 package plugins
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -29,14 +27,18 @@ type Plugin struct {
 	Enabled bool
 	// Problems are what will keep it from loading.
 	Problems []Problem
+	// Update is the jar in the update folder that replaces it at the next start, or nil. Problems are then that jar's.
+	Update *Plugin
 
 	contents
-	// host is the loader of the plugins folder, if the server's files show it.
-	host Loader
+	surroundings
 }
 
 // Installed is the plugins and mods of one server folder. It is safe for concurrent use.
 type Installed struct {
+	// Identify, if set before the first use, says what the server runs.
+	Identify func(context.Context) Server
+
 	dir *folder.Folder
 	// mu is held through a whole listing or toggle.
 	mu sync.Mutex
@@ -55,54 +57,95 @@ func NewInstalled(dir *folder.Folder) *Installed { return &Installed{dir: dir} }
 // List is plugins in the order of their files.
 type List []Plugin
 
+// Folder returns the server folder.
+func (in *Installed) Folder() *folder.Folder { return in.dir }
+
 // List reads every plugin and mod, enabled or set aside.
 func (in *Installed) List(ctx context.Context) (List, error) {
+	survey, err := in.Survey(ctx)
+	return survey.List, err
+}
+
+// Survey reads every plugin and mod, and judges them for the server as it is.
+func (in *Installed) Survey(ctx context.Context) (Survey, error) {
+	server := in.Server(ctx)
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	return in.list(ctx)
+	return in.survey(ctx, server)
 }
 
-func (in *Installed) list(ctx context.Context) (List, error) {
-	var all List
-	read, host := map[jarVersion]contents{}, in.pluginLoader()
+func (in *Installed) survey(ctx context.Context, server Server) (Survey, error) {
+	s := Survey{Server: server, surroundings: surroundings{server: server, host: in.pluginLoader()}}
+	read := map[jarVersion]contents{}
 	for _, place := range []string{pluginsFolder, modsFolder} {
-		entries, err := in.dir.ReadDir(place)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+		jars, err := in.jarsIn(ctx, place, s.surroundings, read)
+		if err != nil {
+			return Survey{}, err
 		}
-		for _, entry := range entries {
-			name, disabled := strings.CutSuffix(entry.Name(), disabledSuffix)
-			if !strings.EqualFold(path.Ext(name), ".jar") || entry.IsDir() {
-				continue
-			}
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			file := path.Join(place, entry.Name())
-			all = append(all, Plugin{File: file, Enabled: !disabled, host: host, contents: in.contentsOf(file, read)})
-		}
+		s.List = append(s.List, jars...)
+	}
+	if slices.ContainsFunc(s.List, Plugin.IsMod) {
+		s.surroundings.overridden = in.overriddenMods()
+	}
+	if name := in.updateFolder(); name != "" && s.surroundings.loaderFor(pluginsFolder).loads(Bukkit) {
+		// The server too passes over an update folder that it cannot read.
+		updates, _ := in.jarsIn(ctx, path.Join(pluginsFolder, name), s.surroundings, read)
+		s.attachUpdates(updates)
 	}
 	in.read = read
-	all.describe()
-	all.findProblems()
-	return all, nil
+	return s.With(nil, nil), ctx.Err()
 }
 
-// pluginLoader tells a proxy from a Bukkit server by the files that each writes at its first start.
-func (in *Installed) pluginLoader() Loader {
-	for _, sign := range []struct {
-		file   string
-		loader Loader
-	}{{"velocity.toml", Velocity}, {"modules.yml", BungeeCord}, {"waterfall.yml", BungeeCord}, {"bukkit.yml", Bukkit}} {
-		if _, err := in.dir.Stat(sign.file); err == nil {
-			return sign.loader
+func (in *Installed) jarsIn(ctx context.Context, place string, around surroundings, read map[jarVersion]contents) (jars List, err error) {
+	entries, err := in.dir.ReadDir(place)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		name, disabled := strings.CutSuffix(entry.Name(), disabledSuffix)
+		if !strings.EqualFold(path.Ext(name), ".jar") || entry.IsDir() {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		file := path.Join(place, entry.Name())
+		jars = append(jars, Plugin{File: file, Enabled: !disabled, surroundings: around, contents: in.contentsOf(file, read)})
+	}
+	return jars, nil
+}
+
+// attachUpdates pairs jars as the server does: Paper by the plugin's name, and Spigot by the file's.
+func (s *Survey) attachUpdates(updates List) {
+	if len(updates) > 0 {
+		s.List.describe()
+	}
+	for _, update := range updates {
+		inPlace := List{update}
+		inPlace[0].File = path.Join(pluginsFolder, path.Base(update.File))
+		inPlace.describe()
+		update.Descriptor = inPlace[0].Descriptor
+		i := slices.IndexFunc(s.List, func(p Plugin) bool {
+			if s.Server.Loader == Bukkit {
+				return p.File == inPlace[0].File
+			}
+			return p.Enabled && !p.IsMod() && p.Update == nil && p.ID != "" && p.ID == update.ID
+		})
+		if i >= 0 && update.Enabled {
+			s.List[i].Update = &update
+		} else if update.Enabled {
+			s.UnusedUpdates = append(s.UnusedUpdates, update.File)
 		}
 	}
-	return ""
 }
 
-// loads reports whether a server of this loader takes what is made for another. An unknown one takes anything.
-func (l Loader) loads(made Loader) bool { return l == "" || l == made || l == Bukkit && made == Paper }
+// AtNextStart returns the plugin with the contents of its update, if one waits.
+func (p Plugin) AtNextStart() Plugin {
+	if p.Update != nil {
+		p.Descriptor, p.contents = p.Update.Descriptor, p.Update.contents
+	}
+	return p
+}
 
 func (in *Installed) contentsOf(name string, read map[jarVersion]contents) contents {
 	file, err := in.dir.Open(name)
@@ -123,38 +166,6 @@ func (in *Installed) contentsOf(name string, read map[jarVersion]contents) conte
 	return found
 }
 
-// describe picks each jar's descriptor. A mod made for several loaders is read
-// as for the one that most of its neighbours are made for.
-func (l List) describe() {
-	votes := map[Loader]int{}
-	for _, p := range l {
-		for _, d := range p.descriptors {
-			votes[d.Loader]++
-		}
-	}
-	for i := range l {
-		p := &l[i]
-		rank := func(d Descriptor) int {
-			if d.Loader.folder() != path.Dir(p.File) {
-				return -1
-			} else if d.Loader.folder() == pluginsFolder && !p.host.loads(d.Loader) {
-				return 0
-			} else if d.Loader == Paper {
-				return len(l) + 1 // Paper reads its own descriptor first.
-			}
-			return votes[d.Loader]
-		}
-		if len(p.descriptors) > 0 {
-			p.Descriptor = slices.MaxFunc(p.descriptors, func(a, b Descriptor) int { return cmp.Compare(rank(a), rank(b)) })
-		} else {
-			p.Name = p.stem()
-		}
-		if p.host == BungeeCord && p.Loader != BungeeCord && p.asBungee.ID != "" {
-			p.Descriptor = p.asBungee
-		}
-	}
-}
-
 func (l Loader) folder() string {
 	if l == Paper || l == Bukkit || l == Velocity || l == BungeeCord {
 		return pluginsFolder
@@ -171,50 +182,19 @@ func (p Plugin) stem() string {
 // key is an id as loaders compare it; Bukkit reads a space as an underscore.
 func key(id string) string { return strings.ReplaceAll(id, " ", "_") }
 
-// builtIn are the ids that a loader supplies itself.
-var builtIn = []string{"java", "fabricloader", "quilt_loader", "mixinextras", "forge", "neoforge", "velocity"}
+// Supplies reports whether the jar answers to an id that others may depend on.
+func (p Plugin) Supplies(id string) bool {
+	return slices.ContainsFunc(p.suppliers(), func(s supplier) bool { return key(s.ID) == key(id) })
+}
 
-func (p Plugin) ids() []string { return slices.Concat([]string{p.ID}, p.Provides, p.nested) }
-
-func (l List) findProblems() {
-	present := map[string]bool{}
-	files := map[string][]string{}
-	for _, p := range l {
-		for _, id := range p.ids() {
-			present[key(id)] = present[key(id)] || p.Enabled
-		}
-		if p.Enabled && p.ID != "" {
-			identity := path.Join(path.Dir(p.File), p.ID)
-			files[identity] = append(files[identity], p.File)
+// Requires returns the other enabled jars that supply what p needs.
+func (l List) Requires(p Plugin) (needed List) {
+	for _, other := range l {
+		if other.Enabled && other.File != p.File && slices.ContainsFunc(p.AtNextStart().Needs, func(need Dependency) bool { return other.Supplies(need.ID) }) {
+			needed = append(needed, other)
 		}
 	}
-	for i := range l {
-		p := &l[i]
-		report := func(kind ProblemKind, needs, format string, values ...any) {
-			p.Problems = append(p.Problems, Problem{Kind: kind, Needs: needs, Text: fmt.Sprintf(format, values...)})
-		}
-		if p.err != nil {
-			report(Unreadable, "", "%v", p.err)
-		}
-		if p.Loader != "" && p.Loader.folder() != path.Dir(p.File) {
-			report(WrongFolder, "", "it is made for %s and does not belong in %s/", p.Loader, path.Dir(p.File))
-		} else if p.Loader != "" && !p.IsMod() && !p.host.loads(p.Loader) {
-			report(WrongLoader, "", "it is made for %s, and this server loads plugins for %s", p.Loader, p.host)
-		}
-		if !p.Enabled || p.ClientOnly {
-			continue
-		}
-		if same := files[path.Join(path.Dir(p.File), p.ID)]; len(same) > 1 {
-			report(InstalledTwice, "", "it is installed more than once: %s", strings.Join(same, ", "))
-		}
-		for _, need := range p.Needs {
-			if enabled, installed := present[key(need.ID)]; installed && !enabled {
-				report(UnmetNeed, need.ID, "it needs %s, which is disabled", need.ID)
-			} else if !installed && !slices.Contains(builtIn, need.ID) {
-				report(UnmetNeed, need.ID, "it needs %s, which is missing", need.ID)
-			}
-		}
-	}
+	return needed
 }
 
 // Find returns the plugins with that file name or else that name or id, in any letter case.
@@ -248,7 +228,7 @@ func (l List) Find(name string) List {
 // or nested mod. An enabled one comes first.
 func (l List) Holding(name string) (found Plugin, ok bool) {
 	for _, p := range l {
-		if (p.names[name] || slices.Contains(p.nested, name)) && (!ok || p.Enabled && !found.Enabled) {
+		if (p.names[name] || slices.ContainsFunc(p.nested, func(d Descriptor) bool { return d.answersTo(name) })) && (!ok || p.Enabled && !found.Enabled) {
 			found, ok = p, true
 		}
 	}

@@ -6,12 +6,15 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/mcsteward/mcsteward/admin/plugins/versions"
 	"github.com/mcsteward/mcsteward/internal/textfile"
 )
 
@@ -39,18 +42,48 @@ type Descriptor struct {
 	Game string
 	// ClientOnly tells that a server does not load it.
 	ClientOnly bool
-	Needs      []Dependency
+	// Java is the release that its code is compiled for; 0 if unknown.
+	Java int
+	// Folia tells a plugin that is marked as made for that server.
+	Folia bool
+	Needs []Dependency
 	// Optional are the ids that it works with if they are there.
 	Optional []string
+	// Limits bound the versions of what it does not bring about: the game, and optional mods.
+	Limits []Dependency
+	// Breaks are the mods that it cannot be loaded with.
+	Breaks []Dependency
 	// Provides are other ids that it answers to.
-	Provides []string
+	Provides []Provided
+
+	// mainClass is the Java class at which the server enters it, if the descriptor names one.
+	mainClass string
 }
 
-// Dependency is another plugin or mod that must be there.
+// Dependency is another plugin or mod, in a range of versions.
 type Dependency struct {
-	ID string
-	// Versions is a range in the loader's own notation; "" is any.
-	Versions string
+	ID    string
+	Range versions.Range
+}
+
+func (d Dependency) String() string { return strings.TrimSpace(d.ID + " " + d.Range.String()) }
+
+// Provided is an id that a jar answers to. Version is "" if it is unknown.
+type Provided struct{ ID, Version string }
+
+func (d Descriptor) ids() []Provided {
+	all := append([]Provided{{d.ID, d.Version}}, d.Provides...)
+	for i, one := range all {
+		// A build tool should have filled the first in, and NeoForge lets the second pass for any version.
+		if strings.Contains(one.Version, "${") || one.Version == "0.0NONE" {
+			all[i].Version = ""
+		}
+	}
+	return all
+}
+
+func (d Descriptor) answersTo(id string) bool {
+	return slices.ContainsFunc(d.ids(), func(one Provided) bool { return one.ID == id })
 }
 
 // contents is what a jar holds. It is immutable.
@@ -59,8 +92,8 @@ type contents struct {
 	descriptors []Descriptor
 	// asBungee is plugin.yml as BungeeCord reads it where there is no bungee.yml. It has no ID if there is none.
 	asBungee Descriptor
-	// nested are the ids of the mods packed inside.
-	nested []string
+	// nested are the mods packed inside.
+	nested []Descriptor
 	// names has its packages, in Java's spelling, and its mixin configurations.
 	names map[string]bool
 	err   error
@@ -128,9 +161,7 @@ func (r *jarReader) readNested(entry *zip.File, depth int) {
 	r.nestedBytes += uint64(len(data))
 	if jar, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))); jar != nil {
 		descriptors, _ := r.read(jar, depth)
-		for _, d := range descriptors {
-			r.nested = append(append(r.nested, d.ID), d.Provides...)
-		}
+		r.nested = append(r.nested, descriptors...)
 	}
 }
 
@@ -144,11 +175,44 @@ func readDescriptor(jar *zip.Reader, entry *zip.File, parse func(text string) (D
 	if err == nil && d.ID == "" {
 		err = errors.New("it gives no name")
 	}
-	if d.Version == "${file.jarVersion}" {
+	const fromManifest = "${file.jarVersion}"
+	if d.Version == fromManifest {
 		d.Version = manifestVersion(jar)
 	}
-	d.Name = cmp.Or(d.Name, d.ID)
+	for i := range d.Provides {
+		if d.Provides[i].Version == fromManifest {
+			d.Provides[i].Version = manifestVersion(jar)
+		}
+	}
+	d.Name, d.Java = cmp.Or(d.Name, d.ID), compiledFor(jar, d)
 	return d, err
+}
+
+// compiledFor returns the Java of the main class. Other classes do not count, since a jar may hold
+// some for newer servers. Forge names no main class, so one in the mod's own package stands in.
+func compiledFor(jar *zip.Reader, d Descriptor) int {
+	main, isForge := strings.ReplaceAll(d.mainClass, ".", "/")+".class", d.Loader == Forge || d.Loader == NeoForge
+	for _, entry := range jar.File {
+		name := entry.Name
+		if name != main && (!isForge || path.Ext(name) != ".class" || path.Base(path.Dir(name)) != d.ID || strings.HasPrefix(name, "META-INF/")) {
+			continue
+		}
+		class, err := entry.Open()
+		if err != nil {
+			return 0
+		}
+		defer class.Close()
+		var header struct {
+			Magic        uint32
+			Minor, Major uint16
+		}
+		const versionOfJava0 = 44
+		if binary.Read(class, binary.BigEndian, &header) != nil || header.Magic != 0xCAFEBABE {
+			return 0
+		}
+		return max(int(header.Major)-versionOfJava0, 0)
+	}
+	return 0
 }
 
 func manifestVersion(jar *zip.Reader) string {

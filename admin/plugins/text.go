@@ -21,11 +21,14 @@ func (p Plugin) String() string {
 	add(p.ClientOnly, "client only")
 	var needs []string
 	for _, need := range p.Needs {
-		needs = append(needs, strings.TrimSpace(need.ID+" "+need.Versions))
+		needs = append(needs, need.String())
 	}
 	add(len(needs) > 0, "needs "+strings.Join(needs, ", "))
 	add(len(p.Optional) > 0, "optional "+strings.Join(p.Optional, ", "))
 	text := oneLine(fmt.Sprintf("%.80s %.60s", p.Name, p.Version)) + " (" + oneLine(fmt.Sprintf("%.1000s", strings.Join(facts, "; "))) + ")"
+	if p.Update != nil {
+		text += "\n  " + oneLine(fmt.Sprintf("At the next start it is replaced by version %.60s, from %.300s", p.Update.Version, p.Update.File))
+	}
 	for _, problem := range p.Problems {
 		text += "\n  Problem: " + oneLine(fmt.Sprintf("%.400s", problem.Text))
 	}

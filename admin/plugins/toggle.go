@@ -33,12 +33,14 @@ func (p Plugin) authRole() string {
 // running server is not touched. It first calls approve, and stops if that returns an error. The reason
 // is "" unless the change turns a login or permission plugin on or off, or keeps one from loading.
 func (in *Installed) Toggle(ctx context.Context, name string, enabled bool, approve func(change Change, reason string) error) (Change, error) {
+	server := in.Server(ctx)
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	before, err := in.list(ctx)
+	survey, err := in.survey(ctx, server)
 	if err != nil {
 		return Change{}, err
 	}
+	before := survey.List
 	chosen, err := before.choose(name, enabled)
 	if err != nil || chosen.Enabled == enabled {
 		return Change{Plugin: chosen, Was: chosen.File}, err
@@ -53,7 +55,7 @@ func (in *Installed) Toggle(ctx context.Context, name string, enabled bool, appr
 	}
 	after := slices.Clone(before)
 	for i := range after {
-		if after[i].Problems = nil; after[i].File == chosen.File {
+		if after[i].File == chosen.File {
 			after[i].File, after[i].Enabled = target, enabled
 		}
 	}
