@@ -1,0 +1,146 @@
+package installer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/admin/plugins/repository"
+	"github.com/mcsteward/mcsteward/internal/download"
+)
+
+// sameName compares names as people do, whatever their case, spaces and punctuation.
+func sameName(a, b string) bool {
+	bare := func(name string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '+' {
+				return unicode.ToLower(r)
+			}
+			return -1
+		}, name)
+	}
+	return bare(a) != "" && bare(a) == bare(b)
+}
+
+// addByName adds the project that a reference, an installed jar's name or a project's name stands for.
+func (r *resolver) addByName(ctx context.Context, name string, want request) error {
+	if service, slug, ok := repository.ParseReference(name); ok {
+		return r.addByReference(ctx, name, service, slug, want)
+	} else if strings.Contains(name, "://") {
+		return fmt.Errorf("%.120q is not a project's page on Modrinth or Hangar, and nothing is installed from elsewhere", name)
+	}
+	if there := r.now.List.Find(name); len(there) > 0 {
+		known, failures, err := r.recognise(ctx, there[:1])
+		if err = cmp.Or(err, errors.Join(failures...)); known[there[0].File] != nil {
+			return asked(r.add(ctx, known[there[0].File].Project, want))
+		} else if err != nil {
+			return err // Its name might lead to another author's project.
+		}
+		name, want.supplies = cmp.Or(there[0].ID, there[0].Name), there[0].ID
+	}
+	want.supplies = cmp.Or(want.supplies, r.missingID(name))
+	return r.addBySearch(ctx, name, want)
+}
+
+// asked words the failure of a project that was named.
+func asked(err error) error {
+	if _, ok := err.(*UnfitError); ok { //nolint:errorlint // One that is wrapped is a dependency's, and has its words.
+		return fmt.Errorf("the name stands for %w", err)
+	}
+	return err
+}
+
+func (r *resolver) addByReference(ctx context.Context, name string, service repository.Service, slug string, want request) error {
+	i := slices.IndexFunc(r.sources, func(source repository.Source) bool { return source.Service() == service })
+	if i < 0 {
+		return fmt.Errorf("%s has nothing for %s servers", service, r.plan.Server.Loader)
+	}
+	project, err := r.sources[i].Project(ctx, slug)
+	if errors.Is(err, download.ErrNotFound) {
+		return &NotFoundError{Name: name}
+	} else if err != nil {
+		return err
+	}
+	return asked(r.add(ctx, project, want))
+}
+
+// missingID returns the dependency of that name which an installed jar lacks, or "".
+func (r *resolver) missingID(name string) string {
+	for _, p := range r.now.List {
+		for _, problem := range p.Problems {
+			if problem.Kind == plugins.UnmetNeed && sameName(problem.Needs, name) {
+				return problem.Needs
+			}
+		}
+	}
+	return ""
+}
+
+// addBySearch takes the first project of that name that has a build for the server.
+func (r *resolver) addBySearch(ctx context.Context, name string, want request) error {
+	named, similar, failure := r.candidates(ctx, name)
+	candidates := named
+	if want.supplies != "" {
+		// A project's name may differ from its jar's id. The jar is read, so the best matches can be tried too.
+		candidates = slices.Concat(named, similar[:min(len(similar), 3)])
+	}
+	var firstUnfit error
+	for i, project := range candidates {
+		err := r.add(ctx, project, want)
+		unfit, ok := errors.AsType[*UnfitError](err)
+		if !ok || !sameProject(unfit.Project, project) {
+			if err == nil && i >= len(named) && r.planned(project) {
+				r.note("No project called %s suits. %s was found by a search, and its jar answers to that name", name, project.Reference())
+			}
+			if err == nil && failure != nil {
+				r.note("Not every service answered: %v", failure)
+			}
+			return err
+		}
+		if i < len(named) {
+			firstUnfit = cmp.Or(firstUnfit, asked(err))
+		}
+	}
+	notFound := &NotFoundError{Name: name}
+	for _, project := range similar[:min(len(similar), 5)] {
+		notFound.Similar = append(notFound.Similar, clean(project.Reference(), 80))
+	}
+	return cmp.Or(failure, firstUnfit, error(notFound))
+}
+
+// candidates returns the projects with that slug or title, the most downloaded first, since anybody can
+// take a well-known name on a service where its author has not. It also returns a search's other results.
+func (r *resolver) candidates(ctx context.Context, name string) (named, similar []repository.Project, failure error) {
+	if r.plan.Server.Folder() == "mods" && regexp.MustCompile(`^fabric(-api-base|-.+-v\d+)?$`).MatchString(name) {
+		name = "fabric-api" // It holds these modules.
+	}
+	for _, source := range r.sources {
+		page, err := source.Search(ctx, name, r.plan.Server, 0, PageSize)
+		if err == nil && !slices.ContainsFunc(page.Projects, func(p repository.Project) bool { return strings.EqualFold(p.Slug, name) }) {
+			// The search leaves out a project with no build for this release, of which there is more to say than that it was not found.
+			var project repository.Project
+			if project, err = source.Project(ctx, strings.ReplaceAll(name, " ", "-")); err == nil && !slices.Contains(page.Projects, project) {
+				page.Projects = append(page.Projects, project)
+			}
+		}
+		if err != nil && !errors.Is(err, download.ErrNotFound) {
+			failure = cmp.Or(failure, err)
+		}
+		for _, project := range page.Projects {
+			if sameName(project.Slug, name) || sameName(project.Title, name) || project.ID == name {
+				named = append(named, project)
+			} else if !project.ClientOnly {
+				similar = append(similar, project)
+			}
+		}
+	}
+	byDownloads := func(a, b repository.Project) int { return cmp.Compare(b.Downloads, a.Downloads) }
+	slices.SortStableFunc(named, byDownloads)
+	return named, similar, failure
+}
