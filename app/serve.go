@@ -48,6 +48,7 @@ func (in *Instance) Serve(owner Terminal) error {
 	notifier.Follow(in.server, in.problems)
 	in.startServer()
 	stopUnattended := in.startUnattended()
+	in.bringBotsBack()
 	if owner.Started != nil {
 		owner.Started()
 	}

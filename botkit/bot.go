@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/botkit/memory"
 	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/internal/safe"
 )
@@ -23,6 +25,8 @@ type Bot struct {
 	name   string
 	fleet  *Fleet
 	memory action.Memory
+	// unclaimed marks a bot that Rejoin brought back, and that nobody has spawned since.
+	unclaimed atomic.Bool
 	// ctx ends when the bot is removed; gone is closed once it has left.
 	ctx     context.Context
 	quit    context.CancelCauseFunc
@@ -44,12 +48,14 @@ func startBot(fleet *Fleet, name string, permissions action.Permissions) *Bot {
 		link: link{joining: true, changed: make(chan struct{})}, observed: map[string]cursors{},
 	}
 	b.memory.BindReflexes(permissions)
+	b.memory.Saved = memory.Open(fleet.memoryFile(name))
 	if hook := fleet.config.Hooks.SpawnProtection; hook != nil {
 		b.memory.SpawnProtection = func() int { return hook(name) }
 	}
 	b.ctx, b.quit = context.WithCancelCause(context.Background())
 	safe.Go("bot "+name, func() {
 		defer close(b.gone)
+		defer b.memory.Saved.Close()
 		b.stayConnected()
 		if removed := fleet.config.Hooks.Removed; removed != nil {
 			removed(name)

@@ -22,6 +22,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/botkit/reflex"
+	"github.com/mcsteward/mcsteward/botkit/skill/travel"
 	"github.com/mcsteward/mcsteward/botkit/world"
 	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/internal/suggest"
@@ -47,12 +48,16 @@ type Config struct {
 	// reflex.Default(), and an empty list none.
 	Reflexes []action.Reflex
 	// Jobs numbers and runs the bots' jobs, among those of the hosting program. Nil gives the fleet a registry of its own.
-	Jobs  *job.Registry
-	Hooks Hooks
+	Jobs *job.Registry
+	// MemoryDir keeps what the bots remember. Without it, they forget when they are removed.
+	MemoryDir string
+	// SpawnedFile, if set, lists the spawned bots for Rejoin.
+	SpawnedFile string
+	Hooks       Hooks
 }
 
 // Hooks let the program that hosts the server help its bots. Each may be nil,
-// is given the bot's name, and may be called for several bots at once.
+// is given the bot's name if it has that parameter, and may be called for several bots at once.
 type Hooks struct {
 	// CheckName refuses a name, such as one that belongs to a player. It is
 	// called before a bot is made and before each attempt to join.
@@ -77,6 +82,10 @@ type Hooks struct {
 	// SpawnProtection returns the radius of the spawn protection that binds a bot, or 0.
 	// Without it a bot learns that from refusals. It must be quick.
 	SpawnProtection func(name string) int
+	// Obeys says whether that player may tell the bots to stop, come, follow and stay. Without it nobody may.
+	Obeys func(ctx context.Context, player uuid.UUID) bool
+	// Locate leads a bot to such a player when they are out of view.
+	Locate travel.Locator
 }
 
 // Caller is whoever asks something of a bot.
@@ -89,7 +98,9 @@ type Caller struct {
 }
 
 // MayEnd reports whether the caller may stop or replace a job.
-func (c Caller) MayEnd(j *Job) bool { return c.Controls == nil || c.Controls(j.Caller.Name) }
+func (c Caller) MayEnd(j *Job) bool {
+	return c.Controls == nil || j.Caller.Name == OrderCaller || c.Controls(j.Caller.Name)
+}
 
 // ErrClosed is the error of everything that a closed Fleet is asked.
 var ErrClosed = errors.New("the bots have shut down")
@@ -102,7 +113,13 @@ type Fleet struct {
 	workers  *action.Workers
 	claims   action.Claims
 	// jobs maps the ids of the fleet's jobs in config.Jobs to their *Job.
-	jobs sync.Map
+	jobs    sync.Map
+	hearing hearing
+	// orders is nil unless players can give any. stopObeying ends their reader, and waits for it.
+	orders      chan order
+	stopObeying func()
+	// listing is held while SpawnedFile is read or written.
+	listing sync.Mutex
 
 	mu       sync.Mutex
 	bots     []*Bot
@@ -119,12 +136,15 @@ func NewFleet(config Config) *Fleet {
 	if config.Reflexes == nil {
 		config.Reflexes = reflex.Default()
 	}
-	return &Fleet{
+	f := &Fleet{
 		config:   config,
 		sections: world.NewPool(),
 		workers:  action.NewWorkers(max(1, runtime.GOMAXPROCS(0)/2)),
 		selected: map[string]*Bot{},
+		hearing:  hearing{delivered: map[string]int{}},
 	}
+	f.startObeying()
+	return f
 }
 
 // Bot returns the bot of that name, or for "" the caller's selected one. The
@@ -176,8 +196,10 @@ func (f *Fleet) selection(caller Caller) string {
 		name = caller.Bots[0]
 	}
 	// Someone who has spawned a bot means that one, not a second that is yet to join.
-	if usable := f.usable(caller); len(usable) > 0 && f.named(name) == nil {
-		return usable[0].name
+	// One that merely came back after a restart does not count.
+	spawned := slices.DeleteFunc(f.usable(caller), func(b *Bot) bool { return b.unclaimed.Load() })
+	if len(spawned) > 0 && f.named(name) == nil {
+		return spawned[0].name
 	}
 	return name
 }
@@ -249,13 +271,15 @@ func (f *Fleet) Spawn(ctx context.Context, caller Caller, name string) (*Bot, er
 	if err != nil {
 		return nil, err
 	}
-	if !made {
+	// A program that spawns its bots at each start finds them back already.
+	if !made && !bot.unclaimed.CompareAndSwap(true, false) {
 		return nil, fmt.Errorf("there already is a bot named %s", bot.name)
 	}
 	if _, err := bot.ready(ctx); err != nil {
 		f.remove(bot, err)
 		return nil, err
 	}
+	f.listSpawned(bot.name, &caller)
 	return bot, nil
 }
 
@@ -290,6 +314,7 @@ func (f *Fleet) Remove(caller Caller, name string) error {
 		return &BusyError{Job: running, Foreign: true}
 	}
 	f.remove(bot, fmt.Errorf("%s was removed", name))
+	f.listSpawned(name, nil)
 	return nil
 }
 
@@ -339,6 +364,7 @@ func (f *Fleet) StopJobs(reason string) {
 
 // Close stops every job, takes every bot off the server, and waits for both.
 func (f *Fleet) Close() {
+	f.stopObeying()
 	f.mu.Lock()
 	f.closed = true
 	bots := slices.Clone(f.bots)

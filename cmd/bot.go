@@ -4,8 +4,14 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 
+	"github.com/Tnze/go-mc/offline"
+	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
 	"github.com/mcsteward/mcsteward/app"
@@ -18,6 +24,7 @@ type botOptions struct {
 	app.BotsOnly
 	host string
 	port uint16
+	obey []string
 }
 
 func botCommand() *cobra.Command {
@@ -37,6 +44,8 @@ func botCommand() *cobra.Command {
 	flags.IntVar(&o.Fleet.Join.ViewDistance, "view-distance", join.DefaultViewDistance, "in chunks, from 2 to 32")
 	flags.BoolVar(&o.Rules.AttackPlayers, "attack-players", false, "let bots hit players")
 	flags.BoolVar(&o.Fleet.Join.TryUnknownRelease, "try-unknown-release", false, "try a release newer than any that this program knows")
+	flags.StringSliceVar(&o.obey, "obey", nil, "players, by exact name or UUID, who may say stop, come, follow and stay to a bot")
+	flags.StringVar(&o.Fleet.MemoryDir, "memory", "", "the folder of what the bots remember (default: one for this host and port, among your settings)")
 	gameDataFlags(command, &o.GameData)
 	command.RunE = func(command *cobra.Command, _ []string) error { return untilInterrupted(command, o.serve) }
 	return command
@@ -53,5 +62,28 @@ func (o *botOptions) serve(ctx context.Context) error {
 		return fmt.Errorf("--version: %w", err)
 	}
 	o.Fleet.Join.Address = net.JoinHostPort(o.host, strconv.Itoa(int(o.port)))
+	if err := o.listObeyed(); err != nil {
+		return err
+	}
+	// A client may start this program with no home folder. The bots then remember only while it runs.
+	if settings, err := os.UserConfigDir(); err == nil && o.Fleet.MemoryDir == "" {
+		o.Fleet.MemoryDir = filepath.Join(settings, "mcsteward", "memory", url.QueryEscape(o.Fleet.Join.Address))
+	}
 	return o.Serve(ctx)
+}
+
+// listObeyed takes a name for the UUID that an offline-mode server gives it.
+func (o *botOptions) listObeyed() error {
+	var players []uuid.UUID
+	for _, listed := range o.obey {
+		id, err := uuid.Parse(listed)
+		if join.IsAccountName(listed) {
+			id = offline.NameToUUID(listed)
+		} else if err != nil {
+			return fmt.Errorf("--obey: %.40q is neither a player's name nor a UUID", listed)
+		}
+		players = append(players, id)
+	}
+	o.Fleet.Hooks.Obeys = func(_ context.Context, player uuid.UUID) bool { return slices.Contains(players, player) }
+	return nil
 }

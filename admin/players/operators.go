@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/uuid"
 )
@@ -26,4 +27,16 @@ func (d *Directory) OnlineOperator(ctx context.Context, id uuid.UUID) (name stri
 		}
 	}
 	return "", false
+}
+
+// Among reports whether a list of UUIDs and names holds a player. A name counts only if the
+// server's user cache gives it that UUID, since plugins let players take any name in chat.
+func (d *Directory) Among(list []string, player uuid.UUID) bool {
+	cache := sync.OnceValue(func() []listEntry { return loadRoster(d.dir.FS()).cache.entries })
+	return slices.ContainsFunc(list, func(listed string) bool {
+		if id, err := uuid.Parse(listed); err == nil {
+			return id == player
+		}
+		return slices.ContainsFunc(cache(), func(e listEntry) bool { return strings.EqualFold(e.Name, listed) && e.identity().UUID == player })
+	})
 }

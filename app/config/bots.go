@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/mcsteward/mcsteward/admin/vouch"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -24,6 +26,8 @@ type Bots struct {
 	TransferHosts     []string `yaml:"transferHosts"`
 	TryUnknownRelease bool     `yaml:"tryUnknownRelease"`
 	ProtectedAreas    []Area   `yaml:"protectedAreas"`
+	// Obey lists the players, by name or UUID, who may give the bots simple orders in chat.
+	Obey []string `yaml:"obey"`
 }
 
 // Area is a box between two corners, each [x, y, z].
@@ -60,6 +64,11 @@ func (c *Config) checkBots() error {
 	}
 	if _, err := vouch.ChooseUpstream(b.SessionServer, ""); err != nil {
 		return c.wrong(err, "bots", "sessionServer")
+	}
+	for _, player := range b.Obey {
+		if !logline.IsPlayerName(player) && uuid.Validate(player) != nil {
+			return c.wrong(fmt.Errorf("%.40q is neither a player's name nor a UUID", player), "bots", "obey")
+		}
 	}
 	for i, area := range b.ProtectedAreas {
 		if len(area.From) != 3 || len(area.To) != 3 {

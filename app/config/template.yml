@@ -70,6 +70,8 @@ bots:
   vouch: false
   # Where everyone else is checked; empty means Mojang.
   sessionServer: ""
+  # Players who may say "Steward, stop", "come", "follow" and "stay", by name or UUID.
+  obey: []
   # Boxes in which no bot digs, places, pours or opens anything, such as
   # [{name: spawn, from: [-50, -64, -50], to: [50, 319, 50]}]
   protectedAreas: []

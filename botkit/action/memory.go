@@ -1,11 +1,13 @@
 package action
 
 import (
+	"cmp"
 	"reflect"
 	"sync"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/memory"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 )
 
@@ -20,6 +22,9 @@ const (
 type Memory struct {
 	// SpawnProtection, if set before first use, returns the radius that binds this bot, or 0.
 	SpawnProtection func() int
+	// Saved, if set before first use, outlives the program. Without it unsaved stands in.
+	Saved   *memory.Store
+	unsaved memory.Store
 
 	mu        sync.Mutex
 	dimension string
@@ -35,8 +40,6 @@ type Memory struct {
 	spawnRadiusUntil int64
 	// footholds are the blocks that walks have placed. The map is replaced, never changed.
 	footholds map[cube.Pos]gamedata.State
-	// bed is the last one that the bot has used, or nil.
-	bed *cube.Pos
 	// kept holds the values of Kept. It belongs to the bot's loop, and needs no lock.
 	kept map[reflect.Type]any
 }
@@ -62,15 +65,7 @@ func kept[T any](m *Memory, create func() T) T {
 	return value
 }
 
-// LastBed returns the last bed that the bot has used since it entered this dimension.
-func LastBed(s Senses) (bed cube.Pos, used bool) {
-	s.memory.with(s.Dimension, func(m *Memory) {
-		if used = m.bed != nil; used {
-			bed = *m.bed
-		}
-	})
-	return bed, used
-}
+func (m *Memory) saved() *memory.Store { return cmp.Or(m.Saved, &m.unsaved) }
 
 // with runs use on the memory of that dimension, forgetting any other.
 func (m *Memory) with(dimension string, use func(*Memory)) {
@@ -79,7 +74,7 @@ func (m *Memory) with(dimension string, use func(*Memory)) {
 	if m.blocks == nil || m.dimension != dimension {
 		m.dimension, m.blocks = dimension, map[cube.Pos]gamedata.State{}
 		m.places, m.olderPlaces = map[cube.Pos]bool{}, nil
-		m.refused, m.footholds, m.bed = nil, nil, nil
+		m.refused, m.footholds = nil, nil
 	}
 	use(m)
 	for len(m.blocks) > maxRemembered {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/memory"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 )
 
@@ -73,6 +74,9 @@ type Pilot struct {
 	cooldowns cooldowns
 	// staring says that the bot looked at an enderman's eyes in the last tick.
 	staring bool
+	// place and inPortal are as they were in the last tick.
+	place    memory.Place
+	inPortal bool
 }
 
 // order is a task on its way to the loop.
@@ -118,6 +122,7 @@ func (p *Pilot) Hush(owner string) int {
 
 // Steer gives every action its turn, and returns the keys for this tick.
 func (p *Pilot) Steer() (input physics.Input, busy bool) {
+	p.noteWhereabouts()
 	p.admit()
 	p.aside = slices.DeleteFunc(p.aside, func(r *routine) bool { return !r.resume() })
 	p.chat.sendNext(p)
@@ -163,6 +168,9 @@ func (p *Pilot) admit() {
 
 // Interrupt ends what the body is doing, because the bot died or left its world.
 func (p *Pilot) Interrupt(cause error) {
+	if death, died := errors.AsType[*client.Death](cause); died {
+		p.noteDeath(death)
+	}
 	p.reflexes.abort(cause)
 	if p.task != nil {
 		p.task.abort(cause)

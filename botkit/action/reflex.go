@@ -103,7 +103,7 @@ func (r *reflexes) watch(p *Pilot) {
 	if p.client.Corrections != r.postCorrections {
 		r.post = nil
 	}
-	now := Situation{Senses: Senses{State: &p.client.State, Permissions: p.Memory.reflexPermissions(), memory: p.Memory}, Foe: proto.NoEntity, Post: r.post, Support: &p.Support}
+	now := Situation{Senses: Senses{State: &p.client.State, Permissions: p.Memory.ReflexPermissions(), memory: p.Memory}, Foe: proto.NoEntity, Post: r.post, Support: &p.Support}
 	if p.Limit != nil {
 		now.Permissions = p.Limit(now.Permissions)
 	}
@@ -151,7 +151,7 @@ func (r *reflexes) begin(p *Pilot, rank int, what string, react func(*Actor) err
 			p.task.Progress("paused while the bot is %s", what)
 		}
 	}
-	task := Task{Permissions: p.Memory.reflexPermissions(), Run: func(a *Actor) error {
+	task := Task{Permissions: p.Memory.ReflexPermissions(), Run: func(a *Actor) error {
 		held := a.HeldItem()
 		CloseWindow(a)
 		if a.UsingItem { // The task may have had a bow drawn or a shield up.
@@ -186,7 +186,8 @@ func (m *Memory) BindReflexes(permissions Permissions) {
 	m.permissions = permissions
 }
 
-func (m *Memory) reflexPermissions() Permissions {
+// ReflexPermissions returns what BindReflexes was last given.
+func (m *Memory) ReflexPermissions() Permissions {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.permissions

@@ -8,6 +8,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/memory"
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/proto"
@@ -116,7 +117,7 @@ func UseBlock(a *Actor, pos cube.Pos, item *gamedata.Item) (Used, error) {
 		return Used{}, err
 	}
 	if a.KindAt(pos).Is(gamedata.Bed) {
-		a.memory.with(a.Dimension, func(m *Memory) { m.bed = &pos })
+		NoteBlock(a.Senses, memory.Bed, pos)
 	}
 	return w.outcome(0, fmt.Sprintf("the %s at %v", a.KindAt(pos).Name, pos))
 }

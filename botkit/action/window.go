@@ -94,6 +94,7 @@ func InWindow(a *Actor, pos cube.Pos, work func() error) error {
 		return err
 	}
 	err := work()
+	noteContainer(a.Senses, pos)
 	CloseWindow(a)
 	if synced := a.Sync(); err == nil {
 		err = synced

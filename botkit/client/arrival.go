@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/world"
@@ -24,6 +25,19 @@ const (
 
 // ErrDied is wrapped by the error of an action during which the bot died.
 var ErrDied = errors.New("the bot died")
+
+// Death is the error of an action during which the bot died. It wraps ErrDied.
+type Death struct {
+	Pos       cube.Pos
+	Dimension string
+	Cause     string
+}
+
+func (d *Death) Error() string {
+	return fmt.Sprintf("%v at %v in %s (%s); it respawns by itself, and what it dropped lies there for five minutes", ErrDied, d.Pos, d.Dimension, d.Cause)
+}
+
+func (d *Death) Unwrap() error { return ErrDied }
 
 // arrival follows a bot into the world: at a join, a respawn or a change of dimension.
 type arrival struct {
@@ -100,7 +114,7 @@ func (c *Client) enter(spawn proto.SpawnInfo, newWorld bool) {
 		c.Raining, c.Thundering, c.border = false, false, border{}
 	}
 	c.Dimension, c.Skylit, c.clock.id = spawn.Dimension, dimension.Skylit, dimension.Clock
-	c.Body.Stats.FastLava = dimension.FastLava
+	c.Body.Stats.FastLava, c.SeedHash = dimension.FastLava, spawn.HashedSeed
 	c.GameMode, c.Vehicle, c.Effects, c.Playing = spawn.GameMode, proto.NoEntity, nil, false
 	c.arrival.await(c.Now)
 }
@@ -177,8 +191,7 @@ func (c *Client) reportDeath() {
 	if c.arrival.deathCause == "" {
 		return
 	}
-	err := fmt.Errorf("%w at %v in %s (%s); it respawns by itself, and what it dropped lies there for five minutes",
-		ErrDied, c.Body.Pos.Pos(), c.Dimension, c.arrival.deathCause)
+	err := &Death{Pos: c.Body.Pos.Pos(), Dimension: c.Dimension, Cause: c.arrival.deathCause}
 	c.arrival.deathCause = ""
 	c.Events.Note(err.Error())
 	c.pilot.Interrupt(err)

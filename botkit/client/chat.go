@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
@@ -15,7 +16,7 @@ func (c *Client) handleChat(packet proto.Packet) (handled bool) {
 	case *proto.SystemChat:
 		c.systemChat(packet)
 	case *proto.DisguisedChat:
-		c.Chat.Add(c.entryFor(packet.Envelope, packet.Name.String(), packet.Content.String()))
+		c.hear(c.entryFor(packet.Envelope, packet.Name.String(), packet.Content.String()), false)
 	case *proto.PlayerChat:
 		c.playerChat(packet)
 	default:
@@ -30,7 +31,8 @@ func (c *Client) systemChat(packet *proto.SystemChat) {
 	c.countSleepers(packet.Content)
 	// Plugins redraw the line above the hotbar all the time; the game's own notices there are translated.
 	if text != "" && (!packet.Overlay || packet.Content.Key() != "") {
-		c.Chat.Add(Entry{Kind: System, Text: text})
+		key := packet.Content.Key()
+		c.hear(Entry{Kind: System, Text: text}, key == "" || strings.HasPrefix(key, "chat.type.text"))
 	}
 }
 
@@ -58,8 +60,9 @@ func (c *Client) playerChat(packet *proto.PlayerChat) {
 		}
 	}
 	entry := c.entryFor(packet.Envelope, cmp.Or(c.playerName(packet.Sender), packet.Name.String()), packet.Message)
+	entry.SenderID = packet.Sender
 	if entry.Kind != Whisper || !c.Whispered(packet.Sender, entry.Text) {
-		c.Chat.Add(entry)
+		c.hear(entry, false)
 	}
 }
 

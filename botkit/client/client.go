@@ -34,6 +34,8 @@ type Config struct {
 	Spawned func()
 	// Whispered is called on the loop with each whisper, and keeps it out of Chat by returning true.
 	Whispered func(sender uuid.UUID, text string) (consumed bool)
+	// Heard, if set, is called on the loop with each entry of Chat.
+	Heard func(Entry)
 }
 
 // Pilot decides what the bot does. The loop calls its methods.

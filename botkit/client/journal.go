@@ -5,6 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/mcsteward/mcsteward/internal/brief"
 )
 
@@ -38,6 +40,10 @@ type Entry struct {
 	// Sender is empty unless the server named one.
 	Sender string `json:"sender,omitempty"`
 	Text   string `json:"text"`
+	// SenderID is set only for a message that the server says a player sent.
+	SenderID uuid.UUID `json:"-"`
+	// To is the name of the bot that heard it, if it is a whisper to that bot or names it.
+	To string `json:"to,omitempty"`
 }
 
 // Journal keeps the latest entries. It outlives connections, and any goroutine
@@ -49,13 +55,15 @@ type Journal struct {
 	grown   chan struct{} // Nil while nobody waits.
 }
 
-// Add numbers and dates the entry, and keeps it.
+// Add numbers the entry, dates it if it has no time, and keeps it.
 func (j *Journal) Add(entry Entry) {
 	entry.Sender, entry.Text = brief.Text(entry.Sender, maxEntryBytes), brief.Text(entry.Text, maxEntryBytes)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.last++
-	entry.Cursor, entry.Time = j.last, time.Now()
+	if entry.Cursor = j.last; entry.Time.IsZero() {
+		entry.Time = time.Now()
+	}
 	j.entries = append(j.entries[max(0, len(j.entries)+1-journalEntries):], entry)
 	if j.grown != nil {
 		close(j.grown)

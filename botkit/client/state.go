@@ -77,6 +77,8 @@ type State struct {
 
 	// Dimension is an id such as "overworld".
 	Dimension string
+	// SeedHash tells this world from others. It helps to find the seed, so callers must not see it.
+	SeedHash int64
 	// Skylit is false where there is no sky.
 	Skylit bool
 	// World is nil until the bot first has one.

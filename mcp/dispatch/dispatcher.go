@@ -160,6 +160,18 @@ func (d *Dispatcher) HolderOf(profile *access.Profile) *Caller {
 	return nil
 }
 
+// ProfileNamed returns the present rights of a profile that has a token, or nil.
+func (d *Dispatcher) ProfileNamed(name string) *access.Profile {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	for _, caller := range d.callers {
+		if caller.Name == name {
+			return caller.Profile()
+		}
+	}
+	return nil
+}
+
 // ProfileOf returns the name of the profile whose token has that fingerprint.
 func (d *Dispatcher) ProfileOf(fingerprint string) (name string, ok bool) {
 	if caller := d.Caller(fingerprint); caller != nil {

@@ -1,6 +1,8 @@
 package game
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"time"
@@ -116,8 +118,14 @@ func (p *Player) awaitLoad() {
 func (p *Player) spawnInfo(l *Level) proto.SpawnInfo {
 	return proto.SpawnInfo{
 		DimensionType: l.Type, Dimension: l.Name, GameMode: p.Mode, Flat: p.game.Settings.Flat && !l.Ultrawarm && p.game.Terrain == nil,
-		LastDeath: p.lastDeath, SeaLevel: l.SeaLevel,
+		LastDeath: p.lastDeath, SeaLevel: l.SeaLevel, HashedSeed: hashSeed(p.game.Settings.Seed),
 	}
+}
+
+// hashSeed is what the game sends in place of the seed.
+func hashSeed(seed int64) int64 {
+	sum := sha256.Sum256(binary.LittleEndian.AppendUint64(nil, uint64(seed)))
+	return int64(binary.LittleEndian.Uint64(sum[:]))
 }
 
 // enter tells a client that has no world yet about its level and its body.

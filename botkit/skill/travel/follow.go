@@ -32,6 +32,8 @@ type FollowOptions struct {
 	Bots []string
 	// Locate, if set, leads to a player who is out of view. It is never used for a sight-only caller.
 	Locate Locator
+	// UntilNear ends the following once the bot has reached the target.
+	UntilNear bool
 }
 
 // Follow keeps near the entity that typed names, and returns its label. "player"
@@ -45,6 +47,20 @@ func Follow(a *action.Actor, typed string, options FollowOptions) (label string,
 		return "", err
 	}
 	return t.label, follow(a, t, options)
+}
+
+// FollowPlayer is Follow for a player who is known by UUID.
+func FollowPlayer(a *action.Actor, player client.Player, options FollowOptions) (err error) {
+	if err := a.May(action.Moving); err != nil {
+		return err
+	}
+	t := target{client.Entity{UUID: player.UUID}, fmt.Sprintf("player %q", player.Name)}
+	if t.indexIn(a.Senses) < 0 {
+		if t, err = nearestOutOfView(a, []client.Player{player}, options.Locate); err != nil {
+			return err
+		}
+	}
+	return follow(a, t, options)
 }
 
 func follow(a *action.Actor, target target, options FollowOptions) error {
@@ -77,6 +93,9 @@ func follow(a *action.Actor, target target, options FollowOptions) error {
 		default:
 			trouble = nil
 			a.Body.LookAt(target.Box().Nearest(a.Eye()))
+			if options.UntilNear {
+				return nil
+			}
 		}
 		rest := 10 // between attempts, so that a hopeless search does not run every tick
 		if trouble == nil {

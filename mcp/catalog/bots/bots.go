@@ -37,6 +37,8 @@ func (b Bots) Tools() tool.Set {
 	for _, definition := range shared.definitions {
 		set.Tools = append(set.Tools, definition.bind(shared))
 	}
+	readChat, _ := set.Find("read_chat")
+	shared.readChat, set.Resources = readChat.Access(), []tool.Resource{b.chatResource()}
 	return set
 }
 
@@ -46,6 +48,8 @@ type toolContext struct {
 	definitions []botTool
 	// workers is apart from the fleet's, so that no sense waits for a path search.
 	workers *action.Workers
+	// readChat is the tool without which a profile is told no chat.
+	readChat access.Tool
 }
 
 // about describes a bot tool, to clients and to scripts.
@@ -135,7 +139,7 @@ func defineBotTool[In, Out any](a about, common []tool.Property, run func(contex
 			if err = advise(err); errors.Is(err, action.ErrForbidden) || busy != nil && busy.Foreign {
 				err = tool.Refused(err)
 			}
-			return result, err
+			return c.withMentions(result, err)
 		}
 		return t
 	}}

@@ -82,9 +82,11 @@ func (c *botCall) runJob(ctx context.Context, name string, run func(context.Cont
 	return withReport(result, status.Report, status.Err)
 }
 
-// await passes on the job's progress for up to patience, and reports whether it has ended.
+// await passes on the job's progress for up to patience, or until a player speaks to a bot. It reports whether the job has ended.
 func (c *botCall) await(ctx context.Context, job *botkit.Job, patience time.Duration) (done bool) {
-	deadline, beat := time.After(patience), time.Tick(progressEvery)
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	beat, mentioned := time.Tick(progressEvery), c.mentioned(ctx)
 	for {
 		select {
 		case <-job.Done():
@@ -95,7 +97,7 @@ func (c *botCall) await(ctx context.Context, job *botkit.Job, patience time.Dura
 				message = log[len(log)-1].Text
 			}
 			c.Report(tool.Progress{Message: mask.Secrets(message)})
-		case <-deadline:
+		case <-mentioned:
 			return false
 		case <-ctx.Done():
 			return false

@@ -13,6 +13,7 @@ func botFamilies() []botTool {
 		makingTools(),
 		creatureTools(),
 		chatTools(),
+		memoryTools(),
 		lookTools(),
 		selfTools(),
 		scriptTools(),

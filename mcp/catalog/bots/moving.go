@@ -9,6 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/memory"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/skill/travel"
 	"github.com/mcsteward/mcsteward/mcp/access"
@@ -51,21 +52,49 @@ func movingTools() []botTool {
 // ticksIn rounds milliseconds up to game ticks.
 func ticksIn(milliseconds float64) int { return int(math.Ceil(milliseconds / tickMilliseconds)) }
 
-const tickMilliseconds = 50
+const (
+	tickMilliseconds = 50
+	// besideBlock is near enough to a bed, a chest or a portal without standing in it.
+	besideBlock = 2.5
+)
 
 type moveArgs struct {
-	X         float64  `json:"x"`
+	X         *float64 `json:"x,omitempty"`
 	Y         *float64 `json:"y,omitempty"`
-	Z         float64  `json:"z"`
+	Z         *float64 `json:"z,omitempty"`
 	Range     float64  `json:"range" default:"1" min:"0" max:"1000"`
 	TimeoutMs float64  `json:"timeoutMs,omitempty" min:"0" max:"86400000"`
 	Dig       bool     `json:"dig,omitempty"`
 	Bridge    bool     `json:"bridge,omitempty"`
+	Place     string   `json:"place,omitempty" doc:"instead of x and z: a remembered name, or bed, death, portal or chest"`
+}
+
+func (in moveArgs) destination(s action.Senses) (action.Destination, error) {
+	switch {
+	case in.Place == "" && in.X != nil && in.Z != nil:
+		return action.Destination{X: *in.X, Y: in.Y, Z: *in.Z, Range: in.Range}, nil
+	case in.Place == "" || in.X != nil || in.Y != nil || in.Z != nil:
+		return action.Destination{}, errors.New("give x and z, or else place with a remembered name")
+	}
+	place, err := rememberedPlace(s, in.Place)
+	if err != nil {
+		return action.Destination{}, err
+	}
+	if place.Dimension != s.Dimension {
+		return action.Destination{}, fmt.Errorf("that place is at %v in %s, and the bot is in %s", *place.Pos, place.Dimension, s.Dimension)
+	}
+	if place.Kind != memory.Named {
+		in.Range = max(in.Range, besideBlock)
+	}
+	return action.Destination{X: float64(place.Pos.X), Y: new(float64(place.Pos.Y)), Z: float64(place.Pos.Z), Range: in.Range}, nil
 }
 
 func moveTo(a *action.Actor, in moveArgs) (message, error) {
-	to := action.Destination{X: in.X, Y: in.Y, Z: in.Z, Range: in.Range}
-	err := action.MoveTo(a, to, action.WalkOptions{Dig: in.Dig, Bridge: in.Bridge, MaxTicks: ticksIn(in.TimeoutMs)})
+	to, err := in.destination(a.Senses)
+	if err != nil {
+		return "", err
+	}
+	err = action.MoveTo(a, to, action.WalkOptions{Dig: in.Dig, Bridge: in.Bridge, MaxTicks: ticksIn(in.TimeoutMs)})
 	if errors.Is(err, action.ErrNoPath) {
 		err = fmt.Errorf("%w. %s", err, in.adviseWalk(a.Senses))
 	}

@@ -26,7 +26,8 @@ const (
 type scriptKey struct{}
 
 type codeArgs struct {
-	Code string `json:"code"`
+	Code   string `json:"code,omitempty"`
+	Script string `json:"script,omitempty" doc:"instead of code, the name of a script that remember has saved"`
 }
 
 func scriptTools() []botTool {
@@ -39,11 +40,25 @@ func scriptTools() []botTool {
 			Name: runCodeName, Toolset: access.BotBasics, NoScripts: true, Long: true,
 			Description: "Run JavaScript as one job: every sense and action is a blocking function. See api_reference.",
 		}, []tool.Property{botArgument, replaceArgument}, func(ctx context.Context, c *botCall, in codeArgs) (tool.Result, error) {
+			code, err := c.codeOf(ctx, in)
+			if err != nil {
+				return tool.Result{}, err
+			}
 			return c.runJob(ctx, runCodeName, func(ctx context.Context, job *botkit.Job) (tool.Result, error) {
-				return c.runScript(ctx, job, in.Code)
+				return c.runScript(ctx, job, code)
 			})
 		}),
 	}
+}
+
+func (c *botCall) codeOf(ctx context.Context, in codeArgs) (string, error) {
+	if (in.Code == "") == (in.Script == "") {
+		return "", errors.New("give either code, or script with the name of a saved one")
+	}
+	if in.Script != "" {
+		return c.savedScript(ctx, in.Script)
+	}
+	return in.Code, nil
 }
 
 // scriptFunction is a tool that the caller's scripts may call.

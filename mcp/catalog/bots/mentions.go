@@ -1,0 +1,88 @@
+package bots
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcsteward/mcsteward/botkit/client"
+	"github.com/mcsteward/mcsteward/internal/brief"
+	"github.com/mcsteward/mcsteward/internal/duration"
+	"github.com/mcsteward/mcsteward/internal/mask"
+	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/mcp/tool"
+)
+
+const (
+	// mentionsShown and mentionBytes bound what players can add to one result.
+	mentionsShown = 5
+	mentionBytes  = 400
+)
+
+func (b Bots) chatResource() tool.Resource {
+	return tool.Resource{
+		Path: "bot/chat", Tool: "read_chat", Param: "bot",
+		Description: "The latest chat that a bot has heard. Subscribers hear of each new line.",
+		Watch: func(ctx context.Context, changed func(string)) {
+			b.Fleet.WatchChat(ctx, func() { changed("") })
+		},
+	}
+}
+
+// listens reports whether a model reads this call's result, and may read chat.
+func (c *botCall) listens() bool {
+	return c.script == nil && !c.InBackground && c.Profile.Grants(c.shared.readChat)
+}
+
+// mentioned returns a channel that is closed when a player speaks to one of the caller's bots.
+func (c *botCall) mentioned(ctx context.Context) <-chan struct{} {
+	if !c.listens() {
+		return nil
+	}
+	spoken := make(chan struct{})
+	safe.Go("waiting for a mention", func() {
+		if c.shared.Fleet.AwaitMention(ctx, c.caller) {
+			close(spoken)
+		}
+	})
+	return spoken
+}
+
+// withMentions adds to a result, or to a failure, what players have said to the caller's bots since its last call.
+func (c *botCall) withMentions(result tool.Result, err error) (tool.Result, error) {
+	if !c.listens() {
+		return result, err
+	}
+	mentions := c.shared.Fleet.TakeMentions(c.caller)
+	if page, ok := result.Data.(chatPage); ok {
+		mentions = slices.DeleteFunc(mentions, func(mention client.Entry) bool {
+			return slices.ContainsFunc(page.Messages, func(shown client.Entry) bool {
+				return shown.To == mention.To && shown.Time.Equal(mention.Time)
+			})
+		})
+	}
+	switch {
+	case len(mentions) == 0:
+	case err != nil:
+		err = fmt.Errorf("%w\n%s", err, c.describeMentions(mentions))
+	default:
+		result.Text += "\n" + c.describeMentions(mentions)
+	}
+	return result, err
+}
+
+func (c *botCall) describeMentions(mentions []client.Entry) string {
+	earlier := max(0, len(mentions)-mentionsShown)
+	var lines []string
+	for _, entry := range mentions[earlier:] {
+		entry.Text = brief.Text(mask.Secrets(c.Profile.Logs.Mask(entry.Text)), mentionBytes)
+		lines = append(lines, fmt.Sprintf("to %s, %s ago: %s", entry.To, duration.Text(time.Since(entry.Time)), chatLine(entry)))
+	}
+	text := "Said to a bot meanwhile:\n" + tool.Quote(strings.Join(lines, "\n"))
+	if earlier > 0 {
+		text += fmt.Sprintf("\n%d earlier ones are left out; read_chat has the last 500 lines.", earlier)
+	}
+	return text
+}
