@@ -135,8 +135,8 @@ func TestChatKeepsItsSenderAndKind(t *testing.T) {
 			&proto.DisguisedChat{Content: proto.Plain("restart soon"), Envelope: proto.Envelope{Name: proto.Plain("Server")}},
 		)
 		want := []client.Entry{
-			{Kind: client.Chat, Sender: "Alex", Text: "hi"},
-			{Kind: client.Whisper, Sender: "Alex", Text: "psst"},
+			{Kind: client.Chat, Sender: "Alex", SenderID: uuid.UUID{1}, Text: "hi"},
+			{Kind: client.Whisper, Sender: "Alex", SenderID: uuid.UUID{1}, Text: "psst", To: "Bot"},
 			{Kind: client.System, Text: "<Alex> forged"},
 			{Kind: client.Chat, Sender: "Server", Text: "restart soon"},
 		}
