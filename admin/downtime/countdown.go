@@ -53,7 +53,7 @@ func (s Server) Await(ctx context.Context, j *job.Job, notice Notice) (held cont
 	waiting, cancel := s.Supervisor.WhileUp(ctx, ErrRunEnded)
 	defer cancel()
 	d := &delayed{Server: s, Notice: notice}
-	locked, release, err := d.await(waiting, j)
+	locked, unlock, err := d.await(waiting, j)
 	if err != nil {
 		if d.warned && !errors.Is(err, ErrRunEnded) {
 			_ = d.tell(context.WithoutCancel(ctx), fmt.Sprintf("The %s is called off.", d.Action)) // It is off, whether or not they hear.
@@ -63,7 +63,7 @@ func (s Server) Await(ctx context.Context, j *job.Job, notice Notice) (held cont
 	// The hold must outlast this run of the server, and still end with ctx.
 	held, end := context.WithCancelCause(context.WithoutCancel(locked))
 	detach := context.AfterFunc(ctx, func() { end(context.Cause(ctx)) })
-	return held, func() { detach(); end(nil); release() }, nil
+	return held, func() { detach(); end(nil); unlock() }, nil
 }
 
 func (d *delayed) await(ctx context.Context, j *job.Job) (held context.Context, release func(), err error) {
