@@ -55,17 +55,24 @@ func (m *Manager) create(owner string, about store.About) (*job.Job, error) {
 // so even without a schedule, and removes nothing. It waits for the maintenance lock, unless ctx carries the hold.
 // A backup that lacks something is no error: see Made.Snapshot.Warnings.
 func (m *Manager) BeforeChange(ctx context.Context, reason string) (Made, error) {
-	ctx, release, err := m.jobs.Maintenance.Acquire(ctx, "a backup")
+	ctx, release, err := m.takeTurn(ctx, "a backup")
 	if err != nil {
 		return Made{}, err
 	}
 	defer release()
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer context.AfterFunc(m.lifetime, func() { cancel(errClosed) })()
-	m.turn.Lock()
-	defer m.turn.Unlock()
 	return m.backUp(ctx, &progress{}, m.settings(), store.About{Kind: string(Before), Reason: reason})
+}
+
+// takeTurn takes the maintenance lock and the turn, for work that is no job of ours. held also ends at Close.
+func (m *Manager) takeTurn(ctx context.Context, purpose string) (held context.Context, release func(), err error) {
+	ctx, unlock, err := m.jobs.Maintenance.Acquire(ctx, purpose)
+	if err != nil {
+		return nil, nil, err
+	}
+	held, cancel := context.WithCancelCause(ctx)
+	detach := context.AfterFunc(m.lifetime, func() { cancel(errClosed) })
+	m.turn.Lock()
+	return held, func() { m.turn.Unlock(); detach(); cancel(nil); unlock() }, nil
 }
 
 // A creation is the state of one backup.
@@ -104,7 +111,7 @@ func (m *Manager) backUp(ctx context.Context, meter *progress, config Config, ab
 	if !c.made.Unchanged {
 		m.events.Publish(event.BackupMade{Name: c.made.Snapshot.Name})
 	}
-	if loss := c.made.Snapshot.Loss; loss != "" && !c.made.Unchanged {
+	if loss := c.made.Snapshot.Loss; loss != "" && !c.made.Unchanged && about.Reason != afterShrinking {
 		m.events.Publish(event.BackupAlert{Problem: describeLoss(c.made.Snapshot)})
 	}
 	m.announce(c.store, c.about.Server, c.made)

@@ -144,3 +144,10 @@ func (l Library) AcceptLosses() ([]store.Snapshot, error) {
 	}
 	return open, writeJSON(l.acceptedPath(), names)
 }
+
+// acceptLoss accepts the loss that one snapshot shows, and no other.
+func (l Library) acceptLoss(name string) error {
+	var accepted []string
+	_ = readJSON(l.acceptedPath(), &accepted) // Then none is.
+	return writeJSON(l.acceptedPath(), append(accepted, name))
+}

@@ -60,6 +60,17 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+func isRegular(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func isSameFile(a, b string) bool {
+	first, err := os.Lstat(a)
+	second, secondErr := os.Lstat(b)
+	return err == nil && secondErr == nil && os.SameFile(first, second)
+}
+
 // shortPath returns path from the server folder if it lies inside, so that it stays true when the folder is moved.
 func (m *Manager) shortPath(path string) string {
 	for _, dir := range []string{m.folder.Dir(), resolveLinks(m.folder.Dir())} {

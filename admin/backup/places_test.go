@@ -47,7 +47,7 @@ func TestAMountPointIsRestoredInPlaceAndCanBeTakenBack(t *testing.T) {
 
 func TestAMountPointSurvivesAFailureOrAKillAtAnyRename(t *testing.T) {
 	t.Parallel()
-	const renames = 13
+	const renames = 12
 	for at := 0; at < 2*renames; at += 3 {
 		left, isKill := at/2, at%2 == 1
 		f, name, present := mounted(t, func() error {

@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,6 +78,8 @@ type restoration struct {
 	swaps  []swap
 	record asideRecord
 	result Restored
+	// editReason is the Reason of an Edit, if the plan is one.
+	editReason string
 }
 
 func (r *restoration) note(format string, args ...any) {
@@ -88,10 +91,7 @@ func (r *restoration) run(ctx context.Context) error {
 		return err
 	}
 	stamp := r.newAsideName()
-	if err := r.prepare(ctx, stamp); err != nil {
-		return fmt.Errorf("nothing was changed: %w", errors.Join(err, r.discard(r.swaps)))
-	}
-	if err := r.swapOrRevert(journal{Swaps: r.swaps, Live: r.result.WasRunning}); err != nil {
+	if err := r.replace(ctx, stamp); err != nil {
 		return err
 	}
 	r.checkAfterwards(ctx)
@@ -108,6 +108,14 @@ func (r *restoration) run(ctx context.Context) error {
 	return nil
 }
 
+// replace puts every part in place, or none, and sets the old ones aside under stamp.
+func (r *restoration) replace(ctx context.Context, stamp string) error {
+	if err := r.prepare(ctx, stamp); err != nil {
+		return fmt.Errorf("nothing was changed: %w", errors.Join(err, r.discard(r.swaps)))
+	}
+	return r.swapOrRevert(journal{Swaps: r.swaps, Live: r.result.WasRunning})
+}
+
 // prepare does all that comes before the first rename.
 func (r *restoration) prepare(ctx context.Context, stamp string) error {
 	var total int64
@@ -119,17 +127,22 @@ func (r *restoration) prepare(ctx context.Context, stamp string) error {
 		r.swaps, total = append(r.swaps, step), total+p.bytes()
 	}
 	if r.plan.source != nil {
-		r.meter.start(phase{"unpacking", 1, 70}, total)
+		r.meter.start(phase{"writing the new files", 1, 70}, total)
 		if err := r.stage(ctx); err != nil {
 			return err
 		}
 	}
 	r.meter.start(phase{"backing up the server as it is", 70, 70}, 0)
-	made, err := r.backUp(ctx, &progress{}, r.config, store.About{Kind: string(Before), Reason: "restore"})
+	made, err := r.backUp(ctx, &progress{}, r.config, store.About{Kind: string(Before), Reason: cmp.Or(r.editReason, "restore")})
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if r.result.Before = made.Snapshot.Name; err != nil {
+	if r.result.Before = made.Snapshot.Name; r.editReason != "" {
+		if err := cmp.Or(err, r.checkBackedUp()); err != nil {
+			return err
+		}
+		r.record.CoveredBy = made.Snapshot.Name
+	} else if err != nil {
 		r.note("What is set aside stays until the owner deletes it, since %v.", err)
 	} else if made.holdsAll && !slices.ContainsFunc(r.plan.parts, func(p part) bool { return p.movesLeftOut }) {
 		r.record.CoveredBy = made.Snapshot.Name
@@ -240,7 +253,7 @@ func (r *restoration) checkRoom(share, margin int64) error {
 		if free, err := r.freeSpace(home); err != nil {
 			return err
 		} else if free-margin < bytes {
-			return fmt.Errorf("the backup needs %s beside what is there, and %s is free", size(bytes+margin), size(free))
+			return fmt.Errorf("the new files need %s beside what is there, and %s is free", size(bytes+margin), size(free))
 		}
 	}
 	return nil

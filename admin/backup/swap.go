@@ -67,6 +67,9 @@ func (m *Manager) swapAll(plan []swap) (made []move, err error) {
 		var moves []move
 		if exists(step.Place) {
 			aside := step.Aside
+			if isSameFile(step.Place, aside) {
+				_ = os.Remove(aside) // A kill has left this second name. If it stays, it only wastes space.
+			}
 			for exists(aside) {
 				aside += "+" // A server made a new world in the gap that a kill left.
 			}
@@ -74,6 +77,15 @@ func (m *Manager) swapAll(plan []swap) (made []move, err error) {
 				return made, err
 			}
 			atomicfile.SyncFolder(os.Open, filepath.Dir(filepath.Dir(aside)))
+			// A file is replaced in one step, so that it is never missing: the game would generate a missing region anew.
+			if isRegular(step.Place) && isRegular(step.Staged) && os.Link(step.Place, aside) == nil {
+				atomicfile.SyncFolder(os.Open, filepath.Dir(aside))
+				if err := m.move(step.Staged, step.Place); err != nil {
+					return made, errors.Join(err, os.Remove(aside))
+				}
+				made = append(made, move{step.Place, aside}, move{step.Staged, step.Place})
+				continue
+			}
 			moves = append(moves, move{step.Place, aside})
 		}
 		if step.Staged != "" {

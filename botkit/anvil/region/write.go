@@ -17,26 +17,21 @@ func Write(w io.Writer, chunks []Chunk) error {
 	var header Header
 	next := uint32(headerSectors)
 	for _, chunk := range chunks {
-		switch size := len(chunk.inline()); {
-		case chunk.Index < 0 || chunk.Index >= Chunks:
-			return fmt.Errorf("a region has no index %d", chunk.Index)
-		case header[chunk.Index].Exists():
+		sectors, err := chunk.sectors()
+		if err != nil {
+			return err
+		} else if header[chunk.Index].Exists() {
 			return fmt.Errorf("two chunks have the index %d", chunk.Index)
-		case size > MaxInlineBytes:
-			return fmt.Errorf("the chunk at index %d has %d bytes, so it must be external", chunk.Index, size)
-		default:
-			sectors := (prefixBytes + size + SectorBytes - 1) / SectorBytes
-			header[chunk.Index] = Entry{next, uint8(sectors), chunk.Timestamp}
-			next += uint32(sectors)
 		}
+		header[chunk.Index] = Entry{next, uint8(sectors), chunk.Timestamp}
+		next += sectors
 	}
 	buffer := header.Append(nil)
 	if _, err := w.Write(buffer); err != nil {
 		return err
 	}
 	for _, chunk := range chunks {
-		buffer = chunk.Append(buffer[:0])
-		buffer = append(buffer, make([]byte, -len(buffer)&(SectorBytes-1))...)
+		buffer = chunk.appendPadded(buffer[:0])
 		if _, err := w.Write(buffer); err != nil {
 			return err
 		}
@@ -59,4 +54,21 @@ func (c Chunk) inline() []byte {
 		return nil
 	}
 	return c.Data
+}
+
+// sectors returns how many the chunk takes, or why a region cannot hold it.
+func (c Chunk) sectors() (uint32, error) {
+	size := len(c.inline())
+	switch {
+	case c.Index < 0 || c.Index >= Chunks:
+		return 0, fmt.Errorf("a region has no index %d", c.Index)
+	case size > MaxInlineBytes:
+		return 0, fmt.Errorf("the chunk at index %d has %d bytes, so it must be external", c.Index, size)
+	}
+	return uint32(prefixBytes+size+SectorBytes-1) / SectorBytes, nil
+}
+
+func (c Chunk) appendPadded(empty []byte) []byte {
+	data := c.Append(empty)
+	return append(data, make([]byte, -len(data)&(SectorBytes-1))...)
 }
