@@ -16,8 +16,10 @@ import (
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/admin/status"
 	"github.com/mcsteward/mcsteward/admin/world"
+	"github.com/mcsteward/mcsteward/admin/world/edit"
 	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/app/gateway"
+	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/mcp"
 	"github.com/mcsteward/mcsteward/mcp/approval"
 	"github.com/mcsteward/mcsteward/mcp/audit"
@@ -123,6 +125,10 @@ func (in *Instance) openAdmin() error {
 	}
 	in.host = in.openHost(root)
 	in.openUnattended(root)
+	in.parts.WorldEditor = &edit.Editor{
+		Lifetime: in.ctx, Folder: root, Reader: in.parts.World, Backups: backups, Server: in.parts.Downtime(),
+		ProtectedAreas: func() []action.Area { return in.settings.Load().Bots.Areas() },
+	}
 	in.parts.Console = backups.HoldingSaves(in.parts.Players.WithoutBooks(in.host.Console()))
 	return nil
 }

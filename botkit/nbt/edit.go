@@ -31,10 +31,10 @@ func RawString(v string) Raw {
 }
 
 // RawLongArray returns a long array.
-func RawLongArray(values []uint64) Raw {
+func RawLongArray(values []int64) Raw {
 	data := binary.BigEndian.AppendUint32(make([]byte, 0, 4+8*len(values)), uint32(len(values)))
 	for _, v := range values {
-		data = binary.BigEndian.AppendUint64(data, v)
+		data = binary.BigEndian.AppendUint64(data, uint64(v))
 	}
 	return Raw{KindLongArray, data}
 }

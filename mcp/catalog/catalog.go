@@ -20,6 +20,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/status"
 	"github.com/mcsteward/mcsteward/admin/upgrade"
 	"github.com/mcsteward/mcsteward/admin/world"
+	"github.com/mcsteward/mcsteward/admin/world/edit"
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/internal/event"
 	"github.com/mcsteward/mcsteward/internal/job"
@@ -36,6 +37,7 @@ import (
 	"github.com/mcsteward/mcsteward/mcp/catalog/schedules"
 	statustools "github.com/mcsteward/mcsteward/mcp/catalog/status"
 	worldtools "github.com/mcsteward/mcsteward/mcp/catalog/world"
+	"github.com/mcsteward/mcsteward/mcp/catalog/worldedit"
 	"github.com/mcsteward/mcsteward/mcp/schedule"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 	"github.com/mcsteward/mcsteward/wrapper"
@@ -48,27 +50,29 @@ type Parts struct {
 	StateDir string
 	Console  console.Runner
 	// Supervisor is nil beside a server that something else started.
-	Supervisor *wrapper.Supervisor
-	Files      *files.Store
-	Logs       *logs.Reader
-	Players    *players.Directory
-	Backups    *backup.Manager
-	World      *world.Reader
-	Plugins    *plugins.Installed
-	Upgrader   *upgrade.Upgrader
-	Monitor    *status.Monitor
-	Health     *health.Watcher
-	History    *history.Store
-	Doctor     diagnose.Doctor
-	Jobs       *job.Registry
-	Events     *event.Stream
-	Bots       bots.Bots
-	Schedule   *schedule.Scheduler
-	Occupancy  players.Occupancy
+	Supervisor  *wrapper.Supervisor
+	Files       *files.Store
+	Logs        *logs.Reader
+	Players     *players.Directory
+	Backups     *backup.Manager
+	World       *world.Reader
+	WorldEditor *edit.Editor
+	Plugins     *plugins.Installed
+	Upgrader    *upgrade.Upgrader
+	Monitor     *status.Monitor
+	Health      *health.Watcher
+	History     *history.Store
+	Doctor      diagnose.Doctor
+	Jobs        *job.Registry
+	Events      *event.Stream
+	Bots        bots.Bots
+	Schedule    *schedule.Scheduler
+	Occupancy   players.Occupancy
 }
 
 // Tools returns the built-in tools, with their resources and prompts.
 func (p *Parts) Tools() tool.Set {
+	editing := worldedit.New(p.WorldEditor)
 	set := tool.Join(
 		statustools.Tools(p.Monitor, p.Backups, p.Health, p.History),
 		diagnosis.Tools(p.Doctor, p.Backups),
@@ -77,8 +81,9 @@ func (p *Parts) Tools() tool.Set {
 		playertools.Tools(p.Players, p.Events, p.Backups),
 		withPropertyCaveats(filetools.Tools(p.Files, p.Backups), p.Monitor),
 		plugintools.Tools(p.Plugins),
-		backuptools.Tools(p.Backups, p.Players),
+		backuptools.Tools(p.Backups, p.Players, editing.RestoreBox),
 		worldtools.Tools(p.World, p.Backups, p.Players, p.Logs, &p.Bots),
+		editing.Tools(),
 		jobs.Tools(p.Jobs),
 		schedules.Tools(p.Schedule),
 		auditlog.Tools(p.StateDir),

@@ -3,7 +3,6 @@ package edit
 import (
 	"cmp"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/admin/world"
@@ -12,9 +11,6 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	gameworld "github.com/mcsteward/mcsteward/botkit/world"
 )
-
-// minBlockWidth is the fewest bits that the game gives a block.
-const minBlockWidth = 4
 
 // blockChanges is how a chunk of the folder "region" differs from the backup's, within an area.
 type blockChanges struct {
@@ -197,7 +193,7 @@ func (u *unpacked) take(other *unpacked, sectionY int, area world.Area, changes 
 	return changes.blocks > before
 }
 
-// pack returns container with these blocks. As the game does, it lists each block that occurs once.
+// pack returns container with these blocks. As the game does, it lists each block that occurs once. It uses u up.
 func (u *unpacked) pack(container nbt.Raw) nbt.Raw {
 	var palette []nbt.Raw
 	places, renumbered := map[string]int{}, slices.Repeat([]int{-1}, len(u.entries))
@@ -217,13 +213,10 @@ func (u *unpacked) pack(container nbt.Raw) nbt.Raw {
 	if container = container.With("palette", nbt.RawList(palette)); len(palette) == 1 {
 		return container.Without("data")
 	}
-	width := max(bits.Len(uint(len(palette)-1)), minBlockWidth)
-	perLong := 64 / width
-	longs := make([]uint64, (len(u.indices)+perLong-1)/perLong)
 	for i, index := range &u.indices {
-		longs[i/perLong] |= uint64(renumbered[index]) << (i % perLong * width)
+		u.indices[i] = uint16(renumbered[index])
 	}
-	return container.With("data", nbt.RawLongArray(longs))
+	return container.With("data", nbt.RawLongArray(anvil.Pack(u.indices[:], len(palette), anvil.BlockBits)))
 }
 
 // airLike returns air in the form that the other entries have. From 26.3 on that is only its name.

@@ -21,7 +21,7 @@ import (
 const mostColumns = 1 << 18
 
 // ErrNotInBackup says that a backup has no land in the box.
-var ErrNotInBackup = errors.New("the backup has no finished chunk in this box")
+var ErrNotInBackup = errors.New("the backup has no finished, readable chunk in this box")
 
 // PartialError says that a chunk can be restored only whole, and the box holds only a part of it.
 type PartialError struct {
@@ -56,7 +56,7 @@ type BoxChanges struct {
 	// Replaced are chunks that were damaged or of another release, and Regained those that were missing or
 	// unfinished. Both come back whole, and their blocks are not counted.
 	Replaced, Regained int
-	// NotInBackup are finished chunks in the box that the backup lacks. They stay as they are.
+	// NotInBackup are chunks in the box that the backup lacks, or has in the same unreadable form. They stay as they are.
 	NotInBackup int
 	// AboveOnly are chunks from before 1.18 that one side has not deepened. They are restored from y = 5 up.
 	AboveOnly int
@@ -133,6 +133,20 @@ func (e *Editor) PlanBox(ctx context.Context, box Box, progress world.Progress) 
 		p.files = append(p.files, p.filesOf(r)...)
 	}
 	return p, checkPermitted(p.files, box.Permits)
+}
+
+// Extent returns the part of the box in which the backup has land.
+func (p *BoxPlan) Extent() (extent world.Area) {
+	isFirst := true
+	for _, r := range p.regions {
+		for _, c := range r.chunks {
+			if isFirst {
+				extent, isFirst = c.area, false
+			}
+			extent = extent.Union(c.area)
+		}
+	}
+	return extent
 }
 
 // listRegions finds the regions of either side that reach into the box.

@@ -100,7 +100,8 @@ func (p *BoxPlan) planBlocks(ctx context.Context, both *sides, r *boxRegion) err
 // planChunk reports false if the backup lacks the chunk.
 func (p *BoxPlan) planChunk(both *sides, c *boxChunk) (isHeld bool, err error) {
 	then, err := p.readThen(both, anvil.Blocks, c.pos)
-	if errors.Is(err, anvil.ErrTooOld) && both.isUntouched(c.pos) {
+	if err != nil && both.isUntouched(c.pos) {
+		p.count(&p.NotInBackup)
 		return false, nil
 	} else if err != nil {
 		return false, err
@@ -118,6 +119,8 @@ func (p *BoxPlan) planChunk(both *sides, c *boxChunk) (isHeld bool, err error) {
 		(len(heights) == 0 || c.area.Min.Y <= heights[0]*16 && c.area.Max.Y >= heights[len(heights)-1]*16+15)
 	switch {
 	case unusable != nil:
+	case now != nil && now.Status == "":
+		unusable = &anvil.ChunkError{Pos: c.pos, Err: errors.New("it is not in a form that the game saves")}
 	case now == nil || !now.Full:
 		// Nothing outside the box is lost, and the game cannot finish half a chunk.
 		c.area, c.isCovered = whole, true

@@ -22,15 +22,30 @@ type createArgs struct {
 }
 
 type restoreArgs struct {
-	Name   string `json:"name" doc:"from backup_list; or a label, or latest"`
-	World  string `json:"world,omitempty" doc:"only this world"`
-	Path   string `json:"path,omitempty" doc:"only this file or folder"`
-	Player string `json:"player,omitempty" doc:"only this offline player's inventory, place and progress"`
-	DryRun bool   `json:"dryRun,omitempty" doc:"only say what would change"`
+	Name      string         `json:"name" doc:"from backup_list; or a label, or latest"`
+	World     string         `json:"world,omitempty" doc:"only this world"`
+	Path      string         `json:"path,omitempty" doc:"only this file or folder"`
+	Player    string         `json:"player,omitempty" doc:"only this offline player's inventory, place and progress"`
+	From      []float64      `json:"from,omitempty" doc:"only the blocks, containers and entities of the box between this corner and to: [x, y, z], or [x, z] for every height"`
+	To        []float64      `json:"to,omitempty"`
+	Dimension string         `json:"dimension,omitempty" doc:"of the box; default overworld"`
+	Warn      *tool.Duration `json:"warn" doc:"for a box, the countdown in chat if anyone is online; default 30s"`
+	DryRun    bool           `json:"dryRun,omitempty" doc:"only say what would change; a box is shown on a map"`
 }
 
+// BoxArgs are the arguments of backup_restore for a box.
+type BoxArgs struct {
+	Name, Dimension string
+	From, To        []float64
+	Warn            *tool.Duration
+	DryRun          bool
+}
+
+// BoxRestorer answers backup_restore for a box.
+type BoxRestorer func(context.Context, *tool.Call, BoxArgs) (tool.Result, error)
+
 // Tools make, list and restore backups.
-func Tools(manager *backup.Manager, directory *players.Directory) tool.Set {
+func Tools(manager *backup.Manager, directory *players.Directory, restoreBox BoxRestorer) tool.Set {
 	return tool.Set{Tools: []tool.Tool{
 		tool.Define(tool.Spec{
 			Name: "backup_create", Toolset: access.Backups, Effect: tool.Changes,
@@ -51,9 +66,9 @@ func Tools(manager *backup.Manager, directory *players.Directory) tool.Set {
 		}),
 		tool.Define(tool.Spec{
 			Name: "backup_restore", Toolset: access.Backups, Approval: tool.AsksItself,
-			Description: "Put back all the worlds of a backup, or one world, path or player. The server must be stopped, except for an " +
-				"offline player or a settings file. What is replaced is kept, so it can be taken back.",
-		}, restorer{manager, directory}.restore),
+			Description: "Put back all the worlds of a backup, or one world, path, player or box. A box undoes a grief in one call: it warns players, " +
+				"stops the server and starts it again. Otherwise stop the server first, except for an offline player or a settings file. What is replaced is kept, so it can be taken back.",
+		}, restorer{manager, directory, restoreBox}.restore),
 	}}
 }
 
@@ -74,11 +89,21 @@ func withAdvice(err error) error {
 }
 
 type restorer struct {
-	manager *backup.Manager
-	players *players.Directory
+	manager    *backup.Manager
+	players    *players.Directory
+	restoreBox BoxRestorer
 }
 
 func (r restorer) restore(ctx context.Context, call *tool.Call, args restoreArgs) (_ tool.Result, err error) {
+	// Half a box must not pass for no choice at all, which restores every world.
+	if args.From != nil || args.To != nil || args.Dimension != "" {
+		if args.World+args.Path+args.Player != "" {
+			return tool.Result{}, errors.New("a box takes no world, path or player; its dimension can name another world")
+		}
+		return r.restoreBox(ctx, call, BoxArgs{args.Name, args.Dimension, args.From, args.To, args.Warn, args.DryRun})
+	} else if args.Warn != nil {
+		return tool.Result{}, errors.New("warn goes with a box; for another restore, stop the server first")
+	}
 	request := backup.Request{
 		Name: args.Name, World: args.World, Path: args.Path, DryRun: args.DryRun, Permits: call.Profile.Files.Permits, CheckOffline: r.checkOffline,
 	}
