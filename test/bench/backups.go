@@ -22,10 +22,12 @@ const backupRounds = 3
 
 var savingOffPattern = regexp.MustCompile(`Saving was off for (\S+)\.`)
 
-// worldOptions say what the backup rows work on.
+// worldOptions say what the backup and world rows work on.
 type worldOptions struct {
 	chunksFrom string
 	mebibytes  int
+	// chunks is the size of the world for the world rows.
+	chunks int
 	// memoryOnly leaves restic out, which saves a third of the space and most of the time.
 	memoryOnly bool
 }
@@ -133,18 +135,15 @@ func measureBackup(t *trial) {
 }
 
 func timeRow(work string, ours, theirs []cost, multiple float64) row {
-	medians := func(costs []cost) (wall, cpu quantity) {
+	medians := func(costs []cost) cost {
 		var walls, cpus timings
 		for _, c := range costs {
 			walls, cpus = append(walls, c.wall), append(cpus, c.cpu)
 		}
-		return millis(walls.median()), millis(cpus.median())
+		return cost{wall: walls.median(), cpu: cpus.median()}
 	}
-	ourWall, ourCPU := medians(ours)
-	theirWall, theirCPU := medians(theirs)
-	r := within(work, ourWall, theirWall, "restic", multiple)
-	r.ours, r.theirs = fmt.Sprintf("%s (%v of CPU)", r.ours, ourCPU), fmt.Sprintf("%s (%v)", r.theirs, theirCPU)
-	return r
+	our, their := medians(ours), medians(theirs)
+	return withCPU(within(work, millis(our.wall), millis(their.wall), "restic", multiple), our, their)
 }
 
 // both makes a snapshot with each. Either may write up to so many mebibytes.
@@ -177,13 +176,15 @@ func (c contest) snapshot(mayWrite int) (ours cost) {
 	return ours
 }
 
+func (c contest) processTime() time.Duration { return c.t.processTime(c.cmd.Process.Pid) }
+
 // processTime includes threads that have ended, in the kernel's steps of 10 ms.
-func (c contest) processTime() (sum time.Duration) {
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", c.cmd.Process.Pid))
-	c.t.check(err)
+func (t *trial) processTime(pid int) (sum time.Duration) {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	t.check(err)
 	for _, field := range strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')'):]))[12:14] {
 		ticks, err := strconv.Atoi(field)
-		c.t.check(err)
+		t.check(err)
 		sum += time.Duration(ticks) * 10 * time.Millisecond
 	}
 	return sum

@@ -43,6 +43,7 @@ func groups() []group {
 		{"flood", nil, measureFlood},
 		{"logs", nil, measureLogs},
 		{"backup", nil, measureBackup},
+		{"world", nil, measureWorld},
 		{"size", nil, measureSize},
 	}
 }
@@ -65,9 +66,10 @@ func main() {
 	flag.StringVar(&o.terrain, "terrain", "", "only "+string(squid)+" or "+string(sandbox))
 	flag.StringVar(&o.binary, "binary", "", "the mcsteward to measure (default a static build, as releases are)")
 	flag.BoolVar(&o.tools, "tools", false, "time every tool over HTTPS, stdio and scripts instead")
-	flag.StringVar(&o.world.chunksFrom, "chunks-from", filepath.Join("..", "shared", "data", "worlds", "snowy-1.21.11"), "a real world of 1.18 or later, from whose chunks the backup rows build theirs")
+	flag.StringVar(&o.world.chunksFrom, "chunks-from", filepath.Join("..", "shared", "data", "worlds", "snowy-1.21.11"), "a real world of 1.18 or later, from whose chunks the backup and world rows build theirs")
 	flag.BoolVar(&o.world.memoryOnly, "memory-only", false, "of the backup rows, measure only peak memory, without restic")
 	flag.IntVar(&o.world.mebibytes, "world-mib", 2048, "the size of that world; the backup rows need three times as much temporary space")
+	flag.IntVar(&o.world.chunks, "world-chunks", 100_000, "the size of the world for the world rows")
 	flag.Parse()
 	if err := o.run(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

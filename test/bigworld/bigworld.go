@@ -120,6 +120,9 @@ func (w *World) Rewrite(share float64, seed uint64) (chunks int, bytes int64, er
 	return chunks, bytes, err
 }
 
+// Rewritten counts the chunks that Rewrite has saved again, however often.
+func (w *World) Rewritten() int { return len(w.saves) }
+
 func (w *World) rewriteRegion(number int, indexes []int) (bytes int64, err error) {
 	file, err := os.OpenFile(w.path(number), os.O_RDWR, 0)
 	if err != nil {
