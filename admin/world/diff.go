@@ -2,8 +2,6 @@ package world
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"sync"
@@ -50,8 +48,9 @@ type comparison struct {
 	diff    Diff
 	// was and is hold each side's dimensions by their labels.
 	was, is map[string]*Dimension
-	// cells holds what changed in each section.
-	cells map[cellKey]*Change
+	// cells holds what changed in each cube. A cube is a section, with its side doubled doublings times.
+	cells     map[cellKey]*Change
+	doublings int
 	// keptBefore and keptNow are the entities of worth in the chunks that changed, by their UUIDs.
 	keptBefore, keptNow map[string]keptEntity
 	// onColumn, if set, hears of each change that is not nature's. The lock is held.
@@ -148,123 +147,6 @@ func (c *comparison) isUntouched(pair filePair) bool {
 	return entry.Untouched(is)
 }
 
-// regionSide is one side's region file. Without a file, it has no chunks.
-type regionSide struct {
-	regionFile
-	file *region.File
-	// listed is what a snapshot says of each chunk. It is zero for one of which it says nothing.
-	listed [region.Chunks]store.ChunkInfo
-}
-
-func (s *regionSide) has(index int) bool { return s.file != nil && s.file.Header[index].Exists() }
-
-func (s *regionSide) close() {
-	if s.file != nil {
-		s.file.Close()
-	}
-}
-
-func (c *chunkComparer) open(save *Save, file regionFile, into *regionSide) (err error) {
-	if *into = (regionSide{regionFile: file}); file.Path == "" {
-		return nil
-	}
-	if into.file, err = region.Open(file.dimension.FS, file.Path); err != nil {
-		c.failIn(save, file, err)
-		return err
-	}
-	if save.Snapshot != nil {
-		chunks, _ := save.Snapshot.Chunks(file.Path) // Without the list, every chunk is compared.
-		for _, chunk := range chunks {
-			into.listed[chunk.Index] = chunk
-		}
-	}
-	return nil
-}
-
-func (c *chunkComparer) failIn(save *Save, file regionFile, err error) {
-	name := file.Path
-	if save == c.request.Before {
-		name = fmt.Sprintf("%s in backup %s", name, save.Snapshot.Snapshot.Name)
-	}
-	c.worker.fail(name, err)
-}
-
-func (c *chunkComparer) compareFiles(either regionFile, pair filePair) {
-	was, is := &c.sides[0], &c.sides[1]
-	err := errors.Join(c.open(c.request.Before, pair.was, was), c.open(c.worker.save, pair.is, is))
-	defer was.close()
-	defer is.close()
-	if err != nil {
-		return
-	}
-	area, byGame := c.request.Area, savedByGame(was, is)
-	if either.folder == anvil.Entities {
-		area = c.worker.area
-	}
-	for index := range region.Chunks {
-		pos := either.Pos.Chunk(index)
-		if !was.has(index) && !is.has(index) || !area.overlaps(chunkArea(pos)) || c.ctx.Err() != nil || c.isSame(was, is, index, byGame) {
-			continue
-		}
-		before, wasErr := c.read(c.request.Before, was, &c.earlier, index)
-		now, isErr := c.read(c.worker.save, is, &c.decoder, index)
-		if now != nil {
-			c.worker.noteSave(now.Stored.Timestamp)
-		}
-		switch label := either.dimension.Label; {
-		case wasErr != nil || isErr != nil:
-		case either.folder == anvil.Entities:
-			c.noteEntities(label, before, c.keptBefore)
-			c.noteEntities(label, now, c.keptNow)
-		default:
-			c.compareChunks(label, pos, before, now)
-		}
-	}
-}
-
-// savedByGame reports whether some chunk has a later time. If none has, whatever wrote the file keeps times, and they prove nothing.
-func savedByGame(was, is *regionSide) bool {
-	if was.file == nil || is.file == nil {
-		return false
-	}
-	for index, entry := range &is.file.Header {
-		if entry.Timestamp > was.file.Header[index].Timestamp {
-			return true
-		}
-	}
-	return false
-}
-
-// isSame tells without inflating that a chunk is as it was.
-func (c *chunkComparer) isSame(was, is *regionSide, index int, byGame bool) bool {
-	old := was.listed[index]
-	if old.Size == 0 || !is.has(index) {
-		return false
-	}
-	if later := is.listed[index]; later.Size > 0 {
-		return later.Hash == old.Hash
-	}
-	// A chunk that was saved in the second of the snapshot may have been saved again within it.
-	if byGame && is.file.Header[index].Timestamp == old.Timestamp && int64(old.Timestamp) < was.Modified.Unix()-1 {
-		size, err := is.file.StoredSize(index)
-		return err == nil && size == old.Size
-	}
-	stored, err := is.file.Stored(index, &c.stored)
-	return err == nil && len(stored.Data) == old.Size && store.HashChunk(stored.Data) == old.Hash
-}
-
-// read returns nil for a chunk that a side lacks.
-func (c *chunkComparer) read(save *Save, side *regionSide, decoder *anvil.Decoder, index int) (chunk *anvil.Chunk, err error) {
-	if side.has(index) {
-		chunk, err = decoder.Read(side.file, index)
-	}
-	if err == nil || errors.Is(err, region.ErrAbsent) {
-		return chunk, nil
-	}
-	c.failIn(save, side.regionFile, err)
-	return nil, err
-}
-
 func changeHighlights() []Highlight {
 	return []Highlight{
 		{Label: "ground dug or trees felled", Tint: Yellow},
@@ -288,25 +170,37 @@ func (d *drawing) markChanges(ctx context.Context, progress Progress) error {
 	return err
 }
 
-// cellKey is a section of a dimension.
+// mostChangedCells bounds a comparison's memory. Beyond it the cubes grow, and nearby places merge.
+const mostChangedCells = 30_000
+
+// cellKey is a cube of a dimension, by its position in cubes.
 type cellKey struct {
 	dimension string
-	section   cube.Pos
-}
-
-func cellOf(dimension string, pos cube.Pos) cellKey {
-	return cellKey{dimension, cube.Pos{X: pos.X >> 4, Y: pos.Y >> 4, Z: pos.Z >> 4}}
+	pos       cube.Pos
 }
 
 // note adds what happened at one place.
 func (c *comparison) note(dimension string, change Change) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	key := cellOf(dimension, change.Box.Min)
-	if c.cells[key] == nil {
-		c.cells[key] = &Change{Box: nowhere}
+	c.addToCell(dimension, &change)
+	for len(c.cells) > mostChangedCells {
+		smaller := c.cells
+		c.cells, c.doublings = map[cellKey]*Change{}, c.doublings+1
+		for key, cell := range smaller {
+			c.addToCell(key.dimension, cell)
+		}
 	}
-	c.cells[key].add(&change)
+}
+
+func (c *comparison) addToCell(dimension string, change *Change) {
+	corner, shift := change.Box.Min, 4+c.doublings
+	key := cellKey{dimension, cube.Pos{X: corner.X >> shift, Y: corner.Y >> shift, Z: corner.Z >> shift}}
+	if cell := c.cells[key]; cell != nil {
+		cell.add(change)
+	} else {
+		c.cells[key] = change
+	}
 }
 
 // noteAt is note for a loss at one block.

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"sync"
@@ -20,6 +21,8 @@ type drawing struct {
 	// heat parallels the cells.
 	heat   []int32
 	result Map
+	// homeMinutes is the time spent at result.Home.
+	homeMinutes int32
 	// deadline, if set, is when to stop reading chunks. pending counts the regions that were left as the cache had them.
 	deadline time.Time
 	pending  int
@@ -129,6 +132,9 @@ func (d *drawing) drawNote(pos cube.ColumnPos, note chunkNote, kind sheetKind) {
 	}
 	switch note.State {
 	case chunkFinished:
+		if middle := middleOf(pos); d.result.Drawn == 0 || cmp.Or(int(note.Value-d.homeMinutes), comparePos(d.result.Home, middle)) > 0 {
+			d.result.Home, d.homeMinutes = middle, note.Value
+		}
 		if d.result.Drawn++; d.request.Overlay == Inhabited {
 			d.warm(pos, int(note.Value))
 		}
@@ -141,9 +147,13 @@ func (d *drawing) drawNote(pos cube.ColumnPos, note chunkNote, kind sheetKind) {
 	}
 }
 
+func middleOf(chunk cube.ColumnPos) cube.Pos {
+	return cube.Pos{X: int(chunk.X)*16 + 8, Z: int(chunk.Z)*16 + 8}
+}
+
 // warm gives a chunk its value in the overlay.
 func (d *drawing) warm(pos cube.ColumnPos, value int) {
-	middle := cube.Pos{X: int(pos.X)*16 + 8, Z: int(pos.Z)*16 + 8}
+	middle := middleOf(pos)
 	if value > d.result.Peak || value == d.result.Peak && comparePos(middle, d.result.PeakAt) < 0 {
 		d.result.Peak, d.result.PeakAt = value, middle
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/anvil"
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -83,7 +84,15 @@ func (c *census) rank(ranking *[]Crowd, d *Dimension) {
 	})
 }
 
-// Info reads every chunk of these dimensions.
+// Busiest is Info for as much as can be read in so long. It starts with the regions that were saved last, since only loaded chunks cost time.
+func (s *Save) Busiest(ctx context.Context, patience time.Duration) (info Info, complete bool) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	info, err := inTurn(ctx, s.reader.turn, 1, func() (Info, error) { return s.Info(ctx, s.Dimensions, noProgress) })
+	return info, err == nil
+}
+
+// Info reads every chunk of these dimensions. If ctx ends, it returns what it has read with the error.
 func (s *Save) Info(ctx context.Context, dimensions []*Dimension, progress Progress) (Info, error) {
 	var info Info
 	all, sizes := &scan{save: s, area: Everywhere}, map[*Dimension]*DimensionInfo{}
@@ -96,6 +105,7 @@ func (s *Save) Info(ctx context.Context, dimensions []*Dimension, progress Progr
 	for _, file := range slices.Concat(files, all.list(dimensions, anvil.PointsOfInterest)) {
 		sizes[file.dimension].Bytes += file.Size
 	}
+	slices.SortStableFunc(files, func(a, b regionFile) int { return b.Modified.Compare(a.Modified) })
 	err := all.run(ctx, files, progress, func(w *worker, file regionFile) {
 		for chunk := range w.chunks(file, nil) {
 			var entities, ticking, blocks census

@@ -64,6 +64,8 @@ type Map struct {
 	// Players are those that are marked, of PlayersInArea.
 	Players       []Whereabouts
 	PlayersInArea int
+	// Home is in the finished chunk near which players have spent the most time.
+	Home cube.Pos
 	// Since names the backup that Changes compared with.
 	Since string
 	// ChangedSections counts those in which Changes found something, and NotCompared the chunks that either side could not give.

@@ -51,3 +51,15 @@ func TestPlacesKeepAGriefApartFromARoad(t *testing.T) {
 		t.Errorf("the places are %+v", places)
 	}
 }
+
+func TestChangesEverywhereTakeBoundedMemory(t *testing.T) {
+	c := &comparison{scan: &scan{}, cells: map[cellKey]*Change{}}
+	const side = 180
+	for i := range side * side {
+		c.noteAt("overworld", cube.Pos{X: i % side * 16, Z: i / side * 16}, Change{SignsRewritten: 1})
+	}
+	cells := len(c.cells)
+	if places := groupPlaces(c.cells); cells > mostChangedCells || len(places) != 1 || places[0].SignsRewritten != side*side {
+		t.Errorf("%d cells made %d places", cells, len(places))
+	}
+}

@@ -85,11 +85,11 @@ type Place struct {
 	When *Interval
 }
 
-// neighbours yields the sections around one, and itself.
+// neighbours yields the cubes around one, and itself.
 func (key cellKey) neighbours() iter.Seq[cellKey] {
 	return func(yield func(cellKey) bool) {
 		for i := range 27 {
-			if !yield(cellKey{key.dimension, key.section.Offset(i%3-1, i/3%3-1, i/9-1)}) {
+			if !yield(cellKey{key.dimension, key.pos.Offset(i%3-1, i/3%3-1, i/9-1)}) {
 				return
 			}
 		}
@@ -105,7 +105,7 @@ func groupPlaces(cells map[cellKey]*Change) (places []Place) {
 	// closeBlocks is the widest gap within a place, and touchingBlocks that between a loss and what belongs to it.
 	const closeBlocks, touchingBlocks = 16, 2
 	keys := slices.SortedFunc(maps.Keys(cells), func(a, b cellKey) int {
-		return cmp.Or(cmp.Compare(a.dimension, b.dimension), comparePos(a.section, b.section))
+		return cmp.Or(cmp.Compare(a.dimension, b.dimension), comparePos(a.pos, b.pos))
 	})
 	for _, removals := range []bool{true, false} {
 		for _, first := range keys {

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/mcsteward/mcsteward/admin/backup/store"
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/worlds"
@@ -32,30 +34,35 @@ var (
 
 // Reader opens one server's worlds, and runs the work on them. It is safe for concurrent use.
 type Reader struct {
-	ctx    context.Context
-	server *folder.Folder
-	jobs   *job.Registry
+	ctx        context.Context
+	server     *folder.Folder
+	jobs       *job.Registry
+	sheets     *sheetCache
+	serverRuns func() bool
 	// turn lets one job read at a time, which bounds their memory and their share of the cores.
-	turn chan struct{}
-	// tileTurn does the same for tiles that must read chunks, and cachedTileTurns for those that need not.
-	tileTurn, cachedTileTurns chan struct{}
-	sheets                    *sheetCache
-	serverRuns                func() bool
+	turn *semaphore.Weighted
+	// tileTurns are allCores, shared out among the tiles that must read chunks. Others take one of cachedTileTurns.
+	tileTurns, cachedTileTurns *semaphore.Weighted
 	// tilePatience is how long one call reads chunks for a tile.
 	tilePatience time.Duration
 }
+
+const (
+	mostWorkers = 4
+	// allCores can be divided by any number of workers.
+	allCores = 12
+)
 
 // NewReader returns a reader whose jobs are cancelled when ctx ends.
 func NewReader(ctx context.Context, server *folder.Folder, jobs *job.Registry, serverRuns func() bool) *Reader {
 	return &Reader{
 		ctx: ctx, server: server, jobs: jobs, serverRuns: serverRuns, sheets: newSheetCache(filepath.Join(server.Dir(), folder.StateDir, cacheDir)),
-		tilePatience: 2 * time.Second, turn: make(chan struct{}, 1), tileTurn: make(chan struct{}, 1), cachedTileTurns: make(chan struct{}, 2),
+		tilePatience: 2 * time.Second, turn: semaphore.NewWeighted(1), tileTurns: semaphore.NewWeighted(allCores), cachedTileTurns: semaphore.NewWeighted(2),
 	}
 }
 
 // workers returns how many goroutines a scan may use. Beside the game, that is half of the cores.
 func (r *Reader) workers() int {
-	const mostWorkers = 4
 	cores := runtime.GOMAXPROCS(0)
 	if r.serverRuns() {
 		cores /= 2
@@ -63,15 +70,13 @@ func (r *Reader) workers() int {
 	return min(max(cores, 1), mostWorkers)
 }
 
-// inTurn runs work once there is room in turns, unless ctx ends first.
-func inTurn[T any](ctx context.Context, turns chan struct{}, work func() (T, error)) (result T, err error) {
-	select {
-	case turns <- struct{}{}:
-		defer func() { <-turns }()
-		return work()
-	case <-ctx.Done():
+// inTurn runs work once it has so many of turns, unless ctx ends first.
+func inTurn[T any](ctx context.Context, turns *semaphore.Weighted, count int, work func() (T, error)) (result T, err error) {
+	if turns.Acquire(ctx, int64(count)) != nil {
 		return result, context.Cause(ctx)
 	}
+	defer turns.Release(int64(count))
+	return work()
 }
 
 // Progress hears how far a question has come. It must not block.
@@ -82,7 +87,7 @@ func (r *Reader) Start(name, owner string, work func(context.Context, Progress) 
 	return r.jobs.Start(r.ctx, job.Spec{
 		Name: name, Owner: owner, Progress: job.Progress{Message: "waiting for its turn to read the world"},
 		Run: func(ctx context.Context, running *job.Job) (fmt.Stringer, error) {
-			return inTurn(ctx, r.turn, func() (fmt.Stringer, error) { return work(ctx, running.SetProgress) })
+			return inTurn(ctx, r.turn, 1, func() (fmt.Stringer, error) { return work(ctx, running.SetProgress) })
 		},
 	})
 }

@@ -69,11 +69,12 @@ func (s *Save) Tile(ctx context.Context, request TileRequest) (Tile, error) {
 		empty, err := (&render.Picture{Image: image.NewRGBA(image.Rect(0, 0, 1, 1))}).PNG()
 		return Tile{Image: empty, Version: version}, err
 	}
-	turns := s.reader.tileTurn
+	workers := s.reader.workers()
+	turns, share := s.reader.tileTurns, allCores/workers*min(max(len(files), 1), workers)
 	if request.Overlay != Changes && d.isCached(files, stamps) {
-		turns = s.reader.cachedTileTurns
+		turns, share = s.reader.cachedTileTurns, 1
 	}
-	return inTurn(ctx, turns, func() (Tile, error) {
+	return inTurn(ctx, turns, share, func() (Tile, error) {
 		picture, err := d.drawTile(ctx, files)
 		if err != nil {
 			return Tile{}, err

@@ -73,7 +73,7 @@ func TestWorldMap(t *testing.T) {
 	want(admin.picture(t, "world_map", args{"radius": 40, "overlay": "inhabited"}, "red for 66 minutes"), 5, 6, "red")
 	want(admin.picture(t, "world_map", args{"radius": 40, "overlay": "entities"}, "red for 4 entities", "x 8, z 8"), 5, 6, "red")
 	admin.picture(t, "world_map", nil, "x -16 to 47, z -32 to 15")
-	admin.picture(t, "world_map", args{"radius": 30_000_000}, "no build shows")
+	admin.picture(t, "world_map", args{"radius": 30_000_000}, "few builds show", "most lived-in chunk is around x 8, z 8")
 	admin.picture(t, "job_status", args{"job": 1}, "Chunks drawn: 2.")
 	admin.fails("world_map", args{"x": 1}, "both x and z")
 	s.as("narrow").fails("world_map", args{"dimension": "creative"}, "paths hide")

@@ -143,3 +143,16 @@ func TestWorldInfoOfRealWorlds(t *testing.T) {
 		size(1473, 3387), "x -288 to 303, z -240 to 415", size(593, 593), "x -208 to 191, z -208 to 191", "Entities: 230 ", "12 mob_spawner",
 		size(331, 556), size(689, 2574), "31 mob_spawner", size(378, 928), "flat-26.1.1/dimensions/minecraft/overworld")
 }
+
+func TestDiagnosisOfLagNamesTheBusiestChunks(t *testing.T) {
+	t.Parallel()
+	s := startSmallWorlds(t)
+	testkit.Lacks(t, s.as("admin").call("server_diagnose", nil), "hopper")
+	behind := "[12:00:00] [Server thread/WARN]: Can't keep up! Is the server overloaded? Running 12000ms or 240 ticks behind\n"
+	testkit.WriteFiles(t, s.dir, map[string]string{"logs/latest.log": strings.Repeat(behind, 3)})
+	// A busy machine may not get through the world in the time that a diagnosis gives it.
+	if text := s.as("admin").call("server_diagnose", nil, "could not keep up"); !strings.Contains(text, "Only a part") {
+		testkit.Contains(t, text, "in overworld: 2 cow", "in overworld: 2 hopper")
+	}
+	testkit.Lacks(t, s.as("observer").call("server_diagnose", nil, "could not keep up"), "overworld", "world_info")
+}

@@ -11,9 +11,11 @@ import (
 	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/diagnose"
 	"github.com/mcsteward/mcsteward/admin/logs"
+	"github.com/mcsteward/mcsteward/admin/world"
 	"github.com/mcsteward/mcsteward/internal/brief"
 	"github.com/mcsteward/mcsteward/internal/duration"
 	"github.com/mcsteward/mcsteward/mcp/access"
+	worldtools "github.com/mcsteward/mcsteward/mcp/catalog/world"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
@@ -22,7 +24,7 @@ type diagnoseArgs struct {
 }
 
 // Tools diagnose the server.
-func Tools(doctor diagnose.Doctor, backups *backup.Manager) tool.Set {
+func Tools(doctor diagnose.Doctor, backups *backup.Manager, reader *world.Reader) tool.Set {
 	return tool.Set{Tools: []tool.Tool{tool.DefineTyped(tool.Spec{
 		Name: "server_diagnose", Toolset: access.Monitoring, Effect: tool.Reads,
 		Description: "Find out why the server crashed, will not start, lags, turns players away or has a broken plugin. " +
@@ -34,7 +36,13 @@ func Tools(doctor diagnose.Doctor, backups *backup.Manager) tool.Set {
 		for _, run := range found.Earlier {
 			MaskFindings(run.Findings, call.Profile.Logs)
 		}
-		return Diagnosis{found, backups.Health()}, err
+		diagnosis := Diagnosis{Diagnosis: found, Backups: backups.Health()}
+		lags := func(f diagnose.Finding) bool { return f.Kind == diagnose.Lag }
+		lagged := func(run diagnose.Run) bool { return slices.ContainsFunc(run.Findings, lags) }
+		if slices.ContainsFunc(found.Findings, lags) || slices.ContainsFunc(found.Earlier, lagged) {
+			diagnosis.Busiest = worldtools.FindBusiest(ctx, call, reader)
+		}
+		return diagnosis, err
 	})}}
 }
 
@@ -43,6 +51,8 @@ type Diagnosis struct {
 	diagnose.Diagnosis
 	// Backups is nil if there is nothing that makes them.
 	Backups *backup.Health
+	// Busiest is nil unless the server lagged, and the caller may see into the world.
+	Busiest *worldtools.Busiest
 }
 
 // MaskFindings hides in place what rules keep from a caller.
@@ -63,6 +73,9 @@ func MaskFindings(findings []diagnose.Finding, rules logs.Rules) {
 func (d Diagnosis) String() string {
 	lines := append([]string{fmt.Sprintf("State: %s. Health: %s. %s", d.State, d.Health.Brief(), d.summary())}, DescribeFindings(d.Findings, 5)...)
 	lines = append(lines, d.describeEarlier()...)
+	if d.Busiest != nil {
+		lines = append(lines, d.Busiest.String())
+	}
 	if d.OtherErrors > 0 {
 		from := ""
 		if len(d.OtherCulprits) > 0 {

@@ -110,6 +110,9 @@ func (found Found) String() string {
 	} else if len(found.Unknown) > 0 {
 		lines = append(lines, fmt.Sprintf("The game itself has no %s %.100q.", found.Subject, strings.Join(found.Unknown, ", ")))
 	}
+	if found.Places == 0 && found.Backup == "" {
+		lines = append(lines, "If it was there once, give backup to see where, and world_diff to see what happened to that place.")
+	}
 	if found.Places > len(found.Hits) {
 		lines = append(lines, fmt.Sprintf("Only the first %d places are listed; raise count, or narrow it with near and radius.", len(found.Hits)))
 	}

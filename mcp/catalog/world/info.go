@@ -3,6 +3,7 @@ package world
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/world"
@@ -37,17 +38,7 @@ func (info Info) String() string {
 	for _, d := range info.Dimensions {
 		lines = append(lines, describeDimension(d)...)
 	}
-	rank := func(what string, ranking []world.Crowd) {
-		if len(ranking) > 0 {
-			lines = append(lines, "Chunks with the most "+what+":")
-		}
-		for _, c := range ranking {
-			lines = append(lines, fmt.Sprintf("- %d around %v in %s: %v", c.Count, c.Pos, c.Dimension, c.Kinds))
-		}
-	}
-	rank("entities", info.MostEntities)
-	rank("hoppers and other ticking blocks", info.MostTicking)
-	rank("block entities of any kind", info.MostBlockEntities)
+	lines = slices.Concat(lines, describeCrowds(info.MostEntities, info.MostTicking), describeRanking("block entities of any kind", info.MostBlockEntities))
 	lines = []string{quote(lines)}
 	if info.Damaged == 0 {
 		lines = append(lines, "No damaged chunk was found.")
@@ -76,4 +67,18 @@ func describeDimension(d *world.DimensionInfo) []string {
 
 func describeExtent(a world.Area) string {
 	return fmt.Sprintf("x %d to %d, z %d to %d", a.Min.X, a.Max.X, a.Min.Z, a.Max.Z)
+}
+
+func describeCrowds(entities, ticking []world.Crowd) []string {
+	return append(describeRanking("entities", entities), describeRanking("hoppers and other ticking blocks", ticking)...)
+}
+
+func describeRanking(what string, ranking []world.Crowd) (lines []string) {
+	if len(ranking) > 0 {
+		lines = append(lines, "Chunks with the most "+what+":")
+	}
+	for _, c := range ranking {
+		lines = append(lines, fmt.Sprintf("- %d around %v in %s: %v", c.Count, c.Pos, c.Dimension, c.Kinds))
+	}
+	return lines
 }

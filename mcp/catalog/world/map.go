@@ -108,8 +108,8 @@ func (m Map) String() string {
 	if m.TooOld+m.Damaged > 0 {
 		lines = append(lines, "Purple stripes are land that was not read.")
 	}
-	if m.BlocksPerPixel > 16 {
-		lines = append(lines, "At this scale no build shows; give x, z and radius for a closer look.")
+	if m.BlocksPerPixel > 4 && m.Drawn > 0 {
+		lines = append(lines, fmt.Sprintf("At this scale few builds show; give x, z and radius for a closer look. The most lived-in chunk is around x %d, z %d.", m.Home.X, m.Home.Z))
 	}
 	return strings.Join(append(append(lines, m.legend()...), describeCoverage(m.Coverage)...), "\n")
 }

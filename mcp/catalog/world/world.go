@@ -34,7 +34,7 @@ type family struct {
 func Tools(reader *world.Reader, manager *backup.Manager, directory *players.Directory, logReader *logs.Reader, fleet *bots.Bots) tool.Set {
 	f := family{reader, manager, directory, logReader, fleet}
 	return tool.Set{Tools: []tool.Tool{
-		tool.Define(spec("world_info", "Show each dimension's size, how much of it was lived in, damaged chunks, and the chunks with the most "+
+		tool.Define(spec(infoTool, "Show each dimension's size, how much of it was lived in, damaged chunks, and the chunks with the most "+
 			"entities, hoppers and other ticking blocks, with coordinates. Use it to find what causes lag or fills the disk."), f.info),
 		tool.Define(spec("world_find", "Search the whole saved world for blocks, entities, items or text; give one of them. Items are found in chests, "+
 			"shulker boxes and offline players too, the largest amounts first. Modded ids work."), f.find),
