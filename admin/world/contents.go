@@ -9,6 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/anvil"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/internal/brief"
 )
 
 // notHeld are the fields whose items nobody has: trades, what a spawner or a vault
@@ -23,6 +24,9 @@ var stackFields = []string{"item", "Item", "Items", "Inventory", "EnderItems", "
 
 // mostInStack bounds a count, which stacked containers multiply, so that made-up data overflows no sum.
 const mostInStack = math.MaxInt32
+
+// longestNesting bounds the text that names what a stack is inside, in bytes.
+const longestNesting = 200
 
 // stack is a stack of items, in the form of any release.
 type stack struct {
@@ -78,7 +82,7 @@ func walkValue(value nbt.Raw, holdsStacks bool, outer stack, visit func(stack)) 
 	}
 	if found.count > 0 && found.id != "air" {
 		visit(found)
-		found.id = strings.TrimSuffix(found.id+" in "+outer.id, " in ")
+		found.id = brief.Text(strings.TrimSuffix(found.id+" in "+outer.id, " in "), longestNesting)
 		walkFields(value, found, visit)
 	}
 }

@@ -27,6 +27,7 @@ func TestWorldFindAgreesWithPrismarine(t *testing.T) {
 		var theirs map[string]map[string]int
 		testkit.AskPeer(t, "count-world.js", asked, &theirs)
 		t.Log(name, theirs)
+		admin.call("world_info", args{"dimension": name}, fmt.Sprintf("Entities: %d (", theirs["entity"]["*"]))
 		for subject, counts := range theirs {
 			for id, count := range counts {
 				want := fmt.Sprintf("Found %d;", count)
