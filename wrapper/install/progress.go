@@ -5,6 +5,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+"strings"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
@@ -12,14 +13,17 @@ import (
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
 
-// report tells the owner what is happening, on out or else in log.
+// report tells the owner what is happening, in one of three ways.
 type report struct {
 	out io.Writer
 	log *slog.Logger
+	note func(string)
 }
 
 func (r report) say(message string) {
-	if r.log != nil {
+	if r.note != nil {
+		r.note(strings.TrimSpace(message))
+	} else if r.log != nil {
 		r.log.Info(message)
 	} else if r.out != nil {
 		fmt.Fprint(r.out, console.Clean(message)) // It may quote a service.

@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -22,15 +21,7 @@ const (
 	fabricVersions = "https://meta.fabricmc.net/v2/versions"
 )
 
-// server is a jar that can be downloaded.
-type server struct {
-	file    download.File
-	jarName string
-	release string
-	java    int
-}
-
-func chooseServer(ctx context.Context, from *source, kind, version string) (chosen server, err error) {
+func chooseServer(ctx context.Context, from *source, kind, version string) (chosen Build, err error) {
 	switch kind {
 	case "vanilla":
 		chosen, err = chooseVanilla(ctx, from, version)
@@ -40,14 +31,14 @@ func chooseServer(ctx context.Context, from *source, kind, version string) (chos
 		chosen, err = choosePaper(ctx, from, version)
 	}
 	if err != nil {
-		return server{}, fmt.Errorf("finding a %s server to download: %w", kind, err)
+		return Build{}, fmt.Errorf("finding a %s server to download: %w", kind, err)
 	}
-	chosen.java = max(chosen.java, launch.JavaForRelease(chosen.release))
+	chosen.Java = max(chosen.Java, launch.JavaForRelease(chosen.Release))
 	return chosen, nil
 }
 
-func (s server) adviceToPlayers() string {
-	return "Players must pick Minecraft " + s.release + " in their launcher."
+func (b Build) adviceToPlayers() string {
+	return "Players must pick Minecraft " + b.Release + " in their launcher."
 }
 
 // candidates returns the releases that version allows, newest first, out of those offered.
@@ -55,8 +46,8 @@ func candidates(offered []string, version string) ([]string, error) {
 	if slices.Contains(offered, version) {
 		return []string{version}, nil
 	}
-	finished := slices.DeleteFunc(slices.Clone(offered), func(release string) bool { return releaseNumber(release) == nil })
-	slices.SortFunc(finished, func(a, b string) int { return slices.Compare(releaseNumber(b), releaseNumber(a)) })
+	finished := slices.DeleteFunc(slices.Clone(offered), func(release string) bool { return launch.ReleaseNumber(release) == nil })
+	slices.SortFunc(finished, func(a, b string) int { return slices.Compare(launch.ReleaseNumber(b), launch.ReleaseNumber(a)) })
 	newest := strings.Join(finished[:min(len(finished), 8)], ", ")
 	switch version {
 	case "latest":
@@ -76,19 +67,6 @@ func hasBotTables(release string) bool {
 	return known && slices.Contains(gamedata.Protocols(), protocol)
 }
 
-// releaseNumber returns nil for a snapshot or a pre-release.
-func releaseNumber(release string) []int {
-	var number []int
-	for part := range strings.SplitSeq(release, ".") {
-		n, err := strconv.Atoi(part)
-		if err != nil {
-			return nil
-		}
-		number = append(number, n)
-	}
-	return number
-}
-
 type paperBuild struct {
 	ID        int
 	Channel   string
@@ -101,10 +79,10 @@ type paperBuild struct {
 
 func (b paperBuild) stable() bool { return b.Channel == "STABLE" || b.Channel == "RECOMMENDED" }
 
-func choosePaper(ctx context.Context, from *source, version string) (server, error) {
+func choosePaper(ctx context.Context, from *source, version string) (Build, error) {
 	project, err := list[struct{ Versions map[string][]string }](ctx, from, paperProject)
 	if err != nil {
-		return server{}, err
+		return Build{}, err
 	}
 	var offered []string
 	for _, family := range project.Versions {
@@ -112,26 +90,26 @@ func choosePaper(ctx context.Context, from *source, version string) (server, err
 	}
 	releases, err := candidates(offered, version)
 	if err != nil {
-		return server{}, err
+		return Build{}, err
 	}
 	for _, release := range releases {
 		builds, err := list[[]paperBuild](ctx, from, paperProject+"/versions/"+url.PathEscape(release)+"/builds")
 		if err != nil && !errors.Is(err, download.ErrNotFound) {
-			return server{}, err
+			return Build{}, err
 		}
 		slices.SortFunc(builds, func(a, b paperBuild) int { return b.ID - a.ID })
 		if index := slices.IndexFunc(builds, paperBuild.stable); index >= 0 {
-			return paperServer(ctx, from, release, builds[index])
+			return paperServer(ctx, from, release, builds[index], builds[:index])
 		}
 		if release == version && len(builds) > 0 {
 			from.show.say("Paper has no stable build for " + release + " yet, so this is an experimental one. Keep backups.")
-			return paperServer(ctx, from, release, builds[0])
+			return paperServer(ctx, from, release, builds[0], nil)
 		}
 	}
-	return server{}, fmt.Errorf("there is no stable build for %s", strings.Join(releases, ", "))
+	return Build{}, fmt.Errorf("there is no stable build for %s", strings.Join(releases, ", "))
 }
 
-func paperServer(ctx context.Context, from *source, release string, build paperBuild) (server, error) {
+func paperServer(ctx context.Context, from *source, release string, build paperBuild, later []paperBuild) (Build, error) {
 	about, err := list[struct {
 		Version struct {
 			Java struct{ Version struct{ Minimum int } }
@@ -141,21 +119,25 @@ func paperServer(ctx context.Context, from *source, release string, build paperB
 	if err == nil && !ok {
 		err = fmt.Errorf("build %d of %s has no server jar", build.ID, release)
 	}
-	return server{
-		file: download.File{
+	var laterSums []download.Checksum
+	for _, other := range later {
+		laterSums = append(laterSums, download.Checksum{Algorithm: download.SHA256, Hex: other.Downloads["server:default"].Checksums.SHA256})
+	}
+	return Build{
+		File: download.File{
 			Title: fmt.Sprintf("Paper %s build %d", release, build.ID), URL: jar.URL, Size: jar.Size,
 			Checksum: download.Checksum{Algorithm: download.SHA256, Hex: jar.Checksums.SHA256},
 		},
-		jarName: "paper.jar", release: release, java: about.Version.Java.Version.Minimum,
+		jarName: "paper.jar", Release: release, Java: about.Version.Java.Version.Minimum, Experimental: !build.stable(), later: laterSums,
 	}, err
 }
 
-func chooseVanilla(ctx context.Context, from *source, version string) (server, error) {
+func chooseVanilla(ctx context.Context, from *source, version string) (Build, error) {
 	manifest, err := list[struct {
 		Versions []struct{ ID, URL, SHA1 string }
 	}](ctx, from, mojangManifest)
 	if err != nil {
-		return server{}, err
+		return Build{}, err
 	}
 	var offered []string
 	for _, entry := range manifest.Versions {
@@ -163,7 +145,7 @@ func chooseVanilla(ctx context.Context, from *source, version string) (server, e
 	}
 	releases, err := candidates(offered, version)
 	if err != nil {
-		return server{}, err
+		return Build{}, err
 	}
 	entry := manifest.Versions[slices.Index(offered, releases[0])]
 	about, err := download.GetJSON[struct {
@@ -179,12 +161,12 @@ func chooseVanilla(ctx context.Context, from *source, version string) (server, e
 	if err == nil && jar.URL == "" {
 		err = fmt.Errorf("release %s has no server jar", entry.ID)
 	}
-	return server{
-		file: download.File{
+	return Build{
+		File: download.File{
 			Title: "the vanilla server " + entry.ID, URL: jar.URL, Size: jar.Size,
 			Checksum: download.Checksum{Algorithm: download.SHA1, Hex: jar.SHA1},
 		},
-		jarName: "server.jar", release: entry.ID, java: about.JavaVersion.MajorVersion,
+		jarName: "server.jar", Release: entry.ID, Java: about.JavaVersion.MajorVersion,
 	}, err
 }
 
@@ -194,10 +176,10 @@ type fabricVersion struct {
 }
 
 // chooseFabric picks the launcher, which fetches the game on its first run. Fabric publishes no checksum for it.
-func chooseFabric(ctx context.Context, from *source, version string) (server, error) {
+func chooseFabric(ctx context.Context, from *source, version string) (Build, error) {
 	games, err := list[[]fabricVersion](ctx, from, fabricVersions+"/game")
 	if err != nil {
-		return server{}, err
+		return Build{}, err
 	}
 	var offered []string
 	for _, game := range games {
@@ -205,17 +187,17 @@ func chooseFabric(ctx context.Context, from *source, version string) (server, er
 	}
 	releases, err := candidates(offered, version)
 	if err != nil {
-		return server{}, err
+		return Build{}, err
 	}
 	loader, err := stableFabric(ctx, from, "loader")
 	if err != nil {
-		return server{}, err
+		return Build{}, err
 	}
 	installer, err := stableFabric(ctx, from, "installer")
 	address := fmt.Sprintf("%s/loader/%s/%s/%s/server/jar", fabricVersions, url.PathEscape(releases[0]), url.PathEscape(loader), url.PathEscape(installer))
-	return server{
-		file:    download.File{Title: "Fabric " + loader + " for " + releases[0], URL: address},
-		jarName: "fabric-server.jar", release: releases[0],
+	return Build{
+		File:    download.File{Title: "Fabric " + loader + " for " + releases[0], URL: address},
+		jarName: "fabric-server.jar", Release: releases[0], Loader: loader,
 	}, err
 }
 

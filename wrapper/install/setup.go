@@ -111,17 +111,7 @@ func (s Setup) create(ctx context.Context, show report) error {
 		if err != nil {
 			return err
 		}
-		staged, err := from.download(ctx, server.file)
-		if err == nil {
-			err = checkJar(staged)
-		}
-		if err != nil {
-			return err
-		}
-		err = launch.CheckJava(ctx, server.java, s.launchOptions())
-		if missing, ok := errors.AsType[*launch.NoJavaError](err); ok {
-			err = s.installJava(ctx, from, missing)
-		}
+		staged, err := s.fetch(ctx, from, server, true)
 		if err == nil {
 			err = recordConsent(s.Dir)
 		}
@@ -129,7 +119,7 @@ func (s Setup) create(ctx context.Context, show report) error {
 			err = os.Rename(staged, filepath.Join(s.Dir, server.jarName))
 		}
 		if err == nil {
-			show.say("Installed " + server.file.Title + ". " + server.adviceToPlayers())
+			show.say("Installed " + server.File.Title + ". " + server.adviceToPlayers())
 		}
 		return err
 	})

@@ -194,8 +194,8 @@ func findForge(dir string) (forge server, found bool, err error) {
 	default:
 		return server{java: forgeJava(dir)}, true, fmt.Errorf("several releases of the mod loader are installed; name one: mcsteward run -- java @%s nogui", files[0])
 	}
-	if _, err := os.Stat(filepath.Join(dir, "user_jvm_args.txt")); err == nil {
-		forge.args = []string{"@user_jvm_args.txt"}
+	if _, err := os.Stat(filepath.Join(dir, forgeFlagsFile)); err == nil {
+		forge.args = []string{"@" + forgeFlagsFile}
 	}
 	return server{args: append(forge.args, "@"+files[0]), java: forgeJava(dir)}, true, nil
 }
