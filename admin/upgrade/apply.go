@@ -54,6 +54,7 @@ func (r *run) apply(ctx context.Context, change Change) error {
 		release()
 		return fmt.Errorf("%w. %s", unchanged(err), r.resumeServer(ctx, r.wasUp))
 	}
+	_ = os.RemoveAll(r.path(stagingName)) // Going back may need the room. What stays is swept at the end.
 	return r.try(ctx)
 }
 

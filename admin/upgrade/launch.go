@@ -68,6 +68,9 @@ func (u *Upgrader) BeforeLaunch(ctx context.Context) error {
 		slog.Warn(fmt.Sprintf("%s is release %s, and %s was last saved by %s. This start converts the world, and only a backup can take that back",
 			target.Jar, target.Release, saved.world, cmp.Or(saved.release, "an older one")))
 	}
+	if u.jarsCovered.Load() {
+		u.Backups.NoteJars()
+	}
 	if err := u.Backups.BeforeStart(ctx, order > 0); err != nil {
 		return fmt.Errorf("the world would be converted for good, and %w. To start without a backup, set backups.every to 0", err)
 	}

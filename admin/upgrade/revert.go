@@ -44,6 +44,7 @@ func (r *run) revert(ctx context.Context) error {
 		return fmt.Errorf("%w. The server stays down: %w", err, r.checkNoneUnfinished())
 	}
 	r.Backups.NoteJars()
+	r.jarsCovered.Store(true)
 	return r.dropJournal()
 }
 
@@ -140,7 +141,7 @@ func (u *Upgrader) PlanUndo() (Undo, error) {
 		return Undo{}, errors.New("there is no install or upgrade to take back; only the last one can be, and only once")
 	}
 	undo := Undo{Title: last.Title, Backup: last.Backup, Began: last.Began, Converts: last.NewRelease != "", record: *last}
-	undo.Played = last.Played || u.playedSince(last.Since) || u.Downtime.Occupancy.People() > 0
+	undo.Played = last.Played || u.playedSince(last.Since) || u.Downtime.Supervisor != nil && u.Downtime.Occupancy.People() > 0
 	for _, file := range last.Files {
 		if file.Existed {
 			undo.Returning = append(undo.Returning, file.Path)

@@ -36,6 +36,8 @@ func (s *startLog) read(record logline.Record) {
 		s.stopping = true
 	case logline.Login:
 		s.joined = true
+	case logline.Chat: // A plugin's line has the form of /say.
+		s.readPluginLine(record.Message)
 	case logline.None:
 		s.joined = s.joined || s.ready && strings.HasSuffix(record.Message, " joined the game")
 		s.readPluginLine(record.Message)

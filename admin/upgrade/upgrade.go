@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/backup"
@@ -43,6 +44,8 @@ type Config struct {
 	Doctor diagnose.Doctor
 	// Setup says how the server is launched now. It is nil unless that is from a jar or script in the folder.
 	Setup func() install.Setup
+	// SetMemory writes the heap's size into the configuration, and puts that in force.
+	SetMemory func(size string) error
 }
 
 // File is one file that a change adds, replaces or removes.
@@ -79,6 +82,10 @@ type Upgrader struct {
 	// lifetime ends at Close.
 	lifetime context.Context
 	end      context.CancelFunc
+
+	// jarsCovered is set while the job holds the maintenance lock and has a backup. A start must not wait for another
+	// then, though the server may have changed its jars itself, as Paper does with plugins/update.
+	jarsCovered atomic.Bool
 
 	mu      sync.Mutex
 	current *job.Job
@@ -129,12 +136,13 @@ func (u *Upgrader) checkIdle() error {
 func (u *Upgrader) begin(ctx context.Context, name, owner string, word Wording, work func(context.Context, *run) error) (*job.Job, error) {
 	return u.startJob(ctx, job.Spec{Name: name, Owner: owner, Run: func(ctx context.Context, j *job.Job) (fmt.Stringer, error) {
 		defer u.sweep()
+		defer u.jarsCovered.Store(false)
 		r := &run{Upgrader: u, job: j}
 		if err := work(ctx, r); err != nil {
 			slog.Warn("The " + name + " failed: " + err.Error())
 			return nil, err
 		}
-		if r.outcome.End == Kept || r.outcome.End == Undone {
+		if !r.outcome.Failed() {
 			slog.Info(r.outcome.String())
 		} else {
 			slog.Warn(r.outcome.String())

@@ -92,7 +92,7 @@ const stoppedByHand = "the server was stopped before the start was over"
 // try starts the server with the new files, and keeps them or goes back.
 func (r *run) try(ctx context.Context) error {
 	r.outcome.Title, r.outcome.Backup, r.outcome.Converts = r.record.Title, r.record.Backup, r.record.NewRelease != ""
-	r.Backups.NoteJars()
+	r.jarsCovered.Store(true)
 	supervisor := r.Downtime.Supervisor
 	if supervisor == nil {
 		return r.keep(Unwatched)
@@ -170,9 +170,9 @@ func (r *run) fail(ctx context.Context, w *watch) error {
 }
 
 // halt stops the server, which also calls off the supervisor's retry of a crash.
-func (r *run) halt(ctx context.Context) {
-	r.Downtime.Supervisor.Stop()
-	r.Downtime.Supervisor.AwaitDown(ctx)
+func (u *Upgrader) halt(ctx context.Context) {
+	u.Downtime.Supervisor.Stop()
+	u.Downtime.Supervisor.AwaitDown(ctx)
 }
 
 // diagnose returns what is broken or fatal. It is never nil.

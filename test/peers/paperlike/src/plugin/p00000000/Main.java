@@ -23,6 +23,9 @@ public final class Main extends org.bukkit.plugin.java.JavaPlugin {
                 case "without" -> {
                     if (server.plugins.has(words[1])) return;
                 }
+                case "on" -> {
+                    if (!server.release.equals(words[1])) return;
+                }
                 case "await" -> {
                     while (!Files.exists(Path.of(words[1]))) Thread.sleep(20);
                 }

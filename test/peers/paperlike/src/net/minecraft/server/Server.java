@@ -1,4 +1,4 @@
-package standin;
+package net.minecraft.server;
 
 import java.io.*;
 import java.net.*;
@@ -13,7 +13,7 @@ public final class Server {
     public final List<String> waiting = new ArrayList<>();
     /** Makes the start fail once the plugins are enabled, with a trace that names none of them. */
     public boolean crashes;
-    String release;
+    public String release;
     private World world;
     private final Set<String> online = new TreeSet<>();
 

@@ -1,4 +1,4 @@
-package standin;
+package net.minecraft.server;
 
 import java.io.*;
 import java.nio.file.*;

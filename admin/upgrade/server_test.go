@@ -1,0 +1,70 @@
+//go:build unix
+
+package upgrade
+
+import (
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/mcsteward/mcsteward/admin/backup"
+	"github.com/mcsteward/mcsteward/botkit/nbt"
+	"github.com/mcsteward/mcsteward/test/testkit"
+	"github.com/mcsteward/mcsteward/test/testkit/mirror"
+	"github.com/mcsteward/mcsteward/wrapper/install"
+)
+
+// launching is attached for a folder with this jar, and a world that release saved last.
+func launching(t *testing.T, release, mainClass string, more ...string) *Upgrader {
+	u := attached(t, func(*backup.Config) {})
+	dir := u.Folder.Dir()
+	var level strings.Builder
+	testkit.Check(t, nbt.WriteGzip(&level, nbt.Compound(nbt.F("Data", nbt.Compound(nbt.F("Version", nbt.Compound(nbt.F("Name", nbt.String(release)))))))))
+	jar := testkit.Zip(append([]string{"META-INF/MANIFEST.MF", "Main-Class: " + mainClass + "\n"}, more...)...)
+	testkit.WriteFiles(t, dir, map[string]string{"world/level.dat": level.String(), "server.jar": jar})
+	u.Setup = func() install.Setup { return install.Setup{Dir: dir, StateDir: filepath.Join(dir, ".mcsteward")} }
+	return u
+}
+
+func upgradeTo(t *testing.T, u *Upgrader, version string) (ServerPlan, error) {
+	plan, err := u.PlanServer(t.Context(), version)
+	if err != nil || plan.UpToDate {
+		return plan, err
+	}
+	return plan, ended(u.Start(t.Context(), "", plan.Change(), plainly))
+}
+
+func TestVanillaAndFabricAreUpgradedAndNeverGoDown(t *testing.T) {
+	m := mirror.Start(t, "#!/bin/sh\n")
+	t.Setenv("MCSTEWARD_MIRROR", m.URL)
+	const vanilla, fabric = "net.minecraft.bundler.Main", "net.fabricmc.installer.ServerLauncher"
+
+	u := launching(t, "26.1.2", vanilla, "version.json", `{"id": "26.1.2"}`)
+	before := testkit.ReadFile(t, u.Folder.Dir(), "server.jar")
+	m.Break(mirror.VanillaJar, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(strings.ToUpper(m.File(mirror.VanillaJar)))) })
+	for version, cause := range map[string]string{"1.21.11": "would damage it", "27": "there is none for release", "latest": "nothing was changed"} {
+		_, err := upgradeTo(t, u, version)
+		testkit.Fails(t, err, cause)
+	}
+	m.Break(mirror.VanillaJar, nil)
+	_, err := upgradeTo(t, u, "25w45a")
+	testkit.Fails(t, err, "cannot be told whether 25w45a is newer")
+	if testkit.ReadFile(t, u.Folder.Dir(), "server.jar") != before {
+		t.Error("a refused upgrade changed the jar")
+	}
+	plan, err := upgradeTo(t, u, " Latest ")
+	if err != nil || !plan.Converts || testkit.ReadFile(t, u.Folder.Dir(), "server.jar") != m.File(mirror.VanillaJar) {
+		t.Errorf("the upgrade gave %+v, %v", plan, err)
+	}
+	testkit.Contains(t, testkit.ReadFile(t, u.Folder.Dir(), ".mcsteward/java/temurin-99/release"), "99.0.1")
+
+	for loader, isUpToDate := range map[string]bool{"0.16.0": false, "0.18.4": true, "0.19.0": true} {
+		u = launching(t, "26.1.2", fabric, "install.properties", "game-version=26.1.2\nfabric-loader-version="+loader)
+		if plan, err := u.PlanServer(t.Context(), ""); err != nil || plan.UpToDate != isUpToDate || plan.Converts {
+			t.Errorf("loader %s gave %+v, %v", loader, plan, err)
+		}
+	}
+	_, err = launching(t, "1.21.4", "io.papermc.paperclip.Main", "META-INF/versions.list", "0\t1.21.4\t1.21.4/purpur-1.21.4.jar").PlanServer(t.Context(), "")
+	testkit.Fails(t, err, "not Paper, vanilla or Fabric")
+}
