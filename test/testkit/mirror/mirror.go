@@ -41,11 +41,15 @@ type Mirror struct {
 	files    map[string]string
 	faults   map[string]http.HandlerFunc
 	requests []string
+	projects []Project
+	// api answers for Modrinth and Hangar.
+	api *http.ServeMux
 }
 
 // Start serves until the test ends. The runtime's "java" is the shell script given.
 func Start(t testing.TB, javaScript string) *Mirror {
 	m := &Mirror{files: map[string]string{}, faults: map[string]http.HandlerFunc{}}
+	m.api = m.repositories()
 	m.addPaper()
 	m.addVanilla()
 	m.addFabric()
@@ -72,7 +76,7 @@ func (m *Mirror) serve(w http.ResponseWriter, r *http.Request) {
 	case fault != nil:
 		fault(w, r)
 	case !found:
-		http.NotFound(w, r)
+		m.api.ServeHTTP(w, r)
 	default:
 		http.ServeContent(w, r, "", time.Time{}, strings.NewReader(content))
 	}
