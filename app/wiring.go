@@ -13,7 +13,6 @@ import (
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/players"
-	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/admin/status"
 	"github.com/mcsteward/mcsteward/admin/world"
 	"github.com/mcsteward/mcsteward/admin/world/edit"
@@ -110,7 +109,7 @@ func (in *Instance) openAdmin() error {
 		Players: players.NewDirectory(in.ctx, root, in.server, in.feed, in.ping),
 	}
 	in.parts.World = world.NewReader(in.ctx, root, &in.jobs, serverRuns)
-	in.parts.Plugins = plugins.NewInstalled(root)
+	in.openPlugins(root)
 	in.openHealth(root)
 	in.parts.Monitor = status.NewMonitor(in.ctx, status.Config{
 		Dir: in.dir, Server: in.server, Logs: in.parts.Logs, Players: in.parts.Players, Ping: in.ping, Health: in.parts.Health,

@@ -3,13 +3,13 @@ package diagnose
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/admin/plugins/versions"
 	"github.com/mcsteward/mcsteward/admin/worlds"
+	"github.com/mcsteward/mcsteward/internal/affix"
 	"github.com/mcsteward/mcsteward/wrapper"
 )
 
@@ -30,6 +30,16 @@ func jarProblems(installed plugins.List, logged []Finding, state wrapper.State) 
 				f.Kind, f.Jar, m.next = Duplicate, "", keepNewest
 			case plugins.UnmetNeed:
 				f.Kind, f.subject, m.next = MissingDependency, m.values["what"], installOrDisable
+			case plugins.WrongVersion:
+				f.Kind, f.subject, m.next = WrongDependency, m.values["what"], steps{update("{what}", ""), or(update("{who|}", "")), or(disable("{who|}"))}
+			case plugins.Conflict:
+				f.Kind, m.next = Incompatible, updateBoth
+			case plugins.WrongRelease:
+				f.Kind, m.next = WrongRelease, updateOrDisable
+			case plugins.WrongLoaderVersion:
+				f.Kind, m.next = WrongDependency, steps{update("the server and its loader", ""), or(disable("{who|}"))}
+			case plugins.WrongJava:
+				f.Kind, m.next = WrongJava, steps{byHand("run the server on that Java"), or(update("{who|}", "to a build for this server")), or(disable("{who|}"))}
 			case plugins.Unreadable:
 				// Loaders accept some jars that describe no mod, such as libraries.
 				f.Severity, f.Cause = Warning, p.File+" cannot be read as a plugin or mod: "+clip(problem.Text, 200)+"."
@@ -39,7 +49,7 @@ func jarProblems(installed plugins.List, logged []Finding, state wrapper.State) 
 			}
 			f.Next = m.fillSteps(m.next)
 			isLogged := func(other Finding) bool {
-				return other.blames(f.Culprit) && (other.Kind == f.Kind || f.Kind == BrokenJar)
+				return other.blames(f.Culprit) && (other.Kind == f.Kind || f.Kind != Duplicate && f.Kind != MissingDependency && other.Severity >= Broken || f.Kind == BrokenJar)
 			}
 			if !slices.ContainsFunc(logged, isLogged) {
 				found.add(f)
@@ -69,6 +79,7 @@ func (d *diagnosing) checkSteps(found []Finding) []Finding {
 			case step.Action == EditFile || step.Action == ResetFile:
 				step.Target = d.locateSettings(step.Target)
 			}
+			step.NamesJar = namesJar(*step, d.installed)
 		}
 		next = slices.DeleteFunc(next, func(step Step) bool { return step.Action == ResetFile && step.Target == "" })
 		if len(next) > 0 && next[0].Action == EditFile && d.holdsNoText(next[0].Target) {
@@ -101,19 +112,16 @@ func fitInstall(step Step, installed plugins.List) Step {
 	return step
 }
 
-var digits = regexp.MustCompile(`\d+`)
-
-// compareVersions orders by the numbers in the versions, which follow no one scheme.
-func compareVersions(a, b plugins.Plugin) int {
-	numbers := func(version string) (all []int) {
-		for _, text := range digits.FindAllString(version, -1) {
-			number, _ := strconv.Atoi(text) // One that is too long counts as the greatest.
-			all = append(all, number)
-		}
-		return all
+// namesJar tells a step's target from the rules' descriptions, such as "the mod that the class belongs to".
+func namesJar(step Step, installed plugins.List) bool {
+	if step.Action == Update {
+		return len(installed.Find(step.Target)) > 0
 	}
-	return slices.Compare(numbers(a.Version), numbers(b.Version))
+	isDescription := affix.HasPrefix(step.Target, "a ", "the ") || strings.Contains(step.Target, " or ") || strings.Contains(step.Target, ",")
+	return step.Action == Install && step.Target != "" && !isDescription && !plugins.IsBuiltIn(strings.ToLower(step.Target))
 }
+
+func compareVersions(a, b plugins.Plugin) int { return versions.CompareNumbers(a.Version, b.Version) }
 
 // locateSettings returns the path of a settings file that Forge gives by its name alone.
 func (d *diagnosing) locateSettings(name string) string {

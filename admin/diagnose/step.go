@@ -29,6 +29,8 @@ const (
 type Step struct {
 	Action Action
 	Target string
+	// NamesJar tells that the Target of Install or Update is one plugin's or mod's name, and not a description.
+	NamesJar bool
 	// Versions are those that Install or Update should get, in the loader's own words.
 	Versions string
 	// Detail is a phrase that follows the action and its target, with no full stop.

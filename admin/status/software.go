@@ -50,6 +50,11 @@ func (m *Monitor) pingRelease(ctx context.Context) string {
 	return answer.Version
 }
 
+// Software is what the log says that the server runs, or ran at its last start.
+func (m *Monitor) Software(ctx context.Context) Software {
+	return m.identify(ctx, m.config.Server.Status())
+}
+
 // identify reads the start of the log, once for each state of the server.
 func (m *Monitor) identify(ctx context.Context, status wrapper.Status) Software {
 	m.mu.Lock()

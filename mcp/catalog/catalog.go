@@ -17,6 +17,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/admin/plugins/installer"
 	"github.com/mcsteward/mcsteward/admin/status"
 	"github.com/mcsteward/mcsteward/admin/upgrade"
 	"github.com/mcsteward/mcsteward/admin/world"
@@ -58,6 +59,7 @@ type Parts struct {
 	World       *world.Reader
 	WorldEditor *edit.Editor
 	Plugins     *plugins.Installed
+	Installer   *installer.Installer
 	Upgrader    *upgrade.Upgrader
 	Monitor     *status.Monitor
 	Health      *health.Watcher
@@ -80,7 +82,7 @@ func (p *Parts) Tools() tool.Set {
 		commands.Tools(p.commandServer()),
 		playertools.Tools(p.Players, p.Events, p.Backups),
 		withPropertyCaveats(filetools.Tools(p.Files, p.Backups), p.Monitor),
-		plugintools.Tools(p.Plugins),
+		plugintools.Tools(p.Plugins, p.Installer, p.Upgrader),
 		backuptools.Tools(p.Backups, p.Players, editing.RestoreBox),
 		worldtools.Tools(p.World, p.Backups, p.Players, p.Logs, &p.Bots),
 		editing.Tools(),

@@ -17,6 +17,11 @@ import (
 
 const adoptiumAssets = "https://api.adoptium.net/v3/assets/latest"
 
+// Find is Command without the download: it fails if no installed Java suits.
+func (s Setup) Find(ctx context.Context) (launch.Command, error) {
+	return launch.Find(ctx, s.Dir, s.launchOptions())
+}
+
 // installJava puts an Eclipse Temurin runtime among our own.
 func (s Setup) installJava(ctx context.Context, from *source, missing *launch.NoJavaError) error {
 	release := longTermRelease(missing.Needed)

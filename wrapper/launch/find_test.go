@@ -234,7 +234,7 @@ func TestHeapSizes(t *testing.T) {
 
 func TestRealJavaTakesTheDefaultFlagsAndAnyProperty(t *testing.T) {
 	java, err := exec.LookPath("java")
-	if err != nil || javaRelease(t.Context(), java) < 9 {
+	if err != nil || JavaRelease(t.Context(), java) < 9 {
 		t.Skip("needs Java 9 or later")
 	}
 	t.Setenv("JDK_JAVA_OPTIONS", "-Downers=kept -Dodd=overridden")

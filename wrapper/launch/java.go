@@ -45,14 +45,14 @@ func findJava(ctx context.Context, needed int, options Options) (string, error) 
 	}
 	newest := 0
 	for _, java := range usualJavas() {
-		release := javaRelease(ctx, java)
+		release := JavaRelease(ctx, java)
 		if newest = max(newest, release); release >= max(needed, 1) {
 			return java, nil
 		}
 	}
 	best, bestRelease := "", 0
 	for _, java := range installedJavas(options.Runtimes) {
-		release := javaRelease(ctx, java)
+		release := JavaRelease(ctx, java)
 		newest = max(newest, release)
 		if needed == 0 && release > bestRelease || needed > 0 && release >= needed && (best == "" || release < bestRelease) {
 			best, bestRelease = java, release
@@ -72,7 +72,7 @@ func chosenJava(ctx context.Context, needed int, java string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the configured Java cannot be run: %w", err)
 	}
-	if release := javaRelease(ctx, java); release > 0 && release < needed {
+	if release := JavaRelease(ctx, java); release > 0 && release < needed {
 		return "", fmt.Errorf("the server needs Java %d, and the configured %s is Java %d", needed, java, release)
 	}
 	return filepath.Abs(java)
@@ -128,9 +128,9 @@ func javaIn(home string) string {
 	return filepath.Join(home, "bin", "java")
 }
 
-// javaRelease returns the feature release of a java program, or 0 if it does not
+// JavaRelease returns the feature release of a java program, or 0 if it does not
 // work. The runtime's "release" file saves starting a JVM.
-func javaRelease(ctx context.Context, java string) int {
+func JavaRelease(ctx context.Context, java string) int {
 	target, err := filepath.EvalSymlinks(java)
 	if err != nil {
 		return 0

@@ -13,16 +13,16 @@ import (
 func DescribeSteps(steps []diagnose.Step) string {
 	var sentences []string
 	for i := 0; i < len(steps); i++ {
-		step := steps[i]
+		step, names := steps[i], []string{steps[i].Target}
 		// Steps that differ only in their targets share a clause.
 		for ; i+1 < len(steps) && sharesClause(steps[i], steps[i+1]); i++ {
 			if next := steps[i+1]; next.Alternative {
 				step.Target += " or " + next.Target
 			} else {
-				step.Target += " and " + next.Target
+				step.Target, names = step.Target+" and "+next.Target, append(names, next.Target)
 			}
 		}
-		clause := describeStep(step)
+		clause := describeStep(step, names)
 		if step.Condition != "" {
 			clause = step.Condition + ", " + clause
 		}
@@ -32,17 +32,25 @@ func DescribeSteps(steps []diagnose.Step) string {
 			sentences = append(sentences, strings.ToUpper(clause[:1])+clause[1:])
 		}
 	}
-	if slices.ContainsFunc(steps, func(s diagnose.Step) bool { return s.NeedsRestart() && s.Condition == "" }) {
+	switch needsRestart := func(s diagnose.Step) bool { return s.NeedsRestart() && !s.NamesJar && s.Condition == "" }; {
+	case !slices.ContainsFunc(steps, needsRestart):
+	case slices.ContainsFunc(steps, func(s diagnose.Step) bool { return s.NamesJar }):
+		sentences = append(sentences, "plugin_install restarts the server itself; after any other change, restart")
+	default:
 		sentences = append(sentences, "Then restart")
 	}
 	return strings.Join(sentences, ". ") + "."
 }
 
 func sharesClause(a, b diagnose.Step) bool {
+	if a.NamesJar != b.NamesJar || b.NamesJar && b.Alternative {
+		return false // Each choice is a call of its own.
+	}
 	return a.Action == b.Action && a.Target != "" && b.Target != "" && a.Detail == b.Detail && a.Versions == b.Versions && b.Condition == "" && (b.Alternative || !a.Alternative)
 }
 
-func describeStep(s diagnose.Step) string {
+// describeStep takes the names of the targets that share the clause.
+func describeStep(s diagnose.Step, names []string) string {
 	const unknownCulprit = "the plugin or mod at fault"
 	var clause string
 	switch s.Action {
@@ -50,6 +58,9 @@ func describeStep(s diagnose.Step) string {
 		clause = string(s.Action) + " " + cmp.Or(s.Target, unknownCulprit)
 		if s.Versions != "" {
 			clause += " (" + s.Versions + ")"
+		}
+		if s.NamesJar {
+			clause += fmt.Sprintf(" with plugin_install (name %q)", strings.Join(names, ", "))
 		}
 	case diagnose.Disable:
 		clause = "set " + cmp.Or(s.Target, unknownCulprit) + " aside with plugin_toggle"

@@ -18,6 +18,12 @@ func TestStepsBecomeSentences(t *testing.T) {
 		"Make a backup with backup_create. If it happens again, set the plugin or mod at fault aside with plugin_toggle.": {
 			{Action: diagnose.MakeBackup}, {Action: diagnose.Disable, Condition: "if it happens again"},
 		},
+		`Install Vault and WorldEdit with plugin_install (name "Vault, WorldEdit"), or set Shop aside with plugin_toggle. plugin_install restarts the server itself; after any other change, restart.`: {
+			{Action: diagnose.Install, Target: "Vault", NamesJar: true}, {Action: diagnose.Install, Target: "WorldEdit", NamesJar: true}, {Action: diagnose.Disable, Target: "Shop", Alternative: true},
+		},
+		`Update a with plugin_install (name "a"), or update b with plugin_install (name "b").`: {
+			{Action: diagnose.Update, Target: "a", NamesJar: true}, {Action: diagnose.Update, Target: "b", NamesJar: true, Alternative: true},
+		},
 		"Check the disk.": {{Action: diagnose.ByHand, Detail: "check the disk"}},
 	} {
 		if got := DescribeSteps(steps); got != want {

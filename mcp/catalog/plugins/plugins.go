@@ -1,4 +1,4 @@
-// Package plugins defines the tools that list and switch plugins and mods.
+// Package plugins defines the tools that list, find, install and switch plugins and mods.
 package plugins
 
 import (
@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/admin/plugins/installer"
+	"github.com/mcsteward/mcsteward/admin/upgrade"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -18,18 +20,8 @@ type pluginToggleArgs struct {
 	Enabled bool   `json:"enabled"`
 }
 
-// Tools list plugins and mods, and turn them on and off.
-func Tools(installed *plugins.Installed) tool.Set {
-	list := tool.DefineTyped(tool.Spec{
-		Name:        "plugins_list",
-		Description: "List the plugins and mods, with the versions and dependencies in their jars, and what is missing or installed twice.",
-		Toolset:     access.Plugins,
-		Effect:      tool.Reads,
-		Long:        true,
-	}, func(ctx context.Context, _ *tool.Call, _ tool.NoArgs) (List, error) {
-		all, err := installed.List(ctx)
-		return List(all), err
-	})
+// Tools list, find and install plugins and mods, and turn them on and off.
+func Tools(installed *plugins.Installed, from *installer.Installer, upgrader *upgrade.Upgrader) tool.Set {
 	toggle := tool.DefineTyped(tool.Spec{
 		Name:        "plugin_toggle",
 		Description: "Set a plugin or mod aside, or bring it back, for the next start. Its jar is renamed and its data stays.",
@@ -51,30 +43,7 @@ func Tools(installed *plugins.Installed) tool.Set {
 		}
 		return Toggled(change), err
 	})
-	return tool.Set{Tools: []tool.Tool{list, toggle}}
-}
-
-// List is every plugin and mod.
-type List plugins.List
-
-func (all List) String() string {
-	if len(all) == 0 {
-		return "No plugins or mods: there is no jar in plugins/ or mods/."
-	}
-	var lines []string
-	enabled, troubled := 0, 0
-	for _, p := range all {
-		lines = append(lines, p.String())
-		if p.Enabled {
-			enabled++
-			troubled += min(len(p.Problems), 1)
-		}
-	}
-	heading := fmt.Sprintf("%d of %d enabled for the next start", enabled, len(all))
-	if troubled > 0 {
-		heading += fmt.Sprintf(", %d with a problem", troubled)
-	}
-	return heading + ":\n" + tool.Quote(strings.Join(lines, "\n"))
+	return tool.Set{Tools: []tool.Tool{listTool(installed, from), toggle, searchTool(from), installTool(from, upgrader)}}
 }
 
 // Toggled is the outcome of turning one on or off.
