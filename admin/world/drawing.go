@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/anvil"
@@ -23,8 +24,10 @@ type drawing struct {
 	result Map
 	// homeMinutes is the time spent at result.Home.
 	homeMinutes int32
-	// deadline, if set, is when to stop reading chunks. pending counts the regions that were left as the cache had them.
-	deadline time.Time
+	// patience, unless zero, bounds reading, which sums the workers' time at reading chunks. Time at the cache does not
+	// count, so that each call gets further. pending counts the regions that were left as the cache had them.
+	patience time.Duration
+	reading  atomic.Int64
 	pending  int
 }
 
@@ -90,9 +93,11 @@ func (d *drawing) drawFile(r *sheetReader, file regionFile) {
 	stamp, s := stampOf(file), r.kept(file, d.kindFor(file))
 	stale := !s.covers(file.Pos, d.area, stamp)
 	// Without a cache, a later call would get no further.
-	late := !d.deadline.IsZero() && time.Now().After(d.deadline) && !r.cannotKeep
+	late := d.patience != 0 && time.Duration(d.reading.Load()) > d.patience && !r.cannotKeep
 	if stale && !late {
+		began := time.Now()
 		r.refresh(file, s, stamp)
+		d.reading.Add(int64(time.Since(began)))
 	}
 	var newest uint32
 	d.mu.Lock()

@@ -80,7 +80,7 @@ func (s *Save) Tile(ctx context.Context, request TileRequest) (Tile, error) {
 			return Tile{}, err
 		}
 		tile := Tile{Pending: d.pending}
-		if d.pending == 0 {
+		if d.pending+d.coverage.Damaged == 0 { // What could not be read may be readable next time.
 			tile.Version = version
 		}
 		tile.Image, err = picture.PNG()
@@ -115,7 +115,7 @@ func (d *drawing) isCached(files []regionFile, stamps []fileStamp) bool {
 func (d *drawing) drawTile(ctx context.Context, files []regionFile) (*render.Picture, error) {
 	d.layOut(d.overview.Step)
 	if d.overview.Scale = 1; d.cache() != nil {
-		d.deadline = time.Now().Add(d.save.reader.tilePatience)
+		d.patience = d.save.reader.tilePatience * time.Duration(d.save.reader.workers())
 	}
 	if d.request.Overlay == Changes {
 		err := d.markChanges(ctx, noProgress)

@@ -57,6 +57,9 @@ func (w *workshop) requireAllCovered(cases []toolCase) {
 	for _, raw := range w.https.request("tools/list", args{}).Result.Tools {
 		var listed struct{ Name string }
 		w.t.check(json.Unmarshal(raw, &listed))
+		if slices.Contains([]string{"world_info", "world_find", "world_map", "world_diff"}, listed.Name) {
+			continue // The world rows time them, on real chunks.
+		}
 		w.t.require(slices.ContainsFunc(cases, func(c toolCase) bool { return c.tool == listed.Name }), "no case times %s", listed.Name)
 	}
 }

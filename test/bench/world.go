@@ -56,14 +56,14 @@ func measureWorld(t *trial) {
 
 	c.client.call("backup_create", nil, "")
 	t.until("the backup", func() bool { return strings.Contains(c.client.call("backup_list", nil, ""), "Made and verified") })
-	for round, share := range []float64{0, 0.001, 0.01, 0.1} {
-		_, _, err := c.world.Rewrite(share, t.seed+uint64(round))
+	// A scattered chunk costs most, since the store unpacks it together with a mebibyte of its neighbours.
+	for round, step := range []struct{ share, limit float64 }{{0, 0.02}, {0.001, 0.1}, {0.01, 0.33}, {0.1, 1}} {
+		_, _, err := c.world.Rewrite(step.share, t.seed+uint64(round))
 		t.check(err)
 		diff := c.worldCall("world_diff", nil, fmt.Sprintf("Chunks saved anew: %d.", c.world.Rewritten()))
 		work := fmt.Sprintf("`world_diff` with %d chunks saved anew", c.world.Rewritten())
-		// Each such chunk is inflated twice.
-		t.report(withCPU(within(work, millis(diff.wall), millis(inflating.wall), "inflating all", 0.05+5*share), diff, inflating))
-		if share == 0.01 {
+		t.report(withCPU(within(work, millis(diff.wall), millis(inflating.wall), "inflating all", step.limit), diff, inflating))
+		if step.share == 0.01 {
 			redrawn := c.worldCall("world_map", nil, drawn)
 			t.report(withCPU(within("`world_map` after 1 % changed, in every region", millis(redrawn.wall), millis(cold.wall), "the first", 0.33), redrawn, cold))
 		}

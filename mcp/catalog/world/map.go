@@ -10,7 +10,6 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/admin/world"
-	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
@@ -67,7 +66,7 @@ func (f family) draw(ctx context.Context, call *tool.Call, args mapArgs) (_ tool
 	}
 	return f.follow(ctx, call, "world map", func(ctx context.Context, progress world.Progress) (fmt.Stringer, error) {
 		if request.Overlay == world.Players && args.Backup == "" {
-			request.Online = f.locateOnline(ctx, call.Profile, save)
+			request.Online = f.locateOnline(ctx, call, save)
 		}
 		drawn, err := save.Map(ctx, request, progress)
 		return Map{drawn}, err
@@ -75,16 +74,19 @@ func (f family) draw(ctx context.Context, call *tool.Call, args mapArgs) (_ tool
 }
 
 // locateOnline leaves out those whose place the server does not give. Their saves stand in.
-func (f family) locateOnline(ctx context.Context, profile *access.Profile, save *world.Save) (located []world.Whereabouts) {
+func (f family) locateOnline(ctx context.Context, call *tool.Call, save *world.Save) (located []world.Whereabouts) {
 	isBot := map[string]bool{}
-	for _, bot := range f.bots.Fleet.Bots(f.bots.CallerOf(profile)) {
+	for _, bot := range f.bots.Fleet.Bots(f.bots.CallerOf(call.Profile)) {
 		if now := bot.Summary(); now.Position != nil {
 			isBot[now.Name] = true
 			located = append(located, world.Whereabouts{Name: now.Name, Dimension: save.LabelOf(now.Dimension), Pos: now.Position.Pos(), Online: true, Bot: true})
 		}
 	}
-	// The log alone may not show yet who has just joined.
-	people := slices.DeleteFunc(slices.Clone(f.players.Online(ctx).Players), func(who players.Session) bool { return isBot[who.Name] })
+	online := f.players.Tracked()
+	if !call.Polled {
+		online = f.players.Online(ctx) // The log may not show yet who has just joined. Asking again and again would fill it.
+	}
+	people := slices.DeleteFunc(slices.Clone(online.Players), func(who players.Session) bool { return isBot[who.Name] })
 	for _, who := range people[:min(len(people), mostLocated)] {
 		if dimension, at, err := f.players.Locate(ctx, who.Name); err == nil {
 			located = append(located, world.Whereabouts{Name: who.Label(), Dimension: save.LabelOf(dimension), Pos: at.Pos(), Online: true})

@@ -146,7 +146,7 @@ func (f family) positions(ctx context.Context, call *tool.Call, _ tool.NoArgs) (
 	} else if err != nil {
 		return Positions{}, err
 	}
-	for _, who := range save.Whereabouts(ctx, f.locateOnline(ctx, call.Profile, save), mostOffline) {
+	for _, who := range save.Whereabouts(ctx, f.locateOnline(ctx, call, save), mostOffline) {
 		positions.Players = append(positions.Players, Position{who.Name, who.Dimension, who.Pos.X, who.Pos.Y, who.Pos.Z, who.Online, who.Bot})
 	}
 	return positions, ctx.Err()
