@@ -4,16 +4,22 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/mcp/audit"
+	"github.com/mcsteward/mcsteward/mcp/catalog/jobs"
 	"github.com/mcsteward/mcsteward/mcp/dispatch"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
-// answer is a tool's result for the page.
+// answer is a tool's result for the page: either Data, or the rest.
 type answer struct {
+	// Data is the view of the tool's typed value.
+	Data any    `json:",omitempty"`
 	Text string `json:",omitempty"`
-	// Data is the view of the tool's typed value, if the page reads one.
-	Data any `json:",omitempty"`
+	// Image is a PNG.
+	Image []byte `json:",omitempty"`
+	// Running marks a job that goes on, and NeedsStop a restore that needs the server stopped.
+	Running, NeedsStop bool `json:",omitempty"`
 }
 
 // presenter turns a tool's result into a handler's answer.
@@ -21,11 +27,11 @@ type presenter func(tool.Result) any
 
 // presenterOf knows the tools that the page uses, and returns nil for any other. Values are sent
 // by choice and not wholesale, since one may hold more than it prints, as the backups' settings do.
-func presenterOf(toolName string) presenter {
+func (p *Page) presenterOf(toolName string) presenter {
 	switch toolName {
-	case "server_control", "server_command", "fs_undo", "backup_create", "stop", "script_status", "spawn_bot", "remove_bot", "world_diff":
-		return asText
-	case "server_logs", "audit_log", "list_bots", "observe", "read_chat", "map_layers", "map_tile", "map_players":
+	case "server_control", "server_command", "fs_undo", "backup_create", "backup_restore", "stop", "script_status", "world_diff":
+		return inWords
+	case "server_logs", "list_bots", "observe", "read_chat", "bot_paths", "map_layers", "map_tile", "map_players":
 		return func(result tool.Result) any { return answer{Data: result.Data} }
 	case "look":
 		return func(result tool.Result) any { return picture(result.Images[0].Data) }
@@ -37,39 +43,63 @@ func presenterOf(toolName string) presenter {
 		return viewed(findingsOf)
 	case "backup_list":
 		return viewed(backupsOf)
-	case "backup_restore":
-		return viewed(planOf)
+	case "audit_log":
+		return viewed(p.activityOf)
 	}
 	return nil
 }
 
-func asText(result tool.Result) any { return answer{Text: result.Text} }
-
-// viewed presents a value of the expected type through view, and any other, such as a job that goes on, as text.
-func viewed[Value fmt.Stringer, View any](view func(Value) View) presenter {
-	return func(result tool.Result) any {
-		if value, ok := result.Data.(Value); ok {
-			return answer{Data: view(value)}
-		}
-		return asText(result)
+func inWords(result tool.Result) any {
+	words := answer{Text: result.Text}
+	if len(result.Images) > 0 {
+		words.Image = result.Images[0].Data
 	}
+	switch value := result.Data.(type) {
+	case jobs.State:
+		words.Running = !value.Done
+	case *backup.Plan:
+		words.NeedsStop = value.NeedsStop
+	}
+	return words
+}
+
+func viewed[Value fmt.Stringer, View any](view func(Value) View) presenter {
+	return func(result tool.Result) any { return answer{Data: view(result.Data.(Value))} }
+}
+
+func (p *Page) reads(toolName string) bool {
+	t, found := p.config.Catalog.Find(toolName)
+	if !found {
+		t, found = tool.Set{Tools: p.config.Catalog.PageTools}.Find(toolName)
+	}
+	return found && t.Effect == tool.Reads
 }
 
 func (p *Page) call(r request) (any, error) {
-	name, ctx := r.PathValue("tool"), r.Context()
-	present := presenterOf(name)
+	name := r.PathValue("tool")
+	present := p.presenterOf(name)
 	if present == nil {
 		return nil, fmt.Errorf("the page does not use the tool %.60q", name)
 	}
-	// A phone that goes to sleep must not call off a restore.
-	if t, found := p.config.Catalog.Find(name); found && t.Effect != tool.Reads {
-		ctx = context.WithoutCancel(ctx)
+	invoke := func(ctx context.Context) (any, error) {
+		ctx, release := p.config.Owner.Bind(ctx)
+		defer release()
+		result, err := p.config.Owner.Invoke(ctx, dispatch.Request{Tool: name, Args: r.body, Via: audit.ViaPage})
+		if err != nil {
+			return nil, err
+		}
+		return present(result), nil
 	}
-	ctx, release := p.config.Owner.Bind(ctx)
-	defer release()
-	result, err := p.config.Owner.Invoke(ctx, dispatch.Request{Tool: name, Args: r.body, Via: audit.ViaPage})
-	if err != nil {
-		return nil, err
+	detached := context.WithoutCancel(r.Context())
+	if lifetime := shareFor(name); lifetime > 0 {
+		return p.shared.get(name+string(r.body), lifetime, func() (any, error) {
+			ctx, cancel := context.WithTimeout(detached, tool.Patience)
+			defer cancel()
+			return invoke(ctx)
+		})
 	}
-	return present(result), nil
+	if p.reads(name) {
+		return invoke(r.Context())
+	}
+	return invoke(detached) // A phone that goes to sleep must not call off a restore.
 }

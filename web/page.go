@@ -51,6 +51,7 @@ type Page struct {
 	routes   http.Handler
 	sessions *sessions
 	news     news
+	shared   sharedAnswers
 
 	// mu lets one SetEnabled happen at a time.
 	mu       sync.Mutex

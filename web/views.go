@@ -9,6 +9,9 @@ import (
 	"github.com/mcsteward/mcsteward/admin/history"
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/admin/status"
+	"github.com/mcsteward/mcsteward/internal/printable"
+	"github.com/mcsteward/mcsteward/mcp/audit"
+	"github.com/mcsteward/mcsteward/mcp/catalog/auditlog"
 	"github.com/mcsteward/mcsteward/mcp/catalog/backups"
 	"github.com/mcsteward/mcsteward/mcp/catalog/diagnosis"
 	statustools "github.com/mcsteward/mcsteward/mcp/catalog/status"
@@ -154,9 +157,25 @@ func backupsOf(o backups.Overview) backupsView {
 	return view
 }
 
-type planView struct {
-	Text      string
-	NeedsStop bool
+type entryView struct {
+	audit.Entry
+	// Reads marks the call of a built-in tool that changes nothing.
+	Reads bool `json:"reads"`
 }
 
-func planOf(plan *backup.Plan) planView { return planView{plan.String(), plan.NeedsStop} }
+type activityView struct {
+	Entries []entryView
+	Cut     bool
+}
+
+func (p *Page) activityOf(x auditlog.Excerpt) activityView {
+	view := activityView{Entries: make([]entryView, len(x.Entries)), Cut: x.Cut}
+	for i, entry := range x.Entries {
+		entry.Change = printable.Block("", entry.Change)
+		for name, value := range entry.Args {
+			entry.Args[name] = printable.Line(value)
+		}
+		view.Entries[i] = entryView{entry, p.reads(entry.Tool)}
+	}
+	return view
+}

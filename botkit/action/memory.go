@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -20,6 +21,9 @@ const (
 // Memory holds what a bot's sight-only callers have had in sight, and what it has
 // learnt of the land. Any goroutine may use it. The zero value is empty.
 type Memory struct {
+	// ahead is where the walk under way will lead. See PathAhead.
+	ahead atomic.Pointer[[]cube.Pos]
+
 	// SpawnProtection, if set before first use, returns the radius that binds this bot, or 0.
 	SpawnProtection func() int
 	// Saved, if set before first use, outlives the program. Without it unsaved stands in.

@@ -65,6 +65,7 @@ func (w *walk) leg() error {
 	}
 	follower, ahead := path.NewFollower(planned, options), nextPath{last: planned}
 	defer ahead.cancel()
+	defer w.noteSteps(nil)
 	corrections, interruptions := w.Corrections, w.Interruptions()
 	for w.Interruptions() == interruptions {
 		if w.fly && !w.Body.Flying {
@@ -72,6 +73,7 @@ func (w *walk) leg() error {
 		}
 		w.planAhead(&ahead, follower)
 		order := follower.Next(w.World, w.Body)
+		w.noteSteps(follower.Left())
 		switch order.Task {
 		case path.Arrived:
 			w.atEnd = ahead.last.Outcome == path.Complete

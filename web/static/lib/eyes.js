@@ -1,5 +1,6 @@
 import { call } from './api.js'
 import { h } from './dom.js'
+import { paint } from './picture.js'
 import { every } from './poll.js'
 
 /** Shows what a bot sees. A frame is asked for only while the picture is on the screen, and only after the one before. */
@@ -10,10 +11,7 @@ export function eyes (signal, bot, pause) {
   const next = every(signal, pause, async () => {
     if (!inView || !canvas.isConnected) return
     try {
-      const frame = await createImageBitmap(await call('look', { bot, width }, signal))
-      canvas.getContext('2d').drawImage(frame, 0, 0)
-      frame.close()
-      canvas.dataset.frames = Number(canvas.dataset.frames ?? 0) + 1
+      await paint(canvas, await call('look', { bot, width }, signal))
     } catch {
       // The list of bots says why one has left. Until then the last frame stays.
       await new Promise(resolve => setTimeout(resolve, 1000))

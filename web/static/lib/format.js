@@ -51,4 +51,4 @@ export const words = id => capital(id.replaceAll('_', ' '))
 export const place = ({ x, y, z }) => [x, y, z].map(Math.floor).join(', ')
 
 /** Drops the fences with which a tool marks quoted text for a model. */
-export const unquoted = (text = '') => text.replace(/^`{3,}\w*(\n|$)/gm, '').trimEnd()
+export const unquoted = (text = '') => text.replace(/^`{3,}(quoted-data)?(\n|$)/gm, '').trimEnd()

@@ -2,6 +2,7 @@ import { call, read } from './api.js'
 import { fill, h } from './dom.js'
 import { unquoted } from './format.js'
 import { news } from './news.js'
+import { pictureOf } from './picture.js'
 import { button, code, dialog, loading, notice } from './widgets.js'
 
 const isDown = state => ['stopped', 'crashed', 'failed'].includes(state)
@@ -40,8 +41,8 @@ export function restoreDialog (title, form, argumentsOf) {
     try {
       const [plan, status] = await Promise.all([call('backup_restore', { ...args, dryRun: true }), read('server_status')])
       if (own !== turn) return
-      const mustStop = plan.Data?.NeedsStop && !isDown(status.State)
-      fill(outcome, code(unquoted(plan.Data?.Text ?? plan.Text)),
+      const mustStop = plan.NeedsStop && !isDown(status.State)
+      fill(outcome, code(unquoted(plan.Text)), pictureOf(plan, 'A map of what would change'),
         mustStop && notice('warn', 'The server must be stopped for this, which disconnects its players.', !news.CanControl && ' Stop it where it was started, and come back.'))
       if (!mustStop) offer('Restore', 'danger', () => restore(args))
       else if (news.CanControl) offer('Stop the server', 'danger', stop)
@@ -60,9 +61,9 @@ export function restoreDialog (title, form, argumentsOf) {
   async function restore (args) {
     fields.disabled = true
     try {
-      const { Text, Data } = await call('backup_restore', args)
-      fill(outcome, Data?.Running ? notice('warn', 'The restore goes on. Backups shows how far it is.') : notice('good', unquoted(Text)))
-      if (Data?.Running) return fill(next)
+      const { Text, Running } = await call('backup_restore', args)
+      fill(outcome, Running ? notice('warn', 'The restore goes on. Backups shows how far it is.') : notice('good', unquoted(Text)))
+      if (Running) return fill(next)
     } catch (error) {
       fill(outcome, notice('bad', error.message))
       fields.disabled = false

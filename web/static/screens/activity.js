@@ -39,7 +39,8 @@ export function show (root, signal) {
 function markUndoable (entries) {
   const edits = new Map()
   for (const entry of entries.filter(entry => entry.result === 'ok' && entry.change)) {
-    const path = /^\+\+\+ (.*)/m.exec(entry.change)?.[1] ?? entry.args?.path
+    // The diff has the file's one true name, however the call spelt it.
+    const path = /^(?:---|\+\+\+) (?!\/dev\/null$)(.*)/m.exec(entry.change)?.[1] ?? entry.args?.path
     if (!edits.has(path)) edits.set(path, [])
     if (['fs_edit', 'fs_write'].includes(entry.tool)) edits.get(path).push(entry)
     else if (entry.tool === 'fs_undo') Object.assign(edits.get(path).pop() ?? {}, { undone: true })

@@ -33,8 +33,8 @@ function askForLabel (refresh) {
   const start = button('Back up', 'primary', async () => {
     element.close()
     setTimeout(refresh, 300)
-    const { Text, Data } = await call('backup_create', { label: label.value.trim() || undefined })
-    if (!Data?.Running) toast('good', unquoted(Text))
+    const { Text, Running } = await call('backup_create', { label: label.value.trim() || undefined })
+    if (!Running) toast('good', unquoted(Text))
     refresh()
   })
   const element = dialog('Back up now', h('form', { onsubmit: event => { event.preventDefault(); start.click() } }, field('Label, if you want one', label)),

@@ -45,7 +45,7 @@ function drawBot (signal, bot) {
     refresh()
   })
   return h('div.columns',
-    h('div.card.view', eyes(signal, bot, 100), refresh.slot, facts),
+    h('div.card.view', eyes(signal, bot, 125), refresh.slot, facts),
     h('div.stack', card(['Job', stop], job), card('Inventory', items), card('Chat', chat)))
 }
 
