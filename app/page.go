@@ -27,8 +27,8 @@ func (in *Instance) openPage(builtin tool.Set, log *audit.Log) error {
 	if err != nil {
 		return NeedsOwner{err}
 	}
-	// The console shows a screenful of scrollback at once, where a model gets a page.
-	rules.Logs.MaxLines, rules.Logs.MaxBytes = 2000, 512<<10
+	// The console shows a screenful of scrollback at once, where a model gets a page, and addresses, as a terminal does.
+	rules.Logs.MaxLines, rules.Logs.MaxBytes, rules.Logs.ShowAddresses = 2000, 512<<10, true
 	in.page = web.New(in.ctx, web.Config{
 		Name: filepath.Base(in.dir), StateDir: config.StateDir(in.dir),
 		Owner: in.dispatcher.OwnerUnder(rules), Catalog: builtin, Approvals: in.approvals, Events: &in.events, Audit: log,

@@ -94,7 +94,7 @@ func (p *Parts) Tools() tool.Set {
 	if p.Supervisor != nil {
 		set = tool.Join(set, commands.ControlTools(commands.Control{Server: p.Downtime()}))
 	}
-	return tool.Join(set, p.Bots.Tools(), p.Bots.PageTools())
+	return tool.Join(set, p.Bots.Tools())
 }
 
 // Downtime returns what stops the server for a piece of work. Its Supervisor is nil if Parts' is.

@@ -39,6 +39,7 @@ func groups() []group {
 		{"search", both, measureSenses},
 		{"path", both, measurePaths},
 		{"crowd", []terrain{sandbox}, measureCrowd},
+		{"page", []terrain{sandbox}, measurePage},
 		{"command", nil, measureCommand},
 		{"flood", nil, measureFlood},
 		{"logs", nil, measureLogs},

@@ -70,5 +70,8 @@ func TestEveryServiceHearsOfACrashAndItsCause(t *testing.T) {
 	testkit.Lacks(t, s.output.String()+status+tested.stdout+tested.stderr, "SECRET", hooks.url)
 
 	s.as("admin").fails("server_command", consoleLine("op Alex"), "approval")
-	hooks.await("/slack", "mcsteward approve")
+	for _, format := range formats {
+		testkit.Contains(t, hooks.await("/"+format, "mcsteward approve"), s.pageURL()+"approvals/")
+	}
+	testkit.Lacks(t, hooks.String(), "key=")
 }

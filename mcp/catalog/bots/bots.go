@@ -33,7 +33,7 @@ type Bots struct {
 // Tools returns the bot tools.
 func (b Bots) Tools() tool.Set {
 	shared := &toolContext{Bots: b, definitions: botFamilies(), workers: action.NewWorkers(runtime.GOMAXPROCS(0))}
-	var set tool.Set
+	set := tool.Set{PageTools: b.pageTools()}
 	for _, definition := range shared.definitions {
 		set.Tools = append(set.Tools, definition.bind(shared))
 	}

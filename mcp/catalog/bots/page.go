@@ -22,9 +22,9 @@ type Paths []Path
 
 func (p Paths) String() string { return fmt.Sprintf("The paths of %d bots.", len(p)) }
 
-// PageTools returns the tool with which the owner's page draws the bots on its map.
-func (b Bots) PageTools() tool.Set {
-	return tool.Set{PageTools: []tool.Tool{tool.DefineTyped(tool.Spec{
+// pageTools returns the tool with which the owner's page draws the bots on its map.
+func (b Bots) pageTools() []tool.Tool {
+	return []tool.Tool{tool.DefineTyped(tool.Spec{
 		Name: "bot_paths", Toolset: access.BotBasics, Effect: tool.Reads, Description: "Give each bot's place, and the rest of its walk.",
 	}, func(_ context.Context, call *tool.Call, _ tool.NoArgs) (Paths, error) {
 		caller, paths := b.CallerOf(call.Profile), Paths{}
@@ -34,5 +34,5 @@ func (b Bots) PageTools() tool.Set {
 			}
 		}
 		return paths, nil
-	})}}
+	})}
 }

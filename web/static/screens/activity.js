@@ -56,6 +56,9 @@ function titleOf (entry) {
   return entry.tool
 }
 
+/** The log keeps only the size of a file's text, which says nothing beside its diff or request. */
+const argumentsOf = ({ tool, args }) => Object.entries(args ?? {}).filter(([, value]) => !tool.startsWith('fs_') || !/^<\d+ bytes>$/.test(value))
+
 function drawEntry (entry, refresh) {
   const tone = toneOfResult[entry.result] ?? 'idle'
   const undo = async () => {
@@ -70,11 +73,11 @@ function drawEntry (entry, refresh) {
       h('div.line',
         entry.profile && pill('idle', entry.profile),
         h('strong', titleOf(entry)),
-        entry.result !== 'ok' && pill(tone, entry.result),
+        entry.result !== 'ok' && pill(tone, entry.result === 'waiting' ? 'asked you' : entry.result),
         ['script', 'approved call'].includes(entry.event) && h('span.muted', entry.event),
         entry.undone && pill('idle', 'undone'),
         entry.result === 'waiting' && h('a', { href: `#/approvals/${entry.request}` }, `request ${entry.request}`),
-        Object.entries(entry.args ?? {}).map(([name, value]) => h('code', h('span.muted', `${name}=`), value))),
+        argumentsOf(entry).map(([name, value]) => h('code', h('span.muted', `${name}=`), value))),
       entry.reason && h('p.muted', entry.reason.split('\n')[0]),
       entry.change && h('details', { open: entry.change.length < 1000 }, h('summary', 'The change'), diff(entry.change)),
       entry.undoable && button('Undo', 'small', undo)))

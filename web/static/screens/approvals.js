@@ -53,7 +53,7 @@ export function show (root, signal, id) {
     fetchDetail()
     return h('article.card.stack.request',
       h('p.muted', pill('idle', request.Profile), ' asked ', ago(request.Created), ` · request ${request.ID}`),
-      h('div', h('h2', capital(request.Action)), h('p.muted', `It needs your word because ${request.Reason}.`)),
+      h('div', h('h2', capital(request.Action)), h('p.muted', `It needs your approval because ${request.Reason}.`)),
       detail, foot)
   }
 

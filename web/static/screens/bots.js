@@ -31,7 +31,7 @@ function drawBot (signal, bot) {
     const [seen, work, heard] = await Promise.all([read('observe', { bot }, signal), call('script_status', { bot }, signal), read('read_chat', { bot, count: 50 }, signal)])
     sync(facts, factsOf(seen), ([label, value, share]) => h('div', h('span.muted', label), h('strong', value), share != null && h('meter', { value: share, low: 0.3, optimum: 1, ariaLabel: label })))
     update(job, unquoted(work.Text), text => {
-      const [heading, ...rest] = text.split('\n')
+      const [heading, ...rest] = text.replace('\nLog:\n', '\n').split('\n')
       return h('div.stack', h('p', heading), rest.length > 0 && code(rest.join('\n')))
     })
     const stacks = Object.entries(seen.inventory ?? {}).map(([name, count]) => ({ name, count, held: name === seen.held }))
@@ -53,7 +53,7 @@ function factsOf (seen) {
   return [
     ['Health', `${Math.ceil(seen.health)} of 20`, seen.health / 20],
     ['Food', `${seen.food} of 20`, seen.food / 20],
-    [`${words(seen.dimension)}, facing ${seen.facing}`, place(seen)],
+    [`${words(seen.dimension)}, ${seen.facing}`, place(seen)],
     [[seen.night ? 'Night' : 'Day', seen.weather, seen.gameMode, ...seen.conditions].join(', '), words(seen.biome || 'unknown land')]
   ]
 }

@@ -49,7 +49,8 @@ export function show (root, signal) {
   function drawLine (line) {
     const [, head = '', found] = /^(\[[^\]]*\d:\d\d[^\]]*?(?:\] \[[^\]]*?)?[ /](INFO|WARN|ERROR|FATAL|DEBUG|TRACE)\]:?)/.exec(line) ?? []
     level = found?.toLowerCase() ?? level // A stack trace has the level of the line that began it.
-    return h(`div.${level}`, h('span.muted', head), marked(line.slice(head.length), query.text))
+    const [time, thread] = head.split(/(?<=\])(?= \[)/)
+    return h(`div.${level}`, h('span.muted', time), thread && h('span.muted.thread', thread), marked(line.slice(head.length), query.text))
   }
 
   // While the owner reads further up, nothing moves. The cursor keeps the place.
@@ -98,7 +99,7 @@ function commandLine (send) {
   let place = typed.length
   let draft = ''
   const input = h('input', {
-    ariaLabel: 'Command', placeholder: 'Type a command, such as: list', autocomplete: 'off', autocapitalize: 'off', spellcheck: false, enterKeyHint: 'send',
+    ariaLabel: 'Command', placeholder: 'Type a command', autocomplete: 'off', autocapitalize: 'off', spellcheck: false, enterKeyHint: 'send',
     onkeydown (event) {
       const step = { ArrowUp: -1, ArrowDown: 1 }[event.key]
       if (!step) return

@@ -24,13 +24,18 @@ export async function show (root, signal) {
   let tiles = []
 
   const people = markers(map, signal, view)
-  const box = boxTool(map, signal, view, { compare: () => choose({ overlay: overlays.value = 'changes' }), protectedAreas: people.setAreas })
+  const box = boxTool(map, signal, view, { compare: () => choose({ overlay: overlays.value = 'changes' }), protectedAreas: people.setAreas, toggled: showBackups })
   const dimensions = select('Dimension', [], dimension => { choose({ dimension }); goHome() })
   const overlays = select('Overlay', [], overlay => choose({ overlay }))
   const backups = select('Backup to compare with and restore from', [], backup => choose({ backup }))
 
+  function showBackups () {
+    backups.hidden = view.overlay !== 'changes' && box.panel.hidden
+  }
+
   function choose (change) {
     Object.assign(view, change)
+    showBackups()
     if (change.dimension) box.close()
     for (const layer of tiles) layer.remove()
     const failed = error => fill(legend, error.message)
@@ -49,17 +54,18 @@ export async function show (root, signal) {
     map.setMinZoom(Math.max(layers.minZoom, Math.min(-2, map.getScaleZoom(256 / Math.max(maxX - minX, maxZ - minZ), 0) | 0)))
     people.setSpawn(spawn)
     if (lastView?.dimension === view.dimension) map.setView(lastView.centre, lastView.zoom, { animate: false })
-    else map.setView(at(spawn ?? { x: (minX + maxX) / 2, z: (minZ + maxZ) / 2 }), 2, { animate: false })
+    else map.setView(at(people.someone() ?? spawn ?? { x: (minX + maxX) / 2, z: (minZ + maxZ) / 2 }), 2, { animate: false })
   }
 
   const refresh = live(signal, 10_000, async () => {
-    const [found, areas, kept] = await Promise.all([read('map_layers', {}, signal), post('areas', {}, signal), read('backup_list', {}, signal)])
+    const [found, areas, kept] = await Promise.all([read('map_layers', {}, signal), post('areas', {}, signal), read('backup_list', {}, signal), people.botsKnown])
     layers = found
     const options = (parent, pairs) => sync(parent, pairs, ([value, text]) => h('option', { value }, text))
     options(dimensions, layers.dimensions.map(({ label }) => [label, words(label)]))
     options(overlays, [['', 'No overlay'], ...layers.overlays.map(({ name, label }) => [name, label])])
     options(backups, [['latest', 'Latest backup'], ...(kept.Backups ?? []).filter(backup => backup.Holds).map(({ Name, Time, Label }) => [Name, `${dateAndTime(Time)} ${Label}`])])
     people.setAreas(areas)
+    dimensions.hidden = layers.dimensions.length < 2
     controls.hidden = !layers.dimensions.length
     if (controls.hidden) {
       update(message, 'none', () => empty('map', 'No land is saved yet', 'The map is drawn from the world’s files, and appears when the server has saved.'))

@@ -46,12 +46,14 @@ export function boxTool (map, signal, view, on) {
     setCorner(0, middle.getNorthWest())
     setCorner(1, middle.getSouthEast())
     panel.hidden = false
+    on.toggled()
     setDrawing(true)
     draw()
   }
 
   function close () {
     panel.hidden = true
+    on.toggled()
     outline.remove()
     setDrawing(false)
   }

@@ -57,19 +57,26 @@ export function markers (map, signal, view) {
     }
   }
 
+  let noteBotsKnown
+  const botsKnown = new Promise(resolve => { noteBotsKnown = resolve })
   // The frame tells of a lost connection, and the map stays as it was.
   every(signal, 500, () => read('bot_paths', {}, signal).then(found => {
     bots = found
     for (const bot of bots) extendTrail(bot)
     drawPins()
     drawPaths()
-  }, () => {}))
+  }, () => {}).then(noteBotsKnown))
   every(signal, 5000, () => read('map_players', {}, signal).then(found => {
     players = found.players ?? []
     drawPins()
+    // Finding a person costs two lines of the server's log, so a crowd is asked after less often.
+    return new Promise(resolve => setTimeout(resolve, 1000 * players.filter(player => player.online && !player.bot).slice(3).length))
   }, () => {}))
 
   return {
+    botsKnown,
+    /** Returns someone who is in the dimension now, if anyone is known to be. */
+    someone: () => everyone().find(one => one.kind !== 'away' && sameDimension(one.dimension, view.dimension)),
     redraw () { drawPins(); drawPaths(); drawAreas() },
     setSpawn (place) { spawn = place; drawPins() },
     setAreas (found) {

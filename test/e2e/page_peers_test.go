@@ -1,0 +1,40 @@
+//go:build peers
+
+package e2e
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/mcsteward/mcsteward/test/testkit"
+)
+
+// TestPageInABrowser has Chromium use every screen of the demo's page. The script says when to restart mcsteward under it.
+func TestPageInABrowser(t *testing.T) {
+	t.Parallel()
+	browser, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("needs chromium on the PATH")
+	}
+	dir := serverFolder(t, "backups: {every: 0}\nserver: {restart: never}\n", demoWorld+"\nonline-mode=false")
+	testkit.WriteFiles(t, dir, map[string]string{"plugins/Greeter/config.yml": "greeting: hello\nhomes: 2\n"})
+	s := start(t, dir, "demo", "--dir", dir)
+	link := s.await(`(http://\S+#key=\w+)\s`)[1]
+	s.awaitReady()
+
+	script := spawn(t, node(t, "page/screens.mjs", browser, binary(t), dir, link))
+	// Each step has its own patience, since a loaded machine can take long over all of them.
+	for _, step := range []string{"sign-in", "overview", "approvals", "activity", "bots", "backups", "map", "connect", "phone", "HTTPS", "console", "crash"} {
+		script.await("passed " + step + `\s`)
+	}
+	s.stop()
+	script.await(`passed the outage\s`)
+	s = start(t, dir, "demo", "--dir", dir)
+	if strings.HasPrefix(link, s.pageURL()) {
+		script.typeLine("same port")
+	} else {
+		script.typeLine("another test has taken the port")
+	}
+	script.await(`passed all\s`)
+}
