@@ -85,6 +85,8 @@ export function boxTool (map, signal, view, on) {
     const outcome = h('div.stack', { ariaLive: 'polite' }, loading())
     const element = dialog('What has changed in the box', outcome, h('div.actions', button('Close', '', () => element.close())))
     try {
+      // The comparison reads the files. If this fails, as with the server down, its answer says how old they may be.
+      await call('server_command', { command: 'save-all flush' }).catch(() => {})
       const answer = await call('world_diff', { ...box, backup: view.backup }, signal)
       fill(outcome, code(unquoted(answer.Text)), pictureOf(answer, 'A map of the changes'))
       on.compare()
