@@ -41,9 +41,9 @@ func TestAGriefIsUndoneInOneCall(t *testing.T) {
 		return all
 	}
 	owner.picture(t, "backup_restore", box(args{"dryRun": true}), "Dry run", "Blocks: 33.", "block entities: 1.")
-	owner.fails("backup_restore", args{"name": "sound", "from": []int{1, 2, 3}}, "needs both from and to")
-	owner.fails("backup_restore", args{"name": "sound", "dimension": "overworld"}, "needs both from and to")
-	owner.fails("backup_restore", args{"name": "sound", "from": []int{}, "to": []int{}}, "needs both from and to")
+	owner.fails("backup_restore", args{"name": "sound", "from": []int{1, 2, 3}}, "give both from and to")
+	owner.fails("backup_restore", args{"name": "sound", "dimension": "overworld"}, "give both from and to")
+	owner.fails("backup_restore", args{"name": "sound", "from": []int{}, "to": []int{}}, "give both from and to")
 	owner.fails("backup_restore", box(args{"world": "world"}), "takes no world")
 	owner.fails("backup_restore", box(args{"dimension": "moon"}), "no dimension")
 	owner.fails("backup_restore", box(args{"from": []int{9000, 9000}, "to": []int{9001, 9001}}), "no finished, readable chunk")

@@ -36,7 +36,7 @@ func originOf(name string) origin {
 	switch {
 	case is("smooth_basalt moss_carpet pale_moss_carpet"):
 		return natural
-	case is("cobblestone mossy_cobblestone"):
+	case is("cobblestone"):
 		return dungeon
 	case is("oak_planks oak_fence dark_oak_planks dark_oak_fence rail wall_torch iron_chain"):
 		return mineshaft

@@ -18,6 +18,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/internal/job"
+	"github.com/mcsteward/mcsteward/internal/priority"
 	"github.com/mcsteward/mcsteward/internal/safe"
 )
 
@@ -92,14 +93,14 @@ func sizeOf(d *world.Dimension, name string) int64 {
 	return 0
 }
 
-// inParallel calls visit for 0 to count-1, each a region. It leaves half of the cores to the game.
+// inParallel calls visit for 0 to count-1, each a region. It yields the processor to the game.
 func inParallel(ctx context.Context, count int, doing string, progress world.Progress, visit func(context.Context, int) error) error {
 	var done atomic.Int64
 	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(min(max(runtime.GOMAXPROCS(0)/2, 1), mostWorkers))
+	group.SetLimit(min(runtime.GOMAXPROCS(0), mostWorkers))
 	for i := 0; i < count && running.Err() == nil; i++ {
-		group.Go(func() error {
-			err := safe.Call(doing, func() error { return visit(running, i) })
+		group.Go(func() (err error) {
+			priority.Low(func() { err = safe.Call(doing, func() error { return visit(running, i) }) })
 			n := done.Add(1)
 			progress(job.Progress{Message: fmt.Sprintf("%s, %d of %d regions", doing, n, count), Done: float64(n), Total: float64(count)})
 			return err

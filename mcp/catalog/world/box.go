@@ -10,7 +10,7 @@ import (
 // BoxArea reads the arguments from and to, which are a box's opposite corners.
 func BoxArea(from, to []float64) (world.Area, error) {
 	if len(from) == 0 || len(from) != len(to) {
-		return world.Area{}, errors.New("a box needs both from and to, each [x, y, z], or each [x, z] for every height")
+		return world.Area{}, errors.New("give both from and to, each as [x, y, z] or each as [x, z]")
 	}
 	a, err := position("from", from)
 	b, toErr := position("to", to)

@@ -33,19 +33,10 @@ type diffArgs struct {
 }
 
 func (args diffArgs) area() (world.Area, error) {
-	switch {
-	case len(args.From)+len(args.To) == 0:
+	if len(args.From)+len(args.To) == 0 {
 		return world.Everywhere, nil
-	case len(args.From) != len(args.To):
-		return world.Area{}, errors.New("give both from and to, each as [x, y, z] or each as [x, z]")
 	}
-	from, fromErr := position("from", args.From)
-	to, toErr := position("to", args.To)
-	area := world.Area{Min: from, Max: from}.Union(world.Area{Min: to, Max: to})
-	if len(args.From) == 2 {
-		area.Min.Y, area.Max.Y = world.Everywhere.Min.Y, world.Everywhere.Max.Y
-	}
-	return area, errors.Join(fromErr, toErr)
+	return BoxArea(args.From, args.To)
 }
 
 func (f family) diff(ctx context.Context, call *tool.Call, args diffArgs) (_ tool.Result, err error) {
