@@ -16,6 +16,7 @@ import (
 	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/mcp/catalog/commands"
+	"github.com/mcsteward/mcsteward/mcp/catalog/worldedit"
 	"github.com/mcsteward/mcsteward/mcp/schedule"
 )
 
@@ -83,7 +84,7 @@ func (in *Instance) rightsChanged(profile string) {
 	in.fleet.StopJobsOf(profile)
 	in.parts.Schedule.Recheck()
 	for _, j := range in.jobs.All() {
-		if j.Name == commands.ControlJob && j.Owner == profile {
+		if slices.Contains([]string{commands.ControlJob, worldedit.BoxJob, worldedit.PruneJob}, j.Name) && j.Owner == profile {
 			j.Cancel(job.ErrCancelled)
 		}
 	}

@@ -20,6 +20,8 @@ const aboveOldBedrock = 5
 // boxChunk is the plan for one chunk. It holds no content, which is worked out again when it is written.
 type boxChunk struct {
 	pos cube.ColumnPos
+	// version is the data version of its blocks on disk, or zero.
+	version int
 	// area is what is restored of it.
 	area world.Area
 	// isCovered says that the box holds all of its blocks, and isWhole that the backup's chunk takes its place.
@@ -42,13 +44,13 @@ func (s *sides) close() {
 }
 
 // readThen reads a chunk of the backup, and refuses one that the world's release could not load.
-func (p *BoxPlan) readThen(both *sides, folder anvil.Folder, pos cube.ColumnPos) (*anvil.Chunk, error) {
-	chunk, err := both.then.read(folder, pos)
-	if err == nil && chunk != nil && p.newest > 0 && chunk.DataVersion > p.newest {
-		err = &anvil.ChunkError{Pos: pos, Err: fmt.Errorf("its data version, %d, is newer than the world's, %d", chunk.DataVersion, p.newest)}
+func (p *BoxPlan) readThen(both *sides, folder anvil.Folder, c *boxChunk) (*anvil.Chunk, error) {
+	chunk, err := both.then.read(folder, c.pos)
+	if newest := max(p.newest, c.version); err == nil && chunk != nil && newest > 0 && chunk.DataVersion > newest {
+		err = &anvil.ChunkError{Pos: c.pos, Err: fmt.Errorf("its data version, %d, is newer than the world's, %d", chunk.DataVersion, newest)}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("in the backup's %s: %w", p.then.Path(folder, region.Of(pos)), err)
+		return nil, fmt.Errorf("in the backup's %s: %w", p.then.Path(folder, region.Of(c.pos)), err)
 	}
 	return chunk, nil
 }
@@ -99,14 +101,17 @@ func (p *BoxPlan) planBlocks(ctx context.Context, both *sides, r *boxRegion) err
 
 // planChunk reports false if the backup lacks the chunk.
 func (p *BoxPlan) planChunk(both *sides, c *boxChunk) (isHeld bool, err error) {
-	then, err := p.readThen(both, anvil.Blocks, c.pos)
+	now, unusable := both.now.read(anvil.Blocks, c.pos)
+	if now != nil {
+		c.version = now.DataVersion
+	}
+	then, err := p.readThen(both, anvil.Blocks, c)
 	if err != nil && both.isUntouched(c.pos) {
 		p.count(&p.NotInBackup)
 		return false, nil
 	} else if err != nil {
 		return false, err
 	}
-	now, unusable := both.now.read(anvil.Blocks, c.pos)
 	if then == nil || !then.Full {
 		if now != nil && now.Full {
 			p.count(&p.NotInBackup)
@@ -210,7 +215,7 @@ func (p *BoxPlan) planMerge(both *sides, c *boxChunk, now, then *anvil.Chunk) er
 
 // readEntities gives nil for what is absent, and for a damaged chunk that may be replaced.
 func (p *BoxPlan) readEntities(both *sides, c *boxChunk) (now, then *anvil.Chunk, err error) {
-	if then, err = p.readThen(both, anvil.Entities, c.pos); err != nil {
+	if then, err = p.readThen(both, anvil.Entities, c); err != nil {
 		return nil, nil, err
 	}
 	if now, err = both.now.read(anvil.Entities, c.pos); err != nil {
@@ -261,7 +266,7 @@ func (p *BoxPlan) mergePoints(both *sides, c *boxChunk) nbt.Raw {
 	if err != nil {
 		return nbt.Raw{}
 	}
-	then, _ := p.readThen(both, anvil.PointsOfInterest, c.pos) // The same goes for the backup's.
+	then, _ := p.readThen(both, anvil.PointsOfInterest, c) // The same goes for the backup's.
 	return mergePoints(rootOf(now), rootOf(then), c.area, func(y int) bool { return c.isWhole || slices.Contains(c.sections, y) })
 }
 

@@ -113,7 +113,7 @@ func (p *BoxPlan) compressed(both *sides, c *boxChunk, change chunkChange) (data
 }
 
 func (p *BoxPlan) blocksOf(both *sides, c *boxChunk) (merged nbt.Raw, err error) {
-	then, err := p.readThen(both, anvil.Blocks, c.pos)
+	then, err := p.readThen(both, anvil.Blocks, c)
 	if then == nil {
 		return merged, err
 	} else if c.isWhole {

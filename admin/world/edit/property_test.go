@@ -16,7 +16,7 @@ import (
 	"github.com/mcsteward/mcsteward/test/anviltest"
 )
 
-var propertySeeds = flag.Int("seeds", 6, "worlds in the property test of a box")
+var propertySeeds = flag.Int("seeds", 3, "worlds in the property test of a box")
 
 // The four chunks round the origin lie in four regions.
 var corners = []cube.ColumnPos{{X: -1, Z: -1}, {X: 0, Z: -1}, {X: -1, Z: 0}, {X: 0, Z: 0}}

@@ -76,7 +76,7 @@ func (f *Family) RestoreBox(ctx context.Context, call *tool.Call, args backups.B
 			return tool.Result{}, err
 		}
 	}
-	return jobs.Follow(ctx, call, f.editor.Start("restore", call.Profile.Name, func(ctx context.Context, running *job.Job) (fmt.Stringer, error) {
+	return jobs.Follow(ctx, call, f.editor.Start(BoxJob, call.Profile.Name, func(ctx context.Context, running *job.Job) (fmt.Stringer, error) {
 		changes, outcome, err := f.editor.RestoreBox(ctx, running, box, warn)
 		if err != nil {
 			return nil, withAdvice(err)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -82,6 +83,14 @@ type Prune struct {
 	Map *worldtools.Map
 }
 
+// pruneFor names no unreadable file to a profile whose paths are limited, since a plan reads them all.
+func pruneFor(call *tool.Call, request edit.PruneRequest, changes edit.PruneChanges) Prune {
+	if call.Profile.LimitsPaths && len(changes.Unreadable) > 0 {
+		changes.Unreadable = slices.Repeat([]string{"a file that this profile may not be allowed to see"}, len(changes.Unreadable))
+	}
+	return Prune{PruneRequest: request, PruneChanges: changes}
+}
+
 func (f *Family) prune(ctx context.Context, call *tool.Call, args pruneArgs) (tool.Result, error) {
 	warn, err := warning(args.Warn)
 	if err != nil {
@@ -101,7 +110,7 @@ func (f *Family) prune(ctx context.Context, call *tool.Call, args pruneArgs) (to
 	plan := f.shown.get(request)
 	if plan == nil || args.DryRun {
 		result, err := jobs.Follow(ctx, call, f.editor.Reader.Start("dry run of a prune", call.Profile.Name, func(ctx context.Context, progress world.Progress) (fmt.Stringer, error) {
-			return f.previewPrune(ctx, save, d, request, args.DryRun, progress)
+			return f.previewPrune(ctx, call, save, d, request, args.DryRun, progress)
 		}))
 		if _, isUnfinished := result.Data.(jobs.State); isUnfinished && !args.DryRun {
 			return tool.Result{}, fmt.Errorf("nothing was changed, and the owner has not been asked: the world is still being read. Call again once that is over.\n%s", result.Text)
@@ -113,7 +122,7 @@ func (f *Family) prune(ctx context.Context, call *tool.Call, args pruneArgs) (to
 		return tool.Result{}, withAdvice(err)
 	}
 	f.shown.put(plan)
-	shown := Prune{PruneRequest: request, PruneChanges: plan.PruneChanges}
+	shown := pruneFor(call, request, plan.PruneChanges)
 	err = call.RequireApproval(tool.Ask{
 		Action: fmt.Sprintf("remove %d chunks from %q", plan.Removed, d.Label), Reason: "it deletes land from the world", Covers: plan.Fingerprint(),
 		Detail: strings.Join(append(shown.describe("Would remove"), "A running server is stopped for it, backed up and started again."), "\n"),
@@ -121,17 +130,19 @@ func (f *Family) prune(ctx context.Context, call *tool.Call, args pruneArgs) (to
 	if err != nil {
 		return tool.Result{}, err
 	}
-	return jobs.Follow(ctx, call, f.editor.Start("prune", call.Profile.Name, func(ctx context.Context, running *job.Job) (fmt.Stringer, error) {
+	return jobs.Follow(ctx, call, f.editor.Start(PruneJob, call.Profile.Name, func(ctx context.Context, running *job.Job) (fmt.Stringer, error) {
 		defer f.shown.clear()
 		changes, outcome, err := f.editor.Prune(ctx, running, plan, warn)
 		if err != nil {
 			return nil, err
 		}
-		return Prune{PruneRequest: request, PruneChanges: changes, Outcome: &outcome}, nil
+		result := pruneFor(call, request, changes)
+		result.Outcome = &outcome
+		return result, nil
 	}))
 }
 
-func (f *Family) previewPrune(ctx context.Context, save *world.Save, d *world.Dimension, request edit.PruneRequest, withMap bool, progress world.Progress) (fmt.Stringer, error) {
+func (f *Family) previewPrune(ctx context.Context, call *tool.Call, save *world.Save, d *world.Dimension, request edit.PruneRequest, withMap bool, progress world.Progress) (fmt.Stringer, error) {
 	plan, err := f.editor.PlanPrune(ctx, request, progress)
 	if err == nil {
 		err = plan.CheckPermitted(save.Permits)
@@ -140,7 +151,7 @@ func (f *Family) previewPrune(ctx context.Context, save *world.Save, d *world.Di
 		return nil, withAdvice(err)
 	}
 	f.shown.put(plan)
-	result := Prune{PruneRequest: request, PruneChanges: plan.PruneChanges}
+	result := pruneFor(call, request, plan.PruneChanges)
 	if withMap {
 		removed := world.Highlight{Label: "to be removed", Tint: world.Red, Chunks: plan.Removals()}
 		result.Map, err = draw(ctx, save, world.MapRequest{Dimension: d, Area: world.Everywhere, Highlights: []world.Highlight{removed}}, progress)

@@ -15,6 +15,10 @@ import (
 )
 
 const (
+	// BoxJob and PruneJob name the jobs that change a world.
+	BoxJob   = "restore of a box"
+	PruneJob = "prune"
+
 	usualWarning   = 30 * time.Second
 	longestWarning = time.Hour
 )

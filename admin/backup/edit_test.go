@@ -1,0 +1,53 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"os"
+	"testing"
+
+	"github.com/mcsteward/mcsteward/test/testkit"
+	"github.com/mcsteward/mcsteward/wrapper"
+)
+
+func TestAnEditTakesEffectWholeOrNotAtAll(t *testing.T) {
+	t.Parallel()
+	old := map[string]string{"world/level.dat": "level", "world/a": "old", "world/b": "old", "world/c": "old"}
+	edited := map[string]string{"world/level.dat": "level", "world/a": "new", "world/b": "new", "world/poi/d": "new"}
+	for _, fault := range []string{"none", "cancel", "write", "rename"} {
+		f := newFixture(t, old, wrapper.Stopped)
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		renames := 0
+		f.rename = func(from, to string) error {
+			if renames++; fault == "none" && !(exists(f.path("world/a")) && exists(f.path("world/b"))) {
+				t.Errorf("a file is missing before rename %d", renames)
+			} else if fault == "rename" && renames == 2 {
+				return errFull
+			}
+			return os.Rename(from, to)
+		}
+		write := func(_ context.Context, out *os.File) error {
+			_, err := out.WriteString("new")
+			if fault == "cancel" {
+				cancel()
+			} else if fault == "write" {
+				return errFull
+			}
+			return err
+		}
+		done, err := f.Edit(ctx, nil, func(context.Context) (Edit, error) {
+			return Edit{Reason: "test", Files: []EditedFile{{"world/a", 3, write}, {"world/b", 3, write}, {Name: "world/c"}, {"world/poi/d", 3, write}}}, nil
+		})
+		if fault == "none" {
+			testkit.Check(t, err)
+			wantFiles(t, f.dir, edited)
+			wantSame(t, old, f.held(done.Before))
+		} else if wantFiles(t, f.dir, old); err == nil || errors.Is(err, ErrHalfDone) {
+			t.Errorf("%s: %v", fault, err)
+		}
+		if exists(f.path(asideFilesName)) {
+			t.Errorf("%s: old files are left", fault)
+		}
+	}
+}
