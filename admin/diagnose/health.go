@@ -40,7 +40,7 @@ func healthFindings(verdict health.Verdict, installed plugins.List) (found []Fin
 			}
 			f.Kind, f.Severity, f.Next = CrashLoop, Warning, steps{{Action: ReadHistory, Detail: "for each crash"}}
 		case health.HeapFull:
-			f.Kind, f.Next = OutOfMemory, steps{byHand("raise server.memory, or -Xmx in the start script, and restart"), when("if it fills again", byHand("look for a plugin or mod that leaks"))}
+			f.Kind, f.Next = OutOfMemory, steps{setMemory("raise -Xmx if the machine has room, and restart"), when("if it fills again", byHand("look for a plugin or mod that leaks"))}
 		case health.DiskLow:
 			if f.Kind, f.Next = DiskFull, freeDiskSteps; !problem.Urgent {
 				f.Severity = Warning

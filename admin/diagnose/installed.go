@@ -79,6 +79,7 @@ func (d *diagnosing) checkSteps(found []Finding) []Finding {
 			case step.Action == EditFile || step.Action == ResetFile:
 				step.Target = d.locateSettings(step.Target)
 			}
+			step.Action = d.fitToLaunch(*step)
 			step.NamesJar = namesJar(*step, d.installed)
 		}
 		next = slices.DeleteFunc(next, func(step Step) bool { return step.Action == ResetFile && step.Target == "" })

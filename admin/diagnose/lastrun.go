@@ -114,7 +114,7 @@ func explainExit(s *scanner, exit *wrapper.Exit) {
 		return
 	}
 	f := Finding{Kind: Crash, Severity: Fatal, First: exit.Time, Last: exit.Time, Cause: "The log shows no cause. The last exit: " + exit.String() + ".",
-		Next: steps{readLog("", "and the last lines"), {Action: Restart}}}
+		Next: steps{readLog("", "and the last lines"), {Action: Restart}, when("if it goes on", findCulprit)}}
 	if last := len(exit.LastLines) - 1; last >= 0 && logs.ParseRaw(exit.LastLines[last]).Level != logline.Info {
 		f.Evidence = clip(exit.LastLines[last], maxEvidenceBytes)
 	}

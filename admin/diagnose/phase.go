@@ -79,7 +79,7 @@ var unexplainedSteps = steps{
 	readLog("", "for what went wrong before it"),
 	when("if a plugin or mod was just added or updated", disable("it")),
 	when("otherwise", update("the server", "to the last build for its Minecraft version")),
-	when("if it goes on", byHand("make a copy of the server, and there take out half of the plugins, mods and data packs at a time until it stops")),
+	when("if it goes on", findCulprit),
 }
 
 // addPhase says what the server was doing in a failure that no rule explains, and gives the steps for that.

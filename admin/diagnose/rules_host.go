@@ -7,7 +7,7 @@ func hostRules() []rule {
 		// inException is the start of an exception's line, whose message no player can fill.
 		inException = `[\w.$]+(?:Exception|Error): .{0,400}?`
 	)
-	lessMemory := steps{byHand("lower -Xmx and -Xms so that a quarter of the machine's memory stays free, or give it more")}
+	lessMemory := steps{setMemory("lower -Xmx and -Xms so that a quarter of the machine's memory stays free, or give it more")}
 	return []rule{
 		{kind: OutOfMemory, severity: Fatal, blame: nobody, pattern: oom + `: (?P<area>Metaspace|Compressed class space|PermGen space)`,
 			cause: "Java ran out of memory for classes (OutOfMemoryError: {area}).",
@@ -19,7 +19,7 @@ func hostRules() []rule {
 			next:  steps{byHand("raise or remove -XX:MaxDirectMemorySize"), when("if it fills again", byHand("look for a plugin or mod that handles packets and leaks them"))}},
 		{kind: OutOfMemory, severity: Fatal, blame: nobody, pattern: oom + `(?:: (?P<area>[\w ]+))?|Terminating due to ` + oom + `|JVMDUMP\d+I .*java/lang/OutOfMemoryError`,
 			cause: "Java ran out of memory (OutOfMemoryError: {area|heap}){heap}.",
-			next:  steps{byHand("raise -Xmx if the machine has room, or lower view-distance"), when("if memory fills again over hours", byHand("a plugin or mod is leaking"))}},
+			next:  steps{setMemory("raise -Xmx if the machine has room"), or(byHand("lower view-distance")), when("if memory fills again over hours", byHand("a plugin or mod is leaking"))}},
 		{kind: OutOfMemory, severity: Fatal, blame: nobody, cause: "The machine has less free memory than Java asked for, or this Java is a 32-bit one.", next: lessMemory,
 			pattern: `(?:# )?There is insufficient memory for the Java Runtime|Could not reserve enough space for|.{0,40} VM warning: INFO: os::commit_memory\(.*failed|` +
 				`The specified size exceeds the maximum representable size|JVMJ9GC\d+E`},
@@ -71,7 +71,7 @@ var (
 	portSteps      = steps{byHand("stop the other server or program on that port"), or(edit("server.properties", "to change server-port"))}
 	freeDiskSteps  = steps{byHand("free some space at once, such as old logs and backups, and before stopping the server if it runs")}
 	ownershipSteps = steps{byHand("give the server's user ownership of the whole server folder (chown -R), and do not start the server as root")}
-	killedSteps    = steps{byHand("look for the out-of-memory killer in the system's log"), when("if it struck", byHand("lower -Xmx so that a quarter of the memory stays free"))}
+	killedSteps    = steps{byHand("look for the out-of-memory killer in the system's log"), when("if it struck", setMemory("lower -Xmx so that a quarter of the memory stays free"))}
 	nativeSteps    = steps{{Action: ReadFile, Target: "{dumpFile|the newest hs_err_pid or javacore file}", Detail: "for the library that crashed"}, update("Java", ""), update("{who|the plugin or mod that ships that library}", ""),
 		when("if it crashes in a different place each time", byHand("test the machine's memory"))}
 )

@@ -21,6 +21,10 @@ const (
 	Restart       Action = "restart"        // nothing
 	TakeProfile   Action = "take profile"   // nothing
 	ReadHistory   Action = "read history"   // nothing
+	UpgradeServer Action = "upgrade server" // the server, in words
+	// SetMemory and FindCulprit have the whole instruction in Step.Detail. Unless mcsteward launches the server, they become ByHand.
+	SetMemory   Action = "set memory"
+	FindCulprit Action = "find culprit"
 	// ByHand is something that no tool does. Step.Detail is the whole instruction.
 	ByHand Action = "by hand"
 )
@@ -63,7 +67,8 @@ func readLog(text, detail string) Step  { return Step{Action: ReadLog, Target: t
 func restore(target, detail string) Step {
 	return Step{Action: RestoreBackup, Target: target, Detail: detail}
 }
-func byHand(instruction string) Step { return Step{Action: ByHand, Detail: instruction} }
+func byHand(instruction string) Step    { return Step{Action: ByHand, Detail: instruction} }
+func setMemory(instruction string) Step { return Step{Action: SetMemory, Detail: instruction} }
 
 func or(s Step) Step {
 	s.Alternative = true
@@ -77,6 +82,7 @@ func when(condition string, s Step) Step {
 
 // Steps that many rules share.
 var (
+	findCulprit      = Step{Action: FindCulprit, Detail: "on a copy of the server, take out half of the plugins or mods at a time until it stops"}
 	makeBackup       = Step{Action: MakeBackup}
 	updateOrDisable  = steps{update("{who|}", "to a build for this server"), or(disable("{who|}"))}
 	updateBoth       = steps{update("{who|}", ""), update("{what}", ""), or(disable("{who|}")), or(disable("{what}"))}

@@ -37,6 +37,7 @@ import (
 	plugintools "github.com/mcsteward/mcsteward/mcp/catalog/plugins"
 	"github.com/mcsteward/mcsteward/mcp/catalog/schedules"
 	statustools "github.com/mcsteward/mcsteward/mcp/catalog/status"
+	"github.com/mcsteward/mcsteward/mcp/catalog/upgrades"
 	worldtools "github.com/mcsteward/mcsteward/mcp/catalog/world"
 	"github.com/mcsteward/mcsteward/mcp/catalog/worldedit"
 	"github.com/mcsteward/mcsteward/mcp/schedule"
@@ -83,6 +84,7 @@ func (p *Parts) Tools() tool.Set {
 		playertools.Tools(p.Players, p.Events, p.Backups),
 		withPropertyCaveats(filetools.Tools(p.Files, p.Backups), p.Monitor),
 		plugintools.Tools(p.Plugins, p.Installer, p.Upgrader),
+		upgrades.Tools(upgrades.Parts{Upgrader: p.Upgrader, Installer: p.Installer}, p.Supervisor != nil),
 		backuptools.Tools(p.Backups, p.Players, editing.RestoreBox),
 		worldtools.Tools(p.World, p.Backups, p.Players, p.Logs, &p.Bots),
 		editing.Tools(),

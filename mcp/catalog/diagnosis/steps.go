@@ -88,6 +88,12 @@ func describeStep(s diagnose.Step, names []string) string {
 		clause = "see what takes the tick with server_profile"
 	case diagnose.ReadHistory:
 		clause = "look at server_history"
+	case diagnose.UpgradeServer:
+		return strings.TrimSpace("update "+s.Target+" "+s.Detail) + " with server_upgrade (give version for another release, and try dryRun first)"
+	case diagnose.SetMemory:
+		return s.Detail + " (server_memory shows and sets it)"
+	case diagnose.FindCulprit:
+		return "find the plugin or mod at fault with plugin_bisect"
 	case diagnose.ByHand:
 	}
 	return strings.TrimSpace(clause + " " + s.Detail)
