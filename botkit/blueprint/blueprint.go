@@ -1,5 +1,5 @@
 // Package blueprint says which blocks a building consists of. It reads shapes,
-// layers of text and Sponge schematics, and knows nothing of bots or worlds.
+// layers of text and schematic files, and knows nothing of bots or worlds.
 package blueprint
 
 import (
@@ -73,14 +73,20 @@ func newPlan(data *gamedata.Release, low, high cube.Pos) (*Plan, error) {
 		}
 	}
 	x, y, z := high.X-low.X+1, high.Y-low.Y+1, high.Z-low.Z+1
-	if max(x, y, z) > MaxSide || x*y*z > MaxVolume {
-		return nil, fmt.Errorf("the plan spans %d×%d×%d blocks, from %v to %v; the limits are %d to a side and %d in all, so build it in parts",
-			x, y, z, low, high, MaxSide, MaxVolume)
+	if err := checkSize(x, y, z); err != nil {
+		return nil, fmt.Errorf("from %v to %v, %w", low, high, err)
 	}
 	// A margin leaves room for the other halves of doors and beds.
 	p := &Plan{Min: low.Offset(-1, 0, -1), Max: high.Offset(1, 1, 1), data: data, pieces: []*Piece{nil}, indices: map[string]uint16{}}
 	p.cells = make([]uint16, (x+2)*(y+1)*(z+2))
 	return p, nil
+}
+
+func checkSize(x, y, z int) error {
+	if max(x, y, z) > MaxSide || x*y*z > MaxVolume {
+		return fmt.Errorf("the plan spans %d×%d×%d blocks; the limits are %d to a side and %d in all, so build it in parts", x, y, z, MaxSide, MaxVolume)
+	}
+	return nil
 }
 
 func (p *Plan) index(pos cube.Pos) (int, bool) {

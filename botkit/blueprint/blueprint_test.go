@@ -137,9 +137,7 @@ func saved(t testing.TB, version int32, size [3]int16, palette map[string]int32,
 		container := nbt.Compound(nbt.F("Palette", nbt.Compound(names...)), nbt.F("Data", nbt.ByteArray(blocks)))
 		root = nbt.Compound(nbt.F("Schematic", nbt.Compound(append(fields, nbt.F("Blocks", container))...)))
 	}
-	var file bytes.Buffer
-	testkit.Check(t, nbt.WriteGzip(&file, root))
-	return file.Bytes()
+	return gzipped(t, root)
 }
 
 func planOf(data *gamedata.Release, file []byte) (*Plan, error) {
@@ -181,11 +179,14 @@ func TestDamagedSchematicsAreRefused(t *testing.T) {
 
 func TestOnlyTheSchematicsFolderIsRead(t *testing.T) {
 	for name, want := range map[string]string{
-		"hut": "schematics/hut.schem", " Hut.SCHEM ": "schematics/Hut.SCHEM", `schematics\old\v1.2`: "schematics/old/v1.2.schem",
-		"hut.litematic": "", "hut.NBT": "", "../world/level.dat": "", "/etc/x.schem": "", `a\..\..\x`: "", "": "",
+		"hut": "schematics/hut.schem schematics/hut.litematic schematics/hut.nbt schematics/hut.schematic", " Hut.SCHEM ": "schematics/Hut.SCHEM", `schematics\old\v1.2.schem`: "schematics/old/v1.2.schem",
+		"hut.litematic": "schematics/hut.litematic", "hut.NBT": "schematics/hut.NBT", "hut.mcstructure": "", "../world/level.dat": "", "/etc/x.schem": "", `a\..\..\x`: "", "": "",
 	} {
 		opened := ""
-		_, err := OpenSchematic(func(path string) (io.ReadCloser, error) { opened = path; return nil, fs.ErrNotExist }, name)
+		_, err := OpenSchematic(func(path string) (io.ReadCloser, error) {
+			opened = strings.TrimSpace(opened + " " + path)
+			return nil, fs.ErrNotExist
+		}, name)
 		if opened != want || err == nil {
 			t.Errorf("%q opened %q (%v)", name, opened, err)
 		}
