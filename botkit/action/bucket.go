@@ -47,7 +47,7 @@ func PourBucket(a *Actor, pos cube.Pos, full *gamedata.Item) error {
 	case source == "" || animal:
 		return fmt.Errorf("%s cannot be poured", full.Name)
 	case water && a.Dimension == "the_nether":
-		return errors.New("water boils away in the nether")
+		return errBoils
 	case poured():
 		return nil
 	case flags.Has(gamedata.IsAir | gamedata.Liquid), water && a.Data.Property(a.World.Block(pos), "waterlogged") != "":

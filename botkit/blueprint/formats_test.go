@@ -68,9 +68,9 @@ func TestDamagedFilesOfTheOtherFormatsAreRefused(t *testing.T) {
 
 // A Litematica file states its own size and number of blocks, which the mod has counted.
 func TestRealFilesAgreeWithWhatTheySayOfThemselves(t *testing.T) {
-	files, _ := filepath.Glob("../../../shared/data/schematics/*/*.litematic")
-	if len(files) == 0 {
-		t.Skip("the shared schematics are not beside this checkout")
+	files, err := filepath.Glob(testkit.RealData(t, "schematics", "*", "*.litematic"))
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no files: %v", err)
 	}
 	for _, name := range files {
 		file, err := os.ReadFile(name)

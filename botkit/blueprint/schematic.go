@@ -1,6 +1,7 @@
 package blueprint
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -106,14 +107,18 @@ func (s *Schematic) addBlock(text string) (uint16, error) {
 // addPalette adds a list of block states as the game saves them, and returns their indices.
 func (s *Schematic) addPalette(list nbt.Tag) (indices []uint16, err error) {
 	for entry := range list.Items() {
-		var pairs []string
-		for name, value := range entry.Get("Properties").Fields() {
-			pairs = append(pairs, name+"="+value.Text())
-		}
-		if entry.Get("Name").Text() == "" {
+		// From 26.3 on the keys are id and properties, and a default state is only its name.
+		block := cmp.Or(entry.Text(), entry.Get("Name").Text(), entry.Get("id").Text())
+		if block == "" {
 			return nil, errDamaged
 		}
-		index, err := s.addBlock(entry.Get("Name").Text() + "[" + strings.Join(pairs, ",") + "]")
+		var pairs []string
+		for _, spelling := range []string{"Properties", "properties"} {
+			for name, value := range entry.Get(spelling).Fields() {
+				pairs = append(pairs, name+"="+value.Text())
+			}
+		}
+		index, err := s.addBlock(block + "[" + strings.Join(pairs, ",") + "]")
 		if err != nil {
 			return nil, err
 		}

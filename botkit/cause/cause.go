@@ -48,6 +48,7 @@ const (
 
 	Unplaceable // no item places some block of a plan
 	MissingMaterials
+	NotGatherable // a build that fetches its materials knows no way to some
 	StorageInTheWay
 
 	// Kinds counts the kinds.

@@ -64,8 +64,7 @@ func (r *Release) lootOf(s State) []loot {
 	case r.Property(s, "type") == "double":
 		return always(name, 2, 2)
 	case strings.HasPrefix(name, "potted_"):
-		plant := strings.Replace(strings.TrimPrefix(name, "potted_"), "azalea_bush", "azalea", 1)
-		return append(always("flower_pot", 1, 1), always(plant, 1, 1)...)
+		return append(always("flower_pot", 1, 1), always(plantIn(name), 1, 1)...)
 	case strings.HasSuffix(name, "candle_cake"):
 		return always(strings.TrimSuffix(name, "_cake"), 1, 1)
 	case affix.HasSuffix(name, "_coral_block") && !strings.HasPrefix(name, "dead_"):

@@ -49,6 +49,9 @@ type VisibleBlock struct {
 // PNG returns the picture.
 func (s Picture) PNG() []byte { return s.png }
 
+// Heading says from where the picture is taken.
+func (s Picture) Heading() string { return s.heading }
+
 func (s Picture) String() string {
 	lines := []string{s.heading}
 	if s.Target != nil {
@@ -84,13 +87,16 @@ func appendList[T any](lines []string, title string, items []T, limit int, word 
 // View draws what the bot's eyes would see if they were turned that way.
 func View(ctx context.Context, s action.Senses, rotation cube.Rotation, width, height int) (Picture, error) {
 	scene, entities := sceneOf(s)
-	picture, err := render.Eyes(ctx, scene, render.Camera{Eye: s.Eye(), Rotation: rotation, Width: width, Height: height})
+	return shoot(ctx, s, scene, entities, render.Camera{Eye: s.Eye(), Rotation: rotation, Width: width, Height: height}, s.Body.Pos.Pos().String())
+}
+
+func shoot(ctx context.Context, s action.Senses, scene render.Scene, entities []client.Entity, camera render.Camera, from string) (Picture, error) {
+	picture, err := render.Eyes(ctx, scene, camera)
 	if err != nil {
 		return Picture{}, err
 	}
-	yaw, pitch := rotation.Rounded()
-	heading := fmt.Sprintf("From %v, facing %v (yaw %d, pitch %d).", s.Body.Pos.Pos(), rotation.Facing(), yaw, pitch)
-	return describePicture(s, picture, entities, heading)
+	yaw, pitch := camera.Rotation.Rounded()
+	return describePicture(s, picture, entities, fmt.Sprintf("From %s, facing %v (yaw %d, pitch %d).", from, camera.Rotation.Facing(), yaw, pitch))
 }
 
 // Map draws the land within radius from above. Under a roof it shows the bot's
@@ -152,7 +158,9 @@ func describePicture(s action.Senses, picture *render.Picture, entities []client
 		scenery.Blocks = append(scenery.Blocks, VisibleBlock{kind.Block.Name, kind.Nearest, kind.Distance, kind.Share})
 	}
 	for _, i := range picture.Entities {
-		scenery.Entities = append(scenery.Entities, s.Sight(entities[i]))
+		if i < len(entities) { // After them comes the bot itself.
+			scenery.Entities = append(scenery.Entities, s.Sight(entities[i]))
+		}
 	}
 	var err error
 	scenery.png, err = picture.PNG()

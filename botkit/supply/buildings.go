@@ -85,7 +85,7 @@ func (w Nature) MayTake(pos cube.Pos) bool {
 func (w Nature) MayTunnel(pos cube.Pos) bool {
 	switch w.at(pos) {
 	case gamedata.Ground:
-		return !w.inWall(pos) && !w.underLog(pos) && !w.NearBuilding(pos) && !w.bordersRoom(pos) && (w.inBulk(pos) || !w.inGarden(pos)) && !w.underOrnament(pos)
+		return !w.InWall(pos) && !w.underLog(pos) && !w.NearBuilding(pos) && !w.bordersRoom(pos) && (w.inBulk(pos) || !w.inGarden(pos)) && !w.underOrnament(pos)
 	case gamedata.AirOrFluid, gamedata.Ore, gamedata.Foliage, gamedata.Plant:
 		return w.view.Loaded(pos) && !w.NearBuilding(pos) && (w.isFree(pos) || !w.inGarden(pos))
 	}
@@ -197,8 +197,8 @@ func (w Nature) inBulk(pos cube.Pos) bool {
 	return false
 }
 
-// inWall reports whether a block is part of a sheet one block thick, three wide and two high, or of such a roof.
-func (w Nature) inWall(pos cube.Pos) bool {
+// InWall reports whether a block is part of a sheet one block thick, three wide and two high, or of such a roof.
+func (w Nature) InWall(pos cube.Pos) bool {
 	for _, axes := range [...][3]cube.Face{{cube.East, cube.South, cube.Up}, {cube.South, cube.East, cube.Up}, {cube.Up, cube.East, cube.South}} {
 		through, along, across := axes[0], axes[1], axes[2]
 		thin := func(p cube.Pos) bool {

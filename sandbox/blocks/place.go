@@ -61,6 +61,8 @@ func (p placing) replaces(old Block) bool {
 		return false
 	case old.Name() != p.kind.Name:
 		return old.Has(gamedata.Replaceable)
+	case p.addsTo(old):
+		return true
 	case !old.Is("*_slab") || old.Get("type") == "double":
 		return false
 	case !p.inPlace:
@@ -69,6 +71,15 @@ func (p placing) replaces(old Block) bool {
 	// The click must be on the side of the slab's empty half.
 	high := choose(level(p.Face), p.upperHalf(), p.Face == cube.Up)
 	return high == (old.Get("type") == "bottom")
+}
+
+// addsTo reports whether the click puts one more candle, pickle, egg, petal or layer of snow into a block of its kind.
+func (p placing) addsTo(old Block) bool {
+	count := old.view.Release().Count(old.State)
+	if p.kind.PilesUp() {
+		return count < 8 && (!p.inPlace || p.Face == cube.Up)
+	}
+	return p.kind.CountProperty() != "" && count < 4 && !p.Sneaking
 }
 
 // upperHalf reports whether the click asks for the top form of a slab or stairs.
@@ -80,6 +91,8 @@ func (p placing) state() (block Block, fits bool) {
 	b := p.old.Become(p.kind.Name).Set("waterlogged", p.old.Has(gamedata.Water) && p.old.isSource())
 	ahead, half := p.Looking.Facing(), choose(p.upperHalf(), "top", "bottom")
 	switch {
+	case p.old.Name() == b.Name() && p.kind.CountProperty() != "":
+		return p.old.With(p.kind.CountProperty(), strconv.Itoa(b.view.Release().Count(p.old.State)+1)), true
 	case b.Is("*_slab") && p.old.Name() == b.Name():
 		return b.With("type", "double").Set("waterlogged", false), true
 	case b.Is("*_slab"):

@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -33,6 +34,17 @@ func (b Block) Toggled(looking cube.Rotation) []Block {
 		parts[i] = parts[i].Set("open", !b.On("open"))
 	}
 	return parts
+}
+
+// Potted returns the block once a plant is put into it, if it is an empty pot and that plant fits into one.
+func (b Block) Potted(plant string) (Block, bool) {
+	if strings.HasSuffix(plant, "azalea") {
+		plant += "_bush"
+	}
+	if !b.Is("flower_pot") || b.view.Release().Blocks.Named("potted_"+plant) == nil {
+		return b, false
+	}
+	return b.Become("potted_" + plant), true
 }
 
 // cycled returns the block with the next value of a numbered property.

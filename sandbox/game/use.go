@@ -47,7 +47,10 @@ func (p *Player) operate(b blocks.Block, hand proto.Hand) bool {
 	if p.pickPlant(b, hand) {
 		return true
 	}
-	if changes := b.Toggled(p.Rotation); len(changes) > 0 {
+	if potted, fits := b.Potted(p.item(hand).Name); fits {
+		p.Level.Set(potted)
+		p.spend(hand)
+	} else if changes := b.Toggled(p.Rotation); len(changes) > 0 {
 		p.Level.setSwitch(changes...)
 	} else if b.Is("*_bed") {
 		p.lieDown(b)

@@ -28,7 +28,7 @@ func TestBuildsASchematicAndLooksAtIt(t *testing.T) {
 	origin := []int{0, -60, 3}
 	owner.fails("build", args{"schematic": "../world/private", "origin": origin}, "schematics folder")
 	owner.fails("build", args{"schematic": "absent", "origin": origin}, "absent")
-	owner.call("build", args{"schematic": "seat", "origin": origin}, "Built 2 blocks", "Left out", "1 water")
+	owner.call("build", args{"schematic": "seat", "origin": origin}, "Built 2 blocks", "left dry: 1 from (2, -60, 3) (it would run out")
 	owner.call("build", args{"palette": args{"g": "glass"}, "layers": []string{" ", "g"}, "origin": origin}, "Built 1 block")
 	for at, block := range map[string]string{"0 -60 3": "gold_block", "1 -60 3": "oak_stairs[facing=west]", "0 -59 3": "glass"} {
 		owner.call("server_command", args{"command": fmt.Sprintf("execute if block %s %s", at, block)}, "Test passed")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -19,8 +20,6 @@ import (
 const (
 	// maxFailuresInARow ends a round in which nothing works, as under spawn protection.
 	maxFailuresInARow = 8
-	// namedFaults is how many wrong blocks a result lists.
-	namedFaults = 5
 	// siteRadius is how near the bot goes to a site that is not loaded.
 	siteRadius = 12
 )
@@ -32,140 +31,219 @@ var ErrMissingMaterials = errors.New("missing materials")
 type BuildOptions struct {
 	// DryRun only counts the work and the materials.
 	DryRun bool
+	// Draw adds to a dry run a picture of the plan in place, from Camera if that is set.
+	Draw   bool
+	Camera *cube.Vec
 	// Partial starts although materials are missing, as they must be for more than an inventory holds.
 	Partial bool
-	// SkipUnplaceable leaves out the blocks that no item places, instead of refusing the plan.
+	// Gather obtains the missing materials, a load at a time.
+	Gather bool
+	// SkipUnplaceable leaves out the blocks that no item places, and water that would run out, instead of refusing the plan.
 	SkipUnplaceable bool
+	// Member is the bot's place in a team, or nil if it works alone.
+	Member *Member
 }
 
 // builder is one call of Build.
 type builder struct {
 	*action.Actor
 	site
-	result Built
+	options BuildOptions
+	member  *Member
+	result  Built
 	// needs counts the items that the round has yet to place.
 	needs map[*gamedata.Item]int
 	// failures holds the last error at each place, and inARow counts those since the last success.
 	failures map[cube.Pos]error
 	inARow   int
-	// reopened holds the places that were right, and that the round has dug to get at what lay behind them.
-	reopened []cube.Pos
-	// timesOpened counts that for each place, over all rounds.
-	timesOpened map[cube.Pos]int
-	// lastOpened is the tick of the last such dig, and fetched holds the drops that the round has gone after.
-	lastOpened int64
-	fetched    map[int32]bool
-	// A place under the open sky often comes into view as the work goes on. So a way to
-	// it is put off, until a round has gained nothing and opensAnywhere is set.
-	putOffOpening, opensAnywhere bool
-	// before is the site as the bot found it.
-	before action.Senses
+	// notGathered holds why an item could not be obtained, and notHanded why some could not be passed on.
+	notGathered map[string]error
+	notHanded   error
+	openings
 }
 
 // Build makes the world match the plan, as a player would. What is right
 // already is left alone, so the same call resumes a build that was stopped. It
 // fails unless, in the end, every block is right and no scaffolding is left.
 func Build(a *action.Actor, plan *blueprint.Plan, options BuildOptions) (Built, error) {
-	b := &builder{Actor: a, site: site{plan: plan, home: a.Body.Pos}, failures: map[cube.Pos]error{}, timesOpened: map[cube.Pos]int{}}
-	if plan.Min.Y < a.World.MinY() || plan.Max.Y > a.World.MaxY() {
-		return Built{}, fmt.Errorf("the plan runs from y %d to %d, and the world from %d to %d", plan.Min.Y, plan.Max.Y, a.World.MinY(), a.World.MaxY())
+	b := &builder{
+		Actor: a, site: site{plan: plan, home: a.Body.Pos}, options: options, member: options.Member,
+		failures: map[cube.Pos]error{}, notGathered: map[string]error{}, openings: openings{timesOpened: map[cube.Pos]int{}},
 	}
-	if !options.DryRun {
-		if err := b.goToSite(); err != nil {
-			return Built{}, err
-		}
+	if b.member == nil {
+		b.member = NewTeam("").Member(0)
 	}
-	b.before = b.Frozen()
-	work, err := b.inspect()
-	if err == nil {
-		err = b.checkFeasible(work, options)
-	}
-	if err != nil || options.DryRun {
+	defer b.member.Leave()
+	all, err := b.prepare()
+	if err != nil {
 		return b.result, err
+	} else if options.DryRun {
+		return b.result, b.describePlan(all)
 	}
-	// A round that gains nothing ends the build, so a second call would gain nothing either.
-	for least := math.MaxInt; ; {
-		wrong, scaffolds := work.size(), len(b.scaffolds())
-		if wrong+scaffolds == 0 {
-			break
-		}
-		opened := b.result.Opened
-		if err := b.round(work); err != nil {
-			return b.result, fmt.Errorf("%w, after placing %d blocks; the same call goes on from here", err, b.result.Placed)
-		}
-		if work, err = b.inspect(); err != nil {
-			return b.result, err
-		}
-		// Taking scaffolding down counts for less than a block of the plan.
-		least = min(least, wrong<<16+scaffolds)
-		// A round that has opened a way may have left it open, and the next closes it.
-		if work.size()<<16+len(b.scaffolds()) >= least && b.result.Opened == opened {
-			if b.opensAnywhere || !b.putOffOpening {
-				break
-			}
-			b.opensAnywhere = true
-		}
+	if all, err = b.workInRounds(all); err != nil {
+		b.addShares()
+		return b.result, fmt.Errorf("%w, after placing %d blocks; the same call goes on from here", err, b.result.Placed)
 	}
-	b.result.Differences = work.differences
-	return b.result, b.checkFinished(work)
+	if !b.member.leads() {
+		return b.result, nil
+	}
+	b.addShares()
+	b.result.Opened, b.result.Differences, b.result.Dry = all.opened(), all[0].work.differences, all[0].work.dry
+	return b.result, b.checkFinished(all)
 }
 
-func (b *builder) goToSite() error {
+// prepare goes to the site, and refuses a build that cannot or may not be finished before anything is touched.
+func (b *builder) prepare() (crew, error) {
+	if b.plan.Min.Y < b.World.MinY() || b.plan.Max.Y > b.World.MaxY() {
+		return nil, fmt.Errorf("the plan runs from y %d to %d, and the world from %d to %d", b.plan.Min.Y, b.plan.Max.Y, b.World.MinY(), b.World.MaxY())
+	}
+	if all, err := b.meet(nil, nil); err != nil {
+		return nil, err
+	} else if all[0].dimension != b.Dimension {
+		return nil, fmt.Errorf("the bot is in %s, and the site in %s", b.Dimension, all[0].dimension)
+	}
+	if far := b.bounds().Distance(b.Body.Pos) > 2*siteRadius; !b.options.DryRun && (far && !b.member.leads() || !b.World.Loaded(b.bounds().Centre().Pos())) {
+		if err := b.walkToSite(); err != nil {
+			return nil, fmt.Errorf("cannot get to the site: %w", err)
+		}
+		b.home = b.Body.Pos
+	}
+	b.before = b.Frozen()
+	all, err := b.inspect()
+	if err != nil {
+		return nil, err
+	}
+	b.result = Built{From: b.plan.Min, To: b.plan.Max, Blocks: all[0].work.blocks, LeftOut: all[0].work.unplaceable}
+	if b.member.leads() {
+		if err := b.checkFeasible(all); err != nil {
+			return nil, err
+		}
+	}
+	_, err = b.meet(nil, nil) // The others start only if the leader does.
+	return all, err
+}
+
+func (b *builder) walkToSite() error {
 	middle := b.bounds().Centre().Pos()
-	if b.World.Loaded(middle) {
-		return nil
+	radius := max(siteRadius, b.bounds().Max.Sub(b.bounds().Min).Flat().Len()/2)
+	if !b.World.Loaded(middle) {
+		radius = siteRadius
 	}
-	if err := action.WalkOrFly(b.Actor, path.Column{X: middle.X, Z: middle.Z, Range: siteRadius}, action.WalkOptions{}); err != nil {
-		return fmt.Errorf("cannot get to the site: %w", err)
+	return action.WalkOrFly(b.Actor, path.Column{X: middle.X, Z: middle.Z, Range: radius}, action.WalkOptions{})
+}
+
+// returnToSite comes back from gathering, by digging if the way is closed. It returns only an error that ends the build.
+func (b *builder) returnToSite() error {
+	err := action.WalkNoSync(b.Actor, path.Within{Point: b.home, Distance: siteRadius / 2}, action.TunnelOptions())
+	if err != nil && !action.Fatal(err) {
+		err = b.walkToSite()
 	}
-	b.home = b.Body.Pos
+	if err != nil {
+		return fmt.Errorf("cannot get back to the site: %w", err)
+	}
 	return nil
 }
 
-// inspect compares the world with the plan, once the server has caught up.
-func (b *builder) inspect() (*worklist, error) {
+// inspect compares the world with the plan, once all bots have paused and the server has caught up.
+func (b *builder) inspect() (crew, error) {
+	if _, err := b.meet(nil, nil); err != nil {
+		return nil, err
+	}
 	if err := b.Sync(); err != nil {
 		return nil, err
 	}
-	var work *worklist
 	b.updateHoles()
-	senses, site := b.Frozen(), b.site
-	if err := b.Compute(func(ctx context.Context) { work = compare(ctx, senses, site) }); err != nil {
-		return nil, err
+	var work *worklist
+	if b.member.leads() {
+		senses, site, gathers := b.Frozen(), b.site, b.options.Gather && b.notGathered[b.Data.Gear(gamedata.WaterBucket).Name] == nil
+		if err := b.Compute(func(ctx context.Context) { work = compare(ctx, senses, site, gathers) }); err != nil {
+			return nil, err
+		}
 	}
-	return work, nil
+	return b.meet(work, nil)
 }
 
-// checkFeasible refuses a build that cannot or may not be finished, before anything is touched.
-func (b *builder) checkFeasible(work *worklist, options BuildOptions) error {
-	missing := b.lacking(work.needs)
-	b.result = Built{From: b.plan.Min, To: b.plan.Max, Blocks: work.blocks, LeftOut: work.unplaceable}
+func (b *builder) checkFeasible(all crew) error {
+	work := all[0].work
+	missing := all.lacking(work.needs)
+	spilt := slices.IndexFunc(work.dry, func(dry Dry) bool { return dry.open })
 	switch {
-	case len(work.unplaceable) > 0 && !options.SkipUnplaceable:
+	case len(work.unplaceable) > 0 && !b.options.SkipUnplaceable:
 		return cause.Errorf(cause.Unplaceable, "no item places %s; take that out of the plan", action.ListCounts(work.unplaceable))
+	case spilt >= 0 && !b.options.SkipUnplaceable:
+		return fmt.Errorf("the water at %v cannot be poured: %s. Nothing was changed", work.dry[spilt].First, work.dry[spilt].Reason)
+	case work.refusal != nil && b.options.DryRun:
+		return b.withDemolition(work)
 	case work.refusal != nil:
 		return work.refusal
-	case options.DryRun:
-		b.result.dryRun, b.result.toDig, b.result.Needed, b.result.Missing = true, len(work.dig), byName(work.needs), missing
-	case len(missing) > 0 && !options.Partial:
+	case len(missing) == 0 || b.options.DryRun || b.options.Partial:
+		return nil
+	case !b.options.Gather:
 		return cause.Errorf(cause.MissingMaterials, "%w: %s. Nothing was changed", ErrMissingMaterials, action.ListCounts(missing))
 	}
-	return nil
+	err := b.unobtainable(missing)
+	if err == nil || action.Fatal(err) {
+		return err
+	}
+	return cause.Errorf(cause.NotGatherable, "%w that the bot cannot gather:\n%w\nNothing was changed", ErrMissingMaterials, cause.Quote(err))
 }
 
-// round tries everything once: it clears from the top, builds from the bottom, and takes the scaffolding down.
-func (b *builder) round(work *worklist) error {
-	b.needs, b.inARow, b.reopened, b.fetched = work.needs, 0, nil, map[int32]bool{}
-	if err := b.clearAll(work.dig); err != nil {
+// workInRounds returns how things stand once a round has gained nothing, so that a second call would gain nothing either.
+func (b *builder) workInRounds(all crew) (crew, error) {
+	// Taking scaffolding down counts for less than a block of the plan.
+	left := func() int { return all[0].work.size()<<16 + len(all.scaffolds()) }
+	for least, mayShare := math.MaxInt, true; left() > 0; {
+		work, opened := all[0].work, all.opened()
+		shared := mayShare && len(all) > 1 && len(work.dig)+len(work.place) >= leastShare*len(all)
+		least = min(least, left())
+		err := b.round(all, shared)
+		if err == nil {
+			all, err = b.inspect()
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case left() < least:
+		case shared:
+			mayShare = false
+		case all.opened() > opened: // A way may have been left open, which the next round closes.
+		case !b.opensAnywhere && all[0].putOffWays:
+			b.opensAnywhere = true
+		default:
+			return all, nil
+		}
+	}
+	return all, nil
+}
+
+// round tries everything once: it clears from the top, builds from the bottom, takes the scaffolding down, and pours.
+func (b *builder) round(all crew, shared bool) error {
+	mine, middle := b.myShare(all, shared)
+	b.shared = shared
+	b.needs, b.inARow, b.reopened, b.fetched = maps.Clone(mine.needs), 0, nil, map[int32]bool{}
+	if len(all) > 1 {
+		if err := b.shareMaterials(all, mine, middle); err != nil {
+			return err
+		}
+	}
+	if b.options.Gather {
+		if err := b.gatherLoad(mine); err != nil {
+			return err
+		}
+	}
+	if err := b.clearAndPlace(mine); err != nil {
 		return err
 	}
-	places := slices.Concat(work.place, b.reopened)
-	if err := b.fetchNeededDrops(); err != nil {
-		return err
-	}
-	b.reopened = nil
-	if err := b.placeAll(places); err != nil {
-		return err
+	if len(all) > 1 {
+		// One bot may stand on another's scaffolding, so none comes down until all have finished.
+		if len(b.scaffolds()) == 0 && !b.member.leads() {
+			if err := b.stepOff(); err != nil {
+				return err
+			}
+		}
+		if _, err := b.meet(nil, nil); err != nil {
+			return err
+		}
 	}
 	b.inARow = 0
 	if err := b.removeScaffolds(); err != nil {
@@ -174,10 +252,32 @@ func (b *builder) round(work *worklist) error {
 	if err := b.closeOpenings(); err != nil {
 		return err
 	}
-	if left, err := b.leave(); !left {
-		return b.note(b.Body.Pos.Pos(), err)
+	if err := b.pourAll(mine.pour); err != nil {
+		return err
 	}
-	return b.removeScaffolds()
+	if left, err := b.leave(); action.Fatal(err) {
+		return err
+	} else if left || len(mine.pour) > 0 {
+		if err := b.removeScaffolds(); err != nil {
+			return err
+		}
+	}
+	if b.member.leads() {
+		return nil
+	}
+	return b.stepOff()
+}
+
+func (b *builder) clearAndPlace(work *worklist) error {
+	if err := b.clearAll(work.dig); err != nil {
+		return err
+	}
+	if err := b.fetchNeededDrops(); err != nil {
+		return err
+	}
+	places := slices.Concat(work.place, b.reopened)
+	b.reopened = nil
+	return b.placeAll(places)
 }
 
 // note records how the work at pos went. It returns only an error that ends the build.
@@ -189,7 +289,8 @@ func (b *builder) note(pos cube.Pos, err error) error {
 	if action.Fatal(err) {
 		return err
 	}
-	if b.failures[pos] = err; !errors.Is(err, ErrMissingMaterials) {
+	// What fails before the bot has moved or clicked costs nothing, and says nothing about the rest.
+	if b.failures[pos] = err; !errors.Is(err, ErrMissingMaterials) && !errors.Is(err, errNeedsWater) && !errors.Is(err, errNeedsNeighbour) {
 		b.inARow++
 	}
 	return nil
@@ -197,46 +298,13 @@ func (b *builder) note(pos cube.Pos, err error) error {
 
 func (b *builder) givingUp() bool { return b.inARow >= maxFailuresInARow }
 
-// checkFinished returns an error that lists what is still wrong, if anything is.
-func (b *builder) checkFinished(work *worklist) error {
-	wrong := slices.Concat(work.place, slices.DeleteFunc(slices.Clone(work.dig), func(pos cube.Pos) bool { return !isAir(b.Data, b.at(pos)) }))
-	left := b.scaffolds()
-	if len(wrong) == 0 && len(left) == 0 {
-		return nil
+// addShares makes the result that of the whole team.
+func (b *builder) addShares() {
+	b.member.report(&b.result)
+	if shares := b.member.team.shares(); len(shares) > 1 && b.member.leads() {
+		b.result.Bots = shares
+		for _, share := range shares[1:] {
+			b.result.Placed, b.result.Dug = b.result.Placed+share.Placed, b.result.Dug+share.Dug
+		}
 	}
-	// Those that were tried come first: the others mostly wait for them.
-	slices.SortStableFunc(wrong, func(p, q cube.Pos) int { return b.untried(p) - b.untried(q) })
-	lines := []error{fmt.Errorf("the build is unfinished: %d places differ from the plan, and %d blocks of scaffolding are left",
-		len(wrong), len(left))}
-	lines[0] = fmt.Errorf("%w. The bot placed %d and dug %d", lines[0], b.result.Placed, b.result.Dug)
-	hint := "Repeating the call gets no further until that is put right, or the plan is changed."
-	if missing := b.lacking(work.needs); len(missing) > 0 {
-		hint = "With what is missing, the same call goes on from here."
-		lines[0] = fmt.Errorf("%w\nMissing: %s", lines[0], action.ListCounts(missing))
-	}
-	for _, pos := range wrong[:min(len(wrong), namedFaults)] {
-		lines = append(lines, fmt.Errorf("%v should be %v: %w", pos, b.at(pos), b.whyWrong(pos)))
-	}
-	for _, pos := range left[:min(len(left), namedFaults)] {
-		lines = append(lines, fmt.Errorf("scaffolding at %v: %w", pos, b.whyWrong(pos)))
-	}
-	return fmt.Errorf("%w\n%s", cause.Quote(errors.Join(lines...)), hint)
-}
-
-func (b *builder) untried(pos cube.Pos) int {
-	if b.failures[pos] == nil {
-		return 1
-	}
-	return 0
-}
-
-func (b *builder) whyWrong(pos cube.Pos) error {
-	if err := b.failures[pos]; err != nil {
-		return err
-	}
-	block, err := b.BlockAt(pos)
-	if err != nil {
-		return err
-	}
-	return fmt.Errorf("there is %v", block)
 }

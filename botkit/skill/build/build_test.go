@@ -98,7 +98,9 @@ func newProject(r *bottest.Rig, origin cube.Pos, shapes []shape) *project {
 }
 
 // supply gives exactly the plan's materials, and the extras.
-func (p *project) supply(extras ...string) {
+func (p *project) supply(extras ...string) { p.supplyTo(bottest.Name, extras...) }
+
+func (p *project) supplyTo(bot string, extras ...string) {
 	counts := map[string]int{}
 	for _, block := range p.want {
 		if name, _, _ := strings.Cut(block, "["); name != "air" && !strings.Contains(block, "upper") && !strings.Contains(block, "head") {
@@ -109,7 +111,7 @@ func (p *project) supply(extras ...string) {
 		extras = append(extras, fmt.Sprint(name, " ", count))
 	}
 	for _, extra := range extras {
-		p.r.Command("give %s %s", bottest.Name, extra)
+		p.r.Command("give %s %s", bot, extra)
 	}
 	p.r.Step(2)
 }
@@ -262,7 +264,8 @@ func TestABuildNamesWhatIsMissingOrForbiddenBeforeItStarts(t *testing.T) {
 		r.Fails("build", p.args, "chest at (5, -60, 5) is in the way")
 		r.Command("setblock %v air", r.At(5, 0, 5))
 
-		r.Fails("build", `{"shapes":[{"block":"water","from":[0,-60,2]}]}`, "no item places 1 water")
+		r.Fails("build", `{"shapes":[{"block":"lava","from":[0,-60,2]}]}`, "no item places 1 lava")
+		r.Fails("build", `{"shapes":[{"block":"water","from":[0,-60,2]}]}`, "the water at (0, -60, 2) cannot be poured: it would run out at")
 		r.Fails("build", `{"shapes":[{"block":"oak_plank_s","from":[0,-60,2]}]}`, "shape 1", "oak_planks")
 		r.Fails("build", `{"shapes":[{"block":"stone","from":[0,400,2]}]}`, "the world from -64 to 319")
 		r.Fails("build", `{"shapes":[{"block":"stone","from":[0,0,0],"to":[1000000,0,0]}]}`, "build it in parts")

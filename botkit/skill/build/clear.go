@@ -113,6 +113,9 @@ func (b *builder) dig(pos cube.Pos) (bool, error) {
 	if err := b.moveToWork(digging(pos)); err != nil || b.KindAt(pos) != was {
 		return false, err
 	}
+	if err := b.checkMates(pos, digging(pos).changes); err != nil {
+		return false, err
+	}
 	dug, err := action.Dig(b.Actor, pos, action.DigOptions{InPlace: true})
 	if err != nil {
 		return false, err

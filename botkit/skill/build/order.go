@@ -2,21 +2,17 @@ package build
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
-	"github.com/mcsteward/mcsteward/botkit/blueprint"
-	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
-// settingTicks is how long the result of a click may trail the server's answer.
-const settingTicks = 10
+// A place in which someone stands is tried again so often, so many ticks apart.
+const mostRetries, retryTicks = 6, 4
 
 // workQueue holds places in groups that are worked off in order. Within a group
 // the nearest place goes first.
@@ -102,16 +98,11 @@ func (b *builder) firstSteps(places []cube.Pos) map[cube.Pos]int {
 	return steps
 }
 
-// standsAlone reports whether a piece stays where it is without its neighbours.
-func standsAlone(data *gamedata.Release, piece *blueprint.Piece) bool {
-	flags := data.Flags(piece.Block.Default)
-	return flags.Has(gamedata.Solid) && !flags.Has(gamedata.Falls) || piece.Block.Is(gamedata.Freestanding)
-}
-
 // placeAll builds from the bottom up. A place with nothing to build against
 // waits for a neighbour, and gets scaffolding as support if none comes.
 func (b *builder) placeAll(places []cube.Pos) error {
 	queue, waiting := workQueue{}, map[cube.Pos]bool{}
+	retries := map[cube.Pos]int{}
 	steps := b.coveredFirst(places)
 	maps.Insert(steps, maps.All(b.firstSteps(slices.DeleteFunc(slices.Clone(places), func(pos cube.Pos) bool { return steps[pos] != 0 }))))
 	enqueue := func(pos cube.Pos) {
@@ -133,7 +124,7 @@ func (b *builder) placeAll(places []cube.Pos) error {
 			}
 			tidyAt, b.inARow = len(b.allScaffolds())+mostScaffolds, 0
 		}
-		pos, queued := queue.take(b.Body.Box(), b.Eye(), b.needsHeight)
+		pos, queued := queue.take(b.Body.Box(), b.Eye(), func(pos cube.Pos) bool { return retries[pos] > 0 || b.needsHeight(pos) })
 		if queued {
 			pos = b.hiddenFirst(queue, pos)
 		}
@@ -152,6 +143,12 @@ func (b *builder) placeAll(places []cube.Pos) error {
 				continue
 			}
 		}
+		if b.isWorthRetrying(pos, err, retries) {
+			enqueue(pos)
+			if err = b.Idle(retryTicks); err == nil {
+				continue
+			}
+		}
 		if err := b.note(pos, err); err != nil {
 			return err
 		}
@@ -163,6 +160,15 @@ func (b *builder) placeAll(places []cube.Pos) error {
 		}
 	}
 	return nil
+}
+
+// isWorthRetrying reports whether the work at pos failed only for someone who may move on, and counts the try.
+func (b *builder) isWorthRetrying(pos cube.Pos, err error, retries map[cube.Pos]int) bool {
+	if !errors.Is(err, action.ErrInTheWay) && !errors.Is(err, errMateInTheWay) {
+		return false
+	}
+	retries[pos]++
+	return retries[pos] <= mostRetries
 }
 
 // needsHeight reports whether pos is overhead, with no block beside it that could be clicked from below.
@@ -203,107 +209,4 @@ func (b *builder) nextToSupport(waiting map[cube.Pos]bool) (best cube.Pos, found
 		}
 	}
 	return best, found
-}
-
-var errNeedsNeighbour = errors.New("there is nothing to place it against that way")
-
-func (b *builder) placeOptions(pos cube.Pos) action.PlaceOptions {
-	piece := b.at(pos)
-	return action.PlaceOptions{Item: piece.Block.Item, Properties: piece.Properties, InPlace: true}
-}
-
-// fill makes one place right.
-func (b *builder) fill(pos cube.Pos) error {
-	b.refillWithWhatThereIs(pos)
-	piece := b.at(pos)
-	if !b.World.Loaded(pos) || mustClear(b.Senses, pos, piece) {
-		if err := b.clear(pos); err != nil {
-			return err
-		}
-	}
-	if !isFitted(b.Senses, pos, piece) {
-		if err := b.fit(pos, piece); err != nil {
-			return err
-		}
-	}
-	return b.adjust(pos, piece)
-}
-
-// adjust clicks the block until it is set as the plan says: a door open, say, or a repeater's delay.
-func (b *builder) adjust(pos cube.Pos, piece *blueprint.Piece) error {
-	const mostSettings = 25 // a note block's
-	for range mostSettings {
-		if isRight(b.Senses, pos, piece) {
-			return nil
-		}
-		if err := b.May(action.Using); err != nil {
-			return err
-		}
-		if err := b.reach(task{pos: pos}); err != nil {
-			return err
-		}
-		if isRight(b.Senses, pos, piece) {
-			return nil
-		}
-		before := b.World.Block(pos)
-		if err := b.ClickBlock(pos); err != nil {
-			return err
-		}
-		if changed, err := b.Until(settingTicks, func() bool { return b.World.Block(pos) != before }); err != nil {
-			return err
-		} else if action.Remember(b.Senses, pos); !changed {
-			break
-		}
-	}
-	return fmt.Errorf("clicking does not set it so; there is %s", b.Data.Describe(b.World.Block(pos)))
-}
-
-func (b *builder) lacks(piece *blueprint.Piece) bool {
-	return b.GameMode != client.Creative && b.Inventory.Count(piece.Block.Item.ID) < itemsFor(piece)
-}
-
-func (b *builder) fit(pos cube.Pos, piece *blueprint.Piece) error {
-	if b.lacks(piece) {
-		if err := b.fetchNeededDrops(); err != nil {
-			return err
-		}
-	}
-	if b.lacks(piece) {
-		return ErrMissingMaterials
-	}
-	options, state := b.placeOptions(pos), piece.State(b.Data)
-	if b.Knows(pos) {
-		loose := b.Data.Flags(state).Has(gamedata.Falls) && b.FlagsAt(pos.Side(cube.Down)).Has(gamedata.Replaceable)
-		if loose || !action.CanPlace(b.Senses, pos, options) {
-			return errNeedsNeighbour
-		}
-	}
-	changes := []world.Change{{Pos: pos, State: state}}
-	if other, joined := b.Data.OtherHalf(pos, state); joined && b.at(other) != nil && comesWithOtherHalf(b.at(other)) {
-		changes = append(changes, world.Change{Pos: other, State: b.at(other).State(b.Data)})
-	}
-	var placed action.Placed
-	err := b.reach(task{pos: pos, changes: changes, placing: &options})
-	if err == nil {
-		placed, err = action.Place(b.Actor, pos, options)
-	}
-	switch {
-	case err == nil && !placed.ByOther:
-	case !action.Fatal(err) && isFitted(b.Senses, pos, piece): // It has only now come into sight, or someone else was quicker.
-		b.needs[piece.Block.Item] -= itemsFor(piece)
-		return nil
-	default:
-		return err
-	}
-	for _, change := range changes {
-		action.Remember(b.Senses, change.Pos) // a thin block may be out of sight, although its place was not
-	}
-	b.needs[piece.Block.Item] -= itemsFor(piece)
-	if b.timesOpened[pos] > 0 || b.holes[pos] != nil {
-		return nil // It has been counted, or is no part of the plan.
-	}
-	if b.result.Placed += len(changes); b.result.Placed%25 < len(changes) {
-		b.Progress("placed %d blocks, now at y=%d", b.result.Placed, pos.Y)
-	}
-	return nil
 }

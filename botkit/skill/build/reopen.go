@@ -12,6 +12,24 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
 
+// openings is what a builder keeps track of to get at hidden places.
+type openings struct {
+	// reopened holds the places that were right, and that the round has dug to get at what lay behind them.
+	reopened []cube.Pos
+	// timesOpened counts that for each place, over all rounds.
+	timesOpened map[cube.Pos]int
+	// lastOpened is the tick of the last such dig, and fetched holds the drops that the round has gone after.
+	lastOpened int64
+	fetched    map[int32]bool
+	// A place under the open sky often comes into view as the work goes on. So a way to
+	// it is put off, until a round has gained nothing and opensAnywhere is set.
+	putOffOpening, opensAnywhere bool
+	// shared is set while several bots work. Then none digs a way, as the others could close it.
+	shared bool
+	// before is the site as the bot found it.
+	before action.Senses
+}
+
 // holeSet holds the places outside a plan that a bot has dug to get at its work, each with what is to fill it.
 type holeSet map[cube.Pos]*blueprint.Piece
 
@@ -63,7 +81,7 @@ func (b *builder) reach(t task) error {
 		if !errors.Is(err, action.ErrNoPath) && !errors.Is(err, errEnclosed) {
 			break
 		}
-		if !b.opensAnywhere && !b.isRoofed(t.pos) {
+		if b.shared || !b.opensAnywhere && !b.isRoofed(t.pos) {
 			b.putOffOpening = true
 			break
 		}
@@ -110,7 +128,7 @@ func (b *builder) reopen(pos cube.Pos) error {
 	b.result.Opened++
 	if piece = b.at(pos); piece != nil {
 		b.reopened = append(b.reopened, pos)
-		b.needs[piece.Block.Item] += itemsFor(piece)
+		addNeeds(b.needs, b.Senses, pos, piece)
 	}
 	return err
 }

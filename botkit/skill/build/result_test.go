@@ -19,9 +19,9 @@ func TestABuildSetsWhatAClickSetsAndReportsTheRest(t *testing.T) {
 		p.supply()
 		p.build(t, "The world matches the plan")
 
-		p = newProject(r, r.At(-3, 0, 0), []shape{solid("oak_slab[waterlogged=true]", 0, 0, 0, 0, 0, 1), single("candle[candles=3]", 0, 0, 3)})
+		p = newProject(r, r.At(-3, 0, 0), []shape{solid("oak_slab[waterlogged=true]", 0, 0, 0, 0, 0, 1), single("candle[lit=true]", 0, 0, 3)})
 		p.supply()
-		testkit.Lacks(t, r.Call("build", p.args, "oak_slab at (-3, -60, 0) has waterlogged=false, not true (2 differ in that)", "candles=1, not 3"), "matches")
+		testkit.Lacks(t, r.Call("build", p.args, "oak_slab at (-3, -60, 0) has waterlogged=false, not true (2 differ in that)", "lit=false, not true", "left dry: 2 from"), "matches")
 	})
 }
 

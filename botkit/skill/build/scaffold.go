@@ -18,6 +18,8 @@ const (
 	scaffoldRadius = 24
 	// mostScaffolds is how many blocks may stand before the bot takes them down for reuse.
 	mostScaffolds = 48
+	// plentyOfFiller is how many spare blocks of one kind are enough for scaffolding.
+	plentyOfFiller = 8
 	// longestSupport bounds the blocks that lead from firm ground to something that floats.
 	longestSupport = 32
 	// supportBudget bounds the search for them.
@@ -50,7 +52,7 @@ func (b *builder) allScaffolds() scaffoldSet {
 func (b *builder) scaffolds() []cube.Pos {
 	near := slices.DeleteFunc(slices.Collect(maps.Keys(b.allScaffolds())), func(pos cube.Pos) bool {
 		piece := b.at(pos)
-		inPlan := piece != nil && !isAir(b.Data, piece) && isFitted(b.Senses, pos, piece)
+		inPlan := piece != nil && !isEmpty(b.Data, piece) && isFitted(b.Senses, pos, piece)
 		return inPlan || b.bounds().Nearest(pos.Centre()).Sub(pos.Centre()).Flat().Len() > scaffoldRadius
 	})
 	slices.SortFunc(near, func(p, q cube.Pos) int {
@@ -62,7 +64,6 @@ func (b *builder) scaffolds() []cube.Pos {
 // scaffoldMaterial prefers cheap blocks that the plan does not need. Failing
 // that, it borrows one of the plan's that can be dug up again whole.
 func (b *builder) scaffoldMaterial() *gamedata.Item {
-	const plenty = 8
 	var best *gamedata.Item
 	most := 0
 	consider := func(item *gamedata.Item, worth int) {
@@ -73,14 +74,14 @@ func (b *builder) scaffoldMaterial() *gamedata.Item {
 	for _, name := range gamedata.Fillers {
 		item := b.Data.Items.Named(name)
 		spare := b.Inventory.Count(item.ID) - b.needs[item]
-		if b.GameMode == client.Creative || spare >= plenty {
+		if b.GameMode == client.Creative || spare >= plentyOfFiller {
 			return item
 		}
 		consider(item, spare)
 	}
 	for _, stack := range b.Inventory.All() {
 		item := b.Data.Item(stack.Item)
-		if _, planned := b.needs[item]; planned && b.isRecoverable(item) {
+		if _, planned := b.needs[item]; planned && item.Places != nil && b.isRecoverable(item) {
 			consider(item, b.Inventory.Count(item.ID))
 		}
 	}

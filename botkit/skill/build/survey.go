@@ -13,81 +13,112 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
 // maxBuildWork bounds the blocks that one build digs and places: about a day of work.
 const maxBuildWork = 300_000
 
 // worklist is how the world differs from a plan. Its places are in the plan's order, lowest first.
+// It does not change once compare has returned it.
 type worklist struct {
 	// blocks counts the plan's blocks that are not air and can be placed.
-	blocks     int
-	dig, place []cube.Pos
-	needs      map[*gamedata.Item]int
+	blocks           int
+	dig, place, pour []cube.Pos
+	needs            map[*gamedata.Item]int
 	// unplaceable counts, by name, the blocks that no item places.
 	unplaceable map[string]int
+	// dry lists the water that is left out.
+	dry         []Dry
 	differences []Difference
 	// refusal is the first reason why the work may not be done.
 	refusal error
 }
 
-func (w *worklist) size() int { return len(w.dig) + len(w.place) }
+func (w *worklist) size() int { return len(w.dig) + len(w.place) + len(w.pour) }
 
 // compare finds the work that a plan leaves. A place that the caller cannot know counts as work.
-func compare(ctx context.Context, s action.Senses, site site) *worklist {
+func compare(ctx context.Context, s action.Senses, site site, fetchesWater bool) *worklist {
 	work := &worklist{needs: map[*gamedata.Item]int{}, unplaceable: map[string]int{}}
 	maps.Copy(work.unplaceable, site.plan.Unknown)
 	for pos, piece := range site.all {
 		if work.size() > maxBuildWork || ctx.Err() != nil {
 			work.refusal = fmt.Errorf("the plan takes over %d digs and placements; build it in parts", maxBuildWork)
-			break
+			return work
 		}
-		air, right := isAir(s.Data, piece), isRight(s, pos, piece)
-		if !air && !right && piece.Block.Item == nil {
+		empty, right := isEmpty(s.Data, piece), isRight(s, pos, piece)
+		if !empty && !right && itemOf(s.Data, piece) == nil {
 			work.unplaceable[piece.Block.Name]++
 			continue
 		}
-		if !air && site.holes[pos] == nil {
+		if !empty && site.holes[pos] == nil {
 			work.blocks++
 		}
+		if state, known := s.Recall(pos); wantsSource(s.Data, piece) && (!known || !holdsSource(s.Data, state)) {
+			work.pour = append(work.pour, pos)
+		}
 		if right {
-			if len(piece.Properties) > 0 {
-				work.noteDifferences(s, pos, piece)
-			}
+			work.noteDifferences(s, pos, piece)
 			continue
 		}
-		if mustClear(s, pos, piece) || air && !knowsLoaded(s, pos) {
+		if mustClear(s, pos, piece) || empty && !knowsLoaded(s, pos) {
 			work.dig = append(work.dig, pos)
 			work.refusal = cmp.Or(work.refusal, mayClear(s, pos))
 		}
-		if !air {
+		if !empty {
 			work.place = append(work.place, pos)
 			work.refusal = cmp.Or(work.refusal, action.MayAlter(s, action.Placing, pos))
-			if !isFitted(s, pos, piece) {
-				work.needs[piece.Block.Item] += itemsFor(piece)
-			}
+			addNeeds(work.needs, s, pos, piece)
 		}
 	}
+	work.planWater(s, site, fetchesWater)
 	return work
 }
 
-func isAir(data *gamedata.Release, piece *blueprint.Piece) bool {
-	return data.Flags(piece.Block.Default).Has(gamedata.IsAir)
-}
-
-// comesWithOtherHalf reports whether the piece appears when another place is filled.
-func comesWithOtherHalf(piece *blueprint.Piece) bool {
-	return piece.Properties["half"] == "upper" || piece.Properties["part"] == "head"
-}
-
-func itemsFor(piece *blueprint.Piece) int {
-	switch {
-	case comesWithOtherHalf(piece):
-		return 0
-	case piece.Properties["type"] == "double":
-		return 2
+// planWater takes out of the work the water that cannot be poured, and counts the buckets for the rest.
+func (w *worklist) planWater(s action.Senses, site site, fetchesWater bool) {
+	if len(w.pour) == 0 {
+		return
 	}
-	return 1
+	dry, full := site.finished(s.World, false), s.Data.Gear(gamedata.WaterBucket)
+	groups := pools(w.pour)
+	w.pour = nil
+	for _, pool := range groups {
+		if reason := whyDry(s, site, dry, pool); reason != "" {
+			w.leaveDry(s.Data, site, pool, reason)
+		} else {
+			w.pour = append(w.pour, pool...)
+		}
+	}
+	buckets := bucketsFor(s, site, w.pour)
+	// Blocks that only lack their water are still a building, so they do not hold it up.
+	onlySoaks := !slices.ContainsFunc(w.pour, func(pos cube.Pos) bool { return site.at(pos).Properties["waterlogged"] == "" })
+	if onlySoaks && !fetchesWater && s.GameMode != client.Creative && buckets > 0 && s.Inventory.Count(full.ID) == 0 {
+		w.leaveDry(s.Data, site, w.pour, "the bot has no "+full.Name)
+		w.pour = nil
+	} else if buckets > 0 {
+		w.needs[full] += buckets
+	}
+}
+
+// whyDry says why a pool must not be poured into the finished building, or returns "".
+func whyDry(s action.Senses, site site, finished *world.View, pool []cube.Pos) string {
+	if leak, spills := site.spill(finished, pool); spills && s.SightOnly && site.at(leak) == nil {
+		return "it would run out of the plan"
+	} else if spills {
+		return fmt.Sprintf("it would run out at %v", leak)
+	}
+	for _, pos := range pool {
+		if err := action.MayPour(s, pos); err != nil {
+			return err.Error()
+		}
+	}
+	return ""
+}
+
+func (w *worklist) leaveDry(data *gamedata.Release, site site, pool []cube.Pos, reason string) {
+	open := slices.ContainsFunc(pool, func(pos cube.Pos) bool { return isWater(data, site.at(pos).Block) })
+	w.dry = append(w.dry, Dry{First: pool[0], Count: len(pool), Reason: reason, open: open})
 }
 
 func knowsLoaded(s action.Senses, pos cube.Pos) bool {
@@ -95,41 +126,14 @@ func knowsLoaded(s action.Senses, pos cube.Pos) bool {
 	return known
 }
 
-// isFitted reports whether the block at pos is the piece, in all that placing decides.
-func isFitted(s action.Senses, pos cube.Pos, piece *blueprint.Piece) bool {
-	state, known := s.Recall(pos)
-	if !known {
-		return false
-	}
-	block := s.Data.Block(state)
-	if isAir(s.Data, piece) {
-		return s.Data.Flags(state).Has(gamedata.IsAir)
-	}
-	// A torch or a sign whose plan gives it no direction may stand or hang, as it can.
-	if block != piece.Block && (block.Item == nil || block.Item != piece.Block.Item || len(piece.Properties) > 0) {
-		return false
-	}
-	for name, value := range piece.Properties {
-		if (s.Data.PlacerChooses(block, name) || name == "half" || name == "part") && s.Data.Property(state, name) != value {
-			return false
-		}
-	}
-	return true
-}
-
-// isRight is isFitted, with what a click sets, such as a door being open, also as the plan says.
-func isRight(s action.Senses, pos cube.Pos, piece *blueprint.Piece) bool {
-	state, _ := s.Recall(pos)
-	setting := s.Data.ClickSets(piece.Block)
-	wanted := piece.Properties[setting]
-	return isFitted(s, pos, piece) && (wanted == "" || s.Data.Property(state, setting) == wanted)
-}
-
 // noteDifferences counts the properties of a block that is right in all that a player can set, and yet differs from the plan.
 func (w *worklist) noteDifferences(s action.Senses, pos cube.Pos, piece *blueprint.Piece) {
+	if len(piece.Properties) == 0 || isWater(s.Data, piece.Block) && wantsSource(s.Data, piece) {
+		return
+	}
 	state, _ := s.Recall(pos)
 	for _, name := range slices.Sorted(maps.Keys(piece.Properties)) {
-		got := s.Data.Property(state, name)
+		got := cmp.Or(s.Data.Property(state, name), "none")
 		if got == piece.Properties[name] {
 			continue
 		}
@@ -148,7 +152,7 @@ func mustClear(s action.Senses, pos cube.Pos, piece *blueprint.Piece) bool {
 	if !known || isFitted(s, pos, piece) {
 		return false
 	}
-	return isAir(s.Data, piece) || !s.Data.Flags(state).Has(gamedata.Replaceable)
+	return isEmpty(s.Data, piece) || !s.Data.Flags(state).Has(gamedata.Replaceable) || s.Data.Block(state) == piece.Block
 }
 
 // mayClear also keeps a build from spilling what someone has stored.
@@ -168,29 +172,4 @@ func mayClear(s action.Senses, pos cube.Pos) error {
 		return fmt.Errorf("the %s at %v is in the way and unbreakable", name, pos)
 	}
 	return action.CheckWaste(s, pos, state)
-}
-
-// lacking returns what the bot does not have of needs. Scaffolding that stands comes back, so it counts as had.
-func (b *builder) lacking(needs map[*gamedata.Item]int) map[string]int {
-	if b.GameMode == client.Creative {
-		return nil
-	}
-	lacks := maps.Clone(needs)
-	for item := range lacks {
-		lacks[item] -= b.Inventory.Count(item.ID)
-	}
-	for _, pos := range b.scaffolds() {
-		lacks[b.Data.Block(b.World.Block(pos)).Item]--
-	}
-	return byName(lacks)
-}
-
-func byName(counts map[*gamedata.Item]int) map[string]int {
-	named := map[string]int{}
-	for item, count := range counts {
-		if count > 0 {
-			named[item.Name] = count
-		}
-	}
-	return named
 }

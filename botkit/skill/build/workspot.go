@@ -82,7 +82,7 @@ func (l layout) spared(pos cube.Pos) bool {
 		return !ours
 	}
 	piece := l.at(pos)
-	return piece != nil && !isAir(l.view.Release(), piece) || !l.indoors && l.covers(pos)
+	return piece != nil && !isEmpty(l.view.Release(), piece) || !l.indoors && l.covers(pos)
 }
 
 // Reached makes a layout the goal of leaving: firm ground, or water, beside the building.
@@ -193,6 +193,8 @@ type task struct {
 	changes []world.Change
 	// placing is set if it places a block.
 	placing *action.PlaceOptions
+	// onTop is set if it must click the block's top, and pours if it empties a bucket there.
+	onTop, pours bool
 	// drop is where the item lies, if it picks one up. Then pos is the block under that.
 	drop *cube.Vec
 }
@@ -216,6 +218,13 @@ func (t task) stance(s action.Senses) action.Stance {
 		return func(feet cube.Vec, _ float64) bool {
 			gap := t.drop.Sub(feet)
 			return max(math.Abs(gap.X), math.Abs(gap.Z)) < 0.9 && gap.Y > -0.6 && gap.Y < 2.1
+		}
+	case t.pours:
+		return action.PourStance(s, t.pos)
+	case t.onTop:
+		return func(feet cube.Vec, slack float64) bool {
+			_, seen := topOf(s.World, physics.Standing.Eye(feet), s.BlockReach()-slack, t.pos)
+			return seen
 		}
 	case t.placing != nil && s.Knows(t.pos): // What a sight-only caller has yet to see, it first goes to look at.
 		return action.PlaceStance(s, t.pos, *t.placing)
@@ -307,4 +316,16 @@ func (b *builder) leave() (bool, error) {
 	}
 	err := action.WalkNoSync(b.Actor, onFoot, b.walkOptions(onFoot))
 	return err == nil, err
+}
+
+// stepOff walks off the site, out of the way of the other bots. It returns only an error that ends the build.
+func (b *builder) stepOff() error {
+	l := b.layout(nil, true)
+	if l.ways.Fly = b.Body.Flying; l.Reached(b.Body.Pos) {
+		return nil
+	}
+	if err := action.WalkOrFly(b.Actor, l, b.walkOptions(l)); action.Fatal(err) {
+		return err
+	}
+	return nil
 }

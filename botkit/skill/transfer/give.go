@@ -19,10 +19,14 @@ const stepAsideBudget = 600
 
 // Give walks up to a player and throws items at their feet, as the game has no other way
 // to hand things over. It succeeds only if the server says that this player picked them all up.
-func Give(a *action.Actor, player string, items Items) (Transferred, error) {
-	c, err := selectOwn(a, items)
-	if err != nil {
-		return Transferred{}, err
+func Give(a *action.Actor, player string, items ...Items) (Transferred, error) {
+	var selections []selection
+	for _, some := range items {
+		c, err := selectOwn(a, some)
+		if err != nil {
+			return Transferred{}, err
+		}
+		selections = append(selections, c)
 	}
 	taker, err := playerNamed(a.Senses, player)
 	if err != nil {
@@ -34,9 +38,12 @@ func Give(a *action.Actor, player string, items Items) (Transferred, error) {
 	if taker, err = playerNamed(a.Senses, player); err != nil {
 		return Transferred{}, err
 	}
-	h := &handover{Actor: a, before: a.Frozen(), taker: taker, drops: map[int32]bool{}}
-	if h.thrown, err = throw(a, c, taker.Pos.Add(cube.Vec{Y: 0.5})); err != nil {
-		return Transferred{Moved: h.thrown}, err
+	h := &handover{Actor: a, before: a.Frozen(), taker: taker, thrown: map[string]int{}, drops: map[int32]bool{}}
+	for _, c := range selections {
+		thrown, err := throw(a, c, taker.Pos.Add(cube.Vec{Y: 0.5}))
+		if maps.Copy(h.thrown, thrown); err != nil {
+			return Transferred{Moved: h.thrown}, err
+		}
 	}
 	text := fmt.Sprintf("%s to %s", action.ListCounts(h.thrown), taker.Name)
 	if err := h.await(); err != nil {

@@ -53,8 +53,9 @@ var adviceFor = [cause.Kinds]string{
 	cause.MissingSupplies: "; get that with obtain or transfer_items, and call again",
 	cause.NoField:         "; give crop, from and to, to make one",
 
-	cause.Unplaceable:      " (use pours a bucket)",
-	cause.MissingMaterials: "; get them with obtain or transfer_items, or set partial to build what can be built",
+	cause.Unplaceable:      " (use pours a bucket of lava)",
+	cause.MissingMaterials: "; set gather to have the bot get them, take them from a chest with transfer_items, or set partial to build what can be built",
+	cause.NotGatherable:    "; give the bot those, or set partial to build without them",
 	cause.StorageInTheWay:  "; move the plan, or remove it with dig_block",
 }
 

@@ -23,6 +23,11 @@ const (
 
 // jobTool defines a tool that has the bot's body to itself while it runs.
 func jobTool[In any, Out fmt.Stringer](a about, act func(*action.Actor, In) (Out, error)) botTool {
+	return callJobTool(a, func(_ *botCall, actor *action.Actor, in In) (Out, error) { return act(actor, in) })
+}
+
+// callJobTool is jobTool for an action that needs to know its call, as to use other bots.
+func callJobTool[In any, Out fmt.Stringer](a about, act func(*botCall, *action.Actor, In) (Out, error)) botTool {
 	common := []tool.Property{botArgument, replaceArgument}
 	return defineBotTool[In, Out](a, common, func(ctx context.Context, c *botCall, in In) (tool.Result, error) {
 		step := func(ctx context.Context, job *botkit.Job) (tool.Result, *botkit.Report, error) {
@@ -32,7 +37,7 @@ func jobTool[In any, Out fmt.Stringer](a about, act func(*action.Actor, In) (Out
 				perform = job.Persist
 			}
 			report, err := perform(ctx, func(actor *action.Actor) (err error) {
-				out, err = act(actor, in)
+				out, err = act(c, actor, in)
 				return err
 			})
 			if err != nil {
@@ -51,14 +56,9 @@ func jobTool[In any, Out fmt.Stringer](a about, act func(*action.Actor, In) (Out
 	})
 }
 
-// boundJobTool is jobTool for an action that needs the Bots, which only the bound tool has.
+// boundJobTool is jobTool for an action that needs the Bots.
 func boundJobTool[In any, Out fmt.Stringer](a about, act func(Bots, *action.Actor, In) (Out, error)) botTool {
-	on := func(bots Bots) botTool {
-		return jobTool(a, func(actor *action.Actor, in In) (Out, error) { return act(bots, actor, in) })
-	}
-	definition := on(Bots{})
-	definition.bind = func(shared *toolContext) tool.Tool { return on(shared.Bots).bind(shared) }
-	return definition
+	return callJobTool(a, func(c *botCall, actor *action.Actor, in In) (Out, error) { return act(c.shared.Bots, actor, in) })
 }
 
 // runJob starts a job and waits for it: a script to the end, a client for tool.Patience.

@@ -2,8 +2,10 @@ package bots
 
 import (
 	"context"
+	"errors"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/look"
 	"github.com/mcsteward/mcsteward/mcp/access"
 )
@@ -11,13 +13,15 @@ import (
 func lookTools() []botTool {
 	return []botTool{senseTool(about{
 		Name: "look", Toolset: access.BotBasics, Surveys: true, Heavy: true,
-		Description: "A picture from the bot's eyes, or a map, with the scene in words. yaw 0 is south, 90 west.",
+		Description: "A picture from the bot's eyes or from a free camera, or a map, with the scene in words. yaw 0 is south, 90 west; pitch 90 is down.",
 		Example:     `for (const block of look({pitch: 30}).blocks) log(block.name, block.x, block.y, block.z)`,
 	}, takePicture)}
 }
 
 type lookArgs struct {
 	View   string   `json:"view,omitempty" enum:"eyes,map"`
+	Camera *point   `json:"camera,omitempty" doc:"[x,y,z] to look from instead of the bot's eyes; the bot does not move"`
+	At     *point   `json:"at,omitempty" doc:"[x,y,z] to look at, instead of yaw and pitch"`
 	Yaw    *float32 `json:"yaw,omitempty" min:"-720" max:"720"`
 	Pitch  *float32 `json:"pitch,omitempty" min:"-90" max:"90"`
 	Width  int      `json:"width" default:"640" min:"16" max:"1920"`
@@ -26,10 +30,21 @@ type lookArgs struct {
 }
 
 func takePicture(ctx context.Context, s action.Senses, in lookArgs) (look.Picture, error) {
-	if in.View == "map" {
+	switch {
+	case in.View == "map" && (in.Camera != nil || in.At != nil):
+		return look.Picture{}, errors.New("a map is always of the land around the bot; leave out view to use camera or at")
+	case in.View == "map":
 		return look.Map(ctx, s, in.Radius)
+	case in.At != nil && (in.Yaw != nil || in.Pitch != nil):
+		return look.Picture{}, errors.New("give either at, or yaw and pitch")
 	}
-	rotation, height := s.Position().Rotation, in.Width*9/16
+	eye, rotation, height := s.Eye(), s.Position().Rotation, in.Width*9/16
+	if in.Camera != nil {
+		eye = in.Camera.eye()
+	}
+	if in.At != nil {
+		rotation = cube.Towards(in.At.eye().Sub(eye))
+	}
 	if in.Yaw != nil {
 		rotation.Yaw, rotation.Pitch = *in.Yaw, 0
 	}
@@ -38,6 +53,9 @@ func takePicture(ctx context.Context, s action.Senses, in lookArgs) (look.Pictur
 	}
 	if in.Height != nil {
 		height = *in.Height
+	}
+	if in.Camera != nil {
+		return look.ViewFrom(ctx, s, eye, rotation, in.Width, height)
 	}
 	return look.View(ctx, s, rotation, in.Width, height)
 }
