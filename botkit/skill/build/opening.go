@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
@@ -19,6 +20,8 @@ import (
 const (
 	// largestOpening bounds the blocks that are dug to get at one place.
 	largestOpening = 40
+	// openingRadius is how far to the side of that place they may lie.
+	openingRadius = 10
 	// openingDigTicks is what the search pays for each of them, so that it prefers a detour.
 	openingDigTicks = 120
 )
@@ -151,7 +154,7 @@ func clearing(places []cube.Pos) (changes []world.Change) {
 	return changes
 }
 
-// find returns the blocks to dig, in order, or none. It tries the places with the cheapest openings first.
+// find returns the blocks to dig, in order, or none.
 func (o *openingSearch) find(ctx context.Context) []cube.Pos {
 	reach, openings := o.task.reach(o.senses.BlockReach()-action.ReachMargin), map[cube.Pos]opening{}
 	least := 0
@@ -170,13 +173,20 @@ func (o *openingSearch) find(ctx context.Context) []cube.Pos {
 	ways.Budget, ways.Shafts = workSpotBudget, false
 	ways.DigTicks = func(gamedata.State) (int, bool) { return openingDigTicks, true }
 	ways.Spared = func(pos cube.Pos) bool {
-		if o.senses.FlagsAt(pos).Has(gamedata.Replaceable) {
-			return o.spared(pos)
+		if o.task.pos.Vec().Sub(pos.Vec()).Flat().Len() > openingRadius {
+			return true
+		} else if o.senses.FlagsAt(pos).Has(gamedata.Replaceable) {
+			return pos.Y > o.task.pos.Y+openingRadius/2 || o.spared(pos)
 		}
 		return o.cost(pos) == 0
 	}
 	var best opening
-	for _, limit := range []int{least, least + 4, largestOpening * 4} {
+	// The widest search goes first, since if it fails so would the others.
+	for _, limit := range []int{math.MaxInt, least + 4, least} {
+		if best.cost > 0 && best.cost <= limit {
+			continue
+		}
+		arrives := false
 		for _, ways.Fly = range slices.Compact([]bool{o.flies, false}) {
 			goal := path.Where{Goal: reach, Holds: func(feet cube.Vec) bool {
 				found, ok := openings[feet.Pos()]
@@ -186,11 +196,12 @@ func (o *openingSearch) find(ctx context.Context) []cube.Pos {
 			if err != nil || way.Outcome != path.Complete {
 				continue
 			}
+			arrives = true
 			if all, ok := o.along(way, openings[way.End().Pos()]); ok && (best.cost == 0 || all.cost < best.cost) {
 				best = all
 			}
 		}
-		if best.cost > 0 && best.cost <= limit {
+		if !arrives {
 			break
 		}
 	}
@@ -238,7 +249,7 @@ func (b *builder) findOpening(t task) (blocks []cube.Pos, err error) {
 // natureAround judges the land near pos as if the plan's own blocks were not there, or all ground would count as a building's.
 func natureAround(s action.Senses, site site, pos cube.Pos) supply.Nature {
 	var own []cube.Pos
-	for near := range pos.Box().Grow(largestOpening / 2).Blocks() {
+	for near := range pos.Box().Grow(2 * openingRadius).Blocks() {
 		if piece := site.plan.At(near); piece != nil && s.KindAt(near) == piece.Block && piece.Block.Origin <= gamedata.Makeshift {
 			own = append(own, near)
 		}

@@ -56,11 +56,11 @@ func TestAPlanOfAirMakesATunnel(t *testing.T) {
 func TestABuildAdvisesRepeatingOnlyWhereThatHelps(t *testing.T) {
 	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("fill %v %v stone_bricks", r.At(1, 0, -4), r.At(9, 5, 4)) // someone's building, in which no way is opened
-		p := newProject(r, r.Origin, []shape{solid("air", 3, 1, 0, 6, 2, 0)})
+		p := newProject(r, r.Origin, []shape{solid("air", 3, 1, 0, 4, 1, 0)})
 		p.supply("iron_pickaxe")
 		testkit.Lacks(t, r.Fails("build", p.args, "enclosed", "gets no further").Error(), "goes on", "Broke")
 		r.Call("build", newProject(r, r.Origin, []shape{solid("air", 1, 0, 0, 2, 2, 0)}).args)
-		r.Call("build", p.args, "dug 8")
+		r.Call("build", p.args, "dug 2")
 	})
 }
 
