@@ -54,6 +54,8 @@ type Options struct {
 	Dir string
 	// Extra are the tools of a program that embeds mcsteward.
 	Extra []tool.Tool
+	// Modpack is the path of a Modrinth pack from which Supervise sets the server up, or "".
+	Modpack string
 	// GameData says where to get the data of a release that has no embedded tables.
 	GameData reports.Config
 	// ClientSetup gives the owner's page the set-up of an MCP client, on this machine or elsewhere.

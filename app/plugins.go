@@ -51,6 +51,9 @@ func (s *serverIdentity) identify(ctx context.Context) plugins.Server {
 		flavour = cmp.Or(flavour, "vanilla")
 	}
 	server := plugins.ServerOf(flavour, build, cmp.Or(target.Release, software.Release))
+	if software.Proxy && server.Loader == plugins.Paper {
+		server.Loader = plugins.BungeeCord // Its forks announce names of their own too.
+	}
 	server.Java = s.javaRelease(ctx, target)
 	return server
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/mcsteward/mcsteward/app/config"
+	"github.com/mcsteward/mcsteward/internal/download"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/install"
 )
@@ -64,12 +65,18 @@ func (in *Instance) completeSetup(setup install.Setup, command []string) install
 // prepare sets up a server if the folder has none. One that we create lets our bots in.
 func (in *Instance) prepare(ctx context.Context, setup install.Setup) error {
 	creating := setup.Needed()
-	err := setup.Prepare(ctx)
+	var err error
+	if in.options.Modpack != "" {
+		err = prepareFromPack(ctx, setup, in.options.Modpack)
+	} else {
+		err = setup.Prepare(ctx)
+	}
 	_, offline := errors.AsType[*url.Error](err)
+	_, limited := errors.AsType[*download.RateLimitError](err)
 	switch {
 	case ctx.Err() != nil:
 		return errors.New("interrupted before the server was started")
-	case offline:
+	case offline || limited:
 		return err // The network may be back in a moment.
 	case err != nil:
 		return NeedsOwner{err}

@@ -27,6 +27,8 @@ func runCommand(extra []tool.Tool) *cobra.Command {
 	command.Flags().BoolVar(&setup.AcceptEULA, "accept-eula", false, "agree to the Minecraft EULA, https://aka.ms/MinecraftEULA")
 	command.Flags().StringVar(&setup.Type, "type", "", "the server to download into an empty folder: paper (default), vanilla or fabric")
 	command.Flags().StringVar(&setup.Version, "version", "", "the release to download, or latest (default the newest with embedded bot tables)")
+	command.Flags().StringVar(&options.Modpack, "modpack", "", "set the server up from this Modrinth pack (.mrpack)")
+	_ = command.MarkFlagFilename("modpack", "mrpack") // The flag exists.
 	gameDataFlags(command, &options.GameData)
 	_ = command.RegisterFlagCompletionFunc("type", cobra.FixedCompletions(install.Types(), cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 	command.RunE = func(command *cobra.Command, args []string) error {

@@ -38,7 +38,7 @@ func ServerOf(flavour, build, release string) Server {
 		s.Loader = BungeeCord
 	case "", "vanilla":
 	default:
-		if !strings.Contains(flavour, " ") { // Only Bukkit's servers announce a name of their own, in one word.
+		if !strings.Contains(flavour, " ") { // Paper's forks announce a name of their own, in one word.
 			s.Loader = Paper
 		}
 	}

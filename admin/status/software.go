@@ -98,6 +98,11 @@ func softwareIn(ctx context.Context, log logs.Log) (software Software) {
 		case logline.Flavour:
 			software.Flavour, software.Build = strings.Clone(event.Name), strings.Clone(event.Text)
 			software.Bukkit = logline.IsBukkit(event.Name)
+			// Fabric and Quilt name the release here, and a start that their mods prevent names it nowhere else.
+			if rest, ok := strings.CutPrefix(record.Message, "Loading Minecraft "); ok {
+				release, _, _ := strings.Cut(rest, " with ")
+				software.Release = strings.Clone(release)
+			}
 		case logline.Proxy:
 			if software.Release == "" {
 				software = Software{Flavour: strings.Clone(event.Name), Build: strings.Clone(event.Text), Proxy: true}

@@ -3,9 +3,9 @@ package install
 import (
 	"context"
 	"encoding/hex"
-"errors"
-"slices"
-"strings"
+	"errors"
+	"slices"
+	"strings"
 
 	"github.com/mcsteward/mcsteward/internal/download"
 	"github.com/mcsteward/mcsteward/wrapper/launch"
@@ -34,7 +34,7 @@ func FindBuild(ctx context.Context, kind, version string) (Build, error) {
 		return Build{}, err
 	}
 	defer from.client.Close()
-	return chooseServer(ctx, from, kind, version)
+	return chooseServer(ctx, from, kind, version, "")
 }
 
 // IsCoveredBy reports whether the jar that target describes, and that has this content, is b or a later build of its release.

@@ -21,12 +21,12 @@ const (
 	fabricVersions = "https://meta.fabricmc.net/v2/versions"
 )
 
-func chooseServer(ctx context.Context, from *source, kind, version string) (chosen Build, err error) {
+func chooseServer(ctx context.Context, from *source, kind, version, fabricLoader string) (chosen Build, err error) {
 	switch kind {
 	case "vanilla":
 		chosen, err = chooseVanilla(ctx, from, version)
 	case "fabric":
-		chosen, err = chooseFabric(ctx, from, version)
+		chosen, err = chooseFabric(ctx, from, version, fabricLoader)
 	default:
 		chosen, err = choosePaper(ctx, from, version)
 	}
@@ -176,7 +176,8 @@ type fabricVersion struct {
 }
 
 // chooseFabric picks the launcher, which fetches the game on its first run. Fabric publishes no checksum for it.
-func chooseFabric(ctx context.Context, from *source, version string) (Build, error) {
+// The loader is the newest stable one unless it is named.
+func chooseFabric(ctx context.Context, from *source, version, loader string) (Build, error) {
 	games, err := list[[]fabricVersion](ctx, from, fabricVersions+"/game")
 	if err != nil {
 		return Build{}, err
@@ -189,9 +190,10 @@ func chooseFabric(ctx context.Context, from *source, version string) (Build, err
 	if err != nil {
 		return Build{}, err
 	}
-	loader, err := stableFabric(ctx, from, "loader")
-	if err != nil {
-		return Build{}, err
+	if loader == "" {
+		if loader, err = stableFabric(ctx, from, "loader"); err != nil {
+			return Build{}, err
+		}
 	}
 	installer, err := stableFabric(ctx, from, "installer")
 	address := fmt.Sprintf("%s/loader/%s/%s/%s/server/jar", fabricVersions, url.PathEscape(releases[0]), url.PathEscape(loader), url.PathEscape(installer))

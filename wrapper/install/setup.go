@@ -28,6 +28,10 @@ type Setup struct {
 	// Type and Version choose the server for an empty folder. Version is a release,
 	// "latest", or "" for the newest one that the bots can play.
 	Type, Version string
+	// FabricLoader is the version of Fabric's loader for that server, or "" for the newest stable one.
+	FabricLoader string
+	// Fill, if set, adds files to that folder once the server is verified, and before it is put in place.
+	Fill func(context.Context) error
 	// AcceptEULA is the owner's consent to the Minecraft EULA.
 	AcceptEULA bool
 	// In is asked about the EULA if it is a terminal. Out gets Prepare's progress.
@@ -107,11 +111,14 @@ func (s Setup) create(ctx context.Context, show report) error {
 		return err
 	}
 	return s.withSource(show, func(from *source) error {
-		server, err := chooseServer(ctx, from, cmp.Or(s.Type, Types()[0]), s.Version)
+		server, err := chooseServer(ctx, from, cmp.Or(s.Type, Types()[0]), s.Version, s.FabricLoader)
 		if err != nil {
 			return err
 		}
 		staged, err := s.fetch(ctx, from, server, true)
+		if err == nil && s.Fill != nil {
+			err = s.Fill(ctx)
+		}
 		if err == nil {
 			err = recordConsent(s.Dir)
 		}

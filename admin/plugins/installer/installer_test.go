@@ -286,6 +286,10 @@ func TestSearch(t *testing.T) {
 			t.Errorf("at %d: %+v", offset, found)
 		}
 	}
-	_, err := newTrial(t, "vanilla", nil).Search(t.Context(), "map", 0)
+	vanilla := newTrial(t, "vanilla", nil, projects[2])
+	if found, err := vanilla.Search(t.Context(), "map", 0); len(found.Projects) != 1 {
+		t.Errorf("without a loader: %+v, %v", found, err)
+	}
+	_, err := vanilla.plan("Map Old")
 	testkit.Fails(t, err, "loads no plugins or mods")
 }

@@ -95,8 +95,8 @@ func (r *resolver) addBySearch(ctx context.Context, name string, want request) e
 		err := r.add(ctx, project, want)
 		unfit, ok := errors.AsType[*UnfitError](err)
 		if !ok || !sameProject(unfit.Project, project) {
-			if err == nil && i >= len(named) && r.planned(project) {
-				r.note("No project called %s suits. %s was found by a search, and its jar answers to that name", name, project.Reference())
+			if err == nil && want.supplies != "" && r.planned(project) {
+				r.note("%s was found by a search for %s. Its jar has that name, but anybody can give a jar any name, so check its author", project.Reference(), name)
 			}
 			if err == nil && failure != nil {
 				r.note("Not every service answered: %v", failure)

@@ -199,19 +199,19 @@ func (r *resolver) isNew(project repository.Project) bool {
 
 // mend adds what the jars themselves turn out to need, which authors often leave out of a service's list.
 func (r *resolver) mend(ctx context.Context) error {
-	for tried := map[string]bool{}; ; {
+	for tried := map[[2]string]bool{}; ; {
 		troubles := r.plan.troubles(r.now)
 		if len(troubles) == 0 {
 			return r.checkCycles()
 		}
 		i := slices.IndexFunc(troubles, func(t trouble) bool {
-			return !tried[t.Needs] && (t.Kind == plugins.UnmetNeed || t.Kind == plugins.WrongVersion)
+			return !tried[[2]string{t.of.ID, t.Needs}] && (t.Kind == plugins.UnmetNeed || t.Kind == plugins.WrongVersion)
 		})
 		if i < 0 {
 			return troubleError(troubles)
 		}
 		t := troubles[i]
-		tried[t.Needs] = true
+		tried[[2]string{t.of.ID, t.Needs}] = true
 		if t.Kind == plugins.UnmetNeed && slices.ContainsFunc(r.now.List, func(p plugins.Plugin) bool { return !p.Enabled && p.Supplies(t.Needs) }) {
 			return &DisabledError{Name: clean(t.Needs, 60), NeededBy: clean(t.of.Name, 60)}
 		}

@@ -29,11 +29,11 @@ type Results struct {
 	Failures []string
 }
 
-// Search asks every service at once. It fails only if none answers. Where the server's loader is unknown, it shows everything.
+// Search asks every service at once. It fails only if none answers. Where the server has no known loader, it shows everything.
 func (in *Installer) Search(ctx context.Context, query string, offset int) (Results, error) {
 	results := Results{Server: in.Server(ctx)}
 	sources, err := in.sourcesFor(results.Server)
-	if errors.Is(err, ErrUnknownServer) {
+	if errors.Is(err, ErrUnknownServer) || results.Server.Loader == "" {
 		results.Server = plugins.Server{}
 		sources, err = in.sources()
 	}

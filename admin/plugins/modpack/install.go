@@ -18,7 +18,9 @@ import (
 	"github.com/mcsteward/mcsteward/internal/brief"
 	"github.com/mcsteward/mcsteward/internal/download"
 	"github.com/mcsteward/mcsteward/internal/printable"
+	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/internal/textfile"
 )
 
 // parallelFiles are fetched at once. A pack has hundreds of small ones, for which most of the time is waiting.
@@ -195,16 +197,41 @@ func placeOne(root *folder.Folder, e entry, staged string) error {
 	if to.Info != nil {
 		return nil
 	}
-	if e.packed != nil {
-		var content bytes.Buffer
-		if err := e.unpack(&content); err != nil {
-			return err
-		}
-		return to.Write(content.Bytes(), to.Mode())
-	}
-	content, err := os.ReadFile(staged)
+	content, err := e.take(staged)
 	if err != nil {
 		return err
 	}
-	return errors.Join(to.Write(content, to.Mode()), os.Remove(staged)) // So that the disk never holds the pack twice.
+	if strings.EqualFold(e.path, "server.properties") {
+		content = withSafeAccess(content)
+	}
+	return to.Write(content, to.Mode())
+}
+
+// take returns the entry's content. It removes the staged copy, so that the disk never holds the pack twice.
+func (e entry) take(staged string) ([]byte, error) {
+	if e.packed != nil {
+		var content bytes.Buffer
+		err := e.unpack(&content)
+		return content.Bytes(), err
+	}
+	content, err := os.ReadFile(staged)
+	return content, errors.Join(err, os.Remove(staged))
+}
+
+// withSafeAccess puts back the defaults of the settings that would let in anybody who has read the pack.
+func withSafeAccess(settings []byte) []byte {
+	defaults := map[string]string{"online-mode": "true", "enable-rcon": "false", "rcon.password": "", "management-server-enabled": "false", "management-server-secret": ""}
+	text, _ := textfile.Decode(settings)
+	entries, _ := properties.Scan(text) // Every entry is returned even so.
+	var mends strings.Builder
+	for _, entry := range entries {
+		if value, guarded := defaults[entry.Key]; guarded && entry.Value != value {
+			mends.WriteString(entry.Key + "=" + value + "\n")
+		}
+	}
+	if mends.Len() == 0 {
+		return settings
+	}
+	// The last line for a key counts. The blank one ends a line that a backslash continues.
+	return []byte(text + "\n\n# mcsteward does not take these from a pack.\n" + mends.String())
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/internal/download"
+	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/test/testkit"
 	"github.com/mcsteward/mcsteward/test/testkit/mirror"
 )
@@ -86,6 +87,20 @@ func TestInstall(t *testing.T) {
 	testkit.Check(t, err)
 	_, err = other.InstalledIn(dir)
 	testkit.Fails(t, err, `another pack or version ("Cosy" "2")`)
+}
+
+func TestAPackDoesNotOpenTheServerToItsReaders(t *testing.T) {
+	dir := t.TempDir()
+	pack, err := open(t, indexName, index(fabric), "overrides/server.properties", "level-type=skyblock\r\nonline-mode\r\nenable-rcon = TRUE\r\nrcon.password=known\\")
+	testkit.Check(t, err)
+	testkit.Check(t, pack.Install(t.Context(), dir, t.Output()))
+	settings, err := properties.Load(filepath.Join(dir, "server.properties"))
+	testkit.Check(t, err)
+	for key, want := range map[string]string{"level-type": "skyblock", "online-mode": "true", "enable-rcon": "false", "rcon.password": ""} {
+		if got := settings.String(key, ""); got != want {
+			t.Errorf("%s is %q", key, got)
+		}
+	}
 }
 
 func TestABadPackChangesNothing(t *testing.T) {

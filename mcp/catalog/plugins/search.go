@@ -49,7 +49,7 @@ type Found struct {
 func (f Found) String() string {
 	scope := "for " + f.Server.String()
 	if f.Server.Loader == "" {
-		scope = "for any server, since this one's loader and release are not known before its first start"
+		scope = "for any server, since this one has no loader, or has yet to show it in a start"
 	}
 	var entries []string
 	for _, p := range f.Projects {
