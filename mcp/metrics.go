@@ -1,17 +1,22 @@
 package mcp
 
 import (
+	"fmt"
+	"io"
+	"maps"
 	"net/http"
 	"runtime"
 	runtimemetrics "runtime/metrics"
+	"slices"
+	"strings"
 	"sync/atomic"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/collectors"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
+	standard "github.com/VictoriaMetrics/metrics"
 )
 
 const metricPrefix = "mcsteward_"
+
+var labelEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 
 // Gauge is a figure for /metrics. Name follows the prefix mcsteward_.
 type Gauge struct {
@@ -26,43 +31,49 @@ type metrics struct {
 }
 
 // metricsHandler serves our figures, and the go_ and process_ ones that standard dashboards expect.
+// They are read at each scrape, so that a call pays nothing for them.
 func metricsHandler(service *Service, probes Probes) http.Handler {
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(
-		collector{service, probes}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	// A gzip writer takes far more memory than these few kilobytes.
-	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true})
-}
-
-// collector reads the figures at each scrape, so that a call pays nothing for them.
-type collector struct {
-	service *Service
-	probes  Probes
-}
-
-// Describe declares nothing, since the set of gauges depends on the server's state.
-func (collector) Describe(chan<- *prometheus.Desc) {}
-
-func (c collector) Collect(out chan<- prometheus.Metric) {
-	calls := prometheus.NewDesc(metricPrefix+"tool_call_seconds", "Tool calls and the time that they took.", []string{"tool", "result"}, nil)
-	for kind, total := range c.service.dispatcher.Totals() {
-		summary, err := prometheus.NewConstSummary(calls, uint64(total.Count), total.Took.Seconds(), nil, kind.Tool, string(kind.Outcome))
-		if err != nil {
-			summary = prometheus.NewInvalidMetric(calls, err)
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+		writeHeading(w, "tool_call_seconds", "summary", "Tool calls and the time that they took.")
+		for kind, total := range service.dispatcher.Totals() {
+			labels := map[string]string{"tool": kind.Tool, "result": string(kind.Outcome)}
+			writeSample(w, "tool_call_seconds_sum", labels, total.Took.Seconds())
+			writeSample(w, "tool_call_seconds_count", labels, float64(total.Count))
 		}
-		out <- summary
+		writeHeading(w, "events_total", "counter", "What has happened since mcsteward started, such as crashes, joins and backups.")
+		for kind, count := range probes.Events.Counts() {
+			writeSample(w, "events_total", map[string]string{"kind": string(kind)}, float64(count))
+		}
+		writeHeading(w, "failed_logins_total", "counter", "Requests without a valid token.")
+		writeSample(w, "failed_logins_total", nil, float64(service.metrics.failedLogins.Load()))
+		gauges := append(probes.Gauges(), service.ownGauges()...)
+		slices.SortStableFunc(gauges, func(a, b Gauge) int { return strings.Compare(a.Name, b.Name) })
+		for i, gauge := range gauges {
+			if i == 0 || gauges[i-1].Name != gauge.Name {
+				writeHeading(w, gauge.Name, "gauge", gauge.Help)
+			}
+			writeSample(w, gauge.Name, gauge.Labels, gauge.Value)
+		}
+		standard.WriteProcessMetrics(w)
+		standard.WriteFDMetrics(w)
+	})
+}
+
+func writeHeading(w io.Writer, name, kind, help string) {
+	fmt.Fprintf(w, "# HELP %s %s\n# TYPE %[1]s %[3]s\n", metricPrefix+name, help, kind)
+}
+
+// writeSample escapes labels, since a mounted server chooses the names of its tools.
+func writeSample(w io.Writer, name string, labels map[string]string, value float64) {
+	var pairs []string
+	for _, label := range slices.Sorted(maps.Keys(labels)) {
+		pairs = append(pairs, label+`="`+labelEscaper.Replace(strings.ToValidUTF8(labels[label], "?"))+`"`)
 	}
-	events := prometheus.NewDesc(metricPrefix+"events_total", "What has happened since mcsteward started, such as crashes, joins and backups.", []string{"kind"}, nil)
-	for kind, count := range c.probes.Events.Counts() {
-		out <- prometheus.MustNewConstMetric(events, prometheus.CounterValue, float64(count), string(kind))
+	if len(pairs) > 0 {
+		name += "{" + strings.Join(pairs, ",") + "}"
 	}
-	send := func(kind prometheus.ValueType, name, help string, value float64) {
-		out <- prometheus.MustNewConstMetric(prometheus.NewDesc(metricPrefix+name, help, nil, nil), kind, value)
-	}
-	send(prometheus.CounterValue, "failed_logins_total", "Requests without a valid token.", float64(c.service.metrics.failedLogins.Load()))
-	for _, gauge := range append(c.probes.Gauges(), c.service.ownGauges()...) {
-		out <- prometheus.MustNewConstMetric(prometheus.NewDesc(metricPrefix+gauge.Name, gauge.Help, nil, gauge.Labels), prometheus.GaugeValue, gauge.Value)
-	}
+	fmt.Fprintln(w, metricPrefix+name, value)
 }
 
 func (s *Service) ownGauges() []Gauge {
