@@ -13,7 +13,7 @@ func adminPrompts() tool.Set {
 		Text: `My Minecraft server crashed or will not start. Find out why.
 
 1. Call server_status for its state and last exit, then server_diagnose.
-2. If that leaves doubt, read the stack traces with server_logs (level "error"), and the crash report with fs_read. plugins_list shows versions and unmet dependencies.
+2. If that leaves doubt, read the stack traces with server_logs (level "error"), and the crash report with fs_read. plugins_list shows versions and unmet dependencies, and plugin_install adds or updates a plugin or mod.
 3. Tell me the cause, the plugin or mod at fault, the lines that show it, and the smallest fix.
 4. Ask me before you change anything. Make a backup before any change that touches the world, and prefer plugin_toggle, which can be undone.
 5. After a fix, start the server with server_control and confirm with server_diagnose.
