@@ -29,6 +29,16 @@ func FillBucket(a *Actor, pos cube.Pos) (*gamedata.Item, error) {
 	})
 }
 
+// FillBottle fills a glass bottle from the source of water at pos.
+func FillBottle(a *Actor, pos cube.Pos) error {
+	if err := errors.Join(a.May(Using), a.MayChange(pos), CheckLoaded(a.Senses, pos)); err != nil {
+		return err
+	}
+	full := a.Data.Gear(gamedata.WaterBottle)
+	had := a.Inventory.Count(full.ID)
+	return a.useAlongView(pos, a.Data.Gear(gamedata.GlassBottle), "fill a bottle", func() bool { return a.Inventory.Count(full.ID) > had })
+}
+
 // PourBucket empties a bucket of water, lava or powder snow into pos, which needs a neighbour
 // with a solid shape to pour against. Water also goes into a block that can be waterlogged.
 // A weed at pos is dug first. It returns once the server shows the contents there.

@@ -34,6 +34,8 @@ type DigOptions struct {
 	InPlace bool
 	// Force digs even where that frees lava, drops or buries the bot, or destroys something of worth.
 	Force bool
+	// With is what to dig with, instead of the best tool. Air means an empty hand.
+	With *gamedata.Item
 }
 
 // Dug is a block that the server confirmed broken, unless it says otherwise.
@@ -109,7 +111,15 @@ func (a *Actor) prepareDig(pos cube.Pos, options DigOptions) error {
 			return err
 		}
 	}
-	if err := HoldBestTool(a, a.World.Block(pos)); err != nil {
+	switch {
+	case options.With == nil:
+		err = HoldBestTool(a, a.World.Block(pos))
+	case options.With.ID == 0:
+		err = HoldNothing(a)
+	default:
+		err = Hold(a, options.With)
+	}
+	if err != nil {
 		return err
 	}
 	for waited := 0; a.Now < a.pilot.cooldowns.nextDig || waited < landingTicks && a.Falling(); waited++ {

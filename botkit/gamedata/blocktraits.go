@@ -51,7 +51,7 @@ var blockTraits = newTraitTable(map[BlockTrait]string{
 	Melts:         "ice",
 	Notable:       "*_log *_ore *spawner *_portal",
 	Crumbles:      "snow_block clay",
-	RipensLast:    "sweet_berry_bush cocoa",
+	RipensLast:    "sweet_berry_bush cocoa mangrove_propagule",
 })
 
 // Is reports whether the block has any of traits.

@@ -147,6 +147,9 @@ const (
 	ShearsItem  Gear = "shears"
 	FishingRod  Gear = "fishing_rod"
 	GlassBottle Gear = "glass_bottle"
+	WaterBottle Gear = "potion"
+	Brush       Gear = "brush"
+	Campfire    Gear = "campfire"
 )
 
 // Gear returns the item of that name.

@@ -23,6 +23,7 @@ const (
 	Milked           // fills a bucket
 	Woolly           // can be shorn
 	FishingHook
+	Widespread // turns up in most of the overworld
 )
 
 var entityTraits = newTraitTable(map[EntityTrait]string{
@@ -38,6 +39,7 @@ var entityTraits = newTraitTable(map[EntityTrait]string{
 	Shoots:           "skeleton stray bogged parched pillager witch blaze",
 	HatesStares:      "enderman",
 	SolidEntity:      "*boat *_raft shulker",
+	Widespread:       "cow pig sheep chicken zombie skeleton spider creeper",
 	Milked:           "cow mooshroom goat",
 	Woolly:           "sheep",
 	FishingHook:      "fishing_bobber",
@@ -48,28 +50,3 @@ var entityTraits = newTraitTable(map[EntityTrait]string{
 
 // Is reports whether the entity has any of traits.
 func (e *Entity) Is(traits EntityTrait) bool { return e.traits&traits != 0 }
-
-// Livestock names the animals that are hunted for food and wool. None of them can be tamed.
-var Livestock = []string{"cow", "pig", "sheep", "chicken"}
-
-// Loot says which mob leaves an item when it is killed.
-type Loot struct {
-	Mob string
-	// Yield is how many one kill leaves on average. It is given only for Livestock.
-	Yield float64
-}
-
-var mobLoot = map[string]Loot{
-	"beef": {"cow", 2}, "leather": {"cow", 1}, "porkchop": {"pig", 2}, "mutton": {"sheep", 1.5},
-	"white_wool": {"sheep", 1}, "chicken": {"chicken", 1}, "feather": {"chicken", 1},
-
-	"rabbit": {Mob: "rabbit"}, "cod": {Mob: "cod"}, "salmon": {Mob: "salmon"}, "ink_sac": {Mob: "squid"},
-	"string": {Mob: "spider"}, "bone": {Mob: "skeleton"}, "gunpowder": {Mob: "creeper"},
-	"ender_pearl": {Mob: "enderman"}, "blaze_rod": {Mob: "blaze"}, "slime_ball": {Mob: "slime"},
-}
-
-// Loot returns the usual mob that leaves the item. It covers everyday items only.
-func (i *Item) Loot() (Loot, bool) {
-	found, ok := mobLoot[i.Name]
-	return found, ok
-}

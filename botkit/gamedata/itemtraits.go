@@ -22,7 +22,6 @@ const (
 	PoorFood     // may cause hunger
 	PreciousFood // is kept for its effects
 	GildedFood   // takes gold to make
-	Crop         // grows only in fields
 	SmeltingAid  // is needed to smelt, and may be made of what is to be smelted
 	Bow
 	Arrow // is the plain kind, which a bot may spend
@@ -48,7 +47,6 @@ var itemTraits = newTraitTable(map[ItemTrait]string{
 	PoorFood:          "rotten_flesh chicken",
 	PreciousFood:      "golden_apple enchanted_golden_apple",
 	GildedFood:        "golden_carrot golden_apple enchanted_golden_apple",
-	Crop:              "wheat carrot potato beetroot",
 	Bow:               "bow",
 	Arrow:             "arrow",
 	Shield:            "shield",
@@ -72,6 +70,8 @@ func (i *Item) FilledFrom() (source string, animal bool) {
 		return "water", false
 	case "lava_bucket":
 		return "lava", false
+	case "powder_snow_bucket":
+		return "powder_snow", false
 	case "milk_bucket":
 		return "cow", true
 	}

@@ -31,11 +31,6 @@ func TestTraitTablesNameWhatTheGameHas(t *testing.T) {
 	checkNamesExist(t, blockTraits, r.Blocks.Names().All())
 	checkNamesExist(t, itemTraits, r.Items.Names().All())
 	checkNamesExist(t, entityTraits, r.Entities.Names().All())
-	for item, loot := range mobLoot {
-		if r.Items.Named(item) == nil || r.Entities.Named(loot.Mob) == nil || (loot.Yield > 0) != slices.Contains(Livestock, loot.Mob) {
-			t.Errorf("%s from %+v", item, loot)
-		}
-	}
 	if !r.Blocks.Named("chiseled_bookshelf").Is(HoldsThings) || r.Blocks.Named("bookshelf").Is(HoldsThings) {
 		t.Error("an exception must take out its own name and no other")
 	}

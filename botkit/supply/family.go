@@ -108,9 +108,12 @@ func Palatable(item *gamedata.Item, starving bool) bool {
 	return item.Food.Points > 0
 }
 
+// IsFood reports whether the family is food in general.
+func (f Family) IsFood() bool { return strings.TrimSuffix(f.Name, "s") == "food" }
+
 // WorthGetting narrows "food" to what is ready to eat and takes no gold. Any other family stays as it is.
 func (f Family) WorthGetting(rules *gamedata.Rules) Family {
-	if strings.TrimSuffix(f.Name, "s") == "food" {
+	if f.IsFood() {
 		f.Items = slices.DeleteFunc(slices.Clone(f.Items), func(id gamedata.ItemID) bool {
 			item := rules.Release().Item(id)
 			return !Palatable(item, false) || item.Is(gamedata.GildedFood) || rules.Smelting(gamedata.Furnace, id) != nil

@@ -11,6 +11,8 @@ type Source struct {
 	Blocks []*gamedata.Block
 	// Yield is how many items to expect of one block.
 	Yield float32
+	// Sheared says that the blocks drop the items only to shears.
+	Sheared bool
 }
 
 // Sources says, for each item that nature offers, which blocks drop it.
@@ -32,16 +34,22 @@ func NaturalSources(data *gamedata.Release) Sources {
 		}
 		for _, drop := range data.Drops(state) {
 			source := sources[drop.Item.ID]
-			sources[drop.Item.ID] = Source{append(source.Blocks, block), max(source.Yield, drop.Mean())}
+			sources[drop.Item.ID] = Source{Blocks: append(source.Blocks, block), Yield: max(source.Yield, drop.Mean())}
+		}
+		if item := data.Sheared(state); item != nil {
+			sources[item.ID] = Source{Blocks: []*gamedata.Block{block}, Yield: 1, Sheared: true}
 		}
 	}
 	return sources
 }
 
-// Of joins the sources of several items.
+// Of joins the sources of several items. Those that take shears count only if all do.
 func (s Sources) Of(items ...gamedata.ItemID) (joined Source) {
+	joined.Sheared = !slices.ContainsFunc(items, func(item gamedata.ItemID) bool { return !s[item].Sheared })
 	for _, item := range items {
-		joined = Source{append(joined.Blocks, s[item].Blocks...), max(joined.Yield, s[item].Yield)}
+		if s[item].Sheared == joined.Sheared {
+			joined.Blocks, joined.Yield = append(joined.Blocks, s[item].Blocks...), max(joined.Yield, s[item].Yield)
+		}
 	}
 	return joined
 }

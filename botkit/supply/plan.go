@@ -27,8 +27,13 @@ type Situation struct {
 	Stations []gamedata.Station
 	// Locate returns the handiest of a source's blocks that may be taken.
 	Locate func(Source) (cube.Pos, bool)
-	// Track returns the nearest animal of a kind that may be hunted. If it is nil, nothing is hunted.
-	Track func(kind string) (cube.Pos, bool)
+	// Find returns where a way's source is, or ErrNoSource, or why the way may not be gone. If it is nil, none is gone.
+	Find func(*Way) (cube.Pos, error)
+	// Stored is what may be taken from chests, and Trades what villagers offer.
+	Stored inventory.Stock
+	Trades []*Way
+	// UsesStations allows stonecutters and smithing tables.
+	UsesStations bool
 }
 
 // Tool is a tool with the digs that are left in it.
@@ -37,12 +42,12 @@ type Tool struct {
 	Uses int
 }
 
-// Step is one gathering, hunt, crafting or smelting.
+// Step is one digging, one recipe or one Way.
 type Step struct {
 	Item *gamedata.Item
 	// Count is how many items the step adds.
 	Count int
-	// Recipe is nil for gathering and hunting.
+	// Recipe is nil for digging, and for a Way.
 	Recipe *gamedata.Recipe
 	// Ingredients and Fuel are used up.
 	Ingredients, Fuel inventory.Stock
@@ -50,9 +55,9 @@ type Step struct {
 	// Source is what to dig, with Tool if that is not nil.
 	Source Source
 	Tool   *gamedata.Item
-	// Prey is the kind of animal to hunt instead.
-	Prey string
-	// Unseen says that the source or the prey has to be searched for first.
+	// Way is how to get the item instead.
+	Way *Way
+	// Unseen says that the source has to be searched for first.
 	Unseen bool
 }
 
@@ -73,8 +78,8 @@ func (s Step) Describe(data *gamedata.Release) string {
 	switch {
 	case s.Recipe == nil:
 		text := "collect " + made
-		if s.Prey != "" {
-			text = fmt.Sprintf("hunt for %s from wild %s", made, s.Prey)
+		if s.Way != nil {
+			text = s.Way.describe(made, spell(data, s.Ingredients))
 		}
 		if s.Tool != nil {
 			text += " with " + s.Tool.Name
@@ -83,6 +88,8 @@ func (s Step) Describe(data *gamedata.Release) string {
 			text += ", which has to be searched for"
 		}
 		return text
+	case s.Recipe.Station > gamedata.Smoker:
+		return fmt.Sprintf("make %s from %s, at a %v", made, spell(data, s.Ingredients), s.Recipe.Station)
 	case s.Recipe.Station != gamedata.Grid:
 		return fmt.Sprintf("smelt %s from %s, burning %s", made, spell(data, s.Ingredients), spell(data, s.Fuel))
 	case s.Recipe.NeedsTable():
@@ -99,21 +106,48 @@ func spell(data *gamedata.Release, stock inventory.Stock) string {
 	return strings.Join(parts, " and ")
 }
 
+// Goal is so many of a family's items.
+type Goal struct {
+	Family
+	Count int
+}
+
 // Plan returns the steps that add count of the goal's items to what the bot has.
 func Plan(situation Situation, goal Family, count int) ([]Step, error) {
-	p := newPlanner(situation)
-	start := draft{stock: maps.Clone(situation.Stock), tools: slices.Clone(situation.Tools), near: situation.Stations}
+	situation.Stock = sum(situation.Stock, nil)
 	for _, item := range goal.Items {
-		delete(start.stock, item) // those are part of the goal already
+		delete(situation.Stock, item) // those are part of the goal already
 	}
-	finished := start.clone()
-	if err := p.need(&finished, goal.Items, count, inventory.Stock{}); err != nil {
-		if p.effort > maxEffort {
-			return nil, fmt.Errorf("found no workable way to make %s", goal.Name)
+	return PlanAll(situation, []Goal{{goal, count}})
+}
+
+// PlanAll returns the steps after which the bot has all the goals at once. What they have in common is fetched together.
+func PlanAll(situation Situation, goals []Goal) ([]Step, error) {
+	own, ownTools, kept := sum(situation.Stock, nil), situation.Tools, inventory.Stock{}
+	lacking := make([]int, len(goals))
+	for i, goal := range goals {
+		lacking[i] = own.Take(goal.Items, goal.Count)
+	}
+	situation.Stock, situation.Tools = sum(own, situation.Stored), slices.Clone(ownTools)
+	for _, id := range slices.Sorted(maps.Keys(situation.Stored)) {
+		if item := situation.Rules.Release().Item(id); item.Tool.Kind != gamedata.NoTool && situation.Stored[id] > 0 {
+			situation.Tools = append(situation.Tools, Tool{item, item.Durability})
 		}
-		return nil, fmt.Errorf("cannot obtain %s: %w", goal.Name, err)
+	}
+	p := newPlanner(situation)
+	finished := draft{stock: sum(situation.Stock, nil), tools: slices.Clone(situation.Tools), near: situation.Stations}
+	for i, goal := range goals {
+		if p.effort = 0; lacking[i] == 0 {
+			continue
+		}
+		if err := p.need(&finished, goal.Items, lacking[i], kept); p.effort > maxEffort && err != nil {
+			return nil, fmt.Errorf("found no workable way to make %s", goal.Name)
+		} else if err != nil {
+			return nil, fmt.Errorf("cannot obtain %s: %w", goal.Name, err)
+		}
 	}
 	steps := p.merge(finished.steps)
+	steps = append(p.withdrawals(steps, own, kept, ownTools), steps...)
 	// Wood is the one thing that a mine lacks, should a tool break down there.
 	if i := slices.IndexFunc(steps, func(s Step) bool { return s.Source.IsWood() }); i >= 0 {
 		steps[i].Count += min(finished.depth/16, 3)
@@ -127,7 +161,7 @@ func (p *planner) merge(steps []Step) []Step {
 	for later := 1; later < len(steps); later++ {
 		for earlier := range later {
 			a, b := steps[earlier], steps[later]
-			if a.Item != b.Item || a.Recipe != b.Recipe {
+			if a.Item != b.Item || a.Recipe != b.Recipe || a.Way != b.Way {
 				continue
 			}
 			a.Count, a.Ingredients, a.Fuel = a.Count+b.Count, sum(a.Ingredients, b.Ingredients), sum(a.Fuel, b.Fuel)
@@ -137,7 +171,7 @@ func (p *planner) merge(steps []Step) []Step {
 				steps, later = early, later-1
 				break
 			}
-			if a.Recipe != nil && p.works(late) {
+			if len(a.Ingredients) > 0 && p.works(late) {
 				steps, later = late, later-1
 				break
 			}

@@ -159,7 +159,7 @@ func TestPlans(t *testing.T) {
 
 func TestAnImpossiblePlanNamesWhatIsLacking(t *testing.T) {
 	for goal, want := range map[string]string{
-		"bow": "3 string, which the bot does not fetch", "cake": "milk_bucket", "bookshelf": "sugar_cane in nature", "bedrock": "1 bedrock",
+		"bow": "3 string, and the bot knows of no wild spider", "cake": "milk_bucket", "bookshelf": "sugar_cane in nature", "bedrock": "1 bedrock",
 		"cherry_door": "cherry_log in nature", "sticky_piston": "slime_ball", "netherite_ingot": "ancient_debris", "bread": "3 wheat,",
 	} {
 		_, err := supply.Plan(situation(t, woodland(), nil), supply.Only(release(t).Items.Named(goal)), 1)

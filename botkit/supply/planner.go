@@ -27,6 +27,9 @@ type planner struct {
 	recipes  map[gamedata.ItemID][]*gamedata.Recipe
 	deposits map[gamedata.ItemID]deposit
 	prices   map[gamedata.ItemID]float64
+	// ways holds those that are open, and closed why an item's usual one is not.
+	ways   map[gamedata.ItemID][]openWay
+	closed map[gamedata.ItemID]*NoSourceError
 
 	// making lists the items that are waiting for their ingredients.
 	making []gamedata.ItemID
@@ -51,6 +54,7 @@ func newPlanner(situation Situation) *planner {
 	return &planner{
 		Situation: situation, data: situation.Rules.Release(), recipes: map[gamedata.ItemID][]*gamedata.Recipe{},
 		deposits: map[gamedata.ItemID]deposit{}, prices: map[gamedata.ItemID]float64{},
+		ways: map[gamedata.ItemID][]openWay{}, closed: map[gamedata.ItemID]*NoSourceError{},
 	}
 }
 
@@ -139,6 +143,9 @@ func (p *planner) produce(d *draft, item gamedata.ItemID, count int) error {
 	if deposit, ok := p.deposits[item]; ok {
 		ways = append(ways, way{deposit.price, func(d *draft) error { return p.gather(d, item, deposit, count) }})
 	}
+	for _, open := range p.ways[item] {
+		ways = append(ways, way{p.wayPrice(open), func(d *draft) error { return p.follow(d, open, count) }})
+	}
 	for _, recipe := range p.recipes[item] {
 		ways = append(ways, way{p.recipePrice(recipe), func(d *draft) error { return p.make(d, recipe, ceilDiv(count, recipe.Count)) }})
 	}
@@ -165,10 +172,10 @@ func (p *planner) explain(item gamedata.ItemID, count int, failure error) error 
 	name := p.data.Item(item).Name
 	_, located := p.deposits[item]
 	switch source, natural := p.Sources[item]; {
-	case natural && !located:
+	case natural && !located && (len(p.ways[item]) == 0 || failure == nil):
 		return fmt.Errorf("it takes %d %s, and the bot knows of no %s in nature nearby; move to where there is some", count, name, source.Blocks[0].Name)
-	case hasOtherSource(p.data.Item(item)):
-		return &NotFetchedError{Item: p.data.Item(item), Count: count, MayHunt: p.Track != nil}
+	case p.closed[item] != nil && (len(p.ways[item]) == 0 || failure == nil):
+		return &NoSourceError{Way: p.closed[item].Way, Count: count, Cause: p.closed[item].Cause}
 	case p.oreDrop(item) != "":
 		return fmt.Errorf("%s breaks into %s when it is dug; ask for that", name, p.oreDrop(item))
 	case failure != nil:
@@ -176,7 +183,17 @@ func (p *planner) explain(item gamedata.ItemID, count int, failure error) error 
 	case len(p.making) > 0 && p.isOtherForm(item, p.making[len(p.making)-1]):
 		return errCircular
 	}
-	return fmt.Errorf("it takes %d %s, which cannot be dug from nature, crafted or smelted; get that from creatures, farms or chests first", count, name)
+	return fmt.Errorf("it takes %d %s, which the bot knows no way to gather or make; give it that, or name a chest that holds it", count, name)
+}
+
+// oreDrop names what an ore leaves when it is dug, or returns "" for any other item.
+func (p *planner) oreDrop(item gamedata.ItemID) string {
+	if block := p.data.Item(item).Places; block != nil && block.Origin == gamedata.Ore && len(p.making) == 0 {
+		for _, drop := range p.data.Drops(block.Default) {
+			return drop.Item.Name
+		}
+	}
+	return ""
 }
 
 // isOtherForm reports whether an item is only the block or the nuggets of another, and so no cause worth naming.
@@ -197,18 +214,16 @@ func (p *planner) make(d *draft, recipe *gamedata.Recipe, crafts int) error {
 			return err
 		}
 	}
-	if recipe.Station != gamedata.Grid {
+	if recipe.Station == gamedata.Furnace {
 		step.Fuel = inventory.Stock{}
 		if err := p.planPrerequisite(func() error { return p.fuel(d, crafts, step.Fuel) }); err != nil {
 			return err
 		}
 	}
 	if station, needed := step.Station(); needed && !slices.Contains(d.near, station) {
-		item := p.stationItem(station)
-		if err := p.planPrerequisite(func() error { return p.need(d, []gamedata.ItemID{item}, 1, inventory.Stock{}) }); err != nil {
+		if err := p.planPrerequisite(func() error { return p.borrow(d, p.stationItem(station)) }); err != nil {
 			return err
 		}
-		d.stock[item]++ // the bot takes it along
 	}
 	d.steps = append(d.steps, step)
 	d.stock[recipe.Result] += step.Count

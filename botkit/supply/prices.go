@@ -16,6 +16,8 @@ const (
 	// something in stock of which no more can be had.
 	searchPrice = 3000
 	keptPrice   = 500
+	// shearsPrice is added for what only shears take.
+	shearsPrice = 600
 	// climbPrice is that of a block of height, against 1 for a block of level way.
 	climbPrice = 8
 	// itemsInABlock is how many a block of raw ore or of bone is crafted into.
@@ -25,7 +27,6 @@ const (
 // deposit is where an item can be gathered.
 type deposit struct {
 	Source
-	prey   string
 	at     cube.Pos
 	unseen bool
 	price  float64
@@ -37,14 +38,20 @@ func (p *planner) survey(item gamedata.ItemID) {
 		return
 	}
 	p.recipes[item] = slices.DeleteFunc(slices.Clone(p.Rules.RecipesFor(item)), p.isUnwanted)
+	// A stonecutter saves stone, but is not worth making for that.
+	hasCutter := slices.Contains(p.Stations, gamedata.Stonecutter) || p.Stock[p.stationItem(gamedata.Stonecutter)] > 0
+	for _, recipe := range p.Rules.StationRecipesFor(item) {
+		if p.UsesStations && (recipe.Station != gamedata.Stonecutter || hasCutter || len(p.Rules.RecipesFor(item)) == 0) {
+			p.recipes[item] = append(p.recipes[item], recipe)
+		}
+	}
 	p.surveyed = append(p.surveyed, item)
 	if source, ok := p.Sources[item]; ok {
 		if found, ok := p.findDeposit(source); ok {
 			p.deposits[item] = found
 		}
-	} else if herd, ok := p.findHerd(item); ok {
-		p.deposits[item] = herd
 	}
+	p.surveyWays(item)
 	for _, recipe := range p.recipes[item] {
 		for _, need := range recipe.Needs() {
 			for _, ingredient := range need.Items {
@@ -67,8 +74,7 @@ func (p *planner) isUnwanted(recipe *gamedata.Recipe) bool {
 func (p *planner) findDeposit(source Source) (deposit, bool) {
 	found := deposit{Source: source, at: p.Feet}
 	if at, ok := p.Locate(source); ok {
-		way := at.Vec().Sub(p.Feet.Vec())
-		found.at, found.price = at, way.Flat().Len()+climbPrice*math.Abs(way.Y)
+		found.at, found.price = at, p.travelPrice(at)
 	} else if habitat, common := source.Habitat(p.Dimension); common {
 		found.unseen, found.price = true, searchPrice
 		if habitat.Underground {
@@ -81,11 +87,19 @@ func (p *planner) findDeposit(source Source) (deposit, bool) {
 	if source.Blocks[0].Origin == gamedata.Deposit {
 		found.price *= itemsInABlock // The whole way has to be gone for even one of them.
 	}
+	if source.Sheared {
+		found.price += shearsPrice
+	}
 	found.price += float64((20 + 15*source.Blocks[0].Hardness) / source.Yield)
 	return found, true
 }
 
-// settlePrices lowers each item's price to that of its cheapest recipe until none changes.
+func (p *planner) travelPrice(to cube.Pos) float64 {
+	way := to.Vec().Sub(p.Feet.Vec())
+	return way.Flat().Len() + climbPrice*math.Abs(way.Y)
+}
+
+// settlePrices lowers each item's price to that of its cheapest recipe or way until none changes.
 func (p *planner) settlePrices() {
 	for item, deposit := range p.deposits {
 		p.prices[item] = deposit.price
@@ -95,10 +109,15 @@ func (p *planner) settlePrices() {
 	for round, changed := 0, true; changed && round < deepestChain; round++ {
 		changed = false
 		for _, item := range slices.Backward(p.surveyed) {
+			price := p.makePrice(item)
 			for _, recipe := range p.recipes[item] {
-				if price := p.recipePrice(recipe); price < p.makePrice(item) {
-					p.prices[item], changed = price, true
-				}
+				price = min(price, p.recipePrice(recipe))
+			}
+			for _, way := range p.ways[item] {
+				price = min(price, p.wayPrice(way))
+			}
+			if price < p.makePrice(item) {
+				p.prices[item], changed = price, true
 			}
 		}
 	}
@@ -112,19 +131,23 @@ func (p *planner) makePrice(item gamedata.ItemID) float64 {
 	return math.Inf(1)
 }
 
+// usePrice is the price of using up one of an item, which may be in stock.
+func (p *planner) usePrice(item gamedata.ItemID) float64 {
+	if price := p.makePrice(item); !math.IsInf(price, 1) || p.Stock[item] == 0 {
+		return price
+	}
+	return keptPrice
+}
+
 func (p *planner) recipePrice(recipe *gamedata.Recipe) float64 {
 	total := float64(craftPrice)
-	if recipe.Station != gamedata.Grid {
+	if recipe.Station == gamedata.Furnace {
 		total = smeltPrice
 	}
 	for _, cell := range recipe.Cells {
 		cheapest := math.Inf(1)
 		for _, item := range cell.Items {
-			price := p.makePrice(item)
-			if math.IsInf(price, 1) && p.Stock[item] > 0 {
-				price = keptPrice
-			}
-			cheapest = min(cheapest, price)
+			cheapest = min(cheapest, p.usePrice(item))
 		}
 		if !cell.IsGap() {
 			total += cheapest

@@ -38,14 +38,18 @@ func WeakestTool(rules *gamedata.Rules, block *gamedata.Block) *gamedata.Item {
 
 // gather plans the tools that a deposit and the way to it wear out, and then the digging.
 func (p *planner) gather(d *draft, item gamedata.ItemID, from deposit, count int) error {
-	step := Step{Item: p.data.Item(item), Count: count, Source: from.Source, Prey: from.prey, Unseen: from.unseen}
-	if from.prey != "" {
-		d.near = nil // the hunt leads away from them
-	} else if block, weakest := from.Blocks[0], WeakestTool(p.Rules, from.Blocks[0]); weakest != nil {
+	step := Step{Item: p.data.Item(item), Count: count, Source: from.Source, Unseen: from.unseen}
+	block, weakest := from.Blocks[0], WeakestTool(p.Rules, from.Blocks[0])
+	suits := func(tool *gamedata.Item) bool { return p.Rules.CanHarvest(block, tool) }
+	if from.Sheared {
+		weakest = p.data.Gear(gamedata.ShearsItem)
+		suits = func(tool *gamedata.Item) bool { return tool == weakest }
+	}
+	if weakest != nil {
 		digs := int(math.Ceil(float64(float32(count) / from.Yield)))
 		err := p.planPrerequisite(func() (err error) {
-			step.Tool, err = p.wear(d, digs, weakest, func(tool *gamedata.Item) bool { return p.Rules.CanHarvest(block, tool) })
-			if err == nil && weakest.Tool.Tier > gamedata.Wooden {
+			step.Tool, err = p.wear(d, digs, weakest, suits)
+			if err == nil && !from.Sheared && weakest.Tool.Tier > gamedata.Wooden {
 				p.tunnel(d, from)
 			}
 			return err

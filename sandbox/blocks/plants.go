@@ -56,6 +56,17 @@ func (b Block) Fertilised(roll int) (Block, bool) {
 	return b.With("age", strconv.Itoa(min(age+roll, grown))), age < grown
 }
 
+// Smoked reports whether the smoke of a campfire, at most five blocks below, rises to the block.
+func (b Block) Smoked() bool {
+	burns := func(b Block) bool { return b.Is("*campfire") && b.On("lit") }
+	for range 5 {
+		if b = b.Side(cube.Down); !b.Has(gamedata.Passable) {
+			return burns(b) || burns(b.Side(cube.Down))
+		}
+	}
+	return false
+}
+
 // hardened turns concrete powder that water touches, from above or beside, into concrete.
 func (b Block) hardened() Block {
 	if !b.Is("*_concrete_powder") {

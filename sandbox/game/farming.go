@@ -13,7 +13,7 @@ import (
 // cropLight is the least light in which a field crop can be sown.
 const cropLight = 8
 
-// pickPlant lets a berry bush or a pumpkin answer a click, and reports whether it did.
+// pickPlant lets a berry bush, a pumpkin or a hive answer a click, and reports whether it did.
 func (p *Player) pickPlant(b blocks.Block, hand proto.Hand) bool {
 	l, g, item := p.Level, p.game, p.item(hand).Name
 	age, grown := g.Data.Age(b.State)
@@ -25,10 +25,32 @@ func (p *Player) pickPlant(b blocks.Block, hand proto.Hand) bool {
 		l.dropFromBlock(b.Pos.Side(cube.Up).Centre(), g.stack("pumpkin_seeds", 4))
 		l.Set(b.Become("carved_pumpkin").With("facing", p.Rotation.Facing().Opposite().String()))
 		p.wear(gamedata.EquipmentSlot(hand), 1)
+	case g.Data.IsFullHive(b.State) && (item == "shears" || item == "glass_bottle"):
+		p.emptyHive(b, hand)
 	default:
 		return false
 	}
 	return true
+}
+
+// emptyHive takes the honey. The sandbox has no bees, so without smoke the hive itself stings.
+func (p *Player) emptyHive(hive blocks.Block, hand proto.Hand) {
+	if p.item(hand).Name == "shears" {
+		p.Level.dropFromBlock(hive.Pos.Centre(), p.game.stack("honeycomb", 3))
+		p.wear(gamedata.EquipmentSlot(hand), 1)
+	} else {
+		p.exchange(hand, "honey_bottle")
+	}
+	p.Level.Set(hive.With("honey_level", "0"))
+	if !hive.Smoked() {
+		p.Hurt("generic", 6, nil)
+	}
+}
+
+func (p *Player) fillBottle(hand proto.Hand) {
+	if b, _, found := p.aim(true); found && b.Has(gamedata.Water) {
+		p.exchange(hand, "potion")
+	}
 }
 
 // fertilise spends bone meal on a crop that is not fully grown.

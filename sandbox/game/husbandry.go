@@ -12,6 +12,8 @@ const (
 	// A fed animal looks for a mate within mateRange for loveTicks. The two breed after courtTicks, once they are within breedRange.
 	loveTicks, courtTicks = 600, 60
 	mateRange, breedRange = 8, 3
+	// A hen lays after one to two times layingTicks.
+	layingTicks = 6000
 	// Parents rest for restTicks, and their young grow for youthTicks.
 	restTicks, youthTicks = 6000, 24000
 )
@@ -34,7 +36,7 @@ func (e *Entity) readHusbandry(data nbt.Tag) {
 	}
 }
 
-// tendAnimal is a right click on an animal, which milks, shears or feeds it.
+// tendAnimal is a right click on an animal, which milks, shears, brushes, scoops up or feeds it.
 func (p *Player) tendAnimal(e *Entity, hand proto.Hand) {
 	g, m, item := p.game, &e.mobState, p.item(hand)
 	switch {
@@ -44,6 +46,12 @@ func (p *Player) tendAnimal(e *Entity, hand proto.Hand) {
 		m.shorn = true
 		e.Level.dropFromBlock(e.Eye(), proto.Stack{Item: g.Data.Wool(m.colour).ID, Count: g.between(1, 3)})
 		p.wear(gamedata.EquipmentSlot(hand), 1)
+	case item.Name == "brush" && e.Kind.Name == "armadillo" && !m.baby:
+		e.Level.dropFromBlock(e.Eye(), g.stack("armadillo_scute", 1))
+		p.wear(gamedata.EquipmentSlot(hand), 16)
+	case item.Name == "water_bucket" && oneOf(e.Kind.Name, "cod", "salmon", "pufferfish", "tropical_fish", "axolotl", "tadpole"):
+		p.exchange(hand, e.Kind.Name+"_bucket")
+		e.remove()
 	case !slices.Contains(g.tagged.BreedingFood(e.Kind), item.ID):
 	case m.growth == 0 && m.love == 0:
 		p.spend(hand)
@@ -55,12 +63,16 @@ func (p *Player) tendAnimal(e *Entity, hand proto.Hand) {
 	}
 }
 
-// tickHusbandry lets an animal grow, and one in love go to a mate and breed.
+// tickHusbandry lets an animal grow and lay, and one in love go to a mate and breed.
 func (e *Entity) tickHusbandry() {
 	m := &e.mobState
 	if m.growth != 0 {
 		m.growth -= min(max(m.growth, -1), 1)
 		m.baby = m.growth < 0
+	}
+	// A hen's pace comes from its number, so that laying takes nothing from the game's random numbers.
+	if e.Kind.Name == "chicken" && !m.baby && e.age%(layingTicks+int(e.ID)*997%layingTicks) == 0 {
+		e.Level.dropFromBlock(e.Box().Centre(), e.game.stack("egg", 1))
 	}
 	if m.love = max(m.love-1, 0); m.love == 0 || m.noAI {
 		return

@@ -37,6 +37,8 @@ type Level struct {
 	due     map[int64][]cube.Pos
 	waiting map[cube.Pos]bool
 	leaves  leaves
+	// weathersAt is when each block of copper that was set down may next age.
+	weathersAt map[cube.Pos]int64
 	// frames is the columns as they were last sent, if unchanged since.
 	frames map[cube.ColumnPos]proto.Frames
 }
@@ -119,6 +121,7 @@ func (l *Level) write(changes []blocks.Block) (changed []cube.Pos) {
 // schedule queues a block that will fall, flow, decay or switch off.
 func (l *Level) schedule(b blocks.Block) {
 	l.disturbLeaves(b)
+	l.scheduleWeathering(b)
 	if b.Has(gamedata.IsAir) || b.Has(gamedata.Solid) && !b.Has(gamedata.Falls|gamedata.Water) || l.waiting[b.Pos] {
 		return
 	}
@@ -184,6 +187,7 @@ func (l *Level) tick() {
 	}
 	delete(l.due, l.game.Age)
 	l.tickLeaves()
+	l.tickWeathering()
 	l.spawnMobs()
 	l.announceBlocks()
 	for _, e := range slices.Clone(l.Entities) {

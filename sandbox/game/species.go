@@ -1,6 +1,8 @@
 package game
 
 import (
+	"strings"
+
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
@@ -39,6 +41,7 @@ type species struct {
 	drops                     []mobDrop
 }
 
+// mobDrop is an even roll between two counts, where any below 1 gives nothing.
 type mobDrop struct {
 	item     string
 	min, max int
@@ -54,6 +57,18 @@ func speciesOf(name string) species {
 		return species{health: 8, speed: 0.23, drops: []mobDrop{{"mutton", 1, 2}}}
 	case "chicken":
 		return species{health: 4, speed: 0.25, drops: []mobDrop{{"chicken", 1, 1}, {"feather", 0, 2}}}
+	case "rabbit":
+		return species{health: 3, speed: 0.3, drops: []mobDrop{{"rabbit", 1, 1}, {"rabbit_hide", 0, 1}, {"rabbit_foot", -8, 1}}}
+	case "armadillo":
+		return species{health: 12, speed: 0.14}
+	case "squid", "glow_squid":
+		return species{health: 10, speed: 0.2, swims: true, drops: []mobDrop{{strings.Replace(name, "squid", "ink_sac", 1), 1, 3}}}
+	case "cod", "salmon", "pufferfish", "tropical_fish", "axolotl", "tadpole":
+		return species{health: 3, speed: 0.23, swims: true}
+	case "slime": // the smallest
+		return species{health: 1, speed: 0.3, followRange: defaultFollowRange, drops: []mobDrop{{"slime_ball", 0, 2}}}
+	case "blaze":
+		return species{health: 20, damage: 6, speed: 0.23, followRange: 48, drops: []mobDrop{{"blaze_rod", 0, 1}}}
 	case "zombie", "zombie_villager", "husk", "drowned":
 		return zombieSpecies(name)
 	case "skeleton", "stray":
@@ -66,7 +81,7 @@ func speciesOf(name string) species {
 		}
 		return s
 	case "spider":
-		return species{health: 16, damage: 2, speed: 0.3, followRange: defaultFollowRange, eyeHeight: 0.65, tactic: pounces, drops: []mobDrop{{"string", 0, 2}}}
+		return species{health: 16, damage: 2, speed: 0.3, followRange: defaultFollowRange, eyeHeight: 0.65, tactic: pounces, drops: []mobDrop{{"string", 0, 2}, {"spider_eye", -1, 1}}}
 	case "creeper":
 		return species{health: 20, speed: 0.25, followRange: defaultFollowRange, tactic: explodes, drops: []mobDrop{{"gunpowder", 0, 2}}}
 	case "enderman":

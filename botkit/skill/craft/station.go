@@ -70,16 +70,22 @@ func ReachStation(a *action.Actor, station gamedata.Station, candidates []cube.P
 	if a.Inventory.Count(StationItem(a.Senses, station).ID) == 0 {
 		return pos, false, err
 	}
+	pos, err = SetDown(a, StationItem(a.Senses, station))
+	return pos, err == nil, err
+}
+
+// SetDown places a block near the bot, on land that the server does not protect.
+func SetDown(a *action.Actor, item *gamedata.Item) (pos cube.Pos, err error) {
 	for range stationsTried {
 		if err = leaveGuardedLand(a); action.Fatal(err) {
 			break
 		}
 		// If the bot could not leave, the server's refusal says best what is wrong.
 		stayed := err != nil
-		pos, err = placeNearby(a, StationItem(a.Senses, station))
+		pos, err = placeNearby(a, item)
 		if errors.Is(err, errNoRoom) && !stayed {
 			if walked := walkToOpenGround(a); action.Fatal(walked) {
-				return pos, false, walked
+				return pos, walked
 			} else if walked == nil {
 				continue
 			}
@@ -88,7 +94,7 @@ func ReachStation(a *action.Actor, station gamedata.Station, candidates []cube.P
 			break
 		}
 	}
-	return pos, err == nil, err
+	return pos, err
 }
 
 // walkToOpenGround leaves water or a cramped place for the nearest with a free, dry block beside it.

@@ -73,15 +73,26 @@ func FindRipe(ctx context.Context, s action.Senses, crop gamedata.FarmCrop, radi
 
 // mayHarvest checks the abilities that a harvest takes, so that nothing is dug that could not be sown again.
 func mayHarvest(s action.Senses, crop gamedata.FarmCrop) error {
-	switch {
-	case s.GameMode != client.Survival && s.GameMode != client.Creative:
+	if s.GameMode != client.Survival && s.GameMode != client.Creative {
 		return fmt.Errorf("the bot cannot farm in %v mode", s.GameMode)
-	case crop.Habit == gamedata.Bush:
-		return s.May(action.Using)
-	case isSownAgain(crop):
-		return cmp.Or(s.May(action.Digging), s.May(action.Placing))
 	}
-	return s.May(action.Digging)
+	for _, ability := range AbilitiesFor(crop) {
+		if err := s.May(ability); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AbilitiesFor lists what a caller must be allowed for a harvest of the crop.
+func AbilitiesFor(crop gamedata.FarmCrop) []action.Ability {
+	switch {
+	case crop.Habit == gamedata.Bush:
+		return []action.Ability{action.Using}
+	case isSownAgain(crop):
+		return []action.Ability{action.Digging, action.Placing}
+	}
+	return []action.Ability{action.Digging}
 }
 
 func isSownAgain(crop gamedata.FarmCrop) bool {

@@ -1,5 +1,5 @@
 // Package gather gets items from nature. Collect digs for one kind, and Obtain
-// also hunts, crafts and smelts, by the plans of package supply.
+// also farms, hunts, crafts and smelts, by the plans of package supply.
 package gather
 
 import (
@@ -93,7 +93,7 @@ func withoutFalseHope(a *action.Actor, typed string, count int, failure error) e
 	if !ok || known.Kind != cause.NotInNature || err != nil {
 		return failure
 	}
-	if _, err := PlanToObtain(a, goal, count); err != nil {
+	if _, err := PlanToObtain(a, Order{Goals: []supply.Goal{{Family: goal, Count: count}}}); err != nil {
 		return fmt.Errorf("%s: %w", known.Err.Error(), err)
 	}
 	return failure
@@ -200,6 +200,9 @@ func (g *collectRun) check() error {
 	if len(harvestable(g.Senses, g.source).Blocks) == 0 {
 		block := g.source.Blocks[0]
 		need := cause.Errorf(cause.MissingTool, "%s drops nothing without %s", block.Name, action.WeakestHarvester(g.Senses, block))
+		if g.source.Sheared {
+			need = cause.Errorf(cause.MissingTool, "%s is taken only with shears", block.Name)
+		}
 		if g.dug > 0 {
 			return fmt.Errorf("%w, and %w", errToolWorn, need)
 		}
@@ -212,6 +215,9 @@ func (g *collectRun) check() error {
 func harvestable(s action.Senses, source supply.Source) supply.Source {
 	tools := action.UsableTools(s)
 	source.Blocks = slices.DeleteFunc(slices.Clone(source.Blocks), func(block *gamedata.Block) bool {
+		if source.Sheared {
+			return action.CheapestTool(s, gamedata.Shears) == nil
+		}
 		return block.NeedsTool && !slices.ContainsFunc(tools, func(tool supply.Tool) bool { return s.Rules.CanHarvest(block, tool.Item) })
 	})
 	return source
@@ -244,7 +250,7 @@ func (g *collectRun) digAround(source supply.Source, lacking int, targets []cube
 		if !ok {
 			break
 		}
-		if _, err := action.Dig(g.Actor, pos, action.DigOptions{InPlace: true}); err != nil {
+		if _, err := action.Dig(g.Actor, pos, action.DigOptions{InPlace: true, With: g.toolFor(pos, source.Sheared)}); err != nil {
 			g.noteRefusal(err)
 			g.skip(pos)
 			return err
@@ -257,6 +263,17 @@ func (g *collectRun) digAround(source supply.Source, lacking int, targets []cube
 			g.skip(pos)
 			return fmt.Errorf("the block at %v could not be dug safely", pos)
 		}
+	}
+	return nil
+}
+
+// toolFor returns what to dig a block with where shears change its drop, and otherwise nil.
+func (p *trip) toolFor(pos cube.Pos, sheared bool) *gamedata.Item {
+	switch shears := p.Data.Gear(gamedata.ShearsItem); {
+	case sheared:
+		return shears
+	case p.Data.Sheared(p.World.Block(pos)) != nil && p.Inventory.Count(shears.ID) > 0:
+		return p.Data.Item(0)
 	}
 	return nil
 }

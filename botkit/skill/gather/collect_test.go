@@ -80,7 +80,7 @@ func TestAPlanChangesNothing(t *testing.T) {
 	bottest.Run(t, bottest.Config{Seed: 3}, func(t *testing.T, r *bottest.Rig) {
 		before := r.Player().Pos
 		r.Call("obtain", `{"item":"iron_pickaxe","plan":true}`, "nothing has been done", "1. collect", "smelt 3 iron_ingot", "craft 1 iron_pickaxe")
-		r.Fails("obtain", `{"item":"bow"}`, "3 string")
+		r.Fails("obtain", `{"item":"blaze_powder"}`, "1 blaze_rod")
 		if player := r.Player(); player.Pos != before || len(player.Items) > 0 {
 			t.Errorf("the bot moved to %v and has %v", player.Pos, player.Items)
 		}
@@ -163,7 +163,7 @@ func TestCollectingSparesACellar(t *testing.T) {
 func TestObtainSaysWhereToGetWhatItWillNotTake(t *testing.T) {
 	bottest.Run(t, bottest.Config{Seed: 3}, func(_ *testing.T, r *bottest.Rig) {
 		for item, parts := range map[string][]string{
-			"bread": {"3 wheat", "field"}, "fishing_rod": {"2 string", "spider"}, "water_bucket": {"use it on water"}, "iron_ore": {"raw_iron"},
+			"bread": {"3 wheat", "field"}, "sticky_piston": {"1 slime_ball", "wild slime"}, "elytra": {"chest"}, "iron_ore": {"raw_iron"},
 		} {
 			r.Fails("obtain", fmt.Sprintf(`{"item":%q}`, item), parts...)
 		}

@@ -104,7 +104,7 @@ func (g *collectRun) shakeOutSapling(cut stump) error {
 		if !found {
 			break
 		}
-		_, err := action.Dig(g.Actor, leaf, action.DigOptions{InPlace: true})
+		_, err := action.Dig(g.Actor, leaf, action.DigOptions{InPlace: true, With: g.toolFor(leaf, false)})
 		if action.Fatal(err) {
 			return err
 		}

@@ -97,7 +97,7 @@ func (s finder) objectionTo(pos cube.Pos) objection {
 		return why
 	case !s.nature.MayTake(pos):
 		return built
-	case len(s.Data.Drops(s.World.Block(pos))) == 0:
+	case len(s.Data.Drops(s.World.Block(pos))) == 0 && s.Data.Sheared(s.World.Block(pos)) == nil:
 		return unripe
 	}
 	return none

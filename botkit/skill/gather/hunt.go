@@ -22,20 +22,37 @@ const (
 	judgingRange = 10
 	// maxApproaches bounds the walks towards one kind of animal that keeps moving away.
 	maxApproaches = 4
-	// maxFruitlessHunts bounds the animals in a row that yield nothing, as the shorn do.
+	// Before it goes after a monster the bot waits, for up to recoveryTicks, to have fightingHealth. It heals only with healingFood.
+	fightingHealth, healingFood, recoveryTicks = 17, 18, 1600
+	// maxFruitlessHunts bounds the animals in a row that yield nothing, unless their drop is rare.
 	maxFruitlessHunts = 8
 )
 
-// findWildAnimal returns the nearest grown animal of those kinds that seems to be nobody's.
-func (s finder) findWildAnimal(ctx context.Context, kinds ...string) (client.Entity, bool) {
-	animals, _ := s.FindEntities("animal", searchRadius) // That word is always known.
-	for _, animal := range animals {
-		if slices.Contains(kinds, animal.Type.Name) && !animal.Baby && !s.hunted[animal.ID] && fight.MayAttack(s.Senses, animal) == nil &&
-			!seemsOwned(s.Senses, animal) && s.nature.RoamsFree(ctx, animal.Pos) {
-			return animal, true
+// findCreature returns the nearest grown creature that a way may use.
+func (s finder) findCreature(ctx context.Context, way *supply.Way) (client.Entity, bool) {
+	creatures, _ := s.FindEntities(way.Creature, searchRadius) // A way names only kinds that the game has.
+	for _, e := range creatures {
+		if e.Type.Name == way.Creature && !e.Baby && !s.hunted[e.ID] && s.MayChange(e.Pos.Pos()) == nil &&
+			(way.Fleece == nil || !e.Shorn && s.Data.Wool(e.Colour) == way.Fleece) && s.mayUse(ctx, e, way) {
+			return e, true
 		}
 	}
 	return client.Entity{}, false
+}
+
+// mayUse lets a way kill or carry off only what seems to be nobody's. Milk, wool and eggs come again.
+func (s finder) mayUse(ctx context.Context, e client.Entity, way *supply.Way) bool {
+	switch {
+	case way.Method != supply.Hunting:
+		return s.Data.Scooped(way.Item) == "" || !seemsOwned(s.Senses, e) && !s.nature.NearFarm(e.Pos)
+	case fight.MayAttack(s.Senses, e) != nil || seemsOwned(s.Senses, e):
+		return false
+	case e.Type.Category == gamedata.Hostile: // The nether's fortresses look built, and a creeper must not be led to a building.
+		return s.Dimension != "overworld" || !s.nature.NearFarm(e.Pos)
+	case s.FlagsAt(e.Pos.Pos()).Has(gamedata.Water) && !slices.Contains(gamedata.Livestock, e.Type.Name):
+		return !s.nature.NearFarm(e.Pos)
+	}
+	return s.nature.RoamsFree(ctx, e.Pos)
 }
 
 // seemsOwned reports whether an animal bears a sign of an owner, or may be following a player.
@@ -45,37 +62,24 @@ func seemsOwned(s action.Senses, animal client.Entity) bool {
 	})
 }
 
-// huntFor carries out a step that has prey.
-func (e *obtainRun) huntFor(step supply.Step) error {
+// hunt kills wild creatures until the bot has what a step asks for.
+func (e *obtainRun) hunt(step supply.Step) error {
 	wanted := supply.Only(step.Item)
-	if slices.Contains(e.goal.Items, step.Item.ID) {
-		wanted = e.goal // a black sheep's wool is wool too
-	}
-	switch {
-	case !step.Unseen:
-		return e.hunt(step.Prey, wanted, e.Inventory.Count(wanted.Items...)+step.Count)
-	case len(e.goal.Items) > 1 && step.Item.Food.Points > 0:
-		return e.searchForAnimals(gamedata.Livestock...) // the next plan takes whichever meat turns up
-	}
-	return e.searchForAnimals(step.Prey)
-}
-
-// hunt kills wild animals of a kind until the bot has count of what they leave.
-func (e *obtainRun) hunt(kind string, wanted supply.Family, count int) error {
 	held := func() int { return e.Inventory.Count(wanted.Items...) }
-	for fruitless := 0; held() < count && e.held() < e.count; { // A burning sword leaves the meat cooked.
+	count, mostFruitless := held()+step.Count, max(maxFruitlessHunts, int(4/step.Way.Yield))
+	for fruitless := 0; held() < count && !e.satisfied(); { // A burning sword leaves the meat cooked.
 		if err := e.makeRoom(wanted.Items...); err != nil {
 			return err
 		}
 		e.Progress("hunting for %s: %d of %d", wanted.Name, held(), count)
 		before := held()
-		err := e.huntOne(kind)
+		err := e.huntOne(step.Way)
 		if action.Fatal(err) || errors.Is(err, errNoneNear) || errors.Is(err, action.ErrForbidden) {
 			return err
 		}
 		if fruitless++; held() > before {
 			fruitless, e.searches = 0, e.searches%4 // as in gathering
-		} else if fruitless >= maxFruitlessHunts {
+		} else if fruitless >= mostFruitless {
 			e.refusals = maxRefusals // A new plan would only kill more.
 			return errors.Join(fmt.Errorf("%d hunts in a row yielded no %s", fruitless, wanted.Name), err)
 		}
@@ -83,49 +87,69 @@ func (e *obtainRun) hunt(kind string, wanted supply.Family, count int) error {
 	return nil
 }
 
-// huntOne goes to the nearest wild animal. It kills only one that it has judged
-// from close by, since from afar a farm may lie beyond the loaded land.
-func (p *trip) huntOne(kind string) error {
+// huntOne kills the nearest wild creature that a way is after.
+func (p *trip) huntOne(way *supply.Way) error {
+	if way.Tool != nil {
+		if fit, err := p.Until(recoveryTicks, func() bool { return p.Health >= fightingHealth || p.Food < healingFood }); err != nil {
+			return err
+		} else if !fit || p.Health <= 2*fight.WoundedHealth {
+			return fmt.Errorf("the bot is too hurt to go after a %s, and needs food to heal", way.Creature)
+		}
+	}
+	prey, err := p.goToCreature(way)
+	if err == nil {
+		p.hunted[prey.ID] = true // whatever comes of it, there is one try
+		_, err = fight.Attack(p.Actor, prey.ID, fight.AttackOptions{Loot: true})
+	}
+	return err
+}
+
+// goToCreature returns only a creature that it has judged from close by, since from afar a farm may lie beyond the loaded land.
+func (p *trip) goToCreature(way *supply.Way) (client.Entity, error) {
 	for range maxApproaches {
 		var animal client.Entity
 		var found bool
 		snapshot := p.finder()
-		if err := p.Compute(func(ctx context.Context) { animal, found = snapshot.findWildAnimal(ctx, kind) }); err != nil {
-			return err
+		if err := p.Compute(func(ctx context.Context) { animal, found = snapshot.findCreature(ctx, way) }); err != nil {
+			return animal, err
 		}
 		if !found {
-			return fmt.Errorf("%s: %w", kind, errNoneNear)
+			return animal, fmt.Errorf("%s: %w", way.Creature, errNoneNear)
 		}
-		if animal.Pos.Distance(p.Body.Pos) <= judgingRange {
-			p.hunted[animal.ID] = true // whatever comes of it, there is one try
-			_, err := fight.Attack(p.Actor, animal.ID, fight.AttackOptions{Loot: true})
-			return err
+		if animal.Pos.Distance(p.Body.Pos) <= judgingRange && (way.Tool == nil || way.Method != supply.Hunting || action.Exposed(p.Senses, animal)) {
+			return animal, nil
 		}
 		// One that comes near is not walked past, least of all by a bot that would lose sight of it.
 		near := func() bool {
 			now, there := p.Entity(animal.ID)
-			return there && now.Pos.Distance(p.Body.Pos) < judgingRange-2 && p.Sees(now)
+			return !there || now.Pos.Distance(p.Body.Pos) < judgingRange-2 && p.Sees(now) &&
+				(now.Type.Category != gamedata.Hostile || action.Exposed(p.Senses, now))
 		}
 		if err := p.tunnelTo(path.Within{Point: animal.Pos, Distance: judgingRange / 4.0}, near); err != nil {
 			p.hunted[animal.ID] = !errors.Is(err, errToolWorn)
-			return err
+			return animal, err
 		}
 	}
-	return fmt.Errorf("could not get near a %s", kind)
+	return client.Entity{}, fmt.Errorf("could not get near a %s", way.Creature)
 }
 
-// searchForAnimals explores for wild animals of any of those kinds.
-func (p *trip) searchForAnimals(kinds ...string) error {
-	name := "wild " + kinds[0]
-	if len(kinds) > 1 {
+// searchFor explores for the creature of a step. For food in general, any livestock will do.
+func (e *obtainRun) searchFor(step supply.Step) error {
+	ways, name := []*supply.Way{step.Way}, step.Way.Needs()
+	if step.Way.Method == supply.Hunting && step.Item.Food.Points > 0 && slices.ContainsFunc(e.goals, func(goal supply.Goal) bool { return goal.IsFood() }) {
 		name = "wild animal"
+		for _, kind := range gamedata.Livestock {
+			ways = append(ways, &supply.Way{Method: supply.Hunting, Creature: kind})
+		}
 	}
-	err := p.explore(name, supply.Habitat{}, func(ctx context.Context, s finder) bool {
-		_, found := s.findWildAnimal(ctx, kinds...)
-		return found
+	err := e.explore(name, supply.Habitat{}, func(ctx context.Context, s finder) bool {
+		return slices.ContainsFunc(ways, func(way *supply.Way) bool { _, found := s.findCreature(ctx, way); return found })
 	})
-	if errors.Is(err, errNotFound) {
-		return cause.Errorf(cause.NoWildAnimal, "%w. Animals that are named, shut in, or near a building or a player are spared", err)
+	switch {
+	case !errors.Is(err, errNotFound) || step.Way.Method != supply.Hunting:
+		return err
+	case step.Way.Tool != nil:
+		return fmt.Errorf("%w, or call again at night", err)
 	}
-	return err
+	return cause.Errorf(cause.NoWildAnimal, "%w. Animals that are named, shut in, or near a building or a player are spared", err)
 }

@@ -43,7 +43,7 @@ func TestObtainSparesAnimalsThatAreSomeones(t *testing.T) {
 		r.Step(20)
 
 		r.Profile.Tools = map[string]bool{"attack": false}
-		r.Fails("obtain", `{"item":"beef"}`, "cow", "may not attack")
+		r.Fails("obtain", `{"item":"beef"}`, "cow", "attack is turned off")
 		r.Profile.Tools = nil
 		r.Call("obtain", `{"item":"beef"}`, "hunted for")
 		r.Fails("obtain", `{"item":"beef","count":9}`, "found no wild cow", "are spared")

@@ -13,6 +13,13 @@ type Land struct {
 	// Felled counts trees, and Planted saplings.
 	Felled  int `json:"felled,omitempty"`
 	Planted int `json:"planted,omitempty"`
+	// Harvested counts plants, and Sown those of them that were sown again.
+	Harvested int `json:"harvested,omitempty"`
+	Sown      int `json:"sown,omitempty"`
+	// Bare are the places that could not be sown again.
+	Bare []cube.Pos `json:"bare,omitempty"`
+	// SetDown are the blocks that the bot placed to work on them, and has not taken up again.
+	SetDown []cube.Pos `json:"setDown,omitempty"`
 	// Standing are the logs and the blocks of pillars that the bot could not take down.
 	Standing []cube.Pos `json:"standing,omitempty"`
 	// WhyStanding is the last reason for that.
@@ -46,6 +53,15 @@ func (l Land) sentences() string {
 	var told []string
 	if l.Felled > 0 {
 		told = append(told, fmt.Sprintf("Trees felled: %d; saplings planted: %d.", l.Felled, l.Planted))
+	}
+	if l.Harvested > 0 {
+		told = append(told, fmt.Sprintf("Plants harvested: %d; sown again: %d.", l.Harvested, l.Sown))
+	}
+	if len(l.Bare) > 0 {
+		told = append(told, fmt.Sprintf("Places that it could not sow again: %d, from %v.", len(l.Bare), l.Bare[0]))
+	}
+	if len(l.SetDown) > 0 {
+		told = append(told, fmt.Sprintf("Blocks that it set down and left: %d, from %v.", len(l.SetDown), l.SetDown[0]))
 	}
 	if len(l.Standing) > 0 {
 		told = append(told, fmt.Sprintf("Logs or pillar blocks that it could not take down: %d, from %v (%s).", len(l.Standing), l.Standing[0], l.WhyStanding))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -25,10 +24,26 @@ const (
 	nearbyStationRadius = 16
 )
 
-// Obtained is the outcome of Obtain, or the plan of PlanToObtain.
-type Obtained struct {
+// Order says what Obtain is to get, and what it may use beyond nature and fields.
+type Order struct {
+	Goals []supply.Goal
+	// Chests are containers from which it may take.
+	Chests []cube.Pos
+	// Trade lets it buy from the villagers nearby, and sell to them for the emeralds.
+	Trade bool
+}
+
+// Holding is how many the bot has of a goal.
+type Holding struct {
 	Item string `json:"item"`
 	Held int    `json:"held"`
+}
+
+// Obtained is the outcome of Obtain, or the plan of PlanToObtain.
+type Obtained struct {
+	// Holding is that of the first goal, and Items those of all, if there are several.
+	Holding
+	Items []Holding `json:"items,omitempty"`
 	// Steps are those that were carried out, or those that would be.
 	Steps   []string `json:"steps"`
 	Planned bool     `json:"planned,omitempty"`
@@ -39,13 +54,17 @@ type Obtained struct {
 
 func (o Obtained) String() string {
 	var text strings.Builder
+	var names, counts []string
+	for _, holding := range append([]Holding{o.Holding}, o.Items[min(1, len(o.Items)):]...) {
+		names, counts = append(names, holding.Item), append(counts, fmt.Sprintf("%d %s", holding.Held, holding.Item))
+	}
 	switch {
 	case len(o.Steps) == 0:
-		return fmt.Sprintf("The bot already has %d %s.", o.Held, o.Item)
+		return fmt.Sprintf("The bot already has %s.", strings.Join(counts, ", "))
 	case o.Planned:
-		fmt.Fprintf(&text, "Plan for %s; nothing has been done:", o.Item)
+		fmt.Fprintf(&text, "Plan for %s; nothing has been done:", strings.Join(names, ", "))
 	default:
-		fmt.Fprintf(&text, "The bot has %d %s, after %d s of game time:", o.Held, o.Item, o.Ticks/20)
+		fmt.Fprintf(&text, "The bot has %s, after %d s of game time:", strings.Join(counts, ", "), o.Ticks/20)
 	}
 	for i, step := range o.Steps {
 		fmt.Fprintf(&text, "\n%d. %s", i+1, step)
@@ -57,32 +76,66 @@ func (o Obtained) String() string {
 type obtainRun struct {
 	*trip
 	sources supply.Sources
-	goal    supply.Family
-	count   int
+	goals   []supply.Goal
 	// own holds the stations that the bot has set down, and takes along when it moves on.
 	own map[gamedata.Station]cube.Pos
 	// useless holds other stations that turned out to be busy or out of reach.
 	useless []cube.Pos
+	// stores holds what the order's chests held when they were last open, and trades what villagers offered.
+	stores []store
+	trades []*supply.Way
 }
 
-func newObtainRun(a *action.Actor, goal supply.Family, count int) *obtainRun {
-	e := &obtainRun{trip: newTrip(a), sources: supply.NaturalSources(a.Data), goal: goal.WorthGetting(a.Rules), count: count}
-	e.makesTools, e.own = true, map[gamedata.Station]cube.Pos{}
+func newObtainRun(a *action.Actor, goals []supply.Goal) *obtainRun {
+	e := &obtainRun{trip: newTrip(a), sources: supply.NaturalSources(a.Data), own: map[gamedata.Station]cube.Pos{}}
+	for _, goal := range goals {
+		if same := slices.IndexFunc(e.goals, func(other supply.Goal) bool { return other.Name == goal.Name }); same >= 0 {
+			e.goals[same].Count += goal.Count
+		} else {
+			e.goals = append(e.goals, supply.Goal{Family: goal.WorthGetting(a.Rules), Count: goal.Count})
+		}
+	}
+	e.makesTools = true
 	return e
 }
 
-func (e *obtainRun) held() int { return e.Inventory.Count(e.goal.Items...) }
+// lacking returns how many more the bot needs of a goal.
+func (e *obtainRun) lacking(goal supply.Goal) int {
+	return max(goal.Count-e.Inventory.Count(goal.Items...), 0)
+}
 
-// PlanToObtain returns the steps that Obtain would begin with, and does nothing.
-func PlanToObtain(a *action.Actor, goal supply.Family, count int) (Obtained, error) {
-	e := newObtainRun(a, goal, count)
-	planned := Obtained{Item: goal.Name, Held: e.held(), Planned: true, Steps: []string{}}
-	if planned.Held >= count {
+// unmet returns the goals that the bot has yet to reach.
+func (e *obtainRun) unmet() []supply.Goal {
+	return slices.DeleteFunc(slices.Clone(e.goals), func(goal supply.Goal) bool { return e.lacking(goal) == 0 })
+}
+
+func (e *obtainRun) satisfied() bool { return len(e.unmet()) == 0 }
+
+func (e *obtainRun) outcome(steps []string) Obtained {
+	o := Obtained{Steps: append([]string{}, steps...), Land: e.land}
+	for _, goal := range e.goals {
+		o.Items = append(o.Items, Holding{goal.Name, e.Inventory.Count(goal.Items...)})
+	}
+	if o.Holding = o.Items[0]; len(o.Items) == 1 {
+		o.Items = nil
+	}
+	return o
+}
+
+// PlanToObtain returns the steps that Obtain would begin with. It goes to look into the
+// order's chests and at the villagers' offers, and does nothing else.
+func PlanToObtain(a *action.Actor, order Order) (planned Obtained, err error) {
+	e := newObtainRun(a, order.Goals)
+	planned = e.outcome(nil)
+	planned.Planned = true
+	if e.satisfied() || a.GameMode == client.Creative {
+		for _, goal := range e.unmet() {
+			planned.Steps = append(planned.Steps, e.creativeStep(goal))
+		}
 		return planned, nil
 	}
-	if a.GameMode == client.Creative {
-		planned.Steps = []string{e.creativeStep()}
-		return planned, nil
+	if err := e.lookAround(order); err != nil {
+		return planned, err
 	}
 	steps, err := e.plan()
 	for _, step := range steps {
@@ -91,30 +144,53 @@ func PlanToObtain(a *action.Actor, goal supply.Family, count int) (Obtained, err
 	return planned, err
 }
 
-// Obtain gathers, hunts, crafts and smelts until the bot has count of the goal. It
-// plans anew after each step, from what the server says that the bot has.
+// Obtain is ObtainAll for count of one goal.
 func Obtain(a *action.Actor, goal supply.Family, count int) (Obtained, error) {
-	e, began := newObtainRun(a, goal, count), a.Now
+	return ObtainAll(a, Order{Goals: []supply.Goal{{Family: goal, Count: count}}})
+}
+
+// ObtainAll gathers, farms, hunts, crafts and smelts until the bot has all of the order's goals, of which
+// there must be one at least. It plans anew after each step, from what the server says that the bot has.
+func ObtainAll(a *action.Actor, order Order) (Obtained, error) {
+	e, began := newObtainRun(a, order.Goals), a.Now
 	defer e.handOn()
-	steps, err := e.run()
+	steps, err := e.run(order)
 	if !action.Fatal(err) {
 		err = errors.Join(err, e.collectStations())
 	}
+	var keep []gamedata.ItemID
+	for _, goal := range e.goals {
+		keep = append(keep, goal.Items...)
+	}
 	if !action.Fatal(err) {
-		err = e.finish(err, e.goal.Items...)
+		err = e.finish(err, keep...)
 	}
-	if err == nil && e.held() < count {
-		err = fmt.Errorf("the bot has only %d of %d %s", e.held(), count, goal.Name)
+	if unmet := e.unmet(); err == nil && len(unmet) > 0 {
+		err = fmt.Errorf("the bot has only %d of %d %s", unmet[0].Count-e.lacking(unmet[0]), unmet[0].Count, unmet[0].Name)
 	}
-	return Obtained{Item: goal.Name, Held: e.held(), Steps: steps, Ticks: a.Now - began, Land: e.land}, e.land.explain(err)
+	done := e.outcome(steps)
+	done.Ticks = a.Now - began
+	return done, e.land.explain(err)
 }
 
-func (e *obtainRun) run() (done []string, err error) {
-	done = []string{}
-	if e.GameMode == client.Creative && e.held() < e.count {
-		return append(done, e.creativeStep()), action.FillFromCreative(e.Actor, e.Data.Item(e.goal.Items[0]), e.count-e.held())
+func (e *obtainRun) creativeStep(goal supply.Goal) string {
+	return fmt.Sprintf("take %d %s from the creative inventory", e.lacking(goal), e.Data.Item(goal.Items[0]).Name)
+}
+
+func (e *obtainRun) run(order Order) (done []string, err error) {
+	if e.satisfied() || e.GameMode == client.Creative {
+		for _, goal := range e.unmet() {
+			done = append(done, e.creativeStep(goal))
+			if err := action.FillFromCreative(e.Actor, e.Data.Item(goal.Items[0]), e.lacking(goal)); err != nil {
+				return done, err
+			}
+		}
+		return done, nil
 	}
-	for failures, turns := 0, 0; e.held() < e.count; turns++ {
+	if err := e.lookAround(order); err != nil {
+		return nil, err
+	}
+	for failures, turns := 0, 0; !e.satisfied(); turns++ {
 		steps, err := e.plan()
 		if found, stopped := e.pickUpFor(steps); stopped != nil {
 			return done, stopped
@@ -137,8 +213,8 @@ func (e *obtainRun) run() (done []string, err error) {
 		switch {
 		case action.Fatal(err), errors.Is(err, action.ErrForbidden), err != nil && (failures >= maxFailedSteps || e.refusals >= maxRefusals):
 			return done, fmt.Errorf("could not %s: %w", text, err)
-		case turns >= maxSteps:
-			return done, fmt.Errorf("gave up on %s after %d steps", e.goal.Name, maxSteps)
+		case turns >= maxSteps*len(e.goals):
+			return done, fmt.Errorf("gave up on %s after %d steps", e.goals[0].Name, maxSteps*len(e.goals))
 		case err != nil:
 			e.Progress("planning anew: %v", err)
 		}
@@ -158,7 +234,11 @@ func (e *obtainRun) pickUpFor(steps []supply.Step) (found map[string]int, err er
 		}
 	}
 	found = map[string]int{}
-	fetch(e.count-e.held(), e.goal.Items...)
+	for _, goal := range e.goals {
+		if err == nil {
+			fetch(e.lacking(goal), goal.Items...)
+		}
+	}
 	// What can be made of things in hand is not worth a walk.
 	gathers := slices.IndexFunc(steps, func(step supply.Step) bool { return step.Recipe == nil })
 	for i, step := range slices.Backward(steps) {
@@ -167,18 +247,6 @@ func (e *obtainRun) pickUpFor(steps []supply.Step) (found map[string]int, err er
 		}
 	}
 	return found, err
-}
-
-func pastTense(step supply.Step) string {
-	switch {
-	case step.Prey != "":
-		return "hunted for"
-	case step.Recipe == nil:
-		return "collected"
-	case step.Recipe.Station == gamedata.Grid:
-		return "crafted"
-	}
-	return "smelted"
 }
 
 func (e *obtainRun) plan() ([]supply.Step, error) {
@@ -198,7 +266,14 @@ func (e *obtainRun) plan() ([]supply.Step, error) {
 	}
 	var steps []supply.Step
 	var failure error
-	goal, lacking := e.goal, e.count-e.held()
+	situation.Stored, situation.Trades = e.stored(), slices.Clone(e.trades)
+	goals := slices.Clone(e.goals)
+	for i, goal := range goals { // What is named, enchanted or worn counts too, but is not in stock.
+		goals[i].Count = min(goal.Count, e.Inventory.Stock().Count(goal.Items...)) + e.lacking(goal)
+		if e.lacking(goal) > 0 {
+			goals[i].Count = situation.Stock.Count(goal.Items...) + e.lacking(goal) // One that stands as a station is not held.
+		}
+	}
 	err := e.Compute(func(ctx context.Context) {
 		situation.Locate = func(source supply.Source) (cube.Pos, bool) {
 			if found := snapshot.find(ctx, source, 1); len(found) > 0 {
@@ -206,142 +281,11 @@ func (e *obtainRun) plan() ([]supply.Step, error) {
 			}
 			return cube.Pos{}, false
 		}
-		if snapshot.May(action.Attacking) == nil {
-			situation.Track = func(kind string) (cube.Pos, bool) {
-				animal, found := snapshot.findWildAnimal(ctx, kind)
-				return animal.Pos.Pos(), found
-			}
-		}
-		steps, failure = supply.Plan(situation, goal, lacking)
+		situation.Find = func(way *supply.Way) (cube.Pos, error) { return snapshot.findSource(ctx, way) }
+		steps, failure = supply.PlanAll(situation, goals)
 	})
 	if err != nil {
 		return nil, err
 	}
 	return steps, failure
-}
-
-// nearbyStations lists other people's stations that are worth trying.
-func (e *obtainRun) nearbyStations(station gamedata.Station) []cube.Pos {
-	return slices.DeleteFunc(craft.StationsNear(e.Context(), e.Senses, station), func(pos cube.Pos) bool {
-		way := pos.Floor().Sub(e.Body.Pos)
-		return slices.Contains(e.useless, pos) || way.Len() > nearbyStationRadius || max(way.Y, -way.Y) > nearbyStationRadius/3 ||
-			e.Data.Property(e.World.Block(pos), "lit") == "true"
-	})
-}
-
-func (e *obtainRun) perform(step supply.Step) error {
-	if step.Recipe == nil {
-		return e.gather(step)
-	}
-	ability := action.Smelting
-	if step.Recipe.Station == gamedata.Grid {
-		ability = action.Crafting
-	}
-	if err := e.May(ability); err != nil {
-		return err
-	}
-	if err := e.dropJunkUntil(func() bool { return e.Inventory.FreeSlots() > 0 }); action.Fatal(err) {
-		return err // Without a free slot, the result may still fit where its ingredients were.
-	}
-	station, needed := step.Station()
-	if !needed {
-		_, err := craft.MakeRecipe(e.Actor, step.Recipe, step.Crafts(), nil)
-		return err
-	}
-	pos, err := e.setUp(station)
-	if err != nil {
-		return err
-	}
-	if station == gamedata.Grid {
-		_, err = craft.MakeRecipe(e.Actor, step.Recipe, step.Crafts(), &pos)
-	} else {
-		err = e.smelt(step, pos)
-	}
-	if own, ok := e.own[station]; err != nil && (!ok || own != pos) {
-		e.useless = append(e.useless, pos)
-	}
-	return err
-}
-
-func (e *obtainRun) gather(step supply.Step) error {
-	if err := e.collectStations(); err != nil {
-		return err
-	}
-	if step.Prey != "" {
-		return e.huntFor(step)
-	}
-	if !step.Unseen {
-		g := newCollectRun(e.trip, e.sources, []gamedata.ItemID{step.Item.ID}, step.Item.Name)
-		return g.until(g.held() + step.Count)
-	}
-	habitat, _ := step.Source.Habitat(e.Dimension)
-	if step.Source.IsWood() && !strings.HasPrefix(e.goal.Name, strings.TrimSuffix(step.Item.Name, "log")) {
-		step.Source = e.sources.Of(e.Rules.ItemTag("logs")...) // the next plan takes whichever tree turns up
-	}
-	return e.search(step.Source, habitat)
-}
-
-// setUp brings a station into reach: the one that the bot has set down, the one that it carries, or someone else's.
-func (e *obtainRun) setUp(station gamedata.Station) (cube.Pos, error) {
-	if pos, ok := e.own[station]; ok {
-		err := action.Reach(e.Actor, pos)
-		if err != nil || e.KindAt(pos).Name != station.String() {
-			delete(e.own, station)
-			return pos, errors.Join(fmt.Errorf("the bot has lost its %v", station), err)
-		}
-		return pos, nil
-	}
-	others := e.nearbyStations(station)
-	pos, placed, err := craft.ReachStation(e.Actor, station, others)
-	if placed {
-		e.own[station] = pos
-	}
-	if placed || err != nil {
-		e.useless = append(e.useless, others...)
-	}
-	return pos, err
-}
-
-func (e *obtainRun) smelt(step supply.Step, furnace cube.Pos) error {
-	fuels := slices.Sorted(maps.Keys(step.Fuel))
-	for _, input := range slices.Sorted(maps.Keys(step.Ingredients)) {
-		order := craft.SmeltOrder{Input: e.Data.Item(input), Count: step.Ingredients[input], EmptyOnly: e.own[gamedata.Furnace] != furnace}
-		if _, err := craft.SmeltWith(e.Actor, furnace, order, fuels, step.Fuel); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// collectStations digs up the bot's own stations, with whatever is in them. One that cannot be had back is left.
-func (e *obtainRun) collectStations() error {
-	for _, station := range slices.Sorted(maps.Keys(e.own)) {
-		pos := e.own[station]
-		delete(e.own, station)
-		kind := supply.Source{Blocks: []*gamedata.Block{craft.StationItem(e.Senses, station).Places}}
-		if err := e.makeRoom(kind.Blocks[0].Item.ID); action.Fatal(err) {
-			return err
-		}
-		if e.KindAt(pos).Name != station.String() || len(harvestable(e.Senses, kind).Blocks) == 0 || e.Inventory.FreeSlots() == 0 {
-			continue
-		}
-		before := e.Frozen()
-		_, err := action.Dig(e.Actor, pos, action.DigOptions{})
-		if err == nil {
-			err = e.Wait(2)
-		}
-		for _, id := range action.NewDrops(e.Senses, before, pos.Centre(), 2) {
-			if err == nil {
-				err = e.fetch(id)
-			}
-		}
-		if action.Fatal(err) {
-			return err
-		}
-	}
-	return nil
-}
-
-func (e *obtainRun) creativeStep() string {
-	return fmt.Sprintf("take %d %s from the creative inventory", e.count-e.held(), e.Data.Item(e.goal.Items[0]).Name)
 }

@@ -1,13 +1,12 @@
 package bots
 
 import (
+	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cause"
-	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
@@ -84,8 +83,12 @@ func reword(err error, text string) string {
 		return text + adviceFor[err.Kind]
 	case *action.AbilityError:
 		return fmt.Sprintf("%v: %s is turned off for this profile", action.ErrForbidden, abilityTools[err.Ability])
-	case *supply.NotFetchedError:
-		return fmt.Sprintf("it takes %d %s, which obtain does not fetch: %s", err.Count, err.Item.Name, howToGet(err))
+	case *supply.NoSourceError:
+		if errors.Is(err, supply.ErrNoSource) && err.Way.Method == supply.Harvesting {
+			return text + "; move to a ripe field, or sow one with farm"
+		} else if errors.Is(err, supply.ErrNoSource) {
+			return text + "; move to where there is one, or name chests that hold the item"
+		}
 	case *botkit.BusyError:
 		if err.Foreign {
 			return text + ", which belongs to another profile; wait for it with script_status, or use another bot"
@@ -93,21 +96,4 @@ func reword(err error, text string) string {
 		return text + "; wait for it with script_status, stop it, or pass replace=true"
 	}
 	return text
-}
-
-func howToGet(missing *supply.NotFetchedError) string {
-	loot, _ := missing.Item.Loot()
-	switch source, animal := missing.Item.FilledFrom(); {
-	case missing.Item.Is(gamedata.Crop):
-		return "harvest it from a field with dig_block"
-	case animal:
-		return "obtain a bucket, and use it on a " + source
-	case source != "":
-		return "obtain a bucket, and use it on " + source
-	case !slices.Contains(gamedata.Livestock, loot.Mob):
-		return "it is dropped by the " + loot.Mob + "; attack kills one and picks that up"
-	case !missing.MayHunt:
-		return "it is dropped by the " + loot.Mob + ", and this profile may not attack"
-	}
-	return "it is dropped by the " + loot.Mob + ", which lives in the overworld"
 }

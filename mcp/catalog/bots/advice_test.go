@@ -14,8 +14,6 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cause"
-	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 func TestEveryCauseAndAbilityIsWorded(t *testing.T) {
@@ -41,21 +39,6 @@ func TestAdviceFollowsItsCauseOnce(t *testing.T) {
 	}
 	if !errors.Is(err, full) || errors.Is(err, action.ErrForbidden) {
 		t.Error("a wrapped cause must stay visible, and a quoted one hidden")
-	}
-}
-
-func TestAdviceSaysHowToGetWhatNoPlanFetches(t *testing.T) {
-	data, err := gamedata.ByProtocol(gamedata.NewestEmbedded)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for item, want := range map[string]string{
-		"wheat": "harvest it from a field with dig_block", "lava_bucket": "use it on lava", "milk_bucket": "use it on a cow",
-		"string": "by the spider; attack kills one and picks that up", "beef": "by the cow, and this profile may not attack",
-	} {
-		if got := advise(&supply.NotFetchedError{Item: data.Items.Named(item), Count: 1}).Error(); !strings.HasSuffix(got, want) {
-			t.Errorf("%s: %s", item, got)
-		}
 	}
 }
 

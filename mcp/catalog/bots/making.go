@@ -7,7 +7,6 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/skill/craft"
-	"github.com/mcsteward/mcsteward/botkit/skill/gather"
 	"github.com/mcsteward/mcsteward/botkit/supply"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
@@ -37,11 +36,7 @@ func makingTools() []botTool {
 			Description: "Cook items in the furnace, blast furnace or smoker at xyz. Burns fuelCount (1) fuelItem, else enough coal or wood.",
 			Example:     `smelt_item(find_blocks("furnace")[0], "raw_iron", "coal").taken`,
 		}, smeltItem),
-		jobTool(about{
-			Name: "obtain", Toolset: access.BotActions, Persists: true,
-			Description: "Gather, hunt, craft and smelt, tools included, until the bot holds count of an item, \"planks\" or \"food\". plan: only show the steps.",
-			Example:     `obtain("wooden_pickaxe", 1, true).steps`,
-		}, obtain),
+		obtainTool(),
 	}
 }
 
@@ -156,20 +151,4 @@ func smeltItem(a *action.Actor, in smeltArgs) (out smelted, err error) {
 	}
 	out.Smelted, err = craft.Smelt(a, in.pos(), order)
 	return out, err
-}
-
-type obtainArgs struct {
-	collectArgs
-	Plan bool `json:"plan,omitempty"`
-}
-
-func obtain(a *action.Actor, in obtainArgs) (gather.Obtained, error) {
-	goal, err := supply.FindFamily(a.Data, in.Item)
-	if err != nil {
-		return gather.Obtained{}, err
-	}
-	if in.Plan {
-		return gather.PlanToObtain(a, goal, in.Count)
-	}
-	return gather.Obtain(a, goal, in.Count)
 }
