@@ -97,7 +97,7 @@ func (b *builder) unobtainable(missing map[string]int) error {
 	for _, name := range slices.Sorted(maps.Keys(missing)) {
 		item := b.Data.Items.Named(name)
 		// Whether there is a way does not depend on how many are wanted.
-		if _, err := gather.PlanToObtain(b.Actor, supply.Only(item), b.Inventory.Count(item.ID)+1); action.Fatal(err) {
+		if _, err := gather.PlanToObtain(b.Actor, gather.Order{Goals: []supply.Goal{{Family: supply.Only(item), Count: b.Inventory.Count(item.ID) + 1}}}); action.Fatal(err) {
 			return err
 		} else if err != nil {
 			reasons = append(reasons, fmt.Errorf("%d %s: %w", missing[name], name, err))
