@@ -104,7 +104,7 @@ func (r *run) place(ctx context.Context, reason string, files []File) error {
 	r.record.Backup, r.record.Began = made.Snapshot.Name, made.Snapshot.Time
 	before, err := r.Doctor.Plugins.List(ctx)
 	if err == nil {
-		r.record.Worked = workedBefore(ctx, r.Doctor.Logs, before)
+		r.record.Worked = r.workedBefore(ctx, before)
 		err = r.keepOldFiles(files)
 	}
 	if err := cmp.Or(err, context.Cause(ctx)); err != nil {

@@ -15,6 +15,8 @@ const (
 	// journalName holds the record of the change under way, and lastName that of the last one that was kept.
 	journalName = "journal.json"
 	lastName    = "last.json"
+	// revertedName holds the record of the last change that was taken back, for its list of plugins.
+	revertedName = "reverted.json"
 	stagingName = "staging"
 )
 
@@ -102,7 +104,7 @@ func (r *run) dropJournal() error {
 			return err
 		}
 	}
-	return os.Remove(r.path(journalName))
+	return os.Rename(r.path(journalName), r.path(revertedName))
 }
 
 // checkNoneUnfinished fails while the files may be neither the old ones nor the new.
@@ -117,7 +119,7 @@ func (u *Upgrader) checkNoneUnfinished() error {
 
 // sweep removes the staged files and the copies that no record needs. Only the one job, or Resume, calls it.
 func (u *Upgrader) sweep() {
-	needed := map[string]bool{journalName: true, lastName: true}
+	needed := map[string]bool{journalName: true, lastName: true, revertedName: true}
 	for _, name := range []string{journalName, lastName} {
 		if found, err := u.readRecord(name); err != nil {
 			return

@@ -76,21 +76,30 @@ func (s *startLog) missing(wanted []string) []string {
 	return slices.DeleteFunc(slices.Clone(wanted), func(name string) bool { return s.enabled[name] })
 }
 
-// workedBefore returns the plugins that the last start to finish enabled, and that nothing has broken since.
-func workedBefore(ctx context.Context, reader *logs.Reader, installed plugins.List) []string {
-	history := reader.History()
+// workedBefore returns the plugins that enabled last time, and that nothing has broken since.
+func (u *Upgrader) workedBefore(ctx context.Context, installed plugins.List) []string {
+	return slices.DeleteFunc(u.lastEnabled(ctx), func(name string) bool {
+		return !slices.ContainsFunc(installed, func(p plugins.Plugin) bool { return isNamed(p, name) && !lacksDependency(p) })
+	})
+}
+
+// lastEnabled returns the plugins that the last start to finish enabled. A start with files that were then taken back does not count.
+func (u *Upgrader) lastEnabled(ctx context.Context) []string {
+	reverted, _ := u.readRecord(revertedName) // Without it, the logs decide.
+	history := u.Doctor.Logs.History()
 	defer history.Close()
 	const mostLogs = 100 // Each midnight begins one.
 	for _, log := range history.Logs[:min(len(history.Logs), mostLogs)] {
+		if reverted != nil && log.Written().Before(reverted.Since) {
+			return reverted.Worked
+		}
 		var start startLog
 		_ = log.Each(ctx, func(entry string) bool { // What was read before any damage still counts.
 			start.read(logs.ParseRaw(entry))
 			return !start.stopping
 		})
 		if start.ready {
-			return slices.DeleteFunc(slices.Sorted(maps.Keys(start.enabled)), func(name string) bool {
-				return !slices.ContainsFunc(installed, func(p plugins.Plugin) bool { return isNamed(p, name) && !lacksDependency(p) })
-			})
+			return slices.Sorted(maps.Keys(start.enabled))
 		}
 	}
 	return nil

@@ -93,7 +93,7 @@ func TestAChangeIsTakenBackThoughBackupsLeaveJarsOut(t *testing.T) {
 	testkit.Check(t, ended(u.StartUndo(t.Context(), "", undo, 0, plainly)))
 	wantJars(t, u, oldJars)
 	testkit.Contains(t, testkit.ReadFile(t, u.Folder.Dir(), "world/level.dat"), "played")
-	if left, _ := os.ReadDir(u.path()); len(left) > 0 {
+	if left, _ := os.ReadDir(u.path()); len(left) != 1 || left[0].Name() != revertedName {
 		t.Errorf("%v is left", left)
 	}
 }
