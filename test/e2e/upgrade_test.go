@@ -36,9 +36,9 @@ func offerPaper(t *testing.T, m *mirror.Mirror, servers ...paperlike.Server) *mi
 	return m
 }
 
-// paperFolder makes a folder with oldPaper and the plugins.
-func paperFolder(t *testing.T, plugins ...paperlike.Plugin) string {
-	dir, files := serverFolder(t, paperlike.Settings(t), ""), map[string]string{"paper.jar": oldPaper.Jar(t)}
+// paperFolder makes a folder with oldPaper, the plugins and a restart policy.
+func paperFolder(t *testing.T, restart string, plugins ...paperlike.Plugin) string {
+	dir, files := serverFolder(t, paperlike.Settings(t)+"  restart: "+restart+"\n", ""), map[string]string{"paper.jar": oldPaper.Jar(t)}
 	for _, plugin := range plugins {
 		files["plugins/"+plugin.Name+".jar"] = plugin.Jar(t)
 	}
@@ -100,7 +100,7 @@ func TestAnUpgradeIsRolledBackKeptAndTakenBack(t *testing.T) {
 	t.Parallel()
 	broken := paperlike.Server{Release: "1.21.11", Build: 8, Crashes: true}
 	m := offerPaper(t, mirror.Start(t, ""), oldPaper, broken)
-	dir := paperFolder(t, paperlike.Plugin{Name: "Homes", Steps: "on 1.21.11; write plugins/Homes/config.yml migrated; write plugins/Homes/new/data.db rows"},
+	dir := paperFolder(t, "on-crash", paperlike.Plugin{Name: "Homes", Steps: "on 1.21.11; write plugins/Homes/config.yml migrated; write plugins/Homes/new/data.db rows"},
 		paperlike.Plugin{Name: "NeverWorked", Steps: "throw"}, paperlike.Plugin{Name: "Maps"})
 	m.Publish(mirror.Project{Title: "Maps", Builds: []mirror.Build{
 		{Number: "1.0", Jar: paperlike.Plugin{Name: "Maps"}.Jar(t)},
@@ -122,7 +122,8 @@ func TestAnUpgradeIsRolledBackKeptAndTakenBack(t *testing.T) {
 
 	offerPaper(t, m, newPaper)
 	s.typeLine("join Alex")
-	owner.awaitText("players_get", args{}, "Alex")
+	s.await("Alex joined the game")
+	owner.call("server_command", consoleLine("list"), "Alex")
 	before = serverFiles(t, dir)
 	s.approved(t, "server_upgrade", args{"version": "1.21.11", "warn": "1s"}, "Finished the upgrade", "server_rollback")
 	testkit.Contains(t, s.output.String(), "The server restarts in 1 second.", "Enabling Maps v2.0")
@@ -136,7 +137,7 @@ func TestAnUpgradeIsRolledBackKeptAndTakenBack(t *testing.T) {
 func TestAPluginThatStopsWorkingUndoesAnUpgradeUnlessSomeoneHasPlayed(t *testing.T) {
 	t.Parallel()
 	m := offerPaper(t, mirror.Start(t, ""), newPaper)
-	dir := paperFolder(t, paperlike.Plugin{Name: "Shop", Steps: "on 1.21.11; throw"})
+	dir := paperFolder(t, "on-crash", paperlike.Plugin{Name: "Shop", Steps: "on 1.21.11; throw"})
 	s := runMirrored(t, dir, m)
 	s.awaitReady()
 	s.as("owner").call("server_control", args{"action": "stop"})
@@ -151,7 +152,7 @@ func TestAPluginThatStopsWorkingUndoesAnUpgradeUnlessSomeoneHasPlayed(t *testing
 
 func TestAJarSwappedByHandMeetsTheWorldSafely(t *testing.T) {
 	t.Parallel()
-	dir := paperFolder(t)
+	dir := paperFolder(t, "on-crash")
 	s := runMirrored(t, dir, offerPaper(t, mirror.Start(t, ""), newPaper))
 	s.awaitReady()
 	owner := s.as("owner")
@@ -185,14 +186,12 @@ func TestOneBadPluginOf32IsFoundInSevenStarts(t *testing.T) {
 		all = append(all, paperlike.Plugin{Name: fmt.Sprintf("P%02d", i), Steps: "without P03; write world/scribble here; write server.properties ruined"})
 	}
 	all[21].Steps, all[21].Depend, all[3].Depend = "crash", []string{"P30"}, []string{"P21"}
-	dir := paperFolder(t, all...)
+	dir := paperFolder(t, "never", all...)
 	s := runMirrored(t, dir, mirror.Start(t, ""))
 	s.await("The server is down")
-	s.as("owner").call("server_control", args{"action": "stop"})
-	testkit.Contains(t, s.as("owner").call("server_diagnose", nil), "plugin_bisect")
+	s.as("owner").awaitText("server_diagnose", nil, "plugin_bisect")
 	before := serverFiles(t, dir)
 	text := s.approved(t, "plugin_bisect", args{"watch": "10ms"}, `The culprit is "plugins/P21.jar"`, `dependencies "plugins/P30.jar"`, `needs it ("plugins/P03.jar")`)
-	t.Log(text)
 	if !regexp.MustCompile(`It took [1-7] start`).MatchString(text) {
 		t.Error(text)
 	}
@@ -222,13 +221,14 @@ func TestAKillAtAnyStepOfAnUpgradeEndsInTheOldStateOrTheNew(t *testing.T) {
 			t.Parallel()
 			at, next := kills[name], newPaper
 			next.Crashes = !at.isGood
-			m, dir := offerPaper(t, mirror.Start(t, ""), next), paperFolder(t)
+			m, dir := offerPaper(t, mirror.Start(t, ""), next), paperFolder(t, "on-crash")
 			s := runMirrored(t, dir, m)
 			s.awaitReady()
 			before := serverFiles(t, dir)
-			approval := spawn(t, command(t, dir, "approve", requestIn(t, s.as("owner").fails("server_upgrade", args{"version": "1.21.11"}))))
-			for path := filepath.Join(dir, at.sign); !approval.ended(); time.Sleep(200 * time.Microsecond) {
-				if content, err := os.ReadFile(path); !os.IsNotExist(err) && strings.Contains(string(content), at.holds) {
+			spawn(t, command(t, dir, "approve", requestIn(t, s.as("owner").fails("server_upgrade", args{"version": "1.21.11"}))))
+			for deadline := time.Now().Add(3 * testkit.Patience); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+				content, err := os.ReadFile(filepath.Join(dir, at.sign))
+				if !os.IsNotExist(err) && strings.Contains(string(content), at.holds) || strings.Contains(s.output.String(), "Rolled back") {
 					break
 				}
 			}
