@@ -25,7 +25,6 @@ import (
 func (in *Instance) openUnattended(root *folder.Folder) {
 	in.openNotifier()
 	in.parts.Occupancy = players.Occupancy{Directory: in.parts.Players, Bots: in.botNames}
-	in.openUpgrader(root)
 	in.parts.Schedule = schedule.Open(schedule.Config{
 		Path: filepath.Join(config.StateDir(in.dir), "schedule.json"), Events: &in.events, AwaitServer: in.awaitStart,
 	})

@@ -124,6 +124,7 @@ func (in *Instance) openAdmin() error {
 	}
 	in.host = in.openHost(root)
 	in.openUnattended(root)
+	in.openUpgrader(root)
 	in.parts.WorldEditor = &edit.Editor{
 		Lifetime: in.ctx, Folder: root, Reader: in.parts.World, Backups: backups, Server: in.parts.Downtime(),
 		ProtectedAreas: func() []action.Area { return in.settings.Load().Bots.Areas() },
