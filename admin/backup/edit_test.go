@@ -20,7 +20,7 @@ func TestAnEditTakesEffectWholeOrNotAtAll(t *testing.T) {
 		defer cancel()
 		renames := 0
 		f.rename = func(from, to string) error {
-			if renames++; fault == "none" && !(exists(f.path("world/a")) && exists(f.path("world/b"))) {
+			if renames++; fault == "none" && (!exists(f.path("world/a")) || !exists(f.path("world/b"))) {
 				t.Errorf("a file is missing before rename %d", renames)
 			} else if fault == "rename" && renames == 2 {
 				return errFull
@@ -29,9 +29,10 @@ func TestAnEditTakesEffectWholeOrNotAtAll(t *testing.T) {
 		}
 		write := func(_ context.Context, out *os.File) error {
 			_, err := out.WriteString("new")
-			if fault == "cancel" {
+			switch fault {
+			case "cancel":
 				cancel()
-			} else if fault == "write" {
+			case "write":
 				return errFull
 			}
 			return err

@@ -27,13 +27,17 @@ var (
 	onGround = cube.Pos{Y: -64}
 )
 
-func (f *fixture) wantRefusal(box Box, part string) error {
+// wantRefusal returns the wider box that the refusal offers, or nil.
+func (f *fixture) wantRefusal(box Box, part string) *world.Area {
 	f.t.Helper()
 	before := f.files()
 	_, err := f.tryRestore(box)
 	testkit.Contains(f.t, fmt.Sprint(err), "nothing was changed", part)
 	want(f.t, "the files are as they were", maps.Equal(before, f.files()), true)
-	return err
+	if partial, ok := errors.AsType[*PartialError](err); ok {
+		return &partial.Wider
+	}
+	return nil
 }
 
 func TestLightHeightsAndPointsAreLeftForTheGame(t *testing.T) {
@@ -110,11 +114,11 @@ func TestAChunkThatCannotBeMergedComesBackOnlyWhole(t *testing.T) {
 		f.save("world/entities", bare(0, 0, "DataVersion:4000,Entities:[{Pos:[1d,-63d,1d]}]"))
 		view := f.backUp()
 		spoil(f)
-		partial, ok := errors.AsType[*PartialError](f.wantRefusal(Box{Backup: view, Area: corner}, cause))
-		if !ok {
+		wider := f.wantRefusal(Box{Backup: view, Area: corner}, cause)
+		if wider == nil {
 			t.Fatalf("%s: no wider box is offered", cause)
 		}
-		f.restore(view, partial.Wider)
+		f.restore(view, *wider)
 		blocks, entities := f.chunk("world", anvil.Blocks, home), f.chunk("world", anvil.Entities, home)
 		want(t, cause, fmt.Sprint(blocks.Block(onGround), blocks.DataVersion, entities.DataVersion, entities.EntityList.Len()), "stone 4000 4000 1")
 	}

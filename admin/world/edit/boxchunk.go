@@ -274,7 +274,7 @@ func (p *BoxPlan) mergePoints(both *sides, c *boxChunk) nbt.Raw {
 func (p *BoxPlan) planRest(ctx context.Context, both *sides, r *boxRegion) error {
 	for _, c := range r.chunks {
 		if ctx.Err() != nil {
-			break
+			return context.Cause(ctx)
 		}
 		entities, changes, err := p.mergeEntities(both, c)
 		if err != nil {

@@ -102,7 +102,7 @@ func hasOwnedEntity(chunk *anvil.Chunk) bool {
 			case "CustomName":
 				return true
 			case "Owner":
-				// What was shot or dropped has an owner too, and no health or little.
+				// Projectiles and dropped items have owners too, but only mobs and items have health.
 				if entity.ID != "item" && entity.Data.Get("Health").Exists() {
 					return true
 				}
