@@ -146,11 +146,15 @@ func FuzzDescriptors(f *testing.F) {
 	f.Add(forgeMod)
 	f.Add("name: A\ndependencies:\n  server: [a]\n")
 	f.Add(`{"id":"a","depends":{"b":[1]},"quilt_loader":{"depends":[{"id":"a:"}]}}`)
+	f.Add(`{"id":"a","version":"1","breaks":{"a":["<2"]},"entrypoints":{"main":[{"value":"a::b"}]},"quilt_loader":{"depends":[{"id":"a","versions":{"all":["1"]}}]}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range []string{"paper-plugin.yml", "fabric.mod.json", "quilt.mod.json", "META-INF/mods.toml"} {
-			if d, _ := parserFor(name)(text); strings.Contains(Plugin{Descriptor: d}.String(), "\n") {
+			d, _ := parserFor(name)(text)
+			if strings.Contains(Plugin{Descriptor: d}.String(), "\n") {
 				t.Fatalf("%s spans lines: %+v", name, d)
 			}
+			jar := Plugin{File: d.Loader.folder() + "/a.jar", Enabled: true, contents: contents{descriptors: []Descriptor{d}}}
+			Survey{List: List{jar, jar}}.On(ServerOf(string(d.Loader), "1.2", "1.21.1"))
 		}
 	})
 }

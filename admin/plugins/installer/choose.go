@@ -3,6 +3,7 @@ package installer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"path"
@@ -58,9 +59,11 @@ func (r *resolver) choose(ctx context.Context, project repository.Project, want 
 		case want.supplies != "" && c.jar.ID != "" && !c.jar.Supplies(want.supplies):
 			return Change{}, false, unfit(OtherPlugin, fmt.Sprintf("its jar is %.60q, not %.60q", c.jar.ID, want.supplies))
 		case r.isThere(c, want):
+			r.notePassedOver(c, newestFault)
 			return Change{}, false, nil
 		case fault == "":
-			r.noteDoubts(c, newestFault)
+			r.notePassedOver(c, newestFault)
+			r.noteDoubts(c)
 			return c, true, nil
 		}
 		newestFault = cmp.Or(newestFault, unfit(BadBuild, "version "+clean(version.Number, 40)+" would not load: "+clean(fault, 300)))
@@ -74,10 +77,13 @@ func (r *resolver) choose(ctx context.Context, project repository.Project, want 
 	return Change{}, false, r.noBuild(ctx, source, project, want)
 }
 
-func (r *resolver) noteDoubts(c Change, newestFault error) {
-	if unfit, ok := newestFault.(*UnfitError); ok { //nolint:errorlint // It is made in choose, and never wrapped.
+func (r *resolver) notePassedOver(c Change, newestFault error) {
+	if unfit, ok := errors.AsType[*UnfitError](newestFault); ok {
 		r.note("%s is not the newest, since %s", c.title(), unfit.Detail)
 	}
+}
+
+func (r *resolver) noteDoubts(c Change) {
 	if release := r.plan.Server.Release; release != "" && !c.Version.MarkedFor(release) {
 		r.note("%s is not marked for release %s by its author, and may not work", c.title(), release)
 	}

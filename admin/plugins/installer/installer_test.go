@@ -100,8 +100,10 @@ func TestPlans(t *testing.T) {
 	menu := fabric("Menu", "1", "")
 	menu.ClientOnly = true
 	lib := project{Title: "Lib", Builds: builds{{Number: "2", Jar: mod("lib", "2", ""), Loader: "fabric"}, {Number: "3", Jar: mod("lib", "3", ""), Loader: "fabric"}}}
+	beta := simple("Beta")
+	beta.Builds = append(beta.Builds, mirror.Build{Number: "2", Jar: plugin("Beta", "2"), Beta: true}, mirror.Build{Number: "3", Jar: plugin("Beta", "3"), Beta: true})
 	projects := []project{
-		edit, nightly, popular, simple("Maps"), simple("Guard", "Edit"), simple("Both", "Guard", "Edit", "Fabric API", "Paid"), onHangar(simple("Claims", "Core")), onHangar(simple("Core")),
+		edit, beta, nightly, popular, simple("Maps"), simple("Guard", "Edit"), simple("Both", "Guard", "Edit", "Fabric API", "Paid"), onHangar(simple("Claims", "Core")), onHangar(simple("Core")),
 		{Title: "Shop", Builds: builds{{Number: "1", Jar: plugin("Shop", "1", "depend: [Vault, Core]")}}},
 		{Title: "Vault", Builds: builds{{Number: "1", Jar: plugin("PlayerChests", "1")}}},
 		{Title: "VaultUnlocked", Builds: builds{{Number: "2", Jar: plugin("Vault", "2")}}},
@@ -129,6 +131,8 @@ func TestPlans(t *testing.T) {
 		{"an update by hash", "Paper", "old.jar", files{"plugins/old.jar": edit.Builds[0].Jar}, "+edit-2.jar -old.jar", "replaces plugins/old.jar (version 1)"},
 		{"an update of a jar from elsewhere", "Paper", "Edit", files{"plugins/edit-2.jar": plugin("Edit", "1.5"), "plugins/update/e.jar": plugin("Edit", "1.6")}, "+edit-2.jar -e.jar", ""},
 		{"what is there already", "Paper", "Edit", files{"plugins/e.jar": edit.Builds[1].Jar}, "", "installed already"},
+		{"why the newest is not taken", "Paper", "Edit", files{"plugins/e.jar": edit.Builds[1].Jar}, "", "version 3 would not load"},
+		{"from one beta to the next", "Paper", "Beta", files{"plugins/a.jar.disabled": plugin("Beta", "0"), "plugins/b.jar": beta.Builds[1].Jar}, "+beta-3.jar -b.jar", ""},
 		{"never back unasked", "Paper", "Edit", files{"plugins/e.jar": plugin("Edit", "2.1-dev")}, "", "newer than Edit 2"},
 		{"back when asked", "Paper", "Edit@1", files{"plugins/e.jar": edit.Builds[1].Jar}, "+edit-1.jar -e.jar", ""},
 		{"a name that another jar has", "Paper", "Plain", files{"plugins/plugin.jar": plugin("Other", "1")}, "+Plugin-2.jar", ""},

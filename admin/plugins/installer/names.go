@@ -36,13 +36,18 @@ func (r *resolver) addByName(ctx context.Context, name string, want request) err
 		return fmt.Errorf("%.120q is not a project's page on Modrinth or Hangar, and nothing is installed from elsewhere", name)
 	}
 	if there := r.now.List.Find(name); len(there) > 0 {
-		known, failures, err := r.recognise(ctx, there[:1])
-		if err = cmp.Or(err, errors.Join(failures...)); known[there[0].File] != nil {
-			return asked(r.add(ctx, known[there[0].File].Project, want))
+		old := append(enabled(there), there...)[0]
+		known, failures, err := r.recognise(ctx, plugins.List{old})
+		if err = cmp.Or(err, errors.Join(failures...)); known[old.File] != nil {
+			// Whoever runs an unstable build gets the next one, as the list of updates says.
+			if update := newer(known[old.File], r.plan.Server.Release); update != nil && !update.Stable {
+				want.preferred = update.ID
+			}
+			return asked(r.add(ctx, known[old.File].Project, want))
 		} else if err != nil {
 			return err // Its name might lead to another author's project.
 		}
-		name, want.supplies = cmp.Or(there[0].ID, there[0].Name), there[0].ID
+		name, want.supplies = cmp.Or(old.ID, old.Name), old.ID
 	}
 	want.supplies = cmp.Or(want.supplies, r.missingID(name))
 	return r.addBySearch(ctx, name, want)

@@ -1,6 +1,7 @@
 package modpack
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -48,17 +49,17 @@ func parseIndex(data []byte) (Index, error) {
 			Hashes    struct{ SHA512 string }
 			Env       struct{ Server string }
 			Downloads []string
-			FileSize  int64
+			FileSize  json.Number
 		}
 	}
 	text, _ := textfile.Decode(data)
 	if err := json.Unmarshal([]byte(text), &file); err != nil {
-		return Index{}, err
+		return Index{}, explainJSON(text, err)
 	}
 	if version, _ := file.FormatVersion.Float64(); version != 1 || file.Game != "minecraft" {
 		return Index{}, fmt.Errorf("it has the formatVersion %.20q and the game %.40q; only 1 and minecraft are known", file.FormatVersion, file.Game)
 	}
-	index := Index{Name: file.Name, Version: file.VersionID}
+	index := Index{Name: cmp.Or(file.Name, "the pack"), Version: file.VersionID}
 	if err := index.readDependencies(file.Dependencies); err != nil {
 		return Index{}, err
 	}
@@ -77,18 +78,30 @@ func parseIndex(data []byte) (Index, error) {
 		if err != nil {
 			return Index{}, err
 		}
-		listed := listedFile{name, entry.Downloads, entry.FileSize, download.Checksum{Algorithm: download.SHA512, Hex: entry.Hashes.SHA512}}
+		size, _ := entry.FileSize.Float64() // Without one, the checksum still holds.
+		listed := listedFile{name, entry.Downloads, int64(size), download.Checksum{Algorithm: download.SHA512, Hex: entry.Hashes.SHA512}}
 		switch {
 		case !listed.checksum.WellFormed():
 			return Index{}, fmt.Errorf("%q has no valid sha512", name)
 		case len(listed.addresses) == 0:
 			return Index{}, fmt.Errorf("%q has no address to download it from", name)
-		case listed.size < 0 || listed.size > download.MaxFileBytes:
-			return Index{}, fmt.Errorf("%q is given as %d bytes, and the limit is %d", name, listed.size, download.MaxFileBytes)
+		case size < 0 || size > download.MaxFileBytes:
+			return Index{}, fmt.Errorf("%q is given as %.20s bytes, and the limit is %d", name, entry.FileSize, download.MaxFileBytes)
 		}
 		index.downloads = append(index.downloads, listed)
 	}
 	return index, nil
+}
+
+// explainJSON gives the line of a mistake, and keeps Go's types out of the message.
+func explainJSON(text string, err error) error {
+	line := func(offset int64) int { return 1 + strings.Count(text[:min(int(offset), len(text))], "\n") }
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("line %d: %s cannot be a JSON %s", line(wrong.Offset), cmp.Or(wrong.Field, "the whole"), wrong.Value)
+	} else if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d is not JSON: %w", line(broken.Offset), err)
+	}
+	return err
 }
 
 func (index *Index) readDependencies(dependencies map[string]string) error {

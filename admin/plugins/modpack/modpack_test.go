@@ -107,20 +107,22 @@ func TestABadPackChangesNothing(t *testing.T) {
 	startMirror(t)
 	good := listed("mods/good.jar", "required")
 	cases := map[string][]string{
-		"CurseForge pack":                {"manifest.json", "{}"},
-		"no modrinth.index.json":         {"pack/" + indexName, index(fabric)},
-		`formatVersion "2"`:              {indexName, strings.Replace(index(fabric), ":1,", ":2,", 1)},
-		"names no release":               {indexName, index(`"forge":"1"`)},
-		`needs "liteloader"`:             {indexName, index(fabric + `,"liteloader":"1"`)},
-		"both Fabric and Forge":          {indexName, index(fabric + `,"forge":"1"`)},
-		`"../1" is no version`:           {indexName, index(`"minecraft":"../1"`)},
-		"no valid sha512":                {indexName, index(fabric, strings.Replace(good, "sha512", "sha1", 1))},
-		"not one of the allowed hosts":   {indexName, index(fabric, good, listed("mods/a.jar", "", "https://elsewhere.example/a"))},
-		"not an https address":           {indexName, index(fabric, good, listed("mods/a.jar", "", "http://cdn.modrinth.com/good"))},
-		"SHA-512 checksum is":            {indexName, index(fabric, good, listed("mods/a.jar", "", "https://github.com/spoiled")), "overrides/a", ""},
-		"both a file and a folder":       {indexName, index(fabric, good), "overrides/mods", ""},
-		"leads outside the server":       {indexName, index(fabric, good), "overrides/link/a", ""},
-		`path "../a" is not a plain one`: {indexName, index(fabric, good), "server-overrides/../a", ""},
+		"line 2 is not JSON":                    {indexName, "{\n// a comment\n}"},
+		"line 1: Files cannot be a JSON object": {indexName, `{"files":{}}`},
+		"CurseForge pack":                       {"manifest.json", "{}"},
+		"no modrinth.index.json":                {"pack/" + indexName, index(fabric)},
+		`formatVersion "2"`:                     {indexName, strings.Replace(index(fabric), ":1,", ":2,", 1)},
+		"names no release":                      {indexName, index(`"forge":"1"`)},
+		`needs "liteloader"`:                    {indexName, index(fabric + `,"liteloader":"1"`)},
+		"both Fabric and Forge":                 {indexName, index(fabric + `,"forge":"1"`)},
+		`"../1" is no version`:                  {indexName, index(`"minecraft":"../1"`)},
+		"no valid sha512":                       {indexName, index(fabric, strings.Replace(good, "sha512", "sha1", 1))},
+		"not one of the allowed hosts":          {indexName, index(fabric, good, listed("mods/a.jar", "", "https://elsewhere.example/a"))},
+		"not an https address":                  {indexName, index(fabric, good, listed("mods/a.jar", "", "http://cdn.modrinth.com/good"))},
+		"SHA-512 checksum is":                   {indexName, index(fabric, good, listed("mods/a.jar", "", "https://github.com/spoiled")), "overrides/a", ""},
+		"both a file and a folder":              {indexName, index(fabric, good), "overrides/mods", ""},
+		"leads outside the server":              {indexName, index(fabric, good), "overrides/link/a", ""},
+		`path "../a" is not a plain one`:        {indexName, index(fabric, good), "server-overrides/../a", ""},
 	}
 	for _, path := range []string{"../a", "mods/../../a", "/a", `\a`, "C:/a", `mods\..\..\a`, ".mcsteward/config.yml", ".MCSTEWARD/a", ".mcsteward./a", "mods/a\n", ""} {
 		cases[fmt.Sprintf("path %q is not a plain one inside", path)] = []string{indexName, index(fabric, good, listed(path, ""))}

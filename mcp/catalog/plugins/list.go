@@ -85,7 +85,7 @@ func (l List) describeUpdates() string {
 		lines = append(lines, tool.Quote(strings.Join(details, "\n")))
 	}
 	if len(u.Outdated) > 0 {
-		lines = append(lines, "plugin_install updates them, by their references with commas between.")
+		lines = append(lines, "plugin_install updates them, by their names with commas between.")
 	}
 	return strings.Join(append(lines, u.Failures...), "\n") + "\n"
 }
