@@ -60,7 +60,6 @@ func (u *Upgrader) Resume(ctx context.Context) bool {
 		return false
 	}
 	slog.Warn("Taking up " + open.Title + ", which was cut short")
-	plainly := func(o Outcome) (fmt.Stringer, error) { return o, nil }
 	_, err = u.begin(ctx, "resumed change", "", plainly, func(ctx context.Context, r *run) error {
 		r.record, r.wasUp = *open, true
 		return r.resume(ctx)

@@ -73,6 +73,8 @@ type Change struct {
 // Wording turns the outcome into the job's result.
 type Wording func(Outcome) (fmt.Stringer, error)
 
+func plainly(o Outcome) (fmt.Stringer, error) { return o, nil }
+
 // Upgrader runs one change at a time. It is safe for concurrent use.
 type Upgrader struct {
 	Config

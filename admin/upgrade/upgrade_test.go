@@ -3,7 +3,6 @@ package upgrade
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -41,8 +40,6 @@ func attached(t *testing.T, adjust func(*backup.Config)) *Upgrader {
 	t.Cleanup(func() { u.Close(); backups.Close(); root.Close() })
 	return u
 }
-
-func plainly(o Outcome) (fmt.Stringer, error) { return o, nil }
 
 func ended(started *job.Job, err error) error {
 	if err != nil {
@@ -148,6 +145,28 @@ func TestRealLogsShowWhichPluginsEnabled(t *testing.T) {
 		}
 		if got := strings.Join(slices.Sorted(maps.Keys(start.enabled)), " "); got != want {
 			t.Errorf("%s enabled %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestAChangeStaysOnAFailingServerOnlyIfItMendedACause(t *testing.T) {
+	fatal := func(cause, jar string) diagnose.Finding {
+		return diagnose.Finding{Severity: diagnose.Fatal, Cause: cause, Jar: jar}
+	}
+	first, second := fatal("A needs X", "mods/a.jar"), fatal("B needs Y", "mods/b.jar")
+	for name, c := range map[string]struct {
+		before, after []diagnose.Finding
+		stays         bool
+	}{
+		"one of two is mended":  {[]diagnose.Finding{first, second}, []diagnose.Finding{second}, true},
+		"it worked before":      {nil, []diagnose.Finding{second}, false},
+		"nothing is mended":     {[]diagnose.Finding{first}, []diagnose.Finding{first, second}, false},
+		"the new jar is blamed": {[]diagnose.Finding{first}, []diagnose.Finding{second, fatal("X is broken", "mods/x.jar")}, false},
+		"nobody is blamed":      {[]diagnose.Finding{first}, []diagnose.Finding{fatal("It crashed", "")}, false},
+	} {
+		r := run{record: record{Files: []fileRecord{{Path: "mods/x.jar"}}}, failure: c.before, outcome: Outcome{Findings: c.after}}
+		if r.failsDifferently() != c.stays {
+			t.Errorf("%s: want %t", name, c.stays)
 		}
 	}
 }

@@ -102,7 +102,7 @@ func (r *run) try(ctx context.Context) error {
 	defer w.output.Close()
 	fault := w.run(ctx, r.record.Worked, r.settle, r.longestStart)
 	if r.isClosed() {
-		return fmt.Errorf("%w; the files of %s are in place, and its next start watches the server's", errClosed, r.record.Title)
+		return fmt.Errorf("%w; the files of %s are in place, and are checked when mcsteward runs again", errClosed, r.record.Title)
 	}
 	ctx = context.WithoutCancel(ctx)
 	if r.outcome.Fault = fault; fault == "" {

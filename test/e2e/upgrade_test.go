@@ -176,7 +176,7 @@ func TestAJarSwappedByHandMeetsTheWorldSafely(t *testing.T) {
 	owner.call("server_control", args{"action": "restart"})
 	s.await("-Xmx320M")
 	testkit.WriteFiles(t, dir, map[string]string{"start.sh": "#!/bin/sh\njava -Xmx300M -jar paper.jar nogui\n"})
-	owner.fails("server_memory", args{"size": "400M"}, "start.sh: change -Xmx300M to -Xmx400M")
+	owner.fails("server_memory", args{"size": "400M"}, "come from start.sh", "change -Xmx300M to -Xmx400M")
 }
 
 func TestOneBadPluginOf32IsFoundInSevenStarts(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
@@ -64,10 +63,7 @@ func (m Memory) advice(size string) string {
 	if m.Size != "" {
 		flag = fmt.Sprintf("change -Xmx%.20s to -Xmx%s", m.Size, size)
 	}
-	if strings.HasPrefix(m.SetBy, "server.") || strings.HasPrefix(m.SetBy, "the ") {
-		return fmt.Sprintf("Java's flags come from %s, where only the owner can %s.", m.SetBy, flag)
-	}
-	return fmt.Sprintf("Java's flags come from %s: %s there with fs_edit, or have the owner do so, and restart.", m.SetBy, flag)
+	return fmt.Sprintf("Java's flags come from %s, which no tool may edit: have the owner %s there, and start mcsteward again.", m.SetBy, flag)
 }
 
 func (m Memory) String() string {
