@@ -17,7 +17,7 @@ const (
 	lastName    = "last.json"
 	// revertedName holds the record of the last change that was taken back, for its list of plugins.
 	revertedName = "reverted.json"
-	stagingName = "staging"
+	stagingName  = "staging"
 )
 
 // phase says what the next start must do about a change that was cut short.

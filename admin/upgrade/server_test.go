@@ -42,7 +42,9 @@ func TestVanillaAndFabricAreUpgradedAndNeverGoDown(t *testing.T) {
 
 	u := launching(t, "26.1.2", vanilla, "version.json", `{"id": "26.1.2"}`)
 	before := testkit.ReadFile(t, u.Folder.Dir(), "server.jar")
-	m.Break(mirror.VanillaJar, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(strings.ToUpper(m.File(mirror.VanillaJar)))) })
+	m.Break(mirror.VanillaJar, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(strings.ToUpper(m.File(mirror.VanillaJar))))
+	})
 	for version, cause := range map[string]string{"1.21.11": "would damage it", "27": "there is none for release", "latest": "nothing was changed"} {
 		_, err := upgradeTo(t, u, version)
 		testkit.Fails(t, err, cause)

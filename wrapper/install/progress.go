@@ -5,7 +5,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
-"strings"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
@@ -15,8 +15,8 @@ import (
 
 // report tells the owner what is happening, in one of three ways.
 type report struct {
-	out io.Writer
-	log *slog.Logger
+	out  io.Writer
+	log  *slog.Logger
 	note func(string)
 }
 

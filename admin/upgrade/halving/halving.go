@@ -58,9 +58,9 @@ func Search(needs [][]int, fails func(items []int) (bool, error)) (Result, error
 }
 
 type search struct {
-	needs [][]int
-	test  func([]int) (bool, error)
-	known map[string]bool
+	needs          [][]int
+	test           func([]int) (bool, error)
+	known          map[string]bool
 	runs, failures int
 	// err is the first error. No test runs after it.
 	err error
