@@ -92,7 +92,7 @@ func (r *resolver) noteDoubts(c Change) {
 	}
 }
 
-// builds gives the builds to try, best first: the preferred one, the stable ones, and the rest.
+// builds gives the builds to try, best first: a named one, the stable ones, and the rest.
 // One that was asked for by its version need not be marked for the server's release.
 func (r *resolver) builds(ctx context.Context, source repository.Source, project repository.Project, want request) iter.Seq2[repository.Version, error] {
 	isWanted := func(v repository.Version) bool {
@@ -114,9 +114,21 @@ func (r *resolver) builds(ctx context.Context, source repository.Source, project
 		passes = slices.Insert(passes, 0, pass{r.plan.Server, func(v repository.Version) bool { return v.ID == want.preferred }})
 	}
 	return func(yield func(repository.Version, error) bool) {
+		given := map[string]bool{}
+		give := func(version repository.Version) bool {
+			again := given[version.ID]
+			given[version.ID] = true
+			return again || yield(version, nil)
+		}
+		if want.first != nil && want.version == "" && !give(*want.first) {
+			return
+		}
 		for _, pass := range passes {
 			for version, err := range source.Versions(ctx, project, pass.server) {
-				if (err != nil || pass.takes(version)) && !yield(version, err) {
+				if err != nil {
+					yield(version, err)
+					return
+				} else if pass.takes(version) && !give(version) {
 					return
 				}
 			}

@@ -52,6 +52,10 @@ func (in *Installer) Download(ctx context.Context, plan Plan, dir string, note f
 		}
 		plan.Changes[i].jar, files = &jar, append(files, File{Path: c.Path, From: saved})
 		for _, old := range c.Replaces {
+			// One project may publish several plugins, and an update must not swap one for another.
+			if was := survey.List.Find(old.Path); len(was) > 0 && was[0].ID != "" && jar.ID != "" && !jar.Supplies(was[0].ID) {
+				return nil, fmt.Errorf("%s is %.60q, so it cannot replace %s, which is %.60q", c.title(), jar.ID, clean(old.Path, 260), was[0].ID)
+			}
 			if old.Path != c.Path {
 				files = append(files, File{Path: old.Path})
 			}

@@ -195,6 +195,20 @@ func TestRefusals(t *testing.T) {
 	testkit.Fails(t, err, "api.modrinth.com has had too many requests", "try again in 10m")
 }
 
+func TestManyUpdatesShareTheirRequests(t *testing.T) {
+	jars, projects, names := files{}, []project{simple("Lib")}, []string{}
+	for i := range 12 {
+		p := simple(fmt.Sprint("P", i))
+		p.Builds = append(p.Builds, mirror.Build{Number: "2", Jar: plugin(p.Title, "2"), Needs: []string{"Lib"}})
+		jars["plugins/"+p.Title+".jar"], projects, names = p.Builds[0].Jar, append(projects, p), append(names, p.Title)
+	}
+	tr := newTrial(t, "Paper", jars, projects...)
+	plan, err := tr.Plan(t.Context(), names, "")
+	if testkit.Check(t, err); len(plan.Changes) != 13 || strings.Count(tr.Requests(), "/api.modrinth.com/") > 8 {
+		t.Errorf("%d changes took\n%s", len(plan.Changes), tr.Requests())
+	}
+}
+
 func TestOnlyThePlannedBytesAreStaged(t *testing.T) {
 	edit := simple("Edit")
 	tr := newTrial(t, "Paper", nil, edit)
@@ -262,6 +276,26 @@ func TestUpdatesAndReadiness(t *testing.T) {
 	if got := tr.steps(outlook.Plan); got != "+moving-3.jar -moving.jar +lib-1.jar" {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestAnUpdateNeverTakesThePlaceOfAnotherPlugin(t *testing.T) {
+	next := []string{"1.21.8"}
+	main := project{Title: "Main", Builds: builds{{Number: "1", Jar: plugin("Main", "1"), Addon: plugin("Chat", "1")}, {Number: "2", Jar: plugin("Main", "2"), Releases: next}}}
+	suite := project{Title: "Suite", Builds: builds{{Number: "1", Jar: plugin("Homes", "1")}, {Number: "2", Jar: plugin("Warps", "2"), Releases: next}}}
+	tr := newTrial(t, "Paper", files{"plugins/main.jar": main.Builds[0].Jar, "plugins/chat.jar": main.Builds[0].Addon}, main, suite)
+	target := tr.Server(t.Context())
+	target.Release = next[0]
+	outlook, err := tr.Readiness(t.Context(), target)
+	if testkit.Check(t, err); tr.steps(outlook.Plan) != "+main-2.jar -main.jar" {
+		t.Errorf("got\n%s", outlook.Plan)
+	}
+	testkit.WriteFiles(t, tr.dir, files{"plugins/homes.jar": suite.Builds[0].Jar})
+	outlook, err = tr.Readiness(t.Context(), target)
+	testkit.Check(t, err)
+	_, err = tr.Download(t.Context(), outlook.Plan, t.TempDir(), func(string) {})
+	testkit.Fails(t, err, `Suite 2 is "Warps", so it cannot replace plugins/homes.jar`)
+	_, err = tr.plan("Homes@2")
+	testkit.Fails(t, err, `its jar is "Warps", not "Homes"`)
 }
 
 func TestHangarKnowsAJarByItsHash(t *testing.T) {

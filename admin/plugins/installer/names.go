@@ -35,22 +35,51 @@ func (r *resolver) addByName(ctx context.Context, name string, want request) err
 	} else if strings.Contains(name, "://") {
 		return fmt.Errorf("%.120q is not a project's page on Modrinth or Hangar, and nothing is installed from elsewhere", name)
 	}
-	if there := r.now.List.Find(name); len(there) > 0 {
-		old := append(enabled(there), there...)[0]
-		known, failures, err := r.recognise(ctx, plugins.List{old})
-		if err = cmp.Or(err, errors.Join(failures...)); known[old.File] != nil {
-			// Whoever runs an unstable build gets the next one, as the list of updates says.
-			if update := newer(known[old.File], r.plan.Server.Release); update != nil && !update.Stable {
-				want.preferred = update.ID
+	if old, installed := r.installedAs(name); installed {
+		failure := r.lookUp(ctx, name)
+		if known := r.known[old.File]; known != nil {
+			want.first, want.supplies = newer(known, r.plan.Server.Release), old.ID
+			if want.first == nil && want.version == "" && want.neededBy == "" && old.Enabled && len(old.Problems) == 0 {
+				r.note("%s is installed already, and %s has no newer build for this server", old.File, known.Project.Reference())
+				return nil
 			}
-			return asked(r.add(ctx, known[old.File].Project, want))
-		} else if err != nil {
-			return err // Its name might lead to another author's project.
+			return asked(r.add(ctx, known.Project, want))
+		} else if failure != nil {
+			return failure // Its name might lead to another author's project.
 		}
 		name, want.supplies = cmp.Or(old.ID, old.Name), old.ID
 	}
 	want.supplies = cmp.Or(want.supplies, r.missingID(name))
 	return r.addBySearch(ctx, name, want)
+}
+
+// installedAs returns the jar with that name, an enabled one if there is one.
+func (r *resolver) installedAs(name string) (plugins.Plugin, bool) {
+	there := r.now.List.Find(name)
+	if len(there) == 0 {
+		return plugins.Plugin{}, false
+	}
+	return append(enabled(there), there...)[0], true
+}
+
+// lookUp finds the projects of the installed jars among names, all at once, which spares a service's
+// allowance of requests. It returns why a service did not answer, now or earlier.
+func (r *resolver) lookUp(ctx context.Context, names ...string) error {
+	var jars plugins.List
+	for _, name := range names {
+		old, installed := r.installedAs(name)
+		if _, done := r.known[old.File]; installed && !done {
+			jars, r.known[old.File] = append(jars, old), nil
+		}
+	}
+	known, failures, err := r.recognise(ctx, jars)
+	for _, old := range jars {
+		if r.known[old.File] = known[old.File]; known[old.File] != nil && old.Enabled {
+			r.present[known[old.File].Project.ID] = known[old.File].Project
+		}
+	}
+	r.lookUpFailure = cmp.Or(r.lookUpFailure, err, errors.Join(failures...))
+	return r.lookUpFailure
 }
 
 // asked words the failure of a project that was named.

@@ -26,13 +26,21 @@ type resolver struct {
 	inspects bool
 	// present are the projects that are known to be installed, by their ids.
 	present map[string]repository.Project
+	// known has the jars whose hashes were looked up, by their paths. It is nil for one that no service knew.
+	known         map[string]*repository.Known
+	lookUpFailure error
+	// needed spares asking again for a project that many need.
+	needed map[repository.Need]repository.Project
 	// chain is the projects whose dependencies are being added, outermost first.
 	chain []repository.Project
 }
 
 func (in *Installer) newResolver(now plugins.Survey) (*resolver, error) {
 	sources, err := in.sourcesFor(now.Server)
-	return &resolver{Installer: in, sources: sources, now: now, plan: Plan{Server: now.Server}, present: map[string]repository.Project{}}, err
+	return &resolver{
+		Installer: in, sources: sources, now: now, plan: Plan{Server: now.Server},
+		present: map[string]repository.Project{}, known: map[string]*repository.Known{}, needed: map[repository.Need]repository.Project{},
+	}, err
 }
 
 func (r *resolver) note(format string, values ...any) {
@@ -54,6 +62,7 @@ func (in *Installer) Plan(ctx context.Context, names []string, version string) (
 		return Plan{}, err
 	}
 	r.inspects = true
+	_ = r.lookUp(ctx, names...) // A failure is reported for the name that it concerns.
 	for _, name := range names {
 		if err := r.addByName(ctx, name, request{version: version}); err != nil {
 			return Plan{}, err
@@ -69,6 +78,8 @@ func (in *Installer) Plan(ctx context.Context, names []string, version string) (
 type request struct {
 	// version is the number or id of the only build that will do, or "".
 	version string
+	// first is a build to try before any is listed, or nil.
+	first *repository.Version
 	// preferred is the id of a build to try first, or "".
 	preferred string
 	// supplies is an id that the jar must answer to, or "".
@@ -144,7 +155,14 @@ func (r *resolver) projectOf(ctx context.Context, source repository.Source, need
 	if project, ok := r.present[need.ProjectID]; ok && project.Service == source.Service() {
 		return project, nil
 	}
-	return repository.ProjectOf(ctx, source, need)
+	if project, ok := r.needed[need]; ok && project.Service == source.Service() {
+		return project, nil
+	}
+	project, err := repository.ProjectOf(ctx, source, need)
+	if err == nil {
+		r.needed[need] = project
+	}
+	return project, err
 }
 
 // has reports whether the project is installed or planned, going by hashes where they were looked up, and by names.

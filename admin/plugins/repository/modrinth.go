@@ -279,7 +279,8 @@ func (m modrinth) Recognise(ctx context.Context, jars []Digests, server plugins.
 			return nil
 		}
 		own := installed[jar.SHA512]
-		if project, ok := projects[own.ProjectID]; ok {
+		// A version's further files, such as add-ons, are other plugins than the primary one that an update would bring.
+		if project, ok := projects[own.ProjectID]; ok && jar.Match(own.version().File.Checksum) {
 			known[jar] = Known{Project: project, Installed: own.version(), Stable: pick(stable), Latest: pick(latest)}
 		}
 	}

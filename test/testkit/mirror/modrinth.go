@@ -115,7 +115,7 @@ func (all projectList) modrinthVersion(p Project, index int) object {
 	return object{
 		"id": fmt.Sprintf("V%03d%04d", p.id, index), "project_id": p.key(), "version_number": b.Number, "version_type": b.channel(),
 		"date_published": published(index), "loaders": []string{b.Loader}, "game_versions": b.Releases, "environment": p.environment(), "dependencies": dependencies,
-		"files": []object{file("sources.jar", strings.Replace(b.URL, "file.jar", "sources.jar", 1), "", false), file(b.FileName, b.URL, b.Jar, true)},
+		"files": []object{file("addon.jar", strings.Replace(b.URL, "file.jar", "addon.jar", 1), b.Addon, false), file(b.FileName, b.URL, b.Jar, true)},
 	}
 }
 
@@ -131,13 +131,15 @@ func (all projectList) modrinthByHash(r *http.Request, newest bool) any {
 	found := object{}
 	for _, p := range all {
 		for i, b := range p.Builds {
-			hash := fmt.Sprintf("%x", sha512.Sum512([]byte(b.Jar)))
-			if !slices.Contains(query.Hashes, hash) {
-				continue
-			} else if !newest {
-				found[hash] = all.modrinthVersion(p, i)
-			} else if versions := all.modrinthVersions(p, query.versionFilter); len(versions) > 0 {
-				found[hash] = versions[0]
+			for _, content := range []string{b.Jar, b.Addon} {
+				hash := fmt.Sprintf("%x", sha512.Sum512([]byte(content)))
+				if !slices.Contains(query.Hashes, hash) {
+					continue
+				} else if !newest {
+					found[hash] = all.modrinthVersion(p, i)
+				} else if versions := all.modrinthVersions(p, query.versionFilter); len(versions) > 0 {
+					found[hash] = versions[0]
+				}
 			}
 		}
 	}

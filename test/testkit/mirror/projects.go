@@ -28,6 +28,8 @@ type Build struct {
 	Number string
 	// Jar is the file's content.
 	Jar string
+	// Addon is the content of a second file, on Modrinth.
+	Addon string
 	// Loader is "paper" and Releases is 1.21.4 unless they are set. Hangar has only Paper here.
 	Loader   string
 	Releases []string
