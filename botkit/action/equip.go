@@ -19,6 +19,10 @@ func (e Equipped) String() string { return fmt.Sprintf("Equipped %s (%s).", e.It
 // Equip holds or wears the item that typed names. What was there goes into the inventory.
 func Equip(a *Actor, typed string, place gamedata.EquipmentSlot) (Equipped, error) {
 	item, err := OwnItem(a.Senses, typed)
+	slot, named := slotByName(a.Senses, typed)
+	if named {
+		item, err = a.Data.Item(a.Inventory.Slot(slot).Item), nil
+	}
 	if err != nil && a.GameMode == client.Creative {
 		item, err = a.Data.Items.Find(typed)
 	}
@@ -31,9 +35,15 @@ func Equip(a *Actor, typed string, place gamedata.EquipmentSlot) (Equipped, erro
 		}
 		return Equipped{}, fmt.Errorf("%s cannot be worn", item.Name)
 	}
-	if place == gamedata.MainHand {
+	switch {
+	case named && slot == a.Inventory.SlotOf(place):
+	case named && place == gamedata.MainHand:
+		err = a.holdSlot(slot)
+	case named:
+		err = a.putOnFrom(slot, place)
+	case place == gamedata.MainHand:
 		err = Hold(a, item)
-	} else if a.Inventory.Equipped(place).Item != item.ID {
+	case a.Inventory.Equipped(place).Item != item.ID:
 		err = a.putOn(item, place)
 	}
 	if err == nil {
@@ -58,8 +68,12 @@ func (a *Actor) putOn(item *gamedata.Item, place gamedata.EquipmentSlot) error {
 			return err
 		}
 	}
-	CloseWindow(a)
 	slot, _ := slotWith(a.Senses, item)
+	return a.putOnFrom(slot, place)
+}
+
+func (a *Actor) putOnFrom(slot int, place gamedata.EquipmentSlot) error {
+	CloseWindow(a)
 	plan := a.Inventory.Plan()
 	switch hotbar := slot - inventory.FirstHotbar; {
 	case place == gamedata.OffHand:

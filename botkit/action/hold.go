@@ -106,14 +106,15 @@ func digCost(s Senses, state gamedata.State, stack proto.Stack) float64 {
 // enchantmentLevel returns a stack's level of an enchantment, or 0.
 func enchantmentLevel(s Senses, stack proto.Stack, name string) int {
 	for _, enchantment := range stack.Enchantments {
-		if enchantmentName(s, enchantment.ID) == name {
+		if EnchantmentName(s, enchantment.ID) == name {
 			return enchantment.Level
 		}
 	}
 	return 0
 }
 
-func enchantmentName(s Senses, id int) string {
+// EnchantmentName returns the name of the enchantment with that id on the server.
+func EnchantmentName(s Senses, id int) string {
 	if name := s.Registries.Name("enchantment", id); name != "" {
 		return name
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/supply"
+	"github.com/mcsteward/mcsteward/internal/brief"
 )
 
 // ItemStack is one slot's content, as callers see it.
@@ -25,6 +26,9 @@ type ItemStack struct {
 	Enchantments map[string]int `json:"enchantments,omitempty"`
 	// CustomName was written by a player or a plugin.
 	CustomName string `json:"customName,omitempty"`
+	// Lore, the lines under the name, was too.
+	Lore   []string `json:"lore,omitempty"`
+	Potion string   `json:"potion,omitempty"`
 }
 
 // remarks spells what sets the stack apart from others of its item.
@@ -32,6 +36,9 @@ func (i ItemStack) remarks() string {
 	var remarks []string
 	if i.Equipped != "" {
 		remarks = append(remarks, i.Equipped)
+	}
+	if i.Potion != "" {
+		remarks = append(remarks, "of "+i.Potion)
 	}
 	if i.CustomName != "" {
 		remarks = append(remarks, fmt.Sprintf("named %.64q", i.CustomName))
@@ -45,7 +52,30 @@ func (i ItemStack) remarks() string {
 	return strings.Join(remarks, ", ")
 }
 
-func (i ItemStack) String() string { return fmt.Sprintf("%v in slot %d", ItemStacks{i}, i.Slot) }
+func (i ItemStack) String() string { return fmt.Sprintf("%s in slot %d", i.WithLore(), i.Slot) }
+
+// WithLore words the stack in full, but for its slot.
+func (i ItemStack) WithLore() string {
+	if len(i.Lore) == 0 {
+		return ItemStacks{i}.String()
+	}
+	return fmt.Sprintf("%v with the lore %q", ItemStacks{i}, strings.Join(i.Lore, "\n"))
+}
+
+// loreOf returns the lines that say something, up to what a screen could show.
+func loreOf(stack proto.Stack) (lines []string) {
+	const maxLines, maxLineBytes = 40, 300
+	lore := stack.Details().Lore
+	for _, text := range lore[:min(len(lore), maxLines)] {
+		if line := strings.TrimSpace(text.String()); line != "" {
+			lines = append(lines, brief.Text(line, maxLineBytes))
+		}
+	}
+	if len(lore) > maxLines {
+		lines = append(lines, fmt.Sprintf("(%d more lines)", len(lore)-maxLines))
+	}
+	return lines
+}
 
 // ItemStacks is a list of slots. Its text adds up the stacks that are alike.
 type ItemStacks []ItemStack
@@ -90,15 +120,15 @@ func (c Contents) String() string {
 }
 
 func itemStack(s Senses, slot int, stack proto.Stack) ItemStack {
-	seen := ItemStack{Name: s.Data.Item(stack.Item).Name, Count: stack.Count, Slot: slot, CustomName: stack.CustomName}
+	seen := ItemStack{Name: s.Data.Item(stack.Item).Name, Count: stack.Count, Slot: slot, CustomName: stack.Name(), Lore: loreOf(stack), Potion: stack.Details().Potion}
 	if uses, wears := inventory.UsesLeft(s.Data, stack); wears {
 		seen.UsesLeft = uses
 	}
-	for _, enchantment := range stack.Enchantments {
+	for _, enchantment := range slices.Concat(stack.Enchantments, stack.Details().Stored) {
 		if seen.Enchantments == nil {
 			seen.Enchantments = map[string]int{}
 		}
-		seen.Enchantments[enchantmentName(s, enchantment.ID)] = enchantment.Level
+		seen.Enchantments[EnchantmentName(s, enchantment.ID)] = enchantment.Level
 	}
 	return seen
 }
@@ -135,8 +165,11 @@ func (s Senses) Belongings() Contents {
 	return contents
 }
 
-// FindItems returns the bot's stacks of the item, or of the family of items, that typed names.
+// FindItems returns the bot's stacks of the item, the family of items or the custom name that typed is.
 func FindItems(s Senses, typed string) (ItemStacks, error) {
+	if named, found := ByName(s, typed, OwnStacks(s)); found {
+		return slices.DeleteFunc(s.Belongings().Items, func(stack ItemStack) bool { return !named.Matches(s.Inventory.Slot(stack.Slot)) }), nil
+	}
 	kinds, err := supply.MatchItems(s.Data, typed)
 	if err != nil {
 		return nil, err
@@ -149,6 +182,9 @@ func FindItems(s Senses, typed string) (ItemStacks, error) {
 // OwnItem returns the one item among the bot's that typed names, so that
 // "pickaxe" will do while it has only one kind.
 func OwnItem(s Senses, typed string) (*gamedata.Item, error) {
+	if named, found := ByName(s, typed, OwnStacks(s)); found {
+		return nil, fmt.Errorf("%s names one particular item, and the bot uses up only plain ones", named.Label)
+	}
 	return ItemAmong(s, typed, s.Belongings().Items, "the bot")
 }
 

@@ -102,20 +102,13 @@ func checkCommand(s Senses, command string) (string, error) {
 		return "", errors.New("the command is empty")
 	case strings.ContainsFunc(command, illegalInChat):
 		return "", errors.New("a command must be one line, without control characters or §")
-	case chatLength(command) > proto.MaxChatLength:
+	case proto.TextLength(command) > proto.MaxChatLength:
 		return "", fmt.Errorf("a player's command can have at most %d characters", proto.MaxChatLength)
 	}
 	return command, nil
 }
 
 func illegalInChat(r rune) bool { return r == '§' || unicode.IsControl(r) }
-
-func chatLength(text string) (units int) {
-	for _, r := range text {
-		units += utf16.RuneLen(r)
-	}
-	return units
-}
 
 // chatLines turns any text into at most limit messages that a server accepts as chat.
 func chatLines(text string, limit int) (lines []string) {

@@ -33,6 +33,8 @@ type Block struct {
 	Name string `json:"name"`
 	// Properties are those of the block's state, such as facing.
 	Properties map[string]string `json:"properties,omitempty"`
+	// Sign is a sign's text, while it is in sight.
+	Sign *SignText `json:"sign,omitempty"`
 	// Remembered marks a block that is out of sight now, and may have changed.
 	Remembered bool           `json:"remembered,omitempty"`
 	State      gamedata.State `json:"-"`
@@ -43,6 +45,9 @@ func (b Block) String() string {
 	if b.Remembered {
 		return fmt.Sprintf("%s at %v when last seen", b.label, b.Pos)
 	}
+	if b.Sign != nil {
+		return fmt.Sprintf("%s at %v, which %v", b.label, b.Pos, b.Sign)
+	}
 	return fmt.Sprintf("%s at %v", b.label, b.Pos)
 }
 
@@ -50,6 +55,9 @@ func (b Block) String() string {
 func (s Senses) Describe(pos cube.Pos, state gamedata.State) Block {
 	kind := s.Data.Block(state)
 	block := Block{Pos: pos, Name: kind.Name, State: state, label: s.Data.Describe(state)}
+	if kind.IsSign() {
+		block.Sign = signAt(s, pos)
+	}
 	if len(kind.Properties) > 0 {
 		block.Properties = make(map[string]string, len(kind.Properties))
 	}

@@ -41,7 +41,7 @@ func UseItem(a *Actor, item *gamedata.Item) (Used, error) {
 		return Used{[]Effect{effectf("consumed %s; food is %d of %d", item.Name, a.Food, client.FullFood)}}, nil
 	case item.ID == 0:
 		return Used{}, errors.New("the bot holds nothing; name an item, a block or an entity to use")
-	case item.Places != nil || item.Is(gamedata.AimedByView|gamedata.Spreads):
+	case item.Places != nil && a.Inventory.Held().Name() == "" || item.Is(gamedata.AimedByView|gamedata.Spreads): // A named block may open a plugin's menu.
 		return Used{}, cause.Errorf(cause.NeedsPosition, "%s is used on a block", item.Name)
 	}
 	if err := errors.Join(mayThrow(a.Senses, item), a.paceClick()); err != nil {

@@ -15,7 +15,10 @@ import (
 // Effect is one thing that came of a right click, in words.
 type Effect string
 
-// WindowOpened is the Effect of a click on something that has a window.
+// ErrNoEffect is wrapped when the server took a right click, and nothing came of it.
+var ErrNoEffect = errors.New("changed nothing that the bot can tell")
+
+// WindowOpened is the Effect of a click on a container, a furnace or a crafting table.
 const WindowOpened Effect = "it opened a window, which the bot closed again"
 
 func effectf(format string, values ...any) Effect { return Effect(fmt.Sprintf(format, values...)) }
@@ -43,7 +46,7 @@ func (a *Actor) watchUse(blocks ...cube.Pos) *useWatch {
 
 // outcome waits for the request with that sequence number, unless it is 0, and reports on using what.
 func (w *useWatch) outcome(sequence int, what string) (Used, error) {
-	defer CloseWindow(w.Actor)
+	defer w.closeStorage()
 	worked, err := w.awaitOutcome(sequence, effectTicks, func() bool { return len(w.effects()) > 0 })
 	if err != nil {
 		return Used{}, err
@@ -59,7 +62,7 @@ func (w *useWatch) outcome(sequence int, what string) (Used, error) {
 		effects = append(effects, Effect(explain(w.Dimension, w.blocks[0], w.Spawn)))
 	}
 	effects = slices.DeleteFunc(effects, func(effect Effect) bool { return effect == "" })
-	return Used{}, errors.New(joinEffects(append([]Effect{effectf("using %s changed nothing that the bot can tell", what)}, effects...)))
+	return Used{}, fmt.Errorf("using %s %w%s", what, ErrNoEffect, joinEffects(append([]Effect{""}, effects...)))
 }
 
 func (w *useWatch) effects() (effects []Effect) {
@@ -68,9 +71,7 @@ func (w *useWatch) effects() (effects []Effect) {
 			effects = append(effects, effectf("%v is now %s", pos, w.Data.Describe(now)))
 		}
 	}
-	if w.Inventory.WindowID() != proto.PlayerWindow && w.Inventory.WindowID() != w.before.Inventory.WindowID() {
-		effects = append(effects, WindowOpened)
-	}
+	effects = append(effects, w.screenEffects()...)
 	if w.Sleeping && !w.before.Sleeping {
 		effects = append(effects, "the bot is asleep until morning, or until it is told to move")
 	}

@@ -90,6 +90,8 @@ func InWindow(a *Actor, pos cube.Pos, work func() error) error {
 		return err
 	}
 	defer a.Concentrate()()
+	a.Screens.Working = true
+	defer func() { a.Screens.Working = false }()
 	if err := a.openWindow(pos); err != nil {
 		return err
 	}
@@ -104,6 +106,7 @@ func InWindow(a *Actor, pos cube.Pos, work func() error) error {
 
 func (a *Actor) openWindow(pos cube.Pos) error {
 	CloseWindow(a)
+	a.Screens.Dismiss()
 	heard := a.pilot.client.Chat.Cursor()
 	if err := a.ClickBlock(pos); err != nil {
 		return err
@@ -122,7 +125,7 @@ func (a *Actor) openWindow(pos cube.Pos) error {
 
 // checkOpens refuses blocks without a window, on which a click would use or place the held item.
 func checkOpens(s Senses, pos cube.Pos) error {
-	if block := s.KindAt(pos); !block.Is(gamedata.Container) {
+	if block := s.KindAt(pos); !HasWindow(block) {
 		return fmt.Errorf("the %s at %v is not a container", block.Name, pos)
 	}
 	return nil

@@ -32,8 +32,9 @@ const (
 	WouldPlace    // a click would place a block that the caller did not name
 
 	MissingIngredients
-	AlsoSmelted // the item cannot be crafted now, but has a furnace recipe too
-	OnlySmelted // the item has no crafting recipe, but a furnace recipe
+	AlsoSmelted   // the item cannot be crafted now, but has a furnace recipe too
+	OnlySmelted   // the item has no crafting recipe, but a furnace recipe
+	OnlyAtStation // the item is made only at a stonecutter or a smithing table
 	FurnaceOccupied
 	FurnaceTimeout
 	FurnaceOut // the fuel ran out

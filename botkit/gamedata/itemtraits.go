@@ -26,7 +26,9 @@ const (
 	Bow
 	Arrow // is the plain kind, which a bot may spend
 	Shield
-	Stabs // hits by a packet of its own, and a server ignores an ordinary attack with it
+	Paged    // is a book that can be read
+	Writable // is a book that is not yet signed
+	Stabs    // hits by a packet of its own, and a server ignores an ordinary attack with it
 )
 
 var itemTraits = newTraitTable(map[ItemTrait]string{
@@ -47,6 +49,8 @@ var itemTraits = newTraitTable(map[ItemTrait]string{
 	PoorFood:          "rotten_flesh chicken",
 	PreciousFood:      "golden_apple enchanted_golden_apple",
 	GildedFood:        "golden_carrot golden_apple enchanted_golden_apple",
+	Paged:             "writable_book written_book",
+	Writable:          "writable_book",
 	Bow:               "bow",
 	Arrow:             "arrow",
 	Shield:            "shield",

@@ -129,14 +129,18 @@ func (p *Plan) FillGrid(recipe *gamedata.Recipe, crafts int) int {
 	return crafts
 }
 
+// GridSlot returns the slot for one of a recipe's cells.
+func (w Window) GridSlot(recipe *gamedata.Recipe, cell int) int {
+	if recipe.Width == 0 {
+		return 1 + cell
+	}
+	return 1 + cell/recipe.Width*w.GridWidth() + cell%recipe.Width
+}
+
 func (p *Plan) fill(recipe *gamedata.Recipe, kinds []gamedata.ItemID, crafts int) bool {
 	for i, kind := range kinds {
-		cell := 1 + i
-		if recipe.Width > 0 {
-			cell = 1 + i/recipe.Width*p.GridWidth() + i%recipe.Width
-		}
 		wanted := func(stack Stack) bool { return stack.Item == kind && !Precious(stack) }
-		if kind != 0 && p.Transfer(p.Ours(), Only(cell), wanted, crafts) < crafts {
+		if kind != 0 && p.Transfer(p.Ours(), Only(p.GridSlot(recipe, i)), wanted, crafts) < crafts {
 			return false
 		}
 	}

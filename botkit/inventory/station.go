@@ -1,6 +1,10 @@
 package inventory
 
-import "github.com/mcsteward/mcsteward/botkit/proto"
+import (
+	"slices"
+
+	"github.com/mcsteward/mcsteward/botkit/proto"
+)
 
 // Slots of a brewing stand's window. The bottles come first.
 const (
@@ -37,3 +41,11 @@ func (v *Inventory) BrewingCharges() int { return v.open.properties[1] }
 
 // Offers returns the trades of the open window. The slice is shared.
 func (v *Inventory) Offers() []proto.Offer { return v.open.offers }
+
+// NoteTrade counts a use of an offer. The server does not send the offers again for that.
+func (v *Inventory) NoteTrade(offer int) {
+	if offer < len(v.open.offers) {
+		v.open.offers = slices.Clone(v.open.offers)
+		v.open.offers[offer].Uses++
+	}
+}

@@ -3,6 +3,7 @@ package proto
 import (
 	"bytes"
 	"slices"
+	"unicode/utf16"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
@@ -165,4 +166,12 @@ func (p *EditBook) layout(w *wire) {
 		w.failf("a book has more than %d pages", MaxBookPages)
 	}
 	optional(w, &p.Title, func(w *wire, title *string) { w.limitedString(title, MaxBookTitle) })
+}
+
+// TextLength returns the length of text as the game counts it, in UTF-16 units.
+func TextLength(text string) (units int) {
+	for _, r := range text {
+		units += utf16.RuneLen(r)
+	}
+	return units
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
-	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/skill/fight"
 )
 
@@ -42,7 +41,7 @@ func Return() action.Reflex {
 
 // noticeGear leaves a busy bot's gear alone until a monster is near, so as not to disturb the task.
 func noticeGear(s action.Situation) (func(*action.Actor) error, string) {
-	if s.Inventory.WindowID() != proto.PlayerWindow || s.IdleTicks < 40 && !monsterNear(s.State) {
+	if s.WindowInUse() || s.IdleTicks < 40 && !monsterNear(s.State) {
 		return nil, ""
 	}
 	item := action.BetterGear(s.Senses)

@@ -27,7 +27,7 @@ func Eat() action.Reflex {
 func noticeHunger(s action.Situation) (func(*action.Actor) error, string) {
 	hungry := s.Food <= hungryFood || s.Food < healingFood && float64(s.Health) < s.Attributes.MaxHealth ||
 		s.Food < client.FullFood && s.Health <= desperateHealth
-	steady := s.Body.OnGround && !s.Body.Sneaking && !s.Sleeping && s.Inventory.WindowID() == proto.PlayerWindow
+	steady := s.Body.OnGround && !s.Body.Sneaking && !s.Sleeping && !s.WindowInUse()
 	if !hungry || !steady || (s.Concentrating || s.Foe != proto.NoEntity) && !campOf(s).sheltered(s.Senses) {
 		return nil, ""
 	}

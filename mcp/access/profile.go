@@ -53,6 +53,10 @@ type BotRules struct {
 	AttackPlayers bool
 	// SightOnly limits its senses to what the bot has had in sight.
 	SightOnly bool
+	// Commands are slash commands that its bots may send, besides those of its console. They
+	// may also send the usual ones for travel, unless NoTravelCommands.
+	Commands         []string
+	NoTravelCommands bool
 }
 
 // Grants reports whether the profile may list and call the tool.

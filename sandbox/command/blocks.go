@@ -6,6 +6,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/sandbox/blocks"
 	"github.com/mcsteward/mcsteward/sandbox/game"
 	"github.com/mcsteward/mcsteward/sandbox/lang"
@@ -84,6 +85,7 @@ func (in blockInput) fillContainers(g *game.Game, level *game.Level, placed []bl
 		return
 	}
 	for _, b := range placed {
+		level.SetSign(b.Pos, proto.SignFromTag(g.Data.Protocol, in.data))
 		if container := level.Container(b.Pos); container != nil {
 			g.FillSlots(container.Slots, in.data.Get("Items"))
 		}

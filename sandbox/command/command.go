@@ -49,6 +49,7 @@ func definitions() []definition {
 		{"spawnpoint", gamemaster, parseSpawnPoint}, {"stop", owner, parseStop}, {"summon", gamemaster, parseSummon},
 		{"teleport tp", gamemaster, parseTeleport}, {"tellraw", gamemaster, parseTellRaw}, {"tick", admin, parseTick},
 		{"time", gamemaster, parseTime}, {"transfer", admin, parseTransfer}, {"weather", gamemaster, parseWeather},
+		{"dialog", gamemaster, parseDialog}, {"experience xp", gamemaster, parseExperience},
 		{"whitelist", admin, parseWhitelist}, {"worldborder", gamemaster, parseWorldBorder},
 	}
 }

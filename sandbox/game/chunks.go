@@ -110,7 +110,7 @@ func (p *Player) frameColumn(pos cube.ColumnPos, budget *int) proto.Frames {
 		return frames
 	}
 	*budget--
-	frames, err := p.link.Conn.Frame(&proto.LevelChunk{X: pos.X, Z: pos.Z, Data: l.land.Encode(p.game.Codec, pos)})
+	frames, err := p.link.Conn.Frame(&proto.LevelChunk{X: pos.X, Z: pos.Z, Data: l.land.Encode(p.game.Codec, pos), Signs: l.signsIn(pos)})
 	if err != nil {
 		p.game.Log.Error("Error sending column %v: %v", pos, err)
 		return nil

@@ -71,6 +71,8 @@ func (p *Player) interact(packet *proto.Interact) {
 	case e == p.Entity:
 		p.kick(lang.Literal("Cannot interact with self!"), "interact")
 	case e == nil || !e.Alive():
+	case len(e.mobState.offers) > 0:
+		p.openMerchant(e)
 	default:
 		p.tendAnimal(e, packet.Hand)
 	}

@@ -34,6 +34,8 @@ func storageOf(b blocks.Block) (storage, bool) {
 		return storage{slots: chestSlots, menu: "shulker_box", title: "shulkerBox"}, true
 	case b.Is("dispenser", "dropper"):
 		return storage{slots: 9, menu: "generic_3x3", title: b.Name()}, true
+	case b.Is("brewing_stand"):
+		return storage{menu.BrewingSlots, gamedata.BrewingStand, "brewing_stand", "brewing"}, true
 	case b.Is("hopper"):
 		return storage{slots: 5, menu: "hopper", title: "hopper"}, true
 	}
@@ -71,6 +73,9 @@ func (l *Level) spill(pos cube.Pos) {
 
 func (l *Level) cook() {
 	for pos, container := range l.containers {
+		if container.Station == gamedata.BrewingStand {
+			container.Brew(l.game.Data)
+		}
 		if !container.IsFurnace() {
 			continue
 		}
@@ -100,5 +105,8 @@ func (p *Player) openBlock(b blocks.Block) {
 		p.open(opener.Open(l.Container(b.Pos), l.Container(partner.Pos)), "generic_9x6", "chestDouble", b, partner)
 	case holds:
 		p.open(opener.Open(l.Container(b.Pos)), kind.menu, kind.title, b)
+	default:
+		p.openStation(b)
+		p.editSign(b)
 	}
 }

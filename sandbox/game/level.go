@@ -29,6 +29,7 @@ type Level struct {
 	players    []*Player
 	border     WorldBorder
 	containers map[cube.Pos]*menu.Container
+	signs      signs
 	// spawnable is the columns in which monsters can appear.
 	spawnable []cube.ColumnPos
 	// changed is the blocks that players have yet to hear of.
@@ -107,6 +108,7 @@ func (l *Level) write(changes []blocks.Block) (changed []cube.Pos) {
 		}
 		if old.Name() != b.Name() {
 			delete(l.containers, b.Pos)
+			delete(l.signs.texts, b.Pos)
 		} else if l.game.Terrain != nil {
 			l.Container(b.Pos) // The terrain's items can be had only while the block is unchanged.
 		}
@@ -190,6 +192,7 @@ func (l *Level) tick() {
 	l.tickWeathering()
 	l.spawnMobs()
 	l.announceBlocks()
+	l.announceSigns()
 	for _, e := range slices.Clone(l.Entities) {
 		if !e.removed {
 			e.announce()

@@ -6,6 +6,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
@@ -21,6 +22,8 @@ const (
 // mobState is what a mob is, and what it is doing.
 type mobState struct {
 	species
+	// offers are a merchant's.
+	offers []proto.Offer
 	// noAI is the game's NoAI; natural marks a mob that spawned by itself and may vanish.
 	noAI, natural              bool
 	shorn, tame, baby, trident bool

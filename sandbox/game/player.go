@@ -45,6 +45,9 @@ type Player struct {
 	digging  digging
 	limits   limits
 	windows  windows
+	// levels is its experience level, and editing the sign that it may write on.
+	levels, sentLevels int
+	editing            *cube.Pos
 	// sequence is the highest block action that has yet to be acknowledged, or -1.
 	sequence int
 	lastSent lastSent

@@ -68,6 +68,8 @@ func (p *Player) handle(packet proto.Packet) {
 		p.closeWindow()
 	case *proto.SetCreativeModeSlot:
 		p.setCreativeSlot(packet.Slot, packet.Stack)
+	case *proto.ContainerButtonClick, *proto.RenameItem, *proto.SelectTrade, *proto.SignUpdate, *proto.EditBook:
+		p.handleScreen(packet)
 	case *proto.PlaceRecipe:
 		p.placeRecipe()
 	case *proto.PlayerCommand, *proto.PlayerAction, *proto.UseItemOn, *proto.UseItem, *proto.Attack, *proto.Interact:

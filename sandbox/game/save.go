@@ -130,6 +130,7 @@ func (p *Player) restoreItems(tag nbt.Tag) {
 	g := p.game
 	p.Inventory.Held = min(max(int(tag.Get("SelectedItemSlot").Int()), 0), menu.HotbarSlots-1)
 	g.FillSlots(p.Inventory.Slots[:menu.StorageSlots], tag.Get("Inventory"))
+	p.levels = int(tag.Get("XpLevel").Int())
 	g.FillSlots(p.windows.enderChest.Slots, tag.Get("EnderItems"))
 	for _, w := range worn {
 		saved := tag.Get("equipment", w.key)

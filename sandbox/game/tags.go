@@ -37,7 +37,7 @@ func plainName(tag nbt.Tag) string {
 	return proto.TextFromTag(tag).String()
 }
 
-// StackFromTag reads an item. Of its components it keeps damage, enchantments and custom_name.
+// StackFromTag reads an item. Of its components it keeps damage, enchantments, custom_name, lore, potions and books.
 // It also reads the form from before 1.20.5, which a terrain's containers may have.
 func (g *Game) StackFromTag(tag nbt.Tag) proto.Stack {
 	item := anvil.Lookup(&g.Data.Items, tag.Get("id").Text())
@@ -90,7 +90,7 @@ func (g *Game) SetComponent(stack *proto.Stack, name string, value nbt.Tag) (kno
 			stack.Enchantments = append(stack.Enchantments, proto.Enchantment{ID: id, Level: min(max(int(level.Int()), 1), 255)})
 		}
 	default:
-		return false
+		return g.setDetail(stack, name, value)
 	}
 	return true
 }
@@ -123,7 +123,7 @@ func (g *Game) components(stack proto.Stack) (components []nbt.Field) {
 	add(stack.Damage > 0, "damage", intTag(stack.Damage))
 	add(len(levels) > 0, "enchantments", enchantments)
 	add(stack.CustomName != "", "custom_name", name)
-	return components
+	return append(components, g.detailTags(stack.Details())...)
 }
 
 func (g *Game) slotTags(stacks []proto.Stack) (tags []nbt.Tag) {
@@ -198,7 +198,7 @@ func (e *Entity) fields() []nbt.Field {
 func (p *Player) playerFields() []nbt.Field {
 	return []nbt.Field{
 		nbt.F("DataVersion", intTag(p.game.Data.DataVersion)), nbt.F("Dimension", idTag(p.Level.Name)),
-		nbt.F("playerGameType", intTag(int(p.Mode))), nbt.F("XpLevel", nbt.Int(0)),
+		nbt.F("playerGameType", intTag(int(p.Mode))), nbt.F("XpLevel", intTag(p.levels)),
 		nbt.F("foodLevel", intTag(p.Food)), nbt.F("foodSaturationLevel", nbt.Float(p.Saturation)),
 		nbt.F("abilities", nbt.Compound(nbt.F("flying", nbt.Bool(p.Flying)), nbt.F("mayfly", nbt.Bool(p.mayFly())))),
 		nbt.F("SelectedItemSlot", intTag(p.Inventory.Held)), nbt.F("SelectedItem", p.game.stackTag(*p.hand(proto.MainHand))),

@@ -90,6 +90,7 @@ func (p *Player) place(click blocks.Click, hand proto.Hand, kind *gamedata.Block
 		return
 	}
 	l.Set(placed...)
+	p.editSign(placed[0])
 	if kind.Name == "powder_snow" {
 		p.exchange(hand, "bucket")
 	} else {

@@ -29,7 +29,7 @@ type window struct {
 
 	seen       []proto.Stack
 	seenCursor proto.Stack
-	seenGauges [4]int
+	seenGauges []int
 }
 
 func newWindow(id int, m *menu.Window, blocks ...blocks.Block) *window {
@@ -51,7 +51,7 @@ func (w *window) nextStateID() int {
 }
 
 func (p *Player) opener() menu.Opener {
-	return menu.Opener{Rules: p.game.tagged, Owner: p, Inventory: &p.Inventory}
+	return menu.Opener{Rules: p.game.tagged, Owner: p, Inventory: &p.Inventory, Levels: &p.levels}
 }
 
 func (p *Player) initWindows() {
@@ -66,11 +66,15 @@ func (p *Player) Cursor() *proto.Stack { return &p.windows.open.Cursor }
 func (p *Player) OpenWindow() int { return p.windows.open.id }
 
 func (p *Player) open(m *menu.Window, kind, title string, blocks ...blocks.Block) {
+	p.openTitled(m, kind, proto.Translate("container."+title), blocks...)
+}
+
+func (p *Player) openTitled(m *menu.Window, kind string, title proto.Text, blocks ...blocks.Block) {
 	p.forceClose()
 	p.windows.lastID = p.windows.lastID%maxWindowID + 1
 	p.windows.open = newWindow(p.windows.lastID, m, blocks...)
 	id, _ := p.game.Data.Menus.ID(kind)
-	p.send(&proto.OpenScreen{Window: p.windows.lastID, Menu: id, Title: proto.Translate("container." + title)})
+	p.send(&proto.OpenScreen{Window: p.windows.lastID, Menu: id, Title: title})
 	p.sendWindow()
 }
 
@@ -114,12 +118,10 @@ func (p *Player) sendWindow() {
 	for i := range w.seen {
 		w.seen[i] = *w.Slot(i)
 	}
-	w.seenCursor, w.seenGauges = w.Cursor, w.FurnaceProperties()
+	w.seenCursor, w.seenGauges = w.Cursor, w.Properties()
 	p.send(&proto.ContainerSetContent{Window: w.id, StateID: w.nextStateID(), Slots: w.seen, Cursor: w.Cursor})
-	if w.seenGauges != [4]int{} {
-		for i, value := range w.seenGauges {
-			p.send(&proto.ContainerSetData{Window: w.id, Property: i, Value: value})
-		}
+	for i, value := range w.seenGauges {
+		p.send(&proto.ContainerSetData{Window: w.id, Property: i, Value: value})
 	}
 }
 
@@ -131,6 +133,7 @@ func (p *Player) sendSlot(i int) {
 
 // syncWindow sends what differs from what the client is believed to see.
 func (p *Player) syncWindow() {
+	p.syncLevels()
 	w := p.windows.open
 	for i := range w.seen {
 		if stack := w.Slot(i); (stack.Count != 0 || w.seen[i].Count != 0) && !menu.Same(*stack, w.seen[i]) {
@@ -141,7 +144,7 @@ func (p *Player) syncWindow() {
 		w.seenCursor = w.Cursor
 		p.send(&proto.SetCursorItem{Stack: w.Cursor})
 	}
-	for i, value := range w.FurnaceProperties() {
+	for i, value := range w.Properties() {
 		if value != w.seenGauges[i] {
 			w.seenGauges[i] = value
 			p.send(&proto.ContainerSetData{Window: w.id, Property: i, Value: value})

@@ -19,7 +19,7 @@ func (w *Window) Click(index, button int, mode proto.ClickMode) {
 	case mode <= proto.ClickQuickMove && button != 0 && button != 1:
 	case mode <= proto.ClickQuickMove && index == proto.OutsideWindow:
 		w.owner.Throw(Split(&w.Cursor, allOrOne(button == 0)))
-	case index < 0:
+	case index < 0, w.slots[index].role == crafted && w.station.mayTake != nil && !w.station.mayTake():
 	case mode == proto.ClickPickUp:
 		w.pickUp(w.slots[index], button == 0)
 	case mode == proto.ClickQuickMove:

@@ -17,7 +17,7 @@ const (
 // Container is the items in a block, and for a furnace its progress.
 type Container struct {
 	Slots []proto.Stack
-	// Station is the kind of furnace, or gamedata.Grid for plain storage.
+	// Station is the kind of furnace, a brewing stand, or gamedata.Grid for plain storage.
 	Station gamedata.Station
 	// Burning is the ticks left of the BurnTotal that the last fuel gave; Cooked is ticks of progress.
 	Burning, BurnTotal, Cooked int
@@ -26,7 +26,9 @@ type Container struct {
 }
 
 // IsFurnace reports whether the container cooks.
-func (c *Container) IsFurnace() bool { return c.Station != gamedata.Grid }
+func (c *Container) IsFurnace() bool {
+	return c.Station != gamedata.Grid && c.Station <= gamedata.Smoker
+}
 
 // Cook runs a furnace for one tick.
 func (c *Container) Cook(rules *gamedata.Rules) {

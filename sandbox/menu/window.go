@@ -23,6 +23,10 @@ const (
 	cooked
 	fuel
 	worn
+	single
+	lapis
+	bottle
+	powder
 )
 
 type slot struct {
@@ -49,6 +53,9 @@ type Window struct {
 	gridWidth int
 	result    proto.Stack
 	drag      drag
+	// inputs are a station's.
+	inputs  []proto.Stack
+	station station
 }
 
 // Opener opens windows for one player.
@@ -56,6 +63,8 @@ type Opener struct {
 	Rules     *gamedata.Rules
 	Owner     Owner
 	Inventory *Inventory
+	// Levels is the player's experience level.
+	Levels *int
 }
 
 func (c Opener) window() *Window {
@@ -83,8 +92,14 @@ func (c Opener) Open(containers ...*Container) *Window {
 	if containers[0].IsFurnace() {
 		w.furnace, w.slots[fuelSlot].role, w.slots[outputSlot].role = containers[0], fuel, cooked
 	}
+	if containers[0].Station == gamedata.BrewingStand {
+		w.asBrewingStand(containers[0])
+	}
 	return w.withInventory()
 }
+
+// UseRules changes the recipes by which the window crafts.
+func (w *Window) UseRules(rules *gamedata.Rules) { w.rules = rules }
 
 func (w *Window) with(stacks []proto.Stack) *Window {
 	for i := range stacks {
@@ -119,17 +134,21 @@ func (w *Window) Put(i int, stack proto.Stack) {
 	w.matchRecipe()
 }
 
-// FurnaceProperties returns a furnace's four properties in the order of the wire, and zeros for other windows.
-func (w *Window) FurnaceProperties() [4]int {
-	if w.furnace == nil {
-		return [4]int{}
+// Properties returns the window's numbers, such as a furnace's progress, in the order of the wire.
+func (w *Window) Properties() []int {
+	if w.station.properties != nil {
+		return w.station.properties()
 	}
-	return [4]int{w.furnace.Burning, w.furnace.BurnTotal, w.furnace.Cooked, w.furnace.Station.CookTicks()}
+	if w.furnace == nil {
+		return nil
+	}
+	return []int{w.furnace.Burning, w.furnace.BurnTotal, w.furnace.Cooked, w.furnace.Station.CookTicks()}
 }
 
 // Close empties the cursor and the crafting grid, and returns what was there.
 func (w *Window) Close() []proto.Stack {
-	loose := append([]proto.Stack{w.Cursor}, w.grid...)
+	loose := slices.Concat([]proto.Stack{w.Cursor}, w.grid, w.inputs)
+	clear(w.inputs)
 	clear(w.grid)
 	w.Cursor, w.result, w.drag = proto.Stack{}, proto.Stack{}, drag{}
 	return loose
@@ -139,15 +158,20 @@ func (w *Window) Close() []proto.Stack {
 func (w *Window) capacity(s slot, stack proto.Stack) int {
 	item := w.data.Item(stack.Item)
 	switch {
-	case s.role == worn && item.Slot == s.place, s.role == fuel && item.Name == "bucket":
+	case s.role == worn && item.Slot == s.place, s.role == fuel && item.Name == "bucket", s.role == single,
+		s.role == bottle && (item.Is(gamedata.Potion) || item.Name == "glass_bottle"):
 		return 1
-	case s.role == anything, s.role == fuel && item.BurnTicks > 0:
+	case s.role == anything, s.role == fuel && item.BurnTicks > 0, s.role == lapis && item.Name == "lapis_lazuli",
+		s.role == powder && item.Is(gamedata.BrewingFuel):
 		return stackLimit(w.data, stack)
 	}
 	return 0
 }
 
 func (w *Window) matchRecipe() {
+	if w.station.result != nil {
+		w.result = w.station.result()
+	}
 	if w.grid == nil {
 		return
 	}
@@ -155,7 +179,7 @@ func (w *Window) matchRecipe() {
 	for i, cell := range w.grid {
 		items[i] = cell.Item
 	}
-	w.result = proto.Stack{}
+	w.result = w.matchCustom()
 	if recipe := w.rules.MatchGrid(items, w.gridWidth); recipe != nil {
 		w.result = proto.Stack{Item: recipe.Result, Count: recipe.Count}
 	}
@@ -165,6 +189,9 @@ func (w *Window) matchRecipe() {
 func (w *Window) taken(s slot) {
 	if s.role != crafted {
 		return
+	}
+	if w.station.taken != nil {
+		w.station.taken()
 	}
 	for i := range w.grid {
 		used := w.data.Item(Split(&w.grid[i], 1).Item)

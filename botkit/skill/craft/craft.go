@@ -14,6 +14,9 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
+// ErrReplaced is wrapped when the server turns out to have replaced a recipe. The bot has dropped it, so a new plan will do better.
+var ErrReplaced = errors.New("the server has its own recipe instead")
+
 // Crafted is what the server let the bot take from the crafting grid.
 type Crafted struct {
 	Item  string `json:"item"`
@@ -41,20 +44,28 @@ func Craft(a *action.Actor, item *gamedata.Item, crafts int) (Crafted, error) {
 	if err := a.May(action.Crafting); err != nil {
 		return Crafted{}, err
 	}
-	answer := CanCraft(context.Background(), a.Senses, item, crafts)
+	crafted, err := carryOut(a, CanCraft(context.Background(), a.Senses, item, crafts), crafts)
+	if errors.Is(err, ErrReplaced) && crafted.Count == 0 {
+		return Craft(a, item, crafts) // Each round drops a recipe, so this ends.
+	}
+	return crafted, err
+}
+
+func carryOut(a *action.Actor, answer Craftable, crafts int) (Crafted, error) {
+	recipe := answer.recipe
 	if !answer.CanCraft && answer.Recipe != nil && answer.Crafts < crafts {
 		return Crafted{}, &cause.Error{Kind: cause.MissingIngredients, Err: answer.Cause}
 	} else if !answer.CanCraft {
 		return Crafted{}, answer.Cause
 	}
-	if !answer.recipe.NeedsTable() {
-		return MakeRecipe(a, answer.recipe, crafts, nil)
+	if !recipe.NeedsTable() {
+		return MakeRecipe(a, recipe, crafts, nil)
 	}
 	table, placed, err := ReachStation(a, gamedata.Grid, StationsNear(context.Background(), a.Senses, gamedata.Grid))
 	if err != nil {
 		return Crafted{}, err
 	}
-	crafted, err := MakeRecipe(a, answer.recipe, crafts, &table)
+	crafted, err := MakeRecipe(a, recipe, crafts, &table)
 	crafted.PlacedTable = placed
 	return crafted, err
 }
@@ -92,9 +103,14 @@ func craftBatch(a *action.Actor, recipe *gamedata.Recipe, crafts int) (int, erro
 	if plan.GridWidth() == 0 {
 		return 0, errors.New("the crafting table opened some other window")
 	}
-	batch := plan.FillGrid(recipe, crafts)
+	batch := 0
+	if recipe.NeedsNamedItems() {
+		batch = fillNamed(a.Senses, plan, recipe)
+	} else {
+		batch = plan.FillGrid(recipe, crafts)
+	}
 	if batch == 0 {
-		if missing := a.Inventory.Stock().Missing(recipe, 1); len(missing) > 0 {
+		if missing := lackFor(a.Senses, recipe, 1); len(missing) > 0 {
 			return 0, errors.New(describeMissing(a.Senses, recipe, missing, 0))
 		}
 		return 0, fmt.Errorf("the inventory has no room for more %s", name)
@@ -104,6 +120,9 @@ func craftBatch(a *action.Actor, recipe *gamedata.Recipe, crafts int) (int, erro
 	}
 	plan = a.Inventory.Plan()
 	if plan.Slots[inventory.ResultSlot].Item != recipe.Result {
+		if a.DropRecipe(recipe) {
+			return 0, fmt.Errorf("the game's usual recipe makes no %s here: %w", name, ErrReplaced)
+		}
 		return 0, fmt.Errorf("the server offers no %s for the game's usual recipe; a data pack, a plugin or limited crafting may have changed it", name)
 	}
 	plan.ShiftClick(inventory.ResultSlot)

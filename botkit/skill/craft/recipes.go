@@ -18,7 +18,9 @@ import (
 // RecipeCard is a recipe as callers see it.
 type RecipeCard struct {
 	Result string `json:"result"`
-	Count  int    `json:"count"`
+	// Name is the custom name that the server gives the result.
+	Name  string `json:"name,omitempty"`
+	Count int    `json:"count"`
 	// Station is the block that it takes, or "inventory".
 	Station     string           `json:"station"`
 	Ingredients []CardIngredient `json:"ingredients"`
@@ -40,7 +42,11 @@ func (c RecipeCard) String() string {
 			parts[i] += fmt.Sprintf(" (%c)", 'A'+i)
 		}
 	}
-	text := fmt.Sprintf("%d %s from %s, in the %s", c.Count, c.Result, strings.Join(parts, " + "), c.Station)
+	result := c.Result
+	if c.Name != "" {
+		result += fmt.Sprintf(" named %.64q", c.Name)
+	}
+	text := fmt.Sprintf("%d %s from %s, in the %s", c.Count, result, strings.Join(parts, " + "), c.Station)
 	if c.Shape != nil {
 		text += ", laid out " + strings.Join(c.Shape, "/")
 	}
@@ -48,7 +54,7 @@ func (c RecipeCard) String() string {
 }
 
 func cardOf(s action.Senses, recipe *gamedata.Recipe) RecipeCard {
-	card := RecipeCard{Result: s.Data.Item(recipe.Result).Name, Count: recipe.Count, Station: recipe.Station.String()}
+	card := RecipeCard{Result: s.Data.Item(recipe.Result).Name, Name: recipe.ResultName, Count: recipe.Count, Station: recipe.Station.String()}
 	if recipe.Station == gamedata.Grid && !recipe.NeedsTable() {
 		card.Station = "inventory"
 	}
@@ -60,7 +66,7 @@ func cardOf(s action.Senses, recipe *gamedata.Recipe) RecipeCard {
 		letters := []byte(strings.Repeat(".", recipe.Width))
 		for column, cell := range recipe.Cells[row*recipe.Width:][:recipe.Width] {
 			if !cell.IsGap() {
-				letters[column] = 'A' + byte(slices.IndexFunc(needs, func(n gamedata.Need) bool { return slices.Equal(n.Items, cell.Items) }))
+				letters[column] = 'A' + byte(slices.IndexFunc(needs, func(n gamedata.Need) bool { return slices.Equal(n.Items, cell.Items) && n.Name == cell.Name }))
 			}
 		}
 		card.Shape = append(card.Shape, string(letters))
@@ -68,13 +74,12 @@ func cardOf(s action.Senses, recipe *gamedata.Recipe) RecipeCard {
 	return card
 }
 
-// RecipesFor returns every way to craft or cook the items.
+// RecipesFor returns every way to craft, cook, cut or smith the items.
 func RecipesFor(s action.Senses, items ...*gamedata.Item) ([]RecipeCard, error) {
 	var cards []RecipeCard
 	for _, item := range items {
-		for _, recipe := range s.Rules.RecipesFor(item.ID) {
-			cards = append(cards, cardOf(s, recipe))
-		}
+		custom := slices.DeleteFunc(slices.Clone(s.Rules.CustomRecipes()), func(r *gamedata.Recipe) bool { return r.Result != item.ID })
+		cards = append(cards, Cards(s, slices.Concat(s.Rules.RecipesFor(item.ID), s.Rules.StationRecipesFor(item.ID), custom))...)
 	}
 	if len(cards) == 0 {
 		return nil, fmt.Errorf("%s has no crafting or smelting recipe", items[0].Name)
@@ -95,6 +100,11 @@ func AffordableRecipes(s action.Senses) []RecipeCard {
 	}
 	for _, recipe := range s.Rules.Recipes() {
 		if affordable[recipe] {
+			cards = append(cards, cardOf(s, recipe))
+		}
+	}
+	for _, recipe := range s.Rules.CustomRecipes() {
+		if recipe.Station == gamedata.Grid && len(lackFor(s, recipe, 1)) == 0 {
 			cards = append(cards, cardOf(s, recipe))
 		}
 	}
@@ -159,6 +169,16 @@ func (c Craftable) String() string {
 
 // CanCraft says whether the bot could craft an item so many times, here and now. Craft goes by the same answer.
 func CanCraft(ctx context.Context, s action.Senses, item *gamedata.Item, crafts int) Craftable {
+	answer := canCraftPlainly(ctx, s, item, crafts)
+	for _, custom := range s.Rules.CustomRecipes() { // A plugin's recipe may make the plain item of named ones.
+		if !answer.CanCraft && custom.Result == item.ID && custom.ResultName == "" && craftsOf(s, custom) >= crafts {
+			answer = CanCraftCustom(ctx, s, []*gamedata.Recipe{custom}, crafts)
+		}
+	}
+	return answer
+}
+
+func canCraftPlainly(ctx context.Context, s action.Senses, item *gamedata.Item, crafts int) Craftable {
 	recipes := slices.DeleteFunc(slices.Clone(s.Rules.RecipesFor(item.ID)), func(r *gamedata.Recipe) bool { return r.Station != gamedata.Grid })
 	if len(recipes) == 0 {
 		return Craftable{Cause: whyUncraftable(s, item)}
@@ -199,12 +219,15 @@ func whyUncraftable(s action.Senses, item *gamedata.Item) error {
 	if cooked := s.Rules.RecipesFor(item.ID); len(cooked) > 0 {
 		return cause.Errorf(cause.OnlySmelted, "%s is not crafted but smelted from %s", item.Name, s.Data.Label(cooked[0].Cells[0]))
 	}
+	if made := s.Rules.StationRecipesFor(item.ID); len(made) > 0 {
+		return cause.Errorf(cause.OnlyAtStation, "%s has no crafting recipe, but is made at a %v", item.Name, made[0].Station)
+	}
 	return errors.New(item.Name + " has no crafting recipe")
 }
 
 func assess(ctx context.Context, s action.Senses, recipe *gamedata.Recipe, crafts int) Craftable {
-	stock, card := s.Inventory.Stock(), cardOf(s, recipe)
-	answer := Craftable{Crafts: stock.Crafts(recipe), Recipe: &card, recipe: recipe}
+	card := cardOf(s, recipe)
+	answer := Craftable{Crafts: craftsOf(s, recipe), Recipe: &card, recipe: recipe}
 	refuse := func(err error) {
 		if err = cause.Quote(err); answer.Cause != nil {
 			err = fmt.Errorf("%w; also, %w", answer.Cause, err)
@@ -214,13 +237,13 @@ func assess(ctx context.Context, s action.Senses, recipe *gamedata.Recipe, craft
 	if err := s.May(action.Crafting); err != nil {
 		refuse(err)
 	}
-	if missing := stock.Missing(recipe, crafts); len(missing) > 0 {
+	if missing := lackFor(s, recipe, crafts); len(missing) > 0 {
 		refuse(errors.New(describeMissing(s, recipe, missing, answer.Crafts)))
-	} else if !s.Inventory.HasRoomToCraft(recipe, crafts) {
+	} else if !recipe.NeedsNamedItems() && !s.Inventory.HasRoomToCraft(recipe, crafts) {
 		refuse(errors.New("the inventory has no room for the " + card.Result))
 	}
 	if recipe.NeedsTable() {
-		if err := stationAtHand(ctx, s, gamedata.Grid); err != nil {
+		if err := StationAtHand(ctx, s, gamedata.Grid); err != nil {
 			refuse(err)
 		}
 	}
@@ -232,7 +255,7 @@ func describeMissing(s action.Senses, recipe *gamedata.Recipe, missing []gamedat
 	parts := make([]string, len(missing))
 	for i, need := range missing {
 		parts[i] = fmt.Sprintf("%d more %s", need.Count, s.Data.Label(need.Ingredient))
-		if s.Inventory.Count(need.Items...) > s.Inventory.Stock().Count(need.Items...) {
+		if need.Name == "" && s.Inventory.Count(need.Items...) > s.Inventory.Stock().Count(need.Items...) {
 			parts[i] += " (what is worn, in the off hand, named or enchanted is not used up)"
 		}
 	}

@@ -30,6 +30,9 @@ var errNoRoom = errors.New("there is no room")
 // StationsNear lists the stations of a kind that the caller may use, nearest first.
 func StationsNear(ctx context.Context, s action.Senses, station gamedata.Station) (usable []cube.Pos) {
 	kind := []*gamedata.Block{s.Data.Blocks.Named(station.String())}
+	if station == gamedata.Anvil {
+		kind = append(kind, s.Data.Blocks.Named("chipped_anvil"), s.Data.Blocks.Named("damaged_anvil"))
+	}
 	guarded := action.GuardedLand(s)
 	for _, block := range s.FindBlocks(ctx, kind, stationRadius, 32) {
 		if s.MayChange(block.Pos) == nil && !guarded.Covers(block.Pos) && (s.May(action.Moving) == nil || s.InReach(block.Pos)) {
@@ -39,8 +42,8 @@ func StationsNear(ctx context.Context, s action.Senses, station gamedata.Station
 	return usable
 }
 
-// stationAtHand returns an error unless a station is near or can be set down.
-func stationAtHand(ctx context.Context, s action.Senses, station gamedata.Station) error {
+// StationAtHand returns an error unless a station is near or can be set down.
+func StationAtHand(ctx context.Context, s action.Senses, station gamedata.Station) error {
 	if len(StationsNear(ctx, s, station)) > 0 {
 		return nil
 	}

@@ -3,7 +3,6 @@ package transfer
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
@@ -53,6 +52,9 @@ func matchItems(s action.Senses, typed string, from []proto.Stack, owner string)
 	if gamedata.Normalize(typed) == EveryItem {
 		return selection{wanted: func(proto.Stack) bool { return true }, name: "items"}, nil
 	}
+	if named, found := action.ByName(s, typed, from); found {
+		return selection{wanted: named.Matches, name: named.Label}, nil
+	}
 	family, err := supply.FindFamily(s.Data, typed)
 	wanted := func(stack proto.Stack) bool { return slices.Contains(family.Items, stack.Item) }
 	if err != nil || countWanted(from, wanted) == 0 {
@@ -89,16 +91,12 @@ func selectOwn(a *action.Actor, items Items) (selection, error) {
 		return selection{}, err
 	}
 	c, err := selectItems(a.Senses, items, a.Inventory.Carried(), "the bot")
-	item, unnamed := action.OwnItem(a.Senses, items.Item)
-	if err == nil || unnamed != nil || a.Inventory.Count(item.ID) < items.Count {
+	own := action.OwnStacks(a.Senses)
+	worn, unnamed := action.Choose(a.Senses, items.Item, own, "the bot")
+	if err == nil || unnamed != nil || worn.CountIn(own) < items.Count {
 		return c, err
 	}
-	action.CloseWindow(a)
-	plan := a.Inventory.Plan()
-	for place := gamedata.OffHand; place <= gamedata.Head; place++ {
-		plan.Transfer(inventory.Only(a.Inventory.SlotOf(place)), plan.Ours(), func(s proto.Stack) bool { return s.Item == item.ID }, math.MaxInt)
-	}
-	if err := action.ClickSlots(a, plan); err != nil {
+	if err := action.TakeOff(a, worn); err != nil {
 		return c, err
 	}
 	return selectItems(a.Senses, items, a.Inventory.Carried(), "the bot")

@@ -38,6 +38,7 @@ var adviceFor = [cause.Kinds]string{
 
 	cause.MissingIngredients: ". obtain gets the ingredients too",
 	cause.AlsoSmelted:        ", as get_recipe shows",
+	cause.OnlyAtStation:      "; use window, with cut or smith",
 	cause.OnlySmelted:        "; use smelt_item",
 	cause.FurnaceOccupied:    "; take that out with transfer_items first",
 	cause.FurnaceTimeout:     ", and transfer_items takes it out",

@@ -3,6 +3,7 @@ package bots
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -18,7 +19,7 @@ import (
 func blockTools() []botTool {
 	return []botTool{
 		senseTool(about{
-			Name: "get_block_info", Toolset: access.BotActions, Surveys: true, Description: "Name the block at a position, with its state.",
+			Name: "get_block_info", Toolset: access.BotActions, Surveys: true, Description: "Name the block at a position, with its state and, for a sign, its text.",
 			Example: `const here = get_position(); get_block_info(here.x, here.y - 1, here.z).name`,
 		}, func(_ context.Context, s action.Senses, in xyzArgs) (action.Block, error) { return s.BlockAt(in.pos()) }),
 		senseTool(about{
@@ -32,7 +33,7 @@ func blockTools() []botTool {
 		}, digBlock),
 		jobTool(about{
 			Name: "place_block", Toolset: access.BotActions, Effect: tool.Changes,
-			Description: "Walk into reach and place a block (default: the held one). faceDirection: side of its support.",
+			Description: "Walk into reach and place a block (default: the held one). faceDirection: side of its support. text: for a sign.",
 			Example:     `const at = get_position(); place_block(at.x + 2, at.y, at.z, "oak_stairs", {facing: "east"})`,
 		}, placeBlock),
 	}
@@ -97,10 +98,16 @@ type placeArgs struct {
 	FaceDirection string `json:"faceDirection,omitempty"`
 	Facing        string `json:"facing,omitempty"`
 	Half          string `json:"half,omitempty" enum:"top,bottom"`
+	Face          string `json:"face,omitempty" enum:"up,down,north,south,west,east,front,back" doc:"of the support to click; or the side of a sign for text"`
+	Text          string `json:"text,omitempty" doc:"4 lines of 15 characters"`
 }
 
 func placeBlock(a *action.Actor, in placeArgs) (action.Placed, error) {
-	options, err := action.ParsePlacement(a.Senses, in.Item, map[string]string{"facing": in.Facing, "half": in.Half})
+	kind, err := action.HoldNamed(a, in.Item)
+	if err != nil {
+		return action.Placed{}, err
+	}
+	options, err := action.ParsePlacement(a.Senses, kind, map[string]string{"facing": in.Facing, "half": in.Half})
 	if err != nil {
 		return action.Placed{}, err
 	}
@@ -110,6 +117,15 @@ func placeBlock(a *action.Actor, in placeArgs) (action.Placed, error) {
 			return action.Placed{}, fmt.Errorf("faceDirection must be down, up, north, south, west or east, not %.40q", in.FaceDirection)
 		}
 		options.Support = &side
+	}
+	if clicked, isFace := cube.ParseFace(in.Face); isFace {
+		if options.Support != nil && *options.Support != clicked.Opposite() {
+			return action.Placed{}, errors.New("face and faceDirection name different supports; give one")
+		}
+		options.Support = new(clicked.Opposite())
+	}
+	if in.Text != "" {
+		return action.PlaceSign(a, in.pos(), options, in.Face != signBack, in.Text)
 	}
 	return action.Place(a, in.pos(), options)
 }

@@ -132,6 +132,9 @@ func defineBotTool[In, Out any](a about, common []tool.Property, run func(contex
 				c.Bot = c.script.Bot
 			}
 			result, err := run(ctx, c, args.in)
+			if c.script == nil && err == nil && a.Name != windowName && len(common) > 0 {
+				result.Text += c.screenNotice()
+			}
 			if c.script == nil { // Signs, books and whatever a script logs or returns may hold a secret.
 				result.Text = mask.Secrets(result.Text)
 			}
@@ -165,8 +168,8 @@ func (b Bots) CallerOf(profile *access.Profile) botkit.Caller {
 	}
 	if b.AnyCommand {
 		permissions.CheckCommand = func(command string) (string, error) { return command, nil }
-	} else if profile.Console {
-		permissions.CheckCommand = profile.Commands.Check
+	} else {
+		permissions.CheckCommand = commandCheck(profile)
 	}
 	for ability := range action.Abilities {
 		if profile.TurnsOff(abilityTools[ability]) {
@@ -178,8 +181,16 @@ func (b Bots) CallerOf(profile *access.Profile) botkit.Caller {
 
 func (c *botCall) bot() (*botkit.Bot, error) { return c.shared.Fleet.Bot(c.caller, c.Bot) }
 
+// repeatsChat is a result with messages of the server, in which a profile may not see all.
+type repeatsChat interface {
+	masked(mask func(string) string) fmt.Stringer
+}
+
 // answer words out for a model, and for a script that is calling gives it as JSON too.
 func (c *botCall) answer(out fmt.Stringer) (result tool.Result, err error) {
+	if repeating, ok := out.(repeatsChat); ok {
+		out = repeating.masked(c.Profile.Logs.Mask)
+	}
 	result = tool.ResultOf(out)
 	if c.script != nil {
 		result.Value, err = json.Marshal(out)

@@ -18,7 +18,8 @@ func chatTools() []botTool {
 	return []botTool{
 		callTool(about{
 			Name: "send_chat", Toolset: access.BotBasics, Aliases: []string{"say"}, Effect: tool.Changes,
-			Description: "Say something in chat, also during a job. A leading / makes it a command.",
+			Description: "Say something in chat, also during a job. A leading / makes it a command: by default only travel such as /home, /spawn, /warp NAME and /tpa PLAYER, if the server has them.",
+			Options:     func() access.Options { return new(chatOptions) },
 			Example:     `send_chat("Hello!")`,
 		}, []tool.Property{botArgument}, sendChat),
 		callTool(about{

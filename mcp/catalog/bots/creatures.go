@@ -3,13 +3,9 @@ package bots
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
-	"github.com/mcsteward/mcsteward/botkit/cube"
-	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/skill/fight"
 	"github.com/mcsteward/mcsteward/mcp/access"
 )
@@ -31,7 +27,7 @@ func creatureTools() []botTool {
 		}, attack),
 		jobTool(about{
 			Name: "use", Toolset: access.BotActions,
-			Description: "Right-click: eat or throw an item, or use a block at x,y,z (door, lever, bed, bucket) or an entity.",
+			Description: "Right-click: eat or throw an item, or use a block at x,y,z (door, lever, bed, bucket) or an entity. Reads a book; with text, writes on a sign or in a book.",
 			Example:     `use(find_blocks("lever")[0]).effects`,
 		}, useAndAdvise),
 	}
@@ -63,44 +59,6 @@ func attack(a *action.Actor, in attackArgs) (fight.Fought, error) {
 		return fight.Fought{}, err
 	}
 	return fight.Attack(a, target.ID, fight.AttackOptions{Hits: in.Hits, Loot: true})
-}
-
-type useArgs struct {
-	Item   string   `json:"item,omitempty"`
-	X      *float64 `json:"x"`
-	Y      *float64 `json:"y"`
-	Z      *float64 `json:"z"`
-	Entity string   `json:"entity,omitempty"`
-}
-
-func useAndAdvise(a *action.Actor, in useArgs) (action.Used, error) {
-	used, err := use(a, in)
-	if i := slices.Index(used.Effects, action.WindowOpened); i >= 0 {
-		used.Effects[i] += " (transfer_items, craft_item and smelt_item work with those)"
-	}
-	return used, err
-}
-
-func use(a *action.Actor, in useArgs) (used action.Used, err error) {
-	var item *gamedata.Item
-	if in.Item != "" {
-		if item, err = action.ItemToHold(a.Senses, in.Item); err != nil {
-			return used, err
-		}
-	}
-	switch placed := in.X != nil || in.Y != nil || in.Z != nil; {
-	case placed && (in.X == nil || in.Y == nil || in.Z == nil || in.Entity != ""):
-		return used, errors.New("give all of x, y and z, or an entity, or neither")
-	case placed:
-		return action.UseBlock(a, cube.Vec{X: *in.X, Y: *in.Y, Z: *in.Z}.Pos(), item)
-	case in.Entity == "":
-		return action.UseItem(a, item)
-	}
-	target, err := a.NearestEntity(in.Entity, targetDistance)
-	if err != nil {
-		return used, err
-	}
-	return action.UseEntity(a, target.ID, item)
 }
 
 type attackOptions struct {

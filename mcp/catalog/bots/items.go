@@ -28,11 +28,11 @@ func itemTools() []botTool {
 			return s.Belongings(), nil
 		}),
 		senseTool(about{
-			Name: "find_item", Toolset: access.BotActions, Description: `Find an item, or a family such as "pickaxe", in the inventory.`,
+			Name: "find_item", Toolset: access.BotActions, Description: `Find an item, a family such as "pickaxe" or a custom name in the inventory. Shows lore.`,
 			Example: `find_item("pickaxe").length`,
 		}, findItem),
 		jobTool(about{
-			Name: "equip_item", Toolset: access.BotActions, Effect: tool.Changes, Description: "Hold an item, or wear armour.",
+			Name: "equip_item", Toolset: access.BotActions, Effect: tool.Changes, Description: "Hold an item, or wear armour; by kind or custom name.",
 			Example: `equip_item("pickaxe")`,
 		}, equipItem),
 		jobTool(about{
@@ -65,7 +65,11 @@ func equipItem(a *action.Actor, in equipArgs) (action.Equipped, error) {
 	place := gamedata.MainHand
 	if in.Destination == "" {
 		// A pumpkin or a skull can be worn, but is more often placed.
-		if item, err := action.ItemToHold(a.Senses, in.ItemName); err == nil && item.Slot > gamedata.OffHand && item.Slot <= gamedata.Head && item.Places == nil {
+		kind := in.ItemName
+		if found, _ := action.FindItems(a.Senses, kind); len(found) == 1 {
+			kind = found[0].Name
+		}
+		if item, err := action.ItemToHold(a.Senses, kind); err == nil && item.Slot > gamedata.OffHand && item.Slot <= gamedata.Head && item.Places == nil {
 			place = item.Slot
 		}
 		in.Destination = place.String()

@@ -11,6 +11,7 @@ func botFamilies() []botTool {
 		buildTools(), farmingTools(),
 		itemTools(),
 		makingTools(),
+		windowTools(),
 		creatureTools(),
 		chatTools(),
 		memoryTools(),

@@ -19,7 +19,7 @@ func makingTools() []botTool {
 			Example: `list_recipes().map(recipe => recipe.result)`,
 		}, listRecipes),
 		senseTool(about{
-			Name: "get_recipe", Toolset: access.BotActions, Description: "Show how an item is crafted or smelted.",
+			Name: "get_recipe", Toolset: access.BotActions, Description: "Show how an item is crafted, smelted, cut or smithed, by the server's own recipes too.",
 			Example: `get_recipe("torch")[0].ingredients`,
 		}, getRecipe),
 		senseTool(about{
@@ -50,6 +50,9 @@ func listRecipes(_ context.Context, s action.Senses, in listRecipesArgs) (listed
 		cards.items = craft.AffordableRecipes(s)
 		return cards, nil
 	}
+	if cards.items = craft.Cards(s, craft.NamedRecipes(s, in.OutputItem)); len(cards.items) > 0 {
+		return cards, nil
+	}
 	items, err := supply.MatchItems(s.Data, in.OutputItem)
 	if err == nil {
 		cards.items, err = craft.RecipesFor(s, items...)
@@ -62,6 +65,9 @@ type itemNameArgs struct {
 }
 
 func getRecipe(_ context.Context, s action.Senses, in itemNameArgs) (cards listed[craft.RecipeCard], err error) {
+	if cards.items = craft.Cards(s, craft.NamedRecipes(s, in.ItemName)); len(cards.items) > 0 {
+		return cards, nil
+	}
 	item, err := craft.FindItem(s, in.ItemName)
 	if err == nil {
 		cards.items, err = craft.RecipesFor(s, item)
@@ -75,12 +81,14 @@ type craftable struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-func canCraft(ctx context.Context, s action.Senses, in itemNameArgs) (craftable, error) {
-	item, err := craft.FindItem(s, in.ItemName)
-	if err != nil {
-		return craftable{}, err
+func canCraft(ctx context.Context, s action.Senses, in itemNameArgs) (answer craftable, err error) {
+	if named := craft.NamedRecipes(s, in.ItemName); len(named) > 0 {
+		answer.Craftable = craft.CanCraftCustom(ctx, s, named, 1)
+	} else if item, err := craft.FindItem(s, in.ItemName); err != nil {
+		return answer, err
+	} else {
+		answer.Craftable = craft.CanCraft(ctx, s, item, 1)
 	}
-	answer := craftable{Craftable: craft.CanCraft(ctx, s, item, 1)}
 	if answer.Cause = advise(answer.Cause); answer.Cause != nil {
 		answer.Reason = answer.Cause.Error()
 	}
@@ -94,14 +102,17 @@ type craftArgs struct {
 }
 
 func craftItem(a *action.Actor, in craftArgs) (craft.Crafted, error) {
+	if in.Count > 0 && in.Amount > 1 {
+		return craft.Crafted{}, errors.New("give amount, the number of crafts, or count, the number of items, but not both")
+	}
+	if named := craft.NamedRecipes(a.Senses, in.OutputItem); len(named) > 0 {
+		return craft.CraftCustom(a, named, max(in.Amount, (in.Count+named[0].Count-1)/named[0].Count))
+	}
 	item, err := craft.FindItem(a.Senses, in.OutputItem)
 	if err != nil {
 		return craft.Crafted{}, err
 	}
 	if in.Count > 0 {
-		if in.Amount > 1 {
-			return craft.Crafted{}, errors.New("give amount, the number of crafts, or count, the number of items, but not both")
-		}
 		in.Amount = craft.CraftsFor(a.Senses, item, in.Count)
 	}
 	return craft.Craft(a, item, in.Amount)

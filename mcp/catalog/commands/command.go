@@ -31,6 +31,7 @@ func (o *options) Apply(profile *access.Profile, granted bool) error {
 	if o.Whitelist == nil {
 		rules.Whitelist, rules.AskUnlisted = guard.DefaultWhitelist(), true
 	}
+	profile.Commands.Blacklist = o.Blacklist // It binds the commands of bots too.
 	if granted {
 		profile.Console, profile.Commands = true, rules
 	}
