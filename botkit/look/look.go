@@ -29,6 +29,8 @@ const (
 type Picture struct {
 	// Target is the block under the crosshair.
 	Target *action.Block `json:"target,omitempty"`
+	// Light is what falls on Target.
+	Light *render.Light `json:"light,omitempty"`
 	// Blocks has an entry for each kind that shows, the most plentiful first.
 	Blocks   []VisibleBlock    `json:"blocks"`
 	Entities []action.Sighting `json:"entities"`
@@ -55,7 +57,7 @@ func (s Picture) Heading() string { return s.heading }
 func (s Picture) String() string {
 	lines := []string{s.heading}
 	if s.Target != nil {
-		lines = append(lines, fmt.Sprintf("Crosshair: %v.", s.Target))
+		lines = append(lines, fmt.Sprintf("Crosshair: %v. Light there: %d from lamps, %d from the sky.", s.Target, s.Light.Lamps, s.Light.Sky))
 	}
 	main := s.Blocks[:min(len(s.Blocks), mainKinds)]
 	others := slices.SortedFunc(slices.Values(s.Blocks[len(main):]), func(a, b VisibleBlock) int { return cmp.Compare(a.Distance, b.Distance) })
@@ -151,7 +153,7 @@ func sky(s action.Senses) render.Sky {
 func describePicture(s action.Senses, picture *render.Picture, entities []client.Entity, heading string) (Picture, error) {
 	scenery := Picture{heading: heading, Blocks: []VisibleBlock{}, Entities: []action.Sighting{}}
 	if hit := picture.Target; hit != nil {
-		scenery.Target = new(s.Describe(hit.Pos, hit.State))
+		scenery.Target, scenery.Light = new(s.Describe(hit.Pos, hit.State)), new(picture.TargetLight)
 	}
 	for _, kind := range picture.Blocks {
 		s.Knows(kind.Nearest) // That remembers it, so that a sight-only caller can come back to it.

@@ -40,6 +40,10 @@ type section struct {
 	filled uint64
 	// unknown marks a column that is not loaded.
 	unknown bool
+	// light is nil until some reaches the section. lampsLit says that the light
+	// of its own lamps has been spread, and lampsReady that of all its neighbours' too.
+	light                *lightLevels
+	lampsLit, lampsReady bool
 }
 
 func brick(x, y, z int) uint64 { return 1 << (y&12<<2 | z&12 | x&12>>2) }

@@ -26,13 +26,13 @@ func nearestFirst(entities []Entity, point cube.Vec, reach float64) []int {
 	return order
 }
 
-func (c *canvas) drawEntities(scene Scene) {
+func (c *canvas) drawEntities(scene Scene, t *tracer) {
 	var tops []image.Point
 	for _, i := range nearestFirst(scene.Entities, c.Eye, Distance) {
 		if len(c.Entities) == mostEntities {
 			break
 		}
-		if drawn := c.drawEntity(scene.Entities[i], skies[scene.Sky]); !drawn.Empty() {
+		if drawn := c.drawEntity(scene.Entities[i], t); !drawn.Empty() {
 			c.Entities, tops = append(c.Entities, i), append(tops, image.Pt((drawn.Min.X+drawn.Max.X)/2, drawn.Min.Y))
 		}
 	}
@@ -54,7 +54,7 @@ func (s modelFrame) outward(v cube.Vec) cube.Vec {
 }
 
 // drawEntity returns the bounds of the pixels that it has drawn.
-func (c *canvas) drawEntity(entity Entity, sky sky) (drawn image.Rectangle) {
+func (c *canvas) drawEntity(entity Entity, t *tracer) (drawn image.Rectangle) {
 	parts, bounds := modelOf(entity)
 	feet := entity.Box.Centre()
 	feet.Y = entity.Box.Min.Y
@@ -63,6 +63,8 @@ func (c *canvas) drawEntity(entity Entity, sky sky) (drawn image.Rectangle) {
 	if bounds.Distance(origin) == 0 {
 		return drawn
 	}
+	// A creature in the dark is what a player most needs to see.
+	light := t.light.shade(entity.Box.Centre().Pos(), &t.sky).towards(rgb{1, 1, 1}, 0.4)
 	area := c.outline(bounds, func(corner cube.Vec) cube.Vec { return turn.outward(corner).Add(feet) })
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
@@ -71,7 +73,7 @@ func (c *canvas) drawEntity(entity Entity, sky sky) (drawn image.Rectangle) {
 				continue
 			}
 			if colour, distance := parts.trace(origin, direction); float32(distance) < c.depth[i] {
-				sky.fog(colour, distance).put(c.Image.Pix[4*i:])
+				t.sky.fog(colour.lit(light), distance).put(c.Image.Pix[4*i:])
 				c.depth[i], drawn = float32(distance), drawn.Union(image.Rect(x, y, x+1, y+1))
 			}
 		}

@@ -34,6 +34,15 @@ type look struct {
 	upper bool
 	// wet holds water, and glows is drawn without shade.
 	wet, glows bool
+	// shine is the level of light that it gives off.
+	shine      int
+	stopsLight bool
+	// thin says that it is small enough to slip between two rays.
+	thin bool
+	// front marks the side that it faces.
+	front       front
+	facing      cube.Face
+	frontColour rgb
 }
 
 func sixteenths(x1, y1, z1, x2, y2, z2 float64) cube.Box {
@@ -52,6 +61,8 @@ func newLook(data *gamedata.Release, state gamedata.State) *look {
 	}
 	l.colour = blockColour(block)
 	l.glows = hasAnyWord(block.Name, "lava", "fire", "torch", "lantern", "glowstone", "shroomlight", "froglight", "portal")
+	l.shine, l.stopsLight = data.Shine(state), data.StopsLight(state)
+	l.chooseFront(data)
 	l.upper = data.Property(state, "half") == "upper"
 	switch data.Property(state, "axis") {
 	case "x":
@@ -68,6 +79,9 @@ func newLook(data *gamedata.Release, state gamedata.State) *look {
 		if l.form, l.boxes = boxed, visibleShape(data, state); l.boxes == nil {
 			l.plant(block.Name)
 		}
+		l.thin = l.pattern == blossom || l.pattern == stalks || slices.ContainsFunc(l.boxes, func(box cube.Box) bool {
+			return min(box.Max.X-box.Min.X, box.Max.Z-box.Min.Z) < 0.45
+		})
 	}
 	return l
 }

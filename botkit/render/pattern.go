@@ -22,7 +22,7 @@ const (
 	pane
 	door
 	banded // a chest
-	hearth // a furnace
+	framed // a furnace
 	worktop
 	rungs
 	blades
@@ -47,9 +47,9 @@ func choosePattern(name string, colour rgb) (pattern, rgb) {
 	case hasAnyWord(name, "door", "trapdoor"):
 		return door, hex(0xbcdcec)
 	case hasAnyWord(name, "chest", "barrel"):
-		return banded, hex(0xd8d8d8)
+		return banded, colour
 	case hasAnyWord(name, "furnace", "smoker", "dispenser", "dropper"):
-		return hearth, hex(0x181818)
+		return framed, colour
 	case hasAnyWord(name, "table", "bookshelf"):
 		return worktop, colour.times(0.55)
 	case hasAnyWord(name, "ladder", "scaffolding", "bar", "spawner"):
@@ -97,6 +97,9 @@ func darkIf(condition bool, by float32) float32 {
 
 // paint returns the colour of a texel and how much it covers what is behind it.
 func (l *look) paint(t texel) (colour rgb, cover float32) {
+	if l.front != noFront && l.marks(t) {
+		return l.frontColour, 1
+	}
 	colour, shade := l.colour, noise(t.u>>1, t.v>>1, t.seed)*0.05
 	switch l.pattern {
 	case smooth:
@@ -127,7 +130,7 @@ func (l *look) paint(t texel) (colour rgb, cover float32) {
 		if t.u > 2 && t.u < 13 && t.v&3 != 1 {
 			return colour, 0
 		}
-	case door, banded, hearth, worktop:
+	case door, banded, framed, worktop:
 		colour, shade = l.paintFitting(t)
 	case blades, stalks, blossom:
 		return l.paintPlant(t)
@@ -147,7 +150,6 @@ func (l *look) paintLog(t texel) (rgb, float32) {
 }
 
 func (l *look) paintFitting(t texel) (rgb, float32) {
-	framed := darkIf(t.onBorder(), 0.45)
 	switch l.pattern {
 	case door:
 		// Darker than the same wood's planks, so that it stands out from a wall of them.
@@ -161,20 +163,13 @@ func (l *look) paintFitting(t texel) (rgb, float32) {
 		sunk := !l.upper && panel && between(t.v, 3, 12)
 		return l.colour.times(0.72), darkIf(t.u == 0 || t.u == 15, 0.5) + darkIf(sunk, 0.25)
 	case banded:
-		if t.upright() && between(t.u, 7, 8) && between(t.v, 7, 10) {
-			return l.accent, 0
-		}
 		return l.colour, darkIf(t.u < 2 || t.u > 13 || t.upright() && (t.v == 9 || t.v == 0), 0.5)
-	case hearth:
-		if t.upright() && between(t.u, 4, 11) && (between(t.v, 2, 5) || between(t.v, 9, 11)) {
-			return l.accent, 0
-		}
 	case worktop:
 		if t.u%5 == 0 || t.v%5 == 0 {
 			return l.accent, 0
 		}
 	}
-	return l.colour, framed
+	return l.colour, darkIf(t.onBorder(), 0.45)
 }
 
 func (l *look) paintPlant(t texel) (rgb, float32) {

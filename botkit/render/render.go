@@ -3,10 +3,8 @@
 package render
 
 import (
-	"bytes"
 	"context"
 	"image"
-	"image/png"
 	"math"
 	"runtime"
 	"slices"
@@ -51,20 +49,15 @@ type Picture struct {
 	Entities []int
 	// Target is the block under the crosshair, if there is one.
 	Target *world.Hit
-}
-
-// PNG encodes the image.
-func (p *Picture) PNG() ([]byte, error) {
-	var file bytes.Buffer
-	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, p.Image)
-	return file.Bytes(), err
+	// TargetLight is the light that falls on it.
+	TargetLight Light
 }
 
 const (
 	// halfView is the tangent of half of the game's usual 70 degrees from top to bottom.
 	halfView = 0.7002
-	// bandRows is how many rows a worker draws at a time.
-	bandRows = 8
+	// bandRows is how many rows a worker draws at a time. It is even.
+	bandRows = 24
 	// mostWorkers leaves the other cores to the game server.
 	mostWorkers = 4
 )
@@ -122,12 +115,13 @@ func Eyes(ctx context.Context, scene Scene, camera Camera) (*Picture, error) {
 				if i > 0 {
 					t = newTracer(scene, &c.lens)
 				}
+				p := c.newPainter(t, &tallies[i])
 				for ctx.Err() == nil {
 					top := int(nextRow.Add(bandRows)) - bandRows
 					if top >= camera.Height {
 						return nil
 					}
-					c.drawRows(t, top, min(top+bandRows, camera.Height), &tallies[i])
+					p.drawRows(top, min(top+bandRows, camera.Height))
 					// What the scheduler queued behind this worker would otherwise wait out a time slice of 10 ms.
 					runtime.Gosched()
 				}
@@ -139,27 +133,10 @@ func Eyes(ctx context.Context, scene Scene, camera Camera) (*Picture, error) {
 		return nil, err
 	}
 	c.Blocks = summarise(scene.World.Release(), tallies, len(c.depth))
-	c.drawEntities(scene)
+	c.findTarget(first)
+	c.drawEntities(scene, first)
 	c.drawCrosshair()
 	return &c.Picture, nil
-}
-
-func (c *canvas) drawRows(t *tracer, top, bottom int, seen *tally) {
-	for y := top; y < bottom; y++ {
-		for x := range c.Width {
-			r := ray{origin: c.Eye, direction: c.direction(x, y)}
-			t.trace(&r, c.clearance.at(x, y))
-			i := y*c.Width + x
-			r.colour.put(c.Image.Pix[4*i:])
-			c.depth[i] = float32(r.last.distance)
-			if seen.add(&r.first); r.last.look != r.first.look {
-				seen.add(&r.last)
-			}
-			if s := &r.first; x == c.Width/2 && y == c.Height/2 && s.look != nil {
-				c.Target = &world.Hit{Pos: s.pos, State: s.look.state, Face: s.face, Point: r.origin.Add(r.direction.Scale(s.distance))}
-			}
-		}
-	}
 }
 
 // ceilingNear returns a height above which all is air within sight of the eye.

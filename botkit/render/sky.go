@@ -6,7 +6,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 )
 
-// Sky is what shows where there is no block. Blocks are always drawn in full light.
+// Sky is what shows where there is no block. It also says how bright the open air is.
 type Sky uint8
 
 // The skies.
@@ -21,14 +21,16 @@ const (
 type sky struct {
 	zenith, horizon rgb
 	clouds          bool
+	// daylight is the level of light in the open. Where it is 0, ambient is the level everywhere.
+	daylight, ambient int
 }
 
 var skies = [...]sky{
-	Day:      {hex(0x5c98f0), hex(0xc4dcf8), true},
-	Night:    {hex(0x080c24), hex(0x24304c), false},
-	Overcast: {hex(0x707c8c), hex(0xa8b0b8), false},
-	Nether:   {hex(0x300808), hex(0x481410), false},
-	End:      {hex(0x100c18), hex(0x201830), false},
+	Day:      {hex(0x5c98f0), hex(0xc4dcf8), true, 15, 0},
+	Night:    {hex(0x080c24), hex(0x24304c), false, 4, 0},
+	Overcast: {hex(0x707c8c), hex(0xa8b0b8), false, 12, 0},
+	Nether:   {hex(0x300808), hex(0x481410), false, 0, 7},
+	End:      {hex(0x100c18), hex(0x201830), false, 0, 10},
 }
 
 func (s *sky) colour(direction cube.Vec) rgb {

@@ -31,9 +31,17 @@ type count struct {
 	nearest sight
 }
 
+// add counts a pixel that shows s.
 func (t *tally) add(s *sight) {
+	if c := t.note(s); c != nil {
+		c.pixels++
+	}
+}
+
+// note returns the count to which a pixel that shows s belongs, or nil if s is nothing.
+func (t *tally) note(s *sight) *count {
 	if s.look == nil {
-		return
+		return nil
 	}
 	if t.latest == nil || t.latest.nearest.look != s.look {
 		if t.latest = t.counts[s.look]; t.latest == nil {
@@ -44,9 +52,10 @@ func (t *tally) add(s *sight) {
 			t.counts[s.look] = t.latest
 		}
 	}
-	if t.latest.pixels++; s.distance < t.latest.nearest.distance {
+	if s.distance < t.latest.nearest.distance {
 		t.latest.nearest = *s
 	}
+	return t.latest
 }
 
 func summarise(data *gamedata.Release, tallies []tally, pixels int) []Showing {

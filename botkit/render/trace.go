@@ -23,16 +23,20 @@ type ray struct {
 	// colour is what has been gathered; clear is the share that is still to be filled.
 	colour rgb
 	clear  float32
-	// water is the distance at which the ray entered water, or -1 in air.
-	water float64
+	// water is the distance at which the ray entered water, or -1 in air, and waterLight the light there.
+	water      float64
+	waterLight rgb
 	// first is the nearest thing met, and last the one that stopped the ray.
 	first, last sight
+	// fine says that it has come through the place of something thin.
+	fine bool
 }
 
 // tracer follows rays from one eye. One goroutine owns it.
 type tracer struct {
 	blocks
-	sky sky
+	sky   sky
+	light lighting
 	// ceiling is the height above which there are no blocks.
 	ceiling int
 	// sharpness is the distance at which a texel shrinks to a pixel.
@@ -42,6 +46,7 @@ type tracer struct {
 func newTracer(scene Scene, l *lens) *tracer {
 	t := &tracer{sky: skies[scene.Sky], ceiling: ceilingNear(scene.World, l.Eye), sharpness: float32(l.focus / 16)}
 	t.view, t.looks = scene.World, newLooks(scene.World)
+	t.light.world = &t.blocks
 	return t
 }
 
@@ -148,7 +153,7 @@ var deepWater = hex(0x1c4ca8)
 func (t *tracer) surface(r *ray, distance float64) {
 	if r.water >= 0 {
 		murk := min(float32(distance-r.water)/murkyDepth, 1)
-		r.cover(t.sky.fog(deepWater, r.water), 1-(1-murk)*(1-murk))
+		r.cover(t.sky.fog(deepWater.lit(r.waterLight), r.water), 1-(1-murk)*(1-murk))
 		r.water = -1
 	}
 }
@@ -168,6 +173,7 @@ func (t *tracer) meet(r *ray, s sight) bool {
 	if s.look == nil {
 		return false
 	}
+	r.fine = r.fine || s.look.thin
 	switch s.look.form {
 	case invisible:
 		return false
@@ -186,14 +192,14 @@ func (t *tracer) meet(r *ray, s sight) bool {
 		u = point.Z
 	}
 	colour, cover := s.look.paint(t.texel(s, u, v))
-	if !s.look.glows {
-		colour = colour.times(faceLight[s.face] * t.cornerShade(s, u, v))
+	if !s.look.glows && cover > 0 {
+		colour = colour.times(faceLight[s.face] * t.cornerShade(s, u, v)).lit(t.light.shade(t.light.litFrom(s), &t.sky))
 	}
 	return t.strike(r, s, colour, cover)
 }
 
 func (t *tracer) splash(r *ray, s sight) {
-	if r.water = s.distance; s.distance == 0 {
+	if r.water, r.waterLight = s.distance, t.light.shade(s.pos, &t.sky); s.distance == 0 {
 		return
 	}
 	if r.first.look == nil {
@@ -203,7 +209,7 @@ func (t *tracer) splash(r *ray, s sight) {
 	ripple := noise(int(math.Floor(point.X*2)), int(math.Floor(point.Z*6)), 0) * min(1, t.sharpness/float32(s.distance))
 	glance := 1 - float32(math.Abs(r.direction.Y))
 	colour := waterSurface.towards(t.sky.horizon, 0.3*glance*glance*glance).times(1 + 0.1*ripple)
-	r.cover(t.sky.fog(colour, s.distance), 0.5)
+	r.cover(t.sky.fog(colour.lit(r.waterLight), s.distance), 0.5)
 }
 
 var waterSurface = baseColour("water")
@@ -251,7 +257,11 @@ func (t *tracer) meetPlant(r *ray, s sight) bool {
 	for _, s.distance = range [2]float64{near, far} {
 		point := origin.Add(d.Scale(s.distance))
 		if up := point.Y / float64(s.look.height); s.distance > 0 && point.X > 0 && point.X < 1 && up > 0 && up < 1 {
-			if colour, cover := s.look.paint(t.texel(s, point.X, up)); t.strike(r, s, colour, cover) {
+			colour, cover := s.look.paint(t.texel(s, point.X, up))
+			if cover > 0 && !s.look.glows {
+				colour = colour.lit(t.light.shade(s.pos, &t.sky))
+			}
+			if t.strike(r, s, colour, cover) {
 				return true
 			}
 		}

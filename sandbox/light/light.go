@@ -4,7 +4,6 @@ package light
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -12,23 +11,10 @@ import (
 )
 
 // Full is the level under the open sky. Light loses one level with each block that it travels.
-const Full = 15
+const Full = gamedata.FullLight
 
 // side is the width of the cube around a block from which light can reach it.
 const side = 2*Full - 1
-
-// lamps gives the level at which blocks shine. One that can be put out shines only while lit.
-var lamps = map[int]string{
-	15: "lava fire lantern copper_lantern glowstone sea_lantern jack_o_lantern shroomlight beacon conduit campfire redstone_lamp " +
-		"lava_cauldron ochre_froglight verdant_froglight pearlescent_froglight",
-	14: "torch wall_torch copper_torch copper_wall_torch end_rod cave_vines cave_vines_plant",
-	13: "furnace blast_furnace smoker",
-	11: "nether_portal",
-	10: "soul_torch soul_wall_torch soul_lantern soul_fire soul_campfire crying_obsidian",
-	7:  "redstone_torch redstone_wall_torch glow_lichen ender_chest enchanting_table",
-	5:  "amethyst_cluster",
-	3:  "magma_block",
-}
 
 // Meter measures light. It is for one goroutine.
 type Meter struct {
@@ -43,17 +29,11 @@ type Meter struct {
 // NewMeter returns a meter for worlds of that release.
 func NewMeter(data *gamedata.Release) *Meter {
 	m := &Meter{data: data, emission: make([]uint8, data.States())}
-	for level, names := range lamps {
-		for name := range strings.FieldsSeq(names) {
-			block := data.Blocks.Named(name)
-			if block == nil {
-				continue
-			}
-			for state := block.First; state <= block.Last; state++ {
-				if data.Property(state, "lit") != "false" && data.Property(state, "berries") != "false" {
-					m.emission[state] = uint8(level)
-				}
-			}
+	for id := range data.Blocks.Len() {
+		block := data.Blocks.ByID(id)
+		// A lamp shines in its first state, where all that is on or off is on.
+		for state := block.First; state <= block.Last && data.Shine(block.First) > 0; state++ {
+			m.emission[state] = uint8(data.Shine(state))
 		}
 	}
 	return m
@@ -66,16 +46,10 @@ func (m *Meter) shine(state gamedata.State) int {
 	return int(m.emission[state])
 }
 
-// stops reports whether no light passes. Slabs and stairs, which in the game stop it on some sides, count.
-func (m *Meter) stops(state gamedata.State) bool {
-	flags := m.data.Flags(state)
-	return flags.Has(gamedata.Opaque) || !flags.Has(gamedata.Passable) && m.data.Block(state).Is(gamedata.Slab|gamedata.Stairs)
-}
-
 // UnderSky reports whether daylight falls on pos undimmed. Leaves and water dim it, and glass does not.
 func (m *Meter) UnderSky(view *world.View, pos cube.Pos) bool {
 	shades := func(state gamedata.State) bool {
-		return state != gamedata.Air && (m.stops(state) || m.data.Flags(state).Has(gamedata.Leaves|gamedata.Water|gamedata.Lava))
+		return state != gamedata.Air && (m.data.StopsLight(state) || m.data.Flags(state).Has(gamedata.Leaves|gamedata.Water|gamedata.Lava))
 	}
 	if shades(view.Block(pos.Side(cube.Up))) {
 		return false
@@ -116,7 +90,7 @@ func (m *Meter) search(view *world.View, pos cube.Pos, maxSteps int, found func(
 		for end := len(m.queue); next < end; next++ {
 			cell := m.queue[next]
 			state := view.Block(cell)
-			stops := steps > 0 && m.stops(state)
+			stops := steps > 0 && m.data.StopsLight(state)
 			if (!stops || m.shine(state) > 0) && found(cell, state, steps) {
 				return true
 			}

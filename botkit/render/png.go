@@ -1,0 +1,53 @@
+package render
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"sync"
+
+	"github.com/klauspost/compress/zlib"
+)
+
+// packers keeps compressors, each of which takes most of a megabyte to make.
+var packers = sync.Pool{New: func() any {
+	packer, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // Only a wrong level fails.
+	return packer
+}}
+
+// PNG encodes the image, which must be opaque. The standard encoder tries five filters on
+// each row, which takes as long as drawing it; this one always takes the pixel to the left.
+func (p *Picture) PNG() ([]byte, error) {
+	const rgb8, subFilter = "\x08\x02\x00\x00\x00", 1
+	size := p.Image.Rect.Size()
+	var packed bytes.Buffer
+	packer := packers.Get().(*zlib.Writer)
+	defer packers.Put(packer)
+	packer.Reset(&packed)
+	row := make([]byte, 1+3*size.X)
+	row[0] = subFilter
+	for y := range size.Y {
+		pixels, out := p.Image.Pix[y*p.Image.Stride:][:4*size.X], row[1:]
+		var r, g, b byte
+		for ; len(pixels) >= 4 && len(out) >= 3; pixels, out = pixels[4:], out[3:] {
+			out[0], out[1], out[2] = pixels[0]-r, pixels[1]-g, pixels[2]-b
+			r, g, b = pixels[0], pixels[1], pixels[2]
+		}
+		if _, err := packer.Write(row); err != nil {
+			return nil, err
+		}
+	}
+	if err := packer.Close(); err != nil {
+		return nil, err
+	}
+	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(size.X)), uint32(size.Y))
+	file := append(make([]byte, 0, packed.Len()+64), "\x89PNG\r\n\x1a\n"...)
+	return appendChunk(appendChunk(appendChunk(file, "IHDR", append(header, rgb8...)), "IDAT", packed.Bytes()), "IEND", nil), nil
+}
+
+func appendChunk(file []byte, kind string, content []byte) []byte {
+	file = binary.BigEndian.AppendUint32(file, uint32(len(content)))
+	start := len(file)
+	file = append(append(file, kind...), content...)
+	return binary.BigEndian.AppendUint32(file, crc32.ChecksumIEEE(file[start:]))
+}
