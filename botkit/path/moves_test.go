@@ -187,6 +187,13 @@ func TestFlightGoesRoundWallsAndThroughDoorways(t *testing.T) {
 	w.arrives(at(0, 0, 0))
 }
 
+func TestFlightClearsTheTopOfAClosedGate(t *testing.T) {
+	s := scene.Flat(t)
+	s.Fill(3, 0, -20, 3, 3, 20, "stone")
+	s.Fill(3, 4, -20, 3, 4, 20, "oak_fence_gate[facing=east]")
+	newWalker(t, s, cube.Pos{Y: 5}.Floor(), path.Options{Fly: true}).arrives(at(6, 5, 0))
+}
+
 func TestADiveIsTakenOnlyWhereAWalkLeadsOut(t *testing.T) {
 	tower := scene.Flat(t)
 	tower.Fill(0, 0, 0, 0, 19, 0, "stone")

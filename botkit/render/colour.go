@@ -96,6 +96,7 @@ var (
 		{"netherite", 0x443e42}, {"debris", 0x62443c}, {"amethyst", 0x8c64c4}, {"sculk", 0x10303c}, {"ender_chest", 0x24403c},
 		{"chest", 0xac782c}, {"crafting_table", 0x96683a}, {"bookshelf", 0x7c5c3a}, {"barrel", 0x806038}, {"ladder", 0xa07c46},
 		{"scaffolding", 0xc8a860}, {"furnace", 0x6a6a6c}, {"smoker", 0x5a5048}, {"anvil", 0x48484a}, {"hopper", 0x44444a},
+		{"piston", 0x74706a}, {"repeater", 0xa09c9c}, {"comparator", 0xa8a0a0}, {"observer", 0x58585c}, {"dispenser", 0x727274}, {"dropper", 0x767678},
 		{"cauldron", 0x3c3c40}, {"spawner", 0x243444}, {"tnt", 0xcc3824}, {"redstone", 0xc81810}, {"torch", 0xffd048},
 		{"lantern", 0xf0b048}, {"fire", 0xf8901c}, {"campfire", 0xb06a2c}, {"shroomlight", 0xf09848}, {"froglight", 0xf2ecc8},
 		{"pumpkin", 0xd07c18}, {"melon", 0x70941e}, {"hay", 0xc0a020}, {"wheat", 0xc4b048}, {"cactus", 0x4c8428},

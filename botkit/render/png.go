@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"image/png"
 	"sync"
 
 	"github.com/klauspost/compress/zlib"
@@ -15,9 +16,19 @@ var packers = sync.Pool{New: func() any {
 	return packer
 }}
 
-// PNG encodes the image, which must be opaque. The standard encoder tries five filters on
-// each row, which takes as long as drawing it; this one always takes the pixel to the left.
+// PNG encodes the image.
 func (p *Picture) PNG() ([]byte, error) {
+	if p.Image.Opaque() {
+		return p.opaquePNG()
+	}
+	var file bytes.Buffer
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, p.Image)
+	return file.Bytes(), err
+}
+
+// opaquePNG always filters by the pixel to the left. The standard encoder tries five
+// filters on each row, which takes as long as drawing the picture.
+func (p *Picture) opaquePNG() ([]byte, error) {
 	const rgb8, subFilter = "\x08\x02\x00\x00\x00", 1
 	size := p.Image.Rect.Size()
 	var packed bytes.Buffer

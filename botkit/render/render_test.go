@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"flag"
+	"image"
 	"image/png"
 	"math/rand/v2"
 	"os"
@@ -26,6 +27,8 @@ func save(t testing.TB, name string, picture *Picture) {
 	testkit.Check(t, err)
 	if decoded, err := png.Decode(bytes.NewReader(file)); err != nil || decoded.Bounds() != picture.Image.Rect {
 		t.Fatalf("%s does not read back: %v", name, err)
+	} else if read, opaque := decoded.(*image.RGBA); opaque && !bytes.Equal(read.Pix, picture.Image.Pix) {
+		t.Fatalf("%s reads back with other colours", name)
 	}
 	if *keep != "" {
 		testkit.Check(t, os.WriteFile(filepath.Join(*keep, name+".png"), file, 0o644))

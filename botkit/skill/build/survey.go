@@ -117,8 +117,20 @@ func whyDry(s action.Senses, site site, finished *world.View, pool []cube.Pos) s
 }
 
 func (w *worklist) leaveDry(data *gamedata.Release, site site, pool []cube.Pos, reason string) {
-	open := slices.ContainsFunc(pool, func(pos cube.Pos) bool { return isWater(data, site.at(pos).Block) })
-	w.dry = append(w.dry, Dry{First: pool[0], Count: len(pool), Reason: reason, open: open})
+	dry := Dry{First: pool[0], Count: len(pool), Reason: reason}
+	for _, pos := range pool {
+		piece := site.at(pos)
+		dry.open = dry.open || piece.Properties["waterlogged"] == ""
+		if !growsInWater(data, piece) {
+			continue
+		}
+		if i := slices.Index(w.place, pos); i >= 0 {
+			w.place, w.blocks = slices.Delete(w.place, i, i+1), w.blocks-1
+			w.needs[piece.Block.Item]--
+			dry.Reason = reason + ", so its " + piece.Block.Name + " is left out"
+		}
+	}
+	w.dry = append(w.dry, dry)
 }
 
 func knowsLoaded(s action.Senses, pos cube.Pos) bool {

@@ -263,7 +263,15 @@ func (b *builder) moveToWork(t task) error {
 		return errEnclosed
 	}
 	for _, indoors := range []bool{false, true} {
-		if err := b.tryMoveToWork(t, indoors); !errors.Is(err, action.ErrNoPath) {
+		err := b.tryMoveToWork(t, indoors)
+		if errors.Is(err, action.ErrStuck) {
+			if freed, stopped := b.unstick(); stopped != nil {
+				return stopped
+			} else if freed {
+				err = b.tryMoveToWork(t, indoors)
+			}
+		}
+		if !errors.Is(err, action.ErrNoPath) {
 			return err
 		}
 	}
