@@ -74,9 +74,13 @@ func straighten(view *world.View, steps []Step) []Step {
 // rises and advances at unrelated speeds, so it may pass through any part of it.
 func isAirFree(view *world.View, from, to cube.Vec) bool {
 	box := physics.Standing.Box(from).Union(physics.Standing.Box(to)).Grow(-0.01)
-	for pos := range box.Blocks() {
+	// A fence or a wall stands half a block into the place above it.
+	for pos := range box.Sweep(cube.Vec{Y: -0.5}).Blocks() {
 		state := view.Block(pos)
-		if state != gamedata.Air && (view.Release().Flags(state).Has(gamedata.Hurts) || touches(view.Release().Shape(state), pos, box)) {
+		if state == gamedata.Air {
+			continue
+		}
+		if view.Release().Flags(state).Has(gamedata.Hurts) && pos.Box().Overlaps(box) || touches(view.Release().Shape(state), pos, box) {
 			return false
 		}
 	}
