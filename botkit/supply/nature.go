@@ -80,6 +80,9 @@ func (s Source) Habitat(dimension string) (Habitat, bool) {
 // IsWood reports whether the source is trees.
 func (s Source) IsWood() bool { return len(s.Blocks) > 0 && s.Blocks[0].Origin == gamedata.Trunk }
 
+// IsRock reports whether the source is the ground itself.
+func (s Source) IsRock() bool { return len(s.Blocks) > 0 && s.Blocks[0].Origin == gamedata.Ground }
+
 // Fuels lists what may be burnt without being asked for by name, the first choice first.
 func Fuels(rules *gamedata.Rules) []gamedata.ItemID {
 	data := rules.Release()

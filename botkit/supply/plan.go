@@ -157,27 +157,44 @@ func PlanAll(situation Situation, goals []Goal) ([]Step, error) {
 
 // merge joins the steps that make the same thing wherever the plan still works
 // then, so that the bot goes to the woods once and lights the furnace once.
+// Rock is left until there is a better pickaxe, whose tunnel may yield it anyway.
 func (p *planner) merge(steps []Step) []Step {
 	for later := 1; later < len(steps); later++ {
 		for earlier := range later {
 			a, b := steps[earlier], steps[later]
-			if a.Item != b.Item || a.Recipe != b.Recipe || a.Way != b.Way {
+			if a.Item != b.Item || a.Recipe != b.Recipe || a.Way != b.Way || a.Source.IsRock() && b.Tool != nil && a.Tool != nil && b.Tool.Tool.Speed > a.Tool.Tool.Speed {
 				continue
 			}
 			a.Count, a.Ingredients, a.Fuel = a.Count+b.Count, sum(a.Ingredients, b.Ingredients), sum(a.Fuel, b.Fuel)
 			early := slices.Concat(steps[:earlier], []Step{a}, steps[earlier+1:later], steps[later+1:])
-			late := slices.Concat(steps[:earlier], steps[earlier+1:later], []Step{a}, steps[later+1:])
+			free, waiting := splitByNeed(steps[earlier+1:later], a.Item.ID)
+			late := slices.Concat(steps[:earlier], free, []Step{a}, waiting, steps[later+1:])
 			if p.works(early) {
 				steps, later = early, later-1
 				break
 			}
 			if len(a.Ingredients) > 0 && p.works(late) {
-				steps, later = late, later-1
+				steps, later = late, earlier
 				break
 			}
 		}
 	}
 	return steps
+}
+
+// splitByNeed parts steps into those that can be done without an item, and those that take it or something made of it.
+func splitByNeed(steps []Step, item gamedata.ItemID) (free, waiting []Step) {
+	delayed := []gamedata.ItemID{item}
+	for _, step := range steps {
+		if slices.ContainsFunc(delayed, func(id gamedata.ItemID) bool {
+			return step.Ingredients[id]+step.Fuel[id] > 0 || step.Tool != nil && step.Tool.ID == id
+		}) {
+			waiting, delayed = append(waiting, step), append(delayed, step.Item.ID)
+		} else {
+			free = append(free, step)
+		}
+	}
+	return free, waiting
 }
 
 func sum(a, b inventory.Stock) inventory.Stock {

@@ -104,9 +104,10 @@ func TestPlans(t *testing.T) {
 			craft 8 stick from 4 birch_planks
 			craft 1 crafting_table from 4 birch_planks
 			craft 1 wooden_pickaxe from 3 birch_planks and 2 stick, at a table
-			collect 11 cobblestone with wooden_pickaxe
+			collect 3 cobblestone with wooden_pickaxe
 			craft 1 stone_pickaxe from 3 cobblestone and 2 stick, at a table
 			collect 3 raw_iron with stone_pickaxe
+			collect 8 cobblestone with stone_pickaxe
 			craft 1 furnace from 8 cobblestone, at a table
 			smelt 3 iron_ingot from 3 raw_iron, burning 2 birch_planks
 			craft 1 iron_pickaxe from 3 iron_ingot and 2 stick, at a table`},
@@ -116,9 +117,10 @@ func TestPlans(t *testing.T) {
 			craft 8 stick from 4 birch_planks
 			craft 1 crafting_table from 4 birch_planks
 			craft 1 wooden_pickaxe from 3 birch_planks and 2 stick, at a table
-			collect 11 cobblestone with wooden_pickaxe
+			collect 3 cobblestone with wooden_pickaxe
 			craft 1 stone_pickaxe from 3 cobblestone and 2 stick, at a table
 			collect 3 raw_iron with stone_pickaxe
+			collect 8 cobblestone with stone_pickaxe
 			craft 1 furnace from 8 cobblestone, at a table
 			smelt 3 iron_ingot from 3 raw_iron, burning 2 birch_planks
 			craft 1 iron_pickaxe from 3 iron_ingot and 2 stick, at a table

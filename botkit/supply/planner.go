@@ -277,4 +277,4 @@ func (p *planner) fuel(d *draft, items int, used inventory.Stock) error {
 }
 
 // woodFiredItems is the most that is smelted with planks; beyond it, coal is worth a trip.
-const woodFiredItems = 12
+const woodFiredItems = 32

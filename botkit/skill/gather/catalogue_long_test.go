@@ -92,6 +92,8 @@ func (c trial) play(t *testing.T, seed int64) (got bool, took time.Duration) {
 			took, got = time.Duration(r.Server.Ticks()-began)*client.TickLength, err == nil && r.Player().Count(c.item) >= c.count
 			if !got {
 				t.Logf("%s, call %d, world %d: failed after %v: %v", c.item, call, seed, took, err)
+			} else {
+				t.Logf("%s: %v", c.item, took)
 			}
 		}
 		if faults := r.Server.Faults(); len(faults) > 0 {

@@ -226,7 +226,7 @@ func harvestable(s action.Senses, source supply.Source) supply.Source {
 // round goes to the handiest blocks, digs what it reaches there and picks up.
 func (g *collectRun) round(count int) error {
 	source := harvestable(g.Senses, g.source)
-	targets, err := g.locate(source)
+	targets, err := g.locate(source, int(float32(count-g.held())/source.Yield))
 	if err != nil {
 		return err
 	}

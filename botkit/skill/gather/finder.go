@@ -28,6 +28,8 @@ const (
 	maxPassed = 300_000
 	// iceDepth is how far under the top of the land water still counts as open.
 	iceDepth = 2
+	// veinRadius is how far apart the blocks of one vein of ore lie.
+	veinRadius = 3
 	// logEffort is the blocks of level way that are worth going to fell one log fewer.
 	logEffort = 5
 )
@@ -53,6 +55,8 @@ type finder struct {
 	skipped map[cube.Pos]bool
 	footing map[cube.Pos]bool
 	hunted  map[int32]bool
+	// blocksWanted is how many the job is after, if it says.
+	blocksWanted int
 	// passedOver counts the blocks that find has left out.
 	passedOver map[objection]int
 	// onSurface says that the bot is in the open, and waterLevels holds the height of open water by x and z.
@@ -204,6 +208,17 @@ func (s finder) find(ctx context.Context, source supply.Source, count int) (foun
 		}
 		if judged++; dry >= maxCompared || judged >= maxJudged || judged >= 16*maxCompared && dry >= maxTargets {
 			break
+		}
+	}
+	if s.blocksWanted > 1 && source.Blocks[0].Origin == gamedata.Ore { // One tunnel serves a whole vein.
+		for _, pos := range found {
+			vein := 0
+			for _, other := range found {
+				if other.Vec().Distance(pos.Vec()) <= veinRadius {
+					vein++
+				}
+			}
+			efforts[pos] /= float64(min(vein, s.blocksWanted))
 		}
 	}
 	slices.SortStableFunc(found, func(a, b cube.Pos) int { return cmp.Compare(efforts[a], efforts[b]) })

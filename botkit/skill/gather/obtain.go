@@ -204,7 +204,7 @@ func (e *obtainRun) run(order Order) (done []string, err error) {
 		step, before := steps[0], e.Inventory.Count(steps[0].Item.ID)
 		text := step.Describe(e.Data)
 		e.Progress("%s; steps left: %d", text, len(steps))
-		err = e.perform(step)
+		err = e.perform(steps)
 		if gained := e.Inventory.Count(step.Item.ID) - before; gained > 0 {
 			done, failures = append(done, fmt.Sprintf("%s %d %s", pastTense(step), gained, step.Item.Name)), 0
 		} else if err != nil {

@@ -10,7 +10,9 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
-func (e *obtainRun) perform(step supply.Step) error {
+// perform carries out the first of the steps.
+func (e *obtainRun) perform(steps []supply.Step) error {
+	step := steps[0]
 	if step.Recipe == nil {
 		return e.gather(step)
 	}
@@ -28,6 +30,11 @@ func (e *obtainRun) perform(step supply.Step) error {
 	if !needed {
 		_, err := craft.MakeRecipe(e.Actor, step.Recipe, step.Crafts(), nil)
 		return err
+	}
+	if station == gamedata.Furnace {
+		if tried, err := e.smeltInSeveral(step, steps[1:]); tried {
+			return err
+		}
 	}
 	pos, err := e.setUp(station)
 	if err != nil {

@@ -87,12 +87,13 @@ func (p *trip) awaitLand() error {
 }
 
 // locate returns the handiest blocks of a source, or why there are none.
-func (p *trip) locate(source supply.Source) ([]cube.Pos, error) {
+func (p *trip) locate(source supply.Source, blocksWanted int) ([]cube.Pos, error) {
 	if err := p.awaitLand(); err != nil {
 		return nil, err
 	}
 	var found []cube.Pos
 	snapshot := p.finder()
+	snapshot.blocksWanted = blocksWanted
 	if err := p.Compute(func(ctx context.Context) { found = snapshot.find(ctx, source, maxTargets) }); err != nil {
 		return nil, err
 	}
