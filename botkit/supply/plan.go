@@ -32,8 +32,6 @@ type Situation struct {
 	// Stored is what may be taken from chests, and Trades what villagers offer.
 	Stored inventory.Stock
 	Trades []*Way
-	// UsesStations allows stonecutters and smithing tables.
-	UsesStations bool
 }
 
 // Tool is a tool with the digs that are left in it.

@@ -41,7 +41,7 @@ func (p *planner) survey(item gamedata.ItemID) {
 	// A stonecutter saves stone, but is not worth making for that.
 	hasCutter := slices.Contains(p.Stations, gamedata.Stonecutter) || p.Stock[p.stationItem(gamedata.Stonecutter)] > 0
 	for _, recipe := range p.Rules.StationRecipesFor(item) {
-		if p.UsesStations && (recipe.Station != gamedata.Stonecutter || hasCutter || len(p.Rules.RecipesFor(item)) == 0) {
+		if recipe.Station != gamedata.Stonecutter || hasCutter || len(p.Rules.RecipesFor(item)) == 0 {
 			p.recipes[item] = append(p.recipes[item], recipe)
 		}
 	}

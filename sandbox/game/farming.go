@@ -49,7 +49,9 @@ func (p *Player) emptyHive(hive blocks.Block, hand proto.Hand) {
 
 func (p *Player) fillBottle(hand proto.Hand) {
 	if b, _, found := p.aim(true); found && b.Has(gamedata.Water) {
-		p.exchange(hand, "potion")
+		bottle := p.game.stack("potion", 1)
+		bottle.Extra = &proto.Details{Potion: gamedata.WaterPotion}
+		p.exchangeFor(hand, bottle)
 	}
 }
 

@@ -179,14 +179,16 @@ func (p *Player) pour(hand proto.Hand, fluid string) {
 }
 
 // exchange turns one of the held items into another, such as a bucket into a full one.
-func (p *Player) exchange(hand proto.Hand, name string) {
+func (p *Player) exchange(hand proto.Hand, name string) { p.exchangeFor(hand, p.game.stack(name, 1)) }
+
+func (p *Player) exchangeFor(hand proto.Hand, filled proto.Stack) {
 	held := p.hand(hand)
 	if p.Creative() {
 		return
 	}
 	if menu.Split(held, 1); held.Empty() {
-		*held = p.game.stack(name, 1)
+		*held = filled
 	} else {
-		p.Give(p.game.stack(name, 1))
+		p.Give(filled)
 	}
 }

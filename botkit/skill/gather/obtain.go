@@ -1,7 +1,6 @@
 package gather
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,7 +10,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/botkit/skill/craft"
+	"github.com/mcsteward/mcsteward/botkit/skill/station"
 	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
@@ -26,11 +25,31 @@ const (
 
 // Order says what Obtain is to get, and what it may use beyond nature and fields.
 type Order struct {
-	Goals []supply.Goal
+	Goals   []supply.Goal
+	Potions []Potions
 	// Chests are containers from which it may take.
 	Chests []cube.Pos
 	// Trade lets it buy from the villagers nearby, and sell to them for the emeralds.
 	Trade bool
+}
+
+// Add asks for count of what someone's text names: an item, a family, or a kind of potion.
+func (o *Order) Add(data *gamedata.Release, typed string, count int) error {
+	family, err := supply.FindFamily(data, typed)
+	switch name := gamedata.Normalize(typed); {
+	case name == "splash_potion":
+		typed += " of " + gamedata.WaterPotion
+	case err == nil:
+		o.Goals = append(o.Goals, supply.Goal{Family: family, Count: count})
+		return nil
+	case !strings.Contains(name, string(gamedata.WaterBottle)):
+		return err
+	}
+	bottle, err := station.ParseBottle(strings.Replace(strings.ToLower(typed), "potions", "potion", 1))
+	if err == nil {
+		o.Potions = append(o.Potions, Potions{bottle, count})
+	}
+	return err
 }
 
 // Holding is how many the bot has of a goal.
@@ -76,27 +95,36 @@ func (o Obtained) String() string {
 type obtainRun struct {
 	*trip
 	sources supply.Sources
-	goals   []supply.Goal
+	// goals are those that were asked for and, until they are brewed, what the potions take.
+	goals, asked []supply.Goal
+	potions      []Potions
 	// own holds the stations that the bot has set down, and takes along when it moves on.
 	own map[gamedata.Station]cube.Pos
 	// useless holds other stations that turned out to be busy or out of reach.
 	useless []cube.Pos
 	// stores holds what the order's chests held when they were last open, and trades what villagers offered.
-	stores []store
-	trades []*supply.Way
+	stores    []store
+	trades    []*supply.Way
+	sightings sightings
 }
 
-func newObtainRun(a *action.Actor, goals []supply.Goal) *obtainRun {
-	e := &obtainRun{trip: newTrip(a), sources: supply.NaturalSources(a.Data), own: map[gamedata.Station]cube.Pos{}}
-	for _, goal := range goals {
-		if same := slices.IndexFunc(e.goals, func(other supply.Goal) bool { return other.Name == goal.Name }); same >= 0 {
-			e.goals[same].Count += goal.Count
-		} else {
-			e.goals = append(e.goals, supply.Goal{Family: goal.WorthGetting(a.Rules), Count: goal.Count})
-		}
+func newObtainRun(a *action.Actor, order Order) (*obtainRun, error) {
+	e := &obtainRun{trip: newTrip(a), sources: supply.NaturalSources(a.Data), own: map[gamedata.Station]cube.Pos{}, potions: order.Potions}
+	for _, goal := range order.Goals {
+		e.addGoal(supply.Goal{Family: goal.WorthGetting(a.Rules), Count: goal.Count})
 	}
-	e.makesTools = true
-	return e
+	if e.asked, e.makesTools = slices.Clone(e.goals), true; len(e.goals)+len(e.potions) == 0 {
+		return nil, errors.New("name something to obtain")
+	}
+	return e, e.addBrewingGoals()
+}
+
+func (e *obtainRun) addGoal(goal supply.Goal) {
+	if same := slices.IndexFunc(e.goals, func(other supply.Goal) bool { return other.Name == goal.Name }); same >= 0 {
+		e.goals[same].Count += goal.Count
+	} else {
+		e.goals = append(e.goals, goal)
+	}
 }
 
 // lacking returns how many more the bot needs of a goal.
@@ -113,8 +141,11 @@ func (e *obtainRun) satisfied() bool { return len(e.unmet()) == 0 }
 
 func (e *obtainRun) outcome(steps []string) Obtained {
 	o := Obtained{Steps: append([]string{}, steps...), Land: e.land}
-	for _, goal := range e.goals {
+	for _, goal := range e.asked {
 		o.Items = append(o.Items, Holding{goal.Name, e.Inventory.Count(goal.Items...)})
+	}
+	for _, potions := range e.potions {
+		o.Items = append(o.Items, Holding{potions.Bottle.String(), e.bottlesOf(potions.Bottle)})
 	}
 	if o.Holding = o.Items[0]; len(o.Items) == 1 {
 		o.Items = nil
@@ -125,9 +156,17 @@ func (e *obtainRun) outcome(steps []string) Obtained {
 // PlanToObtain returns the steps that Obtain would begin with. It goes to look into the
 // order's chests and at the villagers' offers, and does nothing else.
 func PlanToObtain(a *action.Actor, order Order) (planned Obtained, err error) {
-	e := newObtainRun(a, order.Goals)
+	e, err := newObtainRun(a, order)
+	if err != nil {
+		return planned, err
+	}
 	planned = e.outcome(nil)
 	planned.Planned = true
+	defer func() {
+		for _, potions := range e.unbrewed() {
+			planned.Steps = append(planned.Steps, potions.describeBrewing())
+		}
+	}()
 	if e.satisfied() || a.GameMode == client.Creative {
 		for _, goal := range e.unmet() {
 			planned.Steps = append(planned.Steps, e.creativeStep(goal))
@@ -149,12 +188,21 @@ func Obtain(a *action.Actor, goal supply.Family, count int) (Obtained, error) {
 	return ObtainAll(a, Order{Goals: []supply.Goal{{Family: goal, Count: count}}})
 }
 
-// ObtainAll gathers, farms, hunts, crafts and smelts until the bot has all of the order's goals, of which
-// there must be one at least. It plans anew after each step, from what the server says that the bot has.
+// ObtainAll gathers, farms, hunts, crafts and smelts until the bot has all that the order asks for.
+// It plans anew after each step, from what the server says that the bot has.
 func ObtainAll(a *action.Actor, order Order) (Obtained, error) {
-	e, began := newObtainRun(a, order.Goals), a.Now
+	e, err := newObtainRun(a, order)
+	if err != nil {
+		return Obtained{}, err
+	}
 	defer e.handOn()
+	began := a.Now
 	steps, err := e.run(order)
+	if e.goals = e.asked; err == nil {
+		var brewed []string
+		brewed, err = e.brew()
+		steps = append(steps, brewed...)
+	}
 	if !action.Fatal(err) {
 		err = errors.Join(err, e.collectStations())
 	}
@@ -220,72 +268,4 @@ func (e *obtainRun) run(order Order) (done []string, err error) {
 		}
 	}
 	return done, nil
-}
-
-// pickUpFor fetches what lies about of the goal, or else of the last of the steps for which anything does, and returns that.
-func (e *obtainRun) pickUpFor(steps []supply.Step) (found map[string]int, err error) {
-	fetch := func(lacking int, items ...gamedata.ItemID) {
-		before := e.Inventory
-		err = e.fetchAll(lyingRadius, func() bool { return e.Inventory.Count(items...) >= before.Count(items...)+lacking }, items...)
-		for _, item := range items {
-			if e.wanted[item] = true; e.Inventory.Count(item) > before.Count(item) {
-				found[e.Data.Item(item).Name] = e.Inventory.Count(item) - before.Count(item)
-			}
-		}
-	}
-	found = map[string]int{}
-	for _, goal := range e.goals {
-		if err == nil {
-			fetch(e.lacking(goal), goal.Items...)
-		}
-	}
-	// What can be made of things in hand is not worth a walk.
-	gathers := slices.IndexFunc(steps, func(step supply.Step) bool { return step.Recipe == nil })
-	for i, step := range slices.Backward(steps) {
-		if len(found) == 0 && err == nil && gathers >= 0 && i >= gathers {
-			fetch(step.Count, step.Item.ID)
-		}
-	}
-	return found, err
-}
-
-func (e *obtainRun) plan() ([]supply.Step, error) {
-	if err := e.awaitLand(); err != nil {
-		return nil, err
-	}
-	snapshot := e.finder()
-	situation := supply.Situation{
-		Rules: e.Rules, Sources: e.sources, Dimension: e.Dimension, Feet: e.Body.Pos.Pos(), Stock: e.Inventory.Stock(), Tools: action.UsableTools(e.Senses),
-	}
-	for _, station := range []gamedata.Station{gamedata.Grid, gamedata.Furnace} {
-		if _, own := e.own[station]; own {
-			situation.Stock[craft.StationItem(e.Senses, station).ID]++
-		} else if len(e.nearbyStations(station)) > 0 {
-			situation.Stations = append(situation.Stations, station)
-		}
-	}
-	var steps []supply.Step
-	var failure error
-	situation.Stored, situation.Trades = e.stored(), slices.Clone(e.trades)
-	goals := slices.Clone(e.goals)
-	for i, goal := range goals { // What is named, enchanted or worn counts too, but is not in stock.
-		goals[i].Count = min(goal.Count, e.Inventory.Stock().Count(goal.Items...)) + e.lacking(goal)
-		if e.lacking(goal) > 0 {
-			goals[i].Count = situation.Stock.Count(goal.Items...) + e.lacking(goal) // One that stands as a station is not held.
-		}
-	}
-	err := e.Compute(func(ctx context.Context) {
-		situation.Locate = func(source supply.Source) (cube.Pos, bool) {
-			if found := snapshot.find(ctx, source, 1); len(found) > 0 {
-				return found[0], true
-			}
-			return cube.Pos{}, false
-		}
-		situation.Find = func(way *supply.Way) (cube.Pos, error) { return snapshot.findSource(ctx, way) }
-		steps, failure = supply.PlanAll(situation, goals)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return steps, failure
 }

@@ -1,8 +1,11 @@
 package gather
 
 import (
+	"errors"
 	"slices"
 	"strings"
+
+	stations "github.com/mcsteward/mcsteward/botkit/skill/station"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -40,12 +43,15 @@ func (e *obtainRun) perform(steps []supply.Step) error {
 	if err != nil {
 		return err
 	}
-	if station == gamedata.Grid {
+	switch station {
+	case gamedata.Grid:
 		_, err = craft.MakeRecipe(e.Actor, step.Recipe, step.Crafts(), &pos)
-	} else {
+	case gamedata.Furnace:
 		err = e.smelt(step, pos)
+	default:
+		_, err = stations.MakeRecipe(e.Actor, step.Recipe, step.Crafts(), &pos)
 	}
-	if own, ok := e.own[station]; err != nil && (!ok || own != pos) {
+	if own, ok := e.own[station]; err != nil && !errors.Is(err, craft.ErrReplaced) && (!ok || own != pos) {
 		e.useless = append(e.useless, pos)
 	}
 	return err
@@ -56,6 +62,9 @@ func (e *obtainRun) gather(step supply.Step) error {
 		if err := e.collectStations(); err != nil {
 			return err
 		}
+	}
+	if went, err := e.returnToSource(step); went {
+		return err
 	}
 	if step.Way != nil {
 		return e.follow(step)

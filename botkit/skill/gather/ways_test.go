@@ -115,3 +115,14 @@ func TestObtainTakesOnlyWhatItNeedsFromTheChestsNamed(t *testing.T) {
 		r.Fails("obtain", fmt.Sprintf(`{"item":"bucket","chests":[[%d,%d,%d]]}`, named.X, named.Y-1, named.Z), "cannot look into")
 	})
 }
+
+func TestObtainGoesBackToAFieldThatHasLeftTheView(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true, Properties: map[string]string{"view-distance": "3"}}, func(t *testing.T, r *bottest.Rig) {
+		bottest.StockUp(r, "crafting_table")
+		r.Command("fill %v %v farmland", r.At(-44, -1, 0), r.At(-44, -1, 2))
+		r.Command("fill %v %v wheat[age=7]", r.At(-44, 0, 0), r.At(-44, 0, 2))
+		r.Command("setblock %v allium", r.At(50, 0, 0))
+		r.Step(20)
+		r.Call("obtain", `{"items":{"allium":1,"bread":1}}`, "has 1 allium, 1 bread")
+	})
+}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/skill/gather"
-	"github.com/mcsteward/mcsteward/botkit/supply"
 	"github.com/mcsteward/mcsteward/mcp/access"
 )
 
@@ -19,13 +18,13 @@ func obtainTool() botTool {
 	return jobTool(about{
 		Name: "obtain", Toolset: access.BotActions, Persists: true,
 		Description: "Get items from scratch, until the bot holds count of item, or all of items. It plans and does the whole chain, tools included: " +
-			"mining, felling, harvesting ripe fields (which it sows again), hunting wild animals and monsters, shearing, fishing, filling buckets, crafting and smelting.",
+			"mining, felling, harvesting ripe fields (which it sows again), hunting wild animals and monsters, shearing, fishing, filling buckets, crafting, smelting, smithing and brewing.",
 		Example: `obtain("wooden_pickaxe", 1, true).steps`,
 	}, obtain)
 }
 
 type obtainArgs struct {
-	Item   string         `json:"item,omitempty" doc:"An item, or a family such as planks, bed or food"`
+	Item   string         `json:"item,omitempty" doc:"An item, a family such as planks, bed or food, or a potion such as \"splash potion of healing\""`
 	Count  int            `json:"count" default:"1" min:"1" max:"2304"`
 	Plan   bool           `json:"plan,omitempty" doc:"Only show the steps"`
 	Items  map[string]int `json:"items,omitempty" doc:"Several items with their counts, fetched as one trip, such as {\"torch\":16,\"iron_sword\":1}"`
@@ -56,14 +55,12 @@ func (in obtainArgs) order(s action.Senses) (order gather.Order, err error) {
 		in.Items = map[string]int{in.Item: in.Count}
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.Items)) {
-		family, err := supply.FindFamily(s.Data, name)
-		if err != nil {
+		if count := in.Items[name]; count < 1 || count > mostOfAnItem {
+			return order, fmt.Errorf("the count of %.40q must be from 1 to %d, not %d", name, mostOfAnItem, count)
+		}
+		if err := order.Add(s.Data, name, in.Items[name]); err != nil {
 			return order, err
 		}
-		if count := in.Items[name]; count < 1 || count > mostOfAnItem {
-			return order, fmt.Errorf("the count of %s must be from 1 to %d, not %d", family.Name, mostOfAnItem, count)
-		}
-		order.Goals = append(order.Goals, supply.Goal{Family: family, Count: in.Items[name]})
 	}
 	for _, chest := range in.Chests {
 		order.Chests = append(order.Chests, chest.pos())
