@@ -117,6 +117,8 @@ type jobView struct {
 
 type backupsView struct {
 	Backups  []backupView
+	// LatestWhole names the last backup that is whole, if there is one.
+	LatestWhole string
 	SetAside []string
 	Problems []string
 	Next     time.Time `json:",omitzero"`
@@ -128,6 +130,9 @@ type backupsView struct {
 
 func backupsOf(o backups.Overview) backupsView {
 	view := backupsView{Problems: o.Health.Problems, Next: o.Health.Next, Remote: o.Health.Remote.Facts(), RemoteFailed: o.Health.Remote.Failure != ""}
+	if o.Health.Latest != nil {
+		view.LatestWhole = o.Health.Latest.Name
+	}
 	for _, b := range o.Backups {
 		one := backupView{Name: b.Name, Label: b.Label, Kind: b.Kind, Time: b.Time, Added: b.Size}
 		if s := b.Snapshot; s != nil {

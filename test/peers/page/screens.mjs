@@ -57,7 +57,7 @@ async function check (name) {
 async function step (name, run) {
   await run()
   assert.deepEqual(errors, [])
-  console.log('passed', name)
+  console.log('passed', name, `at ${Math.round(performance.now() / 1000)} s`)
 }
 
 async function ask (...args) {

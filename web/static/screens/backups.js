@@ -11,10 +11,10 @@ export function show (root, signal) {
   let soon
 
   const refresh = live(signal, 15_000, async () => {
-    const { Backups, SetAside, Problems, Next, Remote, RemoteFailed, Latest } = await read('backup_list', {}, signal)
+    const { Backups, LatestWhole, SetAside, Problems, Next, Remote, RemoteFailed, Latest } = await read('backup_list', {}, signal)
     const backups = Backups ?? []
     const largest = Math.max(1, ...backups.map(backup => backup.Added))
-    update(stats, { Next, latest: backups[0], count: backups.length, size: backups.reduce((sum, backup) => sum + backup.Added, 0) }, drawStats)
+    update(stats, { Next, latest: backups.find(backup => backup.Name === LatestWhole), count: backups.length, size: backups.reduce((sum, backup) => sum + backup.Added, 0) }, drawStats)
     sync(notices, [...Problems ?? [], ...Latest && (!Latest.Done || Latest.Failed || Latest.Name === 'restore') ? [Latest] : []], drawNotice)
     sync(list, backups.length ? withDays(backups.map(backup => ({ ...backup, share: backup.Added / largest })), backup => backup.Time) : [null], drawBackup)
     update(remote, { Remote, RemoteFailed }, drawRemote)
@@ -33,8 +33,8 @@ function askForLabel (refresh) {
   const start = button('Back up', 'primary', async () => {
     element.close()
     setTimeout(refresh, 300)
-    const { Text, Running } = await call('backup_create', { label: label.value.trim() || undefined })
-    if (!Running) toast('good', unquoted(Text))
+    const { Running } = await call('backup_create', { label: label.value.trim() || undefined })
+    if (!Running) toast('good', 'The backup is made.')
     refresh()
   })
   const element = dialog('Back up now', h('form', { onsubmit: event => { event.preventDefault(); start.click() } }, field('Label, if you want one', label)),

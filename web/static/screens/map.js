@@ -19,7 +19,7 @@ export async function show (root, signal) {
   const atlas = h('div.card.atlas', land, where, legend, message)
   waiting.replaceWith(atlas)
   const map = L.map(land, { crs: L.CRS.Simple, zoomControl: false, attributionControl: false, minZoom: -8, maxZoom: 4, boxZoom: false, fadeAnimation: false }).setView([0, 0], 1)
-  const view = { dimension: lastView?.dimension, overlay: '', backup: 'latest' }
+  const view = { dimension: lastView?.dimension, overlay: '', backup: undefined }
   let layers = { dimensions: [], overlays: [] }
   let tiles = []
 
@@ -63,7 +63,11 @@ export async function show (root, signal) {
     const options = (parent, pairs) => sync(parent, pairs, ([value, text]) => h('option', { value }, text))
     options(dimensions, layers.dimensions.map(({ label }) => [label, words(label)]))
     options(overlays, [['', 'No overlay'], ...layers.overlays.map(({ name, label }) => [name, label])])
-    options(backups, [['latest', 'Latest backup'], ...(kept.Backups ?? []).filter(backup => backup.Holds).map(({ Name, Time, Label }) => [Name, `${dateAndTime(Time)} ${Label}`])])
+    const snapshots = (kept.Backups ?? []).filter(backup => backup.Holds)
+    options(backups, snapshots.length ? snapshots.map(({ Name, Time, Label, Reason }) => [Name, `Backup of ${dateAndTime(Time)} ${Label || Reason}`]) : [['', 'No backup yet']])
+    // It goes by name, so that a backup made meanwhile does not take the place of the one that was previewed.
+    if (!snapshots.some(({ Name }) => Name === view.backup)) view.backup = kept.LatestWhole || undefined
+    backups.value = view.backup ?? ''
     people.setAreas(areas)
     dimensions.hidden = layers.dimensions.length < 2
     controls.hidden = !layers.dimensions.length

@@ -96,7 +96,7 @@ export function boxTool (map, signal, view, on) {
   }
 
   function restore () {
-    const box = { ...args(), name: view.backup }
+    const box = { ...args(), name: view.backup ?? 'latest' }
     restoreDialog('Restore the box', null, () => box)
   }
 
