@@ -18,8 +18,10 @@ type answer struct {
 	Text string `json:",omitempty"`
 	// Image is a PNG.
 	Image []byte `json:",omitempty"`
-	// Running marks a job that goes on, and NeedsStop a restore that needs the server stopped.
-	Running, NeedsStop bool `json:",omitempty"`
+	// Job is the id of a job that goes on.
+	Job int `json:",omitempty"`
+	// NeedsStop marks a restore that needs the server stopped.
+	NeedsStop bool `json:",omitempty"`
 }
 
 // presenter turns a tool's result into a handler's answer.
@@ -29,7 +31,7 @@ type presenter func(tool.Result) any
 // by choice and not wholesale, since one may hold more than it prints, as the backups' settings do.
 func (p *Page) presenterOf(toolName string) presenter {
 	switch toolName {
-	case "server_control", "server_command", "fs_undo", "backup_create", "backup_restore", "stop", "script_status", "world_diff":
+	case "server_control", "server_command", "fs_undo", "backup_create", "backup_restore", "job_status", "stop", "script_status", "world_diff":
 		return inWords
 	case "server_logs", "list_bots", "observe", "read_chat", "bot_paths", "map_layers", "map_tile", "map_players":
 		return func(result tool.Result) any { return answer{Data: result.Data} }
@@ -56,7 +58,12 @@ func inWords(result tool.Result) any {
 	}
 	switch value := result.Data.(type) {
 	case jobs.State:
-		words.Running = !value.Done
+		if value.Err != nil {
+			return failure{Error: value.Err.Error()}
+		}
+		if words.Text = value.Text(); !value.Done {
+			words.Job = value.ID
+		}
 	case *backup.Plan:
 		words.NeedsStop = value.NeedsStop
 	}

@@ -25,8 +25,8 @@ func TestPageInABrowser(t *testing.T) {
 
 	script := spawn(t, node(t, "page/screens.mjs", browser, binary(t), dir, link))
 	// Each step has its own patience, since a loaded machine can take long over all of them.
-	for _, step := range []string{"sign-in", "overview", "approvals", "activity", "bots", "backups", "map", "connect", "phone", "HTTPS", "console", "crash"} {
-		script.await("passed " + step + `\s`)
+	for last := ""; last != "passed crash"; {
+		last = script.await(`((?:passed|checked) \S+)\s`)[1]
 	}
 	s.stop()
 	script.await(`passed the outage\s`)

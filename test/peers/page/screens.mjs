@@ -52,6 +52,7 @@ async function check (name) {
   assert.deepEqual(serious.map(({ id, nodes }) => `${name}: ${id}: ${nodes[0].html}: ${nodes[0].failureSummary}`), [])
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= screen.width), `${name} is wider than the screen`)
   assert.equal(await page.locator('img[src=x]').count(), 0)
+  console.log('checked', name)
 }
 
 async function step (name, run) {
@@ -169,11 +170,12 @@ try {
   })
 
   await step('map', async () => {
-    await call('owner', 'server_command', 'command=execute at Steward run fill ~3 90 ~3 ~9 90 ~9 gold_block')
+    const { x, z } = /(?<x>-?\d+), -?\d+, (?<z>-?\d+)/.exec(await call('player', 'observe')).groups
+    const gold = `${+x + 3} 90 ${+z + 3}`
+    await call('owner', 'server_command', `command=fill ${gold} ${+x + 9} 90 ${+z + 9} gold_block`)
     await go('Map')
     await page.locator('.leaflet-tile[data-frames]').first().waitFor()
     await see('Steward', page.locator('.pin'))
-    const { x, z } = /(?<x>-?\d+), -?\d+, (?<z>-?\d+)/.exec(await call('player', 'observe')).groups
     const walk = call('player', 'move_to_position', `x=${+x + 60}`, `z=${+z + 30}`)
     await page.locator('path.ahead').waitFor({ state: 'attached' })
     await call('player', 'stop')
@@ -191,7 +193,13 @@ try {
     await check('compare')
     await press('Close')
     await check('map')
-    //BOX
+    await press('Restore…')
+    await dialog().locator('canvas[data-frames]').waitFor()
+    await check('box')
+    await press('Restore', dialog())
+    await dialog().locator('.notice.good').waitFor()
+    await press('Close')
+    assert.match(await call('owner', 'server_command', `command=execute unless block ${gold} gold_block`), /Test passed/)
     await press('Protect…')
     await page.getByLabel('Name').fill(markup)
     await page.keyboard.press('Enter')
@@ -214,7 +222,7 @@ try {
     await see('publicUrl')
   })
 
-  await step('phone', async () => {
+  await step('the phone', async () => {
     // It comes over HTTPS, to the endpoint's own port.
     const endpoint = /https:\S+/.exec(await mcsteward('status'))[0]
     page = await newPage({ viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true, colorScheme: 'dark', ignoreHTTPSErrors: true })
@@ -229,7 +237,7 @@ try {
     }
   })
 
-  await step('HTTPS', async () => {
+  await step('approval and sign-out over HTTPS', async () => {
     await go('Approvals')
     await approve()
     assert.match(file('ops.json'), /alex/i)

@@ -46,3 +46,10 @@ export const call = (tool, args, signal) => post(`call/${tool}`, args, signal)
 
 /** Returns the value of a tool that reads. */
 export const read = async (tool, args, signal) => (await call(tool, args, signal)).Data
+
+/** Is call for a tool whose job may outlast it, and waits for that. */
+export async function finish (tool, args) {
+  let answer = await call(tool, args)
+  while (answer.Job) answer = await call('job_status', { job: answer.Job, wait: 45 })
+  return answer
+}

@@ -1,4 +1,4 @@
-import { call, read } from './api.js'
+import { call, finish, read } from './api.js'
 import { fill, h } from './dom.js'
 import { unquoted } from './format.js'
 import { news } from './news.js'
@@ -61,9 +61,8 @@ export function restoreDialog (title, form, argumentsOf) {
   async function restore (args) {
     fields.disabled = true
     try {
-      const { Text, Running } = await call('backup_restore', args)
-      fill(outcome, Running ? notice('warn', 'The restore goes on. Backups shows how far it is.') : notice('good', unquoted(Text)))
-      if (Running) return fill(next)
+      fill(outcome, notice('idle', 'The restore is under way, and goes on if you close this.', args.from && ' Any players are warned for 30 seconds first.', h('progress', { ariaLabel: 'Progress' })))
+      fill(outcome, notice('good', unquoted((await finish('backup_restore', args)).Text)))
     } catch (error) {
       fill(outcome, notice('bad', error.message))
       fields.disabled = false

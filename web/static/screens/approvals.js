@@ -41,6 +41,7 @@ export function show (root, signal, id) {
         }
         fill(foot, notice('bad', error.message))
       }
+      changedAt = Date.now()
       foot.focus()
       news.refresh()
     })

@@ -1,6 +1,6 @@
 import { call, read } from '../lib/api.js'
 import { h, sync, update } from '../lib/dom.js'
-import { ago, bytes, capital, clock, dateAndTime, unquoted, withDays } from '../lib/format.js'
+import { ago, bytes, clock, dateAndTime, unquoted, withDays, words } from '../lib/format.js'
 import { onNews } from '../lib/news.js'
 import { restoreDialog } from '../lib/restore.js'
 import { button, card, dialog, empty, field, live, notice, pill, select, stat, toast } from '../lib/widgets.js'
@@ -33,8 +33,8 @@ function askForLabel (refresh) {
   const start = button('Back up', 'primary', async () => {
     element.close()
     setTimeout(refresh, 300)
-    const { Running } = await call('backup_create', { label: label.value.trim() || undefined })
-    if (!Running) toast('good', 'The backup is made.')
+    const { Job } = await call('backup_create', { label: label.value.trim() || undefined })
+    if (!Job) toast('good', 'The backup is made.')
     refresh()
   })
   const element = dialog('Back up now', h('form', { onsubmit: event => { event.preventDefault(); start.click() } }, field('Label, if you want one', label)),
@@ -44,14 +44,15 @@ function askForLabel (refresh) {
 function drawStats ({ Next, latest, count, size }) {
   return h('div.stats',
     stat('Last backup', latest ? ago(latest.Time) : 'None yet', latest && dateAndTime(latest.Time)),
-    stat('Next', Next ? ago(Next) : 'Not scheduled', Next ? 'if anything has changed' : 'see backups.every'),
+    stat('Next', Next ? ago(Next) : 'None', Next ? 'if anything changed' : 'is scheduled'),
     stat('Kept', String(count), `they added ${bytes(size)}`),
     stat('The latest holds', latest?.Holds ? bytes(latest.Holds) : '–', 'of files and worlds'))
 }
 
 function drawNotice (item) {
   if (typeof item === 'string') return notice('bad', item)
-  if (item.Done) return notice(item.Failed ? 'bad' : 'good', h('strong', `The last ${item.Name} ${item.Failed ? 'failed' : 'is done'}. `), unquoted(item.Text))
+  if (item.Failed) return notice('bad', h('strong', `The last ${item.Name} failed. `), unquoted(item.Text))
+  if (item.Done) return notice('good', h('details', h('summary', `The last ${item.Name} is done`), unquoted(item.Text)))
   return notice('idle', h('strong', `A ${item.Name} is under way. `), item.Text, h('progress', { ariaLabel: 'Progress', ...item.Share && { value: item.Share } }))
 }
 
@@ -72,7 +73,7 @@ function drawBackup (backup) {
   restore.ariaLabel = `Restore ${backup.Name}`
   return h('li.backup',
     h('div.grow',
-      h('div.line', h('strong', clock(backup.Time)), h('span.muted', capital(backup.Reason || backup.Kind)), backup.Label && pill('good', backup.Label), backup.Unreadable && pill('bad', 'cannot be read')),
+      h('div.line', h('strong', clock(backup.Time)), h('span.muted', words(backup.Kind.replaceAll('-', ' '))), backup.Label && pill('good', backup.Label), backup.Unreadable && pill('bad', 'cannot be read')),
       h('code.muted', backup.Name),
       backup.Warnings?.map(warning => h('p', pill('warn', 'Take care'), ' ', warning))),
     h('div.size', h('span.muted', `+${bytes(backup.Added)}`), h('meter', { value: backup.share, ariaHidden: 'true' })),

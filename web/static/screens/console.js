@@ -1,6 +1,7 @@
 import { call, read } from '../lib/api.js'
 import { fill, h } from '../lib/dom.js'
 import { unquoted } from '../lib/format.js'
+import { turns } from '../lib/poll.js'
 import { button, choice, live } from '../lib/widgets.js'
 
 /** These bound the work of one refresh and of the page, however fast the server writes. */
@@ -14,14 +15,16 @@ export function show (root, signal) {
   const log = h('div.log', { tabIndex: 0, role: 'log', ariaLive: 'off', ariaLabel: 'The server’s log', onscroll: noteScroll }, lines)
   const latest = button('Jump to the latest', 'primary.small.latest', () => follow(true))
   const search = h('input', { type: 'search', placeholder: 'Search the logs', ariaLabel: 'Search the logs', oninput: () => ask({ text: search.value }) })
-  let query = { text: '', level: '' }
+  const nextQuery = turns(signal)
+  let query = { text: '', level: '', signal: nextQuery() }
   let cursor
   let level = ''
   let following = true
   latest.hidden = true
 
   function ask (change) {
-    query = { ...query, ...change }
+    query = { ...query, ...change, signal: nextQuery() }
+    log.ariaBusy = 'true'
     cursor = undefined
     const asked = query
     setTimeout(() => asked === query && follow(true), 200)
@@ -55,23 +58,32 @@ export function show (root, signal) {
 
   // While the owner reads further up, nothing moves. The cursor keeps the place.
   const refresh = live(signal, 400, async () => {
-    if (!following) return
     const asked = query
-    const args = { lines: linesPerRead, level: asked.level || undefined, pattern: asked.text ? `(?i)${escaped(asked.text)}` : undefined }
-    let result = await read('server_logs', { ...args, cursor }, signal).catch(error => {
+    try {
+      if (following) await readOn(asked)
+    } catch (error) {
+      if (asked.signal.aborted) return
       if (!error.offline) cursor = undefined
       throw error
-    })
+    }
+  })
+
+  async function readOn (asked) {
+    const args = { lines: linesPerRead, level: asked.level || undefined, pattern: asked.text ? `(?i)${escaped(asked.text)}` : undefined }
+    let result = await read('server_logs', { ...args, cursor }, asked.signal)
     const skips = cursor && result.More
-    if (skips) result = await read('server_logs', args, signal)
+    if (skips) result = await read('server_logs', args, asked.signal)
     if (asked !== query || !following) return
     if (!cursor) fill(lines)
     const fresh = (result.Parts ?? []).flatMap(part => part.Lines).map(drawLine)
     if (skips) fresh.unshift(h('div.aside', 'The log grew faster than it can be shown, so this jumps to its end. A search finds every line.'))
+    const filtered = asked.text || asked.level
     if (fresh.length) add(fresh)
-    else if (!cursor) fill(lines, h('div.aside.none', asked.text || asked.level ? 'No line matches.' : 'The log is empty.'))
+    else if (!cursor) fill(lines, h('div.aside.none', filtered ? 'No line matches.' : 'The log is empty.'))
+    if (!cursor && filtered) lines.prepend(...(result.Notes ?? []).map(note => h('div.aside', note)))
     cursor = result.Cursor
-  })
+    log.ariaBusy = null
+  }
 
   async function send (command) {
     follow(true)

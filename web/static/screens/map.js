@@ -21,13 +21,13 @@ export async function show (root, signal) {
   const map = L.map(land, { crs: L.CRS.Simple, zoomControl: false, attributionControl: false, minZoom: -8, maxZoom: 4, boxZoom: false, fadeAnimation: false }).setView([0, 0], 1)
   const view = { dimension: lastView?.dimension, overlay: '', backup: undefined }
   let layers = { dimensions: [], overlays: [] }
-  let tiles = []
+  const tiles = [] // The land, and any overlay.
 
   const people = markers(map, signal, view)
   const box = boxTool(map, signal, view, { compare: () => choose({ overlay: overlays.value = 'changes' }), protectedAreas: people.setAreas, toggled: showBackups })
   const dimensions = select('Dimension', [], dimension => { choose({ dimension }); goHome() })
   const overlays = select('Overlay', [], overlay => choose({ overlay }))
-  const backups = select('Backup to compare with and restore from', [], backup => choose({ backup }))
+  const backups = select('Backup to compare with and restore from', [], backup => choose({ backup: backup || undefined }))
 
   function showBackups () {
     backups.hidden = view.overlay !== 'changes' && box.panel.hidden
@@ -37,9 +37,10 @@ export async function show (root, signal) {
     Object.assign(view, change)
     showBackups()
     if (change.dimension) box.close()
-    for (const layer of tiles) layer.remove()
+    for (const layer of tiles.splice(change.dimension ? 0 : 1)) layer.remove()
     const failed = error => fill(legend, error.message)
-    tiles = [tileLayer({ dimension: view.dimension }, signal, failed), view.overlay && tileLayer({ ...view }, signal, failed)].filter(Boolean)
+    tiles[0] ??= tileLayer({ dimension: view.dimension }, signal, failed)
+    if (view.overlay) tiles.push(tileLayer({ ...view, backup: view.overlay === 'changes' ? view.backup : undefined }, signal, failed))
     for (const layer of tiles) layer.addTo(map)
     fill(legend, layers.overlays.find(overlay => overlay.name === view.overlay)?.legend?.map(({ colour, label }) => {
       const swatch = h('i')
@@ -62,11 +63,12 @@ export async function show (root, signal) {
     layers = found
     const options = (parent, pairs) => sync(parent, pairs, ([value, text]) => h('option', { value }, text))
     options(dimensions, layers.dimensions.map(({ label }) => [label, words(label)]))
-    options(overlays, [['', 'No overlay'], ...layers.overlays.map(({ name, label }) => [name, label])])
+    options(overlays, [['', 'No overlay'], ...layers.overlays.map(({ name, label }) => [name, name === 'changes' ? 'Changes since a backup' : label])])
     const snapshots = (kept.Backups ?? []).filter(backup => backup.Holds)
-    options(backups, snapshots.length ? snapshots.map(({ Name, Time, Label, Reason }) => [Name, `Backup of ${dateAndTime(Time)} ${Label || Reason}`]) : [['', 'No backup yet']])
+    options(backups, snapshots.length ? snapshots.map(({ Name, Time, Label, Kind }) => [Name, `${dateAndTime(Time)}, ${Label || Kind}`]) : [['', 'No backup yet']])
     // It goes by name, so that a backup made meanwhile does not take the place of the one that was previewed.
-    if (!snapshots.some(({ Name }) => Name === view.backup)) view.backup = kept.LatestWhole || undefined
+    // One from just before a restore holds what the owner wanted gone.
+    if (!snapshots.some(({ Name }) => Name === view.backup)) view.backup = (snapshots.find(({ Kind, Warnings }) => Kind !== 'before-restore' && !Warnings?.length) ?? snapshots[0])?.Name
     backups.value = view.backup ?? ''
     people.setAreas(areas)
     dimensions.hidden = layers.dimensions.length < 2

@@ -5,7 +5,7 @@ import { ago, bytes, capital, since, words } from '../lib/format.js'
 import { icon } from '../lib/icons.js'
 import { news, onNews } from '../lib/news.js'
 import { turns } from '../lib/poll.js'
-import { button, card, code, confirm, live, pill, stat, toast } from '../lib/widgets.js'
+import { button, card, code, confirm, live, pill, stat } from '../lib/widgets.js'
 import { historyCards, tickOf } from './history.js'
 
 export function show (root, signal) {
@@ -23,7 +23,7 @@ export function show (root, signal) {
     const { State, Level, Asleep, Detail, Software, Started, NextStart, Problems, LastExit, LastLines, StartLines, WhitelistEmpty } = status
     const isDown = !['running', 'starting', 'stopping'].includes(State)
     update(verdict, { State, Level, Asleep, Detail, Software, Started, NextStart }, drawVerdict)
-    update(problems, { Problems, WhitelistEmpty, LastExit: isDown && LastExit, lines: StartLines || (isDown && LastLines) }, drawProblems)
+    update(problems, { Problems, WhitelistEmpty, LastExit: isDown && Level !== 'unhealthy' && LastExit, lines: StartLines || (isDown && LastLines) }, drawProblems)
     sync(controls, news.CanControl ? actionsFor(status) : [], action => control(action, refresh))
     sync(stats, statsOf(status), ([label, value, remark]) => stat(label, timed(value), timed(remark)))
     const people = (status.Online.Players ?? []).map(player => ({ ...player, bot: bots.some(bot => bot.position && bot.name === player.Name) }))
@@ -60,7 +60,7 @@ function drawProblems ({ Problems, WhitelistEmpty, LastExit, lines }) {
     lines && h('details', h('summary', 'What it last printed'), code(lines)))
 }
 
-const drawFinding = ({ Cause, Next, Evidence }) => h('div.finding', h('p', h('strong', 'Cause '), Cause), h('p', h('strong', 'Next step '), Next), Evidence && code(Evidence))
+const drawFinding = ({ Cause, Next, Evidence }) => h('div.finding', h('p', h('strong', 'Cause: '), Cause), h('p', h('strong', 'Next step: '), Next), Evidence && code(Evidence))
 
 function actionsFor ({ State, Level, Asleep, NextStart }) {
   if (State === 'stopping') return ['kill']
@@ -74,7 +74,7 @@ function control (action, refresh) {
   return button(capital(action), action === 'start' ? 'primary' : '', async () => {
     if (action !== 'start' && !await confirm(`${capital(action)} the server?`, warning, capital(action))) return
     setTimeout(refresh, 200)
-    toast('good', (await call('server_control', { action })).Text)
+    await call('server_control', { action })
     refresh()
   })
 }
