@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -24,9 +25,9 @@ func TestPageInABrowser(t *testing.T) {
 	s.awaitReady()
 
 	script := spawn(t, node(t, "page/screens.mjs", browser, binary(t), dir, link))
-	// Each step has its own patience, since a loaded machine can take long over all of them.
-	for last := ""; last != "passed crash"; {
-		last = script.await(`((?:passed|checked) \S+)\s`)[1]
+	// Each line that it prints has its own patience, since a loaded machine can take long over all of them.
+	for lines := 1; !strings.Contains(script.output.String(), "passed crash"); lines++ {
+		script.await(fmt.Sprintf(`^(?:.*\n){%d}`, lines))
 	}
 	s.stop()
 	script.await(`passed the outage\s`)

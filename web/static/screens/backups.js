@@ -73,7 +73,7 @@ function drawBackup (backup) {
   restore.ariaLabel = `Restore ${backup.Name}`
   return h('li.backup',
     h('div.grow',
-      h('div.line', h('strong', clock(backup.Time)), h('span.muted', words(backup.Kind.replaceAll('-', ' '))), backup.Label && pill('good', backup.Label), backup.Unreadable && pill('bad', 'cannot be read')),
+      h('div.line', h('strong', clock(backup.Time)), h('span.muted', words(`${backup.Kind} ${backup.Reason}`.replaceAll('-', ' '))), backup.Label && pill('good', backup.Label), backup.Unreadable && pill('bad', 'cannot be read')),
       h('code.muted', backup.Name),
       backup.Warnings?.map(warning => h('p', pill('warn', 'Take care'), ' ', warning))),
     h('div.size', h('span.muted', `+${bytes(backup.Added)}`), h('meter', { value: backup.share, ariaHidden: 'true' })),

@@ -65,10 +65,10 @@ export async function show (root, signal) {
     options(dimensions, layers.dimensions.map(({ label }) => [label, words(label)]))
     options(overlays, [['', 'No overlay'], ...layers.overlays.map(({ name, label }) => [name, name === 'changes' ? 'Changes since a backup' : label])])
     const snapshots = (kept.Backups ?? []).filter(backup => backup.Holds)
-    options(backups, snapshots.length ? snapshots.map(({ Name, Time, Label, Kind }) => [Name, `${dateAndTime(Time)}, ${Label || Kind}`]) : [['', 'No backup yet']])
+    options(backups, snapshots.length ? snapshots.map(({ Name, Time, Label, Kind, Reason }) => [Name, `${dateAndTime(Time)}, ${Label || `${Kind} ${Reason}`}`]) : [['', 'No backup yet']])
     // It goes by name, so that a backup made meanwhile does not take the place of the one that was previewed.
     // One from just before a restore holds what the owner wanted gone.
-    if (!snapshots.some(({ Name }) => Name === view.backup)) view.backup = (snapshots.find(({ Kind, Warnings }) => Kind !== 'before-restore' && !Warnings?.length) ?? snapshots[0])?.Name
+    if (!snapshots.some(({ Name }) => Name === view.backup)) view.backup = (snapshots.find(({ Reason, Warnings }) => !Reason.includes('restore') && !Warnings?.length) ?? snapshots[0])?.Name
     backups.value = view.backup ?? ''
     people.setAreas(areas)
     dimensions.hidden = layers.dimensions.length < 2
