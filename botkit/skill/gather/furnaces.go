@@ -83,10 +83,13 @@ func (e *obtainRun) smeltInSeveral(step supply.Step, later []supply.Step) (tried
 		}
 		e.Progress("smelting %s in %d furnaces", input.Name, len(lit)-i)
 		if err = errors.Join(err, e.emptyFurnace(pos, loads[i].items)); !action.Fatal(err) {
-			err = errors.Join(err, e.takeUp(pos))
+			err = errors.Join(err, e.digUp(pos))
 		}
 	}
-	return true, err
+	if action.Fatal(err) {
+		return true, err
+	}
+	return true, errors.Join(err, e.fetchFresh(furnace))
 }
 
 // makeFurnaces crafts up to count of them from spare rock, if the bot has a table.

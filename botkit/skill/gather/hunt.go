@@ -28,6 +28,8 @@ const (
 	maxFruitlessHunts = 8
 )
 
+var errTooHurt = errors.New("the bot is too hurt to go after a monster, and needs food to heal")
+
 // findCreature returns the nearest grown creature that a way may use.
 func (s finder) findCreature(ctx context.Context, way *supply.Way) (client.Entity, bool) {
 	creatures, _ := s.FindEntities(way.Creature, searchRadius) // A way names only kinds that the game has.
@@ -74,7 +76,7 @@ func (e *obtainRun) hunt(step supply.Step) error {
 		e.Progress("hunting for %s: %d of %d", wanted.Name, held(), count)
 		before := held()
 		err := e.huntOne(step.Way)
-		if action.Fatal(err) || errors.Is(err, errNoneNear) || errors.Is(err, action.ErrForbidden) {
+		if action.Fatal(err) || errors.Is(err, errNoneNear) || errors.Is(err, errTooHurt) || errors.Is(err, action.ErrForbidden) {
 			return err
 		}
 		if fruitless++; held() > before {
@@ -87,13 +89,29 @@ func (e *obtainRun) hunt(step supply.Step) error {
 	return nil
 }
 
+// fetchMeal gets food for a bot that is too hungry to heal, which then eats it by itself. Its only error is a fatal one.
+func (e *obtainRun) fetchMeal() (done []string, err error) {
+	const portions = 3
+	goals := e.goals
+	defer func() { e.goals = goals }()
+	food, _ := supply.FindFamily(e.Data, "food") // That word is always known.
+	if slices.ContainsFunc(goals, func(goal supply.Goal) bool { return goal.IsFood() }) {
+		return nil, nil
+	}
+	e.goals = []supply.Goal{{Family: food.WorthGetting(e.Rules), Count: portions}}
+	if done, err = e.run(Order{}); action.Fatal(err) {
+		return done, err
+	}
+	return done, nil
+}
+
 // huntOne kills the nearest wild creature that a way is after.
 func (p *trip) huntOne(way *supply.Way) error {
 	if way.Tool != nil {
 		if fit, err := p.Until(recoveryTicks, func() bool { return p.Health >= fightingHealth || p.Food < healingFood }); err != nil {
 			return err
 		} else if !fit || p.Health <= 2*fight.WoundedHealth {
-			return fmt.Errorf("the bot is too hurt to go after a %s, and needs food to heal", way.Creature)
+			return errTooHurt
 		}
 	}
 	prey, err := p.goToCreature(way)

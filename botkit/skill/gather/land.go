@@ -88,5 +88,8 @@ func (l Land) explain(err error) error {
 	if told := l.sentences(); err != nil && told != "" && !action.Fatal(err) {
 		return fmt.Errorf("(%s) %w", told, err)
 	}
+	if err != nil && len(l.SetDown) > 0 {
+		return fmt.Errorf("%w (blocks that the bot had set down still stand at %s)", err, strings.Trim(fmt.Sprint(l.SetDown), "[]"))
+	}
 	return err
 }

@@ -263,6 +263,11 @@ func (e *obtainRun) run(order Order) (done []string, err error) {
 			return done, fmt.Errorf("could not %s: %w", text, err)
 		case turns >= maxSteps*len(e.goals):
 			return done, fmt.Errorf("gave up on %s after %d steps", e.goals[0].Name, maxSteps*len(e.goals))
+		case errors.Is(err, errTooHurt):
+			meal, stopped := e.fetchMeal()
+			if done = append(done, meal...); stopped != nil {
+				return done, stopped
+			}
 		case err != nil:
 			e.Progress("planning anew: %v", err)
 		}

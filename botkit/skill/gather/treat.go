@@ -74,8 +74,18 @@ func (p *trip) setDownAt(pos cube.Pos, item *gamedata.Item) error {
 
 // takeUp digs a block that the bot has set down, and picks up what it leaves.
 func (p *trip) takeUp(pos cube.Pos) error {
-	dug, err := action.Harvest(p.Actor, pos, action.DigOptions{})
-	if dug.Block != "" && p.FlagsAt(pos).Has(gamedata.Replaceable) {
+	before := p.Frozen()
+	if err := cmp.Or(p.digUp(pos), p.Wait(2)); err != nil {
+		return err
+	}
+	_, err := action.PickUpAll(p.Actor, action.NewDrops(p.Senses, before, pos.Centre(), 2), true)
+	return err
+}
+
+// digUp is takeUp that leaves the drop.
+func (p *trip) digUp(pos cube.Pos) error {
+	_, err := action.Dig(p.Actor, pos, action.DigOptions{})
+	if err == nil {
 		p.land.SetDown = slices.DeleteFunc(p.land.SetDown, func(other cube.Pos) bool { return other == pos })
 	}
 	return err
