@@ -39,13 +39,19 @@ func (s surroundings) loaderFor(folder string) Loader {
 // takes reports whether the server loads, from folder, a jar made for that loader.
 func (s surroundings) takes(folder string, made Loader) bool {
 	switch {
-	case made == Paper && s.server.Loader == Bukkit:
+	case made == Paper && (s.server.Loader == Bukkit || s.server.isBefore("1.19.3")): // Paper's own descriptor came with that release.
 		return false
 	case made == Forge && s.server.Loader == NeoForge: // NeoForge read Forge's descriptor up to 1.20.4.
 		order, _ := versions.CompareReleases(s.server.Release, "1.20.4")
 		return order <= 0
 	}
 	return s.loaderFor(folder).loads(made)
+}
+
+// isBefore is false if the server's release is unknown.
+func (s Server) isBefore(release string) bool {
+	order, _ := versions.CompareReleases(s.Release, release)
+	return order < 0
 }
 
 // builtIn are the ids that a loader supplies itself.
@@ -139,6 +145,7 @@ func (c *checker) checkKind() bool {
 	// These mods make one loader take another's.
 	bridged := c.IsMod() && slices.ContainsFunc([]string{"connector", "connectormod", "kilt"}, func(id string) bool { return len(c.enabled(id)) > 0 })
 	switch {
+	case c.hasUnreadForm && c.IsMod() && c.server.Loader != Fabric && c.server.Loader != Quilt:
 	case c.err != nil:
 		c.report(Unreadable, "", "%v", c.err)
 	case c.Loader == "":
@@ -153,7 +160,8 @@ func (c *checker) checkKind() bool {
 }
 
 func (c *checker) checkServer() {
-	if order, _ := versions.CompareReleases(c.Game, c.server.Release); order > 0 && !c.IsMod() {
+	// Servers before 1.13 do not read api-version, so the plugins that support them name a later one.
+	if !c.IsMod() && c.server.isBefore(c.Game) && !c.server.isBefore("1.13") {
 		c.report(WrongRelease, "", "it is built for Minecraft %s or later, and this server runs %s", c.Game, c.server.Release)
 	}
 	if c.server.Flavour == "Folia" && !c.IsMod() && !c.Folia {

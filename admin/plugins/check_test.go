@@ -34,6 +34,17 @@ func TestProblemsOnAKnownServer(t *testing.T) {
 		"API versions": {"Paper 1 1.21.4", files{
 			"plugins/a.jar": plugin("name: A\napi-version: 1.21.10"), "plugins/b.jar": plugin("name: B\napi-version: 1.20"), "plugins/c.jar": plugin("name: C\napi-version: '1.21.4'"),
 		}, []string{"A: it is built for Minecraft 1.21.10 or later, and this server runs 1.21.4"}},
+		"a release that reads no API version": {"Paper 1 1.12.2", files{"plugins/a.jar": plugin("name: A\napi-version: 1.13")}, nil},
+		"Paper before its own descriptor": {"Paper 1 1.16.5", files{
+			"plugins/a.jar": testkit.Zip("paper-plugin.yml", "name: A\napi-version: 1.20", "plugin.yml", "name: A\napi-version: 1.13"), "plugins/b.jar": testkit.Zip("paper-plugin.yml", "name: B"),
+		}, []string{"B: it is made for Paper"}},
+		"what Forge loads without a descriptor": {"Forge 14.23.5 1.12.2", files{
+			"mods/a.jar": testkit.Zip("mcmod.info", "[]"), "mods/b.jar": testkit.Zip("META-INF/MANIFEST.MF", "FMLModType: LIBRARY\r\n"),
+			"mods/c.jar": testkit.Zip("META-INF/services/cpw.mods.modlauncher.api.ITransformationService", "c.C"), "mods/d.jar": testkit.Zip("notes.txt", ""),
+		}, []string{"d: it describes no plugin or mod"}},
+		"what Fabric's reader allows": {"Fabric 0.16.9 1.21.4", files{
+			"mods/a.jar": testkit.Zip("fabric.mod.json", `{"id":"a"}}`), "mods/b.jar": fabricMod("b", "1", `,"environment":"CLIENT","depends":{"sodium":"*"}`),
+		}, nil},
 		"only the main class counts": {"Paper 1 1.21.4", files{
 			"plugins/a.jar": testkit.Zip("plugin.yml", "name: A\nmain: a.Main", "a/Main.class", java25), "plugins/b.jar": testkit.Zip("plugin.yml", "name: B\nmain: b.Main", "b/Newer.class", java25),
 		}, []string{"A: it is compiled for Java 25, and this server runs on Java 21"}},
@@ -101,5 +112,25 @@ func TestUpdateFolder(t *testing.T) {
 		"plugins/next/a-2.jar": testkit.Zip("plugin.yml", "name: A\nversion: 2"), "plugins/next/b.jar": testkit.Zip("plugin.yml", "name: B"),
 	}).Survey(t.Context())
 	testkit.Check(t, err)
-	testkit.Contains(t, fmt.Sprint(survey.List, survey.UnusedUpdates), "A 1 (plugins/a.jar", "replaced by version 2, from plugins/next/a-2.jar] [plugins/next/b.jar]")
+	testkit.Contains(t, fmt.Sprint(survey.List, survey.UnusedUpdates), "A 1 (plugins/a.jar", "replaced by version 2, from plugins/next/a-2.jar] [B (plugins/next/b.jar")
+}
+
+func TestAJarRequiresOneSupplierOfEachNeed(t *testing.T) {
+	const inner = "META-INF/jars/inner.jar"
+	all, err := installedOf(t, map[string]string{
+		"mods/a.jar":   fabricMod("a", "1", `,"depends":{"lib":"*"}`, inner, fabricMod("lib", "1", `,"depends":{"api":"*"}`)),
+		"mods/api.jar": fabricMod("api", "1", ""),
+		"mods/b.jar":   fabricMod("b", "1", `,"depends":{"lib":"*"}`, inner, fabricMod("lib", "2", "")),
+		"mods/c.jar":   fabricMod("c", "1", `,"depends":{"lib":">=2"}`),
+	}).List(t.Context())
+	testkit.Check(t, err)
+	var got []string
+	for _, p := range all {
+		for _, needed := range all.Requires(p) {
+			got = append(got, p.ID+">"+needed.ID)
+		}
+	}
+	if strings.Join(got, " ") != "a>api c>b" {
+		t.Errorf("got %q", got)
+	}
 }

@@ -114,9 +114,9 @@ func words(list *yaml.Node) (values []string) {
 	return values
 }
 
-// decodeLoosely takes the raw line ends and tabs inside strings that the loaders do.
+// decodeLoosely takes what the loaders do: raw line ends and tabs inside strings, and text after the object.
 func decodeLoosely(text string, into any) error {
-	return json.Unmarshal([]byte(strings.NewReplacer("\n", " ", "\t", " ").Replace(text)), into)
+	return json.NewDecoder(strings.NewReader(strings.NewReplacer("\n", " ", "\t", " ").Replace(text))).Decode(into)
 }
 
 func parseVelocity(text string) (Descriptor, error) {

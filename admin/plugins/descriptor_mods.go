@@ -56,7 +56,7 @@ func parseFabric(text string) (Descriptor, error) {
 		return Descriptor{}, err
 	}
 	d := Descriptor{
-		Loader: Fabric, ID: mod.ID, Name: mod.Name, Version: mod.Version, ClientOnly: mod.Environment == "client",
+		Loader: Fabric, ID: mod.ID, Name: mod.Name, Version: mod.Version, ClientOnly: strings.EqualFold(mod.Environment, "client"),
 		mainClass: string(cmp.Or(mod.Entrypoints.Main, mod.Entrypoints.Server)),
 	}
 	d.provide(mod.Provides)

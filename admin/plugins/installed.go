@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/admin/plugins/versions"
 )
 
 // disabledSuffix ends the name of a jar that is set aside. No loader reads such
@@ -115,7 +116,14 @@ func (in *Installed) jarsIn(ctx context.Context, place string, around surroundin
 	return jars, nil
 }
 
-// attachUpdates pairs jars as the server does: Paper by the plugin's name, and Spigot by the file's.
+// Replaces reports whether the server would put a jar from the update folder in the place of p. Paper goes by the plugin's name, and Spigot by the file's.
+func (s Survey) Replaces(update, p Plugin) bool {
+	if s.Server.Loader == Bukkit {
+		return p.File == path.Join(pluginsFolder, path.Base(update.File))
+	}
+	return p.Enabled && !p.IsMod() && p.ID != "" && p.ID == update.ID
+}
+
 func (s *Survey) attachUpdates(updates List) {
 	if len(updates) > 0 {
 		s.List.describe()
@@ -125,16 +133,11 @@ func (s *Survey) attachUpdates(updates List) {
 		inPlace[0].File = path.Join(pluginsFolder, path.Base(update.File))
 		inPlace.describe()
 		update.Descriptor = inPlace[0].Descriptor
-		i := slices.IndexFunc(s.List, func(p Plugin) bool {
-			if s.Server.Loader == Bukkit {
-				return p.File == inPlace[0].File
-			}
-			return p.Enabled && !p.IsMod() && p.Update == nil && p.ID != "" && p.ID == update.ID
-		})
+		i := slices.IndexFunc(s.List, func(p Plugin) bool { return p.Update == nil && s.Replaces(update, p) })
 		if i >= 0 && update.Enabled {
 			s.List[i].Update = &update
 		} else if update.Enabled {
-			s.UnusedUpdates = append(s.UnusedUpdates, update.File)
+			s.UnusedUpdates = append(s.UnusedUpdates, update)
 		}
 	}
 }
@@ -187,14 +190,53 @@ func (p Plugin) Supplies(id string) bool {
 	return slices.ContainsFunc(p.suppliers(), func(s supplier) bool { return key(s.ID) == key(id) })
 }
 
-// Requires returns the other enabled jars that supply what p needs.
+// PackedIDs returns the ids of the mods inside the jar.
+func (p Plugin) PackedIDs() (ids []string) {
+	for _, d := range p.nested {
+		ids = append(ids, d.ID)
+	}
+	return ids
+}
+
+// Requires returns the other enabled jars without which p would not load: one for each need of
+// p, or of a mod packed inside it. Many mods pack the same library, and any one of them will do.
 func (l List) Requires(p Plugin) (needed List) {
-	for _, other := range l {
-		if other.Enabled && other.File != p.File && slices.ContainsFunc(p.AtNextStart().Needs, func(need Dependency) bool { return other.Supplies(need.ID) }) {
-			needed = append(needed, other)
+	needs := p.AtNextStart().Needs
+	for _, d := range p.AtNextStart().nested {
+		if !d.ClientOnly {
+			needs = slices.Concat(needs, d.Needs)
+		}
+	}
+	for _, need := range needs {
+		best, bestRank := p, p.rankFor(need)
+		for _, other := range l {
+			if rank := other.rankFor(need); rank > bestRank {
+				best, bestRank = other, rank
+			}
+		}
+		if best.File != p.File && !slices.ContainsFunc(needed, func(other Plugin) bool { return other.File == best.File }) {
+			needed = append(needed, best)
 		}
 	}
 	return needed
+}
+
+// rankFor is 0 for a jar that does not supply need. A version that fits counts most, and then a jar that is the mod itself.
+func (p Plugin) rankFor(need Dependency) (best int) {
+	for _, s := range p.suppliers() {
+		if !s.enabled || key(s.ID) != key(need.ID) {
+			continue
+		}
+		rank := 1
+		if need.Range.Contains(s.Version) != versions.No {
+			rank += 2
+		}
+		if !s.nested {
+			rank++
+		}
+		best = max(best, rank)
+	}
+	return best
 }
 
 // Find returns the plugins with that file name or else that name or id, in any letter case.

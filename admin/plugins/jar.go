@@ -96,7 +96,9 @@ type contents struct {
 	nested []Descriptor
 	// names has its packages, in Java's spelling, and its mixin configurations.
 	names map[string]bool
-	err   error
+	// hasUnreadForm tells a jar with no descriptor that Forge or NeoForge loads all the same.
+	hasUnreadForm bool
+	err           error
 }
 
 const (
@@ -122,9 +124,20 @@ func readJar(file io.ReaderAt, size int64) contents {
 	if len(r.descriptors) > 0 {
 		r.err = nil
 	} else if r.err == nil && len(r.nested) == 0 {
-		r.err = errors.New("it describes no plugin or mod")
+		r.err, r.hasUnreadForm = errors.New("it describes no plugin or mod"), isForgeExtension(jar)
 	}
 	return r.contents
+}
+
+// isForgeExtension tells a library, a language, a patch of the loader, or a mod for a release before 1.13.
+func isForgeExtension(jar *zip.Reader) bool {
+	isSign := func(entry *zip.File) bool {
+		service, isService := strings.CutPrefix(entry.Name, "META-INF/services/")
+		return entry.Name == "mcmod.info" ||
+			isService && slices.ContainsFunc([]string{"cpw.mods.", "net.minecraftforge.", "net.neoforged."}, func(prefix string) bool { return strings.HasPrefix(service, prefix) })
+	}
+	return slices.ContainsFunc(jar.File, isSign) ||
+		slices.ContainsFunc([]string{"FMLModType", "FMLCorePlugin", "TweakClass"}, func(name string) bool { return manifestValue(jar, name) != "" })
 }
 
 func (r *jarReader) read(jar *zip.Reader, depth int) (found []Descriptor, problem error) {
@@ -177,11 +190,11 @@ func readDescriptor(jar *zip.Reader, entry *zip.File, parse func(text string) (D
 	}
 	const fromManifest = "${file.jarVersion}"
 	if d.Version == fromManifest {
-		d.Version = manifestVersion(jar)
+		d.Version = manifestValue(jar, "Implementation-Version")
 	}
 	for i := range d.Provides {
 		if d.Provides[i].Version == fromManifest {
-			d.Provides[i].Version = manifestVersion(jar)
+			d.Provides[i].Version = manifestValue(jar, "Implementation-Version")
 		}
 	}
 	d.Name, d.Java = cmp.Or(d.Name, d.ID), compiledFor(jar, d)
@@ -215,13 +228,13 @@ func compiledFor(jar *zip.Reader, d Descriptor) int {
 	return 0
 }
 
-func manifestVersion(jar *zip.Reader) string {
+func manifestValue(jar *zip.Reader, name string) string {
 	for _, entry := range jar.File {
 		if entry.Name == "META-INF/MANIFEST.MF" {
-			data, _ := readEntry(entry, maxDescriptorBytes) // The version stays unknown.
-			_, rest, _ := strings.Cut(string(data), "Implementation-Version:")
-			version, _, _ := strings.Cut(rest, "\n")
-			return strings.Clone(strings.TrimSpace(version))
+			data, _ := readEntry(entry, maxDescriptorBytes) // The value stays unknown.
+			_, rest, _ := strings.Cut(string(data), name+":")
+			value, _, _ := strings.Cut(rest, "\n")
+			return strings.Clone(strings.TrimSpace(value))
 		}
 	}
 	return ""

@@ -13,7 +13,7 @@ type Survey struct {
 	Server Server
 	List   List
 	// UnusedUpdates are the jars in the update folder that replace no plugin, and so are never loaded.
-	UnusedUpdates []string
+	UnusedUpdates List
 
 	surroundings surroundings
 }

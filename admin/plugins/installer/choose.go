@@ -175,7 +175,7 @@ func (r *resolver) inspect(ctx context.Context, source repository.Source, c *Cha
 	if err != nil {
 		return err
 	}
-	for _, old := range r.earlier(jar) {
+	for _, old := range r.earlier(c.Project, jar) {
 		c.Replaces = append(c.Replaces, replacing(old)...)
 	}
 	for _, need := range jar.Needs {
@@ -185,14 +185,24 @@ func (r *resolver) inspect(ctx context.Context, source repository.Source, c *Cha
 	}
 	c.Path = r.freePath(r.plan, *c)
 	jar.File, c.jar = c.Path, &jar
+	// The server would swap a forgotten update in for the jar that the owner approved.
+	for _, update := range r.now.UnusedUpdates {
+		if r.now.Replaces(update, jar) {
+			c.Replaces = append(c.Replaces, replacing(update)...)
+		}
+	}
 	return nil
 }
 
 // earlier returns the enabled jars that are the same plugin or mod as jar.
-func (r *resolver) earlier(jar plugins.Plugin) plugins.List {
+func (r *resolver) earlier(project repository.Project, jar plugins.Plugin) plugins.List {
 	return slices.DeleteFunc(slices.Clone(r.now.List), func(p plugins.Plugin) bool {
 		// A jar that cannot be read is taken for a broken download of the same file.
 		same := p.ID != "" && p.ID == jar.ID || p.ID == "" && path.Base(p.File) == path.Base(jar.File)
+		// A jar that only packs other mods has no id of its own.
+		if known := r.known[p.File]; known != nil && p.ID == "" {
+			same = same || sameProject(known.Project, project)
+		}
 		return !p.Enabled || p.IsMod() != jar.IsMod() || !same
 	})
 }
@@ -216,13 +226,23 @@ func (r *resolver) fault(c Change) string {
 
 // isThere reports whether installing c would gain nothing, and notes why if it was asked for.
 func (r *resolver) isThere(c Change, want request) bool {
-	if slices.ContainsFunc(r.plan.Changes, func(other Change) bool { return other.jar.ID == c.jar.ID }) {
+	if slices.ContainsFunc(r.plan.Changes, func(other Change) bool { return c.jar.ID != "" && other.jar.ID == c.jar.ID }) {
 		return true // It is planned already, from the other service.
 	}
 	if want.optional {
-		return slices.ContainsFunc(r.plan.outcome(r.now).List, func(p plugins.Plugin) bool { return p.Enabled && p.Supplies(c.jar.ID) })
+		// A jar with no id of its own stands for the mods that it packs.
+		after, ids := r.plan.outcome(r.now).List, c.jar.PackedIDs()
+		if c.jar.ID != "" {
+			ids = []string{c.jar.ID}
+		}
+		isMissing := func(id string) bool {
+			return !slices.ContainsFunc(after, func(p plugins.Plugin) bool { return p.Enabled && p.Supplies(id) })
+		}
+		if len(ids) > 0 {
+			return !slices.ContainsFunc(ids, isMissing)
+		}
 	}
-	there := r.earlier(*c.jar)
+	there := r.earlier(c.Project, *c.jar)
 	if len(there) != 1 || there[0].Update != nil {
 		return false
 	}

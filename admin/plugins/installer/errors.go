@@ -2,6 +2,7 @@ package installer
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/plugins/repository"
 )
@@ -53,4 +54,20 @@ type DisabledError struct{ Name, NeededBy string }
 
 func (e *DisabledError) Error() string {
 	return fmt.Sprintf("%q needs %q, which is installed but set aside", e.NeededBy, e.Name)
+}
+
+// CycleError means that new projects need each other.
+type CycleError struct {
+	// Titles go once round the cycle, and end with the first.
+	Titles []string
+	// Together are the references of its projects if they are mods, which load in a cycle and are installed if all are named.
+	Together []string
+}
+
+func (e *CycleError) Error() string {
+	text := "the dependencies form a cycle (" + strings.Join(e.Titles, " needs ") + ")"
+	if len(e.Together) == 0 {
+		text += ", so none of them can be loaded first; their authors must mend that"
+	}
+	return text
 }

@@ -2,6 +2,7 @@ package installer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -100,6 +101,10 @@ func TestPlans(t *testing.T) {
 	menu := fabric("Menu", "1", "")
 	menu.ClientOnly = true
 	lib := project{Title: "Lib", Builds: builds{{Number: "2", Jar: mod("lib", "2", ""), Loader: "fabric"}, {Number: "3", Jar: mod("lib", "3", ""), Loader: "fabric"}}}
+	packing := func(version string) mirror.Build {
+		return mirror.Build{Number: version, Jar: testkit.Zip("META-INF/jars/k.jar", mod("packed", version, "")), Loader: "fabric"}
+	}
+	bundle := project{Title: "Bundle", Builds: builds{packing("1"), packing("2")}}
 	beta := simple("Beta")
 	beta.Builds = append(beta.Builds, mirror.Build{Number: "2", Jar: plugin("Beta", "2"), Beta: true}, mirror.Build{Number: "3", Jar: plugin("Beta", "3"), Beta: true})
 	projects := []project{
@@ -110,6 +115,8 @@ func TestPlans(t *testing.T) {
 		{Title: "Plain", Builds: builds{{Number: "1", Jar: plugin("Plain", "1"), FileName: "Plugin.jar"}}},
 		fabric("Fabric API", "9", mod("fabric-api", "9", `,"provides":["fabric-events-v1"]`)), menu, lib,
 		fabric("Gears", "1", mod("gears", "1", `,"depends":{"fabric-events-v1":"*","lib":"2.x"}`), "Menu"),
+		fabric("Yin", "1", mod("yin", "1", `,"depends":{"yang":"*"}`), "Yang"), fabric("Yang", "1", mod("yang", "1", `,"depends":{"yin":"*"}`), "Yin"),
+		bundle, fabric("Pots", "1", mod("pots", "1", ""), "Bundle"),
 		fabric("Addon", "2", mod("addon", "2", `,"depends":{"lib":">=3"}`)),
 	}
 	for _, c := range []struct {
@@ -136,6 +143,11 @@ func TestPlans(t *testing.T) {
 		{"never back unasked", "Paper", "Edit", files{"plugins/e.jar": plugin("Edit", "2.1-dev")}, "", "newer than Edit 2"},
 		{"back when asked", "Paper", "Edit@1", files{"plugins/e.jar": edit.Builds[1].Jar}, "+edit-1.jar -e.jar", ""},
 		{"a name that another jar has", "Paper", "Plain", files{"plugins/plugin.jar": plugin("Other", "1")}, "+Plugin-2.jar", ""},
+		{"an update that was left waiting", "Paper", "Edit", files{"plugins/update/e.jar": plugin("Edit", "0.5")}, "+edit-2.jar -e.jar", "replaces plugins/update/e.jar (version 0.5)"},
+		{"mods that need each other, all named", "Fabric", "Yin,modrinth:yang", nil, "+yin-1.jar +yang-1.jar", ""},
+		{"an update of a jar that only packs mods", "Fabric", "k.jar", files{"mods/k.jar": bundle.Builds[0].Jar}, "+bundle-2.jar -k.jar", ""},
+		{"such a dependency beside a broken jar", "Fabric", "Pots", files{"mods/broken.jar": "PK"}, "+pots-1.jar +bundle-2.jar", ""},
+		{"such a dependency that is there", "Fabric", "Pots", files{"mods/k.jar": bundle.Builds[0].Jar}, "+pots-1.jar", ""},
 		{"several at once", "Paper", "Guard,Edit,Core", nil, "+guard-1.jar +edit-2.jar +core-1.jar", ""},
 		{"modules, ranges and no client's mod", "Fabric", "Gears", files{"mods/l.jar": mod("lib", "1", "")}, "+gears-1.jar +fabric-api-9.jar +lib-2.jar -l.jar", "Menu as required, which is left out: it is for clients only"},
 		{"an update that takes its dependant along", "Fabric", "lib", files{"mods/l.jar": lib.Builds[0].Jar, "mods/a.jar": mod("addon", "1", `,"depends":{"lib":"2"}`)}, "+lib-3.jar -l.jar +addon-2.jar -a.jar", ""},
@@ -193,6 +205,22 @@ func TestRefusals(t *testing.T) {
 	})
 	_, err := tr.plan("Busy")
 	testkit.Fails(t, err, "api.modrinth.com has had too many requests", "try again in 10m")
+}
+
+func TestACycleOfModsNamesWhatToAskFor(t *testing.T) {
+	needing := func(title, other string) project {
+		return project{Title: title, Builds: builds{{Number: "1", Jar: mod(strings.ToLower(title), "1", ""), Loader: "fabric", Needs: []string{other}}}}
+	}
+	tr := newTrial(t, "Fabric", nil, needing("Top", "A"), needing("A", "B"), needing("B", "A"))
+	_, err := tr.plan("Top")
+	cycle, ok := errors.AsType[*CycleError](err)
+	if !ok {
+		t.Fatal(err)
+	}
+	plan, err := tr.Plan(t.Context(), append([]string{"Top"}, cycle.Together...), "")
+	if testkit.Check(t, err); tr.steps(plan) != "+top-1.jar +a-1.jar +b-1.jar" {
+		t.Errorf("got\n%s", plan)
+	}
 }
 
 func TestManyUpdatesShareTheirRequests(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/admin/plugins/repository"
@@ -24,6 +23,8 @@ type resolver struct {
 	plan Plan
 	// inspects tells that jars are downloaded and read. Otherwise the services' word is taken until Download.
 	inspects bool
+	// names are what was asked for.
+	names []string
 	// present are the projects that are known to be installed, by their ids.
 	present map[string]repository.Project
 	// known has the jars whose hashes were looked up, by their paths. It is nil for one that no service knew.
@@ -61,7 +62,7 @@ func (in *Installer) Plan(ctx context.Context, names []string, version string) (
 	if err != nil {
 		return Plan{}, err
 	}
-	r.inspects = true
+	r.inspects, r.names = true, names
 	_ = r.lookUp(ctx, names...) // A failure is reported for the name that it concerns.
 	for _, name := range names {
 		if err := r.addByName(ctx, name, request{version: version}); err != nil {
@@ -99,7 +100,7 @@ func (r *resolver) planned(project repository.Project) bool {
 // add puts a build of project into the plan, unless there is no need.
 func (r *resolver) add(ctx context.Context, project repository.Project, want request) error {
 	if start := slices.IndexFunc(r.chain, func(p repository.Project) bool { return sameProject(p, project) }); start >= 0 {
-		return r.cycleError(start)
+		return r.checkCycle(start)
 	}
 	if r.planned(project) {
 		return nil
@@ -111,12 +112,24 @@ func (r *resolver) add(ctx context.Context, project repository.Project, want req
 	return r.addChange(ctx, change)
 }
 
-func (r *resolver) cycleError(start int) error {
-	var titles []string
-	for _, project := range append(slices.Clone(r.chain[start:]), r.chain[start]) {
-		titles = append(titles, clean(project.Title, 60))
+// checkCycle judges the cycle from that place in the chain to its end. Mods pass if each was asked for by name.
+func (r *resolver) checkCycle(start int) error {
+	var cycle CycleError
+	areMods, areNamed := r.plan.Server.Folder() == "mods", true
+	for _, project := range r.chain[start:] {
+		cycle.Titles = append(cycle.Titles, clean(project.Title, 60))
+		if areMods {
+			cycle.Together = append(cycle.Together, clean(project.Reference(), 80))
+		}
+		areNamed = areNamed && slices.ContainsFunc(r.names, func(name string) bool {
+			return sameName(name, project.Reference()) || sameName(name, project.Slug) || sameName(name, project.Title)
+		})
 	}
-	return fmt.Errorf("the dependencies form a cycle (%s), so none of them can be loaded first; their authors must mend that", strings.Join(titles, " needs "))
+	if areMods && areNamed {
+		return nil
+	}
+	cycle.Titles = append(cycle.Titles, cycle.Titles[0])
+	return &cycle
 }
 
 // addChange adds a build and then the dependencies that its service lists.
@@ -250,7 +263,7 @@ func (r *resolver) checkCycles() error {
 	var visit func(p plugins.Plugin) error
 	visit = func(p plugins.Plugin) error {
 		if start := slices.IndexFunc(r.chain, func(on repository.Project) bool { return on.ID == p.File }); start >= 0 {
-			return r.cycleError(start)
+			return r.checkCycle(start)
 		} else if done[p.File] || p.Loader != plugins.Bukkit {
 			return nil
 		}

@@ -218,7 +218,8 @@ func (e entry) take(staged string) ([]byte, error) {
 	return content, errors.Join(err, os.Remove(staged))
 }
 
-// withSafeAccess puts back the defaults of the settings that would let in anybody who has read the pack.
+// withSafeAccess puts back the defaults of the settings that would let in anybody who has read the pack,
+// or have the server open a world outside its folder.
 func withSafeAccess(settings []byte) []byte {
 	defaults := map[string]string{"online-mode": "true", "enable-rcon": "false", "rcon.password": "", "management-server-enabled": "false", "management-server-secret": ""}
 	text, _ := textfile.Decode(settings)
@@ -227,6 +228,8 @@ func withSafeAccess(settings []byte) []byte {
 	for _, entry := range entries {
 		if value, guarded := defaults[entry.Key]; guarded && entry.Value != value {
 			mends.WriteString(entry.Key + "=" + value + "\n")
+		} else if entry.Key == "level-name" && !isPlainPath(entry.Value) {
+			mends.WriteString("level-name=world\n")
 		}
 	}
 	if mends.Len() == 0 {
@@ -234,4 +237,9 @@ func withSafeAccess(settings []byte) []byte {
 	}
 	// The last line for a key counts. The blank one ends a line that a backslash continues.
 	return []byte(text + "\n\n# mcsteward does not take these from a pack.\n" + mends.String())
+}
+
+func isPlainPath(name string) bool {
+	_, err := cleanPath(name)
+	return err == nil
 }

@@ -91,12 +91,12 @@ func TestInstall(t *testing.T) {
 
 func TestAPackDoesNotOpenTheServerToItsReaders(t *testing.T) {
 	dir := t.TempDir()
-	pack, err := open(t, indexName, index(fabric), "overrides/server.properties", "level-type=skyblock\r\nonline-mode\r\nenable-rcon = TRUE\r\nrcon.password=known\\")
+	pack, err := open(t, indexName, index(fabric), "overrides/server.properties", "level-type=skyblock\r\nlevel-name=../main/world\r\nonline-mode\r\nenable-rcon = TRUE\r\nrcon.password=known\\")
 	testkit.Check(t, err)
 	testkit.Check(t, pack.Install(t.Context(), dir, t.Output()))
 	settings, err := properties.Load(filepath.Join(dir, "server.properties"))
 	testkit.Check(t, err)
-	for key, want := range map[string]string{"level-type": "skyblock", "online-mode": "true", "enable-rcon": "false", "rcon.password": ""} {
+	for key, want := range map[string]string{"level-type": "skyblock", "level-name": "world", "online-mode": "true", "enable-rcon": "false", "rcon.password": ""} {
 		if got := settings.String(key, ""); got != want {
 			t.Errorf("%s is %q", key, got)
 		}

@@ -63,13 +63,17 @@ func installTool(from *installer.Installer, upgrader *upgrade.Upgrader) tool.Too
 		}
 		plan, err := from.Plan(ctx, names, args.version())
 		if err != nil {
-			return tool.Result{}, refusal(err)
+			return tool.Result{}, refusal(err, names)
 		} else if plan.Empty() {
 			return tool.ResultOf(UpToDate{plan.Notes}), nil
 		}
+		how := ", after a backup and with a restart:\n"
+		if upgrader.Downtime.Supervisor == nil {
+			how = ", after a backup. The next start is not watched, so nothing is put back if it fails:\n"
+		}
 		err = call.RequireApproval(tool.Ask{
 			Action: fmt.Sprintf("install %q", plan.Title()), Reason: "a plugin or mod is code that runs with all of the server's rights",
-			Detail: "For " + plan.Server.String() + ", after a backup and with a restart:\n" + plan.String(), Covers: plan.Fingerprint(),
+			Detail: "For " + plan.Server.String() + how + plan.String(), Covers: plan.Fingerprint(),
 		})
 		if err != nil {
 			return tool.Result{}, err
@@ -89,7 +93,7 @@ func installTool(from *installer.Installer, upgrader *upgrade.Upgrader) tool.Too
 }
 
 // refusal says that nothing changed and what to do next. The cause is quoted, since it holds authors' words.
-func refusal(err error) error {
+func refusal(err error, names []string) error {
 	advice := ""
 	if missing, ok := errors.AsType[*installer.NotFoundError](err); ok {
 		advice = "plugin_search finds projects by other words. One that is on neither Modrinth nor Hangar must be added by the owner."
@@ -101,6 +105,8 @@ func refusal(err error) error {
 			unfit.Project.Reference(), unfit.Newest)
 	} else if disabled, ok := errors.AsType[*installer.DisabledError](err); ok {
 		advice = fmt.Sprintf("Bring %q back with plugin_toggle first.", disabled.Name)
+	} else if cycle, ok := errors.AsType[*installer.CycleError](err); ok && len(cycle.Together) > 0 {
+		advice = fmt.Sprintf("Mods often load all the same. To install them together, give plugin_install the name %q.", strings.Join(slices.Concat(names, cycle.Together), ", "))
 	}
 	return errors.New(strings.TrimSpace("Nothing was installed:\n" + tool.Quote(err.Error()) + "\n" + advice))
 }

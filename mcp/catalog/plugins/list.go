@@ -51,8 +51,8 @@ func (l List) String() string {
 			troubled += min(len(p.Problems), 1)
 		}
 	}
-	for _, file := range l.UnusedUpdates {
-		lines = append(lines, printable.Line(file)+" is the update of no enabled plugin, so it is never loaded")
+	for _, update := range l.UnusedUpdates {
+		lines = append(lines, printable.Line(update.File)+" is the update of no enabled plugin, so it is never loaded")
 	}
 	if len(lines) == 0 {
 		return "No plugins or mods: there is no jar in plugins/ or mods/."
