@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
@@ -51,6 +53,10 @@ type record struct {
 	Played bool `json:"played,omitempty"`
 	// OnlyFiles is set if going back leaves all but Files alone.
 	OnlyFiles bool `json:"onlyFiles,omitempty"`
+}
+
+func (r record) hasMods() bool {
+	return slices.ContainsFunc(r.Files, func(f fileRecord) bool { return strings.HasPrefix(f.Path, "mods/") })
 }
 
 type fileRecord struct {

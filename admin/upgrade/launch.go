@@ -35,8 +35,14 @@ func (u *Upgrader) readWorldRelease() worldRelease {
 			return worldRelease{present[0].Name, fmt.Sprintf("%.40s", level.Get("Data", "Version", "Name").Text()), int(level.Get("Data", "DataVersion").Int())}
 		}
 	}
+	if worlds.HasLevel(present[0].Path) {
+		return worldRelease{world: present[0].Name}
+	}
 	return worldRelease{}
 }
+
+// isUnknown tells a world that is there, but is damaged or too old to name its release.
+func (w worldRelease) isUnknown() bool { return w.world != "" && w.release == "" }
 
 // compare is positive if a server would convert the world, negative if it is too old for it, and else zero.
 func (w worldRelease) compare(release string, dataVersion int) int {

@@ -34,6 +34,8 @@ type Outcome struct {
 	Backup string
 	// Converts tells that going back means going back to Backup, with the world.
 	Converts bool
+	// HasMods tells that mods changed, whose blocks and items a world loses with them.
+	HasMods bool
 	// Fault is a clause on what went wrong. It quotes nothing from the log but plugins' names.
 	Fault string
 	// Findings are the diagnosis of the start that failed. They are not masked, and String leaves them out.

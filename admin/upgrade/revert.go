@@ -120,6 +120,8 @@ type Undo struct {
 	Began  time.Time
 	// Converts tells that the whole server goes back to Backup. Otherwise only the files do.
 	Converts bool
+	// HasMods is as in Outcome.
+	HasMods bool
 	// Played tells that someone is known to have played since.
 	Played bool
 	// Returning are the files that come back, and Leaving those that go.
@@ -139,7 +141,7 @@ func (u *Upgrader) PlanUndo() (Undo, error) {
 	} else if last == nil {
 		return Undo{}, errors.New("there is no install or upgrade to take back; only the last one can be, and only once")
 	}
-	undo := Undo{Title: last.Title, Backup: last.Backup, Began: last.Began, Converts: last.NewRelease != "", record: *last}
+	undo := Undo{Title: last.Title, Backup: last.Backup, Began: last.Began, Converts: last.NewRelease != "", HasMods: last.hasMods(), record: *last}
 	undo.Played = last.Played || u.playedSince(last.Since) || u.Downtime.Supervisor != nil && u.Downtime.Occupancy.People() > 0
 	for _, file := range last.Files {
 		if file.Existed {
@@ -169,6 +171,14 @@ func (u *Upgrader) StartUndo(ctx context.Context, owner string, undo Undo, warn 
 			return unchanged(err)
 		}
 		defer release()
+		if undo.HasMods && r.record.OnlyFiles {
+			made, err := r.Backups.BeforeChange(ctx, "rollback")
+			if err != nil {
+				release()
+				return fmt.Errorf("%w. %s", unchanged(err), r.resumeServer(ctx, r.wasUp))
+			}
+			r.note("A world loses the blocks and items that only the new mods had. With them, it is in the backup %s.", made.Snapshot.Name)
+		}
 		if err := r.revert(context.WithoutCancel(ctx)); err != nil {
 			return err
 		}

@@ -60,6 +60,8 @@ func (u *Upgrader) PlanServer(ctx context.Context, version string) (plan ServerP
 	}
 	if plan.world.compare(plan.To.Release, 0) < 0 {
 		return plan, plan.tooOld()
+	} else if order, _ := launch.CompareReleases(plan.To.Release, plan.From.Release); order < 0 && plan.world.isUnknown() {
+		return plan, fmt.Errorf("%s does not say which release last saved it. That may be the present %s, and then the older %s would damage it", plan.world.world, plan.From.Release, plan.To.Release)
 	}
 	plan.UpToDate = plan.To.IsCoveredBy(plan.From, content)
 	plan.Converts = plan.To.Release != cmp.Or(plan.world.release, plan.From.Release)

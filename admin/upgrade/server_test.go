@@ -13,6 +13,7 @@ import (
 	"github.com/mcsteward/mcsteward/test/testkit"
 	"github.com/mcsteward/mcsteward/test/testkit/mirror"
 	"github.com/mcsteward/mcsteward/wrapper/install"
+	"github.com/mcsteward/mcsteward/wrapper/launch"
 )
 
 // launching is attached for a folder with this jar, and a world that release saved last.
@@ -61,6 +62,11 @@ func TestVanillaAndFabricAreUpgradedAndNeverGoDown(t *testing.T) {
 	}
 	testkit.Contains(t, testkit.ReadFile(t, u.Folder.Dir(), ".mcsteward/java/temurin-99/release"), "99.0.1")
 
+	u = launching(t, "26.1.2", vanilla, "version.json", `{"id": "26.1.2"}`)
+	testkit.WriteFiles(t, u.Folder.Dir(), map[string]string{"world/level.dat": "damaged"})
+	_, err = u.PlanServer(t.Context(), "1.21.11")
+	testkit.Fails(t, err, "does not say which release last saved it")
+
 	for loader, isUpToDate := range map[string]bool{"0.16.0": false, "0.18.4": true, "0.19.0": true} {
 		u = launching(t, "26.1.2", fabric, "install.properties", "game-version=26.1.2\nfabric-loader-version="+loader)
 		if plan, err := u.PlanServer(t.Context(), ""); err != nil || plan.UpToDate != isUpToDate || plan.Converts {
@@ -69,4 +75,21 @@ func TestVanillaAndFabricAreUpgradedAndNeverGoDown(t *testing.T) {
 	}
 	_, err = launching(t, "1.21.4", "io.papermc.paperclip.Main", "META-INF/versions.list", "0\t1.21.4\t1.21.4/purpur-1.21.4.jar").PlanServer(t.Context(), "")
 	testkit.Fails(t, err, "not Paper, vanilla or Fabric")
+}
+
+func TestACopyOpensNoPortOfJavasAndCannotStartTheRealServer(t *testing.T) {
+	u := launching(t, "26.1.2", "net.minecraft.bundler.Main")
+	dir, settings := u.Folder.Dir(), "settings:\n  restart-script: /srv/mc/start.sh\n"
+	testkit.WriteFiles(t, dir, map[string]string{"spigot.yml": settings})
+	u.Setup = func() install.Setup {
+		return install.Setup{Dir: dir, Launch: launch.Options{JVMFlags: []string{"-Dcom.sun.management.jmxremote.port=9010", "-XX:+UseZGC", "-Xlog:gc*:logs/gc.log"}}}
+	}
+	c, err := u.planCopy(t.Context())
+	testkit.Check(t, err)
+	testkit.Check(t, c.source.CopyTo(t.Context(), c.dir, nil))
+	testkit.Check(t, c.confine())
+	testkit.Lacks(t, testkit.ReadFile(t, c.dir, "spigot.yml"), "restart-script")
+	if flags := strings.Join(c.options.JVMFlags, " "); flags != "-XX:+UseZGC" || testkit.ReadFile(t, dir, "spigot.yml") != settings {
+		t.Errorf("the flags are %s, or the real settings have changed", flags)
+	}
 }

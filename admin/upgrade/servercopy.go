@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -53,6 +54,7 @@ func (u *Upgrader) planCopy(ctx context.Context) (*serverCopy, error) {
 		}
 	}
 	c := &serverCopy{dir: u.path("copy"), options: u.Setup().Launch.WithoutScript(dir)}
+	c.options.JVMFlags = slices.DeleteFunc(slices.Clone(c.options.JVMFlags), reachesOutside)
 	var err error
 	if c.world, err = mainWorldIn(u.Folder); err != nil {
 		return nil, err
@@ -67,6 +69,13 @@ func (u *Upgrader) planCopy(ctx context.Context) (*serverCopy, error) {
 		err = fmt.Errorf("a copy of the server needs %s, and %s is free", humanize.IBytes(uint64(needed)), humanize.IBytes(uint64(free)))
 	}
 	return c, err
+}
+
+// reachesOutside picks Java's flags that open a port or name a file to write.
+func reachesOutside(flag string) bool {
+	return slices.ContainsFunc([]string{
+		"-Dcom.sun.management.", "-agentlib:jdwp", "-Xrunjdwp", "-Xlog", "-XX:HeapDumpPath", "-XX:ErrorFile", "-XX:StartFlightRecording", "-XX:OnError", "-XX:OnOutOfMemoryError",
+	}, func(prefix string) bool { return strings.HasPrefix(flag, prefix) })
 }
 
 // isNotCopied picks what no start needs. Start scripts are among it, since one may go to the real folder by its whole path.
@@ -144,7 +153,20 @@ func (c *serverCopy) confine() error {
 	}
 	_, err = file.WriteString("\n\nserver-ip=127.0.0.1\nserver-port=" + port +
 		"\nenable-rcon=false\nenable-query=false\nenable-jmx-monitoring=false\nmanagement-server-enabled=false\n")
-	return errors.Join(err, file.Close())
+	return errors.Join(err, file.Close(), c.dropRestartScript())
+}
+
+// dropRestartScript keeps a copy that hangs from running the script in spigot.yml, which starts the real server.
+func (c *serverCopy) dropRestartScript() error {
+	name := filepath.Join(c.dir, "spigot.yml")
+	data, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	// Without the key it is ./start.sh, which the copy lacks.
+	return os.WriteFile(name, bytes.ReplaceAll(data, []byte("restart-script"), []byte("unused-script")), 0o600)
 }
 
 func describeFailure(ctx context.Context, root *folder.Folder, feed *console.Feed, now wrapper.Status) (failure, error) {

@@ -3,12 +3,14 @@ package upgrade
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcsteward/mcsteward/admin/backup"
 	"github.com/mcsteward/mcsteward/admin/diagnose"
@@ -167,6 +169,37 @@ func TestAChangeStaysOnAFailingServerOnlyIfItMendedACause(t *testing.T) {
 		r := run{record: record{Files: []fileRecord{{Path: "mods/x.jar"}}}, failure: c.before, outcome: Outcome{Findings: c.after}}
 		if r.failsDifferently() != c.stays {
 			t.Errorf("%s: want %t", name, c.stays)
+		}
+	}
+}
+
+func TestTakingAModBackKeepsABackupOfItsBlocks(t *testing.T) {
+	u := attached(t, func(*backup.Config) {})
+	testkit.Check(t, ended(u.Start(t.Context(), "", update(t, "mods/gears.jar"), plainly)))
+	testkit.WriteFiles(t, u.Folder.Dir(), map[string]string{"world/gears.dat": "built"})
+	undo, err := u.PlanUndo()
+	testkit.Check(t, err)
+	var said string
+	testkit.Check(t, ended(u.StartUndo(t.Context(), "", undo, 0, func(o Outcome) (fmt.Stringer, error) {
+		said = o.Notes[0]
+		return o, nil
+	})))
+	_, name, _ := strings.Cut(strings.TrimSuffix(said, "."), "in the backup ")
+	view, err := u.Backups.Library().View(name)
+	testkit.Check(t, err)
+	for _, held := range []string{"world/gears.dat", "mods/gears.jar"} {
+		_, err = view.Entry(held)
+		testkit.Check(t, err)
+	}
+}
+
+func TestAPlayersFileShowsALoginThatWasNotLogged(t *testing.T) {
+	u := attached(t, func(*backup.Config) {})
+	testkit.WriteFiles(t, u.Folder.Dir(), map[string]string{"world/playerdata/alex.dat": ""})
+	for readyAt, want := range map[time.Time]bool{{}: false, time.Now().Add(time.Hour): false, time.Now().Add(-time.Hour): true} {
+		r := &run{Upgrader: u}
+		if r.noteUnloggedPlay(&watch{readyAt: readyAt}); r.record.Played != want {
+			t.Errorf("for a server ready at %v, want %t", readyAt, want)
 		}
 	}
 }

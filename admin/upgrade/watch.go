@@ -25,6 +25,8 @@ type watch struct {
 	log        startLog
 	// skipped tells that some of the output was missed.
 	skipped bool
+	// readyAt is when the server first took players, or zero.
+	readyAt time.Time
 	// onJoin, if set, is called after each read once a player has joined.
 	onJoin func()
 }
@@ -63,6 +65,9 @@ func (w *watch) run(ctx context.Context, wanted []string, settle, longest time.D
 		status := w.supervisor.Status()
 		w.read(glance)
 		isRunning := status.State == wrapper.Running
+		if isRunning && w.readyAt.IsZero() {
+			w.readyAt = status.Since
+		}
 		hasSettled := isRunning && time.Since(status.Since) >= settle && w.supervisor.Status().State == wrapper.Running
 		switch exit, missing := status.LastExit, w.log.missing(wanted); {
 		case ctx.Err() != nil:
@@ -92,6 +97,7 @@ const stoppedByHand = "the server was stopped before the start was over"
 // try starts the server with the new files, and keeps them or goes back.
 func (r *run) try(ctx context.Context) error {
 	r.outcome.Title, r.outcome.Backup, r.outcome.Converts = r.record.Title, r.record.Backup, r.record.NewRelease != ""
+	r.outcome.HasMods = r.record.hasMods()
 	r.jarsCovered.Store(true)
 	supervisor := r.Downtime.Supervisor
 	if supervisor == nil {
@@ -115,6 +121,14 @@ func (r *run) notePlay() {
 	if !r.record.Played {
 		r.record.Played = true
 		_ = r.saveJournal() // After a kill, the players' files tell it too.
+	}
+}
+
+// noteUnloggedPlay goes by the players' files, since a plugin can filter a login from the log and a flood can hide it.
+// What was written before the server was ready is the conversion's.
+func (r *run) noteUnloggedPlay(w *watch) {
+	if !w.readyAt.IsZero() && r.playedSince(w.readyAt) {
+		r.notePlay()
 	}
 }
 
@@ -148,6 +162,7 @@ func (r *run) fail(ctx context.Context, w *watch) error {
 		r.job.Note("The start failed: " + r.outcome.Fault + ".")
 		r.halt(ctx)
 		w.read(0) // Someone may have got in just before the stop.
+		r.noteUnloggedPlay(w)
 	}
 	r.outcome.Findings = r.diagnose(ctx)
 	runsAfter := (r.wasUp || r.wasAsleep) && r.outcome.Fault != stoppedByHand

@@ -42,6 +42,8 @@ func (o Outcome) String() string {
 	case o.End == upgrade.RolledBack || o.End == upgrade.Undone:
 	case o.Converts:
 		lines = append(lines, "server_rollback goes back to that backup, world and all, which loses whatever has been played since.")
+	case o.HasMods:
+		lines = append(lines, "server_rollback puts the old jars back. The world then loses any blocks and items that only the new ones have.")
 	default:
 		lines = append(lines, "server_rollback puts the old jars back, and loses no play.")
 	}

@@ -68,7 +68,10 @@ func (p Parts) rollBack(ctx context.Context, call *tool.Call, args rollbackArgs)
 		lines = append(lines, fmt.Sprintf("return the worlds, the settings and the plugins' data to the backup %s, made %s", undo.Backup, duration.Ago(undo.Began)))
 		if undo.Played {
 			lines = append(lines, "Players have been on since then. What they did is lost to them, though a backup of it is made first.")
+			ask.Covers += " played"
 		}
+	} else if undo.HasMods {
+		lines = append(lines, "The world loses any blocks and items that only the new mods have. A backup of it is made first.")
 	}
 	ask.Detail = strings.Join(lines, "\n")
 	if err := call.RequireApproval(ask); err != nil {
