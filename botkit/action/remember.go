@@ -80,5 +80,5 @@ func (p *Pilot) noteWhereabouts() {
 
 // noteDeath is called as the bot dies.
 func (p *Pilot) noteDeath(death *client.Death) {
-	p.Memory.saved().Note(memory.Entry{Kind: memory.Death, Place: placeOf(&p.client.State), Pos: &death.Pos, Note: death.Cause})
+	p.Memory.saved().Note(memory.Entry{Kind: memory.Death, Place: placeOf(&p.client.State), Pos: &death.Pos, Note: death.Cause, Items: p.client.Inventory.Counts()})
 }

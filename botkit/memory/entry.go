@@ -46,7 +46,7 @@ type Entry struct {
 	// Note is a caller's words, or the cause of a death.
 	Note string `json:"note,omitempty"`
 	Code string `json:"code,omitempty"`
-	// Items is what a container held, by id. Nobody changes the map.
+	// Items is what a container held, or the bot carried as it died, by id. Nobody changes the map.
 	Items map[string]int `json:"items,omitempty"`
 	Time  time.Time      `json:"time"`
 	// CodeBy is the caller who wrote Code.

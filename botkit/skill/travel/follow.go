@@ -34,6 +34,8 @@ type FollowOptions struct {
 	Locate Locator
 	// UntilNear ends the following once the bot has reached the target.
 	UntilNear bool
+	// Guard, if set, has the bot defend the target.
+	Guard *Guard
 }
 
 // Follow keeps near the entity that typed names, and returns its label. "player"
@@ -72,6 +74,12 @@ func follow(a *action.Actor, target target, options FollowOptions) error {
 	a.Progress("following %s", label)
 	var trouble error
 	for a.Now < end {
+		began := a.Now
+		if err := options.Guard.defend(a, &target, end); err != nil {
+			return err
+		} else if lastContact += a.Now - began; a.Now >= end {
+			return nil
+		}
 		i := target.indexIn(a.Senses)
 		if i >= 0 {
 			target.Entity = a.Entities[i]
@@ -87,7 +95,7 @@ func follow(a *action.Actor, target target, options FollowOptions) error {
 				trouble = fmt.Errorf("it is gone or out of sight since it was at %v", target.Pos.Pos())
 			}
 		case a.Body.Pos.Distance(target.Pos) > distance+followSlack:
-			if trouble = action.Approach(a, target.ID, distance, left); errors.Is(trouble, action.ErrWalkTime) {
+			if trouble = action.Approach(a, target.ID, distance, options.Guard.walkTicks(a.Senses, left)); errors.Is(trouble, action.ErrWalkTime) {
 				trouble = nil
 			}
 		default:

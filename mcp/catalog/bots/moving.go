@@ -146,12 +146,16 @@ type followArgs struct {
 	Target   string  `json:"target" default:"player"`
 	Distance float64 `json:"distance" default:"3" min:"1" max:"64"`
 	Duration float64 `json:"duration,omitempty" min:"0" max:"86400000"`
+	Guard    bool    `json:"guard,omitempty" doc:"Also fight the monsters that threaten them, and then follow on. It never hits a player"`
 }
 
 func (b Bots) follow(a *action.Actor, in followArgs) (message, error) {
 	options := travel.FollowOptions{Distance: in.Distance, Ticks: ticksIn(in.Duration), Locate: b.Locate}
 	for _, bot := range b.Fleet.Bots(botkit.Caller{}) {
 		options.Bots = append(options.Bots, bot.Name())
+	}
+	if in.Guard {
+		return followAndGuard(a, in.Target, options)
 	}
 	label, err := travel.Follow(a, in.Target, options)
 	return message(fmt.Sprintf("Followed %s.", label)), err

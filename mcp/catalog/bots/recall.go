@@ -168,7 +168,7 @@ func search(s action.Senses, text string) ([]memory.Entry, error) {
 	words, item := strings.ToLower(strings.TrimSpace(text)), strings.TrimSuffix(gamedata.Normalize(text), "s")
 	return only(all, func(e memory.Entry) bool {
 		for id := range e.Items {
-			if strings.Contains(id, item) {
+			if e.Kind == memory.Container && strings.Contains(id, item) {
 				return true
 			}
 		}
