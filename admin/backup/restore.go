@@ -113,7 +113,7 @@ func (r *restoration) replace(ctx context.Context, stamp string) error {
 	if err := r.prepare(ctx, stamp); err != nil {
 		return fmt.Errorf("nothing was changed: %w", errors.Join(err, r.discard(r.swaps)))
 	}
-	return r.swapOrRevert(journal{Swaps: r.swaps, Live: r.result.WasRunning})
+	return r.swapOrRevert(journal{Swaps: r.swaps, Live: r.result.WasRunning, Edit: r.editReason != ""})
 }
 
 // prepare does all that comes before the first rename.

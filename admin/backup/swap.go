@@ -27,6 +27,8 @@ type swap struct {
 	Coming  []string `json:"coming,omitempty"`
 }
 
+func (s swap) isPending() bool { return exists(s.Staged) || s.Staged == "" && !exists(s.Aside) }
+
 // A journal lets the next start finish or drop a restore that a kill cut short.
 type journal struct {
 	Swaps []swap `json:"swaps"`
@@ -34,6 +36,8 @@ type journal struct {
 	Unpacked bool `json:"unpacked"`
 	// Live is set if the restore is one that the server may run through.
 	Live bool `json:"live,omitempty"`
+	// Edit is set if the staged files were made from those that they replace.
+	Edit bool `json:"edit,omitempty"`
 }
 
 func (m *Manager) journalPath() string { return filepath.Join(m.stateDir(), "restore.json") }
@@ -60,8 +64,7 @@ type move struct{ from, to string }
 // swapAll makes the renames that are still to be made, so it can take up where a killed process left off.
 func (m *Manager) swapAll(plan []swap) (made []move, err error) {
 	for _, step := range renamesOf(plan) {
-		isPending := exists(step.Staged) || step.Staged == "" && !exists(step.Aside)
-		if !isPending {
+		if !step.isPending() {
 			continue
 		}
 		var moves []move
@@ -210,9 +213,22 @@ func (m *Manager) resume(record journal) error {
 	if err := m.uncover(plan[0]); err != nil {
 		return err
 	}
+	if record.Edit && m.isOvertaken(plan) {
+		slog.Warn("a change to the world was cut short, and stays half done, since the game has saved the rest of its files since", "setAside", filepath.Dir(plan[0].Aside))
+		return m.discard(plan)
+	}
 	if _, err := m.swapAll(plan); err != nil {
 		return err
 	}
 	slog.Warn("completed a restore that was cut short", "setAside", filepath.Dir(plan[0].Aside))
 	return m.complete(plan)
+}
+
+// isOvertaken reports whether a file that is still to be replaced was written after the journal, as by a game that something else started.
+func (m *Manager) isOvertaken(plan []swap) bool {
+	written, err := os.Stat(m.journalPath())
+	return err == nil && slices.ContainsFunc(plan, func(step swap) bool {
+		info, err := os.Stat(step.Place)
+		return err == nil && step.isPending() && info.ModTime().After(written.ModTime())
+	})
 }

@@ -90,8 +90,12 @@ func (c *chunkComparer) compareBlocks(dimension string, was, is *anvil.Chunk, gr
 				natural++
 				continue
 			}
-			change.addBlock(pos, kind, wasTraits[pair[0]], isTraits[pair[1]])
-			gravest[index&255] = max(gravest[index&255], kind)
+			here := kind
+			if wasTraits[pair[0]].material == groundMaterial && isWallOrRoof(was, pos) {
+				here = builtLost
+			}
+			change.addBlock(pos, here, wasTraits[pair[0]], isTraits[pair[1]])
+			gravest[index&255] = max(gravest[index&255], here)
 		}
 		if change.Box != nowhere {
 			c.note(dimension, change)

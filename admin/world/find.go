@@ -213,14 +213,14 @@ func (q *search) searchHolder(hit Hit, data nbt.Raw) {
 	hit.Distance = q.distance(hit.Pos)
 	switch q.Subject {
 	case Entity:
-		if name := q.masked(plainText(data.Get("CustomName"))); q.matcher.matchesID(hit.Holder) || q.matcher.matchesName(name) {
+		if name := q.masked(plainText(data.Get("CustomName"))); q.matcher.matchesID(hit.Holder) || q.matcher.matchesName(name, hit.Holder) {
 			hit.Count, hit.Text = 1, brief.Text(name, longestName)
 			q.add(hit, Tally{hit.Holder: 1})
 		}
 	case Item:
 		var totals Tally
 		eachStack(data, func(s stack) {
-			if name := q.masked(s.name()); q.matcher.matchesID(s.id) || q.matcher.matchesName(name) {
+			if name := q.masked(s.name()); q.matcher.matchesID(s.id) || q.matcher.matchesName(name, s.id) {
 				hit.Count += s.count
 				hit.What.add(s.describe(name), s.count)
 				totals.add(s.id, s.count)

@@ -47,12 +47,14 @@ type Highlight struct {
 	Columns []cube.Pos
 	// Outline, if set, is framed and not filled.
 	Outline *Area
+	// Sheer lets what stands on the land be seen.
+	Sheer bool
 }
 
 func (d *drawing) highlight(highlights []Highlight) {
 	o := &d.overview
 	for _, h := range highlights {
-		key := render.Key{Colour: h.Tint.colour(), Label: h.Label}
+		key := render.Key{Colour: h.Tint.colour(), Label: h.Label, Sheer: h.Sheer}
 		if a := h.Outline; a != nil {
 			key.Outline = image.Rect(a.Min.X, a.Min.Z, a.Max.X+1, a.Max.Z+1)
 		}

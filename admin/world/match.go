@@ -78,6 +78,12 @@ func (m *matcher) matchesID(id string) bool {
 	})
 }
 
-func (m *matcher) matchesName(name string) bool {
-	return m.words != "" && strings.Contains(strings.ToLower(name), m.words)
+// matchesName also takes the words of the id beside the name, as in "sword Excalibur".
+func (m *matcher) matchesName(name, id string) bool {
+	if m.words == "" || name == "" {
+		return false
+	}
+	name, kind := strings.ToLower(name), strings.Split(id, "_")
+	rest := slices.DeleteFunc(strings.Fields(m.words), func(word string) bool { return word == id || slices.Contains(kind, word) })
+	return strings.Contains(name, m.words) || len(rest) > 0 && strings.Contains(name, strings.Join(rest, " "))
 }

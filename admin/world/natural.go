@@ -1,10 +1,12 @@
 package world
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/anvil"
+	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
 
@@ -42,7 +44,13 @@ func materialOf(name string, block *anvil.Block) material {
 		if level := block.Property("level"); level == "0" || level == "" {
 			return harmfulMaterial
 		}
-	case "bedrock", "farmland", "dirt_path", "suspicious_sand", "suspicious_gravel":
+	case "farmland":
+		// Dry farmland turns to dirt by itself, and moist only when it is trampled.
+		if cmp.Or(block.Property("moisture"), "0") != "0" {
+			return builtMaterial
+		}
+		return groundMaterial
+	case "bedrock", "dirt_path", "suspicious_sand", "suspicious_gravel":
 		return groundMaterial
 	case "wheat", "carrots", "potatoes", "beetroots", "nether_wart", "torchflower", "torchflower_crop", "pitcher_crop", "pitcher_plant",
 		"melon_stem", "pumpkin_stem", "attached_melon_stem", "attached_pumpkin_stem", "ice", "frosted_ice", "powder_snow",
@@ -98,6 +106,23 @@ func hasTrees(chunk *anvil.Chunk) bool {
 			return strings.HasSuffix(block.Name, "_leaves") && block.Property("persistent") != "true" || strings.HasSuffix(block.Name, "wart_block")
 		})
 	})
+}
+
+// isWallOrRoof reports whether a block of ground stands as a builder would put it: one thick, with air on both sides, and
+// not deep under the ground, where tunnels leave such walls. It sees no further than the chunk.
+func isWallOrRoof(chunk *anvil.Chunk, pos cube.Pos) bool {
+	const mostCover = 8
+	isOpen := func(at cube.Pos) bool { return at.Column() == chunk.Pos && chunk.Block(at).Name == "air" }
+	isThin := func(x, y, z int) bool { return isOpen(pos.Offset(x, y, z)) && isOpen(pos.Offset(-x, -y, -z)) }
+	if !isThin(1, 0, 0) && !isThin(0, 1, 0) && !isThin(0, 0, 1) {
+		return false
+	}
+	for y := mostCover; y < 3*mostCover; y++ {
+		if gamedata.OriginOf(chunk.Block(pos.Offset(0, y, 0)).Name) == gamedata.Ground {
+			return false
+		}
+	}
+	return true
 }
 
 // changeKind is what happened to one block. The later kinds matter more.

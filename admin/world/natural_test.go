@@ -6,6 +6,8 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/anvil"
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/test/anviltest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestJudgeChange(t *testing.T) {
@@ -24,13 +26,29 @@ func TestJudgeChange(t *testing.T) {
 			"red_concrete_powder>red_concrete cauldron>water_cauldron anvil>chipped_anvil tube_coral>dead_tube_coral air>piston_head stone>sculk mod:palm_leaves>air",
 		groundDug:   "stone>air diamond_ore>water oak_log>air mod:tin_ore>air",
 		blockPlaced: "air>cobblestone air>dirt air>lava/level/0 lava/level/2>lava/level/0 air>fire stone>tnt air>oak_leaves/persistent/true",
-		builtLost:   "oak_planks>air oak_planks>fire glass>dirt chest>water stripped_oak_log>air oak_leaves/persistent/true>air create:cogwheel>air red_terracotta>air",
+		builtLost:   "farmland/moisture/7>dirt oak_planks>air oak_planks>fire glass>dirt chest>water stripped_oak_log>air oak_leaves/persistent/true>air create:cogwheel>air red_terracotta>air",
 	} {
 		for change := range strings.FieldsSeq(changes) {
 			was, is, _ := strings.Cut(change, ">")
 			if got := judgeChange(traits(was), traits(is)); got != kind {
 				t.Errorf("%s is of kind %d, not %d", change, got, kind)
 			}
+		}
+	}
+}
+
+func TestAHutOfDirtIsBuiltAndAMineIsNot(t *testing.T) {
+	// Both have a wall at x = 5 between two rooms, and the hut's roof is at y = -27.
+	chunk, err := new(anvil.Decoder).Decode(cube.ColumnPos{}, anviltest.Chunk{Top: -27, Block: func(at cube.Pos) string {
+		if isRoom := at.Y == -60 || at.Y == -29 || at.Y == -28; isRoom && at.X != 5 {
+			return "air"
+		}
+		return "dirt"
+	}}.NBT(t))
+	testkit.Check(t, err)
+	for at, isBuilt := range map[cube.Pos]bool{{X: 5, Y: -29}: true, {X: 8, Y: -27}: true, {X: 8, Y: -30}: false, {X: 5, Y: -60}: false} {
+		if isWallOrRoof(chunk, at) != isBuilt {
+			t.Errorf("%v is built: %v", at, !isBuilt)
 		}
 	}
 }

@@ -85,6 +85,15 @@ type Place struct {
 	When *Interval
 }
 
+// UndoBox returns what to restore. When a block goes, the fences, panes, wires and halves of chests beside it change shape,
+// and the game does not join them again when it loads the restored block.
+func (p *Place) UndoBox() Area {
+	if len(p.Lost) > 0 {
+		return p.Box.grown(1)
+	}
+	return p.Box
+}
+
 // neighbours yields the cubes around one, and itself.
 func (key cellKey) neighbours() iter.Seq[cellKey] {
 	return func(yield func(cellKey) bool) {

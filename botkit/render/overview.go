@@ -36,6 +36,8 @@ type Key struct {
 	Label  string
 	// Outline, unless empty, is a rectangle of blocks that is framed in the colour. Its Y is the world's z.
 	Outline image.Rectangle
+	// Sheer lets the land show through.
+	Sheer bool
 }
 
 // Marker is a labelled point, in blocks.
@@ -128,6 +130,8 @@ func HeatColour(heat uint8) Colour {
 // tint returns what lies over a cell's land, and how opaque that is.
 func (o *Overview) tint(cell Cell) (colour rgb, share float32) {
 	switch {
+	case cell.Key > 0 && o.Legend[cell.Key-1].Sheer:
+		return rgbOf(o.Legend[cell.Key-1].Colour), 0.35
 	case cell.Key > 0:
 		return rgbOf(o.Legend[cell.Key-1].Colour), 0.8
 	case cell.Heat > 0:

@@ -67,7 +67,8 @@ func TestWorldDiff(t *testing.T) {
 	}
 	backUp("first")
 	testkit.WriteFiles(t, dir, village(t, true, false))
-	admin.call("world_diff", nil, "places that changed: 1, of which 0 lost", "Blocks placed: 1 (1 glass)", "201 blocks that grew")
+	admin.call("world_diff", nil, "places that changed: 1, of which 0 lost", "Blocks placed: 1 (1 glass)", "201 blocks that grew",
+		`"from": [-25, -55, 10], "to": [-25, -55, 10]`)
 	intact := backUp("intact")
 	testkit.WriteFiles(t, dir, village(t, true, true))
 	login := time.Now().Format("[15:04:05]") + " [Server thread/INFO]: "
@@ -80,7 +81,7 @@ func TestWorldDiff(t *testing.T) {
 		"1. (3, -63, 3) to (7, -62, 6) in overworld\n   Built blocks lost: 5 (5 oak_planks)\n   Containers emptied: 1\n",
 		`Items taken: 31 (30 diamond, 1 iron_sword named "Excalibur")`, `far away: 1 (1 wolf named "Rex")`, "1 lava",
 		"When: between backup "+intact, "and backup "+ruined, "Online then: Mallory (gained 30 diamond), Eve\n", "no proof",
-		`Undo: {"name": "`+intact+`", "from": [3, -63, 3], "to": [7, -62, 6], "dimension": "overworld"}`)
+		`Undo: {"name": "`+intact+`", "from": [2, -64, 2], "to": [8, -61, 7], "dimension": "overworld"}`)
 	testkit.Lacks(t, text, "Alex", "Tom", "zombie", "wheat", "copper", "leaves")
 	admin.call("world_diff", args{"backup": "first", "from": []int{7, 0}, "to": []int{6, 15}}, "places that changed: 1,", "lost: 2 (2 oak_planks)")
 	admin.call("world_diff", nil, "There are 3 older ones")

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -61,6 +62,45 @@ func TestAGriefIsUndoneInOneCall(t *testing.T) {
 	asked := s.as("keeper").fails("backup_restore", box(args{"name": backupBefore.FindStringSubmatch(answer)[1]}), "stops a running server")
 	testkit.Contains(t, s.approve(t, asked), "Restored the box")
 	has("4 -60 4 tnt")
+}
+
+func TestACancelledRestoreLeavesTheServerRunning(t *testing.T) {
+	t.Parallel()
+	s := startSandbox(t, serverFolder(t, "backups: {every: 0, reserveMiB: 0}\n", flatOffline+"\nview-distance=2"), "--regions")
+	owner, other := s.as("owner"), s.as("owner")
+	s.visit("Alex")
+	owner.call("server_command", consoleLine("setblock 3 -60 3 gold_block"))
+	owner.call("backup_create", args{})
+	owner.call("server_command", consoleLine("setblock 3 -60 3 stone"))
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_, _ = other.try("backup_restore", args{"name": "latest", "from": []int{0, 0}, "to": []int{5, 5}, "warn": "5m"}) // The job tells how it ended.
+	}()
+	s.await(`\[Server\] The server restarts in 5 minutes`)
+	id := regexp.MustCompile(`(\d+)\D*restore of a box`).FindStringSubmatch(owner.call("job_status", nil, "restore of a box"))[1]
+	owner.call("job_status", args{"job": id, "cancel": true}, "nothing was changed")
+	<-ended
+	s.await(`called off`)
+	owner.call("server_command", consoleLine("execute if block 3 -60 3 stone"), "Test passed")
+}
+
+func TestABoxIsRestoredUnderAttachOnlyOnceTheGameHasStopped(t *testing.T) {
+	t.Parallel()
+	dir := serverFolder(t, "backups: {every: 0, reserveMiB: 0}\n", fmt.Sprintf("%s\nview-distance=2\nenable-rcon=true\nrcon.port=%d\nrcon.password=p", flatOffline, freePort(t)))
+	game := spawn(t, command(t, dir, "sandbox", "--regions"))
+	owner := start(t, dir, "attach").as("owner")
+	owner.awaitText("server_command", consoleLine("list"), "players online")
+	owner.call("server_command", consoleLine("setblock 3 -60 3 gold_block"))
+	owner.call("backup_create", args{})
+	owner.call("server_command", consoleLine("setblock 3 -60 3 stone"))
+	box := args{"name": "latest", "from": []int{0, 0}, "to": []int{5, 5}}
+	owner.fails("backup_restore", box, "stop it first")
+	game.typeLine("stop")
+	game.wait()
+	owner.awaitText("server_status", nil, "State: stopped")
+	owner.call("backup_restore", box, "Blocks: 1.", "still stopped")
+	owner.call("world_find", args{"block": "gold_block"}, "(3, -60, 3)")
 }
 
 func TestAPruneRemovesOnlyWhatWasApproved(t *testing.T) {

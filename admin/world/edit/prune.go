@@ -74,6 +74,9 @@ func (e *Editor) planPrune(ctx context.Context, request PruneRequest, approved *
 	} else if approved != nil && approved.Folder() != d.Dir {
 		return nil, fmt.Errorf("%s is now the folder %s, and no longer %s", d.Label, d.Dir, approved.Folder())
 	}
+	if err := checkTimeIsCounted(e.Folder.FS(), d); err != nil {
+		return nil, err
+	}
 	regions, err := d.Regions(anvil.Blocks)
 	if err != nil {
 		return nil, err

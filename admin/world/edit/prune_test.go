@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcsteward/mcsteward/admin/world"
 	"github.com/mcsteward/mcsteward/botkit/action"
@@ -14,6 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/anvil/region"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
+	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/test/anviltest"
 	"github.com/mcsteward/mcsteward/test/backuptest"
 	"github.com/mcsteward/mcsteward/test/testkit"
@@ -70,6 +72,20 @@ func TestWhatAPruneSpares(t *testing.T) {
 		{land("nether_portal", within("village_plains")), built},
 		{land("chest", `block_entities:[{id:"chest",LootTable:"a"}]`), "[]"},
 		{land("chest", `block_entities:[{id:"chest",Items:[{}]}]`), built},
+		{land("quartz_pillar", ""), built},
+		{land("cobbled_deepslate", ""), built},
+		{land("soul_sand", ""), built},
+		{land("netherrack", ""), "[]"},
+		{land("oak_leaves[persistent=true]", ""), built},
+		{land("oak_leaves[persistent=false]", ""), "[]"},
+		{land("oak_sign", within("village_plains")), built},
+		{land("mod:limestone", ""), "[]"},
+		{land("mod:anchor", `block_entities:[{id:"mod:anchor"}]`), built},
+		{mob(`{id:"text_display"}`), built},
+		{mob(`{id:"iron_golem",PlayerCreated:1b}`), built},
+		{mob(`{id:"item_frame",Item:{id:"minecraft:filled_map"}}`), built},
+		{mob(`{id:"iron_golem",PlayerCreated:0b},{id:"item_frame",Item:{id:"minecraft:elytra"}}`), "[]"},
+		{file(player, gzipped(t, `{ender_pearls:[{Pos:[-500.5d,0d,-40d],ender_pearl_dimension:"minecraft:overworld"}]}`)), players},
 		{land("stone", `Status:"",Level:{}`), unread},
 		{func(f *fixture) { f.putNBT("world/region", middle, region.Zlib, bare(middle.X, middle.Z, "").NBT(t)) }, unread},
 		{func(f *fixture) { f.put("world/region", middle, 99, []byte("of a mod")) }, unread},
@@ -98,6 +114,35 @@ func TestWhatAPruneSpares(t *testing.T) {
 		plan := f.planPrune("")
 		want(t, fmt.Sprint("case ", i), fmt.Sprint(plan.Kept, plan.Unreadable), test.kept+" []")
 	}
+}
+
+func TestRoadsAndBridgesOfForeignBlocksAreSpared(t *testing.T) {
+	t.Parallel()
+	for dir, blocks := range map[string]map[string]bool{
+		"world/DIM-1": {"cobblestone": true, "packed_ice": true, "obsidian": true, "netherrack": false, "glowstone": false, "warped_stem": false},
+		"world/DIM1":  {"cobblestone": true, "dirt": true, "netherrack": true, "end_stone": false, "chorus_plant": false},
+	} {
+		f := newFixture(t)
+		for block, isBuilt := range blocks {
+			f.save(dir+"/region", floor(middle.X, middle.Z, block, ""))
+			want(t, block+" in "+dir+" is spared", f.planPrune("").Removed == 0, isBuilt)
+		}
+	}
+}
+
+func TestAWorldWhoseTimeIsNotCountedIsNotPruned(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.strip("world")
+	f.strip("world_nether/DIM-1")
+	f.write(map[string]string{
+		"config/paper-world-defaults.yml": "chunks: {fixed-chunk-inhabited-time: 0}",
+		"world/paper-world.yml":           "_version: 31",
+		"world_nether/paper-world.yml":    "chunks: {fixed-chunk-inhabited-time: -1}",
+	})
+	_, err := f.PlanPrune(t.Context(), PruneRequest{"overworld", time.Minute}, func(job.Progress) {})
+	testkit.Contains(t, fmt.Sprint(err), "config/paper-world-defaults.yml sets fixed-chunk-inhabited-time")
+	want(t, "removed from the nether", f.planPrune("nether").Removed, 41)
 }
 
 func TestFilesThatCannotSayWhatToSpareAreNamed(t *testing.T) {

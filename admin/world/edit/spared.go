@@ -116,12 +116,17 @@ func (p *PrunePlan) sparePlayers(save *world.Save) {
 			p.noteUnread(file.Path, err)
 			continue
 		}
-		for _, place := range [][2]nbt.Tag{
+		places := [][2]nbt.Tag{
 			{player.Get("Dimension"), player.Get("Pos")},
 			{player.Get("respawn", "dimension"), player.Get("respawn", "pos")}, // from 1.21.5 on
 			{player.Get("SpawnDimension"), nbt.List(player.Get("SpawnX"), player.Get("SpawnY"), player.Get("SpawnZ"))},
 			{player.Get("LastDeathLocation", "dimension"), player.Get("LastDeathLocation", "pos")},
-		} {
+		}
+		// A thrown pearl keeps its chunk loaded.
+		for pearl := range player.Get("ender_pearls").Items() {
+			places = append(places, [2]nbt.Tag{pearl.Get("ender_pearl_dimension"), pearl.Get("Pos")})
+		}
+		for _, place := range places {
 			// Before 1.16 the dimension was a number.
 			id := cmp.Or(place[0].Text(), map[int64]string{-1: anvil.Nether, 1: anvil.End}[place[0].Int()], anvil.Overworld)
 			if at := (cube.Pos{X: int(place[1].Index(0).Int()), Z: int(place[1].Index(2).Int())}); place[1].Len() == 3 && p.mayMean(save, id) {

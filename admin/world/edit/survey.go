@@ -60,7 +60,7 @@ func survey(ctx context.Context, d *world.Dimension, pos region.Pos, under int64
 		}
 		return s
 	}
-	isIntact, known := s.checkFiles(&reader), origins{}
+	isIntact, known := s.checkFiles(&reader), origins{d.Name, map[*anvil.Block]origin{}}
 	for index := 0; index < region.Chunks && ctx.Err() == nil; index++ {
 		if blocks.Header[index].Exists() {
 			if s.chunks[index] = judge(&reader, index, under, known); s.chunks[index] == removable && !isIntact {

@@ -178,9 +178,11 @@ func (d Diff) advice() (lines []string) {
 		lines = append(lines, "The time could not be narrowed:", quote([]string{d.NotNarrowed}))
 	}
 	if d.WithLoss > 0 {
-		lines = append(lines, "Who was online is a lead and no proof: owners take their own things, and creepers and fire need no player.",
-			"To undo a place, give backup_restore the arguments after \"Undo\", with dryRun first: it also undoes whatever else was done in that box. "+
-				"world_map with overlay changes shows the places.")
+		lines = append(lines, "Who was online is a lead and no proof: owners take their own things, and creepers and fire need no player.")
+	}
+	if len(d.Places) > 0 {
+		lines = append(lines, "To undo a place, give backup_restore the arguments after \"Undo\", with dryRun first: it also undoes whatever else was done in that box. "+
+			"world_map with overlay changes shows the places.")
 	}
 	if min(d.WithLoss, len(d.Places)) > mostNarrowed {
 		lines = append(lines, fmt.Sprintf("The time is narrowed for the first %d; give another's box as from and to for its own.", mostNarrowed))
@@ -217,11 +219,9 @@ func (d Diff) describePlace(number int, p world.Place) []string {
 			source = p.When.From.Backup // It has the most of the work that was done there.
 		}
 	}
-	if a := p.Box; p.Loss > 0 {
-		lines = append(lines, fmt.Sprintf(`   Undo: {"name": %q, "from": [%d, %d, %d], "to": [%d, %d, %d], "dimension": %q}`,
-			source, a.Min.X, a.Min.Y, a.Min.Z, a.Max.X, a.Max.Y, a.Max.Z, p.Dimension))
-	}
-	return lines
+	a := p.UndoBox()
+	return append(lines, fmt.Sprintf(`   Undo: {"name": %q, "from": [%d, %d, %d], "to": [%d, %d, %d], "dimension": %q}`,
+		source, a.Min.X, a.Min.Y, a.Min.Z, a.Max.X, a.Max.Y, a.Max.Z, p.Dimension))
 }
 
 func describeInterval(when *world.Interval) []string {

@@ -53,7 +53,7 @@ func (f *Family) RestoreBox(ctx context.Context, call *tool.Call, args backups.B
 	if err != nil {
 		return tool.Result{}, err
 	}
-	box := edit.Box{Backup: view, Dimension: d.Label, Area: area, Permits: permitsOf(call)}
+	box := edit.Box{Backup: view, Dimension: d.Label, Area: area, Permits: save.Permits}
 	result := BoxRestore{Backup: view.Snapshot.Name, Dimension: d.Label, Area: area}
 	if result.Surprises, err = f.editor.Backups.Surprises(view, d.Dir); err != nil {
 		return tool.Result{}, err

@@ -153,7 +153,7 @@ func (f *Family) previewPrune(ctx context.Context, call *tool.Call, save *world.
 	f.shown.put(plan)
 	result := pruneFor(call, request, plan.PruneChanges)
 	if withMap {
-		removed := world.Highlight{Label: "to be removed", Tint: world.Red, Chunks: plan.Removals()}
+		removed := world.Highlight{Label: "to be removed", Tint: world.Red, Chunks: plan.Removals(), Sheer: true}
 		result.Map, err = draw(ctx, save, world.MapRequest{Dimension: d, Area: world.Everywhere, Highlights: []world.Highlight{removed}}, progress)
 	}
 	return result, err
