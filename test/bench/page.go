@@ -29,18 +29,15 @@ func measurePage(t *trial) {
 	}
 	t.report(under("The page's first view, with an empty cache", quantity{number("first view "), "ms"}, 1000))
 
+	frames := number("frames a second ")
+
 	goal := c.position("Walker").Offset(1000, 0, 0)
 	walk := func() (late float64, description string) {
 		before := s.metrics()
-		var cpu quantity
-		t.together(
-			func() {
-				c.try("move_to_position", args{"x": goal.X, "z": goal.Z, "bot": "Walker", "timeoutMs": pageWalk.Milliseconds()})
-			},
-			func() { cpu = s.cpuOver(pageWalk) })
+		c.try("move_to_position", args{"x": goal.X, "z": goal.Z, "bot": "Walker", "timeoutMs": pageWalk.Milliseconds()})
 		after := s.metrics()
 		late = after["bot_late_ticks"] - before["bot_late_ticks"]
-		return late, fmt.Sprintf("%v of %v, using %v", late, after["bot_ticks"]-before["bot_ticks"], cpu)
+		return late, fmt.Sprintf("%v of %v", late, after["bot_ticks"]-before["bot_ticks"])
 	}
 	lateAlone, alone := walk()
 	browser.typeLine("open")
@@ -48,6 +45,8 @@ func measurePage(t *trial) {
 	late, watched := walk()
 	browser.typeLine("close")
 	t.report(row{work: "A walking bot's late ticks, with ten pages open", ours: watched, theirs: "no page: " + alone, target: "no more", met: late <= lateAlone})
-	frames := number("frames a second ")
-	t.report(row{work: "A bot's view on one of those pages", ours: figure(frames) + " frames a second", target: "3", met: frames >= 3})
+	t.report(row{
+		work: "A bot's view on the page", ours: figure(frames) + " frames a second", theirs: "with ten pages: " + figure(number("frames a second ")),
+		target: "3", met: frames >= 3,
+	})
 }

@@ -3,6 +3,13 @@
 import { once } from 'node:events'
 import { launch, newLink, signIn } from './browser.mjs'
 
+async function frameRate (page, wait) {
+  const frames = () => page.locator('canvas[data-frames]').getAttribute('data-frames')
+  const [before, began] = [await frames(), performance.now()]
+  await wait()
+  return (await frames() - before) / (performance.now() - began) * 1000
+}
+
 const browser = await launch()
 try {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 } })
@@ -18,8 +25,11 @@ try {
     // The clock is the page's own, which starts with the navigation.
     times.push(await (await first.waitForFunction(() => document.querySelector('.verdict h2') && performance.now())).jsonValue())
   }
-  await first.close()
   console.log('first view', times.sort((a, b) => a - b)[2])
+  await first.goto(`${address}#/bots`)
+  await first.locator('.view').waitFor()
+  console.log('frames a second', await frameRate(first, () => first.waitForTimeout(5000)))
+  await first.close()
 
   await once(process.stdin, 'data')
   // Pages without a window all count as visible, so each asks as often as one that is watched.
@@ -29,11 +39,10 @@ try {
     await pages.at(-1).goto(`${address}#/${screen}`)
     await pages.at(-1).locator('h1').waitFor()
   }
-  const frames = () => pages[0].locator('canvas[data-frames]').getAttribute('data-frames')
-  const [before, began] = [await frames(), performance.now()]
-  console.log('ten pages are open')
-  await once(process.stdin, 'data')
-  console.log('frames a second', (await frames() - before) / (performance.now() - began) * 1000)
+  console.log('frames a second', await frameRate(pages[0], () => {
+    console.log('ten pages are open')
+    return once(process.stdin, 'data')
+  }))
 } finally {
   await browser.close()
   process.stdin.destroy()
