@@ -44,6 +44,8 @@ type Actor struct {
 	concentrating int
 	// foe is the entity that the action is fighting, or proto.NoEntity.
 	foe int32
+	// crossing says that the action expects a change of dimension, and goes on after it.
+	crossing bool
 }
 
 // endedError says why an action may not go on.

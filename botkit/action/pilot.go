@@ -172,7 +172,7 @@ func (p *Pilot) Interrupt(cause error) {
 		p.noteDeath(death)
 	}
 	p.reflexes.abort(cause)
-	if p.task != nil {
+	if _, crossed := errors.AsType[*client.Crossing](cause); p.task != nil && (!crossed || !p.task.crossing) {
 		p.task.abort(cause)
 		p.task = nil
 	}

@@ -20,6 +20,7 @@ const (
 	PlayerNotFound
 	InventoryFull
 	CannotFly
+	NoPortal // the bot knows of no portal to another dimension
 
 	NoWayToDig    // no plain walk leads within reach of the block
 	DropNeedsTool // digging would destroy the block, for want of a better tool

@@ -39,6 +39,13 @@ func (d *Death) Error() string {
 
 func (d *Death) Unwrap() error { return ErrDied }
 
+// Crossing is the error of an action during which the server took the bot to another dimension.
+type Crossing struct{ From, To string }
+
+func (c *Crossing) Error() string {
+	return fmt.Sprintf("the bot has passed from %s into %s", c.From, c.To)
+}
+
 // arrival follows a bot into the world: at a join, a respawn or a change of dimension.
 type arrival struct {
 	// awaited holds from leaving one world until the next has come; placed once the bot has a position there.
@@ -75,7 +82,7 @@ func (c *Client) respawn(packet *proto.Respawn) {
 	case died:
 		c.reportDeath()
 	case moved:
-		c.leaveWorld(fmt.Errorf("the bot has passed from %s into %s", c.Dimension, packet.Dimension))
+		c.leaveWorld(&Crossing{From: c.Dimension, To: packet.Dimension})
 	}
 	if !packet.KeepAttributes {
 		c.forgetBody()

@@ -23,6 +23,7 @@ const (
 	Unsteady      // is no footing: it stands off centre, or tips over
 	Triggered     // does something when a body enters it
 	Portal        // takes a body to another dimension
+	NetherPortal  // is the kind of Portal that leads both ways
 	Melts         // leaves water when it is dug
 	Notable       // a player would take note of it, although it neither reacts nor harms
 	RipensLast    // drops its fruit only in its last state
@@ -49,6 +50,7 @@ var blockTraits = newTraitTable(map[BlockTrait]string{
 	Unsteady:      "bamboo pointed_dripstone big_dripleaf",
 	Triggered:     "bubble_column tripwire nether_portal end_portal end_gateway *_pressure_plate",
 	Portal:        "nether_portal end_portal",
+	NetherPortal:  "nether_portal",
 	Melts:         "ice",
 	Notable:       "*_log *_ore *spawner *_portal",
 	Crumbles:      "snow_block clay",

@@ -19,6 +19,9 @@ func (b Block) Settled(changed cube.Face) (next Block, broken bool) {
 	if b.Has(gamedata.Lava) {
 		return b.solidified(), false
 	}
+	if b.Is("nether_portal") {
+		return choose(b.portalHolds(changed), b, b.Removed()), false
+	}
 	other, twoBlocks := b.otherHalf()
 	halved := twoBlocks && other.Pos == b.Pos.Side(changed) && b.Side(changed).Name() != b.Name()
 	if halved || changed == b.Mount() && !b.supported() {

@@ -51,6 +51,8 @@ type Player struct {
 	// sequence is the highest block action that has yet to be acknowledged, or -1.
 	sequence int
 	lastSent lastSent
+
+	portalStay portalStay
 }
 
 // Home is a place to respawn.
@@ -126,6 +128,7 @@ func (p *Player) tick() {
 	if p.Alive() {
 		p.choosePose()
 		p.tickLife()
+		p.tickPortal()
 	}
 	if p.Alive() && p.Mode != proto.Spectator {
 		p.pickUpItems()

@@ -74,9 +74,10 @@ func (p *Player) useItemOn(click blocks.Click, hand proto.Hand) {
 	case works:
 		l.Set(worked)
 		p.wear(gamedata.EquipmentSlot(hand), 1)
-	case item.Name == "flint_and_steel" && beside.Has(gamedata.IsAir) && !beside.Side(cube.Down).Has(gamedata.Passable):
-		l.Set(beside.Become("fire"))
+	case item.Name == "flint_and_steel" && l.ignite(beside):
 		p.wear(gamedata.EquipmentSlot(hand), 1)
+	case item.Name == "fire_charge" && l.ignite(beside):
+		p.spend(hand)
 	}
 }
 

@@ -56,7 +56,7 @@ func FollowPlayer(a *action.Actor, player client.Player, options FollowOptions) 
 	if err := a.May(action.Moving); err != nil {
 		return err
 	}
-	t := target{client.Entity{UUID: player.UUID}, fmt.Sprintf("player %q", player.Name)}
+	t := target{client.Entity{UUID: player.UUID}, fmt.Sprintf("player %q", player.Name), a.Dimension}
 	if t.indexIn(a.Senses) < 0 {
 		if t, err = nearestOutOfView(a, []client.Player{player}, options.Locate); err != nil {
 			return err
@@ -82,13 +82,19 @@ func follow(a *action.Actor, target target, options FollowOptions) error {
 		}
 		i := target.indexIn(a.Senses)
 		if i >= 0 {
-			target.Entity = a.Entities[i]
+			target.Entity, target.dimension = a.Entities[i], a.Dimension
 		}
+		online := slices.ContainsFunc(a.Players, func(p client.Player) bool { return p.UUID == target.UUID })
+		portal, inPortal := target.portalTaken(a.Senses)
 		switch left := int(min(end-a.Now, approachTicks)); {
 		case target.Dead:
 			return fmt.Errorf("%s died at %v", label, target.Pos.Pos())
-		case i < 0 && options.Locate != nil && !a.SightOnly && slices.ContainsFunc(a.Players, func(p client.Player) bool { return p.UUID == target.UUID }):
+		case i < 0 && options.Locate != nil && !a.SightOnly && online:
 			trouble = seek(a, &target, options.Locate, left)
+		case i < 0 && online && inPortal && !slices.ContainsFunc(a.Entities, func(e client.Entity) bool { return e.UUID == target.UUID }):
+			trouble = madeHeadway(action.PassPortal(a, portal, action.WalkOptions{MaxTicks: left}))
+		case i < 0 && target.dimension != a.Dimension:
+			trouble = fmt.Errorf("the bot went after them into %s, and does not see them there", a.Dimension)
 		case i < 0:
 			trouble = action.WalkNoSync(a, path.Within{Point: target.Pos, Distance: 1.5}, action.WalkOptions{MaxTicks: min(left, 20), Budget: action.ChaseBudget})
 			if !action.Fatal(trouble) {
@@ -122,6 +128,8 @@ func follow(a *action.Actor, target target, options FollowOptions) error {
 	}
 	if i := target.indexIn(a.Senses); i >= 0 {
 		target.Entity = a.Entities[i]
+	} else if target.dimension != a.Dimension {
+		return fmt.Errorf("the time ran out with the bot in %s, and %s last known to be in %s", a.Dimension, label, target.dimension)
 	}
 	if gap := a.Body.Pos.Distance(target.Pos); gap > distance+farBehind {
 		return fmt.Errorf("the time ran out with %s still %.0f blocks away", label, gap)

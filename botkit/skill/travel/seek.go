@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -30,9 +31,13 @@ type Locator func(ctx context.Context, player string) (dimension string, pos cub
 type target struct {
 	client.Entity
 	label string
+	// dimension is the one that Pos is in.
+	dimension string
 }
 
-func sighted(s action.Senses, e client.Entity) target { return target{e, s.Sight(e).Label()} }
+func sighted(s action.Senses, e client.Entity) target {
+	return target{e, s.Sight(e).Label(), s.Dimension}
+}
 
 // findTarget reads typed as Senses.FindEntities does, but "player" means a person
 // as long as one is online, and a player need not be in view.
@@ -64,15 +69,22 @@ func findTarget(a *action.Actor, typed string, options FollowOptions) (target, e
 }
 
 func nearestOutOfView(a *action.Actor, players []client.Player, locate Locator) (nearest target, failure error) {
+	distance := func(t target) float64 {
+		if t.dimension != a.Dimension {
+			return math.MaxFloat64
+		}
+		return t.Pos.Distance(a.Body.Pos)
+	}
 	for _, player := range players {
-		pos, err := whereIs(a, player.Name, locate)
+		dimension, pos, err := whereIs(a, player.Name, locate)
+		found := target{client.Entity{UUID: player.UUID, Name: player.Name, Pos: pos}, fmt.Sprintf("player %q", player.Name), dimension}
 		switch {
 		case action.Fatal(err):
 			return target{}, err
 		case err != nil:
 			failure = fmt.Errorf("player %q is online, but %w", player.Name, err)
-		case nearest.Name == "" || pos.Distance(a.Body.Pos) < nearest.Pos.Distance(a.Body.Pos):
-			nearest = target{client.Entity{UUID: player.UUID, Name: player.Name, Pos: pos}, fmt.Sprintf("player %q", player.Name)}
+		case nearest.Name == "" || distance(found) < distance(nearest):
+			nearest = found
 		}
 	}
 	if nearest.Name == "" {
@@ -81,10 +93,11 @@ func nearestOutOfView(a *action.Actor, players []client.Player, locate Locator) 
 	return nearest, nil
 }
 
-// whereIs asks for the position of a player who is out of view. Its error completes "the player is online, but".
-func whereIs(a *action.Actor, name string, locate Locator) (cube.Vec, error) {
+// whereIs asks for the position of a player who is out of view, and checks that a portal leads there if
+// that is another dimension. Its error completes "the player is online, but".
+func whereIs(a *action.Actor, name string, locate Locator) (dimension string, pos cube.Vec, err error) {
 	if locate == nil || a.SightOnly {
-		return cube.Vec{}, errors.New("out of the bot's view; ask where they are, and walk there first")
+		return "", pos, errors.New("out of the bot's view; ask where they are, and walk there first")
 	}
 	var answer struct {
 		dimension string
@@ -92,33 +105,53 @@ func whereIs(a *action.Actor, name string, locate Locator) (cube.Vec, error) {
 		err       error
 	}
 	if err := a.Await(func(ctx context.Context) { answer.dimension, answer.pos, answer.err = locate(ctx, name) }); err != nil {
-		return cube.Vec{}, err
+		return "", pos, err
 	}
 	switch {
 	case answer.err != nil:
-		return cube.Vec{}, fmt.Errorf("out of the bot's view, and the console does not say where: %w", answer.err)
+		return "", pos, fmt.Errorf("out of the bot's view, and the console does not say where: %w", answer.err)
 	case answer.dimension != a.Dimension:
-		return cube.Vec{}, fmt.Errorf("in %s, and the bot is in %s", answer.dimension, a.Dimension)
+		if _, err := portalsTo(a, answer.dimension); err != nil {
+			return "", pos, fmt.Errorf("in %s, and %w", answer.dimension, err)
+		}
 	}
-	return answer.pos, nil
+	return answer.dimension, answer.pos, nil
 }
 
 // seek walks towards a player who is out of view, for at most so many ticks. It returns nil if that made headway.
 func seek(a *action.Actor, t *target, locate Locator, ticks int) error {
 	const near = 4
-	pos, err := whereIs(a, t.Name, locate)
+	dimension, pos, err := whereIs(a, t.Name, locate)
 	if err != nil {
 		return fmt.Errorf("they are %w", err)
 	}
-	if t.Pos = pos; a.Body.Pos.Distance(pos) <= near {
+	if t.Pos, t.dimension = pos, dimension; dimension != a.Dimension {
+		return madeHeadway(ToDimension(a, dimension, &pos, action.WalkOptions{MaxTicks: ticks}))
+	}
+	if a.Body.Pos.Distance(pos) <= near {
 		return fmt.Errorf("nobody is to be seen at %v", pos.Pos())
 	}
 	inView := func() bool { return a.Body.OnGround && t.indexIn(a.Senses) >= 0 }
-	err = action.WalkNoSync(a, path.Within{Point: pos, Distance: near}, action.WalkOptions{MaxTicks: min(ticks, askTicks), Until: inView})
+	return madeHeadway(action.WalkNoSync(a, path.Within{Point: pos, Distance: near}, action.WalkOptions{MaxTicks: min(ticks, askTicks), Until: inView}))
+}
+
+// madeHeadway drops the error of a walk that was still going when its time ran out.
+func madeHeadway(err error) error {
 	if errors.Is(err, action.ErrWalkTime) {
 		return nil
 	}
 	return err
+}
+
+// portalTaken returns the portal in which a player was last seen, if the bot is still on this side of it.
+func (t target) portalTaken(s action.Senses) (cube.Pos, bool) {
+	// In creative mode a portal acts at a touch, before the last step is shown.
+	for pos := range cube.Standing(t.Pos, 2, 1).Blocks() {
+		if t.dimension == s.Dimension && s.KindAt(pos).Is(gamedata.NetherPortal) {
+			return pos, true
+		}
+	}
+	return cube.Pos{}, false
 }
 
 // indexIn finds the target among the entities in view, or returns -1. A player who comes back into view has a new id.

@@ -26,8 +26,9 @@ func movingTools() []botTool {
 		}),
 		jobTool(about{
 			Name: "move_to_position", Toolset: access.BotActions, Effect: tool.Changes,
-			Description: "Walk to a place, however far. Omit y for any height. Changes no block unless dig or bridge is set.",
-			Example:     `const at = get_position(); move_to_position({x: at.x - 6, z: at.z + 3})`,
+			Description: "Walk to a place, however far. Omit y for any height. Changes no block unless dig or bridge is set. " +
+				"For another dimension it goes through a lit nether portal that it sees or remembers.",
+			Example: `const at = get_position(); move_to_position({x: at.x - 6, z: at.z + 3})`,
 		}, moveTo),
 		jobTool(about{
 			Name: "look_at", Toolset: access.BotActions, Effect: tool.Changes, Description: "Turn the head to a point, or to the middle of a block.",
@@ -43,7 +44,7 @@ func movingTools() []botTool {
 			Example: `const at = get_position(); try { fly_to(at.x, at.y + 10, at.z) } catch (error) { log(error.message) }`,
 		}, flyTo),
 		boundJobTool(about{
-			Name: "follow", Toolset: access.BotActions, Effect: tool.Changes, Description: "Follow a player or entity for duration ms, or until stop.",
+			Name: "follow", Toolset: access.BotActions, Effect: tool.Changes, Description: "Follow a player or entity for duration ms, or until stop. It goes after a player through nether portals.",
 			Example: `follow("cow", {duration: 2000})`,
 		}, Bots.follow),
 	}
@@ -67,38 +68,53 @@ type moveArgs struct {
 	Dig       bool     `json:"dig,omitempty"`
 	Bridge    bool     `json:"bridge,omitempty"`
 	Place     string   `json:"place,omitempty" doc:"instead of x and z: a remembered name, or bed, death, portal or chest"`
+	Dimension string   `json:"dimension,omitempty" doc:"overworld or the_nether, which x and z are in; alone, it means just through a portal"`
 }
 
-func (in moveArgs) destination(s action.Senses) (action.Destination, error) {
-	switch {
+func (in moveArgs) journey(s action.Senses) (travel.Journey, error) {
+	j := travel.Journey{
+		Dimension:   travel.Dimension(in.Dimension),
+		WalkOptions: action.WalkOptions{Dig: in.Dig, Bridge: in.Bridge, MaxTicks: ticksIn(in.TimeoutMs)},
+	}
+	switch positioned := in.X != nil || in.Y != nil || in.Z != nil; {
 	case in.Place == "" && in.X != nil && in.Z != nil:
-		return action.Destination{X: *in.X, Y: in.Y, Z: *in.Z, Range: in.Range}, nil
-	case in.Place == "" || in.X != nil || in.Y != nil || in.Z != nil:
-		return action.Destination{}, errors.New("give x and z, or else place with a remembered name")
+		j.To = &action.Destination{X: *in.X, Y: in.Y, Z: *in.Z, Range: in.Range}
+		return j, nil
+	case in.Place == "" && !positioned && j.Dimension != "":
+		return j, nil
+	case in.Place == "" || positioned:
+		return j, errors.New("give x and z, or else place with a remembered name, or dimension alone")
 	}
 	place, err := rememberedPlace(s, in.Place)
 	if err != nil {
-		return action.Destination{}, err
+		return j, err
 	}
-	if place.Dimension != s.Dimension {
-		return action.Destination{}, fmt.Errorf("that place is at %v in %s, and the bot is in %s", *place.Pos, place.Dimension, s.Dimension)
+	if j.Dimension != "" && j.Dimension != place.Dimension {
+		return j, fmt.Errorf("that place is at %v in %s; leave dimension out to go there", *place.Pos, place.Dimension)
 	}
 	if place.Kind != memory.Named {
 		in.Range = max(in.Range, besideBlock)
 	}
-	return action.Destination{X: float64(place.Pos.X), Y: new(float64(place.Pos.Y)), Z: float64(place.Pos.Z), Range: in.Range}, nil
+	j.Dimension = place.Dimension
+	j.To = &action.Destination{X: float64(place.Pos.X), Y: new(float64(place.Pos.Y)), Z: float64(place.Pos.Z), Range: in.Range}
+	return j, nil
 }
 
 func moveTo(a *action.Actor, in moveArgs) (message, error) {
-	to, err := in.destination(a.Senses)
+	journey, err := in.journey(a.Senses)
 	if err != nil {
 		return "", err
 	}
-	err = action.MoveTo(a, to, action.WalkOptions{Dig: in.Dig, Bridge: in.Bridge, MaxTicks: ticksIn(in.TimeoutMs)})
+	from := a.Dimension
+	err = travel.Go(a, journey)
 	if errors.Is(err, action.ErrNoPath) {
 		err = fmt.Errorf("%w. %s", err, in.adviseWalk(a.Senses))
 	}
-	return message(fmt.Sprintf("Arrived at %v.", a.Body.Pos.Pos())), err
+	where := a.Body.Pos.Pos().String()
+	if in.Dimension != "" || a.Dimension != from {
+		where += " in " + a.Dimension
+	}
+	return message("Arrived at " + where + "."), err
 }
 
 // adviseWalk says what to try after a walk has found no path.
