@@ -139,7 +139,7 @@ func (r *run) checkBackup(snapshot store.Snapshot) error {
 	for i, world := range present {
 		switch {
 		case !worlds.HasLevel(world.Path) || slices.ContainsFunc(snapshot.Worlds, func(w store.World) bool { return w.Name == world.Name }):
-		case i == 0:
+		case i == 0, world.Path == present[0].Path+"_nether", world.Path == present[0].Path+"_the_end": // The old release would open these again.
 			return fmt.Errorf("the backup does not hold %s, which the new release would convert for good; take it out of backups.exclude", world.Name)
 		default:
 			r.note("The backup does not hold the world %s, so its conversion cannot be taken back.", world.Name)

@@ -105,15 +105,17 @@ func TestARefusedChangeChangesNothing(t *testing.T) {
 		change Change
 		config backup.Config
 	}{
-		"cut short":                 {change: failing},
-		"outside the server folder": {change: update(t, "../x.jar")},
-		"belongs to mcsteward":      {change: update(t, ".mcsteward/config.yml")},
-		"not a regular file":        {change: update(t, "world")},
-		"written twice":             {change: update(t, "server.jar")},
-		"is free":                   {change: update(t), config: backup.Config{ReserveMiB: 1 << 30}},
-		"does not hold world":       {change: converting, config: backup.Config{Exclude: []string{"world"}}},
+		"cut short":                  {change: failing},
+		"outside the server folder":  {change: update(t, "../x.jar")},
+		"belongs to mcsteward":       {change: update(t, ".mcsteward/config.yml")},
+		"not a regular file":         {change: update(t, "world")},
+		"written twice":              {change: update(t, "server.jar")},
+		"is free":                    {change: update(t), config: backup.Config{ReserveMiB: 1 << 30}},
+		"does not hold world":        {change: converting, config: backup.Config{Exclude: []string{"world"}}},
+		"does not hold world_nether": {change: converting, config: backup.Config{Exclude: []string{"world_nether"}}},
 	} {
 		u := attached(t, func(config *backup.Config) { config.ReserveMiB, config.Exclude = c.config.ReserveMiB, c.config.Exclude })
+		testkit.WriteFiles(t, u.Folder.Dir(), map[string]string{"world_nether/level.dat": "level"})
 		testkit.Fails(t, ended(u.Start(t.Context(), "", c.change, plainly)), "nothing was changed", cause)
 		wantJars(t, u, oldJars)
 		testkit.Check(t, u.BeforeLaunch(t.Context()))

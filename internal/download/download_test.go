@@ -131,3 +131,17 @@ func TestRateLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestAMirrorsCopyOfAnotherHostIsRefused(t *testing.T) {
+	const mirror = "http://127.0.0.1:1/cache"
+	t.Setenv(MirrorVariable, mirror)
+	client, err := NewClient("cdn.example.org")
+	testkit.Check(t, err)
+	for path, allowed := range map[string]bool{
+		"/cdn.example.org/a.jar": true, "/blobs/a.jar": true, "/other.example/a.jar": false, "/cdn.example.org/../other.example/a.jar": false,
+	} {
+		if err := client.Allows(mirror + path); (err == nil) != allowed {
+			t.Errorf("%s gave %v", path, err)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"path"
 	"slices"
 	"strings"
 )
@@ -40,17 +41,19 @@ func configuredMirror() (*url.URL, error) {
 // locate returns where target is fetched from, or the reason for which it is not.
 func (h hosts) locate(target *url.URL) (*url.URL, error) {
 	if h.mirror != nil && target.Host == h.mirror.Host && target.Scheme == h.mirror.Scheme {
+		// A mirror may redirect to its own files, but not to its copy of a host that is not allowed.
+		below := strings.TrimPrefix(path.Clean(target.Path), strings.TrimSuffix(h.mirror.Path, "/")+"/")
+		if host, _, isFolder := strings.Cut(below, "/"); isFolder && strings.Contains(host, ".") {
+			return target, h.check(strings.ToLower(host))
+		}
 		return target, nil
 	}
 	if target.Scheme != "https" {
 		return nil, fmt.Errorf("%.200q is not an https address", target.Redacted())
 	}
 	host := strings.TrimSuffix(strings.ToLower(target.Host), ":443")
-	if !slices.ContainsFunc(h.allowed, func(pattern string) bool {
-		domain, isWildcard := strings.CutPrefix(pattern, "*")
-		return host == pattern || isWildcard && strings.HasSuffix(host, domain)
-	}) {
-		return nil, fmt.Errorf("%.100q is not one of the allowed hosts (%s)", target.Host, strings.Join(h.allowed, ", "))
+	if err := h.check(host); err != nil {
+		return nil, err
 	}
 	if h.mirror == nil {
 		return target, nil
@@ -60,4 +63,13 @@ func (h hosts) locate(target *url.URL) (*url.URL, error) {
 		return nil, fmt.Errorf("%.200q has .. in its path", target.Redacted())
 	}
 	return url.Parse(strings.TrimSuffix(h.mirror.String(), "/") + "/" + host + target.RequestURI())
+}
+
+func (h hosts) check(host string) error {
+	for _, pattern := range h.allowed {
+		if domain, isWildcard := strings.CutPrefix(pattern, "*"); host == pattern || isWildcard && strings.HasSuffix(host, domain) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%.100q is not one of the allowed hosts (%s)", host, strings.Join(h.allowed, ", "))
 }

@@ -359,3 +359,13 @@ func TestSearch(t *testing.T) {
 	_, err := vanilla.plan("Map Old")
 	testkit.Fails(t, err, "loads no plugins or mods")
 }
+
+func TestASecondCopyDoesNotHideThatAModBlocks(t *testing.T) {
+	pinned, wide := mod("pinned", "1", `,"depends":{"minecraft":"1.21.4"}`), mod("wide", "1", "")
+	tr := newTrial(t, "Fabric", files{"mods/a.jar": pinned, "mods/b.jar": pinned, "mods/c.jar": wide, "mods/d.jar": wide})
+	target := tr.Server(t.Context())
+	target.Release = "1.21.8"
+	outlook, err := tr.Readiness(t.Context(), target)
+	testkit.Check(t, err)
+	testkit.Contains(t, fmt.Sprint(outlook.Plugins), "pinned 1: blocking (it needs Minecraft 1.21.4", "wide 1: ready (going by")
+}

@@ -80,7 +80,10 @@ func (in *Installer) Readiness(ctx context.Context, target plugins.Server) (Outl
 // judge takes a jar as it is now and as it would be on the plan's server.
 func (r *resolver) judge(ctx context.Context, now, there plugins.Plugin, known *repository.Known, releaseChanges bool) Verdict {
 	release, verdict := r.plan.Server.Release, Verdict{Plugin: now, State: Ready}
-	loadsNow := len(now.Problems) == 0
+	// Loaders take one of two copies, so each is judged as if it were alone.
+	isCopy := func(p plugins.Problem) bool { return p.Kind == plugins.InstalledTwice }
+	there.Problems = slices.DeleteFunc(slices.Clone(there.Problems), isCopy)
+	loadsNow := len(slices.DeleteFunc(slices.Clone(now.Problems), isCopy)) == 0
 	if len(there.Problems) > 0 && loadsNow {
 		verdict.State, verdict.Reason = Blocking, there.Problems[0].Text
 	} else if len(there.Problems) > 0 {

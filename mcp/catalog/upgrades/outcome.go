@@ -49,6 +49,9 @@ func (o Outcome) String() string {
 	}
 	if len(o.Findings) > 0 {
 		lines = append(append(lines, "The diagnosis of the start with the new files:"), diagnosis.DescribeFindings(o.Findings, 3)...)
+		if o.End == upgrade.RolledBack {
+			lines = append(lines, "Those steps are for another try. The files that are back do not need them.")
+		}
 	}
 	return strings.Join(lines, "\n")
 }
