@@ -217,3 +217,20 @@ func BenchmarkPlan(b *testing.B) {
 		})
 	}
 }
+
+func TestAPlanWeathersNoMoreCopperThanItMust(t *testing.T) {
+	data := release(t)
+	for held, want := range map[string]string{
+		"cut_copper_slab": "weather 1 cut_copper_slab", "exposed_cut_copper_slab": "craft 1 waxed_exposed_cut_copper_slab",
+	} {
+		land := woodland()
+		land["copper_ore"] = 60
+		s := situation(t, land, map[string]int{held: 1, "honeycomb": 9, "stone_pickaxe": 1})
+		s.Find = func(*supply.Way) (cube.Pos, error) { return s.Feet, nil }
+		steps, err := supply.Plan(s, supply.Only(data.Items.Named("waxed_exposed_cut_copper_slab")), 1)
+		testkit.Check(t, err)
+		if got := describe(data, steps); !strings.HasPrefix(got, want) {
+			t.Errorf("with %s the plan is\n%s", held, got)
+		}
+	}
+}

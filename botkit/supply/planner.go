@@ -147,7 +147,7 @@ func (p *planner) produce(d *draft, item gamedata.ItemID, count int) error {
 		ways = append(ways, way{p.wayPrice(open), func(d *draft) error { return p.follow(d, open, count) }})
 	}
 	for _, recipe := range p.recipes[item] {
-		ways = append(ways, way{p.recipePrice(recipe), func(d *draft) error { return p.make(d, recipe, ceilDiv(count, recipe.Count)) }})
+		ways = append(ways, way{p.orderPrice(d.stock, recipe, count), func(d *draft) error { return p.make(d, recipe, ceilDiv(count, recipe.Count)) }})
 	}
 	slices.SortStableFunc(ways, func(a, b way) int { return cmp.Compare(a.price, b.price) })
 	var failure error

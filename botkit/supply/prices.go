@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/inventory"
 )
 
 // Prices are rough ticks for one item. They only rank the ways to make it.
@@ -139,18 +140,39 @@ func (p *planner) usePrice(item gamedata.ItemID) float64 {
 	return keptPrice
 }
 
-func (p *planner) recipePrice(recipe *gamedata.Recipe) float64 {
-	total := float64(craftPrice)
-	if recipe.Station == gamedata.Furnace {
-		total = smeltPrice
-	}
-	for _, cell := range recipe.Cells {
-		cheapest := math.Inf(1)
-		for _, item := range cell.Items {
-			cheapest = min(cheapest, p.usePrice(item))
+// orderPrice is the price of each of count items by a recipe. Unlike recipePrice it pays
+// for whole crafts, so that one slab is not made six at a time, and for nothing that is in stock.
+func (p *planner) orderPrice(stock inventory.Stock, recipe *gamedata.Recipe, count int) float64 {
+	crafts := ceilDiv(count, recipe.Count)
+	total := float64(crafts) * workPrice(recipe)
+	for _, need := range recipe.Needs() {
+		if lacking := need.Count*crafts - stock.Count(need.Items...); lacking > 0 {
+			total += float64(lacking) * p.cheapest(need.Items)
 		}
+	}
+	return total / float64(count)
+}
+
+func workPrice(recipe *gamedata.Recipe) float64 {
+	if recipe.Station == gamedata.Furnace {
+		return smeltPrice
+	}
+	return craftPrice
+}
+
+func (p *planner) cheapest(items []gamedata.ItemID) float64 {
+	price := math.Inf(1)
+	for _, item := range items {
+		price = min(price, p.usePrice(item))
+	}
+	return price
+}
+
+func (p *planner) recipePrice(recipe *gamedata.Recipe) float64 {
+	total := workPrice(recipe)
+	for _, cell := range recipe.Cells {
 		if !cell.IsGap() {
-			total += cheapest
+			total += p.cheapest(cell.Items)
 		}
 	}
 	return total / float64(recipe.Count)

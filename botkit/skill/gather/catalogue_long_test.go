@@ -88,10 +88,12 @@ func (c trial) play(t *testing.T, seed int64) (got bool, took time.Duration) {
 		addSourcesFor(r, rand.New(rand.NewPCG(uint64(seed), 0)), steps)
 		began := r.Server.Ticks()
 		for call := 1; call <= c.calls && !got; call++ {
-			_, err := r.Try("obtain", fmt.Sprintf(`{"item":%q,"count":%d}`, c.item, c.count))
+			text, err := r.Try("obtain", fmt.Sprintf(`{"item":%q,"count":%d}`, c.item, c.count))
 			took, got = time.Duration(r.Server.Ticks()-began)*client.TickLength, err == nil && r.Player().Count(c.item) >= c.count
 			if !got {
 				t.Logf("%s, call %d, world %d: failed after %v: %v", c.item, call, seed, took, err)
+			} else if *drawOnly != "" {
+				t.Log(text)
 			} else {
 				t.Logf("%s: %v", c.item, took)
 			}
