@@ -53,6 +53,8 @@ type builder struct {
 	result  Built
 	// needs counts the items that the round has yet to place.
 	needs map[*gamedata.Item]int
+	// upcoming holds the places that are to be filled along with the present one.
+	upcoming []cube.Pos
 	// failures holds the last error at each place, and inARow counts those since the last success.
 	failures map[cube.Pos]error
 	inARow   int

@@ -35,7 +35,7 @@ func (b *builder) clearAll(places []cube.Pos) error {
 		}
 	}
 	for rest := places; !b.givingUp(); {
-		pos, queued := queue.take(b.Body.Box(), b.Eye(), func(cube.Pos) bool { return false })
+		pos, queued := queue.take(b.Body.Box(), b.Eye(), func(cube.Pos) float64 { return 0 })
 		if !queued {
 			for len(rest) > 0 && !covered[rest[len(rest)-1]] {
 				rest = rest[:len(rest)-1]
@@ -72,7 +72,8 @@ func (b *builder) liesOpen(pos cube.Pos) bool {
 func (b *builder) clear(pos cube.Pos) error {
 	const fallingBlocks = 8
 	piece := b.at(pos)
-	if !knowsLoaded(b.Senses, pos) {
+	// A sight-only caller may remember scaffolding that a walk has since dug away.
+	if !knowsLoaded(b.Senses, pos) || !b.Knows(pos) && b.FlagsAt(pos).Has(gamedata.IsAir) {
 		if err := b.moveToWork(task{pos: pos}); err != nil {
 			return err
 		}

@@ -131,6 +131,20 @@ func (b *builder) obtainAll(wanted map[string]int) error {
 	// Nothing is taken from the site or the ground under it, and no furnace is set down there.
 	defer func(areas []action.Area) { b.ProtectedAreas = areas }(b.ProtectedAreas)
 	b.ProtectedAreas = append(slices.Clip(b.ProtectedAreas), action.Area{From: b.plan.Min.Offset(-1, -3, -1), To: b.plan.Max.Offset(1, 1, 1)})
+	var order gather.Order
+	for _, name := range slices.Sorted(maps.Keys(wanted)) {
+		if item := b.Data.Items.Named(name); b.notGathered[name] == nil {
+			order.Goals = append(order.Goals, supply.Goal{Family: supply.Only(item), Count: wanted[name]})
+		}
+	}
+	if len(order.Goals) == 0 {
+		return nil
+	}
+	b.result.Gathered = true
+	if _, err := gather.ObtainAll(b.Actor, order); err == nil || action.Fatal(err) {
+		return err
+	}
+	// One item that cannot be had fails the whole trip, so the others are fetched singly.
 	for range obtainPasses {
 		for _, name := range slices.Sorted(maps.Keys(without(wanted, b.Inventory.Counts()))) {
 			item := b.Data.Items.Named(name)
@@ -144,7 +158,6 @@ func (b *builder) obtainAll(wanted map[string]int) error {
 			} else if err != nil && b.Inventory.Count(item.ID) <= had {
 				b.notGathered[name] = err
 			}
-			b.result.Gathered = true
 		}
 	}
 	return nil

@@ -165,9 +165,13 @@ func TestMeasureAMindcraftTask(t *testing.T) {
 				bottest.StockUp(r, fmt.Sprint(item, " ", count))
 			}
 			p := newProject(r, r.At(3, 0, 3), shapes)
-			t.Log(p.expect("matches the plan"))
+			if text, err := r.Try("build", p.args); err == nil {
+				t.Log("one call: " + text)
+			} else {
+				t.Logf("two calls, after %v\n%s", err, p.with(`"gather":true`).expect("matches the plan"))
+			}
 			for _, pos := range p.wrongPlaces() {
-				if got := r.Server.Block(pos); !strings.HasPrefix(got, "wall_"+p.want[pos]) { // Its torches have no floor.
+				if got := r.Server.Block(pos); p.want[pos] != "" && !strings.HasPrefix(got, "wall_"+p.want[pos]) { // Its torches have no floor.
 					t.Errorf("%v is %s, not %s", pos, got, p.want[pos])
 				}
 			}

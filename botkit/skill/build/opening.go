@@ -59,7 +59,11 @@ func (o *openingSearch) cost(pos cube.Pos) int {
 func (o *openingSearch) replacingCost(pos cube.Pos) int {
 	s, piece := o.senses, o.at(pos)
 	state, known := s.Recall(pos)
-	if _, scaffold := o.scaffolds[pos]; scaffold || piece != nil && known && mustClear(s, pos, piece) {
+	_, scaffold := o.scaffolds[pos]
+	if scaffold && o.task.placing != nil && pos.Vec().Distance(o.task.pos.Vec()) == 1 && !action.CanPlace(sensesAfter(s, clearing([]cube.Pos{pos})), o.task.pos, *o.task.placing) {
+		return 0 // It is the prop that the piece is to be placed against.
+	}
+	if scaffold || piece != nil && known && mustClear(s, pos, piece) {
 		return 1
 	}
 	block, flags := s.Data.Block(state), s.Data.Flags(state)
@@ -85,6 +89,12 @@ func (o *openingSearch) replacingCost(pos cube.Pos) int {
 		cost += 4
 	}
 	return cost
+}
+
+// mustFetch reports whether the block at pos can be put back only with the item that it drops.
+func (o *openingSearch) mustFetch(pos cube.Pos) bool {
+	piece := o.plan.At(pos)
+	return piece != nil && o.senses.GameMode != client.Creative && o.senses.KindAt(pos) == piece.Block && o.spare[piece.Block.Item] < itemsFor(piece)
 }
 
 // isSafeToDig reports whether digging pos is allowed, lets in no fluid and knocks nothing off but weeds.
@@ -138,6 +148,11 @@ func (o *openingSearch) from(place cube.Pos) (best opening, found bool) {
 		for pos := range world.Crossed(eye, point) {
 			if free = o.task.drop != nil || pos == o.task.pos || o.add(&try, pos); !free {
 				break
+			}
+		}
+		for _, pos := range try.blocks {
+			if o.mustFetch(pos) && pos.Box().Distance(place.Centre()) > 1.5 { // Its item may land where no walk leads.
+				try.cost += 8
 			}
 		}
 		if free && (!found || try.cost < best.cost) && o.task.stance(sensesAfter(o.senses, clearing(try.blocks))).Around(place.Floor()) {
@@ -219,7 +234,7 @@ func (o *openingSearch) along(way path.Path, end opening) (all opening, ok bool)
 			return all, false
 		}
 	}
-	return all, len(all.blocks) > 0 && len(all.blocks) <= largestOpening
+	return all, len(all.blocks) > 0 && len(all.blocks) <= largestOpening && o.task.stance(sensesAfter(o.senses, clearing(all.blocks)))(way.End(), 0)
 }
 
 // findOpening returns the blocks that stand between the bot and a task, and that it can put back.

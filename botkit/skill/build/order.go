@@ -18,8 +18,8 @@ const mostRetries, retryTicks = 6, 4
 // the nearest place goes first.
 type workQueue map[int][]cube.Pos
 
-// take removes the next place, and returns false if there is none. Those that later accepts wait for the others of their group.
-func (c workQueue) take(body cube.Box, eye cube.Vec, later func(cube.Pos) bool) (cube.Pos, bool) {
+// take removes the next place, and returns false if there is none. delay adds to the square of a place's distance.
+func (c workQueue) take(body cube.Box, eye cube.Vec, delay func(cube.Pos) float64) (cube.Pos, bool) {
 	first := math.MaxInt
 	for rank := range c {
 		first = min(first, rank)
@@ -34,8 +34,8 @@ func (c workQueue) take(body cube.Box, eye cube.Vec, later func(cube.Pos) bool) 
 		if cost < 9 && pos.Box().Overlaps(body.Sweep(cube.Vec{Y: -0.1})) {
 			cost = 30 // about the end of reach: all else that needs no step comes before stepping aside
 		}
-		if cost < least && later(pos) {
-			cost += 1e9
+		if cost < least {
+			cost += delay(pos)
 		}
 		if cost < least {
 			best, least = i, cost
@@ -58,7 +58,7 @@ func (b *builder) rank(pos cube.Pos) int {
 
 // firstSteps ranks, ahead of all else, the part of the plan that forms a flight of steps up to one of its columns.
 // A layer can be begun only from where the top of the one below is seen, but carried on from the ground.
-// So a low building needs no scaffolding.
+// So a low building needs no scaffolding. A bot that has some is quicker without the steps.
 func (b *builder) firstSteps(places []cube.Pos) map[cube.Pos]int {
 	const highest = 6
 	base, steps := b.plan.Min.Y, map[cube.Pos]int{}
@@ -86,7 +86,7 @@ func (b *builder) firstSteps(places []cube.Pos) map[cube.Pos]int {
 			top, best = pos, score
 		}
 	}
-	if b.mayFly() || best[0] < 2 {
+	if b.mayFly() || best[0] < 2 || b.hasSpareFiller(b.needs) {
 		return nil
 	}
 	for _, pos := range places {
@@ -124,9 +124,20 @@ func (b *builder) placeAll(places []cube.Pos) error {
 			}
 			tidyAt, b.inARow = len(b.allScaffolds())+mostScaffolds, 0
 		}
-		pos, queued := queue.take(b.Body.Box(), b.Eye(), func(pos cube.Pos) bool { return retries[pos] > 0 || b.needsHeight(pos) })
+		b.upcoming = nil
+		hurries := b.hurries()
+		pos, queued := queue.take(b.Body.Box(), b.Eye(), func(pos cube.Pos) float64 {
+			switch {
+			case retries[pos] > 0 || b.needsHeight(pos):
+				return 1e9
+			case hurries && !b.workableHere(pos):
+				return 100 // beyond the end of reach
+			}
+			return 0
+		})
 		if queued {
 			pos = b.hiddenFirst(queue, pos)
+			b.upcoming = queue[b.rank(pos)]
 		}
 		var err error
 		if !queued {

@@ -139,7 +139,14 @@ func (b *builder) fit(pos cube.Pos, piece *blueprint.Piece) error {
 		changes = append(changes, world.Change{Pos: other, State: b.at(other).State(b.Data)})
 	}
 	var placed action.Placed
-	err := b.reach(task{pos: pos, changes: changes, placing: &options})
+	work := task{pos: pos, changes: changes, placing: &options}
+	err := b.moveToBestSpot(work, b.upcoming)
+	if err == nil && !b.worksInThisJump(work) {
+		err = b.reach(work)
+	}
+	if err == nil && b.lacks(piece) {
+		err = fmt.Errorf("the way there took its last %s, as %w", options.Item.Name, errNoScaffolding)
+	}
 	if err == nil {
 		err = b.checkMates(pos, changes)
 	}

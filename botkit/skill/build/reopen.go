@@ -169,6 +169,9 @@ func (b *builder) fetchNeededDrops() error {
 		b.fetched[e.ID] = true
 		err := b.reach(collecting(action.Landing(b.Senses, drop.Pos)))
 		if err == nil {
+			_, err = b.Until(settingTicks, func() bool { _, there := b.Entity(e.ID); return !there })
+		}
+		if err == nil {
 			err = action.PickUp(b.Actor, e.ID)
 		}
 		if action.Fatal(err) {

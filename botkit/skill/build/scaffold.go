@@ -3,6 +3,7 @@ package build
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -25,6 +26,8 @@ const (
 	// supportBudget bounds the search for them.
 	supportBudget = 50_000
 )
+
+var errNoScaffolding = errors.New("the bot has no dirt or the like for scaffolding")
 
 // scaffoldSet holds the blocks that a bot has put up for a while, with their kinds.
 type scaffoldSet map[cube.Pos]*gamedata.Block
@@ -113,7 +116,7 @@ func canHarvest(s action.Senses, block *gamedata.Block) bool {
 func (b *builder) addSupport(pos cube.Pos) error {
 	material := b.scaffoldMaterial()
 	if material == nil || b.May(action.Digging) != nil {
-		return errors.New("it has nothing to be placed against, and the bot has no dirt or the like to prop it with")
+		return fmt.Errorf("it has nothing to be placed against, and %w", errNoScaffolding)
 	}
 	chain := b.supportChain(pos, material.Places.Default)
 	if chain == nil {

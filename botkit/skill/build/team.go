@@ -28,6 +28,8 @@ type Member struct {
 	met  int
 	gone bool
 	done Share
+	// scaffolds is replaced, never changed.
+	scaffolds scaffoldSet
 }
 
 // standing is what a member tells the others at a meeting. It does not change afterwards.
@@ -108,6 +110,19 @@ func (m *Member) report(built *Built) {
 	m.team.mu.Lock()
 	defer m.team.mu.Unlock()
 	m.done.Placed, m.done.Dug = built.Placed, built.Dug
+}
+
+// exchangeScaffolds tells the team of the member's scaffolding, and returns that of the others.
+func (m *Member) exchangeScaffolds(own scaffoldSet) (others []cube.Pos) {
+	m.team.mu.Lock()
+	defer m.team.mu.Unlock()
+	m.scaffolds = own
+	for _, mate := range m.team.members {
+		if mate != m && !mate.gone {
+			others = slices.AppendSeq(others, maps.Keys(mate.scaffolds))
+		}
+	}
+	return others
 }
 
 // isMate reports whether an entity is another bot of the team.

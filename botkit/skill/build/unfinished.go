@@ -29,6 +29,9 @@ func (b *builder) checkFinished(all crew) error {
 	lines := []error{fmt.Errorf("the build is unfinished: %d places differ from the plan, and %d blocks of scaffolding are left. %s placed %d and dug %d",
 		len(wrong), len(scaffolds), who, b.result.Placed, b.result.Dug)}
 	hint := "Repeating the call gets no further until that is put right, or the plan is changed."
+	if slices.ContainsFunc(wrong, func(pos cube.Pos) bool { return errors.Is(all.failure(pos), errNoScaffolding) }) {
+		hint = "With some dirt, or with gather set, the same call goes on from here."
+	}
 	if missing := all.lacking(work.needs); len(missing) > 0 {
 		hint = "With what is missing, the same call goes on from here."
 		lines = append(lines, fmt.Errorf("Missing: %s", action.ListCounts(missing)))

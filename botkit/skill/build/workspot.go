@@ -68,6 +68,8 @@ type layout struct {
 	site
 	view      *world.View
 	scaffolds scaffoldSet
+	// borrowed is the scaffolding of the team's other bots, which view leaves out.
+	borrowed []cube.Pos
 	// indoors allows scaffolding within the building's outline, where it is harder to remove.
 	indoors bool
 	// ways is what the bot may do to get out, and flies whether it may also fly.
@@ -82,7 +84,7 @@ func (l layout) spared(pos cube.Pos) bool {
 		return !ours
 	}
 	piece := l.at(pos)
-	return piece != nil && !isEmpty(l.view.Release(), piece) || !l.indoors && l.covers(pos)
+	return slices.Contains(l.borrowed, pos) || piece != nil && !isEmpty(l.view.Release(), piece) || !l.indoors && l.covers(pos)
 }
 
 // Reached makes a layout the goal of leaving: firm ground, or water, beside the building.
@@ -141,9 +143,14 @@ func inAir(view *world.View, feet cube.Vec) bool {
 
 // layout returns the site as it would be after the changes.
 func (b *builder) layout(changes []world.Change, indoors bool) layout {
-	fork := b.World.Fork()
-	fork.SetBlocks(changes)
-	l := layout{site: b.site, view: fork.View(), scaffolds: maps.Clone(b.allScaffolds()), indoors: indoors, flies: b.mayFly()}
+	fork, own := b.World.Fork(), maps.Clone(b.allScaffolds())
+	// Another bot's scaffolding may go at any time, so no way out counts on it.
+	borrowed := slices.DeleteFunc(b.member.exchangeScaffolds(own), func(pos cube.Pos) bool {
+		piece := b.at(pos)
+		return own[pos] != nil || piece != nil && isFitted(b.Senses, pos, piece)
+	})
+	fork.SetBlocks(append(clearing(borrowed), changes...))
+	l := layout{site: b.site, view: fork.View(), scaffolds: own, borrowed: borrowed, indoors: indoors, flies: b.mayFly()}
 	l.ways = action.PathOptions(b.Senses, b.walkOptions(l))
 	if l.ways.Budget = exitBudget; l.ways.DigTicks != nil {
 		l.ways.DigTicks = func(gamedata.State) (int, bool) { return scaffoldDigTicks, true }
@@ -206,7 +213,7 @@ func collecting(drop cube.Vec) task {
 // reach returns the places that are near enough, for a bot with that reach.
 func (t task) reach(distance float64) path.Reach {
 	if t.drop != nil {
-		distance = 3
+		distance = 3.5
 	}
 	return path.Reach{Pos: t.pos, Distance: distance}
 }
@@ -216,8 +223,9 @@ func (t task) stance(s action.Senses) action.Stance {
 	switch {
 	case t.drop != nil:
 		return func(feet cube.Vec, _ float64) bool {
+			// A player takes what touches its body grown by 1 to the sides, and by 0.5 up and down.
 			gap := t.drop.Sub(feet)
-			return max(math.Abs(gap.X), math.Abs(gap.Z)) < 0.9 && gap.Y > -0.6 && gap.Y < 2.1
+			return max(math.Abs(gap.X), math.Abs(gap.Z)) < 1.38 && gap.Y > -0.7 && gap.Y < 2.25
 		}
 	case t.pours:
 		return action.PourStance(s, t.pos)
@@ -281,7 +289,7 @@ func (b *builder) moveToWork(t task) error {
 		return action.WalkOrFly(b.Actor, t.stance(b.Frozen()).Goal(b.Senses, pos), b.walkOptions(now))
 	}
 	if b.scaffoldMaterial() == nil {
-		return fmt.Errorf("it is out of reach or out of view, and the bot has no dirt or the like for scaffolding (%w)", action.ErrNoPath)
+		return fmt.Errorf("it is out of reach or out of view, and %w (%w)", errNoScaffolding, action.ErrNoPath)
 	}
 	return fmt.Errorf("%w to a place from which the bot can see it, work on it and still get out", action.ErrNoPath)
 }

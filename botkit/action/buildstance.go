@@ -25,3 +25,13 @@ func PourStance(s Senses, pos cube.Pos) Stance {
 		return open
 	}
 }
+
+// PlacesStanding reports whether a bot at feet sees a click that places the block at pos, without a jump.
+func PlacesStanding(s Senses, feet cube.Vec, pos cube.Pos, options PlaceOptions) bool {
+	p, err := newPlacement(s, pos, options)
+	if err != nil || pos.Box().Overlaps(physics.Standing.Box(feet)) {
+		return false
+	}
+	_, found := p.chooseAt(s, feet, s.BlockReach())
+	return found
+}
