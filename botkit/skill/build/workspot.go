@@ -124,6 +124,10 @@ func (l layout) hasExit(feet cube.Vec) bool {
 	if l.ways.Blocks > 0 && !l.covers(feet.Pos()) && inAir(l.view, feet) {
 		return true
 	}
+	// One inside is reached on a pillar, and left from the foot of that.
+	for l.indoors && l.ways.Blocks > 0 && !l.flies && inAir(l.view, feet) && feet.Y > float64(l.view.MinY()) && !l.spared(feet.Pos().Side(cube.Down)) {
+		feet.Y = float64(feet.Pos().Y - 1)
+	}
 	l.ways.Spared = l.spared
 	leaves := func() bool {
 		// The budget bounds the search, so it needs no context.
