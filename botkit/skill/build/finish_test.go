@@ -111,3 +111,32 @@ func TestABuildCanBeRotated(t *testing.T) {
 		bottest.ExpectBlock(t, r, r.At(3, 0, 5), "oak_stairs[facing=north,half=bottom,shape=straight,waterlogged=false]")
 	})
 }
+
+func TestAFreeCameraShowsTheFarSideOfAWall(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("fill -9 -60 3 9 -55 3 stone")
+		r.Command("setblock 0 -60 5 gold_block")
+		r.Step(2)
+		const behind = `{"camera":[0,-57,9],"at":[0,-60,5],"width":160}`
+		testkit.Lacks(t, r.Call("look", `{"at":[0,-60,5],"width":160}`, "Crosshair: stone"), "gold_block")
+		r.Call("look", behind, "From a camera at (0, -57, 9), facing north", "Crosshair: gold_block at (0, -60, 5). Light there: 0 from lamps, 15 from the sky")
+		r.Fails("look", `{"camera":[0,-58,3]}`, "inside the stone")
+		r.Fails("look", `{"camera":[5000,0,0]}`, "not loaded")
+		r.Fails("look", `{"camera":[0,9000,0]}`, "outside the world")
+		r.Profile.Bots.SightOnly = true
+		r.Fails("look", behind, "sight-only")
+	})
+}
+
+func TestAPlanOfWaterTellsASightOnlyCallerOfNoCave(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Profile.Bots.SightOnly = true
+		const probe = `{"dryRun":true,"shapes":[{"block":"water","from":[4,-63,0]}]}`
+		without := r.Call("build", probe)
+		r.Command("setblock 5 -63 0 air")
+		r.Step(2)
+		if with := r.Call("build", probe); with != without {
+			t.Errorf("%q, but beside a cave %q", without, with)
+		}
+	})
+}

@@ -15,6 +15,8 @@ import (
 
 var pictureFile = flag.String("picture", "", "where TestTheReadmePicture saves its picture")
 
+var planFile = flag.String("plan", "", "where it saves the picture of its plan")
+
 // The bot builds a cabin by a lake, steps back, and looks.
 func TestTheReadmePicture(t *testing.T) {
 	if testing.Short() {
@@ -38,6 +40,10 @@ func TestTheReadmePicture(t *testing.T) {
 			return top.Side(cube.Up)
 		}
 		site := ground(-8, 8).Offset(-3, 0, -4)
+		drawn, err := r.Invoke(t.Context(), "build", newProject(r, site, cabin).with(`"draw":true`).args, nil)
+		if testkit.Check(t, err); *planFile != "" {
+			testkit.Check(t, os.WriteFile(*planFile, drawn.Images[0].Data, 0o644))
+		}
 		r.Call("build", newProject(r, site, cabin).args)
 		r.Call("fly_to", bottest.XYZ(site.Offset(5, 2, 14)))
 		r.Command("summon cow %v {NoAI:1b,Rotation:[20f,0f]}", site.Offset(2, 0, 9))

@@ -103,9 +103,10 @@ func (w *worklist) planWater(s action.Senses, site site, fetchesWater bool) {
 
 // whyDry says why a pool must not be poured into the finished building, or returns "".
 func whyDry(s action.Senses, site site, finished *world.View, pool []cube.Pos) string {
-	if leak, spills := site.spill(finished, pool); spills && s.SightOnly && site.at(leak) == nil {
-		return "it would run out of the plan"
-	} else if spills {
+	if s.SightOnly {
+		finished = sealUnseen(s, site, finished, pool)
+	}
+	if leak, spills := site.spill(finished, pool); spills {
 		return fmt.Sprintf("it would run out at %v", leak)
 	}
 	for _, pos := range pool {
@@ -114,6 +115,26 @@ func whyDry(s action.Senses, site site, finished *world.View, pool []cube.Pos) s
 		}
 	}
 	return ""
+}
+
+// sealUnseen takes all around a pool that the caller has not seen for rock, so that the answer tells of no hidden cave.
+// The real walls are checked again before any water is poured.
+func sealUnseen(s action.Senses, site site, view *world.View, pool []cube.Pos) *world.View {
+	rock, fork := s.Data.Items.Named(gamedata.Fillers[0]).Places.Default, view.Fork()
+	around := pool[0].Box()
+	for _, pos := range pool {
+		around = around.Union(pos.Box())
+	}
+	around = around.Grow(waterRun + 1)
+	around.Min.Y = float64(site.plan.Min.Y - 1)
+	var changes []world.Change
+	for pos := range around.Blocks() {
+		if site.at(pos) == nil && site.bounds().Distance(pos.Centre()) < 1 && !knowsLoaded(s, pos) {
+			changes = append(changes, world.Change{Pos: pos, State: rock})
+		}
+	}
+	fork.SetBlocks(changes)
+	return fork.View()
 }
 
 func (w *worklist) leaveDry(data *gamedata.Release, site site, pool []cube.Pos, reason string) {
