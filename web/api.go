@@ -50,7 +50,7 @@ type picture []byte
 // answer, as when the server is down, and a browser logs every other status as an error of the page.
 type failure struct {
 	Error string `json:"error"`
-	// SignedOut tells the page to forget its session.
+	// SignedOut tells the page that its secret is not valid.
 	SignedOut bool `json:"signedOut,omitempty"`
 }
 

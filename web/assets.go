@@ -40,6 +40,20 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 		}
 		w.Header().Set("Content-Encoding", "gzip")
 	}
+	serveFile(w, r, name, data)
+}
+
+// serveStyles joins the style sheets, since the first view waits for each request of one.
+func serveStyles(w http.ResponseWriter, r *http.Request) {
+	var joined []byte
+	for _, name := range []string{"base", "shell", "screens"} {
+		sheet, _ := static.ReadFile("static/style/" + name + ".css") // It is embedded.
+		joined = append(joined, sheet...)
+	}
+	serveFile(w, r, "style.css", joined)
+}
+
+func serveFile(w http.ResponseWriter, r *http.Request, name string, data []byte) {
 	w.Header().Set("Content-Type", contentType(name))
 	// The browser asks each time, so that it never mixes the files of two releases.
 	w.Header().Set("Cache-Control", "no-cache")

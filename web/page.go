@@ -66,8 +66,10 @@ func New(ctx context.Context, config Config) *Page {
 
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /", serveAsset)
+	routes.HandleFunc("GET /style.css", serveStyles)
 	routes.HandleFunc("GET /approvals/{id}", redirectToApproval)
 	routes.Handle("POST /api/sign-in", open(p.signIn))
+	routes.Handle("POST /api/renew", open(p.renew))
 	for pattern, handle := range map[string]handler{
 		"POST /api/news":                   p.tellNews,
 		"POST /api/call/{tool}":            p.call,
@@ -98,6 +100,8 @@ func (p *Page) SetEnabled(enabled bool) {
 	if p.Enabled() {
 		return
 	}
+	// The former secrets must be void before the first request can come.
+	p.sessions.beginTenure()
 	listen := func(port uint16) error {
 		return p.loopback.Listen(net.JoinHostPort("127.0.0.1", strconv.Itoa(int(port))), nil)
 	}

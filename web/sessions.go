@@ -50,6 +50,8 @@ type storedSession struct {
 	Session
 	// Hash is the SHA-256 of the secret, which only the browser has.
 	Hash string `json:"hash"`
+	// PublicKey lets a plain session renew its secret.
+	PublicKey []byte `json:"publicKey,omitempty"`
 
 	alive context.Context
 	end   context.CancelCauseFunc
@@ -70,7 +72,8 @@ type sessions struct {
 	state state
 	saved time.Time
 	// links holds the end of each unused link, by the hash of its key. None outlives the process.
-	links map[string]time.Time
+	links  map[string]time.Time
+	tenure tenure
 }
 
 func hash(secret string) string {
@@ -82,7 +85,7 @@ func hash(secret string) string {
 func now() time.Time { return time.Now().Round(0) }
 
 func openSessions(ctx context.Context, path string) *sessions {
-	s := &sessions{ctx: ctx, path: path, links: map[string]time.Time{}}
+	s := &sessions{ctx: ctx, path: path, links: map[string]time.Time{}, tenure: newTenure()}
 	data, err := os.ReadFile(path)
 	if err == nil {
 		err = json.Unmarshal(data, &s.state)
@@ -140,7 +143,7 @@ func (s *sessions) port() uint16 {
 	return s.state.Port
 }
 
-// movePort records the loopback port. If it is a new one, another program has the old, and may have been sent its sessions' secrets.
+// movePort records the loopback port. If it is a new one, another program has the old and can serve its sessions' origin, so they end.
 func (s *sessions) movePort(port uint16) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -155,7 +158,8 @@ func (s *sessions) newKey() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.expire()
-	key := rand.Text()
+	// The console's output may be saved where tools read. Masking knows a key by its mix of letters and digits, which chance may omit.
+	key := "K1" + rand.Text()
 	s.links[hash(key)] = now().Add(LinkLifetime)
 	return key
 }
@@ -163,7 +167,7 @@ func (s *sessions) newKey() string {
 var errBadLink = errors.New("this link has been used, or is too old")
 
 // begin spends a link's key.
-func (s *sessions) begin(key, origin, browser string) (session Session, secret string, err error) {
+func (s *sessions) begin(key, origin, browser string, publicKey []byte) (session Session, secret string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.expire()
@@ -177,7 +181,7 @@ func (s *sessions) begin(key, origin, browser string) (session Session, secret s
 	}
 	secret = rand.Text() + rand.Text()
 	session = Session{ID: strings.ToLower(rand.Text()[:8]), Browser: browser, Origin: origin, Created: now(), LastUsed: now()}
-	stored := &storedSession{Session: session, Hash: hash(secret)}
+	stored := &storedSession{Session: session, Hash: hash(secret), PublicKey: publicKey}
 	stored.alive, stored.end = context.WithCancelCause(s.ctx)
 	s.state.Sessions = append(s.state.Sessions, stored)
 	s.trySave()

@@ -34,11 +34,14 @@ func (p *Page) record(action string, details map[string]string) {
 }
 
 func (p *Page) signIn(r request) (any, error) {
-	var given struct{ Key string }
+	var given struct {
+		Key       string
+		PublicKey []byte
+	}
 	if err := r.decode(&given); err != nil {
 		return nil, err
 	}
-	session, secret, err := p.sessions.begin(given.Key, r.origin, browserOf(r.UserAgent()))
+	session, secret, err := p.sessions.begin(given.Key, r.origin, browserOf(r.UserAgent()), given.PublicKey)
 	if err != nil {
 		return nil, err
 	}

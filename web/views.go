@@ -116,12 +116,12 @@ type jobView struct {
 }
 
 type backupsView struct {
-	Backups  []backupView
+	Backups []backupView
 	// LatestWhole names the last backup that is whole, if there is one.
 	LatestWhole string
-	SetAside []string
-	Problems []string
-	Next     time.Time `json:",omitzero"`
+	SetAside    []string
+	Problems    []string
+	Next        time.Time `json:",omitzero"`
 	// Remote holds sentences, and is empty if there is no remote.
 	Remote       []string
 	RemoteFailed bool

@@ -3,10 +3,10 @@
 package e2e
 
 import (
-	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -25,17 +25,22 @@ func TestPageInABrowser(t *testing.T) {
 	s.awaitReady()
 
 	script := spawn(t, node(t, "page/screens.mjs", browser, binary(t), dir, link))
-	// Each line that it prints has its own patience, since a loaded machine can take long over all of them.
-	for lines := 1; !strings.Contains(script.output.String(), "passed crash"); lines++ {
-		script.await(fmt.Sprintf(`^(?:.*\n){%d}`, lines))
+	// The script bounds each of its own waits, and ends if one fails.
+	passes := func(step string) {
+		for !script.ended() && !strings.Contains(script.output.String(), "passed "+step) {
+			time.Sleep(100 * time.Millisecond)
+		}
+		script.await("passed " + step)
 	}
+	passes("crash")
 	s.stop()
-	script.await(`passed the outage\s`)
+	passes("the outage")
 	s = start(t, dir, "demo", "--dir", dir)
 	if strings.HasPrefix(link, s.pageURL()) {
 		script.typeLine("same port")
 	} else {
 		script.typeLine("another test has taken the port")
 	}
-	script.await(`passed all\s`)
+	passes("all")
+	t.Log(script.output.String())
 }

@@ -173,12 +173,13 @@ func TestPageSessionsOutliveARestartButNotRevocation(t *testing.T) {
 	s = start(t, dir, "attach")
 	address := s.pageURL()
 	if address == kept.address { // Another test may have been given the port meanwhile.
-		testkit.Contains(t, kept.post("news", "{}"), `"CanControl":false`)
-		testkit.Contains(t, revoked.post("news", "{}"), signedOut)
+		testkit.Contains(t, s.cli("web", "sessions"), strings.TrimSuffix(address, "/"))
+		testkit.Contains(t, kept.post("news", "{}"), signedOut) // Anyone could have listened for it. A browser renews it.
 	}
+	testkit.Lacks(t, s.cli("web", "sessions"), listed.Current)
 
-	// Whoever has taken the port may have been sent the secret.
-	s.openPage()
+	// Whoever has taken the port can serve a page of their own there.
+	testkit.Contains(t, s.openPage().post("news", "{}"), `"CanControl":false`)
 	s.stop()
 	former, err := url.Parse(address)
 	testkit.Check(t, err)

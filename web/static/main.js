@@ -28,6 +28,9 @@ addEventListener('hashchange', () => {
   if (key) show(key)
 })
 // Another tab has signed in or out, so one that waits on a request's link can go on.
-addEventListener('storage', change => change.key === 'theme' ? applyTheme() : show())
+addEventListener('storage', ({ key, oldValue, newValue }) => {
+  if (key === 'theme') applyTheme()
+  else if (!oldValue || !newValue) show()
+})
 applyTheme()
 show(takeKey())

@@ -12,7 +12,7 @@ export const launch = () => chromium.launch({
 
 /** Runs a command on the instance, and returns all that it printed, also if it failed. */
 export async function mcsteward (...args) {
-  const { stdout, stderr } = await promisify(execFile)(binary, [...args, '--dir', dir]).catch(failure => failure)
+  const { stdout, stderr } = await promisify(execFile)(binary, [...args, '--dir', dir], { timeout: 180_000 }).catch(failure => failure)
   return stdout + stderr
 }
 

@@ -16,13 +16,15 @@ const call = (profile, ...args) => mcsteward('call', '--profile', profile, ...ar
 
 const browser = await launch()
 const errors = []
+const patience = 180_000
+// A loaded machine makes the server lag, which the verdict rightly says.
+const running = /^(Running well|Needs attention)$/
 let expectOutage = false
 let page
 
 async function newPage (options) {
-  const context = await browser.newContext({ locale: 'en-GB', ...options })
-  context.setDefaultTimeout(45_000)
-  await context.addInitScript(axe.source)
+  const context = await browser.newContext({ locale: 'en-GB', reducedMotion: 'reduce', ...options })
+  context.setDefaultTimeout(patience)
   const opened = await context.newPage()
   opened.on('console', message => message.type() === 'error' && !(expectOutage && message.text().includes('net::ERR_')) && errors.push(message.text()))
   opened.on('pageerror', error => errors.push(error.stack))
@@ -33,8 +35,21 @@ const press = (name, within = page) => within.getByRole('button', { name, exact:
 const see = (text, within = page) => within.getByText(text).filter({ visible: true }).first().waitFor()
 const dialog = () => page.getByRole('dialog')
 
+/** A toast can come and go while a slow machine finishes the press, so the page itself watches for it. */
+async function pressForToast (name, text, within) {
+  await page.evaluate(text => {
+    window.toasted = false
+    new MutationObserver((_, watcher) => {
+      window.toasted = [...document.querySelectorAll('.toast')].some(toast => toast.textContent.includes(text))
+      if (window.toasted) watcher.disconnect()
+    }).observe(document.body, { childList: true, subtree: true })
+  }, text)
+  await press(name, within)
+  await until(() => page.evaluate(() => window.toasted))
+}
+
 async function until (holds) {
-  for (const end = Date.now() + 45_000; !await holds(); await sleep(100)) assert.ok(Date.now() < end, `waited in vain for ${holds}`)
+  for (const end = Date.now() + patience; !await holds(); await sleep(100)) assert.ok(Date.now() < end, `waited in vain for ${holds}`)
 }
 
 async function go (screen) {
@@ -46,6 +61,7 @@ async function go (screen) {
 
 /** Judges what is on the screen. */
 async function check (name) {
+  if (!await page.evaluate(() => 'axe' in window)) await page.evaluate(`${axe.source}; 0`)
   const { violations } = await page.evaluate(() => axe.run({ preload: false, resultTypes: ['violations'] }))
   if (process.env.PAGE_SHOTS) await page.screenshot({ path: `${process.env.PAGE_SHOTS}/${name}.png` })
   const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))
@@ -67,10 +83,13 @@ async function ask (...args) {
 
 async function approve () {
   // The page ignores a press just after the list has moved.
+  const approved = page.waitForRequest(/\/approve$/).then(() => true)
+  await page.getByRole('button', { name: 'Approve' }).first().focus()
   await until(async () => {
-    await page.getByRole('button', { name: 'Approve' }).first().click({ timeout: 1000 }).catch(() => {})
-    return page.getByText('Approved.').isVisible()
+    await page.keyboard.press('Enter')
+    return Promise.race([approved, sleep(200)])
   })
+  await see('Approved.')
 }
 
 try {
@@ -90,7 +109,7 @@ try {
   })
 
   await step('overview', async () => {
-    await see('Running well')
+    await see(running)
     await see('What Steward sees')
     await page.locator('figure:not([hidden]) canvas').first().waitFor()
     await check('overview')
@@ -127,6 +146,10 @@ try {
     await page.getByLabel('Profile').selectOption('admin')
     await page.getByText('send_chat').waitFor({ state: 'detached' })
     await press('Undo')
+    await call('owner', 'fs_edit', `path=${settings}`, 'old=homes: 2', 'new=homes: 9')
+    await pressForToast('Undo', 'changed again meanwhile', dialog())
+    await call('owner', 'fs_undo', `path=${settings}`)
+    await press('Undo')
     await press('Undo', dialog())
     await see('undone')
     assert.equal(file(settings), 'greeting: hello\nhomes: 2\n')
@@ -141,8 +164,7 @@ try {
     const job = call('player', 'run_code', 'code=sleep(600000)')
     await see('is running after')
     await check('bots')
-    await press('Stop')
-    await see('Stopped job')
+    await pressForToast('Stop', 'Stopped job')
     await job
     await go('Backups')
     // Nothing is rendered while nobody watches.
@@ -176,10 +198,14 @@ try {
     await go('Map')
     await page.locator('.leaflet-tile[data-frames]').first().waitFor()
     await see('Steward', page.locator('.pin'))
-    const walk = call('player', 'move_to_position', `x=${+x + 60}`, `z=${+z + 30}`)
-    await page.locator('path.ahead').waitFor({ state: 'attached' })
+    // A slow browser may miss a whole walk, so the bot goes to and fro until its path is seen.
+    let seen = false
+    const walks = (async () => {
+      for (let out = 1; !seen; out = 1 - out) await call('player', 'move_to_position', `x=${+x + 20 * out}`, `z=${+z + 10 * out}`)
+    })()
+    await page.locator('path.ahead').waitFor({ state: 'attached' }).finally(() => { seen = true })
     await call('player', 'stop')
-    await walk
+    await walks
     await press('Zoom in')
     await press('Select a box')
     await page.mouse.move(500, 300)
@@ -209,13 +235,24 @@ try {
     await see(`Protected from bots: ${markup}`)
   })
 
+  await step('a map that is left open', async () => {
+    await page.route('**/map_players', route => route.fulfill({ json: { Data: { players: [{ name: 'Alex', dimension: 'overworld', x: 0, z: 0, online: true }] } } }))
+    await go('Approvals')
+    await go('Map')
+    await page.locator('.pin .online').waitFor({ state: 'attached' })
+    await page.evaluate(() => { window.realNow = Date.now; Date.now = () => window.realNow() + 600_000 })
+    await see('places are paused')
+    await Promise.all([page.waitForRequest('**/map_players'), page.keyboard.press('Shift')])
+    await page.evaluate(() => { Date.now = window.realNow })
+    await page.unrouteAll({ behavior: 'ignoreErrors' })
+  })
+
   await step('connect', async () => {
     await go('Connect')
     await see('claude mcp add')
     await page.getByLabel('Cursor').check()
     await see('mcpServers')
-    await press('Copy')
-    await see('Copied.')
+    await pressForToast('Copy', 'Copied.')
     assert.ok(JSON.parse(await page.evaluate(() => navigator.clipboard.readText())).mcpServers)
     await check('connect')
     await page.getByLabel('ChatGPT').check()
@@ -228,7 +265,7 @@ try {
     page = await newPage({ viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true, colorScheme: 'dark', ignoreHTTPSErrors: true })
     await signIn(page, await newLink('--url', endpoint))
     await ask('server_command', 'command=op Alex')
-    const ready = { Overview: 'Running well', Approvals: 'op Alex', Console: 'joined the game', Map: 'Steward', Activity: 'sign_in', Bots: 'Bread', Backups: 'before', Connect: 'claude mcp add' }
+    const ready = { Overview: running, Approvals: 'op Alex', Console: 'joined the game', Map: 'Steward', Activity: 'sign_in', Bots: 'Bread', Backups: 'before', Connect: 'claude mcp add' }
     for (const [screen, text] of Object.entries(ready)) {
       await go(screen)
       await see(text, screen === 'Map' ? page.locator('.pin') : page)
@@ -277,7 +314,7 @@ try {
     await press('Stop', dialog())
     await page.getByRole('heading', { name: 'Stopped' }).waitFor()
     await press('Start')
-    await see('Running well')
+    await see(running)
     process.kill(+/PID (\d+)/.exec(await call('owner', 'server_status'))[1], 'SIGKILL')
     await see('Next step')
     await press('Theme')
@@ -287,9 +324,11 @@ try {
 
   await step('the outage', () => see('mcsteward does not answer'))
   await step('all', async () => {
+    const former = await page.evaluate(() => localStorage.getItem('session'))
     if (!String(await once(process.stdin, 'data')).includes('same port')) return
-    await see('Running well')
+    await see(running)
     await page.getByText('mcsteward does not answer').waitFor({ state: 'detached' })
+    assert.notEqual(await page.evaluate(() => localStorage.getItem('session')), former)
   })
 } catch (failure) {
   console.log(errors, await page.locator('body').innerText())

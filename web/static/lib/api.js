@@ -12,13 +12,44 @@ function setOnline (online) {
 export const isSignedIn = () => Boolean(localStorage.getItem('session'))
 
 export async function signIn (key) {
-  localStorage.setItem('session', (await post('sign-in', { key })).Secret)
+  const { publicKey, keep } = await (await import('./key.js')).newKey()
+  const { Secret } = await send('sign-in', { key, publicKey })
+  await keep().catch(() => {}) // Without it, a session on loopback ends at the next restart.
+  localStorage.setItem('session', Secret)
+}
+
+let renewal
+
+/** Replaces a secret that a restart has voided, or signs this browser out. */
+async function renew (stale) {
+  let secret
+  try {
+    const { Challenge } = await send('renew', {})
+    secret = (await send('renew', { signature: await (await import('./key.js')).sign(Challenge) })).Secret
+  } catch (error) {
+    if (error.offline) throw error
+  }
+  if (localStorage.getItem('session') !== stale) return // Another tab was quicker.
+  if (secret) return localStorage.setItem('session', secret)
+  localStorage.removeItem('session')
+  dispatchEvent(new Event('signedout'))
 }
 
 const sentence = text => text.replace(/^[a-z]+(?=[ ,:])/, word => word === 'mcsteward' ? word : word[0].toUpperCase() + word.slice(1)).replace(/(?<=^[^\n]*\w)$/, '.')
 
 /** Returns the answer, as a value or for a picture as a Blob. An error has offline set if nothing answered. */
 export async function post (path, body = {}, signal) {
+  const secret = localStorage.getItem('session')
+  try {
+    return await send(path, body, signal)
+  } catch (error) {
+    if (!error.signedOut || !secret) throw error
+    if (secret === localStorage.getItem('session')) await (renewal ??= renew(secret).finally(() => { renewal = null }))
+    return send(path, body, signal)
+  }
+}
+
+async function send (path, body, signal) {
   const secret = localStorage.getItem('session')
   let response, answer
   try {
@@ -33,10 +64,6 @@ export async function post (path, body = {}, signal) {
   }
   setOnline(true)
   if (!response.ok) throw new Error(answer)
-  if (answer?.signedOut && secret && secret === localStorage.getItem('session')) {
-    localStorage.removeItem('session')
-    dispatchEvent(new Event('signedout'))
-  }
   if (answer?.error) throw Object.assign(new Error(sentence(answer.error)), { signedOut: answer.signedOut })
   return answer
 }

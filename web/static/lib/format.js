@@ -34,6 +34,9 @@ export function withDays (items, timeOf) {
   return items.flatMap(item => last === (last = day(timeOf(item))) ? [item] : [{ heading: last }, item])
 }
 
+/** The title comes late, since the first date that a page formats costs it the loading of a locale. */
+function addTitle () { this.title = dateAndTime(this.dateTime) }
+
 function refreshTime (element) {
   const age = now() - new Date(element.dateTime)
   const text = element.classList.contains('bare') ? duration(age) : Math.abs(age) < 5000 ? 'just now' : age < 0 ? `in ${duration(age)}` : `${duration(age)} ago`
@@ -42,9 +45,16 @@ function refreshTime (element) {
 }
 
 /** ago gives "5 min ago" or "in 5 min", and since gives "5 min". Both keep themselves up to date. */
-export const ago = time => refreshTime(h('time.live', { dateTime: time, title: dateAndTime(time) }))
-export const since = time => refreshTime(h('time.live.bare', { dateTime: time, title: dateAndTime(time) }))
+export const ago = time => refreshTime(h('time.live', { dateTime: time, onpointerenter: addTitle }))
+export const since = time => refreshTime(h('time.live.bare', { dateTime: time, onpointerenter: addTitle }))
 export const refreshTimes = () => document.querySelectorAll('time.live').forEach(refreshTime)
+
+/** Returns the time of a tick in ms from the server's status, if it is known. */
+export function tickOf ({ State, Ticks, TickCPU }) {
+  if (State !== 'running') return null
+  const fresh = Ticks && now() - new Date(Ticks.Time) < 10_000
+  return fresh || !TickCPU ? Ticks?.Average : TickCPU / 1e6
+}
 
 export const capital = text => text.charAt(0).toUpperCase() + text.slice(1)
 export const words = id => capital(id.replaceAll('_', ' '))

@@ -86,12 +86,13 @@ export function confirm (title, content, action) {
 /**
  * Runs refresh as every does, and returns that function with a slot that shows "Loading…" until the first
  * run has ended, and then any failure. While mcsteward is away the frame says so, and the last content stays.
+ * refresh is given a function that empties the slot sooner.
  */
 export function live (signal, pause, refresh) {
   const slot = h('div.slot', loading())
   const run = every(signal, pause, async () => {
     try {
-      await refresh()
+      await refresh(() => fill(slot))
       fill(slot)
     } catch (error) {
       if (!error.offline && !signal.aborted) update(slot, error.message, message => notice('bad', message))

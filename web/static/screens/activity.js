@@ -63,6 +63,11 @@ function drawEntry (entry, refresh) {
   const tone = toneOfResult[entry.result] ?? 'idle'
   const undo = async () => {
     if (!await confirm(`Undo the latest change to ${entry.args.path}?`, diff(entry.change), 'Undo')) return
+    // The tool takes back whichever change is the latest, and an AI may have made another while the question stood.
+    const latest = markUndoable((await read('audit_log', { limit: mostEntries })).Entries)
+    if (!latest.some(({ undoable, time, change }) => undoable && time === entry.time && change === entry.change)) {
+      throw new Error('Nothing was undone, since the file has been changed again meanwhile.')
+    }
     toast('good', unquoted((await call('fs_undo', { path: entry.args.path })).Text).split('\n')[0])
     refresh()
   }

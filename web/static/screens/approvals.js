@@ -28,8 +28,9 @@ export function show (root, signal, id) {
 
   function draw (request) {
     const [detail, foot] = [h('div', loading()), h('div', { tabIndex: -1 })]
+    let shownAt
     const answer = (label, kind, verb, done) => button(label, kind, async () => {
-      if (verb === 'approve' && Date.now() - changedAt < settleMs) return
+      if (verb === 'approve' && Date.now() - Math.max(changedAt, shownAt) < settleMs) return
       answered.set(request.ID, request)
       try {
         const text = unquoted((await post(`approvals/${request.ID}/${verb}`)).Text)
@@ -47,6 +48,9 @@ export function show (root, signal, id) {
     })
     // Approve appears only with the whole of what it approves.
     const fetchDetail = () => post(`approvals/${request.ID}`, {}, signal).then(({ Detail }) => {
+      shownAt = Date.now()
+      // The requests below this one move down.
+      if (list.lastChild?.contains(detail) === false) changedAt = shownAt
       fill(detail, diff(Detail ?? ''))
       fill(foot, h('div.spread', h('span.muted', 'Lapses ', ago(request.Lapses)),
         h('div.actions', answer('Deny', '', 'deny', 'Denied.'), answer('Approve', 'primary', 'approve', 'Approved.'))))

@@ -2,7 +2,7 @@
 import { read } from '../lib/api.js'
 import { chart } from '../lib/chart.js'
 import { fill, h, sync } from '../lib/dom.js'
-import { ago, bytes, now } from '../lib/format.js'
+import { ago, bytes, now, tickOf } from '../lib/format.js'
 import { onNews } from '../lib/news.js'
 import { load } from '../lib/vendor.js'
 import { card, choice, live } from '../lib/widgets.js'
@@ -23,13 +23,6 @@ const toneOfIncident = { crash: 'bad', freeze: 'bad', 'failed backup': 'bad', 'l
 const recent = []
 const recentSeconds = 300
 let period
-
-/** Returns the time of a tick in ms, if it is known. */
-export function tickOf ({ State, Ticks, TickCPU }) {
-  if (State !== 'running') return null
-  const fresh = Ticks && now() - new Date(Ticks.Time) < 10_000
-  return fresh || !TickCPU ? Ticks?.Average : TickCPU / 1e6
-}
 
 export function historyCards (signal) {
   const [plots, chooser, incidents, nothing] = [h('div.plots'), h('div'), h('ul.rows'), h('p.muted', { hidden: true }, 'Nothing is recorded for this period yet.')]

@@ -90,7 +90,7 @@ export async function show (root, signal) {
       goHome()
     }
   }), button([icon('box'), 'Select a box'], '', box.open))
-  atlas.append(h('div.float.zoom', zoom('plus', 'Zoom in', 1), zoom('minus', 'Zoom out', -1)), box.panel)
+  atlas.append(h('div.float.zoom', zoom('plus', 'Zoom in', 1), zoom('minus', 'Zoom out', -1)), people.paused, box.panel)
   root.firstChild.append(controls)
   atlas.before(refresh.slot)
 

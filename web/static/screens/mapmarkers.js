@@ -5,6 +5,8 @@ import { select } from '../lib/widgets.js'
 import { at } from './maptiles.js'
 
 const trailLength = 300
+/** Finding a person costs two lines of the server's log, so it ends this long after the owner last touched the page. */
+const attentionMs = 120_000
 /** The places of each bot while a map was open, as {dimension, x, z}. */
 const trails = new Map()
 
@@ -66,14 +68,28 @@ export function markers (map, signal, view) {
     drawPins()
     drawPaths()
   }, () => {}).then(noteBotsKnown))
-  every(signal, 5000, () => read('map_players', {}, signal).then(found => {
+
+  const paused = h('div.float.paused', { hidden: true }, 'Players’ places are paused, to spare the server’s log. Touch the map to go on.')
+  const people = () => players.filter(player => player.online && !player.bot)
+  let touchedAt = Date.now()
+  const locate = every(signal, 5000, async () => {
+    paused.hidden = !people().length || Date.now() - touchedAt < attentionMs
+    const found = paused.hidden && await read('map_players', {}, signal).catch(() => null)
+    if (!found) return
     players = found.players ?? []
     drawPins()
-    // Finding a person costs two lines of the server's log, so a crowd is asked after less often.
-    return new Promise(resolve => setTimeout(resolve, 1000 * players.filter(player => player.online && !player.bot).slice(3).length))
-  }, () => {}))
+    // A crowd is asked after less often.
+    await new Promise(resolve => setTimeout(resolve, 1000 * people().slice(3).length))
+  })
+  for (const kind of ['pointermove', 'pointerdown', 'keydown', 'wheel', 'focus']) {
+    addEventListener(kind, () => {
+      touchedAt = Date.now()
+      if (!paused.hidden) locate()
+    }, { signal, capture: true, passive: true })
+  }
 
   return {
+    paused,
     botsKnown,
     /** Returns someone who is in the dimension now, if anyone is known to be. */
     someone: () => everyone().find(one => one.kind !== 'away' && sameDimension(one.dimension, view.dimension)),

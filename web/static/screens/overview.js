@@ -1,24 +1,21 @@
 import { call, read } from '../lib/api.js'
 import { fill, h, sync, update } from '../lib/dom.js'
-import { eyes } from '../lib/eyes.js'
-import { ago, bytes, capital, since, words } from '../lib/format.js'
+import { ago, bytes, capital, since, tickOf, words } from '../lib/format.js'
 import { icon } from '../lib/icons.js'
 import { news, onNews } from '../lib/news.js'
 import { turns } from '../lib/poll.js'
 import { button, card, code, confirm, live, pill, stat } from '../lib/widgets.js'
-import { historyCards, tickOf } from './history.js'
 
 export function show (root, signal) {
   const [verdict, controls, problems, findings, stats, players, view] = ['div', 'div.actions', 'div', 'div.stack', 'div.stats', 'ul.rows', 'div'].map(tag => h(tag))
-  const past = historyCards(signal)
+  const columns = h('div.columns')
   const body = h('div.stack', { hidden: true },
     h('section.card.verdict', h('div.spread', verdict, controls), problems, findings),
-    stats,
-    h('div.columns', past.charts, h('div.stack', view, card('Players', players), past.incidents)))
+    stats, columns)
   const nextView = turns(signal)
-  let diagnosed
+  let diagnosed, past
 
-  const refresh = live(signal, 2000, async () => {
+  const refresh = live(signal, 2000, async loaded => {
     const [status, bots] = await Promise.all([read('server_status', {}, signal), read('list_bots', {}, signal)])
     const { State, Level, Asleep, Detail, Software, Started, NextStart, Problems, LastExit, LastLines, StartLines, WhitelistEmpty } = status
     const isDown = !['running', 'starting', 'stopping'].includes(State)
@@ -28,11 +25,20 @@ export function show (root, signal) {
     sync(stats, statsOf(status), ([label, value, remark]) => stat(label, timed(value), timed(remark)))
     const people = (status.Online.Players ?? []).map(player => ({ ...player, bot: bots.some(bot => bot.position && bot.name === player.Name) }))
     sync(players, people.length ? people : [null], drawPlayer)
+    if (body.hidden) loaded()
+    body.hidden = false
+
+    // The charts and the bot's view are fetched only now, so that the verdict does not wait for them.
+    const [{ historyCards }, { eyes }] = await Promise.all([import('./history.js'), import('../lib/eyes.js')])
+    signal.throwIfAborted()
+    if (!past) {
+      past = historyCards(signal)
+      fill(columns, past.charts, h('div.stack', view, card('Players', players), past.incidents))
+    }
     const watched = bots.find(bot => bot.position)?.name
     if (!watched) nextView()
     sync(view, watched ? [watched] : [], name => h('a.card.preview', { href: `#/bots/${name}` }, eyes(nextView(), name, 1000), h('span', `What ${name} sees`)))
     past.note(status)
-    body.hidden = false
 
     // A diagnosis reads the whole log, so it is made only when the trouble is new.
     const trouble = Level === 'healthy' ? '' : JSON.stringify([State, Started, Problems.map(problem => problem.Condition)])
