@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/memory"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 )
@@ -77,6 +78,8 @@ type Pilot struct {
 	// place and inPortal are as they were in the last tick.
 	place    memory.Place
 	inPortal bool
+	// carried is the inventory in each of the last ticks.
+	carried []inventory.Inventory
 }
 
 // order is a task on its way to the loop.

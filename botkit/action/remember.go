@@ -1,6 +1,8 @@
 package action
 
 import (
+	"slices"
+
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
@@ -70,6 +72,7 @@ func (p *Pilot) noteWhereabouts() {
 		p.place, p.inPortal = here, false
 		p.Memory.saved().Enter(here)
 	}
+	p.carried = append(slices.Delete(p.carried, 0, max(len(p.carried)-2, 0)), s.Inventory)
 	feet := s.Body.Pos.Pos()
 	inPortal := s.KindAt(feet).Is(gamedata.Portal)
 	if inPortal && !p.inPortal {
@@ -78,7 +81,13 @@ func (p *Pilot) noteWhereabouts() {
 	p.inPortal = inPortal
 }
 
-// noteDeath is called as the bot dies.
+// noteDeath is called as the bot dies. A server may empty the inventory just before it tells of that.
 func (p *Pilot) noteDeath(death *client.Death) {
-	p.Memory.saved().Note(memory.Entry{Kind: memory.Death, Place: placeOf(&p.client.State), Pos: &death.Pos, Note: death.Cause, Items: p.client.Inventory.Counts()})
+	items := p.client.Inventory.Counts()
+	for _, earlier := range p.carried {
+		if len(earlier.Counts()) > len(items) {
+			items = earlier.Counts()
+		}
+	}
+	p.Memory.saved().Note(memory.Entry{Kind: memory.Death, Place: placeOf(&p.client.State), Pos: &death.Pos, Note: death.Cause, Items: items})
 }

@@ -7,22 +7,23 @@ import (
 )
 
 // Repel gets between a creeper and the ward that it is after, and knocks it back. It returns
-// once the creeper is dead, is far enough from the ward, or turns out to be after the bot.
+// once the creeper is dead, or turns out to be after the bot.
 func Repel(a *action.Actor, creeper, ward client.Entity) (Fought, error) {
 	const repelTicks, legTicks, armsLength = 200, 6, 2
 	f := &fight{Actor: a}
 	f.aimAt(creeper)
 	defer a.Fight(creeper.ID)()
 	err := MayAttack(a.Senses, creeper)
-	for end := a.Now + repelTicks; err == nil && a.Now < end && !f.over(); {
+	for end, lit := a.Now+repelTicks, creeper.Swelling; err == nil && a.Now < end && !f.over(); {
 		if now, known := a.Entity(ward.ID); known && a.Sees(now) {
 			ward = now
 		}
 		toWard := ward.Pos.Sub(f.target.Pos)
-		afterBot := f.target.Swelling && f.hits() == 0 && toWard.Len() > fuseDistance+1
-		if toWard.Len() > safeDistance || afterBot {
+		// It lights its fuse only near its victim.
+		if f.target.Swelling && !lit && toWard.Len() > fuseDistance+1 {
 			break
 		}
+		lit = f.target.Swelling
 		// A blow throws the creeper straight away from the bot.
 		throwsAway := f.target.Pos.Sub(a.Body.Pos).Flat().Unit().Dot(toWard.Flat().Unit()) < 0
 		if !throwsAway || !action.CanHit(a.Senses, f.target) {

@@ -35,7 +35,9 @@ type Transferred struct {
 	Moved map[string]int `json:"moved"`
 	// Container is what the container holds afterwards.
 	Container *action.Contents `json:"container,omitempty"`
-	text      string
+	// Stored is what Sort put into each container.
+	Stored []Stored `json:"stored,omitempty"`
+	text   string
 }
 
 func (t Transferred) String() string { return t.text }

@@ -14,10 +14,10 @@ const (
 	calmRange = 6
 	// blastRange is how near a creeper has to be for its blast to hurt.
 	blastRange = 7
-	// boutTicks is how long a guard fights one monster before it looks for a worse one. Leading a creeper away takes longer.
-	boutTicks, creeperBoutTicks = 80, 400
-	// ignoreTicks is how long it leaves alone a monster that it could not harm.
-	ignoreTicks = 200
+	// boutTicks is how long a guard fights one monster before it looks for a worse one.
+	boutTicks = 40
+	// After patienceTicks without harming a monster, it leaves that one alone for ignoreTicks.
+	patienceTicks, ignoreTicks = 300, 300
 )
 
 // Guard has a follower defend whom it follows, its ward. It belongs to one call of Follow.
@@ -26,11 +26,13 @@ type Guard struct {
 	Killed map[string]int
 	// ignoredUntil holds a tick for each monster that could not be harmed.
 	ignoredUntil map[int32]int64
+	// wasted counts the ticks spent on each monster since it was last harmed.
+	wasted map[int32]int64
 }
 
 // NewGuard returns a Guard, or the reason why the bot may not fight.
 func NewGuard(s action.Senses) (*Guard, error) {
-	return &Guard{Killed: map[string]int{}, ignoredUntil: map[int32]int64{}}, s.May(action.Attacking)
+	return &Guard{Killed: map[string]int{}, ignoredUntil: map[int32]int64{}, wasted: map[int32]int64{}}, s.May(action.Attacking)
 }
 
 // walkTicks shortens a walk, so that the guard looks around in time. A nil Guard leaves it as it is.
@@ -58,14 +60,21 @@ func (g *Guard) defend(a *action.Actor, ward *target, end int64) error {
 			break
 		}
 		a.Progress("defending %s from %s", ward.label, a.Sight(foe).Label())
-		fought, err := engage(a, foe, ward.Entity, int(min(end-a.Now, creeperBoutTicks)))
+		began := a.Now
+		fought, err := engage(a, foe, ward.Entity)
 		switch {
 		case action.Fatal(err):
 			return err
 		case fought.Killed:
 			g.Killed[foe.Type.Name]++
-		case fought.Hits == 0 && err != nil:
-			g.ignoredUntil[foe.ID] = a.Now + ignoreTicks
+			delete(g.wasted, foe.ID)
+		case fought.Hits > 0:
+			delete(g.wasted, foe.ID)
+		default:
+			if g.wasted[foe.ID] += max(a.Now-began, boutTicks); g.wasted[foe.ID] >= patienceTicks {
+				g.ignoredUntil[foe.ID] = a.Now + ignoreTicks
+				delete(g.wasted, foe.ID)
+			}
 		}
 		if err := a.Idle(1); err != nil {
 			return err
@@ -75,13 +84,32 @@ func (g *Guard) defend(a *action.Actor, ward *target, end int64) error {
 }
 
 // engage fights one bout. fight.Attack keeps its sword and arrows off bystanders, and draws a creeper away from players.
-func engage(a *action.Actor, foe, ward client.Entity, maxTicks int) (fight.Fought, error) {
-	if !foe.Type.Is(gamedata.Explodes) {
-		maxTicks = min(maxTicks, boutTicks)
-	} else if gap := foe.Pos.Distance(ward.Pos); gap < blastRange && gap < foe.Pos.Distance(a.Body.Pos) {
+func engage(a *action.Actor, foe, ward client.Entity) (fight.Fought, error) {
+	afterWard := foe.Pos.Distance(ward.Pos) < foe.Pos.Distance(a.Body.Pos)
+	if foe.Type.Is(gamedata.Explodes) && afterWard {
 		return fight.Repel(a, foe, ward)
 	}
-	return fight.Attack(a, foe.ID, fight.AttackOptions{MaxTicks: maxTicks})
+	if !foe.Type.Is(gamedata.Explodes|gamedata.Shoots) && (afterWard || foe.Blows == 0) {
+		// Attack would wait for it to come, and it would reach the ward first.
+		if err := meet(a, foe); err != nil {
+			return fight.Fought{}, err
+		}
+	}
+	return fight.Attack(a, foe.ID, fight.AttackOptions{MaxTicks: boutTicks})
+}
+
+// meet goes towards a monster until the bot can hit it.
+func meet(a *action.Actor, foe client.Entity) error {
+	defer a.Fight(foe.ID)()
+	for end, there := a.Now+boutTicks, true; there && !foe.Dead && a.Sees(foe) && !action.CanHit(a.Senses, foe); foe, there = a.Entity(foe.ID) {
+		if a.Now >= end {
+			return action.ErrWalkTime
+		}
+		if err := action.CloseIn(a, foe, boutTicks); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // worstThreat returns the monster that will hurt the ward first.

@@ -36,7 +36,9 @@ func itemTools() []botTool {
 			Example: `equip_item("pickaxe")`,
 		}, equipItem),
 		jobTool(about{
-			Name: "transfer_items", Toolset: access.BotActions, Description: `List, take from or put into the container at xyz; drop; give to a player. item may be "all".`,
+			Name: "transfer_items", Toolset: access.BotActions,
+			Description: `List, take from or put into the container at xyz; drop; give to a player. item may be "all". ` +
+				"sort puts the inventory away into chests, like with like; without item it keeps tools, weapons, armour, food, torches and named or enchanted items.",
 			Example: `transfer_items({action: "list", ...find_blocks("chest")[0]}).container.items`,
 		}, transferItems),
 	}
@@ -81,18 +83,25 @@ func equipItem(a *action.Actor, in equipArgs) (action.Equipped, error) {
 }
 
 type transferArgs struct {
-	Action string   `json:"action" enum:"list,take,put,drop,give"`
+	Action string   `json:"action" enum:"list,take,put,drop,give,sort"`
 	Item   string   `json:"item,omitempty"`
 	Count  int      `json:"count,omitempty" min:"1"`
 	X      *float64 `json:"x,omitempty"`
 	Y      *float64 `json:"y,omitempty"`
 	Z      *float64 `json:"z,omitempty"`
 	Player string   `json:"player,omitempty"`
+	Chests []point  `json:"chests,omitempty" doc:"For sort: [x,y,z] of each chest that it may use. It opens no others"`
+	Range  float64  `json:"range,omitempty" min:"1" max:"32" doc:"For sort: it may use every chest and barrel this near to the bot"`
+	Keep   []string `json:"keep,omitempty" doc:"For sort: more items or families to keep"`
 }
 
 func transferItems(a *action.Actor, in transferArgs) (transfer.Transferred, error) {
 	parcel := transfer.Items{Item: in.Item, Count: in.Count}
 	switch {
+	case in.Action == "sort":
+		return sortItems(a, in)
+	case len(in.Chests) > 0 || in.Range > 0 || len(in.Keep) > 0:
+		return transfer.Transferred{}, errors.New("chests, range and keep go only with the action sort")
 	case in.Item == "" && in.Action != "list":
 		return transfer.Transferred{}, fmt.Errorf("%s needs item: a name, or %q", in.Action, transfer.EveryItem)
 	case in.Action == "drop":

@@ -8,7 +8,7 @@ func botFamilies() []botTool {
 		movingTools(),
 		routeTools(),
 		blockTools(),
-		buildTools(), farmingTools(),
+		buildTools(), farmingTools(), miningTools(),
 		itemTools(),
 		makingTools(),
 		windowTools(),
