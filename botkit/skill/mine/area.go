@@ -130,7 +130,7 @@ func (m *miner) clearBands() error {
 	}
 	rim, closed := r.rim(entry)
 	// On a slope the stairs begin where the ground is.
-	for ; entry.Y > r.low.Y && !m.isShut(rim[0]) && !m.isShut(rim[0].Side(cube.Down)) && !m.isFloor(rim[0].Offset(0, -2, 0)); entry.Y-- {
+	for ; entry.Y > r.low.Y && !m.isShut(rim[0]) && !m.isShut(rim[0].Side(cube.Down)); entry.Y-- {
 		rim[0].Y--
 	}
 	if depth := entry.Y - r.low.Y; !closed && depth > len(rim) {

@@ -172,7 +172,7 @@ func hintAtFunctions(err error, functions []script.Function) string {
 		names[i] = function.Name
 	}
 	const global = "; api_reference lists the functions, which are all global"
-	if thrown.Undefined == "bot" { // as in a script for mineflayer
+	if thrown.Undefined == "bot" || thrown.Undefined == "mineflayer" { // as in a script for that library
 		return global
 	}
 	return cmp.Or(suggest.Hint(thrown.Undefined, names), global)
