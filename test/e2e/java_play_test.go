@@ -41,6 +41,7 @@ func TestABotPlaysOnTheJavaServer(t *testing.T) {
 		g.handleItems()
 		g.meetOthers()
 		g.walkDigAndPlace()
+		g.workScreens()
 		g.changeServers()
 		g.readEveryComponent()
 		wantNoComplaints(t, s)

@@ -70,12 +70,16 @@ final class Players {
             player.getUsername(), player.getPlayerConnection().getRemoteAddress(), player.getEntityId(), at.x(), at.y(), at.z());
     }
 
-    /** Players have one command. "/server b" leads to the other world through the configuration phase, and "/server a" back. */
+    /** "/menu" opens a menu. "/server b" leads to the other world through the configuration phase, and "/server a" back. */
     private void command(Player player, String line) {
         LOG.info("{} issued server command: /{}", player.getUsername(), line);
         switch (line) {
             case "server a" -> inOtherWorld.remove(player.getUuid());
             case "server b" -> inOtherWorld.add(player.getUuid());
+            case "menu" -> {
+                Screens.openMenu(player);
+                return;
+            }
             default -> {
                 player.sendMessage(Component.translatable("command.unknown.command"));
                 return;

@@ -49,6 +49,7 @@ final class Server {
         world = new World(Path.of(level));
         LOG.info("Done preparing level \"{}\" ({})", level, secondsSince(preparing));
 
+        Screens.install();
         Players players = new Players(world, settings.number("max-players", 20));
         Commands commands = new Commands(this, world, players, new Rules(world));
         MinecraftServer.getGlobalEventHandler().addListener(EntityTickEvent.class, _ -> Thread.currentThread().setName(THREAD));
