@@ -78,7 +78,7 @@ func (p *Parts) Tools() tool.Set {
 	editing := worldedit.New(p.WorldEditor)
 	set := tool.Join(
 		statustools.Tools(p.Monitor, p.Backups, p.Health, p.History),
-		diagnosis.Tools(p.Doctor, p.Backups, p.World),
+		diagnosis.Tools(p.Doctor, p.Backups, p.World, p.Supervisor != nil),
 		logtools.Tools(p.Logs),
 		commands.Tools(p.commandServer()),
 		playertools.Tools(p.Players, p.Events, p.Backups),

@@ -23,8 +23,8 @@ type diagnoseArgs struct {
 	Since string `json:"since,omitempty" doc:"also examine earlier runs, from an age (12h, 3d), a time (22:00) or a date (2026-01-31 22:00) on"`
 }
 
-// Tools diagnose the server.
-func Tools(doctor diagnose.Doctor, backups *backup.Manager, reader *world.Reader) tool.Set {
+// Tools diagnose the server. launches is false beside a server that something else started.
+func Tools(doctor diagnose.Doctor, backups *backup.Manager, reader *world.Reader, launches bool) tool.Set {
 	return tool.Set{Tools: []tool.Tool{tool.DefineTyped(tool.Spec{
 		Name: "server_diagnose", Toolset: access.Monitoring, Effect: tool.Reads,
 		Description: "Find out why the server crashed, will not start, lags, turns players away or has a broken plugin. " +
@@ -32,9 +32,10 @@ func Tools(doctor diagnose.Doctor, backups *backup.Manager, reader *world.Reader
 	}, func(ctx context.Context, call *tool.Call, args diagnoseArgs) (Diagnosis, error) {
 		found, err := doctor.Diagnose(ctx, args.Since)
 		found.Health = found.Health.Masked(call.Profile.Logs.Mask)
-		MaskFindings(found.Findings, call.Profile.Logs)
-		for _, run := range found.Earlier {
-			MaskFindings(run.Findings, call.Profile.Logs)
+		for _, run := range append([]diagnose.Run{{Findings: found.Findings}}, found.Earlier...) {
+			if MaskFindings(run.Findings, call.Profile.Logs); !launches {
+				leaveToOwner(run.Findings)
+			}
 		}
 		diagnosis := Diagnosis{Diagnosis: found, Backups: backups.Health()}
 		lags := func(f diagnose.Finding) bool { return f.Kind == diagnose.Lag }

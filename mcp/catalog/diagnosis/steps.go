@@ -98,3 +98,20 @@ func describeStep(s diagnose.Step, names []string) string {
 	}
 	return strings.TrimSpace(clause + " " + s.Detail)
 }
+
+// leaveToOwner rewords in place the steps whose tools exist only where mcsteward starts the server.
+func leaveToOwner(findings []diagnose.Finding) {
+	for _, finding := range findings {
+		for i, s := range finding.Next {
+			words, needsLaunch := map[diagnose.Action]string{
+				diagnose.Restart:       "restart the server where it is run " + s.Detail,
+				diagnose.UpgradeServer: "update " + s.Target + " " + s.Detail,
+				diagnose.SetMemory:     s.Detail,
+				diagnose.FindCulprit:   "find the plugin or mod at fault by setting half of them aside with plugin_toggle, and restarting",
+			}[s.Action]
+			if needsLaunch {
+				finding.Next[i] = diagnose.Step{Action: diagnose.ByHand, Detail: words, Condition: s.Condition, Alternative: s.Alternative}
+			}
+		}
+	}
+}

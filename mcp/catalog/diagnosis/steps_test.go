@@ -31,3 +31,15 @@ func TestStepsBecomeSentences(t *testing.T) {
 		}
 	}
 }
+
+func TestBesideAnotherLauncherNoStepNamesAToolThatIsMissing(t *testing.T) {
+	findings := []diagnose.Finding{{Next: []diagnose.Step{
+		{Action: diagnose.Restart}, {Action: diagnose.UpgradeServer, Target: "Paper"}, {Action: diagnose.SetMemory, Detail: "give it more memory"}, {Action: diagnose.FindCulprit},
+	}}}
+	leaveToOwner(findings)
+	const want = "Restart the server where it is run. Update Paper. Give it more memory. " +
+		"Find the plugin or mod at fault by setting half of them aside with plugin_toggle, and restarting."
+	if got := DescribeSteps(findings[0].Next); got != want {
+		t.Errorf("got %q", got)
+	}
+}
