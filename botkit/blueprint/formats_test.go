@@ -102,7 +102,7 @@ func FuzzSchematicOfAnyFormat(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte) {
 		var file bytes.Buffer
 		packer, _ := gzip.NewWriterLevel(&file, gzip.NoCompression)
-		packer.Write(content)
+		_, _ = packer.Write(content) // A buffer takes everything.
 		packer.Close()
 		plan, err := planOf(data, file.Bytes())
 		if err != nil {

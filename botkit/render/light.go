@@ -74,7 +74,7 @@ func (l *lighting) findRoofs(x, z int) *roofs {
 		}
 		marks := s.Mark(stops)
 		for row := len(marks) - 1; row >= 0 && left > 0; row-- {
-			for found := uint16(marks[row]); found != 0; found &= found - 1 {
+			for found := marks[row]; found != 0; found &= found - 1 {
 				if top := &r.height[row&15<<4|bits.TrailingZeros16(found)]; *top == math.MinInt16 {
 					*top, left = int16(y+row>>4), left-1
 				}
@@ -170,7 +170,7 @@ func (l *lighting) lightLamps(corner cube.Pos, s *section) {
 		return
 	}
 	for row, marks := range s.blocks.Mark(shines) {
-		for found := uint16(marks); found != 0; found &= found - 1 {
+		for found := marks; found != 0; found &= found - 1 {
 			pos := corner.Offset(bits.TrailingZeros16(found), row>>4, row&15)
 			level := s.at(pos.X, pos.Y, pos.Z).shine
 			held := l.level(fromLamps, pos)

@@ -3,7 +3,6 @@ package game
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -59,7 +58,8 @@ func (l *Level) weather(b blocks.Block) {
 			older++
 		}
 	}
-	chance := math.Pow((older+1)/(older+alike+1), 2)
+	share := (older + 1) / (older + alike + 1)
+	chance := share * share
 	if stage == 0 {
 		chance *= 0.75
 	}

@@ -130,7 +130,7 @@ func buildAndCompare(t *testing.T, r *bottest.Rig, schematic *blueprint.Schemati
 		default:
 			wrong++
 		}
-		if !strings.Contains(report, piece.Block.Name) && !strings.Contains(report, "more kinds") && !(piece.Block.Name == "water" && len(built.Dry) > 0) {
+		if !strings.Contains(report, piece.Block.Name) && !strings.Contains(report, "more kinds") && (piece.Block.Name != "water" || len(built.Dry) == 0) {
 			t.Errorf("%v is %s, not %v, and the result does not say so", pos, r.Server.Block(pos), piece)
 		}
 	}

@@ -240,7 +240,7 @@ func (o *openingSearch) along(way path.Path, end opening) (all opening, ok bool)
 // findOpening returns the blocks that stand between the bot and a task, and that it can put back.
 func (b *builder) findOpening(t task) (blocks []cube.Pos, err error) {
 	if b.May(action.Digging) != nil || b.May(action.Placing) != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // Without those rights there is no opening.
 	}
 	search := &openingSearch{
 		layout: b.layout(nil, true), senses: b.Frozen(), task: t,

@@ -137,7 +137,8 @@ func (s site) finished(view *world.View, wet bool) *world.View {
 			}
 			states[piece] = state
 		}
-		if now := view.Block(pos); now != state && !(wantsSource(data, piece) && data.Block(now) == piece.Block && holdsSource(data, now)) {
+		now := view.Block(pos)
+		if poured := wantsSource(data, piece) && data.Block(now) == piece.Block && holdsSource(data, now); now != state && !poured {
 			changes = append(changes, world.Change{Pos: pos, State: state})
 		}
 	}

@@ -34,7 +34,7 @@ func (b *builder) checkFinished(all crew) error {
 	}
 	if missing := all.lacking(work.needs); len(missing) > 0 {
 		hint = "With what is missing, the same call goes on from here."
-		lines = append(lines, fmt.Errorf("Missing: %s", action.ListCounts(missing)))
+		lines = append(lines, fmt.Errorf("Missing: %s", action.ListCounts(missing))) //nolint:staticcheck // It is a line of a report.
 		for _, name := range slices.Sorted(maps.Keys(missing)) {
 			if err := b.notGathered[name]; err != nil {
 				lines = append(lines, fmt.Errorf("gathering %s failed: %w", name, err))
@@ -67,7 +67,7 @@ func (b *builder) describeWrong(all crew, wrong []cube.Pos) (lines []error) {
 		lines = append(lines, fmt.Errorf("%v should be %v: %w", pos, b.at(pos), b.whyWrong(all, pos)))
 	}
 	if len(wrong) > namedFaults {
-		lines = append(lines, fmt.Errorf("In all, these are not as planned: %s.", action.ListCounts(kinds)))
+		lines = append(lines, fmt.Errorf("In all, these are not as planned: %s.", action.ListCounts(kinds))) //nolint:staticcheck // It is a line of a report.
 	}
 	return lines
 }

@@ -66,7 +66,8 @@ func (b *builder) pourAll(places []cube.Pos) error {
 	for _, pool := range groups {
 		pool = slices.DeleteFunc(pool, func(pos cube.Pos) bool {
 			piece := b.at(pos)
-			return !isFitted(b.Senses, pos, piece) && !(growsInWater(b.Data, piece) && b.FlagsAt(pos).Has(gamedata.Replaceable))
+			awaitsWater := growsInWater(b.Data, piece) && b.FlagsAt(pos).Has(gamedata.Replaceable)
+			return !isFitted(b.Senses, pos, piece) && !awaitsWater
 		})
 		if leak, spills := b.spill(b.World, pool); spills {
 			for _, pos := range pool {

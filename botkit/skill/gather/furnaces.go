@@ -56,7 +56,7 @@ func (e *obtainRun) smeltInSeveral(step supply.Step, later []supply.Step) (tried
 	items := step.Ingredients[input.ID]
 	wanted := len(shareOut(e.Data, items, step.Fuel, min(items/fewestItems, mostFurnaces)))
 	if wanted < 2 || input.StackSize == 1 || e.May(action.Digging) != nil || e.May(action.Placing) != nil || action.CheapestTool(e.Senses, gamedata.Pickaxe) == nil {
-		return false, nil
+		return false, nil //nolint:nilerr // A bot that may not set up furnaces uses one.
 	}
 	if err := e.makeFurnaces(wanted-e.Inventory.Stock()[furnace.ID], append([]supply.Step{step}, later...)); action.Fatal(err) {
 		return true, err

@@ -145,7 +145,7 @@ func (e *obtainRun) outcome(steps []string) Obtained {
 		o.Items = append(o.Items, Holding{goal.Name, e.Inventory.Count(goal.Items...)})
 	}
 	for _, potions := range e.potions {
-		o.Items = append(o.Items, Holding{potions.Bottle.String(), e.bottlesOf(potions.Bottle)})
+		o.Items = append(o.Items, Holding{potions.String(), e.bottlesOf(potions.Bottle)})
 	}
 	if o.Holding = o.Items[0]; len(o.Items) == 1 {
 		o.Items = nil
