@@ -190,7 +190,7 @@ func (m *miner) clear(pos cube.Pos) error {
 // digBesideFluid digs a block even if it holds back lava, which flows slowly enough to be plugged.
 // It does not if the bot has nothing to plug with, or if the lava could come down on it.
 func (m *miner) digBesideFluid(pos cube.Pos) (action.Dug, error) {
-	options := action.DigOptions{InPlace: true}
+	var options action.DigOptions
 	if leak, found := m.fluidBeside(pos); found {
 		if err := m.mayPlug(leak); err != nil {
 			return action.Dug{}, err
@@ -198,6 +198,8 @@ func (m *miner) digBesideFluid(pos cube.Pos) (action.Dug, error) {
 		overhead := pos.X == m.feet().X && pos.Z == m.feet().Z
 		options.Force = !overhead && !m.FlagsAt(pos.Side(cube.Up)).Has(gamedata.Falls) && action.CheckWaste(m.Senses, pos, m.World.Block(pos)) == nil
 	}
+	// Leaves that stay can hide a cell of an area from beside it.
+	options.InPlace = options.Force || m.area == nil || action.CanClick(m.Senses, pos)
 	dug, err := action.Dig(m.Actor, pos, options)
 	if _, refused := errors.AsType[*action.RefusedError](err); err != nil && !refused {
 		err = blockedError{err}
