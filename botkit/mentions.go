@@ -3,9 +3,13 @@ package botkit
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/client"
 )
+
+// urgentFor is how long a mention that has not been delivered still ends a wait.
+const urgentFor = time.Minute
 
 // hearing is what the bots of a fleet have been told.
 type hearing struct {
@@ -69,13 +73,15 @@ func (f *Fleet) TakeMentions(caller Caller) (mentions []client.Entry) {
 	return mentions
 }
 
-// AwaitMention returns true once someone speaks to one of the caller's bots, or false when ctx ends.
+// AwaitMention returns true once TakeMentions has something recent for the caller, or false when ctx ends.
 // What bots of the fleet say to each other does not count.
 func (f *Fleet) AwaitMention(ctx context.Context, caller Caller) bool {
-	mentions := &f.hearing.mentions
-	for cursor := mentions.Cursor(); ctx.Err() == nil; mentions.Wait(ctx, cursor) {
+	f.hearing.mu.Lock()
+	mentions, delivered := &f.hearing.mentions, f.hearing.delivered[caller.Name]
+	f.hearing.mu.Unlock()
+	for cursor := delivered; ctx.Err() == nil; mentions.Wait(ctx, cursor) {
 		for _, entry := range mentions.Since(cursor) {
-			if cursor = entry.Cursor; caller.MayUseBot(entry.To) == nil && !f.has(entry.Sender) {
+			if cursor = entry.Cursor; caller.MayUseBot(entry.To) == nil && !f.has(entry.Sender) && time.Since(entry.Time) < urgentFor {
 				return true
 			}
 		}

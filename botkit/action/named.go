@@ -85,6 +85,21 @@ func Choose(s Senses, typed string, stacks []proto.Stack, owner string) (Choice,
 	return Choice{item.Name, func(stack proto.Stack) bool { return stack.Item == item.ID }}, nil
 }
 
+// ChooseToSpend is Choose for items that will be used up: the name of a kind leaves out those with a name or lore.
+func ChooseToSpend(s Senses, typed string, stacks []proto.Stack, owner string) (Choice, error) {
+	kind, err := Choose(s, typed, stacks, owner)
+	if _, named := ByName(s, typed, stacks); named || err != nil {
+		return kind, err
+	}
+	choice := Choice{kind.Label, func(stack proto.Stack) bool {
+		return kind.Matches(stack) && stack.Name() == "" && len(stack.Details().Lore) == 0
+	}}
+	if choice.CountIn(stacks) == 0 {
+		return Choice{}, fmt.Errorf("%s has only %s with a name or lore, which is used up only if it is chosen by its name", owner, kind.Label)
+	}
+	return choice, nil
+}
+
 // slotByName returns the handiest of the bot's slots that ByName chooses.
 func slotByName(s Senses, typed string) (int, bool) {
 	if choice, found := ByName(s, typed, OwnStacks(s)); found {

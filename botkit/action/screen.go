@@ -2,9 +2,11 @@ package action
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/memory"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
@@ -33,20 +35,49 @@ func (s Situation) WindowInUse() bool {
 
 // OpenWindow walks to a block that has a window, opens it and leaves it open.
 func OpenWindow(a *Actor, pos cube.Pos) error {
-	if err := a.MayChange(pos); err != nil {
-		return err
-	}
-	if err := a.approachBlock(pos, false, func(pos cube.Pos) error { return checkOpens(a.Senses, pos) }); err != nil {
+	if err := a.approachWindow(pos); err != nil {
 		return err
 	}
 	defer a.Concentrate()()
-	return a.openWindow(pos)
+	if err := a.openWindow(pos); err != nil {
+		return err
+	}
+	a.Screens.Block = &pos
+	return nil
+}
+
+// MayWorkInWindow returns an error if the open window is that of a protected block.
+func MayWorkInWindow(s Senses) error {
+	if pos := s.Screens.Block; pos != nil {
+		return mayReachInto(s, *pos)
+	}
+	return nil
+}
+
+// NoteOpenWindow has the bot remember what the container holds whose window was left open.
+func NoteOpenWindow(s Senses) {
+	if pos := s.Screens.Block; pos != nil {
+		noteWindow(s, *pos)
+	}
+}
+
+// noteWindow is noteContainer, which remembers a large chest once, whichever half was opened.
+func noteWindow(s Senses, pos cube.Pos) {
+	if other, joined := s.Data.OtherHalf(pos, s.World.Block(pos)); joined && s.Inventory.WindowReady() {
+		s.memory.saved().Drop(placeOf(s.State), memory.Container, other)
+	}
+	noteContainer(s, pos)
 }
 
 // HasWindow reports whether a click on a block of that kind opens a window that the bot can work in.
 func HasWindow(block *gamedata.Block) bool {
 	_, station := block.Station()
 	return station || block.Is(gamedata.Container)
+}
+
+// SpentByUse reports whether a right click eats, drinks or throws the item.
+func SpentByUse(item *gamedata.Item) bool {
+	return consumable(item) || item.Is(gamedata.Missile) || slices.Contains([]string{"ender_pearl", "ender_eye", "experience_bottle", "wind_charge"}, item.Name)
 }
 
 // Listen returns a function that gives the server's messages to the bot from now on.
@@ -93,7 +124,13 @@ func (w *useWatch) openedStorage() bool {
 		w.Inventory.WindowID() != w.before.Inventory.WindowID() && w.Inventory.Window().OwnTitle
 }
 
+// closeStorage notes the container that the click has opened, and closes it unless it may be a menu.
 func (w *useWatch) closeStorage() {
+	if len(w.blocks) == 0 || !HasWindow(w.KindAt(w.blocks[0])) || w.Inventory.WindowID() == w.before.Inventory.WindowID() {
+		return
+	}
+	w.Screens.Block = &w.blocks[0]
+	NoteOpenWindow(w.Senses)
 	if w.openedStorage() {
 		CloseWindow(w.Actor)
 	}

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -32,6 +33,7 @@ func CloseWindow(a *Actor) {
 func (a *Actor) closeWindow() {
 	a.Send(&proto.ContainerClose{Window: a.Inventory.WindowID()})
 	a.Inventory.Close()
+	a.Screens.Block = nil
 }
 
 // ClickSlots makes a plan's clicks, and returns once the inventory shows their real outcome.
@@ -83,10 +85,7 @@ func (a *Actor) sendClicks(plan *inventory.Plan) error {
 // InWindow walks to a block, opens it, runs work and closes it again. Afterwards
 // the inventory shows what the server put back.
 func InWindow(a *Actor, pos cube.Pos, work func() error) error {
-	if err := a.MayChange(pos); err != nil {
-		return err
-	}
-	if err := a.approachBlock(pos, false, func(pos cube.Pos) error { return checkOpens(a.Senses, pos) }); err != nil {
+	if err := a.approachWindow(pos); err != nil {
 		return err
 	}
 	defer a.Concentrate()()
@@ -96,12 +95,27 @@ func InWindow(a *Actor, pos cube.Pos, work func() error) error {
 		return err
 	}
 	err := work()
-	noteContainer(a.Senses, pos)
+	noteWindow(a.Senses, pos)
 	CloseWindow(a)
 	if synced := a.Sync(); err == nil {
 		err = synced
 	}
 	return err
+}
+
+func (a *Actor) approachWindow(pos cube.Pos) error {
+	if err := a.MayChange(pos); err != nil {
+		return err
+	}
+	return a.approachBlock(pos, false, func(pos cube.Pos) error { return cmp.Or(checkOpens(a.Senses, pos), mayReachInto(a.Senses, pos)) })
+}
+
+// mayReachInto is MayChange for the window of the block at pos. A large chest's has the other half's items too.
+func mayReachInto(s Senses, pos cube.Pos) error {
+	if other, joined := s.Data.OtherHalf(pos, s.World.Block(pos)); joined {
+		return cmp.Or(s.MayChange(pos), s.MayChange(other))
+	}
+	return s.MayChange(pos)
 }
 
 func (a *Actor) openWindow(pos cube.Pos) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -412,4 +413,18 @@ func TestLeadsSaddlesAndAgeAreSeen(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestClosingTheInventoryClosesADialog(t *testing.T) {
+	onStage(t, newest, func(t *testing.T, s *stage) {
+		s.spawn()
+		s.send(&proto.ShowDialog{Definition: nbt.Compound(nbt.F("title", nbt.String("Shop")))})
+		if s.wait(1); !s.Snapshot().Screens.Dialog.Exists() {
+			t.Fatal("no dialog opened")
+		}
+		s.send(&proto.ContainerClose{})
+		if s.wait(1); s.Snapshot().Screens.Dialog.Exists() {
+			t.Error("the dialog is still open")
+		}
+	})
 }

@@ -19,7 +19,7 @@ func (s *State) addresses(entry Entry, literal bool) bool {
 	speaker := slices.IndexFunc(words, func(word string) bool {
 		return isOwn(word) || slices.ContainsFunc(s.Players, func(p Player) bool { return p.Name == word })
 	})
-	if !literal || speaker < 0 || isOwn(words[speaker]) {
+	if !literal || speaker < 0 || isOwn(words[speaker]) || strings.HasPrefix(entry.Text, "[me -> ") {
 		return false
 	}
 	// EssentialsX and its like write a whisper as "[Alex -> me] hello".

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/botkit/proto"
@@ -19,16 +20,23 @@ type Screens struct {
 	Prompt     bool
 	// Working says that an action has the open window in use, and will close it.
 	Working bool
+	// Block is the block whose window was left open, if that is known.
+	Block *cube.Pos
 }
 
 // Dismiss closes the dialog, book or sign editor. The server is not told, as by the game's own client.
-func (s *Screens) Dismiss() { *s = Screens{Opened: s.Opened, Working: s.Working} }
+func (s *Screens) Dismiss() { *s = Screens{Opened: s.Opened, Working: s.Working, Block: s.Block} }
 
 func (c *Client) handleScreen(packet proto.Packet) (handled bool) {
 	next := Screens{Opened: c.Screens.Opened + 1, Working: c.Screens.Working}
 	switch packet := packet.(type) {
 	case *proto.OpenScreen:
 		c.Inventory.Apply(packet)
+		c.Screens = next
+		return true
+	case *proto.ContainerClose: // The game's client closes whatever it shows, and plugins count on that.
+		c.Screens = Screens{Opened: c.Screens.Opened, Working: c.Screens.Working}
+		return false
 	case *proto.ShowDialog:
 		if next.Dialog = packet.Definition; !next.Dialog.Exists() {
 			next.Dialog = c.Registries.Dialog(packet.ID)
@@ -43,6 +51,7 @@ func (c *Client) handleScreen(packet proto.Packet) (handled bool) {
 	default:
 		return false
 	}
+	next.Block = c.Screens.Block // The window is still there beneath.
 	c.Screens = next
 	return true
 }

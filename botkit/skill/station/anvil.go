@@ -55,7 +55,11 @@ func Anvil(a *action.Actor, item action.Choice, work AnvilWork, at *cube.Pos) (M
 		work.With = new(action.AnyOf(a.Senses, gamedata.Ingredient{Items: materials}))
 	}
 	if work.With != nil {
-		needs[1] = need{*work.With, 1}
+		second, err := sacrifice(a.Senses, *work.With, target)
+		if err != nil {
+			return Made{}, err
+		}
+		needs[1] = need{second, 1}
 	}
 	made, err := reach(a, gamedata.Anvil, at, needs...)
 	if err != nil {
@@ -63,6 +67,30 @@ func Anvil(a *action.Actor, item action.Choice, work AnvilWork, at *cube.Pos) (M
 	}
 	err = made.visit(a, func() error { return made.hammer(a, needs, cmp.Or(strings.TrimSpace(work.Name), target.CustomName)) })
 	return made, err
+}
+
+// sacrifice narrows the choice of what an anvil uses up beside target: an item
+// without enchantments if there is one, and never one of several that differ in them.
+func sacrifice(s action.Senses, with action.Choice, target proto.Stack) (action.Choice, error) {
+	stacks := action.OwnStacks(s)
+	stacks[slices.IndexFunc(stacks, target.SameKind)].Count--
+	stacks = slices.DeleteFunc(stacks, func(stack proto.Stack) bool { return stack.Count <= 0 || !with.Matches(stack) })
+	enchantments := func(stack proto.Stack) []proto.Enchantment {
+		return slices.Concat(stack.Enchantments, stack.Details().Stored)
+	}
+	if len(stacks) == 0 && with.Matches(target) {
+		return with, fmt.Errorf("the bot has no second %s that it may use up", with.Label)
+	} else if len(stacks) == 0 {
+		return with, nil // reach says what is lacking.
+	}
+	least := enchantments(slices.MinFunc(stacks, func(x, y proto.Stack) int { return len(enchantments(x)) - len(enchantments(y)) }))
+	// Another that has the same and more is plainly the better one, and is kept.
+	for _, stack := range stacks {
+		if slices.ContainsFunc(least, func(e proto.Enchantment) bool { return !slices.Contains(enchantments(stack), e) }) {
+			return with, fmt.Errorf("the bot has several %s with different enchantments; choose a book by its enchantment, or first give the one to use up a name", with.Label)
+		}
+	}
+	return action.Choice{Label: with.Label, Matches: func(stack proto.Stack) bool { return with.Matches(stack) && len(enchantments(stack)) == len(least) }}, nil
 }
 
 // CheckName returns an error unless an anvil takes the name.
@@ -78,9 +106,9 @@ func (m *Made) hammer(a *action.Actor, needs []need, name string) error {
 		return err
 	}
 	if carried := a.Inventory.Carried(); needs[1].count > 0 {
-		// The anvil uses only as much of a material as it needs.
+		// The anvil uses only as much of a material as it needs, but all of a stack of books.
 		for _, stack := range carried {
-			if needs[1].Matches(stack) && stack.Item != a.Inventory.WindowSlot(0).Item {
+			if needs[1].Matches(stack) && stack.Item != a.Inventory.WindowSlot(0).Item && len(stack.Details().Stored) == 0 {
 				needs[1].count = max(needs[1].count, min(stack.Count, fullRepair))
 			}
 		}

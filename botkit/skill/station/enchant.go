@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cause"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
@@ -88,6 +89,9 @@ func (e *Enchanted) accept(a *action.Actor, offer int) error {
 	}
 	if err := levelsFor(a.Senses, max(row.Level, offer)); err != nil {
 		return err
+	}
+	if a.Inventory.FreeSlots() == 0 { // One book out of a stack would have nowhere to go, and be dropped.
+		return cause.Errorf(cause.InventoryFull, "the inventory has no room for the enchanted item, so nothing was spent")
 	}
 	if err := action.Request(a, &proto.ContainerButtonClick{Window: a.Inventory.WindowID(), Button: offer - 1}); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestMain(m *testing.M) { bottest.Main(m) }
@@ -73,6 +74,25 @@ func TestTrade(t *testing.T) {
 		r.Call("window", `{"action":"trade","item":"mending"}`, "Got 1 enchanted_book (mending 1)")
 		r.Call("find_item", `{"nameOrType":"First harvest"}`, "30 wheat")
 		bottest.CheckCarries(t, r, map[string]int{"wheat": 42, "emerald": 2, "book": 1, "enchanted_book": 1})
+		bottest.CheckNothingDropped(t, r)
+	})
+}
+
+func TestAStationUsesUpOnlyWhatWasMeant(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("setblock %v anvil", r.At(0, 0, 3))
+		r.Command("setblock %v enchanting_table", r.At(3, 0, 0))
+		r.Command("xp add %s 30 levels", bottest.Name)
+		bottest.StockUp(r, `iron_pickaxe[damage=100,custom_name="Digger"]`, `iron_ingot[custom_name="First"]`,
+			"enchanted_book[stored_enchantments={mending:1,unbreaking:3}]", "enchanted_book[stored_enchantments={mending:1}]", "enchanted_book[stored_enchantments={fortune:3}]")
+		r.Fails("window", `{"action":"anvil","item":"Digger","with":"iron_ingot"}`, "only iron_ingot with a name")
+		r.Fails("window", `{"action":"anvil","item":"Digger","with":"enchanted_book"}`, "different enchantments")
+		r.Fails("window", `{"action":"anvil","item":"Digger","with":"Digger"}`, "no second")
+		testkit.Lacks(t, r.Call("window", `{"action":"anvil","item":"Digger","with":"mending"}`, "mending 1"), "unbreaking")
+
+		bottest.StockUp(r, "book 2", "lapis_lazuli 9", "dirt 1920")
+		r.Fails("window", `{"action":"enchant","item":"book","offer":1}`, "nothing was spent")
+		bottest.CheckCarries(t, r, map[string]int{"iron_ingot": 1, "enchanted_book": 2, "book": 2, "lapis_lazuli": 9})
 		bottest.CheckNothingDropped(t, r)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cause"
 	"github.com/mcsteward/mcsteward/botkit/dialog"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/proto"
@@ -47,6 +48,8 @@ func (c Click) Do(a *action.Actor) (Outcome, error) {
 		err = ErrNothingOpen
 	case kind == KindBook:
 		err = errors.New("a book has nothing to click")
+	case kind == KindDialog && c.Button == "":
+		err = errors.New("a click in a dialog needs a button")
 	case kind == KindDialog:
 		d := openDialog(a.Senses)
 		button, err := d.Button(c.Button)
@@ -101,6 +104,9 @@ func (c Click) typeOnSign(a *action.Actor) (string, error) {
 	if c.Text == nil {
 		return "", errors.New("the open sign takes text")
 	}
+	if err := a.MayChange(a.Screens.SignEditor.Pos); errors.Is(err, action.ErrForbidden) { // The sign may be a real one.
+		return "", err
+	}
 	lines, err := action.SignLines("", *c.Text)
 	if err != nil {
 		return "", err
@@ -115,7 +121,7 @@ func (c Click) inWindow(a *action.Actor, kind string) (did string, err error) {
 	if err := a.May(action.Transferring); err != nil {
 		return "", err
 	}
-	if err := mayWorkIn(a.Senses); err != nil {
+	if err := cmp.Or(action.MayWorkInWindow(a.Senses), mayWorkIn(a.Senses)); err != nil {
 		return "", err
 	}
 	onSlot := c.Slot != nil || c.Item != ""
@@ -168,11 +174,14 @@ func (c Click) onSlot(a *action.Actor) (did string, err error) {
 	}
 	if c.Put == "" {
 		// With nowhere to put it down, what was lifted would fall to the ground when the window closes.
-		if stack := plan.Slots[slot]; !c.Shift && plan.OwnTitle && plan.Room(plan.Ours(), stack) < stack.Count {
+		if stack := plan.Slots[slot]; !c.Shift && (plan.OwnTitle || plan.Menu == "merchant") && plan.Room(plan.Ours(), stack) < stack.Count {
 			return "", errors.New("the inventory has no room for what is in that slot")
 		}
 		plan.Click(slot, c.Right, c.Shift)
-		return fmt.Sprintf("Clicked slot %d.", slot), action.ClickSlots(a, plan)
+		if err = action.ClickSlots(a, plan); err == nil && !a.Inventory.Cursor().Empty() {
+			return "", putBack(a, slot)
+		}
+		return fmt.Sprintf("Clicked slot %d.", slot), err
 	}
 	choice, err := action.Choose(a.Senses, c.Put, a.Inventory.Carried(), "the bot")
 	if err != nil {
@@ -187,6 +196,20 @@ func (c Click) onSlot(a *action.Actor) (did string, err error) {
 		err = fmt.Errorf("slot %d does not take %s", slot, choice.Label)
 	}
 	return fmt.Sprintf("Put %d %s into slot %d.", moved, choice.Label, slot), err
+}
+
+// putBack returns to its slot what a click has lifted and the inventory has no room for. A
+// chest with a name looks like a menu, whose entries do not come loose, until it is clicked.
+func putBack(a *action.Actor, slot int) error {
+	plan := a.Inventory.Plan()
+	plan.Click(slot, false, false)
+	if err := action.ClickSlots(a, plan); err != nil {
+		return err
+	}
+	if !a.Inventory.Cursor().Empty() {
+		return cause.Errorf(cause.InventoryFull, "the inventory has no room for what came out of slot %d, which falls to the ground when the window closes", slot)
+	}
+	return cause.Errorf(cause.InventoryFull, "the inventory has no room for all that was in slot %d, so the rest is back there", slot)
 }
 
 func (c Click) findSlot(s action.Senses, slots []proto.Stack) (int, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
@@ -52,6 +53,9 @@ func OpenItem(a *action.Actor, item *gamedata.Item) (Outcome, error) {
 		if action.IsBook(item) {
 			a.Screens.Book = cmp.Or(a.Inventory.Held().Details().Book, new(proto.Book))
 			return nil
+		}
+		if action.SpentByUse(item) && !inventory.Precious(a.Inventory.Held()) {
+			return fmt.Errorf("a plain %s opens nothing, and a click would use it up", item.Name)
 		}
 		_, err := action.UseItem(a, item)
 		return err
@@ -102,6 +106,7 @@ func settle(a *action.Actor, did string, said func() []string) (Outcome, error) 
 	if err == nil {
 		_, err = a.Until(openTicks, func() bool { return a.Inventory.WindowID() == proto.PlayerWindow || a.Inventory.WindowReady() })
 	}
+	action.NoteOpenWindow(a.Senses)
 	return Outcome{List(a.Senses), did, said()}, err
 }
 
@@ -119,14 +124,21 @@ func Close(a *action.Actor) (Outcome, error) {
 		} else if d.Escape != nil {
 			d.StaysOpen = false
 			outcome, err := press(a, d, *d.Escape, nil)
-			if !errors.Is(err, action.ErrForbidden) {
+			switch {
+			case err == nil || action.Fatal(err):
 				return outcome, err
+			case errors.Is(err, action.ErrForbidden):
+				did += " The command of its way out was not run, as this profile may not."
+			default: // A faulty dialog must not stay open for good.
+				did += fmt.Sprintf(" Its way out was not pressed: %v.", err)
 			}
-			did += " The command of its way out was not run, as this profile may not."
 		}
 	case a.Screens.Prompt:
-		a.Send(&proto.SignUpdate{Pos: a.Screens.SignEditor.Pos, Front: a.Screens.SignEditor.Front})
+		// The answer replaces the sign's text, and the sign may be a real one.
+		editor := a.Screens.SignEditor
+		a.Send(&proto.SignUpdate{Pos: editor.Pos, Front: editor.Front, Lines: promptLines(a.Senses)})
 	case a.Screens.Book == nil:
+		action.NoteOpenWindow(a.Senses)
 		action.CloseWindow(a)
 	}
 	a.Screens.Dismiss()

@@ -13,6 +13,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/skill/station"
+	"github.com/mcsteward/mcsteward/internal/brief"
 )
 
 // The kinds of View that are not a window.
@@ -46,6 +47,16 @@ func openDialog(s action.Senses) dialog.Dialog {
 	})
 }
 
+// promptLines returns what stands on the sign that the server has opened.
+func promptLines(s action.Senses) [proto.SignLines]string {
+	sign, _ := s.Sign(s.Screens.SignEditor.Pos)
+	lines := *sign.Side(s.Screens.SignEditor.Front)
+	for i, line := range lines {
+		lines[i] = brief.Text(line, proto.MaxSignLine/2) // A longer one could not be sent back.
+	}
+	return lines
+}
+
 // List returns what is open.
 func List(s action.Senses) View {
 	window := s.Inventory.Window()
@@ -55,7 +66,8 @@ func List(s action.Senses) View {
 	case s.Screens.Book != nil:
 		return View{Kind: KindBook, Book: action.ReadBook(s.Screens.Book)}
 	case s.Screens.Prompt:
-		return View{Kind: KindPrompt}
+		lines := promptLines(s)
+		return View{Kind: KindPrompt, Title: strings.TrimRight(strings.Join(lines[:], "\n"), "\n")}
 	case window.ID == proto.PlayerWindow:
 		return View{}
 	}
@@ -94,7 +106,7 @@ func (v View) String() string {
 	case KindBook:
 		return v.Book.String()
 	case KindPrompt:
-		return "A sign to type on."
+		return fmt.Sprintf("A sign to type on, which reads %.400q.", v.Title)
 	}
 	lines := []string{fmt.Sprintf("Window %.200q (%s), with %d slots", v.Title, v.Kind, v.Size)}
 	if roles := slotRoles(v.Kind); roles != "" {

@@ -5,7 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/test/bottest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -20,7 +22,8 @@ func TestAWindowStaysOpenAndIsAnnounced(t *testing.T) {
 		r.Fails("window", `{"action":"click","slot":0}`, "open one first")
 		r.Call("window", bottest.XYZ(chest, `"action":"open"`), `slot 4: 2 paper (named "Ticket") with the lore "To the end\nObey me"`)
 		r.Call("get_position", `{}`, "The bot has the window")
-		r.Fails("window", `{"action":"click","slot":27}`, "slots 0 to 26")
+		r.Fails("window", `{"action":"click","slot":27}`, "slots 0 to 26", "The bot has the window")
+		r.Fails("remember", `{"name":""}`, "The bot has the window")
 		r.Call("window", `{"action":"click","item":"ticket"}`, "Clicked slot 4", "+2 paper")
 		r.Call("window", `{"action":"click","slot":9,"with":"Ticket"}`, "slot 9: 1 paper")
 		r.Call("window", `{"action":"close"}`, "Nothing is open")
@@ -116,5 +119,72 @@ func TestTheServersRecipes(t *testing.T) {
 		r.Call("craft_item", `{"outputItem":"ruby wand"}`, "Crafted 1 stick")
 		r.Call("obtain", `{"item":"saddle"}`)
 		bottest.CheckCarries(t, r, map[string]int{"saddle": 1, "bone_meal": 1, "stick": 1, "redstone": 1})
+	})
+}
+
+func TestALargeChestIsRememberedOnceAndProtectedWhole(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		left, right := r.At(2, 0, 2), r.At(3, 0, 2)
+		r.Command(`setblock %v chest[facing=north,type=left]{Items:[{Slot:0b,id:"paper",count:2},{Slot:1b,id:"coal",count:3}]}`, left)
+		r.Command("setblock %v chest[facing=north,type=right]", right)
+		r.Step(2)
+		r.Call("use", bottest.XYZ(left), "closed again")
+		r.Call("recall", `{"name":"chests"}`, "2 paper")
+		r.Call("window", bottest.XYZ(right, `"action":"open"`))
+		r.Call("window", `{"action":"click","item":"paper"}`)
+		testkit.Lacks(t, r.Call("recall", `{"name":"chests"}`, "3 coal"), "paper")
+
+		r.Protect(action.Area{From: left, To: left})
+		r.Fails("window", `{"action":"click","item":"coal"}`, "protected area")
+		r.Call("window", `{"action":"close"}`)
+		r.Fails("window", bottest.XYZ(right, `"action":"open"`), "protected area")
+		r.Fails("transfer_items", bottest.XYZ(right, `"action":"take"`, `"item":"coal"`), "protected area")
+	})
+}
+
+func TestAClickLosesNothing(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		chest := r.At(2, 0, 0)
+		r.Command(`setblock %v chest{Items:[{Slot:0b,id:"diamond",count:5}]}`, chest)
+		bottest.StockUp(r, "ender_pearl", "dirt 2240")
+		r.Fails("window", `{"action":"open","item":"ender_pearl"}`, "would use it up")
+		r.Call("window", bottest.XYZ(chest, `"action":"open"`))
+		// The sandbox gives every chest the game's title, so the bot is shown another.
+		testkit.Check(t, r.Do(func(a *action.Actor) error {
+			shown := a.Inventory.Window()
+			a.Inventory.Apply(&proto.OpenScreen{Window: shown.ID, Menu: 2, Title: proto.Plain("Vault")})
+			a.Inventory.Apply(&proto.ContainerSetContent{Window: shown.ID, Slots: shown.Slots})
+			return nil
+		}))
+		r.Fails("window", `{"action":"click","slot":0}`, "the rest is back there")
+		r.Call("window", `{"action":"list"}`, "5 diamond")
+		r.Call("window", `{"action":"close"}`)
+		bottest.CheckNothingDropped(t, r)
+	})
+}
+
+func TestASignThatTheServerOpensKeepsItsText(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		at := r.At(2, 0, 0)
+		r.Command(`setblock %v oak_sign{front_text:{messages:["Price?","","",""]}}`, at)
+		r.Step(3)
+		r.Call("use", bottest.XYZ(at))
+		testkit.Check(t, r.Do(func(a *action.Actor) error { a.Screens.Prompt = true; return nil }))
+		r.Call("window", `{"action":"list"}`, `reads "Price?"`)
+		r.Protect(action.Area{From: at, To: at})
+		r.Fails("window", `{"action":"click","text":"Gone"}`, "protected area")
+		r.Call("window", `{"action":"close"}`)
+		if sign := r.Server.Sign(at); sign.Front[0] != "Price?" {
+			t.Errorf("the server has %+v", sign)
+		}
+	})
+}
+
+func TestAFaultyDialogCanBeClosed(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command(`dialog show %s {type:"notice",title:"Pick",inputs:[{type:"single_option",key:"k",label:"K",options:[]}]}`, bottest.Name)
+		r.Step(2)
+		r.Fails("window", `{"action":"click","slot":0}`, "needs a button")
+		r.Call("window", `{"action":"close"}`, "was not pressed", "Nothing is open")
 	})
 }

@@ -132,17 +132,22 @@ func defineBotTool[In, Out any](a about, common []tool.Property, run func(contex
 				c.Bot = c.script.Bot
 			}
 			result, err := run(ctx, c, args.in)
-			if c.script == nil && err == nil && a.Name != windowName && len(common) > 0 {
-				result.Text += c.screenNotice()
+			notice := ""
+			if c.script == nil && len(common) > 0 && (err != nil || a.Name != windowName) {
+				notice = c.screenNotice()
 			}
+			result.Text += notice
 			if c.script == nil { // Signs, books and whatever a script logs or returns may hold a secret.
 				result.Text = mask.Secrets(result.Text)
 			}
 			busy, _ := errors.AsType[*botkit.BusyError](err)
-			if err = advise(err); errors.Is(err, action.ErrForbidden) || busy != nil && busy.Foreign {
+			if err = advise(err); err != nil && notice != "" {
+				err = fmt.Errorf("%w%s", err, notice)
+			}
+			if errors.Is(err, action.ErrForbidden) || busy != nil && busy.Foreign {
 				err = tool.Refused(err)
 			}
-			return c.withMentions(result, err)
+			return c.withMentions(ctx, result, err)
 		}
 		return t
 	}}

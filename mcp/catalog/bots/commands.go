@@ -23,6 +23,11 @@ var travelCommand = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:spawn|homes|warps|back|tpacancel|tpdeny|(?:home|warp)(?: [\pL\pN_][\pL\pN_-]{0,31})?|tpa \.?\w{2,16})$`)
 })
 
+// managingWord matches where a plugin may take the name of a home or a warp for an order to change one.
+var managingWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:home|warp) (?:set|add|create|del|delete|remove|clear|reset|reload)$`)
+})
+
 // chatOptions are send_chat's. They hold for a dialog's buttons too.
 type chatOptions struct {
 	TravelCommands *bool    `yaml:"travelCommands"`
@@ -51,7 +56,7 @@ func commandCheck(profile *access.Profile) func(command string) (string, error) 
 		if len(words) > 0 {
 			words[0] = strings.ToLower(words[0])
 		}
-		if line := strings.Join(words, " "); travels && travelCommand().MatchString(line) {
+		if line := strings.Join(words, " "); travels && travelCommand().MatchString(line) && !managingWord().MatchString(line) {
 			return guard.Rules{Whitelist: []string{"*"}, Blacklist: rules.Blacklist}.Check(line)
 		}
 		line, err := rules.Check(command)

@@ -16,7 +16,7 @@ func TestWhichCommandsABotMaySend(t *testing.T) {
 		"player": {
 			allowed: "spawn|Home|home base-2|home  mine |warp shop|tpa Steve|tpa .Bedrock_1|back|tpacancel",
 			refused: "spawn Steve|home Steve:base|home Steve base|warp shop Steve|tpa *|tpa @a|tpa a b|tpaccept|tpahere Steve|sethome|back Steve|" +
-				"tp Steve|home\nop Eve|/home|homeless|essentials:home|execute run spawn|op Eve|",
+				"home set|warp Delete|tp Steve|home\nop Eve|/home|homeless|essentials:home|execute run spawn|op Eve|",
 		},
 		"more":      {access.Profile{Bots: access.BotRules{Commands: []string{"shop"}, NoTravelCommands: true}}, "shop|shop tools", "spawn|op Eve"},
 		"blacklist": {access.Profile{Commands: guard.Rules{Blacklist: []string{"warp"}}}, "spawn", "warp shop"},

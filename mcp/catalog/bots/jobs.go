@@ -75,18 +75,19 @@ func (c *botCall) runJob(ctx context.Context, name string, run func(context.Cont
 	if err != nil {
 		return tool.Result{}, err
 	}
-	if c.script == nil && !c.await(ctx, job, tool.Patience) && ctx.Err() == nil {
+	if c.script == nil && !c.await(ctx, job, mentionGrace, tool.Patience) && ctx.Err() == nil {
 		return tool.Text("%s\nIt goes on: wait for it with script_status job=%d, or end it with stop.", c.describeJob(job), job.ID), nil
 	}
 	status := job.Wait(ctx)
 	return withReport(result, status.Report, status.Err)
 }
 
-// await passes on the job's progress for up to patience, or until a player speaks to a bot. It reports whether the job has ended.
-func (c *botCall) await(ctx context.Context, job *botkit.Job, patience time.Duration) (done bool) {
+// await passes on the job's progress for up to patience, or after grace until a player has spoken to a bot.
+// It reports whether the job has ended.
+func (c *botCall) await(ctx context.Context, job *botkit.Job, grace, patience time.Duration) (done bool) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	beat, mentioned := time.Tick(progressEvery), c.mentioned(ctx)
+	beat, mentioned := time.Tick(progressEvery), c.mentioned(ctx, grace)
 	for {
 		select {
 		case <-job.Done():
@@ -168,7 +169,7 @@ func jobStatus(ctx context.Context, c *botCall, in statusArgs) (message, error) 
 		return "The bot has had no job yet.", err
 	}
 	if in.Wait > 0 {
-		c.await(ctx, job, time.Duration(min(in.Wait, tool.Patience.Seconds())*float64(time.Second)))
+		c.await(ctx, job, 0, time.Duration(min(in.Wait, tool.Patience.Seconds())*float64(time.Second)))
 	}
 	return message(c.describeJob(job)), nil
 }

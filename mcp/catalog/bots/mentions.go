@@ -19,6 +19,9 @@ const (
 	// mentionsShown and mentionBytes bound what players can add to one result.
 	mentionsShown = 5
 	mentionBytes  = 400
+	// mentionGrace is how long the call that began a job waits whatever is said. Otherwise any
+	// player could turn the result of each short action into a job that has yet to be waited for.
+	mentionGrace = 2 * time.Second
 )
 
 func (b Bots) chatResource() tool.Resource {
@@ -36,13 +39,18 @@ func (c *botCall) listens() bool {
 	return c.script == nil && !c.InBackground && c.Profile.Grants(c.shared.readChat)
 }
 
-// mentioned returns a channel that is closed when a player speaks to one of the caller's bots.
-func (c *botCall) mentioned(ctx context.Context) <-chan struct{} {
+// mentioned returns a channel that is closed, after grace at the earliest, once
+// a player has said something to the caller's bots that the caller has not been told.
+func (c *botCall) mentioned(ctx context.Context, grace time.Duration) <-chan struct{} {
 	if !c.listens() {
 		return nil
 	}
 	spoken := make(chan struct{})
 	safe.Go("waiting for a mention", func() {
+		select {
+		case <-time.After(grace):
+		case <-ctx.Done():
+		}
 		if c.shared.Fleet.AwaitMention(ctx, c.caller) {
 			close(spoken)
 		}
@@ -51,8 +59,8 @@ func (c *botCall) mentioned(ctx context.Context) <-chan struct{} {
 }
 
 // withMentions adds to a result, or to a failure, what players have said to the caller's bots since its last call.
-func (c *botCall) withMentions(result tool.Result, err error) (tool.Result, error) {
-	if !c.listens() {
+func (c *botCall) withMentions(ctx context.Context, result tool.Result, err error) (tool.Result, error) {
+	if !c.listens() || ctx.Err() != nil { // Nobody reads the result of a call that was given up.
 		return result, err
 	}
 	mentions := c.shared.Fleet.TakeMentions(c.caller)

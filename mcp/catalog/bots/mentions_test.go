@@ -38,6 +38,7 @@ func TestMentionsArriveOnceWithTheNextResult(t *testing.T) {
 		r.Call("send_chat", `{"message":"Steward is here, Alex"}`)
 		alex("the stewardship of Steward_2")
 		r.Command(`tellraw @a "[Member] Steward: hello Alex"`)
+		r.Command(`tellraw Steward "[me -> Alex] Steward here"`)
 		r.Command("kill Alex")
 		r.Step(5)
 		testkit.Lacks(t, r.Call("get_position", ""), "Said to a bot")
@@ -75,11 +76,28 @@ func TestAMentionEndsAWaitButNotTheJob(t *testing.T) {
 			t.Errorf("the call returned with the bot at x=%.0f, and its job is %v", x, r.Bot.Job())
 		}
 		r.Step(30)
+
+		// What was said between two calls does not wait for the end of the next.
+		alex("Steward, are you there?")
+		given, giveUp := context.WithCancel(t.Context())
+		giveUp()
+		_, _ = r.Invoke(given, "get_position", "{}", nil)
+		result, err = r.Invoke(t.Context(), "script_status", `{"wait":40}`, nil)
+		testkit.Check(t, err)
+		testkit.Contains(t, result.Text, "is running after", "are you there?")
+
+		r.Call("stop", "")
+		alex("Steward!")
+		result, err = r.Invoke(t.Context(), "jump", "{}", nil)
+		testkit.Check(t, err)
+		testkit.Lacks(t, result.Text, "is running after")
 	})
 }
 
 func TestOnlyListedPlayersGiveOrders(t *testing.T) {
-	hooks := botkit.Hooks{Obeys: func(_ context.Context, player uuid.UUID) bool { return player == offline.NameToUUID("Alex") }}
+	hooks := botkit.Hooks{Obeys: func(_ context.Context, player uuid.UUID) bool {
+		return player == offline.NameToUUID("Alex") || player == offline.NameToUUID("Away")
+	}}
 	bottest.Run(t, bottest.Config{Flat: true, Hooks: hooks}, func(t *testing.T, r *bottest.Rig) {
 		alex, sam := person(t, r, "Alex"), person(t, r, "Sam")
 		near := func() bool { return r.Player().Pos.Distance(r.Server.Player("Alex").Pos) < 4 }
@@ -89,6 +107,8 @@ func TestOnlyListedPlayersGiveOrders(t *testing.T) {
 		sam("<Alex> Steward, come")
 		r.Command(`tellraw @a "<Alex> Steward, come"`)
 		r.Command("execute as Alex run say Steward, come")
+		r.Call("spawn_bot", `{"name":"Away"}`)
+		r.Call("send_chat", `{"bot":"Away","message":"Steward, come"}`)
 		alex("Steward, don't come")
 		if r.Bot.LastJob() != before {
 			t.Fatalf("it obeyed with %v", r.Bot.LastJob().Name)

@@ -151,6 +151,9 @@ func clickWindow(a *action.Actor, in windowArgs, at *cube.Pos) (window.Outcome, 
 	}
 	for key, raw := range given {
 		text := string(raw) // A number or a boolean reads as it is written.
+		if text == "null" {
+			continue
+		}
 		if json.Unmarshal(raw, &text) != nil && strings.ContainsAny(text[:1], "[{") {
 			return window.Outcome{}, fmt.Errorf("input %.64q must be text, a number, true or false", key)
 		}
@@ -211,7 +214,11 @@ func workStation(a *action.Actor, in windowArgs, at *cube.Pos) (out windowResult
 	var item, with, template *action.Choice
 	for i, choice := range []**action.Choice{&item, &with, &template} {
 		if typed := []string{in.Item, in.With, in.Template}[i]; typed != "" {
-			chosen, err := action.Choose(a.Senses, typed, action.OwnStacks(a.Senses), "the bot")
+			choose := action.ChooseToSpend
+			if choice == &item {
+				choose = action.Choose
+			}
+			chosen, err := choose(a.Senses, typed, action.OwnStacks(a.Senses), "the bot")
 			if err != nil {
 				return out, err
 			}
