@@ -2,6 +2,7 @@ package supply
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
@@ -79,6 +80,14 @@ func (s Source) Habitat(dimension string) (Habitat, bool) {
 
 // IsWood reports whether the source is trees.
 func (s Source) IsWood() bool { return len(s.Blocks) > 0 && s.Blocks[0].Origin == gamedata.Trunk }
+
+// inNether reports whether the source generates in the nether, outside its structures.
+func (s Source) inNether() bool {
+	native := strings.Fields(`netherrack nether_quartz_ore nether_gold_ore ancient_debris glowstone magma_block soul_sand soul_soil basalt blackstone
+		crimson_stem warped_stem nether_wart_block warped_wart_block shroomlight crimson_fungus warped_fungus crimson_roots warped_roots
+		nether_sprouts weeping_vines twisting_vines`)
+	return slices.ContainsFunc(s.Blocks, func(block *gamedata.Block) bool { return slices.Contains(native, block.Name) })
+}
 
 // IsRock reports whether the source is the ground itself.
 func (s Source) IsRock() bool { return len(s.Blocks) > 0 && s.Blocks[0].Origin == gamedata.Ground }

@@ -32,6 +32,8 @@ type Situation struct {
 	// Stored is what may be taken from chests, and Trades what villagers offer.
 	Stored inventory.Stock
 	Trades []*Way
+	// Nether says that the nether's common blocks can be fetched through a portal.
+	Nether bool
 }
 
 // Tool is a tool with the digs that are left in it.
@@ -57,6 +59,8 @@ type Step struct {
 	Way *Way
 	// Unseen says that the source has to be searched for first.
 	Unseen bool
+	// InNether says that it is fetched through a portal.
+	InNether bool
 }
 
 // Crafts returns how often the step's recipe is made.
@@ -81,6 +85,9 @@ func (s Step) Describe(data *gamedata.Release) string {
 		}
 		if s.Tool != nil {
 			text += " with " + s.Tool.Name
+		}
+		if s.InNether {
+			text += ", in the nether"
 		}
 		if s.Unseen {
 			text += ", which has to be searched for"

@@ -17,6 +17,8 @@ const (
 	// something in stock of which no more can be had.
 	searchPrice = 3000
 	keptPrice   = 500
+	// netherPrice is that of a journey there and back, and its risk.
+	netherPrice = 4 * searchPrice
 	// shearsPrice is added for what only shears take.
 	shearsPrice = 600
 	// climbPrice is that of a block of height, against 1 for a block of level way.
@@ -28,9 +30,9 @@ const (
 // deposit is where an item can be gathered.
 type deposit struct {
 	Source
-	at     cube.Pos
-	unseen bool
-	price  float64
+	at               cube.Pos
+	unseen, inNether bool
+	price            float64
 }
 
 // survey finds the deposit and recipes of an item, and of all that may go into it.
@@ -82,6 +84,8 @@ func (p *planner) findDeposit(source Source) (deposit, bool) {
 			found.at.Y = min(habitat.Y, p.Feet.Y)
 			found.price += climbPrice * float64(p.Feet.Y-found.at.Y)
 		}
+	} else if p.Nether && source.inNether() {
+		found.inNether, found.price = true, netherPrice
 	} else {
 		return found, false
 	}

@@ -38,7 +38,7 @@ func WeakestTool(rules *gamedata.Rules, block *gamedata.Block) *gamedata.Item {
 
 // gather plans the tools that a deposit and the way to it wear out, and then the digging.
 func (p *planner) gather(d *draft, item gamedata.ItemID, from deposit, count int) error {
-	step := Step{Item: p.data.Item(item), Count: count, Source: from.Source, Unseen: from.unseen}
+	step := Step{Item: p.data.Item(item), Count: count, Source: from.Source, Unseen: from.unseen, InNether: from.inNether}
 	block, weakest := from.Blocks[0], WeakestTool(p.Rules, from.Blocks[0])
 	suits := func(tool *gamedata.Item) bool { return p.Rules.CanHarvest(block, tool) }
 	if from.Sheared {

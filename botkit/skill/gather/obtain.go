@@ -31,6 +31,8 @@ type Order struct {
 	Chests []cube.Pos
 	// Trade lets it buy from the villagers nearby, and sell to them for the emeralds.
 	Trade bool
+	// Nether lets it go through a lit portal that it knows of, for blocks that only the nether has.
+	Nether bool
 }
 
 // Add asks for count of what someone's text names: an item, a family, or a kind of potion.
@@ -105,11 +107,12 @@ type obtainRun struct {
 	// stores holds what the order's chests held when they were last open, and trades what villagers offered.
 	stores    []store
 	trades    []*supply.Way
+	nether    bool
 	sightings sightings
 }
 
 func newObtainRun(a *action.Actor, order Order) (*obtainRun, error) {
-	e := &obtainRun{trip: newTrip(a), sources: supply.NaturalSources(a.Data), own: map[gamedata.Station]cube.Pos{}, potions: order.Potions}
+	e := &obtainRun{trip: newTrip(a), sources: supply.NaturalSources(a.Data), own: map[gamedata.Station]cube.Pos{}, potions: order.Potions, nether: order.Nether}
 	for _, goal := range order.Goals {
 		e.addGoal(supply.Goal{Family: goal.WorthGetting(a.Rules), Count: goal.Count})
 	}

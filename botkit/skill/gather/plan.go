@@ -8,6 +8,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/skill/craft"
+	"github.com/mcsteward/mcsteward/botkit/skill/travel"
 	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
@@ -30,6 +31,7 @@ func (e *obtainRun) plan() ([]supply.Step, error) {
 	var steps []supply.Step
 	var failure error
 	situation.Stored, situation.Trades = e.stored(), slices.Clone(e.trades)
+	situation.Nether = e.nether && e.Dimension == travel.Overworld
 	goals := slices.Clone(e.goals)
 	for i, goal := range goals { // What is named, enchanted or worn counts too, but is not in stock.
 		goals[i].Count = min(goal.Count, e.Inventory.Stock().Count(goal.Items...)) + e.lacking(goal)

@@ -57,3 +57,24 @@ func TestObtainSmeltsInSeveralFurnaces(t *testing.T) {
 		bottest.CheckCarries(t, r, map[string]int{"iron_ingot": 12, "furnace": 4, "oak_planks": 0})
 	})
 }
+
+func TestObtainFetchesFromTheNetherOnlyWhenToldTo(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true, Properties: map[string]string{"view-distance": "3"}}, func(t *testing.T, r *bottest.Rig) {
+		bottest.StockUp(r, "flint_and_steel", "stone_pickaxe", "furnace", "coal")
+		r.Fails("obtain", `{"item":"nether_brick","nether":true}`, "no lit portal")
+		r.Command("fill %v %v obsidian", r.At(-1, 0, 6), r.At(2, 4, 6))
+		r.Command("fill %v %v air", r.At(0, 1, 6), r.At(1, 3, 6))
+		r.Command("tp %s %v", bottest.Name, r.At(0, 1, 6))
+		r.Step(5)
+		r.Call("use", bottest.XYZ(r.At(0, 0, 6), `"item":"flint_and_steel"`), "nether_portal")
+		r.Command("tp %s %v", bottest.Name, r.Origin)
+		r.Step(25)
+		r.Fails("obtain", `{"item":"nether_brick"}`, "netherrack")
+		r.Call("obtain", `{"item":"nether_brick","nether":true,"plan":true}`, "in the nether")
+		r.Call("obtain", `{"item":"nether_brick","count":2,"nether":true}`, "has 2 nether_brick")
+		r.Fails("obtain", `{"item":"warped_stem","nether":true}`, "none in nature")
+		if player := r.Player(); player.Dimension != "overworld" {
+			t.Errorf("the bot ended in %s", player.Dimension)
+		}
+	})
+}

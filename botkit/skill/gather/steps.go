@@ -63,6 +63,9 @@ func (e *obtainRun) gather(step supply.Step) error {
 			return err
 		}
 	}
+	if step.InNether {
+		return e.fetchFromNether(step)
+	}
 	if went, err := e.returnToSource(step); went {
 		return err
 	}

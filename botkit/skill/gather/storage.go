@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/cause"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/skill/travel"
 	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
@@ -20,6 +22,9 @@ type store struct {
 
 // lookAround opens the order's chests and asks the villagers, so that a plan can count on them.
 func (e *obtainRun) lookAround(order Order) error {
+	if order.Nether && e.Dimension == travel.Overworld && len(travel.KnownPortals(e.Actor)) == 0 {
+		return cause.Errorf(cause.NoPortal, "the bot sees and remembers no lit portal to the nether")
+	}
 	for _, pos := range order.Chests {
 		// The halves of a large chest are one store.
 		other, _ := e.Data.OtherHalf(pos, e.World.Block(pos))

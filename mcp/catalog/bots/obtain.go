@@ -30,6 +30,7 @@ type obtainArgs struct {
 	Items  map[string]int `json:"items,omitempty" doc:"Several items with their counts, fetched as one trip, such as {\"torch\":16,\"iron_sword\":1}"`
 	Chests []point        `json:"chests,omitempty" doc:"[x,y,z] of each chest or barrel that it may take from. It opens no others"`
 	Trade  bool           `json:"trade,omitempty" doc:"It may buy from and sell to the villagers within 32 blocks"`
+	Nether bool           `json:"nether,omitempty" doc:"It may go through a lit portal that it has seen, dig quartz, glowstone and the like near the other side, and come back"`
 }
 
 func obtain(a *action.Actor, in obtainArgs) (gather.Obtained, error) {
@@ -65,6 +66,6 @@ func (in obtainArgs) order(s action.Senses) (order gather.Order, err error) {
 	for _, chest := range in.Chests {
 		order.Chests = append(order.Chests, chest.pos())
 	}
-	order.Trade = in.Trade
+	order.Trade, order.Nether = in.Trade, in.Nether
 	return order, nil
 }
