@@ -147,11 +147,12 @@ try {
     await page.getByText('send_chat').waitFor({ state: 'detached' })
     await press('Undo')
     await call('owner', 'fs_edit', `path=${settings}`, 'old=homes: 2', 'new=homes: 9')
+    await page.locator('.entry button').waitFor({ state: 'detached' })
     await pressForToast('Undo', 'changed again meanwhile', dialog())
     await call('owner', 'fs_undo', `path=${settings}`)
     await press('Undo')
     await press('Undo', dialog())
-    await see('undone')
+    await see('undone', page.locator('.entry'))
     assert.equal(file(settings), 'greeting: hello\nhomes: 2\n')
   })
 
@@ -216,11 +217,13 @@ try {
     for (const [label, value] of [['From x', +x - 2], ['From z', +z - 2], ['To x', +x + 14], ['To z', +z + 14]]) await page.getByLabel(label).fill(String(value))
     await press('Compare')
     await see('gold_block', dialog())
+    assert.doesNotMatch(await dialog().innerText(), /Undo|dryRun/)
     await check('compare')
     await press('Close')
     await check('map')
     await press('Restore…')
     await dialog().locator('canvas[data-frames]').waitFor()
+    await see('This restarts the server')
     await check('box')
     await press('Restore', dialog())
     await dialog().locator('.notice.good').waitFor()
@@ -257,6 +260,7 @@ try {
     await check('connect')
     await page.getByLabel('ChatGPT').check()
     await see('publicUrl')
+    await go('Approvals') // It asks the least while the phone has its turn, and Connect is fresh afterwards.
   })
 
   await step('the phone', async () => {
@@ -280,6 +284,7 @@ try {
     assert.match(file('ops.json'), /alex/i)
     const phone = page
     page = desk
+    await go('Connect')
     await see('https://127.0.0.1')
     await press('Sign out', page.getByRole('listitem').filter({ hasText: 'https://' }))
     await press('Sign out', dialog())

@@ -37,7 +37,7 @@ export function chart (signal, { title, format, least, steps }) {
     const known = values.filter(value => value != null)
     element.hidden = !known.length
     if (element.hidden) return
-    reading.textContent = summary = `now ${format(known.at(-1))} · peak ${format(Math.max(...known))}`
+    reading.textContent = summary = `last ${format(known.at(-1))} · peak ${format(Math.max(...known))}`
     area.ariaLabel = `${title}: ${summary}`
     plot.setData([times, values])
   }

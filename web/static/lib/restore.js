@@ -3,7 +3,7 @@ import { fill, h } from './dom.js'
 import { unquoted } from './format.js'
 import { news } from './news.js'
 import { pictureOf } from './picture.js'
-import { button, code, dialog, loading, notice } from './widgets.js'
+import { button, dialog, loading, notice, report } from './widgets.js'
 
 const isDown = state => ['stopped', 'crashed', 'failed'].includes(state)
 
@@ -42,7 +42,8 @@ export function restoreDialog (title, form, argumentsOf) {
       const [plan, status] = await Promise.all([call('backup_restore', { ...args, dryRun: true }), read('server_status')])
       if (own !== turn) return
       const mustStop = plan.NeedsStop && !isDown(status.State)
-      fill(outcome, code(unquoted(plan.Text)), pictureOf(plan, 'A map of what would change'),
+      fill(outcome, report(plan.Text), pictureOf(plan, 'A map of what would change'),
+        args.from && !isDown(status.State) && notice('warn', 'This restarts the server. Any players are warned for 30 seconds, and then disconnected.'),
         mustStop && notice('warn', 'The server must be stopped for this, which disconnects its players.', !news.CanControl && ' Stop it where it was started, and come back.'))
       if (!mustStop) offer('Restore', 'danger', () => restore(args))
       else if (news.CanControl) offer('Stop the server', 'danger', stop)

@@ -1,5 +1,6 @@
 // The parts that screens share. A tone is good, warn, bad or idle.
 import { fill, h, update } from './dom.js'
+import { unquoted } from './format.js'
 import { icon } from './icons.js'
 import { every } from './poll.js'
 
@@ -13,6 +14,9 @@ export const stat = (label, value, remark) => h('div.card.stat', h('span.muted',
 
 /** A block of text that the keyboard can scroll. */
 export const code = (...content) => h('pre.code', { tabIndex: 0 }, content)
+
+/** A tool's answer in sentences, which the keyboard can scroll. */
+export const report = text => h('div.code.report', { tabIndex: 0 }, unquoted(text))
 
 /** Colours a unified diff, and shows any other text as it is. */
 export function diff (text) {

@@ -42,6 +42,8 @@ export async function show (root, signal) {
     tiles[0] ??= tileLayer({ dimension: view.dimension }, signal, failed)
     if (view.overlay) tiles.push(tileLayer({ ...view, backup: view.overlay === 'changes' ? view.backup : undefined }, signal, failed))
     for (const layer of tiles) layer.addTo(map)
+    // Flowers and water have the overlays' colours.
+    tiles[0].getContainer().classList.toggle('beneath', Boolean(view.overlay))
     fill(legend, layers.overlays.find(overlay => overlay.name === view.overlay)?.legend?.map(({ colour, label }) => {
       const swatch = h('i')
       swatch.style.background = colour

@@ -1,14 +1,16 @@
 import { call, post } from '../lib/api.js'
 import { fill, h } from '../lib/dom.js'
-import { unquoted } from '../lib/format.js'
 import { icon } from '../lib/icons.js'
 import { pictureOf } from '../lib/picture.js'
 import { restoreDialog } from '../lib/restore.js'
-import { button, code, dialog, field, loading, notice, toast } from '../lib/widgets.js'
+import { button, dialog, field, loading, notice, report, toast } from '../lib/widgets.js'
 import { boundsOf } from './mapmarkers.js'
 
 /** No dimension can reach beyond these. */
 const everyHeight = [-2032, 2031]
+
+/** These lines of a comparison tell a model which tool to call next. The owner has a button. */
+const callsForModels = /^( +Undo: \{|To undo a place, ).*\n/gm
 
 /** Lets the owner drag or type a box, and compare, restore or protect it. */
 export function boxTool (map, signal, view, on) {
@@ -45,8 +47,11 @@ export function boxTool (map, signal, view, on) {
     const middle = map.getBounds().pad(-0.42)
     setCorner(0, middle.getNorthWest())
     setCorner(1, middle.getSouthEast())
+    const wasHidden = panel.hidden
     panel.hidden = false
     on.toggled()
+    // On a phone the panel would cover the box.
+    if (wasHidden && panel.offsetLeft < land.clientWidth / 2) map.panBy([0, panel.offsetHeight / 2], { animate: false })
     setDrawing(true)
     draw()
   }
@@ -88,7 +93,7 @@ export function boxTool (map, signal, view, on) {
       // The comparison reads the files. If this fails, as with the server down, its answer says how old they may be.
       await call('server_command', { command: 'save-all flush' }).catch(() => {})
       const answer = await call('world_diff', { ...box, backup: view.backup }, signal)
-      fill(outcome, code(unquoted(answer.Text)), pictureOf(answer, 'A map of the changes'))
+      fill(outcome, report(answer.Text.replace(callsForModels, '')), pictureOf(answer, 'A map of the changes'))
       on.compare()
     } catch (error) {
       fill(outcome, notice('bad', error.message))
