@@ -94,8 +94,8 @@ func Clear(a *action.Actor, from, to cube.Pos) (Mined, error) {
 		return Mined{}, err
 	}
 	m.area, r.nature = r, supply.NewNature(a.World).Owning(maps.Clone(m.placed)).Caching()
-	// Whether there is work in a hidden box would tell what it holds.
-	if !slices.ContainsFunc(m.cellsOf(r.low.Y, r.high.Y), m.Knows) {
+	// Whether there is work in a hidden box would tell what it holds. Snow may cover its top.
+	if !slices.ContainsFunc(m.cellsOf(r.low.Y, r.high.Y), func(pos cube.Pos) bool { return m.Knows(pos) || m.Knows(pos.Side(cube.Up)) }) {
 		return Mined{}, fmt.Errorf("all of the area is %w; move or dig to where a part of it can be seen", action.ErrUnseen)
 	}
 	if err = m.clearBands(); err == nil {

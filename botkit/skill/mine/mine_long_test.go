@@ -29,7 +29,9 @@ func TestMinesInRealLand(t *testing.T) {
 	for _, name := range bottest.WildWorlds {
 		for start := range *starts {
 			t.Run(fmt.Sprint(name, "/", start), func(t *testing.T) {
-				bottest.Run(t, bottest.RealWorld(t, name, int64(start+1)), func(t *testing.T, r *bottest.Rig) {
+				config := bottest.RealWorld(t, name, int64(start+1))
+				config.Properties["spawn-protection"] = "0"
+				bottest.Run(t, config, func(t *testing.T, r *bottest.Rig) {
 					r.StartAt(r.RandomStart(rand.New(rand.NewPCG(uint64(start), 0))))
 					mineAndComeHome(t, r, start%2 == 1)
 				})

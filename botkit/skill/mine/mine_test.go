@@ -170,7 +170,10 @@ func TestPitFromTheSurfaceAndBadOrders(t *testing.T) {
 		r.Fails("mine", `{"pattern":"area"}`, "from and to")
 		r.Fails("mine", `{"pattern":"tunnel","direction":"down"}`, "stairs")
 		r.Fails("mine", area(r.At(-33, 0, 0), r.At(33, 0, 0)), "64 blocks a side")
+		r.Command("fill %v %v snow", r.At(-3, 0, -3), r.At(3, 0, 3))
+		r.Profile.Bots.SightOnly = true
 		r.Call("mine", area(r.At(-1, -1, -1), r.At(2, -3, 2)), "stairs out: 3.")
+		r.Profile.Bots.SightOnly = false
 		walksBack(t, r, r.At(5, 0, 5))
 	})
 }

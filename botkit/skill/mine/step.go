@@ -82,8 +82,7 @@ func (m *miner) isShut(pos cube.Pos) bool {
 }
 
 func (m *miner) isFloor(pos cube.Pos) bool {
-	flags := m.FlagsAt(pos)
-	return !flags.Has(gamedata.Passable | gamedata.Hurts)
+	return !m.FlagsAt(pos).Has(gamedata.Passable|gamedata.Hurts) && !m.KindAt(pos).Is(gamedata.Unsteady)
 }
 
 // open digs the cells from stand until they stay open and dry.
@@ -143,11 +142,15 @@ func (m *miner) mayDig(pos cube.Pos) error {
 	if err := action.MayAlter(m.Senses, action.Digging, pos); err != nil {
 		return blockedError{err}
 	}
+	// A passage asks the server again where it only once refused. An area's walks would not.
+	if square, guarded := action.GuardedLand(m.Senses).Covering(pos); guarded && (square.Known || m.area != nil) {
+		return blocked("%v cannot be changed: %v", pos, square)
+	}
 	if m.FlagsAt(pos).Has(gamedata.Unbreakable) && !m.FlagsAt(pos).Has(gamedata.Liquid) {
 		return blocked("the %s at %v is unbreakable", m.nameAt(pos), pos)
 	}
 	if !m.isNatural(pos) {
-		return blocked("the %s at %v may be part of a building, or is right beside one", m.nameAt(pos), pos)
+		return blocked("the %s at %v may be part of a building, or bears or adjoins a building or a tree", m.nameAt(pos), pos)
 	}
 	return nil
 }
@@ -167,6 +170,13 @@ func (m *miner) clear(pos cube.Pos) error {
 	}
 	if m.FlagsAt(pos).Has(gamedata.Liquid) {
 		return m.displace(pos)
+	}
+	// A layer of snow is no obstacle, but hides what it lies on.
+	if cover := pos.Side(cube.Up); (!m.Knows(pos) || !action.CanClick(m.Senses, pos)) &&
+		!m.isShut(cover) && !m.FlagsAt(cover).Has(gamedata.IsAir) && m.Knows(cover) && m.mayDig(cover) == nil {
+		if _, err := action.Dig(m.Actor, cover, action.DigOptions{InPlace: true}); action.Fatal(err) {
+			return err
+		}
 	}
 	if err := m.prepareFor(pos); err != nil {
 		return err
@@ -201,10 +211,16 @@ func (m *miner) digBesideFluid(pos cube.Pos) (action.Dug, error) {
 	// Leaves that stay can hide a cell of an area from beside it.
 	options.InPlace = options.Force || m.area == nil || action.CanClick(m.Senses, pos)
 	dug, err := action.Dig(m.Actor, pos, options)
-	if _, refused := errors.AsType[*action.RefusedError](err); err != nil && !refused {
+	if err != nil && !isRefusal(err) {
 		err = blockedError{err}
 	}
 	return dug, err
+}
+
+// isRefusal reports whether the server would not have a change, which ends the whole work.
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*action.RefusedError](err)
+	return refused
 }
 
 // layFloor bridges a hole or a cave, and replaces a floor that hurts.
@@ -224,8 +240,8 @@ func (m *miner) layFloor(s step) error {
 			return err
 		}
 	}
-	if m.fill(floor) == nil {
-		return nil
+	if err := m.fill(floor); err == nil || isRefusal(err) {
+		return err
 	}
 	// A step up or down touches the last one only at an edge, so a block has to join them.
 	if s.to.Y != s.from.Y {

@@ -58,8 +58,8 @@ func RecoverLastDeath(a *action.Actor) (Recovered, error) {
 	done := Recovered{Death: *death.Pos, Worn: []string{}}
 	// With keepInventory, or after an earlier recovery, there is nothing to go for. Old records do not say what was carried.
 	if len(death.Items) == 0 || len(surplus(death.Items, before)) > 0 {
-		if death.Dimension != a.Dimension {
-			return done, fmt.Errorf("the bot died at %v in %s, and is in %s; take it there first", *death.Pos, death.Dimension, a.Dimension)
+		if err := ToDimension(a, death.Dimension, new(death.Pos.Floor()), action.WalkOptions{}); err != nil {
+			return done, fmt.Errorf("cannot get back to the death at %v in %s: %w", *death.Pos, death.Dimension, err)
 		}
 		if done.Why, err = fetchPile(a, death.Pos.Floor(), death.Items); err != nil {
 			return done, fmt.Errorf("cannot get back to the death at %v: %w", *death.Pos, err)
