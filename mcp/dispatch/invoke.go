@@ -44,6 +44,7 @@ func (c *Caller) Invoke(ctx context.Context, r Request) (result tool.Result, err
 	d.calls.begin()
 	call := &tool.Call{OnProgress: r.OnProgress, Tools: scriptTools{c}, Game: d.config.Game, Scheduled: r.Via == audit.ViaSchedule}
 	call.InBackground = call.Scheduled || r.Via == audit.ViaApproval
+	call.ForResource = r.Via == audit.ViaResource
 	change := ""
 	call.OnChange = func(diff string) { change += diff }
 	target, err := c.resolve(r)

@@ -37,6 +37,8 @@ type Call struct {
 	// Polled is set when the owner's page reads, which it does again and again. Such a call is
 	// neither audited nor counted, and should send no command, which would fill the server's log.
 	Polled bool
+	// ForResource is set when a resource is read, which a client may do without showing it to its model.
+	ForResource bool
 }
 
 // Game is the server as a tool that the owner added reaches it.

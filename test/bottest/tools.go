@@ -44,6 +44,11 @@ func (r *Rig) Invoke(ctx context.Context, name, args string, onProgress func(mes
 	return r.tools.LocalCaller(r.Profile).Invoke(ctx, request)
 }
 
+// InvokeVia calls a tool without arguments, as something other than a client's call does.
+func (r *Rig) InvokeVia(via audit.Via, name string) (tool.Result, error) {
+	return r.tools.LocalCaller(r.Profile).Invoke(r.t.Context(), dispatch.Request{Tool: name, Via: via})
+}
+
 // AllowCommands lets Profile use the console, with that whitelist.
 func (r *Rig) AllowCommands(whitelist ...string) {
 	r.Profile.Console, r.Profile.Commands.Whitelist = true, whitelist

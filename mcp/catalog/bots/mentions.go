@@ -36,7 +36,7 @@ func (b Bots) chatResource() tool.Resource {
 
 // listens reports whether a model reads this call's result, and may read chat.
 func (c *botCall) listens() bool {
-	return c.script == nil && !c.InBackground && c.Profile.Grants(c.shared.readChat)
+	return c.script == nil && !c.InBackground && !c.Polled && !c.ForResource && c.Profile.Grants(c.shared.readChat)
 }
 
 // mentioned returns a channel that is closed, after grace at the earliest, once
@@ -60,7 +60,8 @@ func (c *botCall) mentioned(ctx context.Context, grace time.Duration) <-chan str
 
 // withMentions adds to a result, or to a failure, what players have said to the caller's bots since its last call.
 func (c *botCall) withMentions(ctx context.Context, result tool.Result, err error) (tool.Result, error) {
-	if !c.listens() || ctx.Err() != nil { // Nobody reads the result of a call that was given up.
+	// Nobody reads the result of a call that was given up, and perhaps nobody the last page of a long one.
+	if !c.listens() || ctx.Err() != nil || len(result.Text) > tool.MaxText-2*mentionsShown*mentionBytes {
 		return result, err
 	}
 	mentions := c.shared.Fleet.TakeMentions(c.caller)

@@ -12,6 +12,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/join"
+	"github.com/mcsteward/mcsteward/botkit/memory"
+	"github.com/mcsteward/mcsteward/mcp/audit"
 	"github.com/mcsteward/mcsteward/test/bottest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -48,6 +50,18 @@ func TestMentionsArriveOnceWithTheNextResult(t *testing.T) {
 		r.Command(`tellraw @a "[VIP] Alex » ask steward"`)
 		r.Command(`tellraw Steward "[Alex -> me] by plugin"`)
 		r.Step(5)
+		// What a model may never see delivers nothing.
+		for _, via := range []audit.Via{audit.ViaResource, audit.ViaPage} {
+			_, err := r.InvokeVia(via, "read_chat")
+			testkit.Check(t, err)
+		}
+		for _, name := range []string{"a", "b"} {
+			store, here := action.SavedMemory(r.Senses())
+			testkit.Check(t, store.Edit(here, name, func(*memory.Entry) (*memory.Entry, error) {
+				return &memory.Entry{Note: strings.Repeat("long ", 3000)}, nil
+			}))
+		}
+		r.Call("recall", `{"name":"long"}`)
 		failure := r.Fails("equip_item", `{"itemName":"diamond"}`, "quoted-data", "<Alex> hey STEWARD!", "[whisper] <Alex> psst", "ask steward", "by plugin")
 		testkit.Contains(t, failure.Error(), "to Steward, ")
 		testkit.Lacks(t, r.Call("list_bots", ""), "Said to a bot")
