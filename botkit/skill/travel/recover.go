@@ -171,7 +171,13 @@ func fetchDrop(a *action.Actor, drop client.Entity) error {
 			return fmt.Errorf("some lies out of reach at %v: %w", drop.Pos.Pos(), err)
 		}
 	}
-	return action.PickUp(a, drop.ID)
+	err := action.PickUp(a, drop.ID)
+	if errors.Is(err, action.ErrNoPath) && a.May(action.Digging) == nil { // A wall is in between.
+		if err = action.TunnelToDrop(a, drop); err == nil {
+			err = action.PickUp(a, drop.ID)
+		}
+	}
+	return err
 }
 
 // walkOrDig digs and bridges through nature if no plain walk will do.

@@ -27,3 +27,28 @@ func TestRecoverSaysWhatCameBack(t *testing.T) {
 		r.Call("recover_items", "", "Recovered nothing", "Still missing: 100 cobblestone, 5 diamond")
 	})
 }
+
+func TestRecoverDigsToAPileAndTakesAPortal(t *testing.T) {
+	onSmallFlat(t, "26.1", func(t *testing.T, r *bottest.Rig) {
+		die := func() {
+			r.Step(10)
+			r.Command("kill Steward")
+			r.Step(60)
+		}
+		r.Command("fill %v %v dirt", r.At(20, 0, -5), r.At(30, 6, 5))
+		r.Command("fill %v %v air", r.At(25, 0, 0), r.At(25, 1, 0))
+		bottest.StockUp(r, "diamond 5", "emerald", "stick")
+		r.Command("tp Steward %v", r.At(25, 0, 0))
+		die()
+		r.Call("recover_items", "", "5 diamond", "Broke ")
+		bottest.CheckCarries(t, r, map[string]int{"diamond": 5, "emerald": 1, "stick": 1})
+
+		r.Command("tp Steward %v", r.At(0, 0, 0))
+		r.Step(5)
+		lightPortal(r, r.At(-1, 0, 6))
+		r.Call("move_to_position", `{"dimension":"nether","x":10,"z":-10}`)
+		die()
+		r.Call("recover_items", "", "5 diamond")
+		expectIn(t, r, "the_nether")
+	})
+}
