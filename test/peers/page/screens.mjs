@@ -243,8 +243,11 @@ try {
     await go('Approvals')
     await go('Map')
     await page.locator('.pin .online').waitFor({ state: 'attached' })
-    await page.evaluate(() => { window.realNow = Date.now; Date.now = () => window.realNow() + 600_000 })
-    await see('places are paused')
+    await page.evaluate(() => { window.realNow = Date.now })
+    await until(async () => {
+      if (await page.getByText('places are paused').isVisible()) return true
+      await page.evaluate(() => { const later = Date.now() + 600_000; Date.now = () => later })
+    })
     await Promise.all([page.waitForRequest('**/map_players'), page.keyboard.press('Shift')])
     await page.evaluate(() => { Date.now = window.realNow })
     await page.unrouteAll({ behavior: 'ignoreErrors' })
@@ -313,6 +316,7 @@ try {
     await see('flood (5000)', log.locator('mark'))
   })
 
+  const former = await page.evaluate(() => localStorage.getItem('session'))
   await step('crash', async () => {
     await go('Overview')
     await press('Stop')
@@ -329,7 +333,6 @@ try {
 
   await step('the outage', () => see('mcsteward does not answer'))
   await step('all', async () => {
-    const former = await page.evaluate(() => localStorage.getItem('session'))
     if (!String(await once(process.stdin, 'data')).includes('same port')) return
     await see(running)
     await page.getByText('mcsteward does not answer').waitFor({ state: 'detached' })

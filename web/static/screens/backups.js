@@ -45,7 +45,7 @@ function drawStats ({ Next, latest, count, size }) {
   return h('div.stats',
     stat('Last backup', latest ? ago(latest.Time) : 'None yet', latest && dateAndTime(latest.Time)),
     stat('Next', Next ? ago(Next) : 'None', Next ? 'if anything changed' : 'is scheduled'),
-    stat('Kept', String(count), `${bytes(size)} in all`),
+    stat('Kept', String(count), `${bytes(size)} added`),
     stat('The latest holds', latest?.Holds ? bytes(latest.Holds) : '–', 'of files and worlds'))
 }
 
