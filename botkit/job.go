@@ -136,7 +136,7 @@ func (j *Job) Status() Status {
 // Done is closed when the job has ended and the bot is free.
 func (j *Job) Done() <-chan struct{} { return j.entry.Done() }
 
-// Stop ends the job, which takes at most two ticks, and waits for that.
+// Stop ends the job, which takes two ticks unless it has water or fire to take back, and waits for that.
 func (j *Job) Stop() {
 	j.entry.Cancel(ErrStopped)
 	<-j.Done()

@@ -46,6 +46,8 @@ type Actor struct {
 	foe int32
 	// crossing says that the action expects a change of dimension, and goes on after it.
 	crossing bool
+	// noStopUntil is the tick before which a stop does not end the action.
+	noStopUntil int64
 }
 
 // endedError says why an action may not go on.
@@ -151,6 +153,13 @@ func (a *Actor) Interruptions() int { return a.interruptions }
 func (a *Actor) Concentrate() (done func()) {
 	a.concentrating++
 	return func() { a.concentrating-- }
+}
+
+// PutOffStop lets the action go on after a stop until done is called, for at most so many ticks, so that it
+// can take back what it has let loose. It cannot plan a walk meanwhile. A death still ends it at once.
+func (a *Actor) PutOffStop(ticks int) (done func()) {
+	a.noStopUntil = a.Now + int64(ticks)
+	return func() { a.noStopUntil = 0 }
 }
 
 // Idle lets so many ticks pass, in which the bot stays afloat or on its ladder.

@@ -55,6 +55,12 @@ type Destination struct {
 	Range float64
 }
 
+// Check returns an error if the destination is outside the bot's world.
+func (d Destination) Check(s Senses) error {
+	_, err := d.goal(s)
+	return err
+}
+
 func (d Destination) goal(s Senses) (path.Goal, error) {
 	if !(max(math.Abs(d.X), math.Abs(d.Z)) <= worldBorder) {
 		return nil, fmt.Errorf("x %g, z %g is beyond the edge of the world", d.X, d.Z)

@@ -11,6 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/memory"
 	"github.com/mcsteward/mcsteward/botkit/physics"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
 // Task is an action with the rights it runs under.
@@ -132,6 +133,8 @@ func (p *Pilot) Steer() (input physics.Input, busy bool) {
 	input, overridden := physics.Input{}, !p.client.Playing
 	if !overridden {
 		input, overridden = p.reflexes.steer(p)
+		// A reflex moves on foot, so its keys must not steer a vehicle.
+		input.Jump = input.Jump || p.client.Vehicle != proto.NoEntity && (input.Forward || input.Back || input.Left || input.Right)
 	}
 	mayRun := !overridden && !p.client.Loading
 	if p.task != nil && (mayRun || p.task.ctx.Err() != nil) && !p.task.resume() {

@@ -42,7 +42,7 @@ func (p *Pilot) newRoutine(ctx context.Context, task Task, finished func(error))
 
 // resume runs the action up to its next Tick, and reports whether it goes on.
 func (r *routine) resume() (running bool) {
-	if r.ctx.Err() != nil {
+	if r.ctx.Err() != nil && r.Now >= r.noStopUntil {
 		r.end(context.Cause(r.ctx))
 	}
 	if _, running = r.next(); !running {

@@ -68,6 +68,7 @@ func (c *Client) followEntity(packet proto.Packet) (handled bool) {
 	case *proto.SetEntityMotion:
 		return packet.Entity != c.EntityID
 	case *proto.UpdateAttributes:
+		c.noteSpeed(packet)
 		return packet.Entity != c.EntityID
 	case *proto.UpdateMobEffect:
 		return packet.Entity != c.EntityID
@@ -94,6 +95,9 @@ func (c *Client) moveRiders(vehicle int32, depth int) {
 
 func (c *Client) seat(packet *proto.SetPassengers) {
 	if slices.Contains(packet.Passengers, c.EntityID) {
+		if inFront := packet.Passengers[0] == c.EntityID; c.Vehicle != packet.Vehicle || inFront != c.Driving.InFront {
+			c.Driving = Driving{InFront: inFront}
+		}
 		c.Vehicle = packet.Vehicle
 	} else if packet.Vehicle == c.Vehicle {
 		c.Vehicle = proto.NoEntity
@@ -137,6 +141,7 @@ func (c *Client) handleEntity(packet proto.Packet) (handled bool) {
 			c.ownData(packet)
 		}
 		c.editEntity(packet.Entity, func(e *Entity) { e.apply(packet, c.Now) })
+		c.noteSaddle(packet)
 	case *proto.EntityEvent:
 		if packet.Status == proto.StatusDied {
 			c.editEntity(packet.Entity, func(e *Entity) { e.Dead = e.living() })

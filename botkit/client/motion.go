@@ -61,6 +61,8 @@ func (c *Client) handleMotion(packet proto.Packet) (handled bool) {
 			rotation.Pitch += c.Body.Rotation.Pitch
 		}
 		c.Body.Rotation = rotation
+	case *proto.CorrectVehicle:
+		c.correctVehicle(packet)
 	case *proto.PlayerLookAt:
 		c.Body.LookAt(packet.Target)
 	case *proto.SetEntityMotion:
@@ -112,7 +114,7 @@ func (c *Client) move(input physics.Input) {
 	wantsOut := input.Forward || input.Back || input.Left || input.Right || input.Jump || input.Sneak
 	switch {
 	case c.Vehicle != proto.NoEntity:
-		c.ride(wantsOut)
+		c.ride(input, wantsOut)
 		return
 	case c.Sleeping && wantsOut:
 		c.write(&proto.PlayerCommand{Entity: c.EntityID, Stance: proto.StopSleeping})
@@ -123,17 +125,6 @@ func (c *Client) move(input physics.Input) {
 	c.sendFlying()
 	c.sendKeys(input)
 	c.sendPosition()
-}
-
-// ride follows the vehicle. A bot does not steer one: any move makes it get off.
-func (c *Client) ride(wantsOut bool) {
-	if vehicle, known := c.Entity(c.Vehicle); known {
-		c.Body.Teleport(vehicle.Pos)
-	}
-	c.Body.Vel, c.Body.Sprinting = cube.Vec{}, false
-	c.sendKeys(physics.Input{Sneak: wantsOut})
-	c.sent.rotation = c.Body.Rotation
-	c.write(&proto.MovePlayer{HasRotation: true, Rotation: c.Body.Rotation})
 }
 
 func (c *Client) sendFlying() {

@@ -68,6 +68,8 @@ type State struct {
 	UsingItem bool
 	// Vehicle is the entity that the bot rides, or proto.NoEntity.
 	Vehicle int32
+	// Driving counts only while there is a Vehicle.
+	Driving Driving
 	// LastHurt is the latest damage that the bot took.
 	LastHurt   Hurt
 	Effects    []Effect
@@ -154,8 +156,11 @@ type Entity struct {
 	Named bool
 	// Carted says that it sits in a boat or a minecart.
 	Carted bool
-	// Baby is set only for farm animals, and Saddled only for pigs.
+	// Baby is set only for farm animals, and Saddled only for pigs and mounts.
 	Leashed, Saddled, Baby, Tame bool
+	// Speed is a horse's attribute, if HasSpeed.
+	Speed    float64
+	HasSpeed bool
 	// Shorn and Colour describe a sheep's wool; see gamedata.Colours.
 	Shorn  bool
 	Colour uint8

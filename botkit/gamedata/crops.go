@@ -142,6 +142,8 @@ type Gear string
 const (
 	Bucket      Gear = "bucket"
 	WaterBucket Gear = "water_bucket"
+	PlainBoat   Gear = "oak_boat"
+	LavaBucket  Gear = "lava_bucket"
 	MilkBucket  Gear = "milk_bucket"
 	BoneMeal    Gear = "bone_meal"
 	ShearsItem  Gear = "shears"

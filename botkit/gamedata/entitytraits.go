@@ -18,6 +18,8 @@ const (
 	HatesStares      // is provoked by a look at its eyes, and dodges arrows
 	Pet              // can be tamed, as a wolf can
 	Mount            // can be tamed, as a horse can
+	Steed            // is a Mount that is steered as a horse is
+	Boat             // is rowed
 	Friend           // trades with players or serves them
 	SolidEntity      // stops a body as a block does
 	Milked           // fills a bucket
@@ -45,6 +47,8 @@ var entityTraits = newTraitTable(map[EntityTrait]string{
 	FishingHook:      "fishing_bobber",
 	Pet:              "wolf cat parrot *nautilus",
 	Mount:            "*horse donkey mule *llama camel camel_husk",
+	Steed:            "*horse donkey mule",
+	Boat:             "*boat *_raft",
 	Friend:           "villager wandering_trader *_golem allay happy_ghast sniffer mannequin",
 })
 

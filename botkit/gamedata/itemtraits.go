@@ -28,6 +28,7 @@ const (
 	Shield
 	Paged    // is a book that can be read
 	Writable // is a book that is not yet signed
+	BoatItem // is set on the water as a boat
 	Stabs    // hits by a packet of its own, and a server ignores an ordinary attack with it
 )
 
@@ -54,6 +55,7 @@ var itemTraits = newTraitTable(map[ItemTrait]string{
 	Bow:               "bow",
 	Arrow:             "arrow",
 	Shield:            "shield",
+	BoatItem:          "*_boat *_raft",
 	Stabs:             "*_spear",
 	SmeltingAid:       "furnace charcoal",
 })

@@ -2,7 +2,7 @@
 // time. It has no clock and no network: the same body, blocks and keys always
 // give the same result, so a copy of a Body can try a move out in advance.
 //
-// Elytra, riding and pushes from other entities are not modelled.
+// Elytra and pushes from other entities are not modelled.
 package physics
 
 import "github.com/mcsteward/mcsteward/botkit/cube"
@@ -85,6 +85,8 @@ type Body struct {
 	// snare scales the next move, unless it is zero.
 	snare     cube.Vec
 	jumpDelay int
+	// width and height are a Vehicle's, and zero for a player.
+	width, height float32
 }
 
 // NewBody returns a body at rest with DefaultStats.
@@ -114,7 +116,12 @@ func (p Pose) scaledBox(feet cube.Vec, scale float64) cube.Box {
 }
 
 // Box returns the space that the body takes up.
-func (b *Body) Box() cube.Box { return b.Pose.scaledBox(b.Pos, b.Stats.Scale) }
+func (b *Body) Box() cube.Box {
+	if b.width > 0 {
+		return cube.Standing(b.Pos, float64(b.width), float64(b.height))
+	}
+	return b.Pose.scaledBox(b.Pos, b.Stats.Scale)
+}
 
 // Eye returns the point that the player sees and reaches from.
 func (b *Body) Eye() cube.Vec {

@@ -71,6 +71,8 @@ func (s *step) thrust(friction float32) float64 {
 	switch {
 	case s.OnGround:
 		return s.speed() * float64(0.21600002/(friction*friction*friction))
+	case s.width > 0: // a mount
+		return s.speed() * float64(float32(0.1))
 	case s.Flying && s.Sprinting:
 		return s.Stats.FlySpeed * 2
 	case s.Flying:

@@ -119,7 +119,7 @@ type ClientTickEnd struct{ empty }
 // every release, write this and a PlayerCommand; each release takes its own.
 type PlayerInput struct{ Forward, Back, Left, Right, Jump, Sneak, Sprint bool }
 
-// Before 1.21.2 the packet only steered a mount, which bots do not ride.
+// Before 1.21.2 the packet only passed on the keys of a rider, which a server needs for no boat or horse.
 func (*PlayerInput) nameIn(protocol int) string {
 	if protocol < v1_21_2 {
 		return ""

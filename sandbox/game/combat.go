@@ -48,6 +48,10 @@ func (p *Player) dealAttack(e *Entity) {
 	if sharpness := p.game.enchantmentLevel(weapon, "sharpness"); sharpness > 0 {
 		damage += float32(sharpness+1) / 2 * charge
 	}
+	if e.Kind.Is(gamedata.Boat) {
+		e.damageBoat(damage, p)
+		return
+	}
 	if !e.Hurt("player_attack", damage, p.Entity) {
 		return
 	}
@@ -70,7 +74,7 @@ func (p *Player) interact(packet *proto.Interact) {
 	switch e := p.target(packet.Entity); {
 	case e == p.Entity:
 		p.kick(lang.Literal("Cannot interact with self!"), "interact")
-	case e == nil || !e.Alive():
+	case e == nil || p.board(e) || !e.Alive():
 	case len(e.mobState.offers) > 0:
 		p.openMerchant(e)
 	default:

@@ -41,7 +41,8 @@ type Entity struct {
 	// shot is set for an arrow or a trident that was shot.
 	shot *shot
 	// bobber is set for a fishing hook.
-	bobber *bobber
+	bobber       *bobber
+	vehicleState vehicleState
 
 	watchers []*Player
 	// shown is what the watchers were last told; updateNow asks to tell them before it is due.
@@ -118,6 +119,7 @@ func (l *Level) add(e *Entity) {
 }
 
 func (e *Entity) remove() {
+	e.unseat()
 	l := e.Level
 	e.game.sendAll(e.watchers, &proto.RemoveEntities{Entities: []int32{e.ID}})
 	e.removed, e.watchers = true, nil
@@ -136,6 +138,7 @@ func without[T comparable](items []T, unwanted T) []T {
 
 // Teleport moves the entity, to another dimension if need be.
 func (e *Entity) Teleport(to *Level, pos cube.Vec, rotation cube.Rotation) {
+	e.unseat()
 	if e.Player != nil {
 		e.Player.travel(to, pos, rotation)
 		return
@@ -155,6 +158,8 @@ func (e *Entity) tick() {
 	case !e.Level.land.View().Loaded(e.Pos.Pos()) && !e.Alive():
 	case e.Pos.Y < float64(e.Level.MinY-voidDepth):
 		e.remove()
+	case e.steered() && e.Alive():
+		e.tickLife()
 	case e.Kind.IsMob():
 		e.tickMob()
 	case e.bobber != nil:

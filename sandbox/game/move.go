@@ -63,7 +63,7 @@ func (p *Player) acceptTeleport(packet *proto.AcceptTeleportation) {
 	case !valid(packet.Pos, packet.Rotation):
 		p.kick(invalidMove(), "not a number")
 	default:
-		if m.teleporting = false; p.game.Codec.Traits().TeleportEcho {
+		if m.teleporting = false; p.game.Codec.Traits().TeleportEcho && p.vehicle == nil {
 			p.moveTo(packet.Pos, packet.Rotation, false)
 		}
 	}
@@ -91,7 +91,7 @@ func (p *Player) handleMove(packet *proto.MovePlayer) {
 	case !p.active():
 	case m.teleporting && p.game.Age-m.teleportTick > teleportTimeout:
 		p.teleport(p.Pos, p.Rotation)
-	case m.teleporting:
+	case m.teleporting, p.vehicle != nil:
 		p.turn(rotation)
 	default:
 		p.moveTo(target, rotation, packet.OnGround)
@@ -180,9 +180,9 @@ func (p *Player) mustFall() bool {
 	return !p.mayFly() && !p.game.Settings.AllowFlight && p.effectLevel("levitation") == 0
 }
 
-func (p *Player) farFromBlocks(view *world.View) bool {
-	for pos := range p.Box().Grow(0.0625).Sweep(cube.Vec{Y: -0.55}).Blocks() {
-		if !p.Level.flags(view, pos).Has(gamedata.IsAir) {
+func (e *Entity) farFromBlocks(view *world.View) bool {
+	for pos := range e.Box().Grow(0.0625).Sweep(cube.Vec{Y: -0.55}).Blocks() {
+		if !e.Level.flags(view, pos).Has(gamedata.IsAir) {
 			return false
 		}
 	}

@@ -53,6 +53,8 @@ type Player struct {
 	lastSent lastSent
 
 	portalStay portalStay
+	// vehicle is what the player sits in, or nil.
+	vehicle *Entity
 }
 
 // Home is a place to respawn.
@@ -125,6 +127,7 @@ func (p *Player) tick() {
 	p.loading = max(p.loading-1, 0)
 	p.playTicks++
 	p.charge++
+	p.tickRiding()
 	if p.Alive() {
 		p.choosePose()
 		p.tickLife()

@@ -24,7 +24,7 @@ const (
 	netherTop = 127
 )
 
-// portalStay is how a player stands with portals. Mobs and items do not pass through the sandbox's.
+// portalStay is how a player stands with portals. Mobs, riders and items do not pass through the sandbox's.
 type portalStay struct{ ticks, cooldown int }
 
 // ignite sets fire to an empty block, or lights the portal that it is in. It reports whether it could.
@@ -49,7 +49,7 @@ func (p *Player) tickPortal() {
 	view := p.Level.Around(p.Box())
 	for pos := range p.Box().Grow(-1e-5).Blocks() {
 		b := blocks.At(view, pos)
-		if !b.Is("nether_portal") || p.Mode == proto.Spectator {
+		if !b.Is("nether_portal") || p.Mode == proto.Spectator || p.vehicle != nil {
 			continue
 		}
 		if stay.cooldown > 0 {

@@ -30,6 +30,8 @@ func (p *Player) handle(packet proto.Packet) {
 	switch packet := packet.(type) {
 	case *proto.MovePlayer:
 		p.handleMove(packet)
+	case *proto.MoveVehicle:
+		p.moveVehicle(packet)
 	case *proto.ClientTickEnd:
 		p.movement.positionSent = false
 	case *proto.AcceptTeleportation:

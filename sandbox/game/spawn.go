@@ -27,6 +27,7 @@ func (l *Level) Summon(kind *gamedata.Entity, pos cube.Vec, data nbt.Tag) *Entit
 		e.mobState.speed *= 1.5
 	}
 	e.readHusbandry(data)
+	e.readSaddle(data)
 	e.mobState.offers = l.game.readOffers(data)
 	if health := float32(data.Get("Health").Float()); health > 0 && e.living() {
 		e.Health = min(health, e.maxHealth)

@@ -18,7 +18,7 @@ func (e *Entity) tracking() (reach float64, interval int) {
 	switch {
 	case e.Player != nil:
 		return 512, 2
-	case e.Kind.IsMob():
+	case e.Kind.IsMob(), e.Kind.Is(gamedata.Boat):
 		return 128, 3
 	case e.bobber != nil:
 		return 64, 5
@@ -53,6 +53,7 @@ func (e *Entity) introduce(to *Player) {
 		Entity: e.ID, UUID: e.UUID, Type: e.Kind.ID, HeadYaw: e.Rotation.Yaw, Data: e.spawnData(),
 		Placement: proto.Placement{Pos: e.shown.pos, Velocity: e.Velocity, Rotation: e.shown.rotation},
 	}, e.metadata())
+	e.introduceVehicle(to)
 	if e.Player != nil {
 		to.send(e.Player.equipmentPacket())
 	}
@@ -148,6 +149,9 @@ func (e *Entity) describeMob(packet *proto.SetEntityData, s status) {
 	if s.hunting {
 		packet.MobFlags = new(proto.Aggressive)
 	}
+	if e.Kind.Is(gamedata.Mount) {
+		packet.AnimalFlags = e.mountFlags()
+	}
 	if e.Kind.Is(gamedata.Woolly) {
 		packet.AnimalFlags = &s.fleece
 	}
@@ -160,8 +164,6 @@ func (e *Entity) describeMob(packet *proto.SetEntityData, s status) {
 		packet.Baby = &m.baby
 	case m.tame && e.Kind.Is(gamedata.Pet):
 		packet.AnimalFlags = new(proto.TamePet)
-	case m.tame && e.Kind.Is(gamedata.Mount):
-		packet.AnimalFlags = new(proto.TameMount)
 	}
 }
 

@@ -119,6 +119,8 @@ func (p *Player) use(packet *proto.UseItem) {
 		p.scoop(packet.Hand)
 	case item.Name == "water_bucket" || item.Name == "lava_bucket":
 		p.pour(packet.Hand, strings.TrimSuffix(item.Name, "_bucket"))
+	case item.Is(gamedata.BoatItem):
+		p.launchBoat(packet.Hand)
 	case item.Name == "glass_bottle":
 		p.fillBottle(packet.Hand)
 	case item.Name == "fishing_rod":

@@ -24,7 +24,7 @@ var adviceFor = [cause.Kinds]string{
 	cause.EntityNotFound: "; find_entity shows what is near",
 	cause.PlayerNotFound: "; find_entity lists those near",
 	cause.InventoryFull:  "; drop or store something with transfer_items",
-	cause.NoPortal:       "; take it to one first",
+	cause.NoPortal:       "; take it to one, or make one with make_portal",
 	cause.CannotFly:      "; use move_to_position",
 
 	cause.NoWayToDig:    ". Get there first: move_to_position with dig, bridge and a range of 2",

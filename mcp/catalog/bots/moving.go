@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/action"
@@ -30,6 +31,7 @@ func movingTools() []botTool {
 				"For another dimension it goes through a lit nether portal that it sees or remembers.",
 			Example: `const at = get_position(); move_to_position({x: at.x - 6, z: at.z + 3})`,
 		}, moveTo),
+		portalTool(),
 		jobTool(about{
 			Name: "look_at", Toolset: access.BotActions, Effect: tool.Changes, Description: "Turn the head to a point, or to the middle of a block.",
 			Example: `look_at(find_blocks("oak_log")[0])`,
@@ -69,10 +71,12 @@ type moveArgs struct {
 	Bridge    bool     `json:"bridge,omitempty"`
 	Place     string   `json:"place,omitempty" doc:"instead of x and z: a remembered name, or bed, death, portal or chest"`
 	Dimension string   `json:"dimension,omitempty" doc:"overworld or the_nether, which x and z are in; alone, it means just through a portal"`
+	Ride      string   `json:"ride,omitempty" doc:"boat: launch one that it carries, and take it back after. Or the #number of a boat or a tame, saddled horse whose owner agrees; horse means that one again. It walks what is left"`
 }
 
 func (in moveArgs) journey(s action.Senses) (travel.Journey, error) {
 	j := travel.Journey{
+		Ride:        in.Ride,
 		Dimension:   travel.Dimension(in.Dimension),
 		WalkOptions: action.WalkOptions{Dig: in.Dig, Bridge: in.Bridge, MaxTicks: ticksIn(in.TimeoutMs)},
 	}
@@ -106,7 +110,7 @@ func moveTo(a *action.Actor, in moveArgs) (message, error) {
 		return "", err
 	}
 	from := a.Dimension
-	err = travel.Go(a, journey)
+	trip, err := travel.Go(a, journey)
 	if errors.Is(err, action.ErrNoPath) {
 		err = fmt.Errorf("%w. %s", err, in.adviseWalk(a.Senses))
 	}
@@ -114,7 +118,7 @@ func moveTo(a *action.Actor, in moveArgs) (message, error) {
 	if in.Dimension != "" || a.Dimension != from {
 		where += " in " + a.Dimension
 	}
-	return message("Arrived at " + where + "."), err
+	return message(strings.Join(append(trip, "Arrived at "+where+"."), " ")), err
 }
 
 // adviseWalk says what to try after a walk has found no path.
