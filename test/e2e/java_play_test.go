@@ -42,6 +42,7 @@ func TestABotPlaysOnTheJavaServer(t *testing.T) {
 		g.meetOthers()
 		g.walkDigAndPlace()
 		g.workScreens()
+		g.rideVehicles()
 		g.changeServers()
 		g.readEveryComponent()
 		wantNoComplaints(t, s)

@@ -18,6 +18,8 @@ const (
 	edgePenalty = 0.4
 	// A horse steps up one block, and is led down at most two. With its rider it needs three of headroom.
 	mountStep, mountDrop, mountHeadroom = 1, 2, 3
+	// mountEdge is the deepest drop beside its hooves, which is less than would hurt it.
+	mountEdge = 4
 	// waterSurface is the height of still water within its block.
 	waterSurface = 8.0 / 9
 )
@@ -53,7 +55,7 @@ func openWater(s action.Senses, point cube.Vec) (float64, bool) {
 func firmLand(s action.Senses, point cube.Vec) (float64, bool) {
 	highest := math.Inf(-1)
 	for _, pos := range blocksAround(point) {
-		for pos.Y = int(math.Ceil(point.Y)) + mountStep; isOpen(s, pos) && float64(pos.Y) >= point.Y-mountDrop; {
+		for pos.Y = int(math.Ceil(point.Y)) + mountStep; isOpen(s, pos) && float64(pos.Y) >= point.Y-mountEdge; {
 			pos.Y--
 		}
 		shape, kind := s.Data.Shape(s.World.Block(pos)), s.KindAt(pos)
@@ -71,7 +73,7 @@ func firmLand(s action.Senses, point cube.Vec) (float64, bool) {
 			}
 		}
 	}
-	return highest, highest <= point.Y+mountStep
+	return highest, highest <= point.Y+mountStep && highest >= point.Y-mountDrop
 }
 
 // search looks for a vehicle's course in a frozen world.

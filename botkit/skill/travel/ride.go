@@ -175,6 +175,9 @@ func (t *Trip) ride(a *action.Actor, typed string, goal action.Destination, cloc
 		a.Progress("riding %s", label)
 		covered, err = driveOn(a, vehicle.ID, goal, clock.deadline)
 		t.add("Rode %s for %.0f blocks.", label, covered)
+		if left := gap(goal, a.Body.Pos); err == nil && left >= 1 {
+			t.add("It got no nearer than %.0f blocks.", left)
+		}
 	}
 	afloat := func() bool {
 		return a.FlagsAt(cube.Vec{X: goal.X, Y: a.Body.Pos.Y, Z: goal.Z}.Pos()).Has(gamedata.Water) && (goal.Y == nil || max(*goal.Y-a.Body.Pos.Y, a.Body.Pos.Y-*goal.Y) <= goal.Range+1)

@@ -115,6 +115,17 @@ final class Commands {
             world.overworld.setBlock(at, ArgumentBlockState.staticParse(a.group(2)));
             LOG.info("Changed the block at {}, {}, {}", at.blockX(), at.blockY(), at.blockZ());
         });
+        add("fill " + XYZ + " " + XYZ + " (\\S+)", a -> {
+            BlockVec low = position(a.group(1)).asBlockVec(), high = position(a.group(2)).asBlockVec();
+            for (int x = low.blockX(); x <= high.blockX(); x++)
+                for (int y = low.blockY(); y <= high.blockY(); y++)
+                    for (int z = low.blockZ(); z <= high.blockZ(); z++) world.overworld.setBlock(x, y, z, ArgumentBlockState.staticParse(a.group(3)));
+            LOG.info("Successfully filled the blocks");
+        });
+        add("summon-saddled " + XYZ, a -> {
+            Vehicles.summonHorse(world.overworld, position(a.group(1)));
+            LOG.info("Summoned new Horse");
+        });
         // As in the game, only the properties that are given have to match.
         add("execute if block " + XYZ + " (\\S+)", a -> {
             Block found = world.block(position(a.group(1))), wanted = ArgumentBlockState.staticParse(a.group(2));

@@ -13,6 +13,7 @@ import net.minestom.server.coordinate.BlockVec;
 import net.minestom.server.coordinate.Point;
 import net.minestom.server.coordinate.Pos;
 import net.minestom.server.coordinate.Vec;
+import net.minestom.server.entity.Entity;
 import net.minestom.server.entity.ItemEntity;
 import net.minestom.server.entity.LivingEntity;
 import net.minestom.server.entity.Player;
@@ -40,6 +41,7 @@ final class Rules {
 
     Rules(World world) {
         this.world = world;
+        Vehicles.listen();
         var events = MinecraftServer.getGlobalEventHandler();
         events.addListener(PlayerMoveEvent.class, Rules::checkMove);
         events.addListener(PlayerBlockBreakEvent.class, event -> {
@@ -75,7 +77,7 @@ final class Rules {
         });
     }
 
-    private static ItemEntity drop(Instance instance, Point at, ItemStack stack, Duration pickupDelay) {
+    static ItemEntity drop(Instance instance, Point at, ItemStack stack, Duration pickupDelay) {
         ItemEntity item = new ItemEntity(stack);
         item.setPickupDelay(pickupDelay);
         item.setInstance(instance, at);
@@ -91,13 +93,13 @@ final class Rules {
         }
     }
 
-    private static Block blockIn(Player player, Pos feet) {
+    static Block blockIn(Entity entity, Pos feet) {
         final double margin = 1e-3;
-        BoundingBox body = player.getBoundingBox().contract(2 * margin, 2 * margin, 2 * margin);
+        BoundingBox body = entity.getBoundingBox().contract(2 * margin, 2 * margin, 2 * margin);
         for (int i = 0; i < 3 * 4 * 3; i++) {
             Vec cell = new Vec(feet.blockX() - 1 + i % 3, feet.blockY() - 1 + i / 9, feet.blockZ() - 1 + i / 3 % 3);
-            if (!player.getInstance().isChunkLoaded(cell)) continue;
-            Block block = player.getInstance().getBlock(cell);
+            if (!entity.getInstance().isChunkLoaded(cell)) continue;
+            Block block = entity.getInstance().getBlock(cell);
             if (block.registry().collisionShape().intersectBox(feet.add(0, margin, 0).sub(cell), body)) return block;
         }
         return null;
