@@ -1,6 +1,8 @@
 package client
 
 import (
+	"math"
+
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/world"
@@ -55,7 +57,12 @@ func (c *Client) refreshBarriers() {
 	for i := range c.Entities {
 		// What the body is inside already does not stop it.
 		if e := &c.Entities[i]; e.Type.Is(gamedata.SolidEntity) && !e.Dead && e.ID != c.Vehicle && e.Pos.Distance(c.Body.Pos) < solidRadius && !e.Box().Overlaps(body) {
-			barriers.Solids = append(barriers.Solids, e.Box())
+			box := e.Box()
+			// Its position comes rounded, so a body that the server has set on top may seem a hair inside or above it.
+			if math.Abs(box.Max.Y-c.Body.Pos.Y) < 2.0/proto.MoveUnits {
+				box.Max.Y = c.Body.Pos.Y
+			}
+			barriers.Solids = append(barriers.Solids, box)
 		}
 	}
 	c.blocks.SetBarriers(barriers)

@@ -204,9 +204,11 @@ func (m *maker) removeWall() error {
 		return nil
 	}
 	before := m.Frozen()
-	for _, pos := range m.wall() {
-		if _, err := action.Dig(m.Actor, pos, action.DigOptions{}); action.Fatal(err) {
-			return err
+	for range 2 { // A block that others hid the first time may be in sight the second.
+		for _, pos := range m.wall() {
+			if _, err := action.Dig(m.Actor, pos, action.DigOptions{}); action.Fatal(err) {
+				return err
+			}
 		}
 	}
 	if err := m.Wait(20); err != nil { // The drops have to land.

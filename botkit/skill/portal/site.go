@@ -139,8 +139,14 @@ func (f frame) checkAllowed(s action.Senses) error {
 	return nil
 }
 
-// checkWatertight returns what the water of a casting could harm, or run into.
+// checkWatertight returns what stands in the way of a casting, or what its water could harm or run into.
 func (f frame) checkWatertight(s action.Senses) error {
+	for _, pos := range f.layer(-1) {
+		// Leaves would soak the water up, and a click on a chest or a table would open it.
+		if flags := s.FlagsAt(pos); !isFree(s, pos) && (!flags.Has(gamedata.Solid) || flags.Has(gamedata.Leaves|gamedata.Interactive)) {
+			return blocked(s, pos, "is where the wall to pour against must stand")
+		}
+	}
 	for pos := range f.around(2) {
 		if s.FlagsAt(pos).Has(gamedata.Water|gamedata.Lava) && pos.Y >= f.corner.Y-1 {
 			return blocked(s, pos, "is too near to cast beside")

@@ -24,7 +24,7 @@ type Journey struct {
 func Go(a *action.Actor, j Journey) (Trip, error) {
 	var trip Trip
 	from := a.Dimension
-	err := trip.make(a, j)
+	err := trip.carryOut(a, j)
 	if err != nil && a.Dimension != from {
 		trip.add("The bot is in %s now.", a.Dimension)
 	}
@@ -34,7 +34,7 @@ func Go(a *action.Actor, j Journey) (Trip, error) {
 	return trip, err
 }
 
-func (t *Trip) make(a *action.Actor, j Journey) error {
+func (t *Trip) carryOut(a *action.Actor, j Journey) error {
 	clock, crosses := startClock(a, j.WalkOptions), j.Dimension != "" && j.Dimension != a.Dimension
 	if j.Ride != "" && (crosses || j.To == nil) {
 		return errors.New("the bot rides only to a place in its own dimension; go through the portal first")

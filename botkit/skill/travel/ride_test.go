@@ -1,6 +1,7 @@
 package travel_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
@@ -51,6 +52,10 @@ func TestCrossesALakeByBoat(t *testing.T) {
 
 		r.Call("move_to_position", bottest.XYZ(r.At(80, 0, 3), `"ride":"boat"`), "still sits in it")
 		r.Step(200)
+		testkit.Check(t, r.Do(func(a *action.Actor) error {
+			boat := a.Vehicle
+			return errors.Join(action.Alight(a), a.Wait(20), action.Board(a, boat))
+		}))
 		r.Call("move_to_position", bottest.XYZ(r.At(80, 0, 14)), "Took the boat back")
 		bottest.CheckCarries(t, r, map[string]int{"birch_boat": 1})
 	})
@@ -76,6 +81,24 @@ func TestRidesOnlyTheHorseThatIsNamed(t *testing.T) {
 		r.Call("move_to_position", bottest.XYZ(r.At(0, 0, 8), `"ride":"horse"`), "Rode horse")
 		if health := r.Player().Health; health < 20 {
 			t.Errorf("the bot's health is %v", health)
+		}
+	})
+}
+
+func TestRidesOnAfterAFight(t *testing.T) {
+	config := bottest.Config{Flat: true, Properties: map[string]string{"view-distance": "3", "spawn-monsters": "false"}}
+	bottest.Run(t, config, func(t *testing.T, r *bottest.Rig) {
+		r.Command("time set midnight")
+		r.Command("summon horse %v {Tame:1b,SaddleItem:{}}", r.At(0, 0, 3))
+		r.Step(5)
+		entities := r.Server.Entities()
+		bottest.StockUp(r, "iron_sword")
+		r.Command("summon zombie %v", r.At(22, 0, 3))
+		r.Call("move_to_position", bottest.XYZ(r.At(70, 0, 3), fmt.Sprintf(`"ride":"%d"`, entities[len(entities)-1].ID)), "Left horse")
+		for _, e := range r.Server.Entities() {
+			if e.Kind == "horse" && (e.Pos.Distance(r.At(70, 0, 3).Floor()) > 4 || e.Health < 20) {
+				t.Errorf("the horse is at %v, with health %v", e.Pos, e.Health)
+			}
 		}
 	})
 }
