@@ -104,9 +104,12 @@ func (f *Fleet) obeyOrders(ctx context.Context) {
 // obey replaces whatever job the bot has. The bot keeps the limits of the caller who last used it.
 func (o order) obey(ctx context.Context) error {
 	b := o.bot
-	// In offline mode a caller could spawn a bot under a listed name, and end other callers' jobs through it.
-	if b.fleet.has(o.said.Sender) || !b.fleet.config.Hooks.Obeys(ctx, o.said.SenderID) {
+	if !b.fleet.config.Hooks.Obeys(ctx, o.said.SenderID) {
 		return nil
+	}
+	// A caller could spawn a bot under a listed name, and end other callers' jobs through it.
+	if b.fleet.has(o.said.Sender) {
+		return errors.New("the speaker is a bot, and only people give orders")
 	}
 	slog.Info("a player gave a bot an order", "bot", b.name, "player", o.said.Sender, "order", o.verb)
 	b.Events.Note(fmt.Sprintf("%.32q told the bot to %s", o.said.Sender, o.verb))

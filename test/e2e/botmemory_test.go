@@ -5,15 +5,18 @@ package e2e
 import (
 	"context"
 	"testing"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/mcsteward/mcsteward/botkit/join"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestBotsAndTheirMemoryOutliveARestart(t *testing.T) {
 	t.Parallel()
-	dir := serverFolder(t, "bots: {obey: [alex]}\n", flatOffline+"\nview-distance=2")
+	dir := serverFolder(t, "bots: {obey: [sam]}\n", flatOffline+"\nview-distance=2")
 	s := startSandbox(t, dir)
 	player := s.as("player")
 	for _, name := range []string{"Alex", "Guest"} {
@@ -40,10 +43,12 @@ func TestBotsAndTheirMemoryOutliveARestart(t *testing.T) {
 		ResourceUpdatedHandler: func(_ context.Context, r *sdk.ResourceUpdatedNotificationRequest) { updates <- r.Params.URI },
 	})
 	testkit.Check(t, subscriber.Subscribe(t.Context(), &sdk.SubscribeParams{URI: uri}))
-	player.call("send_chat", args{"bot": "Alex", "message": "Steward, come"})
+	sam, err := joinAsGuest(t, dir, join.Options{Name: "Sam"})
+	testkit.Check(t, err)
+	testkit.Check(t, sam.Conn.Send(&proto.Chat{Message: "Steward, come", Time: time.Now().UnixMilli()}))
 	s.await(`<Steward> Coming\.`)
 	testkit.Receive(t, "word of the chat", updates)
 	chat, err := player.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: uri})
 	testkit.Check(t, err)
-	testkit.Contains(t, chat.Contents[0].Text, "<Alex> Steward, come")
+	testkit.Contains(t, chat.Contents[0].Text, "<Sam> Steward, come")
 }
