@@ -27,13 +27,18 @@ type planner struct {
 	recipes  map[gamedata.ItemID][]*gamedata.Recipe
 	deposits map[gamedata.ItemID]deposit
 	prices   map[gamedata.ItemID]float64
+	// kept holds the items in stock that nature does not lead to.
+	kept map[gamedata.ItemID]bool
 	// ways holds those that are open, and closed why an item's usual one is not.
 	ways   map[gamedata.ItemID][]openWay
 	closed map[gamedata.ItemID]*NoSourceError
 
 	// making lists the items that are waiting for their ingredients.
 	making []gamedata.ItemID
-	effort int
+	// alternatives lists the items that would each do as well as one that is being made as an ingredient.
+	// It is not made from them, which keeps the search from dyeing wool through every order of the colours.
+	alternatives []gamedata.ItemID
+	effort       int
 }
 
 // draft is a plan so far, and what the bot would have by its end.
@@ -53,7 +58,7 @@ func (d *draft) clone() draft {
 func newPlanner(situation Situation) *planner {
 	return &planner{
 		Situation: situation, data: situation.Rules.Release(), recipes: map[gamedata.ItemID][]*gamedata.Recipe{},
-		deposits: map[gamedata.ItemID]deposit{}, prices: map[gamedata.ItemID]float64{},
+		deposits: map[gamedata.ItemID]deposit{}, prices: map[gamedata.ItemID]float64{}, kept: map[gamedata.ItemID]bool{},
 		ways: map[gamedata.ItemID][]openWay{}, closed: map[gamedata.ItemID]*NoSourceError{},
 	}
 }
@@ -100,7 +105,14 @@ func (p *planner) need(d *draft, items []gamedata.ItemID, count int, used invent
 		return nil
 	}
 	p.learn(items...)
-	choices := slices.DeleteFunc(slices.Clone(items), func(item gamedata.ItemID) bool { return slices.Contains(p.making, item) })
+	choices := slices.DeleteFunc(slices.Clone(items), func(item gamedata.ItemID) bool {
+		return slices.Contains(p.making, item) || slices.Contains(p.alternatives, item)
+	})
+	if len(p.making) > 0 { // One of a goal's items may be better than another, as cooked food is than raw.
+		outer := p.alternatives
+		defer func() { p.alternatives = outer }()
+		p.alternatives = slices.Concat(outer, items)
+	}
 	// What is one step from the stock comes before anything that must be fetched.
 	for _, item := range choices {
 		for _, recipe := range p.recipes[item] {
@@ -233,8 +245,9 @@ func (p *planner) make(d *draft, recipe *gamedata.Recipe, crafts int) error {
 // planPrerequisite plans a tool, station or fuel. Those may well be made of what is
 // waiting for them, as a furnace for stone is made of cobblestone.
 func (p *planner) planPrerequisite(work func() error) error {
-	waiting := p.making
-	defer func() { p.making = waiting }()
+	waiting, alternatives := p.making, p.alternatives
+	defer func() { p.making, p.alternatives = waiting, alternatives }()
+	p.alternatives = nil
 	p.making = slices.DeleteFunc(slices.Clone(waiting), func(id gamedata.ItemID) bool {
 		item := p.data.Item(id)
 		return item.Tool.Kind == gamedata.NoTool && !item.Is(gamedata.SmeltingAid)

@@ -19,6 +19,8 @@ const (
 	keptPrice   = 500
 	// netherPrice is that of a journey there and back, and its risk.
 	netherPrice = 4 * searchPrice
+	// monsterPrice is the risk of going after a monster. Shared among all that is made of one drop, it still outweighs a few searches.
+	monsterPrice = 16 * searchPrice
 	// shearsPrice is added for what only shears take.
 	shearsPrice = 600
 	// climbPrice is that of a block of height, against 1 for a block of level way.
@@ -104,11 +106,27 @@ func (p *planner) travelPrice(to cube.Pos) float64 {
 	return way.Flat().Len() + climbPrice*math.Abs(way.Y)
 }
 
-// settlePrices lowers each item's price to that of its cheapest recipe or way until none changes.
+// settlePrices prices every surveyed item. The stock counts only once it is known of what no more
+// can be had, or else one wool in hand would make all wool look cheap, by way of dyeing it and back.
 func (p *planner) settlePrices() {
+	clear(p.prices)
+	clear(p.kept)
 	for item, deposit := range p.deposits {
 		p.prices[item] = deposit.price
 	}
+	p.lowerPrices()
+	for _, item := range p.surveyed {
+		if p.Stock[item] > 0 && math.IsInf(p.makePrice(item), 1) {
+			p.kept[item] = true
+		}
+	}
+	if len(p.kept) > 0 {
+		p.lowerPrices()
+	}
+}
+
+// lowerPrices lowers each item's price to that of its cheapest recipe or way until none changes.
+func (p *planner) lowerPrices() {
 	// Data packs can make cycles that gain items, whose prices would fall for ever.
 	const deepestChain = 16
 	for round, changed := 0, true; changed && round < deepestChain; round++ {
@@ -138,7 +156,7 @@ func (p *planner) makePrice(item gamedata.ItemID) float64 {
 
 // usePrice is the price of using up one of an item, which may be in stock.
 func (p *planner) usePrice(item gamedata.ItemID) float64 {
-	if price := p.makePrice(item); !math.IsInf(price, 1) || p.Stock[item] == 0 {
+	if price := p.makePrice(item); !math.IsInf(price, 1) || !p.kept[item] {
 		return price
 	}
 	return keptPrice
@@ -151,10 +169,27 @@ func (p *planner) orderPrice(stock inventory.Stock, recipe *gamedata.Recipe, cou
 	total := float64(crafts) * workPrice(recipe)
 	for _, need := range recipe.Needs() {
 		if lacking := need.Count*crafts - stock.Count(need.Items...); lacking > 0 {
-			total += float64(lacking) * p.cheapest(need.Items)
+			total += p.lackPrice(stock, need.Items, lacking)
 		}
 	}
 	return total / float64(count)
+}
+
+// lackPrice is the price of count more of any of the items. What one recipe makes from the stock costs only the work.
+func (p *planner) lackPrice(stock inventory.Stock, items []gamedata.ItemID, count int) float64 {
+	each := p.cheapest(items)
+	price := float64(count) * each
+	for _, item := range items {
+		for _, recipe := range p.recipes[item] {
+			crafts := min(stock.Crafts(recipe), ceilDiv(count, recipe.Count))
+			total := float64(crafts) * workPrice(recipe)
+			if rest := count - crafts*recipe.Count; rest > 0 {
+				total += float64(rest) * each
+			}
+			price = min(price, total)
+		}
+	}
+	return price
 }
 
 func workPrice(recipe *gamedata.Recipe) float64 {

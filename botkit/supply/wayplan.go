@@ -56,6 +56,9 @@ func (p *planner) surveyWays(item gamedata.ItemID) {
 
 func (p *planner) wayPrice(way openWay) float64 {
 	each, once := way.ticks, way.travel
+	if way.Method == Hunting && way.Tool != nil {
+		once += monsterPrice
+	}
 	for _, cost := range way.Spends {
 		each += float64(cost.Count) * p.usePrice(cost.Item.ID)
 	}

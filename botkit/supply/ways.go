@@ -59,7 +59,7 @@ type Cost struct {
 	Count int
 }
 
-// How long one go takes, in ticks. A fight with a monster is priced far above that, for its risk.
+// How long one go takes, in ticks. That of a fight includes healing.
 const (
 	clickTicks, chaseTicks, fightTicks = 30, 200, 1200
 	biteTicks, layingTicks             = 450, 4500
