@@ -258,13 +258,18 @@ func (g *collectRun) digAround(source supply.Source, lacking int, targets []cube
 		g.dug++
 		g.spots = append(g.spots, pos)
 	}
-	for _, pos := range targets {
-		if digs == 0 && slices.Contains(source.Blocks, g.Data.Block(g.World.Block(pos))) && (digGoal{pos, g.World}).Reached(g.Body.Pos) {
-			g.skip(pos)
-			return fmt.Errorf("the block at %v could not be dug safely", pos)
-		}
+	left := slices.DeleteFunc(slices.Clone(targets), func(pos cube.Pos) bool {
+		return !slices.Contains(source.Blocks, g.Data.Block(g.World.Block(pos)))
+	})
+	if digs > 0 || len(left) == 0 {
+		return nil
 	}
-	return nil
+	// A swimmer drifts off the spot that its walk reached, so the nearest stands in for the one that it came to.
+	pos := slices.MinFunc(left, func(a, b cube.Pos) int {
+		return cmp.Compare(a.Box().Distance(g.Eye()), b.Box().Distance(g.Eye()))
+	})
+	g.skip(pos)
+	return fmt.Errorf("the block at %v could not be dug safely", pos)
 }
 
 // toolFor returns what to dig a block with where shears change its drop, and otherwise nil.

@@ -109,10 +109,13 @@ type obtainRun struct {
 	trades    []*supply.Way
 	nether    bool
 	sightings sightings
+	// notFound holds the ways whose creature a whole search did not turn up, with that failure.
+	notFound map[sourceKey]error
 }
 
 func newObtainRun(a *action.Actor, order Order) (*obtainRun, error) {
 	e := &obtainRun{trip: newTrip(a), sources: supply.NaturalSources(a.Data), own: map[gamedata.Station]cube.Pos{}, potions: order.Potions, nether: order.Nether}
+	e.notFound = map[sourceKey]error{}
 	for _, goal := range order.Goals {
 		e.addGoal(supply.Goal{Family: goal.WorthGetting(a.Rules), Count: goal.Count})
 	}
@@ -255,7 +258,13 @@ func (e *obtainRun) run(order Order) (done []string, err error) {
 		step, before := steps[0], e.Inventory.Count(steps[0].Item.ID)
 		text := step.Describe(e.Data)
 		e.Progress("%s; steps left: %d", text, len(steps))
-		err = e.perform(steps)
+		if err = e.perform(steps); step.Way != nil && step.Unseen && errors.Is(err, errNotFound) {
+			if other, stopped := e.canDoWithout(step.Way, err); stopped != nil {
+				return done, stopped
+			} else if other {
+				continue
+			}
+		}
 		if gained := e.Inventory.Count(step.Item.ID) - before; gained > 0 {
 			done, failures = append(done, fmt.Sprintf("%s %d %s", pastTense(step), gained, step.Item.Name)), 0
 		} else if err != nil {

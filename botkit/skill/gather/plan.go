@@ -2,6 +2,7 @@ package gather
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
@@ -17,7 +18,7 @@ func (e *obtainRun) plan() ([]supply.Step, error) {
 	if err := e.awaitLand(); err != nil {
 		return nil, err
 	}
-	snapshot, known := e.finder(), e.sightings.clone()
+	snapshot, known, notFound := e.finder(), e.sightings.clone(), maps.Clone(e.notFound)
 	situation := supply.Situation{
 		Rules: e.Rules, Sources: e.sources, Dimension: e.Dimension, Feet: e.Body.Pos.Pos(), Stock: e.Inventory.Stock(), Tools: action.UsableTools(e.Senses),
 	}
@@ -49,6 +50,9 @@ func (e *obtainRun) plan() ([]supply.Step, error) {
 			if at, found := known.update(keyOfWay(way), snapshot.Body.Pos, at, err == nil); found {
 				return at, nil
 			}
+			if failed := notFound[keyOfWay(way)]; failed != nil {
+				return at, failed
+			}
 			return at, err
 		}
 		steps, failure = supply.PlanAll(situation, goals)
@@ -58,6 +62,23 @@ func (e *obtainRun) plan() ([]supply.Step, error) {
 	}
 	e.sightings = known
 	return steps, failure
+}
+
+// canDoWithout reports whether there is a plan that takes neither a way whose search has failed nor
+// a search for another creature. If so, later plans leave that way out. Its only error is a fatal one.
+func (e *obtainRun) canDoWithout(way *supply.Way, failure error) (bool, error) {
+	e.notFound[keyOfWay(way)] = failure
+	steps, err := e.plan()
+	if action.Fatal(err) {
+		return false, err
+	}
+	can := err == nil && !slices.ContainsFunc(steps, func(step supply.Step) bool { return step.Way != nil && step.Unseen })
+	if can {
+		e.searches = 0
+	} else {
+		delete(e.notFound, keyOfWay(way))
+	}
+	return can, nil
 }
 
 // pickUpFor fetches what lies about of the goal, or else of the last of the steps for which anything does, and returns that.

@@ -30,8 +30,13 @@ func (p *trip) explore(name string, habitat supply.Habitat, inView func(context.
 		}
 		return fmt.Errorf("%w %s in nature; move elsewhere", errNotFound, name)
 	}
+	if !habitat.Underground {
+		if err := p.leaveMine(); endsSearch(err) {
+			return err
+		}
+	}
 	// Each stretch turns right of the last, and every other one is longer, so the search spirals out.
-	heading := cube.Rotation{Yaw: float32(90 * p.searches)}.Direction()
+	heading := cube.Rotation{Yaw: float32(90 * (p.searches + p.turns))}.Direction()
 	stretch := float64(1 + p.searches/2)
 	p.searches++
 	p.Progress("searching for %s", name)
@@ -56,11 +61,34 @@ func (p *trip) explore(name string, habitat supply.Habitat, inView func(context.
 	}
 	var lookAround backgroundSearch
 	defer lookAround.cancel()
-	err := p.tunnelTo(goal, func() bool { return lookAround.hasFound(p, inView) })
-	if action.Fatal(err) || errors.Is(err, errToolWorn) || errors.Is(err, action.ErrForbidden) {
+	health, interruptions, attacked := p.Health, p.Interruptions(), false
+	err := p.tunnelTo(goal, func() bool {
+		attacked = attacked || habitat.Underground && p.Interruptions() > interruptions && p.Health < health
+		health, interruptions = p.Health, p.Interruptions()
+		return attacked || lookAround.hasFound(p, inView)
+	})
+	if attacked { // Any rock is as good as that behind a cave's monsters, so the next stretch turns back.
+		p.turns++
+	}
+	if endsSearch(err) {
 		return err
 	}
 	return nil // the next stretch leads elsewhere
+}
+
+// endsSearch reports whether a walk failed for a cause that another direction would not mend.
+func endsSearch(err error) bool {
+	return action.Fatal(err) || errors.Is(err, errToolWorn) || errors.Is(err, action.ErrForbidden)
+}
+
+// leaveMine goes back up into the open, since a search for what grows there would otherwise follow the caves.
+func (p *trip) leaveMine() error {
+	out := func() bool { return p.Body.Pos.Y > p.home.Y-supply.SoilDepth || inTheOpen(p.Senses, p.Eye().Pos()) }
+	if out() {
+		return nil
+	}
+	p.Progress("going back to the surface")
+	return p.tunnelTo(path.Within{Point: p.home, Distance: homeRange}, out)
 }
 
 // backgroundSearch looks around now and then while the bot walks.

@@ -39,6 +39,8 @@ type trip struct {
 	hunted map[int32]bool
 	// searches counts the stretches walked in search of something.
 	searches int
+	// turns counts the further right angles by which monsters have turned the search.
+	turns int
 	// makesTools says that the job makes new tools, so it should hear when they run low.
 	makesTools bool
 	// placed holds the blocks that walks have placed, and stumps the trees that are yet to be replaced.
