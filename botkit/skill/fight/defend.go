@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 )
 
@@ -51,6 +52,28 @@ func Pressing(s action.Situation) (Threat, bool) {
 	return Threat{}, false
 }
 
+// killWatch holds whom Defend tells of its kills, if anyone.
+type killWatch struct{ tell func(client.Entity) }
+
+func killWatchOf(a *action.Actor) *killWatch {
+	return action.Kept(a, func() *killWatch { return &killWatch{} })
+}
+
+// WatchDefence tells a job of the monsters that Defend kills while it is paused, each perhaps several times, until stop is called.
+func WatchDefence(a *action.Actor, tell func(killed client.Entity)) (stop func()) {
+	watch := killWatchOf(a)
+	watch.tell = tell
+	return func() { watch.tell = nil }
+}
+
+func (w *killWatch) noteKills(s action.Senses) {
+	for _, e := range s.Entities {
+		if w.tell != nil && e.Dead && e.JustStruck {
+			w.tell(e)
+		}
+	}
+}
+
 // Defend fights the monsters that threaten the bot until none is left. It lets
 // them come, except those that shoot: it closes in on those, or else takes cover.
 func Defend(a *action.Actor) error {
@@ -61,6 +84,7 @@ func Defend(a *action.Actor) error {
 	f := &fight{Actor: a, defensive: true}
 	defer f.lowerShield()
 	for headwayAt, calm := a.Now, 0; calm < immuneTicks; {
+		killWatchOf(a).noteKills(a.Senses)
 		target, found := f.mostUrgent(snubbed.fightable(a.Senses, Threats(a.Senses)))
 		if !found {
 			// One that was knocked out of sight is soon back.

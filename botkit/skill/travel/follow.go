@@ -10,6 +10,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/skill/fight"
 )
 
 const (
@@ -72,6 +73,9 @@ func follow(a *action.Actor, target target, options FollowOptions) error {
 		end = a.Now + int64(ticks)
 	}
 	a.Progress("following %s", label)
+	if options.Guard != nil {
+		defer fight.WatchDefence(a, options.Guard.countKill)()
+	}
 	var trouble error
 	for a.Now < end {
 		began := a.Now

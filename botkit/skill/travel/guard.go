@@ -22,8 +22,9 @@ const (
 
 // Guard has a follower defend whom it follows, its ward. It belongs to one call of Follow.
 type Guard struct {
-	// Killed counts the monsters that the guard's own fights ended, by kind.
-	Killed map[string]int
+	// Killed counts the monsters that the bot killed meanwhile, by kind, and counted holds each of them.
+	Killed  map[string]int
+	counted map[int32]bool
 	// ignoredUntil holds a tick for each monster that could not be harmed.
 	ignoredUntil map[int32]int64
 	// wasted counts the ticks spent on each monster since it was last harmed.
@@ -32,7 +33,14 @@ type Guard struct {
 
 // NewGuard returns a Guard, or the reason why the bot may not fight.
 func NewGuard(s action.Senses) (*Guard, error) {
-	return &Guard{Killed: map[string]int{}, ignoredUntil: map[int32]int64{}, wasted: map[int32]int64{}}, s.May(action.Attacking)
+	return &Guard{Killed: map[string]int{}, counted: map[int32]bool{}, ignoredUntil: map[int32]int64{}, wasted: map[int32]int64{}}, s.May(action.Attacking)
+}
+
+func (g *Guard) countKill(monster client.Entity) {
+	if !g.counted[monster.ID] {
+		g.counted[monster.ID] = true
+		g.Killed[monster.Type.Name]++
+	}
 }
 
 // walkTicks shortens a walk, so that the guard looks around in time. A nil Guard leaves it as it is.
@@ -66,7 +74,7 @@ func (g *Guard) defend(a *action.Actor, ward *target, end int64) error {
 		case action.Fatal(err):
 			return err
 		case fought.Killed:
-			g.Killed[foe.Type.Name]++
+			g.countKill(foe)
 			delete(g.wasted, foe.ID)
 		case fought.Hits > 0:
 			delete(g.wasted, foe.ID)

@@ -38,3 +38,14 @@ func TestGuardKeepsMonstersOffAPlayer(t *testing.T) {
 		})
 	}
 }
+
+func TestGuardReportsWhatItKillsInSelfDefence(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true, Properties: map[string]string{"view-distance": "3"}}, func(t *testing.T, r *bottest.Rig) {
+		r.Command("summon cow %v {NoAI:1b}", r.At(2, 0, 0))
+		bottest.StockUp(r, "iron_sword")
+		r.Step(80)
+		r.Command("summon husk %v", r.At(-8, 0, 0))
+		r.Command("summon husk %v", r.At(-8, 0, 2))
+		r.Call("follow", `{"target":"cow","guard":true,"duration":30000}`, "killed 2 husk")
+	})
+}
