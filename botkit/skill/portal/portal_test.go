@@ -44,7 +44,10 @@ func TestCastsAPortalAndLeavesNothingLoose(t *testing.T) {
 		digPools(r)
 		r.Command("setblock %v torch", r.At(5, 0, 5))
 		r.Fails("make_portal", bottest.XYZ(r.At(0, 0, 3)), "torch", "washed away")
-		r.Command("setblock %v air", r.At(5, 0, 5))
+		r.Command("setblock %v poppy", r.At(5, 0, 5))
+		r.Command("setblock %v bricks", r.At(12, 0, 12))
+		r.Fails("make_portal", bottest.XYZ(r.At(0, 0, 3)), "poppy", "washed away")
+		r.Command("fill %v %v air", r.At(5, 0, 5), r.At(12, 0, 12))
 		expectAboveGround(t, r, nil)
 
 		r.Call("make_portal", "", "is lit", "cast 10")

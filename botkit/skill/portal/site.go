@@ -152,8 +152,14 @@ func (f frame) checkWatertight(s action.Senses) error {
 			return blocked(s, pos, "is too near to cast beside")
 		}
 	}
+	nature := action.NatureOf(s).Caching()
 	for pos := range f.around(washReach) {
-		if pos.Y < f.corner.Y+height && pos.Y >= f.corner.Y-2 && !s.FlagsAt(pos).Has(gamedata.Solid|gamedata.IsAir|gamedata.Liquid) && s.KindAt(pos).Origin <= gamedata.Makeshift {
+		flags, origin := s.FlagsAt(pos), s.KindAt(pos).Origin
+		if pos.Y >= f.corner.Y+height || pos.Y < f.corner.Y-2 || flags.Has(gamedata.Solid|gamedata.IsAir|gamedata.Liquid) {
+			continue
+		}
+		// A plant by a building is someone's, unless it is a weed.
+		if origin <= gamedata.Makeshift || origin == gamedata.Plant && !flags.Has(gamedata.Replaceable) && nature.InYard(pos) {
 			return blocked(s, pos, "could be washed away or flooded")
 		}
 	}
