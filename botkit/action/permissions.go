@@ -27,12 +27,14 @@ const (
 	Smelting
 	Transferring
 	Chatting
+	Farming
+	Tending
 	// Abilities counts them.
 	Abilities
 )
 
 func (a Ability) String() string {
-	return [Abilities]string{"moving", "flying", "digging", "placing", "using", "attacking", "crafting", "smelting", "transferring", "chatting"}[a]
+	return [Abilities]string{"moving", "flying", "digging", "placing", "using", "attacking", "crafting", "smelting", "transferring", "chatting", "farming", "tending animals"}[a]
 }
 
 // AbilityError refuses something that needs a forbidden ability. It wraps ErrForbidden.

@@ -165,7 +165,7 @@ func (w *Way) Needs() string {
 	case Fishing:
 		return "open water"
 	case Beekeeping:
-		return "hive or bees' nest that is full of honey"
+		return "bees' nest that is full of honey, and wild or over a campfire"
 	case Treating:
 		return "shallow open water"
 	}

@@ -84,7 +84,7 @@ func Build(a *action.Actor, plan *blueprint.Plan, options BuildOptions) (Built, 
 	}
 	if all, err = b.workInRounds(all); err != nil {
 		b.addShares()
-		return b.result, fmt.Errorf("%w, after placing %d blocks; the same call goes on from here", err, b.result.Placed)
+		return b.result, fmt.Errorf("%w, after placing %d blocks; the same call goes on from here%s", err, b.result.Placed, b.result.gathering())
 	}
 	if !b.member.leads() {
 		return b.result, nil
@@ -307,6 +307,7 @@ func (b *builder) addShares() {
 		b.result.Bots = shares
 		for _, share := range shares[1:] {
 			b.result.Placed, b.result.Dug = b.result.Placed+share.Placed, b.result.Dug+share.Dug
+			b.result.Land = b.result.Land.Plus(share.land)
 		}
 	}
 }

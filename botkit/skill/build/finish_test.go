@@ -77,8 +77,17 @@ func TestABuildGathersItsOwnMaterials(t *testing.T) {
 		shed := []shape{solid("oak_planks", 0, 0, 0, 2, 1, 2), solid("air", 1, 0, 0, 1, 1, 1), solid("oak_slab[type=bottom]", 0, 2, 0, 2, 2, 2), single("oak_door", 1, 0, 0)}
 		site := r.At(4, 0, 4)
 		r.Fails("build", newProject(r, site, append(shed[:4:4], single("sponge", 0, 3, 0))).with(`"gather":true`).args, "cannot gather", "1 sponge", "Nothing was changed")
-		newProject(r, site, shed).with(`"gather":true`).expect("Built 25 blocks", "matches the plan")
+		newProject(r, site, shed).with(`"gather":true`).expect("Built 25 blocks", "matches the plan", "From gathering: Trees felled")
 		bottest.ExpectBlock(t, r, site.Offset(2, 2, 2), "oak_slab")
+	})
+}
+
+func TestABuildDoesNothingForAToolThatIsTurnedOff(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Profile.Tools = map[string]bool{"obtain": false, "look": false}
+		for argument, tool := range map[string]string{`"gather":true`: "obtain", `"draw":true`: "look", `"camera":[0,-50,0]`: "look"} {
+			r.Fails("build", newProject(r, r.At(4, 0, 4), hut).with(argument).args, tool+" is turned off")
+		}
 	})
 }
 

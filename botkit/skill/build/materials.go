@@ -141,7 +141,7 @@ func (b *builder) obtainAll(wanted map[string]int) error {
 		return nil
 	}
 	b.result.Gathered = true
-	if _, err := gather.ObtainAll(b.Actor, order); err == nil || action.Fatal(err) {
+	if err := b.obtain(order); err == nil || action.Fatal(err) {
 		return err
 	}
 	// One item that cannot be had fails the whole trip, so the others are fetched singly.
@@ -152,7 +152,7 @@ func (b *builder) obtainAll(wanted map[string]int) error {
 			if b.notGathered[name] != nil || had >= wanted[name] {
 				continue
 			}
-			_, err := gather.Obtain(b.Actor, supply.Only(item), wanted[name])
+			err := b.obtain(gather.Order{Goals: []supply.Goal{{Family: supply.Only(item), Count: wanted[name]}}})
 			if action.Fatal(err) {
 				return err
 			} else if err != nil && b.Inventory.Count(item.ID) <= had {
@@ -161,6 +161,17 @@ func (b *builder) obtainAll(wanted map[string]int) error {
 		}
 	}
 	return nil
+}
+
+// obtain makes one trip, and adds to the result how it left the land.
+func (b *builder) obtain(order gather.Order) error {
+	if bare := b.result.Land.Bare; len(bare) > 0 { // Each further trip could leave more of the field bare.
+		return fmt.Errorf("the bot gathers no more, since it could not sow again at %v", bare[0])
+	}
+	done, err := gather.ObtainAll(b.Actor, order)
+	b.result.Land = b.result.Land.Plus(done.Land)
+	b.member.report(&b.result)
+	return err
 }
 
 func (b *builder) hasSpareFiller(needs map[*gamedata.Item]int) bool {

@@ -7,6 +7,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/look"
+	"github.com/mcsteward/mcsteward/botkit/skill/gather"
 )
 
 // Built is the outcome of a build, or of a dry run.
@@ -23,6 +24,8 @@ type Built struct {
 	Opened int `json:"opened,omitempty"`
 	// Gathered says that the bot went to get materials.
 	Gathered bool `json:"gathered,omitempty"`
+	// Land says how that left the land.
+	Land gather.Land `json:"land,omitzero"`
 	// Bots says who did what, if several worked.
 	Bots []Share `json:"bots,omitempty"`
 	// ToDig and Needed are what a dry run found still to be dug and placed, and Missing what the bots lack of that.
@@ -54,6 +57,8 @@ type Share struct {
 	Dug    int    `json:"dug"`
 	// Report is for the caller to fill in: what else happened to the bot, or why it left the work.
 	Report string `json:"report,omitempty"`
+
+	land gather.Land
 }
 
 func (s Share) String() string {
@@ -101,7 +106,7 @@ func (b Built) String() string {
 	if b.Opened > 0 {
 		text += fmt.Sprintf(" To get at hidden places the bot dug %d more, and filled in again all but leaves.", b.Opened)
 	}
-	text += b.leftOver()
+	text += b.leftOver() + b.gathering()
 	for _, share := range b.Bots {
 		text += "\n" + share.String()
 	}
@@ -153,6 +158,14 @@ func (b Built) leftOver() (text string) {
 		text += " Left out, as no player can place them: " + action.ListCounts(b.LeftOut) + "."
 	}
 	return text
+}
+
+// gathering words, on a line of its own, how the trips for materials left the land.
+func (b Built) gathering() string {
+	if told := b.Land.Sentences(); told != "" {
+		return "\nFrom gathering: " + told
+	}
+	return ""
 }
 
 // listSome words as many entries as a reader can take in. A script gets them all.

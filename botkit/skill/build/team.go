@@ -109,7 +109,7 @@ func (m *Member) attend(said standing) (crew, bool) {
 func (m *Member) report(built *Built) {
 	m.team.mu.Lock()
 	defer m.team.mu.Unlock()
-	m.done.Placed, m.done.Dug = built.Placed, built.Dug
+	m.done.Placed, m.done.Dug, m.done.land = built.Placed, built.Dug, built.Land
 }
 
 // exchangeScaffolds tells the team of the member's scaffolding, and returns that of the others.

@@ -46,7 +46,7 @@ func (b *builder) checkFinished(all crew) error {
 	for _, pos := range scaffolds[:min(len(scaffolds), namedFaults)] {
 		lines = append(lines, fmt.Errorf("scaffolding at %v: %w", pos, b.whyWrong(all, pos)))
 	}
-	if notes := b.result.leftOver(); notes != "" {
+	if notes := b.result.leftOver() + b.result.gathering(); notes != "" {
 		lines = append(lines, errors.New(notes[1:]))
 	}
 	return fmt.Errorf("%w\n%s", cause.Quote(errors.Join(lines...)), hint)

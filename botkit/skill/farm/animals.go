@@ -78,8 +78,8 @@ func (h Herd) Find(s action.Senses, suits func(client.Entity) bool) []client.Ent
 	})
 }
 
-// HasWool reports whether an animal can be shorn, if it is grown.
-func HasWool(e client.Entity) bool { return e.Type.Is(gamedata.Woolly) && !e.Shorn }
+// HasWool reports whether an animal can be shorn, if it is grown. On one that is tied up, shears would cut the lead instead.
+func HasWool(e client.Entity) bool { return e.Type.Is(gamedata.Woolly) && !e.Shorn && !e.Leashed }
 
 // GivesMilk reports whether an animal can be milked, if it is grown.
 func GivesMilk(e client.Entity) bool { return e.Type.Is(gamedata.Milked) }
@@ -144,7 +144,7 @@ func Shear(a *action.Actor, herd Herd, enough func(Tended) bool) (done Tended, e
 		if len(sheep) == 0 && enough == nil && done.Shorn > 0 && r.failure == nil {
 			break
 		} else if len(sheep) == 0 {
-			return done, r.noneLeft("grown sheep with wool")
+			return done, r.noneLeft("grown sheep with wool and no lead")
 		}
 		if a.Inventory.Room(a.Data.Wool(sheep[0].Colour).ID) == 0 {
 			return done, cause.Errorf(cause.InventoryFull, "the inventory is full")

@@ -1,10 +1,12 @@
 package farm_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/test/bottest"
+	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestShearingAndMilking(t *testing.T) {
@@ -63,5 +65,20 @@ func TestFishing(t *testing.T) {
 		if items != 4 || bottest.CountAlive(r, "fishing_bobber") != 0 {
 			t.Errorf("the bot has %v", r.Player().Items)
 		}
+	})
+}
+
+// The sandbox has no leads, so the bot is told of one directly.
+func TestShearsCutNoLead(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("summon sheep %v {NoAI:1b}", r.At(2, 0, 0))
+		bottest.StockUp(r, "shears")
+		r.Step(5)
+		testkit.Check(t, r.Do(func(a *action.Actor) error {
+			a.Entities = slices.Clone(a.Entities)
+			a.Entities[0].Leashed = true
+			return nil
+		}))
+		r.Fails("tend_animals", `{"action":"shear"}`, "no lead")
 	})
 }

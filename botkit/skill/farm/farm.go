@@ -101,7 +101,7 @@ func Farm(a *action.Actor, order Order) (Farmed, error) {
 }
 
 func (w *work) run(order Order, land cube.Box) error {
-	if err := w.harvestAll(land); err != nil {
+	if err := w.harvestAll(land, order.Field != nil); err != nil {
 		return err
 	}
 	var shortfall error
@@ -114,7 +114,7 @@ func (w *work) run(order Order, land cube.Box) error {
 		if err := w.fertilise(land); err != nil {
 			return err
 		}
-		if err := w.harvestAll(land); err != nil {
+		if err := w.harvestAll(land, order.Field != nil); err != nil {
 			return err
 		}
 	}
@@ -122,7 +122,7 @@ func (w *work) run(order Order, land cube.Box) error {
 		return slices.ContainsFunc(w.crops, func(crop gamedata.FarmCrop) bool { return isGrowing(s, crop, pos) })
 	})
 	w.done.Growing = len(growing)
-	if err == nil && w.done.idle() && len(growing)+len(w.protected)+w.done.Failed+w.done.Unsown == 0 && shortfall == nil {
+	if err == nil && w.done.idle() && len(growing)+len(w.protected)+w.done.Failed+w.done.Unsown+w.done.Ornaments == 0 && shortfall == nil {
 		return nothingToFarm(order)
 	}
 	return cmp.Or(err, shortfall)

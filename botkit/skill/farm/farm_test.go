@@ -88,7 +88,8 @@ func TestFarmKnowsEachHabit(t *testing.T) {
 			r.Command("setblock %v %s", block.at, block.state)
 		}
 		r.Step(2)
-		r.Call("farm", `{}`, "harvested: 1 cocoa_beans, 1 melon, 1 nether_wart, 1 sugar_cane, 1 sweet_berries")
+		r.Call("farm", `{}`, "harvested: 1 cocoa_beans, 1 melon, 1 nether_wart, 1 sweet_berries", "ornaments: 1")
+		r.Call("farm", field("cane", r.At(-5, 0, 0), r.At(-5, 0, 0)), "harvested: 1 sugar_cane")
 		for at, state := range map[cube.Pos]string{
 			r.At(4, 0, 0): "nether_wart[age=0]", r.At(4, 0, 3): "melon_stem[age=7]", r.At(8, 0, 3): "pumpkin", r.At(-5, 0, 0): "sugar_cane",
 			r.At(-5, 1, 0): "air", r.At(0, 1, 5): "cocoa[age=0,facing=south]", r.At(0, 0, -5): "sweet_berry_bush[age=1]",
@@ -132,5 +133,24 @@ func TestALandingTramplesFarmland(t *testing.T) {
 		r.Command("tp %s %v", bottest.Name, r.At(3, 2, 0))
 		r.Step(30)
 		bottest.ExpectBlock(t, r, r.At(3, -1, 0), "dirt")
+	})
+}
+
+func TestOrnamentalCaneIsCutOnlyInANamedField(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("fill %v %v bricks", r.At(0, 0, 4), r.At(4, 2, 4))
+		r.Command("fill %v %v water", r.At(-4, -1, 0), r.At(-4, -1, 8))
+		r.Command("setblock %v water", r.At(9, -1, 0))
+		for y := range 2 {
+			r.Command("setblock %v sugar_cane", r.At(8, y, 0))
+			r.Command("fill %v %v sugar_cane", r.At(-3, y, 0), r.At(-3, y, 8))
+		}
+		r.Command("setblock %v tripwire", r.At(-3, 2, 4))
+		r.Step(2)
+		r.Call("farm", `{}`, "harvested: 8 sugar_cane", "ornaments: 2")
+		r.Fails("obtain", `{"item":"sugar_cane","count":9}`, "sugar_cane")
+		bottest.ExpectBlock(t, r, r.At(8, 1, 0), "sugar_cane")
+		bottest.ExpectBlock(t, r, r.At(-3, 1, 4), "sugar_cane")
+		r.Call("farm", field("cane", r.At(8, 0, 0), r.At(8, 0, 0)), "harvested: 1 sugar_cane")
 	})
 }

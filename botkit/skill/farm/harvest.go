@@ -13,6 +13,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 const (
@@ -22,6 +23,8 @@ const (
 	scatter = 3
 	// mostPlants bounds the plants that FindRipe looks at.
 	mostPlants = 4096
+	// Near a building, cane is a crop where plantationSize stalks stand within plantationReach blocks.
+	plantationSize, plantationReach = 8, 7
 )
 
 // bearer returns the block that is taken in a harvest.
@@ -46,6 +49,30 @@ func isRipe(s action.Senses, crop gamedata.FarmCrop, pos cube.Pos) bool {
 	return age == grown
 }
 
+// isOrnament reports whether the ripe cane at pos seems to be there for its looks: a few stalks
+// by a building, or one that string or the like keeps at its height.
+func isOrnament(s action.Senses, nature supply.Nature, crop gamedata.FarmCrop, pos cube.Pos) bool {
+	if crop.Habit != gamedata.Stalk || s.KindAt(pos) != crop.Plant || !nature.InYard(pos) {
+		return false
+	}
+	top := pos
+	for s.KindAt(top) == crop.Plant {
+		top.Y++
+	}
+	if flags := s.FlagsAt(top); flags.Has(gamedata.Passable) && !flags.Has(gamedata.IsAir) {
+		return true
+	}
+	stalks := 0
+	for dx := -plantationReach; dx <= plantationReach; dx++ {
+		for dz := -plantationReach; dz <= plantationReach; dz++ {
+			if s.KindAt(pos.Offset(dx, -1, dz)) == crop.Plant {
+				stalks++
+			}
+		}
+	}
+	return stalks < plantationSize
+}
+
 // isGrowing reports whether the block at pos is a plant of the crop that has nothing to give yet.
 func isGrowing(s action.Senses, crop gamedata.FarmCrop, pos cube.Pos) bool {
 	if s.KindAt(pos) != crop.Plant {
@@ -62,9 +89,9 @@ func FindRipe(ctx context.Context, s action.Senses, crop gamedata.FarmCrop, radi
 	if mayHarvest(s, crop) != nil {
 		return nil
 	}
-	guarded := action.GuardedLand(s)
+	guarded, nature := action.GuardedLand(s), action.NatureOf(s).Caching()
 	for _, block := range s.FindBlocks(ctx, []*gamedata.Block{bearer(crop)}, radius, mostPlants) {
-		if isRipe(s, crop, block.Pos) && mayWork(s, guarded, block.Pos) == nil {
+		if isRipe(s, crop, block.Pos) && mayWork(s, guarded, block.Pos) == nil && !isOrnament(s, nature, crop, block.Pos) {
 			ripe = append(ripe, block.Pos)
 		}
 	}
@@ -88,11 +115,11 @@ func mayHarvest(s action.Senses, crop gamedata.FarmCrop) error {
 func AbilitiesFor(crop gamedata.FarmCrop) []action.Ability {
 	switch {
 	case crop.Habit == gamedata.Bush:
-		return []action.Ability{action.Using}
+		return []action.Ability{action.Farming, action.Using}
 	case isSownAgain(crop):
-		return []action.Ability{action.Digging, action.Placing}
+		return []action.Ability{action.Farming, action.Digging, action.Placing}
 	}
-	return []action.Ability{action.Digging}
+	return []action.Ability{action.Farming, action.Digging}
 }
 
 func isSownAgain(crop gamedata.FarmCrop) bool {
@@ -110,7 +137,8 @@ func Harvest(a *action.Actor, crop gamedata.FarmCrop, ripe []cube.Pos, wanted fu
 }
 
 // harvestAll harvests a piece of land, and looks again for what has come into sight meanwhile.
-func (w *work) harvestAll(land cube.Box) error {
+// It spares ornaments, unless the land was named.
+func (w *work) harvestAll(land cube.Box, named bool) error {
 	if len(w.crops) > 1 || w.crops[0].Habit == gamedata.Stalk {
 		land = land.Sweep(cube.Vec{Y: 1}) // Cane is cut one block above its foot.
 	} else if w.crops[0].Habit == gamedata.Pod {
@@ -120,6 +148,9 @@ func (w *work) harvestAll(land cube.Box) error {
 		ripe, err := w.find(land, func(s action.Senses, pos cube.Pos) bool {
 			return slices.ContainsFunc(w.crops, func(crop gamedata.FarmCrop) bool { return isRipe(s, crop, pos) })
 		})
+		if !named {
+			ripe = w.withoutOrnaments(ripe)
+		}
 		if ripe = w.workable(ripe); err != nil || len(ripe) == 0 {
 			return err
 		}
@@ -132,6 +163,16 @@ func (w *work) harvestAll(land cube.Box) error {
 			return nil
 		}
 	}
+}
+
+// withoutOrnaments drops the ornaments from a list of ripe plants, and counts them.
+func (w *work) withoutOrnaments(ripe []cube.Pos) []cube.Pos {
+	nature, all := action.NatureOf(w.Senses).Caching(), len(ripe)
+	ripe = slices.DeleteFunc(ripe, func(pos cube.Pos) bool {
+		return slices.ContainsFunc(w.crops, func(crop gamedata.FarmCrop) bool { return isOrnament(w.Senses, nature, crop, pos) })
+	})
+	w.done.Ornaments = max(w.done.Ornaments, all-len(ripe))
+	return ripe
 }
 
 // gap is a place that has been harvested, and the plant that stood there.

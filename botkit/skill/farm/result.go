@@ -24,6 +24,8 @@ type Farmed struct {
 	// Growing counts the plants that are not ripe now, and Protected the places that were left alone.
 	Growing   int `json:"growing"`
 	Protected int `json:"protected,omitempty"`
+	// Ornaments counts the ripe cane that was left because it seems to be decoration.
+	Ornaments int `json:"ornaments,omitempty"`
 	// Bare are the places that were harvested, and could not be sown again.
 	Bare []cube.Pos `json:"bare,omitempty"`
 	// Failed counts the places at which something went wrong, and WhyFailed is the last reason.
@@ -54,6 +56,7 @@ func (f Farmed) String() string {
 	tell(f.BoneMeal > 0, "Bone meal spent: %d.", f.BoneMeal)
 	tell(f.Growing > 0, "Plants still growing: %d.", f.Growing)
 	tell(f.Protected > 0, "Protected places left alone: %d.", f.Protected)
+	tell(f.Ornaments > 0, "Stalks of cane by a building left as ornaments: %d; they are cut only in a field given by its corners.", f.Ornaments)
 	tell(len(f.Bare) > 0, "Harvested but not sown again: %s.", strings.Trim(fmt.Sprint(f.Bare), "[]"))
 	tell(f.WhyFailed != "", "Places where the work failed: %d (%s).", f.Failed, f.WhyFailed)
 	tell(f.Left != "", "Not all was picked up: %s.", f.Left)

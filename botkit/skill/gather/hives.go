@@ -33,10 +33,12 @@ func hearthOf(s action.Senses, hive cube.Pos) (hearth cube.Pos, burning, found b
 }
 
 // findHive returns the nearest full hive that has a fire under it or, unless smoked, room for one.
+// Only a wild one gets a fire, which may burn bees.
 func (s finder) findHive(ctx context.Context, smoked bool) (cube.Pos, bool) {
 	for pos := range s.World.Nearest(s.Body.Pos.Pos(), searchRadius, s.Data.IsFullHive) {
 		hearth, burning, found := hearthOf(s.Senses, pos)
-		if _, known := s.Recall(pos); known && found && burning == smoked && !s.skipped[pos] && !s.guarded.Covers(pos) && cmp.Or(s.MayChange(pos), s.MayChange(hearth)) == nil {
+		if _, known := s.Recall(pos); known && found && burning == smoked && !s.skipped[pos] && !s.guarded.Covers(pos) && cmp.Or(s.MayChange(pos), s.MayChange(hearth)) == nil &&
+			(smoked || !s.nature.InYard(pos)) {
 			return pos, true
 		}
 		if ctx.Err() != nil {

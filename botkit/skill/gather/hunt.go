@@ -11,6 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/skill/farm"
 	"github.com/mcsteward/mcsteward/botkit/skill/fight"
 	"github.com/mcsteward/mcsteward/botkit/supply"
 )
@@ -35,7 +36,7 @@ func (s finder) findCreature(ctx context.Context, way *supply.Way) (client.Entit
 	creatures, _ := s.FindEntities(way.Creature, searchRadius) // A way names only kinds that the game has.
 	for _, e := range creatures {
 		if e.Type.Name == way.Creature && !e.Baby && !s.hunted[e.ID] && s.MayChange(e.Pos.Pos()) == nil &&
-			(way.Fleece == nil || !e.Shorn && s.Data.Wool(e.Colour) == way.Fleece) && s.mayUse(ctx, e, way) {
+			(way.Fleece == nil || farm.HasWool(e) && s.Data.Wool(e.Colour) == way.Fleece) && s.mayUse(ctx, e, way) {
 			return e, true
 		}
 	}

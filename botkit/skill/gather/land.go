@@ -1,7 +1,9 @@
 package gather
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
@@ -48,8 +50,20 @@ func (l *Land) noteDropped(items map[string]int) {
 	}
 }
 
-// sentences is empty if there is nothing to tell.
-func (l Land) sentences() string {
+// Plus returns the sum of two jobs' marks on the land. It leaves out the way back, which is each job's own.
+func (l Land) Plus(later Land) Land {
+	sum := Land{
+		Felled: l.Felled + later.Felled, Planted: l.Planted + later.Planted, Harvested: l.Harvested + later.Harvested, Sown: l.Sown + later.Sown,
+		Bare: slices.Concat(l.Bare, later.Bare), SetDown: slices.Concat(l.SetDown, later.SetDown),
+		Standing: slices.Concat(l.Standing, later.Standing), WhyStanding: cmp.Or(later.WhyStanding, l.WhyStanding),
+	}
+	sum.noteDropped(l.Dropped)
+	sum.noteDropped(later.Dropped)
+	return sum
+}
+
+// Sentences words it. It is empty if there is nothing to tell.
+func (l Land) Sentences() string {
 	var told []string
 	if l.Felled > 0 {
 		told = append(told, fmt.Sprintf("Trees felled: %d; saplings planted: %d.", l.Felled, l.Planted))
@@ -77,7 +91,7 @@ func (l Land) sentences() string {
 
 // after appends to text what there is to tell.
 func (l Land) after(text, separator string) string {
-	if told := l.sentences(); told != "" {
+	if told := l.Sentences(); told != "" {
 		return text + separator + told
 	}
 	return text
@@ -85,8 +99,11 @@ func (l Land) after(text, separator string) string {
 
 // explain adds to a failure what there is to tell, in front, since advice follows an error's text.
 func (l Land) explain(err error) error {
-	if told := l.sentences(); err != nil && told != "" && !action.Fatal(err) {
+	if told := l.Sentences(); err != nil && told != "" && !action.Fatal(err) {
 		return fmt.Errorf("(%s) %w", told, err)
+	}
+	if err != nil && len(l.Bare) > 0 {
+		err = fmt.Errorf("%w (harvested but not sown again: %s)", err, strings.Trim(fmt.Sprint(l.Bare), "[]"))
 	}
 	if err != nil && len(l.SetDown) > 0 {
 		return fmt.Errorf("%w (blocks that the bot had set down still stand at %s)", err, strings.Trim(fmt.Sprint(l.SetDown), "[]"))

@@ -33,6 +33,8 @@ func abilitiesFor(way *supply.Way) []action.Ability {
 		return nil
 	case way.Method == supply.Harvesting:
 		return farm.AbilitiesFor(way.Crop)
+	case way.Method == supply.Shearing, way.Method == supply.Fishing, way.Method == supply.Handling:
+		return []action.Ability{action.Tending, action.Using}
 	case way.Method == supply.Treating, way.Method == supply.Beekeeping && !way.Smoked:
 		return []action.Ability{action.Using, action.Placing, action.Digging}
 	}

@@ -126,3 +126,30 @@ func TestObtainGoesBackToAFieldThatHasLeftTheView(t *testing.T) {
 		r.Call("obtain", `{"items":{"allium":1,"bread":1}}`, "has 1 allium, 1 bread")
 	})
 }
+
+func TestObtainLightsNoFireUnderAKeptHive(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true, Properties: map[string]string{"view-distance": "3"}}, func(t *testing.T, r *bottest.Rig) {
+		bottest.StockUp(r, "shears", "campfire")
+		r.Command("setblock %v beehive[honey_level=5]", r.At(4, 2, 0))
+		r.Command("setblock %v bee_nest[honey_level=5]", r.At(4, 2, 4))
+		r.Step(5)
+		r.Fails("obtain", `{"item":"honeycomb"}`, "wild or over a campfire")
+		r.Command("setblock %v campfire", r.At(4, 0, 0))
+		r.Step(5)
+		r.Call("obtain", `{"item":"honeycomb"}`)
+		bottest.CheckCarries(t, r, map[string]int{"campfire": 1})
+	})
+}
+
+func TestObtainNeitherFarmsNorTendsIfThoseAreTurnedOff(t *testing.T) {
+	bottest.Run(t, bottest.Config{Flat: true, Properties: map[string]string{"view-distance": "3"}}, func(t *testing.T, r *bottest.Rig) {
+		bottest.StockUp(r, "bucket")
+		r.Command("setblock %v farmland", r.At(3, -1, 0))
+		r.Command("setblock %v wheat[age=7]", r.At(3, 0, 0))
+		r.Command("summon cow %v {NoAI:1b}", r.At(0, 0, 3))
+		r.Step(5)
+		r.Profile.Tools = map[string]bool{"farm": false, "tend_animals": false}
+		r.Fails("obtain", `{"item":"wheat"}`, "farm is turned off")
+		r.Fails("obtain", `{"item":"milk_bucket"}`, "tend_animals is turned off")
+	})
+}

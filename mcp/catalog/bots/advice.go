@@ -14,7 +14,7 @@ import (
 var abilityTools = [action.Abilities]string{
 	action.Moving: "move_to_position", action.Flying: "fly_to", action.Digging: "dig_block", action.Placing: "place_block",
 	action.Using: "use", action.Attacking: "attack", action.Crafting: "craft_item", action.Smelting: "smelt_item",
-	action.Transferring: "transfer_items", action.Chatting: "send_chat",
+	action.Transferring: "transfer_items", action.Chatting: "send_chat", action.Farming: "farm", action.Tending: "tend_animals",
 }
 
 // adviceFor holds the words that follow a failure of each kind.

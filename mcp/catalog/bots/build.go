@@ -69,6 +69,12 @@ func (c *botCall) build(a *action.Actor, in buildArgs) (build.Built, error) {
 	if err := look.MayMoveCamera(a.Senses); err != nil && options.Draw {
 		return build.Built{}, err
 	}
+	switch {
+	case options.Draw && c.Profile.TurnsOff("look"):
+		return build.Built{}, fmt.Errorf("%w: look is turned off for this profile, and so is draw; dryRun works without it", action.ErrForbidden)
+	case options.Gather && c.Profile.TurnsOff("obtain"):
+		return build.Built{}, fmt.Errorf("%w: obtain is turned off for this profile, and so is gather", action.ErrForbidden)
+	}
 	var drawn struct {
 		plan *blueprint.Plan
 		err  error
