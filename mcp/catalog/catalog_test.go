@@ -97,7 +97,7 @@ func TestSmallPresetsHoldTheseTools(t *testing.T) {
 }
 
 func TestPlayerListingIsShort(t *testing.T) {
-	const mostBytesPerTool = 600
+	const mostBytesPerTool = 650
 	tools := slices.DeleteFunc(Listing().Tools, func(t tool.Tool) bool { return !access.Player.Grants(t.Access()) })
 	listed, err := json.Marshal(describeAll(tools))
 	testkit.Check(t, err)

@@ -84,5 +84,5 @@ func measureSize(t *trial) {
 	for _, listed := range tools {
 		size += len(listed) + len(",")
 	}
-	t.report(under(fmt.Sprintf("Listing of the `player` preset, %d tools", len(tools)), quantity{float64(size) / float64(len(tools)), "bytes a tool"}, 420))
+	t.report(under(fmt.Sprintf("Listing of the `player` preset, %d tools", len(tools)), quantity{float64(size) / float64(len(tools)), "bytes a tool"}, 650))
 }

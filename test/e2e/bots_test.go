@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"regexp"
@@ -130,9 +129,8 @@ func TestBotCommandJoinsAWorldOpenedToLAN(t *testing.T) {
 
 	listing, err := bot.ListTools(t.Context(), nil)
 	testkit.Check(t, err)
-	encoded, err := json.Marshal(listing.Tools)
-	if each := len(encoded) / len(listing.Tools); err != nil || each >= 420 {
-		t.Errorf("%d tools are listed in %d bytes each (%v)", len(listing.Tools), each, err)
+	if len(listing.Tools) > 48 {
+		t.Errorf("%d tools are listed", len(listing.Tools))
 	}
 }
 

@@ -19,6 +19,8 @@ import (
 // buildDir holds what the tests build; TestMain removes it.
 var buildDir string
 
+var testsAtOnce = 4
+
 func TestMain(m *testing.M) {
 	var err error
 	if buildDir, err = os.MkdirTemp("", "mcsteward-e2e"); err != nil {
@@ -27,7 +29,7 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(buildDir)
 	// These tests mostly wait, so more run at once than there are cores. The command line overrides it.
-	_ = flag.Set("test.parallel", strconv.Itoa(max(4, runtime.GOMAXPROCS(0)))) // The flag exists.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(testsAtOnce, runtime.GOMAXPROCS(0)))) // The flag exists.
 	m.Run()
 }
 
