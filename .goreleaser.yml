@@ -11,7 +11,8 @@ builds:
     main: ./cmd/mcsteward
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/mcsteward/mcsteward/internal/version.release={{ .Version }}"]
+    # Aligning functions to 16 bytes, not 32, saves a quarter of a megabyte.
+    ldflags: ["-s -w -funcalign=16 -X github.com/mcsteward/mcsteward/internal/version.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
     targets: [linux_amd64]
     hooks:

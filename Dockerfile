@@ -7,7 +7,7 @@ COPY . .
 ARG TARGETARCH
 ARG VERSION
 RUN CGO_ENABLED=0 GOARCH=$TARGETARCH go build -trimpath \
-    -ldflags "-s -w -X github.com/mcsteward/mcsteward/internal/version.release=$VERSION" \
+    -ldflags "-s -w -funcalign=16 -X github.com/mcsteward/mcsteward/internal/version.release=$VERSION" \
     -o /mcsteward ./cmd/mcsteward
 
 FROM eclipse-temurin:25-jre

@@ -74,10 +74,11 @@ func (p Properties) Names() []string {
 	return names
 }
 
-func schemaOf(t reflect.Type) *Schema {
+// SchemaOf describes a type of arguments, for a family that reads them in its own way. It panics as Define does.
+func SchemaOf(t reflect.Type) *Schema {
 	switch zero := reflect.Zero(t); {
 	case t.Kind() == reflect.Pointer:
-		return schemaOf(t.Elem())
+		return SchemaOf(t.Elem())
 	case t == reflect.TypeFor[json.RawMessage]():
 		return &Schema{Type: Object, free: true}
 	case t.Kind() == reflect.String || t == reflect.TypeFor[Duration]():
@@ -89,11 +90,11 @@ func schemaOf(t reflect.Type) *Schema {
 	case zero.CanFloat():
 		return &Schema{Type: Number}
 	case t.Kind() == reflect.Slice:
-		return &Schema{Type: Array, Items: schemaOf(t.Elem())}
+		return &Schema{Type: Array, Items: SchemaOf(t.Elem())}
 	case t.Kind() == reflect.Array:
-		return &Schema{Type: Array, Items: schemaOf(t.Elem()), Length: t.Len()}
+		return &Schema{Type: Array, Items: SchemaOf(t.Elem()), Length: t.Len()}
 	case t.Kind() == reflect.Map:
-		return &Schema{Type: Object, Values: schemaOf(t.Elem())}
+		return &Schema{Type: Object, Values: SchemaOf(t.Elem())}
 	case t.Kind() == reflect.Struct:
 		return structSchema(t)
 	}
@@ -117,7 +118,7 @@ func structSchema(t reflect.Type) *Schema {
 }
 
 func fieldSchema(field reflect.StructField) *Schema {
-	schema := schemaOf(field.Type)
+	schema := SchemaOf(field.Type)
 	schema.Description = field.Tag.Get("doc")
 	if enum, ok := field.Tag.Lookup("enum"); ok {
 		schema.Enum = strings.Split(enum, ",")

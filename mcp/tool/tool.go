@@ -119,25 +119,23 @@ func (t Tool) AsExtension() Tool {
 // A method "Check() error" of Args can refuse a combination of them.
 // It panics if Args has a field that no schema can describe.
 func Define[Args any](spec Spec, run func(context.Context, *Call, Args) (Result, error)) Tool {
-	input := schemaOf(reflect.TypeFor[Args]())
-	decode := func(raw json.RawMessage) (args Args, err error) {
-		err = input.Decode(raw, &args)
-		if checked, ok := any(args).(interface{ Check() error }); ok && err == nil {
-			err = checked.Check()
-		}
-		return args, err
-	}
-	check := func(raw json.RawMessage) error {
-		_, err := decode(raw)
-		return err
-	}
+	input := SchemaOf(reflect.TypeFor[Args]())
+	check := func(raw json.RawMessage) error { return decodeAndCheck(input, raw, new(Args)) }
 	return Tool{Spec: spec, Input: input, check: check, Run: func(ctx context.Context, call *Call, raw json.RawMessage) (Result, error) {
-		args, err := decode(raw)
-		if err != nil {
+		var args Args
+		if err := decodeAndCheck(input, raw, &args); err != nil {
 			return Result{}, err
 		}
 		return run(ctx, call, args)
 	}}
+}
+
+func decodeAndCheck(input *Schema, raw json.RawMessage, args any) error {
+	err := input.Decode(raw, args)
+	if checked, ok := args.(interface{ Check() error }); ok && err == nil {
+		return checked.Check()
+	}
+	return err
 }
 
 // DefineTyped is Define for a tool whose answer is a value that prints itself for a model.

@@ -73,7 +73,7 @@ func (s *steward) growWorld(mebibytes int) {
 
 func measureSize(t *trial) {
 	released := filepath.Join(t.folder(), "mcsteward")
-	t.check(t.build(t.ctx, released, "CGO_ENABLED=0", "GOFLAGS=-trimpath -ldflags=-s"))
+	t.check(t.build(t.ctx, released, "CGO_ENABLED=0", "GOFLAGS=-trimpath '-ldflags=-s -funcalign=16'"))
 	info, err := os.Stat(released)
 	t.check(err)
 	t.report(under("Binary, stripped as it is released", mebibytes(info.Size()), 36))

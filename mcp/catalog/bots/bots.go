@@ -114,16 +114,29 @@ type xyzArgs struct {
 
 func (p xyzArgs) pos() cube.Pos { return cube.Vec(p).Pos() }
 
+// handler runs one call, whose arguments have been read.
+type handler func(context.Context, *botCall) (tool.Result, error)
+
 // defineBotTool is the base of every bot tool. Out is the type of its value in scripts.
+// The generic functions here stay thin, since the binary holds a copy of each for every tool.
 func defineBotTool[In, Out any](a about, common []tool.Property, run func(context.Context, *botCall, In) (tool.Result, error)) botTool {
-	return botTool{about: a, returns: reflect.TypeFor[Out](), bind: func(shared *toolContext) tool.Tool {
-		t := tool.Define[In](tool.Spec{
+	return newBotTool(a, common, reflect.TypeFor[In](), reflect.TypeFor[Out](), func() (any, handler) {
+		in := new(In)
+		return in, func(ctx context.Context, c *botCall) (tool.Result, error) { return run(ctx, c, *in) }
+	})
+}
+
+// newBotTool takes a function that gives each call a place for its arguments, and the handler that uses them.
+func newBotTool(a about, common []tool.Property, takes, returns reflect.Type, prepare func() (any, handler)) botTool {
+	return botTool{about: a, returns: returns, bind: func(shared *toolContext) tool.Tool {
+		t := tool.Tool{Input: tool.SchemaOf(takes), Spec: tool.Spec{
 			Name: a.Name, Description: a.Description, Aliases: a.Aliases, Family: access.BotTools,
 			Toolset: a.Toolset, Effect: a.Effect, Long: a.Long, Options: a.Options,
-		}, nil)
+		}}
 		t.Input.Properties = append(t.Input.Properties, common...)
 		t.Run = func(ctx context.Context, call *tool.Call, raw json.RawMessage) (tool.Result, error) {
-			var args routed[In]
+			in, run := prepare()
+			args := routed{in: in}
 			if err := decodeLeniently(t.Input, raw, &args); err != nil {
 				return tool.Result{}, err
 			}
@@ -131,36 +144,42 @@ func defineBotTool[In, Out any](a about, common []tool.Property, run func(contex
 			if c.script, _ = ctx.Value(scriptKey{}).(*botkit.Job); c.script != nil && c.Bot == "" {
 				c.Bot = c.script.Bot
 			}
-			result, err := run(ctx, c, args.in)
+			result, err := run(ctx, c)
 			notice := ""
 			if c.script == nil && len(common) > 0 && (err != nil || a.Name != windowName) {
 				notice = c.screenNotice()
 			}
-			result.Text += notice
-			if c.script == nil { // Signs, books and whatever a script logs or returns may hold a secret.
-				result.Text = mask.Secrets(result.Text)
-			}
-			busy, _ := errors.AsType[*botkit.BusyError](err)
-			if err = advise(err); err != nil && notice != "" {
-				err = fmt.Errorf("%w%s", err, notice)
-			}
-			if errors.Is(err, action.ErrForbidden) || busy != nil && busy.Foreign {
-				err = tool.Refused(err)
-			}
-			return c.withMentions(ctx, result, err)
+			return c.finish(ctx, result, notice, err)
 		}
 		return t
 	}}
 }
 
+// finish masks a result, gives a failure its advice, and adds to either the notice and what players have said.
+func (c *botCall) finish(ctx context.Context, result tool.Result, notice string, err error) (tool.Result, error) {
+	result.Text += notice
+	if c.script == nil { // Signs, books and whatever a script logs or returns may hold a secret.
+		result.Text = mask.Secrets(result.Text)
+	}
+	busy, _ := errors.AsType[*botkit.BusyError](err)
+	if err = advise(err); err != nil && notice != "" {
+		err = fmt.Errorf("%w%s", err, notice)
+	}
+	if errors.Is(err, action.ErrForbidden) || busy != nil && busy.Foreign {
+		err = tool.Refused(err)
+	}
+	return c.withMentions(ctx, result, err)
+}
+
 // routed reads one object of arguments into both its parts.
-type routed[In any] struct {
-	in      In
+type routed struct {
+	// in points to the tool's own arguments.
+	in      any
 	routing routing
 }
 
-func (r *routed[In]) UnmarshalJSON(data []byte) error {
-	if err := json.Unmarshal(data, &r.in); err != nil {
+func (r *routed) UnmarshalJSON(data []byte) error {
+	if err := json.Unmarshal(data, r.in); err != nil {
 		return err
 	}
 	return json.Unmarshal(data, &r.routing)
@@ -217,25 +236,35 @@ func callTool[In any, Out fmt.Stringer](a about, common []tool.Property, run fun
 // senseTool defines a tool that reads the bot's latest snapshot, whatever the bot is doing.
 func senseTool[In any, Out fmt.Stringer](a about, sense func(context.Context, action.Senses, In) (Out, error)) botTool {
 	a.Effect = tool.Reads
-	return callTool(a, []tool.Property{botArgument}, func(ctx context.Context, c *botCall, in In) (out Out, err error) {
-		bot, err := c.bot()
-		if err != nil {
-			return out, err
-		}
-		look := bot.Senses
-		if a.Surveys {
-			look = bot.Survey
-		}
-		senses, err := look(ctx, c.caller)
-		if err != nil {
-			return out, err
-		}
-		if !a.Heavy {
-			return sense(ctx, senses, in)
-		}
-		failure := c.shared.workers.Do(ctx, func(ctx context.Context) { out, err = sense(ctx, senses, in) })
-		return out, errors.Join(failure, err)
+	return defineBotTool[In, Out](a, []tool.Property{botArgument}, func(ctx context.Context, c *botCall, in In) (tool.Result, error) {
+		return c.sense(ctx, &a, func(ctx context.Context, s action.Senses) (fmt.Stringer, error) { return sense(ctx, s, in) })
 	})
+}
+
+func (c *botCall) sense(ctx context.Context, a *about, sense func(context.Context, action.Senses) (fmt.Stringer, error)) (tool.Result, error) {
+	bot, err := c.bot()
+	if err != nil {
+		return tool.Result{}, err
+	}
+	look := bot.Senses
+	if a.Surveys {
+		look = bot.Survey
+	}
+	senses, err := look(ctx, c.caller)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	var out fmt.Stringer
+	if a.Heavy {
+		failure := c.shared.workers.Do(ctx, func(ctx context.Context) { out, err = sense(ctx, senses) })
+		err = errors.Join(failure, err)
+	} else {
+		out, err = sense(ctx, senses)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return c.answer(out)
 }
 
 // message is a result that is only words. To a script it is a string.

@@ -30,29 +30,34 @@ func jobTool[In any, Out fmt.Stringer](a about, act func(*action.Actor, In) (Out
 func callJobTool[In any, Out fmt.Stringer](a about, act func(*botCall, *action.Actor, In) (Out, error)) botTool {
 	common := []tool.Property{botArgument, replaceArgument}
 	return defineBotTool[In, Out](a, common, func(ctx context.Context, c *botCall, in In) (tool.Result, error) {
-		step := func(ctx context.Context, job *botkit.Job) (tool.Result, *botkit.Report, error) {
-			var out Out
-			perform := job.Act
-			if a.Persists {
-				perform = job.Persist
-			}
-			report, err := perform(ctx, func(actor *action.Actor) (err error) {
-				out, err = act(c, actor, in)
-				return err
-			})
-			if err != nil {
-				return tool.Result{}, report, err
-			}
-			result, err := c.answer(out)
-			return result, report, err
+		return c.act(ctx, &a, func(actor *action.Actor) (fmt.Stringer, error) { return act(c, actor, in) })
+	})
+}
+
+// act runs an action as a job, or as a step of the script that is calling.
+func (c *botCall) act(ctx context.Context, a *about, act func(*action.Actor) (fmt.Stringer, error)) (tool.Result, error) {
+	step := func(ctx context.Context, job *botkit.Job) (tool.Result, *botkit.Report, error) {
+		var out fmt.Stringer
+		perform := job.Act
+		if a.Persists {
+			perform = job.Persist
 		}
-		if c.script != nil && strings.EqualFold(c.Bot, c.script.Bot) {
-			return withReport(step(ctx, c.script))
-		}
-		return c.runJob(ctx, a.Name, func(ctx context.Context, job *botkit.Job) (tool.Result, error) {
-			result, _, err := step(ctx, job)
-			return result, err
+		report, err := perform(ctx, func(actor *action.Actor) (err error) {
+			out, err = act(actor)
+			return err
 		})
+		if err != nil {
+			return tool.Result{}, report, err
+		}
+		result, err := c.answer(out)
+		return result, report, err
+	}
+	if c.script != nil && strings.EqualFold(c.Bot, c.script.Bot) {
+		return withReport(step(ctx, c.script))
+	}
+	return c.runJob(ctx, a.Name, func(ctx context.Context, job *botkit.Job) (tool.Result, error) {
+		result, _, err := step(ctx, job)
+		return result, err
 	})
 }
 

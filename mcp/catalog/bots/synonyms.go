@@ -32,7 +32,7 @@ func synonymsOf(own string) []string {
 }
 
 // decodeLeniently is Decode, which also takes an argument under a synonym.
-func decodeLeniently[In any](schema *tool.Schema, raw json.RawMessage, args *routed[In]) error {
+func decodeLeniently(schema *tool.Schema, raw json.RawMessage, args *routed) error {
 	err := schema.Decode(raw, args)
 	if err == nil {
 		return nil
