@@ -80,6 +80,13 @@ func (p *planner) tunnel(d *draft, to deposit) {
 		_, err := p.wear(d, digs+ReservedUses, p.data.Items.Named("stone_pickaxe"), isPickaxe)
 		return err
 	})
+	if to.unseen { // A search tunnels far and breaks into caves, where a pickaxe loses to a skeleton.
+		sword := p.data.Items.Named("stone_sword")
+		_ = p.attempt(d, func(d *draft) error {
+			_, err := p.wear(d, 1, sword, func(tool *gamedata.Item) bool { return standsIn(tool, sword) })
+			return err
+		})
+	}
 }
 
 // wear takes so many digs out of the suitable tools, the best first as the bot
