@@ -47,6 +47,8 @@ func TestEverySubscriberGetsEachEventUntilItsContextEnds(t *testing.T) {
 		got = append(got, event)
 		cancel()
 	}
+	stream.mu.Lock()
+	defer stream.mu.Unlock()
 	if !slices.Equal(got, []Event{joined, joined}) || len(stream.subscribers) != 0 {
 		t.Errorf("got %v, with %d subscribers left", got, len(stream.subscribers))
 	}

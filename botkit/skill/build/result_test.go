@@ -67,7 +67,7 @@ func TestABuildAdvisesRepeatingOnlyWhereThatHelps(t *testing.T) {
 func TestBotsOnOnePlanEachReportTheirOwnWork(t *testing.T) {
 	for _, mode := range []string{"survival", "creative"} {
 		t.Run(mode, func(t *testing.T) {
-			bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+			bottest.Run(t, crowded, func(t *testing.T, r *bottest.Rig) {
 				p := newProject(r, r.At(3, 0, -3), []shape{hollow(solid("oak_planks", 0, -1, 0, 6, 3, 6)), solid("air", 3, 0, 0, 3, 1, 0)})
 				names := []string{bottest.Name, "Alex", "Sam"}
 				for _, name := range names {
@@ -82,7 +82,6 @@ func TestBotsOnOnePlanEachReportTheirOwnWork(t *testing.T) {
 				placed, dug := make([]int, len(names)), make([]int, len(names))
 				for i, name := range names {
 					all.Go(func() {
-
 						text, err := r.Try("build", strings.Replace(p.args, "{", fmt.Sprintf(`{"bot":%q,`, name), 1))
 						if _, counts, found := strings.Cut(text, "placed "); err != nil || !found {
 							t.Errorf("%s: %s %v", name, text, err)
