@@ -87,7 +87,7 @@ func (c *botCall) describeMentions(mentions []client.Entry) string {
 	var lines []string
 	for _, entry := range mentions[earlier:] {
 		entry.Text = brief.Text(mask.Secrets(c.Profile.Logs.Mask(entry.Text)), mentionBytes)
-		lines = append(lines, fmt.Sprintf("to %s, %s ago: %s", entry.To, duration.Text(time.Since(entry.Time)), chatLine(entry)))
+		lines = append(lines, fmt.Sprintf("to %s, %s: %s", entry.To, duration.Ago(entry.Time), chatLine(entry)))
 	}
 	text := "Said to a bot meanwhile:\n" + tool.Quote(strings.Join(lines, "\n"))
 	if earlier > 0 {

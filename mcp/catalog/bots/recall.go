@@ -55,7 +55,7 @@ func (e memoryEntry) line(whole bool) string {
 	if e.Position != nil {
 		line += fmt.Sprintf(" at %v in %s", *e.Position, e.Dimension)
 	}
-	line += ", " + duration.Text(time.Since(e.Time)) + " ago"
+	line += ", " + duration.Ago(e.Time)
 	text := e.Note
 	if e.Kind == memory.Container {
 		text = action.ListCounts(e.Items)
