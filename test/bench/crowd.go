@@ -2,18 +2,21 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 )
 
 const (
-	crowdSize = 100
 	crowdWalk = 20 * time.Second
+	// mostBots stays below the 512 calls that a token may have under way.
+	mostBots = 500
 )
 
-// measureCrowd sends a hundred bots outwards from the spawn, each its own way, so that they keep meeting new land.
+// measureCrowd sends bots outwards from the spawn, each its own way, so that they keep meeting new land.
 func measureCrowd(t *trial) {
+	crowdSize := t.crowdSize
 	s := t.startSandboxSteward()
 	c := s.overHTTPS()
 	var names []string
@@ -39,17 +42,23 @@ func measureCrowd(t *trial) {
 	var cpu quantity
 	t.together(append(walkers, func() { cpu = s.cpuOver(crowdWalk) })...)
 	after := s.metrics()
+	// A server that lags sends less, so the row shows whether it kept up.
+	s.typeLine("tick query")
+	serverTick := strings.Fields(s.await("Average time per tick: "))[0]
 
 	for i, end := range ends {
 		t.require(levelDistance(origin, end) > 15, "%s got only to %v from %v", names[i], end, origin)
 	}
 	ticks, late := after["bot_ticks"]-before["bot_ticks"], after["bot_late_ticks"]-before["bot_late_ticks"]
-	due := crowdSize * crowdWalk.Seconds() * 20
-	t.require(after["bots"] == crowdSize && ticks > 0.9*due, "%v bots ran %v ticks of %v", after["bots"], ticks, due)
+	due := float64(crowdSize) * crowdWalk.Seconds() * 20
+	t.require(after["bots"] == float64(crowdSize) && ticks > 0.9*due, "%v bots ran %v ticks of %v", after["bots"], ticks, due)
 	// Against the ticks of the walk alone: those of bots that wait for the last one would flatter the share.
 	onTime := 100 * (1 - late/due)
+	work := fmt.Sprintf("%d bots walking: ", crowdSize)
 	t.report(row{
-		work: "100 bots walking: ticks on time", ours: fmt.Sprintf("%.2f %%, using %v", onTime, cpu), target: "99 %", met: onTime >= 99,
+		work: work + "ticks on time", ours: fmt.Sprintf("%.2f %%", onTime), theirs: "the sandbox's tick " + strings.Replace(serverTick, "ms", " ms", 1),
+		target: "99 %", met: onTime >= 99,
 	})
-	t.report(under("100 bots walking: peak memory", s.peakResident(), 300))
+	t.report(under(work+"CPU", cpu, 100))
+	t.report(under(work+"peak memory", s.peakResident(), 300))
 }

@@ -41,7 +41,7 @@ func (t *trial) freePort() int {
 func (t *trial) sandboxFolder(properties ...string) (dir string, port int) {
 	dir, port = t.folder(), t.freePort()
 	t.writeFile(filepath.Join(dir, "server.properties"), fmt.Sprintf(
-		"server-ip=127.0.0.1\nserver-port=%d\nlevel-seed=%d\nmax-players=200\nspawn-protection=0\nspawn-monsters=false\n%s\n",
+		"server-ip=127.0.0.1\nserver-port=%d\nlevel-seed=%d\nmax-players=600\nspawn-protection=0\nspawn-monsters=false\n%s\n",
 		port, t.seed, strings.Join(properties, "\n")))
 	return dir, port
 }

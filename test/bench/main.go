@@ -53,6 +53,7 @@ func groups() []group {
 type options struct {
 	rows, seeds, terrain, binary string
 	tools                        bool
+	crowdSize                    int
 	world                        worldOptions
 }
 
@@ -67,6 +68,7 @@ func main() {
 	flag.StringVar(&o.terrain, "terrain", "", "only "+string(squid)+" or "+string(sandbox))
 	flag.StringVar(&o.binary, "binary", "", "the mcsteward to measure (default a static build, as releases are)")
 	flag.BoolVar(&o.tools, "tools", false, "time every tool over HTTPS, stdio and scripts instead")
+	flag.IntVar(&o.crowdSize, "bots", 400, "how many bots walk in the crowd rows")
 	flag.StringVar(&o.world.chunksFrom, "chunks-from", filepath.Join("..", "shared", "data", "worlds", "snowy-1.21.11"), "a real world of 1.18 or later, from whose chunks the backup and world rows build theirs")
 	flag.BoolVar(&o.world.memoryOnly, "memory-only", false, "of the backup rows, measure only peak memory, without restic")
 	flag.IntVar(&o.world.mebibytes, "world-mib", 2048, "the size of that world; the backup rows need three times as much temporary space")
@@ -81,6 +83,9 @@ func main() {
 func (o options) run() error {
 	if runtime.GOOS != "linux" {
 		return errors.New("memory and CPU are read from /proc, so this needs Linux")
+	}
+	if o.crowdSize < 1 || o.crowdSize > mostBots {
+		return fmt.Errorf("-bots must be from 1 to %d, not %d", mostBots, o.crowdSize)
 	}
 	trials, err := o.plan()
 	if err != nil {
@@ -97,7 +102,7 @@ func (o options) run() error {
 	if err != nil {
 		return err
 	}
-	lab.worldOptions = o.world
+	lab.worldOptions, lab.crowdSize = o.world, o.crowdSize
 	fmt.Printf("%s; seeds %s.\n\n", describeMachine(), o.seeds)
 	var failures []error
 	for _, planned := range trials {
@@ -158,6 +163,7 @@ func (o options) plan() (trials []plannedTrial, err error) {
 type lab struct {
 	root, scratch, binary string
 	worldOptions          worldOptions
+	crowdSize             int
 	table                 table
 }
 

@@ -112,7 +112,7 @@ func measureLook(c contender) {
 		}
 		c.t.require(picture.Bounds().Dx() == 640 && picture.Bounds().Dy() == 360 && len(colours) > 1, "look gave a blank or misshapen picture")
 	}
-	r := under("`look` at 640x360, slowest of 8 directions", millis(slowest), 50)
+	r := under("`look` at 640x360, slowest of 8 directions", millis(slowest), 20)
 	r.ours += fmt.Sprintf(" (%v of CPU)", millis(cpu))
 	c.t.report(r)
 }

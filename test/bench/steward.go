@@ -24,7 +24,7 @@ access:
 backups:
   every: 0
 bots:
-  max: 120
+  max: 500
 `
 
 // steward is `mcsteward run`.
@@ -43,7 +43,7 @@ func (t *trial) startSteward(dir string, server ...string) *steward {
 	t.check(err)
 	trusted := x509.NewCertPool()
 	trusted.AppendCertsFromPEM(ca)
-	s.web = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}, MaxIdleConnsPerHost: 128}}
+	s.web = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}, MaxIdleConnsPerHost: mostBots}}
 	t.cleanup(s.web.CloseIdleConnections)
 	s.awaitReady()
 	return s
