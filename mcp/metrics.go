@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 
 	standard "github.com/VictoriaMetrics/metrics"
+
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const metricPrefix = "mcsteward_"
@@ -48,7 +50,7 @@ func metricsHandler(service *Service, probes Probes) http.Handler {
 		writeHeading(w, "failed_logins_total", "counter", "Requests without a valid token.")
 		writeSample(w, "failed_logins_total", nil, float64(service.metrics.failedLogins.Load()))
 		gauges := append(probes.Gauges(), service.ownGauges()...)
-		slices.SortStableFunc(gauges, func(a, b Gauge) int { return strings.Compare(a.Name, b.Name) })
+		sorting.Stable(gauges, func(a, b Gauge) int { return strings.Compare(a.Name, b.Name) })
 		for i, gauge := range gauges {
 			if i == 0 || gauges[i-1].Name != gauge.Name {
 				writeHeading(w, gauge.Name, "gauge", gauge.Help)

@@ -15,6 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/worlds"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
 	"github.com/mcsteward/mcsteward/internal/procfs"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // maxSetAside is how many restores can be taken back by renames. Earlier ones are taken back from their backups.
@@ -102,7 +103,7 @@ func (m *Manager) setAside() (found []SetAside) {
 			found = append(found, aside)
 		}
 	}
-	slices.SortFunc(found, func(a, b SetAside) int { return cmp.Or(a.Sequence-b.Sequence, cmp.Compare(a.Name, b.Name)) })
+	sorting.Sort(found, func(a, b SetAside) int { return cmp.Or(a.Sequence-b.Sequence, cmp.Compare(a.Name, b.Name)) })
 	return found
 }
 

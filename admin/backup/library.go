@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/backup/store"
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 	"github.com/mcsteward/mcsteward/internal/suggest"
 )
 
@@ -119,7 +120,7 @@ func (l Library) archives() (found []Backup, err error) {
 		}
 		found = append(found, Backup{Name: name, Kind: Archive, Time: created, Size: info.Size()})
 	}
-	slices.SortStableFunc(found, func(a, b Backup) int { return b.Time.Compare(a.Time) })
+	sorting.Stable(found, func(a, b Backup) int { return b.Time.Compare(a.Time) })
 	return found, nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/backup/store"
 	"github.com/mcsteward/mcsteward/admin/worlds"
 	"github.com/mcsteward/mcsteward/internal/brief"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // mostListed bounds the files that a dry run names.
@@ -143,7 +144,7 @@ func (m *Manager) Plan(ctx context.Context, request Request) (*Plan, error) {
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(plan.Changes, func(a, b FileChange) int { return strings.Compare(a.Name, b.Name) })
+	sorting.Stable(plan.Changes, func(a, b FileChange) int { return strings.Compare(a.Name, b.Name) })
 	return plan, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // crashReport is a file in crash-reports.
@@ -30,7 +31,7 @@ func listReports(dir *folder.Folder) (reports []crashReport, err error) {
 			reports = append(reports, crashReport{name: path.Join(place, entry.Name()), written: info.ModTime()})
 		}
 	}
-	slices.SortStableFunc(reports, func(a, b crashReport) int { return b.written.Compare(a.written) })
+	sorting.Stable(reports, func(a, b crashReport) int { return b.written.Compare(a.written) })
 	return reports, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/logs"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // examinePreviousRun answers "why did it crash?" for a server that has been restarted since.
@@ -87,5 +88,5 @@ func (d *diagnosing) examinePeriod(ctx context.Context, period []logs.Log) {
 		report := d.takeReport(s, 0)
 		d.addEarlier(Run{Source: report.name, Time: report.written}, s.finish())
 	}
-	slices.SortStableFunc(d.result.Earlier, func(a, b Run) int { return b.Time.Compare(a.Time) })
+	sorting.Stable(d.result.Earlier, func(a, b Run) int { return b.Time.Compare(a.Time) })
 }

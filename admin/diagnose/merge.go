@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // findings merges those that tell of the same thing. One goroutine owns it.
@@ -93,7 +95,7 @@ func (all findings) ranked() []Finding {
 		}
 		return 0
 	}
-	slices.SortStableFunc(kept, func(a, b Finding) int { return cmp.Or(cmp.Compare(b.Severity, a.Severity), vagueness(a)-vagueness(b)) })
+	sorting.Stable(kept, func(a, b Finding) int { return cmp.Or(cmp.Compare(b.Severity, a.Severity), vagueness(a)-vagueness(b)) })
 	return kept
 }
 

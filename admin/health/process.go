@@ -11,6 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/jvm"
 	"github.com/mcsteward/mcsteward/admin/profile"
 	"github.com/mcsteward/mcsteward/internal/procfs"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // process is what the system shows of the server. One goroutine uses it.
@@ -88,7 +89,7 @@ func (p *linuxProcess) findThread() {
 	}
 	threads := procfs.Threads(p.pid)
 	// A thread that native code starts takes the name of its parent, so the first of that name counts.
-	slices.SortFunc(threads, func(a, b procfs.Thread) int { return a.ID - b.ID })
+	sorting.Sort(threads, func(a, b procfs.Thread) int { return a.ID - b.ID })
 	if i := slices.IndexFunc(threads, func(t procfs.Thread) bool { return t.Name() == profile.MainThread }); i >= 0 {
 		p.thread, p.isMain, p.at = threads[i], true, time.Time{}
 	} else if len(threads) == 1 {

@@ -20,6 +20,7 @@ import (
 	"github.com/mcsteward/mcsteward/internal/duration"
 	"github.com/mcsteward/mcsteward/internal/event"
 	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
@@ -250,7 +251,7 @@ func (w *Watcher) Verdict() Verdict {
 // judge puts the verdict together, and announces a change. It needs the lock.
 func (w *Watcher) judge() Verdict {
 	verdict := Verdict{slices.Concat(w.lifeProblems(), w.present().problems(), w.slow)}
-	slices.SortFunc(verdict.Problems, func(a, b Problem) int {
+	sorting.Sort(verdict.Problems, func(a, b Problem) int {
 		return slices.Index(Conditions, a.Condition) - slices.Index(Conditions, b.Condition)
 	})
 	began, ended := verdict.without(w.verdict), w.verdict.without(verdict)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/profile"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -174,7 +175,7 @@ func (s *Store) Minutes(from, to time.Time) (minutes []Minute, err error) {
 			minutes = append(minutes, minute)
 		}
 	}
-	slices.SortFunc(minutes, func(a, b Minute) int { return a.Time.Compare(b.Time) })
+	sorting.Sort(minutes, func(a, b Minute) int { return a.Time.Compare(b.Time) })
 	return minutes, err
 }
 
@@ -231,6 +232,6 @@ func (s *Store) Incidents(from, to time.Time) (incidents []Incident, err error) 
 			incidents = append(incidents, incident)
 		}
 	}
-	slices.SortStableFunc(incidents, func(a, b Incident) int { return a.Time.Compare(b.Time) })
+	sorting.Stable(incidents, func(a, b Incident) int { return a.Time.Compare(b.Time) })
 	return incidents, err
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 	"unsafe"
+
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // needle is text that a match must contain. Looking for it first spares nearly
@@ -87,7 +89,7 @@ func newNeedle(text, sample string) needle {
 		folded[i] |= caseBit
 		places[i] = i
 	}
-	slices.SortStableFunc(places, func(a, b int) int { return counts[folded[a]] - counts[folded[b]] })
+	sorting.Stable(places, func(a, b int) int { return counts[folded[a]] - counts[folded[b]] })
 	return needle{folded: string(folded), rare: [2]int{places[0], places[min(1, len(places)-1)]}}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // Latest is the log that the server is writing.
@@ -67,7 +68,7 @@ func listRotated(dir *folder.Folder) ([]*source, error) {
 		}
 	}
 	order := func(a, b *source) int { return cmp.Or(a.day.Compare(b.day), a.serial-b.serial) }
-	slices.SortStableFunc(sources, order)
+	sorting.Stable(sources, order)
 	// While a log is being compressed, the whole plain file lies beside half an archive.
 	return slices.CompactFunc(sources, func(a, b *source) bool { return order(a, b) == 0 }), nil
 }

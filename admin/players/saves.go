@@ -15,6 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/worlds"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // layouts are where a world keeps its players, from 26.1 and before it.
@@ -93,7 +94,7 @@ func (s saves) all() []savedFile {
 			}
 		}
 	}
-	slices.SortFunc(files, func(a, b savedFile) int { return b.saved.Compare(a.saved) })
+	sorting.Sort(files, func(a, b savedFile) int { return b.saved.Compare(a.saved) })
 	seen := make(map[uuid.UUID]bool, len(files))
 	return slices.DeleteFunc(files, func(file savedFile) bool {
 		repeated := seen[file.id]

@@ -3,6 +3,8 @@ package profile
 import (
 	"cmp"
 	"slices"
+
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // Tally adds up time by cause. The zero value is ready.
@@ -44,7 +46,7 @@ func (t *Tally) divide(key func(Cause) string) (groups []Share) {
 	largestFirst := func(a, b Share) int {
 		return cmp.Or(cmp.Compare(b.Part, a.Part), cmp.Compare(a.Culprit, b.Culprit), cmp.Compare(a.Doing, b.Doing), cmp.Compare(a.Method, b.Method))
 	}
-	slices.SortFunc(all, largestFirst)
+	sorting.Sort(all, largestFirst)
 	for _, share := range all {
 		if i := slices.IndexFunc(groups, func(group Share) bool { return key(group.Cause) == key(share.Cause) }); i >= 0 {
 			groups[i].Part += share.Part
@@ -52,7 +54,7 @@ func (t *Tally) divide(key func(Cause) string) (groups []Share) {
 			groups = append(groups, share)
 		}
 	}
-	slices.SortFunc(groups, largestFirst)
+	sorting.Sort(groups, largestFirst)
 	return groups
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/anvil"
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -105,7 +106,7 @@ func (s *Save) Info(ctx context.Context, dimensions []*Dimension, progress Progr
 	for _, file := range slices.Concat(files, all.list(dimensions, anvil.PointsOfInterest)) {
 		sizes[file.dimension].Bytes += file.Size
 	}
-	slices.SortStableFunc(files, func(a, b regionFile) int { return b.Modified.Compare(a.Modified) })
+	sorting.Stable(files, func(a, b regionFile) int { return b.Modified.Compare(a.Modified) })
 	err := all.run(ctx, files, progress, func(w *worker, file regionFile) {
 		for chunk := range w.chunks(file, nil) {
 			var entities, ticking, blocks census

@@ -6,13 +6,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"sort"
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/backup/store"
 	"github.com/mcsteward/mcsteward/admin/players"
 	"github.com/mcsteward/mcsteward/internal/job"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // Moment is a snapshot's, or the present.
@@ -119,6 +119,6 @@ func visitors(ctx context.Context, from, to *Save, taken Tally, request DiffRequ
 			all = append(all, Visitor{is.name, gained})
 		}
 	}
-	slices.SortFunc(all, func(a, b Visitor) int { return cmp.Or(b.Gained.Total()-a.Gained.Total(), cmp.Compare(a.Name, b.Name)) })
+	sorting.Sort(all, func(a, b Visitor) int { return cmp.Or(b.Gained.Total()-a.Gained.Total(), cmp.Compare(a.Name, b.Name)) })
 	return all
 }

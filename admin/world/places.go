@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"iter"
 	"maps"
-	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // Change is what happened within a box, apart from nature's doing.
@@ -113,7 +113,7 @@ func (a Area) grown(by int) Area { return Area{a.Min.Offset(-by, -by, -by), a.Ma
 func groupPlaces(cells map[cellKey]*Change) (places []Place) {
 	// closeBlocks is the widest gap within a place, and touchingBlocks that between a loss and what belongs to it.
 	const closeBlocks, touchingBlocks = 16, 2
-	keys := slices.SortedFunc(maps.Keys(cells), func(a, b cellKey) int {
+	keys := sorting.Sorted(maps.Keys(cells), func(a, b cellKey) int {
 		return cmp.Or(cmp.Compare(a.dimension, b.dimension), comparePos(a.pos, b.pos))
 	})
 	for _, removals := range []bool{true, false} {
@@ -149,7 +149,7 @@ func groupPlaces(cells map[cellKey]*Change) (places []Place) {
 			}
 		}
 	}
-	slices.SortStableFunc(places, func(a, b Place) int { return cmp.Or(b.Loss-a.Loss, b.size()-a.size()) })
+	sorting.Stable(places, func(a, b Place) int { return cmp.Or(b.Loss-a.Loss, b.size()-a.size()) })
 	return places
 }
 

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -20,6 +19,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/backup/store"
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 	"github.com/mcsteward/mcsteward/internal/version"
 )
 
@@ -175,7 +175,7 @@ func (c *sheetCache) makeRoom(size int64) error {
 		}
 		return 1
 	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return cmp.Or(worth(a)-worth(b), a.ModTime().Compare(b.ModTime())) })
+	sorting.Sort(files, func(a, b fs.FileInfo) int { return cmp.Or(worth(a)-worth(b), a.ModTime().Compare(b.ModTime())) })
 	for _, file := range files {
 		if needed > c.mostBytes && os.Remove(filepath.Join(c.dir, file.Name())) == nil {
 			needed -= file.Size()

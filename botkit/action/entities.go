@@ -12,6 +12,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // Sees reports whether the caller may be told of the entity.
@@ -41,7 +42,7 @@ func (s Senses) FindEntities(typed string, radius float64) ([]client.Entity, err
 			found = append(found, entity)
 		}
 	}
-	slices.SortFunc(found, func(a, b client.Entity) int {
+	sorting.Sort(found, func(a, b client.Entity) int {
 		return cmp.Compare(a.Pos.Distance(s.Body.Pos), b.Pos.Distance(s.Body.Pos))
 	})
 	return found, nil

@@ -6,11 +6,11 @@ import (
 	"io/fs"
 	"iter"
 	"path"
-	"slices"
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/anvil/region"
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // Folder is one of a dimension's three sets of region files.
@@ -60,7 +60,7 @@ func (d *Dimension) Regions(folder Folder) ([]Region, error) {
 		}
 		regions = append(regions, r)
 	}
-	slices.SortFunc(regions, func(a, b Region) int { return cmp.Or(cmp.Compare(a.Pos.Z, b.Pos.Z), cmp.Compare(a.Pos.X, b.Pos.X)) })
+	sorting.Sort(regions, func(a, b Region) int { return cmp.Or(cmp.Compare(a.Pos.Z, b.Pos.Z), cmp.Compare(a.Pos.X, b.Pos.X)) })
 	return regions, err
 }
 

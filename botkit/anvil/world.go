@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // The names of the game's own dimensions.
@@ -84,7 +85,7 @@ func Open(fsys fs.FS, dir string) (*World, error) {
 		return nil, ErrNoWorld
 	}
 	rank := func(d Dimension) int { return -slices.Index([]string{End, Nether, Overworld}, d.Name) }
-	slices.SortFunc(w.Dimensions, func(a, b Dimension) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Name, b.Name)) })
+	sorting.Sort(w.Dimensions, func(a, b Dimension) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Name, b.Name)) })
 	return w, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // Stock counts items that may be used up.
@@ -47,7 +48,7 @@ func (s Stock) Take(items []gamedata.ItemID, count int) (lacking int) {
 func (s Stock) Missing(recipe *gamedata.Recipe, crafts int) []gamedata.Need {
 	needs := recipe.Needs()
 	// The choosiest go first, lest another take the only item that they accept.
-	slices.SortStableFunc(needs, func(a, b gamedata.Need) int { return cmp.Compare(len(a.Items), len(b.Items)) })
+	sorting.Stable(needs, func(a, b gamedata.Need) int { return cmp.Compare(len(a.Items), len(b.Items)) })
 	left := maps.Clone(s)
 	var missing []gamedata.Need
 	for _, need := range needs {
@@ -78,7 +79,7 @@ func (s Stock) choose(data *gamedata.Release, recipe *gamedata.Recipe) (kinds []
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(recipe.Cells[a].Items), len(recipe.Cells[b].Items)) })
+	sorting.Stable(order, func(a, b int) int { return cmp.Compare(len(recipe.Cells[a].Items), len(recipe.Cells[b].Items)) })
 	kinds = make([]gamedata.ItemID, len(recipe.Cells))
 	cells := map[gamedata.ItemID]int{}
 	for _, i := range order {

@@ -13,6 +13,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/render"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // highestRoof is how far above the bot a map looks for a roof.
@@ -60,7 +61,7 @@ func (s Picture) String() string {
 		lines = append(lines, fmt.Sprintf("Crosshair: %v. Light there: %d from lamps, %d from the sky.", s.Target, s.Light.Lamps, s.Light.Sky))
 	}
 	main := s.Blocks[:min(len(s.Blocks), mainKinds)]
-	others := slices.SortedFunc(slices.Values(s.Blocks[len(main):]), func(a, b VisibleBlock) int { return cmp.Compare(a.Distance, b.Distance) })
+	others := sorting.Sorted(slices.Values(s.Blocks[len(main):]), func(a, b VisibleBlock) int { return cmp.Compare(a.Distance, b.Distance) })
 	lines = appendList(lines, "Blocks, each with its nearest", main, mainKinds, func(g VisibleBlock) string {
 		return fmt.Sprintf("%s %.0f%% %v", g.Name, max(1, 100*g.Share), g.Pos)
 	})

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"image"
 	"math"
-	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // mostEntities bounds the work in a crowd; the nearest are drawn.
@@ -20,7 +20,7 @@ func nearestFirst(entities []Entity, point cube.Vec, reach float64) []int {
 			order = append(order, i)
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int {
+	sorting.Stable(order, func(a, b int) int {
 		return cmp.Compare(entities[a].Box.Distance(point), entities[b].Box.Distance(point))
 	})
 	return order

@@ -3,10 +3,10 @@ package render
 import (
 	"cmp"
 	"maps"
-	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // Showing is a kind of block in a picture.
@@ -71,7 +71,7 @@ func summarise(data *gamedata.Release, tallies []tally, pixels int) []Showing {
 			kinds[block] = kind
 		}
 	}
-	return slices.SortedFunc(maps.Values(kinds), func(a, b Showing) int {
+	return sorting.Sorted(maps.Values(kinds), func(a, b Showing) int {
 		return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.Block.ID, b.Block.ID))
 	})
 }

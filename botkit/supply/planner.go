@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // maxEffort bounds the ways that one plan tries. A diamond pickaxe takes under a hundred.
@@ -125,7 +126,7 @@ func (p *planner) need(d *draft, items []gamedata.ItemID, count int, used invent
 	if count == 0 {
 		return nil
 	}
-	slices.SortStableFunc(choices, func(a, b gamedata.ItemID) int { return cmp.Compare(p.makePrice(a), p.makePrice(b)) })
+	sorting.Stable(choices, func(a, b gamedata.ItemID) int { return cmp.Compare(p.makePrice(a), p.makePrice(b)) })
 	failure := errCircular
 	for i, item := range choices {
 		if i > 0 && math.IsInf(p.makePrice(item), 1) {
@@ -161,7 +162,7 @@ func (p *planner) produce(d *draft, item gamedata.ItemID, count int) error {
 	for _, recipe := range p.recipes[item] {
 		ways = append(ways, way{p.orderPrice(d.stock, recipe, count), func(d *draft) error { return p.make(d, recipe, ceilDiv(count, recipe.Count)) }})
 	}
-	slices.SortStableFunc(ways, func(a, b way) int { return cmp.Compare(a.price, b.price) })
+	sorting.Stable(ways, func(a, b way) int { return cmp.Compare(a.price, b.price) })
 	var failure error
 	for i, way := range ways {
 		// One way that cannot work is tried anyway, so that the error can say what it lacks.

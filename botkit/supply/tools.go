@@ -2,10 +2,10 @@ package supply
 
 import (
 	"math"
-	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -93,7 +93,7 @@ func (p *planner) tunnel(d *draft, to deposit) {
 // does, and makes fresh ones as they run out. It returns the first tool used.
 func (p *planner) wear(d *draft, digs int, fresh *gamedata.Item, suits func(*gamedata.Item) bool) (first *gamedata.Item, err error) {
 	for made := 0; made <= mostTools; made++ {
-		slices.SortStableFunc(d.tools, func(a, b Tool) int { return int(b.Item.Tool.Speed - a.Item.Tool.Speed) })
+		sorting.Stable(d.tools, func(a, b Tool) int { return int(b.Item.Tool.Speed - a.Item.Tool.Speed) })
 		for i := range d.tools {
 			if tool := &d.tools[i]; tool.Uses > 0 && digs > 0 && suits(tool.Item) {
 				if first == nil {

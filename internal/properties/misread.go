@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcsteward/mcsteward/internal/affix"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // Meant returns an entry of server.properties as its author meant it. The game takes "25570" with its
@@ -73,7 +74,7 @@ func Misreadings(dir string) (faults []string) {
 	if len(file.unseen) > 0 {
 		faults = append(faults, file.unseenError(file.unseen[0]).Error())
 	}
-	for _, entry := range slices.SortedFunc(maps.Values(file.entries), func(a, b Entry) int { return cmp.Compare(a.Line, b.Line) }) {
+	for _, entry := range sorting.Sorted(maps.Values(file.entries), func(a, b Entry) int { return cmp.Compare(a.Line, b.Line) }) {
 		switch meant := entry.Meant(); {
 		case strings.EqualFold(meant, "false"):
 			// The game takes it for false, however it is written.

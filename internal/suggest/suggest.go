@@ -3,10 +3,11 @@ package suggest
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // maxTypedBytes bounds the quadratic edit distance; no real name is longer.
@@ -29,7 +30,7 @@ func Nearest(typed string, names []string, limit int) []string {
 			matches = append(matches, match{name, distance})
 		}
 	}
-	slices.SortFunc(matches, func(a, b match) int {
+	sorting.Sort(matches, func(a, b match) int {
 		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.name, b.name))
 	})
 	nearest := make([]string, min(limit, len(matches)))

@@ -13,6 +13,7 @@ import (
 	"github.com/mcsteward/mcsteward/internal/event"
 	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/internal/printable"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 	"github.com/mcsteward/mcsteward/mcp/audit"
 )
 
@@ -79,7 +80,7 @@ func (q *Queue) Resume(find func(Request) Requester) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	stored := q.store.load()
-	slices.SortFunc(stored, func(a, b Request) int { return a.Created.Compare(b.Created) })
+	sorting.Sort(stored, func(a, b Request) int { return a.Created.Compare(b.Created) })
 	for _, request := range stored {
 		if requester := find(request); requester != nil && request.left() > 0 {
 			q.start(request, requester)

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"code.dny.dev/ssrf"
+
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -113,7 +115,7 @@ func (f *fetcher) publicAddresses(ctx context.Context, host string) ([]netip.Add
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(addresses, func(a, b netip.Addr) int { return a.BitLen() - b.BitLen() })
+	sorting.Stable(addresses, func(a, b netip.Addr) int { return a.BitLen() - b.BitLen() })
 	const tried = 2 // from each end, so that both families get a turn
 	if len(addresses) > 2*tried {
 		addresses = slices.Delete(addresses, tried, len(addresses)-tried)

@@ -10,6 +10,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/world"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // Click is a player's use of an item on a block.
@@ -136,7 +137,7 @@ func (p placing) turned(b Block) Block {
 // lookedAt orders the six directions by how nearly the player looks along them.
 func (p placing) lookedAt() []cube.Face {
 	faces, view := cube.Faces, p.Looking.Direction()
-	slices.SortStableFunc(faces[:], func(a, b cube.Face) int {
+	sorting.Stable(faces[:], func(a, b cube.Face) int {
 		return cmp.Compare(b.Normal().Dot(view), a.Normal().Dot(view))
 	})
 	return faces[:]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -62,7 +63,7 @@ func (p *Player) recentre() {
 	away := func(pos cube.ColumnPos) int32 {
 		return (pos.X-centre.X)*(pos.X-centre.X) + (pos.Z-centre.Z)*(pos.Z-centre.Z)
 	}
-	slices.SortStableFunc(s.pending, func(a, b cube.ColumnPos) int { return cmp.Compare(away(a), away(b)) })
+	sorting.Stable(s.pending, func(a, b cube.ColumnPos) int { return cmp.Compare(away(a), away(b)) })
 }
 
 // streamChunks serves the players in turn, beginning with another each tick.

@@ -7,13 +7,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/anvil/region"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // regions is a folder of region files in which a land is kept, as a real server keeps it.
@@ -78,7 +78,7 @@ func (l *Land) saveRegion(pos region.Pos, columns []cube.ColumnPos, live map[cub
 		chunks[index] = region.Chunk{Index: index, Timestamp: uint32(time.Now().Unix()), Compression: region.Zlib, Data: data}
 	}
 	var file bytes.Buffer
-	inOrder := slices.SortedFunc(maps.Values(chunks), func(a, b region.Chunk) int { return a.Index - b.Index })
+	inOrder := sorting.Sorted(maps.Values(chunks), func(a, b region.Chunk) int { return a.Index - b.Index })
 	if err := errors.Join(region.Write(&file, inOrder), os.MkdirAll(l.regions.dir, 0o755)); err != nil {
 		return err
 	}

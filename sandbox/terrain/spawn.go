@@ -11,6 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/world"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -118,7 +119,7 @@ type chunkSet = map[cube.ColumnPos]bool
 // finishedChunks leaves out what it cannot read. Column reports that, if a player comes near.
 func (d *Dimension) finishedChunks() (chunkSet, error) {
 	regions, err := d.saved.Regions(anvil.Blocks)
-	slices.SortStableFunc(regions, func(a, b anvil.Region) int { return cmp.Compare(b.Size, a.Size) })
+	sorting.Stable(regions, func(a, b anvil.Region) int { return cmp.Compare(b.Size, a.Size) })
 	chunks := chunkSet{}
 	for i := 0; i < len(regions) && (i < searchedRegions || len(chunks) == 0); i++ {
 		for chunk, err := range d.saved.ChunksOf(regions[i : i+1]) {
@@ -153,12 +154,12 @@ func spread(start []cube.ColumnPos, unvisited chunkSet) []cube.ColumnPos {
 // areas empties chunks into groups that touch, largest first.
 func areas(chunks chunkSet) (found [][]cube.ColumnPos) {
 	byPosition := func(a, b cube.ColumnPos) int { return cmp.Or(cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X)) }
-	for _, pos := range slices.SortedFunc(maps.Keys(chunks), byPosition) {
+	for _, pos := range sorting.Sorted(maps.Keys(chunks), byPosition) {
 		if chunks[pos] {
 			found = append(found, spread([]cube.ColumnPos{pos}, chunks))
 		}
 	}
-	slices.SortStableFunc(found, func(a, b []cube.ColumnPos) int { return len(b) - len(a) })
+	sorting.Stable(found, func(a, b []cube.ColumnPos) int { return len(b) - len(a) })
 	return found
 }
 

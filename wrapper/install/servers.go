@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/internal/download"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 	"github.com/mcsteward/mcsteward/wrapper/launch"
 )
 
@@ -97,7 +98,7 @@ func choosePaper(ctx context.Context, from *source, version string) (Build, erro
 		if err != nil && !errors.Is(err, download.ErrNotFound) {
 			return Build{}, err
 		}
-		slices.SortFunc(builds, func(a, b paperBuild) int { return b.ID - a.ID })
+		sorting.Sort(builds, func(a, b paperBuild) int { return b.ID - a.ID })
 		if index := slices.IndexFunc(builds, paperBuild.stable); index >= 0 {
 			return paperServer(ctx, from, release, builds[index], builds[:index])
 		}

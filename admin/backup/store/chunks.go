@@ -6,10 +6,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/botkit/anvil/region"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // ErrNotCut says that a file was not cut at its chunks: it is no region, or an empty
@@ -50,7 +50,7 @@ func (l *layout) chunkInfos() []ChunkInfo {
 			chunks = append(chunks, ChunkInfo{s.index, s.Timestamp, s.size, s.hash, s.external})
 		}
 	}
-	slices.SortFunc(chunks, func(a, b ChunkInfo) int { return a.Index - b.Index })
+	sorting.Sort(chunks, func(a, b ChunkInfo) int { return a.Index - b.Index })
 	return chunks
 }
 

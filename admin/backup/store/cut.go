@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"path"
-	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/anvil/region"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // bundleBytes is the size at which a bundle is closed. One chunk may nearly double it.
@@ -41,7 +41,7 @@ func scanRegion(file []byte) *layout {
 			l.slots = append(l.slots, s)
 		}
 	}
-	slices.SortStableFunc(l.slots, func(a, b slot) int { return cmp.Compare(a.Sector, b.Sector) })
+	sorting.Stable(l.slots, func(a, b slot) int { return cmp.Compare(a.Sector, b.Sector) })
 	end := int64(region.HeaderBytes)
 	for _, s := range l.slots {
 		if s.Exists() {

@@ -11,11 +11,11 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"time"
 
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const maxSnapshotBytes = 16 << 20
@@ -114,7 +114,7 @@ func (s *Store) Snapshots() ([]Snapshot, error) {
 		}
 		all = append(all, snapshot)
 	}
-	slices.SortFunc(all, func(a, b Snapshot) int {
+	sorting.Sort(all, func(a, b Snapshot) int {
 		return cmp.Or(cmp.Compare(a.Sequence, b.Sequence), cmp.Compare(a.file, b.file))
 	})
 	return all, nil

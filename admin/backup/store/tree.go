@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/anvil/region"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -141,7 +142,7 @@ func parsePage(entries []Entry, page []byte) ([]Entry, error) {
 
 // putListing stores a folder's entries, and returns its pages.
 func (p *packer) putListing(entries []Entry, b *buffers) (pages []ID, err error) {
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.name, b.name) })
+	sorting.Sort(entries, func(a, b Entry) int { return strings.Compare(a.name, b.name) })
 	var page []byte
 	for i, entry := range entries {
 		page = appendEntry(page, entry)

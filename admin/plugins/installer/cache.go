@@ -10,13 +10,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/admin/plugins/repository"
 	"github.com/mcsteward/mcsteward/internal/download"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -73,7 +73,7 @@ func (c cache) prune() {
 			files = append(files, info)
 		}
 	}
-	slices.SortFunc(files, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	sorting.Sort(files, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var total int64
 	for _, info := range files {
 		if total += info.Size(); total > maxCacheBytes || time.Since(info.ModTime()) > cacheLife {

@@ -13,6 +13,7 @@ import (
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/admin/plugins/repository"
 	"github.com/mcsteward/mcsteward/internal/download"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // sameName compares names as people do, whatever their case, spaces and punctuation.
@@ -175,6 +176,6 @@ func (r *resolver) candidates(ctx context.Context, name string) (named, similar 
 		}
 	}
 	byDownloads := func(a, b repository.Project) int { return cmp.Compare(b.Downloads, a.Downloads) }
-	slices.SortStableFunc(named, byDownloads)
+	sorting.Stable(named, byDownloads)
 	return named, similar, failure
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/internal/download"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const modrinthAPI = "https://api.modrinth.com/v2"
@@ -221,7 +222,7 @@ func (m modrinth) Versions(ctx context.Context, project Project, server plugins.
 		closeness := func(v modrinthVersion) int {
 			return slices.IndexFunc(loaders, func(loader string) bool { return slices.Contains(v.Loaders, loader) })
 		}
-		slices.SortStableFunc(all, func(a, b modrinthVersion) int {
+		sorting.Stable(all, func(a, b modrinthVersion) int {
 			return cmp.Or(cmp.Compare(newest[b.Number], newest[a.Number]), closeness(a)-closeness(b), b.Published.Compare(a.Published))
 		})
 		for _, v := range all {

@@ -10,6 +10,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/world"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -82,7 +83,7 @@ func bestSpot(ctx context.Context, s action.Senses, now layout, first workSpot, 
 		spots[i].saves = stepTicks * float64(now.placedFrom(s, spots[i].feet, places))
 	}
 	walked := func(p spot) float64 { return p.saves - walkTicks*p.feet.Distance(s.Body.Pos) }
-	slices.SortStableFunc(spots, func(p, q spot) int { return int(16 * (walked(q) - walked(p))) })
+	sorting.Stable(spots, func(p, q spot) int { return int(16 * (walked(q) - walked(p))) })
 	ways := now.ways
 	ways.Budget, ways.Fly, ways.Spared = spotBudget, now.flies, now.spared
 	for _, candidate := range spots[:min(len(spots), 4)] {
@@ -114,7 +115,7 @@ func likelySpots(s action.Senses, now layout, first workSpot, places []cube.Pos)
 		}
 		spots = append(spots, spot{feet, saves})
 	}
-	slices.SortStableFunc(spots, func(p, q spot) int { return int(16 * (q.saves - p.saves)) })
+	sorting.Stable(spots, func(p, q spot) int { return int(16 * (q.saves - p.saves)) })
 	var usable []spot
 	for _, candidate := range spots {
 		if len(usable) < spotsTried && first.stance.Around(candidate.feet) {

@@ -15,6 +15,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/skill/transfer"
 	"github.com/mcsteward/mcsteward/botkit/world"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -50,7 +51,7 @@ func divide(work *worklist, bounds cube.Box, feet []cube.Vec) (owners map[column
 		}
 	}
 	parts, sums, before := make([][]column, len(feet)), make([]cube.Vec, len(feet)), 0
-	for _, c := range slices.SortedFunc(maps.Keys(weights), func(p, q column) int { return cmp.Or(cmp.Compare(along(p), along(q)), p.x-q.x, p.z-q.z) }) {
+	for _, c := range sorting.Sorted(maps.Keys(weights), func(p, q column) int { return cmp.Or(cmp.Compare(along(p), along(q)), p.x-q.x, p.z-q.z) }) {
 		part := before * len(feet) / (len(work.dig) + len(work.place))
 		parts[part], sums[part], before = append(parts[part], c), sums[part].Add(c.middle()), before+weights[c]
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/world"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -62,7 +63,7 @@ func bucketsFor(s action.Senses, site site, places []cube.Pos) int {
 // pourAll pours the pools whose walls stand, the largest first, since it may supply the others.
 func (b *builder) pourAll(places []cube.Pos) error {
 	groups := pools(places)
-	slices.SortStableFunc(groups, func(p, q []cube.Pos) int { return len(q) - len(p) })
+	sorting.Stable(groups, func(p, q []cube.Pos) int { return len(q) - len(p) })
 	for _, pool := range groups {
 		pool = slices.DeleteFunc(pool, func(pos cube.Pos) bool {
 			piece := b.at(pos)

@@ -14,6 +14,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/supply"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -302,7 +303,7 @@ func pickUpNew(a *action.Actor, before action.Senses, point cube.Vec, radius flo
 			}
 			return 0
 		}
-		slices.SortFunc(drops, func(x, y int32) int { return cmp.Compare(distance(x), distance(y)) })
+		sorting.Sort(drops, func(x, y int32) int { return cmp.Compare(distance(x), distance(y)) })
 		why, err := action.PickUpAll(a, drops[:1], false)
 		if left = cmp.Or(why, left); err != nil {
 			return left, err

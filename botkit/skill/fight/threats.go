@@ -3,11 +3,11 @@ package fight
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -66,7 +66,7 @@ func Threats(s action.Senses) (threats []Threat) {
 			threats = append(threats, t)
 		}
 	}
-	slices.SortFunc(threats, func(a, b Threat) int { return cmp.Compare(a.Distance, b.Distance) })
+	sorting.Sort(threats, func(a, b Threat) int { return cmp.Compare(a.Distance, b.Distance) })
 	return threats
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/skill/travel"
 	"github.com/mcsteward/mcsteward/botkit/supply"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 // store is a container that the bot may take from, and its plain items when it was last open.
@@ -79,7 +80,7 @@ func (e *obtainRun) stored() inventory.Stock {
 
 // withdraw takes a step's items from the nearest store that has any.
 func (e *obtainRun) withdraw(step supply.Step) error {
-	slices.SortStableFunc(e.stores, func(a, b store) int {
+	sorting.Stable(e.stores, func(a, b store) int {
 		return cmp.Compare(a.pos.Floor().Distance(e.Body.Pos), b.pos.Floor().Distance(e.Body.Pos))
 	})
 	at := &e.stores[max(slices.IndexFunc(e.stores, func(at store) bool { return at.stock[step.Item.ID] > 0 }), 0)]

@@ -11,6 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/skill/travel"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
@@ -179,7 +180,7 @@ func (f frame) check(s action.Senses) error {
 // siteAt chooses how a frame stands at a corner. One that was begun is gone on with.
 func siteAt(s action.Senses, corner cube.Pos) (frame, error) {
 	frames := framesAt(corner)
-	slices.SortStableFunc(frames, func(f, g frame) int { return len(f.missing(s)) - len(g.missing(s)) })
+	sorting.Stable(frames, func(f, g frame) int { return len(f.missing(s)) - len(g.missing(s)) })
 	var first error
 	for _, f := range frames {
 		if f.lit(s) {

@@ -16,6 +16,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/memory"
 	"github.com/mcsteward/mcsteward/internal/brief"
 	"github.com/mcsteward/mcsteward/internal/duration"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 	"github.com/mcsteward/mcsteward/internal/suggest"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -119,7 +120,7 @@ func rememberedBy(s action.Senses) (entries []memory.Entry, setAside int, err er
 	store, _ := action.SavedMemory(s)
 	entries, setAside, err = store.Entries()
 	entries = slices.DeleteFunc(entries, func(e memory.Entry) bool { return !visible(s, e) })
-	slices.SortStableFunc(entries, func(a, b memory.Entry) int {
+	sorting.Stable(entries, func(a, b memory.Entry) int {
 		return slices.Index(memory.Kinds, a.Kind) - slices.Index(memory.Kinds, b.Kind)
 	})
 	return entries, setAside, err

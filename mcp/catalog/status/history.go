@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/history"
 	"github.com/mcsteward/mcsteward/admin/logs"
+	"github.com/mcsteward/mcsteward/internal/sorting"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
@@ -152,7 +153,7 @@ func (t *tally) add(name string) {
 func (t tally) String() string {
 	const most = 8
 	var parts []string
-	for _, c := range slices.SortedStableFunc(slices.Values(t), func(a, b counted) int { return b.count - a.count }) {
+	for _, c := range sorting.Sorted(slices.Values(t), func(a, b counted) int { return b.count - a.count }) {
 		parts = append(parts, fmt.Sprintf("%d × %s", c.count, c.name))
 	}
 	if len(parts) > most {
