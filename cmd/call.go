@@ -3,7 +3,6 @@ package cmd
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +11,6 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"text/tabwriter"
 
@@ -26,8 +24,12 @@ func callCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "call [TOOL [key=value...]]",
 		Short: "Call one tool, or list the tools",
+		Long: "Call one tool, or list the tools. Each argument is key=value, with commas between a list's values.\n" +
+			"A JSON object, as some answers print one, gives several arguments at once.",
 		Example: `  mcsteward call server_command command="time set day"
   mcsteward call move_to_position x=10 z=-20
+  mcsteward call world_diff from=100,60,-40 to=120,80,-20
+  mcsteward call backup_restore '{"name": "latest", "player": "Alex"}' dryRun=true
   mcsteward call look --image view.png
   mcsteward call find_blocks --help`,
 	}
@@ -41,7 +43,7 @@ func callCommand() *cobra.Command {
 		if len(words) == 0 {
 			return listTools(ctx, command.OutOrStdout(), link)
 		}
-		args, err := callArguments(ctx, link, words[0], words[1:])
+		args, err := callArguments(words[0], words[1:], func() (remote.Summary, error) { return link.Summary(ctx, words[0]) })
 		if err != nil {
 			return err
 		}
@@ -105,32 +107,6 @@ func listTools(ctx context.Context, out io.Writer, link *remote.Link) error {
 		fmt.Fprintf(table, "%s\t%s\n", listed.Name, strings.TrimSuffix(firstSentence, "."))
 	}
 	return errors.Join(err, table.Flush())
-}
-
-// callArguments turns key=value words into JSON. Our own tools take every value
-// as a string, but a mounted server's may not, so the tool's schema decides.
-func callArguments(ctx context.Context, link *remote.Link, toolName string, words []string) (json.RawMessage, error) {
-	args := map[string]json.RawMessage{}
-	summary := sync.OnceValues(func() (remote.Summary, error) { return link.Summary(ctx, toolName) })
-	for _, word := range words {
-		key, value, paired := strings.Cut(word, "=")
-		if !paired || args[key] != nil {
-			return nil, fmt.Errorf("each argument is key=value, once, but one is %.60q; put a value with spaces in quotes. "+
-				"To see the keys: mcsteward call %s --help", word, toolName)
-		}
-		args[key], _ = json.Marshal(value) // Strings always marshal.
-		if !json.Valid([]byte(value)) {
-			continue
-		}
-		listed, err := summary()
-		if err != nil {
-			return nil, err
-		}
-		if kind := listed.Arguments[key].Type; kind != "" && kind != tool.String {
-			args[key] = json.RawMessage(value)
-		}
-	}
-	return json.Marshal(args)
 }
 
 func saveImages(command *cobra.Command, images []tool.Image, path string) error {
