@@ -13,6 +13,7 @@ import (
 	"github.com/mcsteward/mcsteward/app"
 	"github.com/mcsteward/mcsteward/app/backups"
 	"github.com/mcsteward/mcsteward/app/config"
+	"github.com/mcsteward/mcsteward/app/control"
 )
 
 func backupRestoreCommand() *cobra.Command {
@@ -112,6 +113,10 @@ func backupUploadCommand() *cobra.Command {
 		r.say("Uploaded %s. %s", byteSize(synced.Bytes), synced.Summary(r.Settings.Remote().URL))
 		for _, note := range synced.Notes() {
 			r.say("%s", note)
+		}
+		// This command reads config.yml itself, so it can succeed while the instance goes on failing with older settings.
+		if _, err := control.Ask(config.StateDir(r.Settings.Dir), "url"); err == nil {
+			r.say("If you have changed backups.remote, give the running instance the change too: %s", app.CommandLine(r.Settings.Dir, "reload"))
 		}
 		return nil
 	})

@@ -86,7 +86,7 @@ func TestAServerComesBackFromTheRemoteAndTheKeyAlone(t *testing.T) {
 		// Beside the instance, all that only reads works.
 		testkit.Contains(t, s.cli("backup", "list", "--remote"), "manual")
 		testkit.Contains(t, s.cli("backup", "verify", "--remote"), "No damage")
-		testkit.Contains(t, s.cli("backup", "upload"), "Uploaded 0 B")
+		testkit.Contains(t, s.cli("backup", "upload"), "Uploaded 0 B", "give the running instance the change too", "reload --dir")
 		refusedWith(t, command(t, dir, "backup", "restore", "latest"), "mcsteward is running", "--to")
 		local := filepath.Join(t.TempDir(), "local")
 		s.cli("backup", "restore", "latest", "--to", local)
@@ -135,7 +135,7 @@ func TestBackupsAreUsedWithNoInstance(t *testing.T) {
 	})
 	s.as("owner").call("backup_create", args{"label": "good"})
 	s.stop()
-	run("upload")
+	testkit.Lacks(t, run("upload"), "reload")
 	want := backuptest.Tree(t, dir)
 	testkit.Contains(t, run("list"), `label "good"`)
 
