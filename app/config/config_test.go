@@ -82,7 +82,7 @@ func TestMistakesNameTheLineAndNeverAToken(t *testing.T) {
 		"port: 87 65":                                     "line 1: port must be a whole number",
 		"port:":                                           "line 1: port must be a whole number",
 		"port: 70000":                                     "line 1: port: must be from",
-		"port: 1\nport: 2":                                `line 2: mapping key "port" already defined`,
+		"port: 1\nport: 2":                                `line 2: mapping key "port" already defined at line 1; a key may stand only once, so join the two there`,
 		"port: 1\n---\nport: 2":                           "second YAML document",
 		"ssl:\n\tenabled: true":                           "line 2 is indented with a tab",
 		"bindAddress: 0.0.0.0\nssl: {enabled: false}":     "line 2: ssl.enabled: plain HTTP",

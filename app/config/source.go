@@ -62,6 +62,9 @@ func (s *source) explainSyntax(err error) error {
 		}
 	}
 	message := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n  ")
+	// The manual's examples begin with their section, which the file that the first run wrote has already.
+	repeated := regexp.MustCompile(`mapping key .* already defined at line \d+`)
+	message = repeated.ReplaceAllString(message, "$0; a key may stand only once, so join the two there")
 	return errors.New(withoutTokens(message))
 }
 

@@ -35,7 +35,7 @@ func (e *WaitingError) Error() string {
 	if e.URL != "" {
 		page = "\nThe owner can also answer on their page: " + e.URL
 	}
-	return fmt.Sprintf("Not done yet: to %s needs the owner's approval, because %s.\n"+
+	return fmt.Sprintf("Not done yet: it needs the owner's approval to %s, because %s.\n"+
 		"Ask the owner to run: mcsteward approve %d (within an hour). It then runs by itself, and job_status job=%[3]d gives the result.",
 		e.Ask.Action, e.Ask.Reason, e.ID) + page
 }
@@ -126,10 +126,10 @@ func askWithArguments(t tool.Tool, args json.RawMessage, call *tool.Call) error 
 func (c *Caller) file(t tool.Tool, r Request, ask tool.Ask) error {
 	queue := c.dispatcher.config.Approvals
 	if queue == nil || c.Fingerprint == "" {
-		return tool.Refused(fmt.Errorf("to %s needs the owner's approval, which only the holder of a token can ask for", ask.Action))
+		return tool.Refused(fmt.Errorf("it needs the owner's approval to %s, and only the holder of a token can ask for that", ask.Action))
 	}
 	if r.Via == audit.ViaScript {
-		return tool.Refused(fmt.Errorf("to %s needs the owner's approval, which cannot be asked for from a script; call %s itself", ask.Action, t.Name))
+		return tool.Refused(fmt.Errorf("it needs the owner's approval to %s, which cannot be asked for from a script; call %s itself", ask.Action, t.Name))
 	}
 	id, err := queue.File(approval.Request{
 		Profile: c.Name, Fingerprint: c.Fingerprint, Tool: t.Name, Args: r.Args,

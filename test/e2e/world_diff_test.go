@@ -84,7 +84,7 @@ func TestWorldDiff(t *testing.T) {
 		`Undo: {"name": "`+intact+`", "from": [2, -64, 2], "to": [8, -61, 7], "dimension": "overworld"}`)
 	testkit.Lacks(t, text, "Alex", "Tom", "zombie", "wheat", "copper", "leaves")
 	admin.call("world_diff", args{"backup": "first", "from": []int{7, 0}, "to": []int{6, 15}}, "places that changed: 1,", "lost: 2 (2 oak_planks)")
-	admin.call("world_diff", nil, "There are 3 older ones")
+	admin.call("world_diff", nil, "Older backups: 3")
 	admin.fails("world_diff", args{"from": []int{1, 2}}, "both from and to")
 	admin.fails("world_diff", args{"dimension": "moon"}, "choose from overworld")
 	s.as("observer").fails("world_diff", nil)

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mcsteward/mcsteward/admin/backup"
+	"github.com/mcsteward/mcsteward/internal/duration"
 	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/mcp/access"
 )
@@ -50,7 +51,7 @@ func (o Overview) String() string {
 	}
 	if o.Config.Every > 0 {
 		lines = append(lines, fmt.Sprintf("One is made every %s if anything has changed, the next at %s. At least %d scheduled and %d manual are kept; older ones thin out by age.",
-			o.Config.Every, o.Health.Next.Local().Format(time.DateTime), o.Config.Keep, o.Config.KeepManual))
+			duration.Text(o.Config.Every), o.Health.Next.Local().Format(time.DateTime), o.Config.Keep, o.Config.KeepManual))
 	} else {
 		lines = append(lines, "There is no schedule; the owner can set backups.every in config.yml.")
 	}

@@ -188,7 +188,7 @@ func (d Diff) advice() (lines []string) {
 		lines = append(lines, fmt.Sprintf("The time is narrowed for the first %d; give another's box as from and to for its own.", mostNarrowed))
 	}
 	if d.OlderBackups > 0 {
-		lines = append(lines, fmt.Sprintf("What happened before this backup does not show. There are %d older ones; backup_list names them.", d.OlderBackups))
+		lines = append(lines, fmt.Sprintf("What happened before this backup does not show. Older backups: %d; backup_list names them.", d.OlderBackups))
 	}
 	return lines
 }
