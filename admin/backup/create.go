@@ -38,7 +38,7 @@ func (m *Manager) Create(owner, label string) (*job.Job, error) {
 	case utf8.RuneCountInString(label) > maxLabelRunes || strings.ContainsFunc(label, func(r rune) bool { return !unicode.IsGraphic(r) }):
 		return nil, fmt.Errorf("a label is one line of at most %d characters", maxLabelRunes)
 	case label != "":
-		if taken, err := m.Library().Find(label); err == nil || label == latestName {
+		if taken, err := m.Library().Find(label); err == nil || label == Latest {
 			return nil, fmt.Errorf("%q already stands for the backup %s; choose another label", label, cmp.Or(taken.Name, "made last"))
 		}
 	}

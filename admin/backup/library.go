@@ -145,16 +145,23 @@ func Find(backups []Backup, name string) (Backup, error) {
 	}
 	for _, backup := range backups {
 		// The backup from before a restore is the state that was just given up, so a second try must not pick it.
-		if backup.Label != "" && strings.EqualFold(backup.Label, wanted) || wanted == latestName && backup.Kind != Before {
+		if backup.Label != "" && strings.EqualFold(backup.Label, wanted) || wanted == Latest && backup.Kind != Before {
 			return backup, nil
 		} else if backup.Label != "" {
 			names = append(names, backup.Label)
 		}
 	}
-	return Backup{}, fmt.Errorf("%w %.100q%s", ErrUnknown, name, suggest.Hint(name[:min(len(name), 100)], names))
+	hint := suggest.Hint(name[:min(len(name), 100)], names)
+	if len(backups) == 0 {
+		hint = ", since none has been made yet"
+	} else if wanted == Latest {
+		hint = ", since that passes over those made before a change; the newest of them is " + backups[0].Name
+	}
+	return Backup{}, fmt.Errorf("%w %.100q%s", ErrUnknown, name, hint)
 }
 
-const latestName = "latest"
+// Latest is the name that stands for the newest backup that was not made before a change.
+const Latest = "latest"
 
 // View opens a snapshot, by a name that Find takes, as a read-only file system.
 func (l Library) View(name string) (*store.View, error) {

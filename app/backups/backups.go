@@ -137,7 +137,18 @@ type Found struct {
 }
 
 // Find takes a name, a label or "latest". Where a remote has several copies, the copy's folder and a slash may come first.
-func (b *Backups) Find(name string) (Found, error) {
+func (b *Backups) Find(name string) (Found, error) { return b.find(name, backup.Find) }
+
+// findOrNewest is backup.Find for an empty folder. There a backup from before a change is better than none.
+func findOrNewest(backups []backup.Backup, name string) (backup.Backup, error) {
+	found, err := backup.Find(backups, name)
+	if err != nil && name == backup.Latest && len(backups) > 0 {
+		return backups[0], nil
+	}
+	return found, err
+}
+
+func (b *Backups) find(name string, pick func([]backup.Backup, string) (backup.Backup, error)) (Found, error) {
 	var found []Found
 	var all []backup.Backup
 	for _, group := range b.Groups {
@@ -146,7 +157,7 @@ func (b *Backups) Find(name string) (Found, error) {
 			wanted = strings.TrimPrefix(name, group.copy.Folder+"/")
 		}
 		all = append(all, group.Backups...)
-		if one, err := backup.Find(group.Backups, wanted); err == nil {
+		if one, err := pick(group.Backups, wanted); err == nil {
 			found = append(found, Found{one, group})
 		}
 	}

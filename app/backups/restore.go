@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/dustin/go-humanize"
 
 	"github.com/mcsteward/mcsteward/admin/backup"
@@ -90,7 +92,7 @@ func lock(dir string) (release func(), err error) {
 }
 
 func (b *Backups) restoreWhole(ctx context.Context, request Request, dir string, progress Progress) (string, error) {
-	found, err := b.Find(request.Name)
+	found, err := b.find(request.Name, findOrNewest)
 	if err != nil {
 		return "", err
 	}
@@ -99,8 +101,13 @@ func (b *Backups) restoreWhole(ctx context.Context, request Request, dir string,
 		return "", err
 	}
 	what := fmt.Sprintf("the whole server from %s into %s: %d files, %s.", found.Name, dir, view.Snapshot.Files, humanize.IBytes(uint64(view.Snapshot.Bytes)))
+	caveats := b.caveats(found, view, dir)
+	if newest := found.group.Backups[0]; path.Base(request.Name) == backup.Latest && newest.Name != found.Name {
+		caveats = slices.Insert(caveats, 0, fmt.Sprintf("There is a newer backup, %s, which latest passes over since it was made just before a change. "+
+			"To have the play up to then, restore it by that name into another folder.", newest.Name))
+	}
 	if request.DryRun {
-		return strings.Join(append([]string{"Dry run; nothing was changed. It would restore " + what}, b.caveats(found, view, dir)...), "\n"), nil
+		return strings.Join(append([]string{"Dry run; nothing was changed. It would restore " + what}, caveats...), "\n"), nil
 	}
 	release, err := lock(dir)
 	if err != nil {
@@ -119,7 +126,7 @@ func (b *Backups) restoreWhole(ctx context.Context, request Request, dir string,
 	} else if err != nil {
 		return "", fmt.Errorf("%w\nThe restore is not finished; the same command goes on where it stopped", err)
 	}
-	lines := append([]string{"Restored " + what}, b.caveats(found, view, dir)...)
+	lines := append([]string{"Restored " + what}, caveats...)
 	if len(result.Damaged) > 0 {
 		lines[0] = fmt.Sprintf("Restored %s into %s, except for these damaged files: %s.", found.Name, dir, strings.Join(result.Damaged, ", "))
 	}
@@ -127,7 +134,8 @@ func (b *Backups) restoreWhole(ctx context.Context, request Request, dir string,
 		lines = append(lines, "These were in the folder already, and were not replaced: "+strings.Join(result.Kept, ", ")+".")
 	}
 	if _, err := os.Lstat(config.Path(dir)); errors.Is(err, fs.ErrNotExist) {
-		lines = append(lines, "mcsteward's own settings and tokens are in no backup, nor is the start command with its memory. \"mcsteward init\" writes new ones, and \"mcsteward run\" starts the server.")
+		lines = append(lines, "mcsteward's own settings and tokens are in no backup, nor is a start command or memory that config.yml gave. "+
+			"To start the server with new ones: "+shellescape.QuoteCommand([]string{"mcsteward", "run", "--dir", dir}))
 		if b.remote != nil {
 			lines = append(lines, "Nothing is uploaded from here until backups.remote is set again in config.yml.")
 		}
