@@ -11,6 +11,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/supply"
 )
 
 // SightRadius bounds a sight-only caller's search, which has to test each block that it meets.
@@ -186,6 +187,8 @@ func recallMatching(s Senses, origin cube.Pos, radius float64, match func(gameda
 			recalled = append(recalled, block)
 		}
 	}
+	// Of two that are equally near, the same one always comes first.
+	slices.SortFunc(recalled, func(a, b Block) int { return supply.LowestFirst(a.Pos, b.Pos) })
 	return recalled
 }
 

@@ -35,6 +35,8 @@ type Computation struct {
 	cancel context.CancelFunc
 	err    error // Set before done.
 	actor  *Actor
+	// startedAt is the tick in which it began.
+	startedAt int64
 }
 
 // Background starts work on a worker. It may read only immutable values that
@@ -45,7 +47,7 @@ func (a *Actor) Background(work func(ctx context.Context)) *Computation {
 
 func (a *Actor) startOn(workers *Workers, work func(ctx context.Context)) *Computation {
 	ctx, cancel := context.WithCancel(a.ctx)
-	c := &Computation{cancel: cancel, actor: a}
+	c := &Computation{cancel: cancel, actor: a, startedAt: a.Now}
 	safe.Go("a search", func() {
 		defer cancel()
 		if err := workers.Do(ctx, work); ctx.Err() == nil {
@@ -58,8 +60,10 @@ func (a *Actor) startOn(workers *Workers, work func(ctx context.Context)) *Compu
 
 // Done reports whether the work has returned, so that the action may read its
 // results. If the work panicked, it ends the action instead: the next Tick fails.
+// It is false in the tick in which the work began, so that in stepped time the
+// bot's course does not depend on which goroutine the scheduler runs first.
 func (c *Computation) Done() bool {
-	if !c.done.Load() {
+	if c.actor.Now == c.startedAt || !c.done.Load() {
 		return false
 	}
 	if c.err != nil {
