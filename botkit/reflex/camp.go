@@ -12,15 +12,18 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/skill/craft"
+	"github.com/mcsteward/mcsteward/botkit/skill/fight"
 )
 
 const (
 	// Beds work from a little before dusk. By morning the monsters of the night have burnt.
 	dusk, morning = 12_600, 400
 	// campRange is how far the bot goes back to undo a change.
-	campRange = 128
+	// A job gives up a fight's shelter from beyond fightCampRange, since the way back leads to the monsters.
+	campRange, fightCampRange = 128, 16
 	// A bot waits in a shelter for up to shortWait, for health to return and for
-	// monsters to leave. If it is badly hurt or besieged, it waits out a night.
+	// monsters to leave. If it is badly hurt or besieged, it waits out a night,
+	// but by day only once for the same monsters.
 	shortWait, longWait = time.Minute, 10 * time.Minute
 )
 
@@ -40,6 +43,10 @@ type camp struct {
 	den    cube.Pos
 	// hidAt is when the bot took to it from a fight, and zero for a night's shelter. Ticks would not do, as they begin anew with each connection.
 	hidAt time.Time
+	// hidFrom holds the monsters of that fight.
+	hidFrom []fight.Threat
+	// hidBefore says that it has hidden from one of them before.
+	hidBefore bool
 	// bed is where the bot lay down by itself, if inBed.
 	bed   cube.Pos
 	inBed bool
@@ -108,10 +115,14 @@ func noticeEndOfStay(s action.Situation) (func(*action.Actor) error, string) {
 			return err
 		}, "waiting in its shelter, to heal or for monsters to leave"
 	case s.Busy:
-	case c.inBed && !bedWanted(s.Senses, c), sheltered && (dark(s.State) || c.unsafe(s.Senses)):
+	case c.inBed && !bedWanted(s.Senses, c), sheltered && (dark(s.State) || c.unsafe(s.Senses) || c.trapped(s)):
 		return nil, ""
 	}
-	return c.undoAll, "getting up, and putting back what it changed"
+	farthest := campRange
+	if s.Busy && !c.hidAt.IsZero() {
+		farthest = fightCampRange
+	}
+	return func(a *action.Actor) error { return c.undoAll(a, float64(farthest)) }, "getting up, and putting back what it changed"
 }
 
 // unsafe reports whether it is better to stay in the shelter a little longer.
@@ -122,15 +133,20 @@ func (c *camp) unsafe(s action.Senses) bool {
 		return e.Type.Is(gamedata.Explodes) && e.Pos.Distance(s.Body.Pos) < doorstep
 	})
 	patience := shortWait
-	if besieged || s.Health <= desperateHealth {
+	if (besieged || s.Health <= desperateHealth) && (!c.hidBefore || dark(s.State)) {
 		patience = longWait
 	}
 	waiting := time.Since(c.hidAt) < patience || c.hidAt.IsZero() && (s.DayTime < lateMorning || besieged)
-	return waiting && (len(monsters) > 0 || s.Health < fitHealth && s.Food >= healingFood)
+	return waiting && (len(monsters)+len(lurking(s, c.hidFrom)) > 0 || s.Health < fitHealth && s.Food >= healingFood)
 }
 
-// undoAll undoes the changes, and says in the events which it could not.
-func (c *camp) undoAll(a *action.Actor) error {
+// trapped reports whether a monster that has driven the bot in again and again is still there. Without a job, nothing is gained by facing it.
+func (c *camp) trapped(s action.Situation) bool {
+	return slices.ContainsFunc(lurking(s.Senses, c.hidFrom), func(e client.Entity) bool { return retreatsOf(s).staysPut(e.ID) })
+}
+
+// undoAll undoes the changes within farthest, and says in the events which it could not.
+func (c *camp) undoAll(a *action.Actor, farthest float64) error {
 	if err := action.GetUp(a); err != nil {
 		return err
 	}
@@ -140,7 +156,7 @@ func (c *camp) undoAll(a *action.Actor) error {
 	for ; len(c.changes) > 0; c.changes = c.changes[:len(c.changes)-1] {
 		last := c.changes[len(c.changes)-1]
 		err := errors.New("the bot is no longer near")
-		if c.dimension == a.Dimension && last.pos.Floor().Distance(a.Body.Pos) <= campRange && a.World.Loaded(last.pos) {
+		if c.dimension == a.Dimension && last.pos.Floor().Distance(a.Body.Pos) <= farthest && a.World.Loaded(last.pos) {
 			err = c.undo(a, last)
 		}
 		switch {

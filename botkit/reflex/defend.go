@@ -83,10 +83,14 @@ func noticeThreat(s action.Situation) (func(*action.Actor) error, string) {
 	}
 	if i := slices.IndexFunc(threats, func(t fight.Threat) bool { return spared(s, t) }); i >= 0 {
 		threats[0], threats[i] = threats[i], threats[0]
-	} else if !overrun(s.Senses, threats) {
+	} else if !overrun(s.Senses, worthAvoiding(s, threats)) {
 		return nil, ""
 	}
-	return func(a *action.Actor) error { return fight.Retreat(a, threats) }, "fleeing from a " + threats[0].Type.Name
+	counts := retreatsOf(s)
+	return func(a *action.Actor) error {
+		counts.add(a.Senses, threats, retreatCount{flights: 1})
+		return fight.Retreat(a, threats)
+	}, "fleeing from a " + threats[0].Type.Name
 }
 
 func noticeFoe(s action.Situation) (func(*action.Actor) error, string) {

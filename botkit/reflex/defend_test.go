@@ -162,3 +162,50 @@ func TestAnOutmatchedBotShutsItselfInAndItsJobGoesOnLater(t *testing.T) {
 		expectAlive(t, r, 12)
 	})
 }
+
+func countEvents(r *bottest.Rig, part string) (count int) {
+	for _, event := range r.Bot.Events.Since(0) {
+		if strings.Contains(event.Text, part) {
+			count++
+		}
+	}
+	return count
+}
+
+// inADeadEnd puts the bot, wounded, at one end of a corridor, and a skeleton at the other.
+func inADeadEnd(r *bottest.Rig) {
+	r.Command("fill %v %v stone", r.At(-3, -1, -3), r.At(16, 4, 3))
+	r.Command("fill %v %v air", r.Origin, r.At(14, 1, 0))
+	r.Command("setblock %v stone", r.At(13, 0, 0)) // It can shoot over that, but not pass.
+	r.Command("damage Steward 7")
+	r.Step(20)
+	r.Command("summon skeleton %v", r.At(14, 0, 0))
+}
+
+func TestAJobStopsHidingFromAMonsterThatStays(t *testing.T) {
+	atNight(t, "dirt*8", func(t *testing.T, r *bottest.Rig) {
+		inADeadEnd(r)
+		r.EachTick(func() {
+			if r.Server.Ticks() > 4000 || countEvents(r, "fighting a skeleton") > 0 {
+				r.Server.Command("kill @e[type=skeleton]")
+			}
+		})
+		r.Call("move_to_position", bottest.XYZ(r.At(11, 0, 0)))
+		if stays, fights := countEvents(r, "shutting itself in"), countEvents(r, "fighting a skeleton"); stays != 2 || fights == 0 {
+			t.Errorf("it hid %d times and fought %d times: %v", stays, fights, r.Bot.Events.Since(0))
+		}
+	})
+}
+
+func TestAnIdleBotStaysInWhileAMonsterWaits(t *testing.T) {
+	atNight(t, "stone_pickaxe cobblestone*8", func(t *testing.T, r *bottest.Rig) {
+		r.Command("time set 4000")
+		inADeadEnd(r)
+		if r.Step(4000); countEvents(r, "shutting itself in") != 2 {
+			t.Errorf("it did not hide just twice: %v", r.Bot.Events.Since(0))
+		}
+		r.Command("kill @e[type=skeleton]")
+		r.Step(200)
+		bottest.CheckCarries(t, r, map[string]int{"cobblestone": 8})
+	})
+}

@@ -100,6 +100,9 @@ func TestFleesWhenItMayNotFight(t *testing.T) {
 		if zombie := r.Server.Entities()[0]; zombie.Health != 20 {
 			t.Errorf("the bot hit the zombie: %+v", zombie)
 		}
+		if stays := countEvents(r, "waiting in its shelter"); stays > 2 {
+			t.Errorf("the task waited for %d stays in a shelter", stays)
+		}
 		expectAlive(t, r, 15)
 	})
 }

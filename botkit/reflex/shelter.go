@@ -45,9 +45,10 @@ func noticeOdds(s action.Situation) (func(*action.Actor) error, string) {
 		return nil, ""
 	}
 	// A creeper would wait by the shelter, and can be kept off or outrun.
-	others := withoutCreepers(threats)
-	outmatched := fight.Outmatched(s.Senses, others) || len(others) > 0 && s.May(action.Attacking) != nil || len(threats) >= crowd && campOf(s).inShaft(s.Senses)
-	creeper := threats[0].Type.Is(gamedata.Explodes) && threats[0].Distance < 7
+	avoided := worthAvoiding(s, threats)
+	others := withoutCreepers(avoided)
+	outmatched := fight.Outmatched(s.Senses, others) || len(others) > 0 && s.May(action.Attacking) != nil || len(avoided) >= crowd && campOf(s).inShaft(s.Senses)
+	creeper := len(avoided) > 0 && avoided[0].Type.Is(gamedata.Explodes) && avoided[0].Distance < 7
 	if !outmatched && !creeper {
 		return nil, ""
 	}
@@ -58,10 +59,16 @@ func noticeOdds(s action.Situation) (func(*action.Actor) error, string) {
 	if !found || !outmatched && !deadEnd || slices.ContainsFunc(threats, tooNear) {
 		return nil, ""
 	}
+	counts := retreatsOf(s)
 	return func(a *action.Actor) error {
 		c := action.Kept(a, newCamp)
-		c.hidAt = time.Now()
-		return c.build(a, plan)
+		c.hidAt, c.hidFrom = time.Now(), threats
+		c.hidBefore = slices.ContainsFunc(threats, func(t fight.Threat) bool { return counts[t.ID].stays > 0 })
+		err := c.build(a, plan)
+		if err == nil {
+			counts.add(a.Senses, threats, retreatCount{stays: 1})
+		}
+		return err
 	}, "shutting itself in, away from a " + threats[0].Type.Name
 }
 
@@ -113,7 +120,7 @@ func digIn(a *action.Actor) error {
 		return action.ErrNoPath
 	}
 	c := action.Kept(a, newCamp)
-	c.hidAt = time.Time{}
+	c.hidAt, c.hidFrom, c.hidBefore = time.Time{}, nil, false
 	return c.build(a, plan)
 }
 
