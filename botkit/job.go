@@ -88,7 +88,7 @@ func (j *Job) Persist(ctx context.Context, run func(*action.Actor) error) (*Repo
 		j.Note("going back for what it dropped, as " + death.Error())
 		var next action.Outcome
 		next, err = j.do(ctx, func(a *action.Actor) error {
-			if err := travel.RecoverDrops(a, atDeath.Dimension, atDeath.Body.Pos); action.Fatal(err) {
+			if err := travel.RecoverDrops(a, atDeath.Dimension); action.Fatal(err) {
 				return err
 			} else if err != nil { // Not wrapped, so that the caller hears of it while the items last.
 				return fmt.Errorf("%s, but it could not get back there: %w", death.Error(), err)

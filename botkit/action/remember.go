@@ -89,5 +89,5 @@ func (p *Pilot) noteDeath(death *client.Death) {
 			items = earlier.Counts()
 		}
 	}
-	p.Memory.saved().Note(memory.Entry{Kind: memory.Death, Place: placeOf(&p.client.State), Pos: &death.Pos, Note: death.Cause, Items: items})
+	p.Memory.saved().Note(memory.Entry{Kind: memory.Death, Place: placeOf(&p.client.State), Pos: &death.Pos, Note: death.Cause, Items: items, Drops: death.Drops})
 }

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/google/uuid"
+
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/world"
@@ -31,6 +34,8 @@ type Death struct {
 	Pos       cube.Pos
 	Dimension string
 	Cause     string
+	// Drops are the items that appeared at the bot as it died.
+	Drops []uuid.UUID
 }
 
 func (d *Death) Error() string {
@@ -198,8 +203,19 @@ func (c *Client) reportDeath() {
 	if c.arrival.deathCause == "" {
 		return
 	}
-	err := &Death{Pos: c.Body.Pos.Pos(), Dimension: c.Dimension, Cause: c.arrival.deathCause}
+	err := &Death{Pos: c.Body.Pos.Pos(), Dimension: c.Dimension, Cause: c.arrival.deathCause, Drops: c.deathDrops()}
 	c.arrival.deathCause = ""
 	c.Events.Note(err.Error())
 	c.pilot.Interrupt(err)
+}
+
+// deathDrops allows for servers that drop the items just before they tell of the death, and for a body that was moving fast.
+func (c *Client) deathDrops() (drops []uuid.UUID) {
+	const reach, most = 5, 128
+	for _, e := range c.Entities {
+		if e.Type.Is(gamedata.DroppedItem) && e.Since >= c.arrival.diedAt-1 && e.Pos.Distance(c.Body.Pos) < reach && len(drops) < most {
+			drops = append(drops, e.UUID)
+		}
+	}
+	return drops
 }

@@ -184,7 +184,9 @@ func (c *Client) addEntity(packet *proto.AddEntity) {
 	if entity.Type == nil || entity.ID == c.EntityID || len(c.Entities) >= maxEntities {
 		return
 	}
-	entity.place(packet.Placement)
+	if entity.place(packet.Placement); entity.Type.Is(gamedata.DroppedItem) {
+		entity.Since = c.Now
+	}
 	entity.OwnHook = entity.Type.Is(gamedata.FishingHook) && packet.Data == int(c.EntityID)
 	if c.entities.byID == nil {
 		c.entities.byID, c.entities.riders = map[int32]int{}, map[int32][]int32{}

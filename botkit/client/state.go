@@ -150,7 +150,7 @@ type Entity struct {
 	Dead, Invisible bool
 	// Aggressive says that a mob is attacking someone, Drawing that it has its bow drawn, and Swelling that a creeper's fuse burns.
 	Aggressive, Drawing, Swelling bool
-	// Since is the tick at which Drawing or Swelling last changed.
+	// Since is the tick at which Drawing or Swelling last changed, or at which a dropped item came into view.
 	Since int64
 	// Named says that someone has given it a name tag.
 	Named bool

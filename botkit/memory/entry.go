@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/mcsteward/mcsteward/botkit/cube"
 )
 
@@ -48,7 +50,9 @@ type Entry struct {
 	Code string `json:"code,omitempty"`
 	// Items is what a container held, or the bot carried as it died, by id. Nobody changes the map.
 	Items map[string]int `json:"items,omitempty"`
-	Time  time.Time      `json:"time"`
+	// Drops are the entities that those items became at a death, if the bot saw any.
+	Drops []uuid.UUID `json:"drops,omitempty"`
+	Time  time.Time   `json:"time"`
 	// CodeBy is the caller who wrote Code.
 	CodeBy string `json:"codeBy,omitempty"`
 	// BySight marks a Named entry that only sight-only callers have written, so that it holds nothing hidden.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +32,8 @@ type Recovered struct {
 	// Missing is what it had then and lacks now, and Why says what is known of that.
 	Missing map[string]int `json:"missing"`
 	Why     string         `json:"why,omitempty"`
+	// Others is what the bot picked up in passing, and had not dropped.
+	Others map[string]int `json:"notItsOwn,omitempty"`
 	// Worn is its armour and shield now.
 	Worn []string `json:"worn"`
 }
@@ -41,6 +42,9 @@ func (r Recovered) String() string {
 	text := fmt.Sprintf("Recovered %s from the death at %v.", action.ListCounts(r.Back), r.Death)
 	if len(r.Missing) > 0 {
 		text += fmt.Sprintf(" Still missing: %s (%s).", action.ListCounts(r.Missing), r.Why)
+	}
+	if len(r.Others) > 0 {
+		text += fmt.Sprintf(" In passing it also picked up %s, which it had not dropped.", action.ListCounts(r.Others))
 	}
 	if len(r.Worn) > 0 {
 		text += " Wearing " + strings.Join(r.Worn, ", ") + "."
@@ -54,21 +58,22 @@ func RecoverLastDeath(a *action.Actor) (Recovered, error) {
 	if err != nil {
 		return Recovered{}, err
 	}
-	before := a.Inventory.Counts()
-	done := Recovered{Death: *death.Pos, Worn: []string{}}
-	// With keepInventory, or after an earlier recovery, there is nothing to go for. Old records do not say what was carried.
-	if len(death.Items) == 0 || len(surplus(death.Items, before)) > 0 {
+	done := Recovered{Death: *death.Pos, Back: map[string]int{}, Worn: []string{}}
+	// With keepInventory, or after an earlier recovery, there is nothing to go for.
+	if len(surplus(death.Items, a.Inventory.Counts())) > 0 {
 		if err := ToDimension(a, death.Dimension, new(death.Pos.Floor()), action.WalkOptions{}); err != nil {
 			return done, fmt.Errorf("cannot get back to the death at %v in %s: %w", *death.Pos, death.Dimension, err)
 		}
-		if done.Why, err = fetchPile(a, death.Pos.Floor(), death.Items); err != nil {
+		own := newPile(a, death)
+		if done.Why, err = own.fetch(); err != nil {
 			return done, fmt.Errorf("cannot get back to the death at %v: %w", *death.Pos, err)
 		}
+		done.Back, done.Others = own.taken()
 	}
 	if err := wearArmour(a); err != nil {
 		return done, err
 	}
-	done.Back, done.Missing = surplus(a.Inventory.Counts(), before), surplus(death.Items, a.Inventory.Counts())
+	done.Missing = surplus(death.Items, surplus(a.Inventory.Counts(), done.Others))
 	for place := gamedata.OffHand; place <= gamedata.Head; place++ {
 		if worn := a.Inventory.Equipped(place); !worn.Empty() {
 			done.Worn = append(done.Worn, a.Data.Item(worn.Item).Name)
@@ -111,53 +116,16 @@ func surplus(counts, others map[string]int) map[string]int {
 	return more
 }
 
-// RecoverDrops walks to where the bot died, and picks up what it can of the items that lie there.
-func RecoverDrops(a *action.Actor, dimension string, deathPos cube.Vec) error {
+// RecoverDrops walks to where the bot last died, and picks up what it can of the items that it dropped.
+func RecoverDrops(a *action.Actor, dimension string) error {
 	if a.Dimension != dimension {
 		return fmt.Errorf("it respawned in %s", a.Dimension)
 	}
-	death, _ := lastDeath(a.Senses) // Without a record, the bot takes whatever lies there.
-	_, err := fetchPile(a, deathPos, death.Items)
+	death, err := lastDeath(a.Senses)
+	if err == nil {
+		_, err = newPile(a, death).fetch()
+	}
 	return err
-}
-
-// fetchPile picks up the kinds of item in had, or any if that is empty, around a place. It says why it left any.
-func fetchPile(a *action.Actor, place cube.Vec, had map[string]int) (left string, _ error) {
-	a.Progress("going back to %v", place.Pos())
-	// The place itself may be in lava or in the air, so its neighbourhood will do.
-	err := walkOrDig(a, path.Within{Point: place, Distance: scatter / 2}, action.WalkOptions{MaxTicks: recoverTicks})
-	if action.Fatal(err) || err != nil && a.Body.Pos.Distance(place) > 2*scatter && len(pileAt(a.Senses, place, had)) == 0 {
-		return "", err
-	}
-	if err := a.Sync(); err != nil {
-		return "", err
-	}
-	for tried := map[int32]bool{}; ; {
-		drops := slices.DeleteFunc(pileAt(a.Senses, place, had), func(e client.Entity) bool { return tried[e.ID] })
-		if len(drops) == 0 {
-			break
-		}
-		drop := slices.MinFunc(drops, func(x, y client.Entity) int {
-			return cmp.Compare(x.Pos.Distance(a.Body.Pos), y.Pos.Distance(a.Body.Pos))
-		})
-		tried[drop.ID] = true
-		if err := fetchDrop(a, drop); action.Fatal(err) {
-			return "", err
-		} else if err != nil {
-			left = err.Error()
-		}
-	}
-	if err != nil && len(pileAt(a.Senses, place, had)) == 0 && a.Body.Pos.Distance(place) > scatter {
-		left = "the bot could not get all the way there"
-	}
-	return left, nil
-}
-
-func pileAt(s action.Senses, place cube.Vec, had map[string]int) []client.Entity {
-	return slices.DeleteFunc(action.DropsNear(s, place, maxSink), func(e client.Entity) bool {
-		others := len(had) > 0 && had[s.Data.Item(e.Item.Item).Name] == 0
-		return others || e.Pos.Flat().Distance(place.Flat()) > scatter || !s.Sees(e)
-	})
 }
 
 func fetchDrop(a *action.Actor, drop client.Entity) error {

@@ -52,3 +52,31 @@ func TestRecoverDigsToAPileAndTakesAPortal(t *testing.T) {
 		expectIn(t, r, "the_nether")
 	})
 }
+
+func TestRecoverLeavesOtherPeoplesDrops(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		dieBeside := func(others ...string) {
+			r.Command("tp Steward %v", r.At(40, 0, 0))
+			r.Step(10)
+			r.Command("kill Steward")
+			r.Step(60)
+			for _, item := range others {
+				r.Command(`summon item %v {Item:{id:"%s",count:3}}`, r.At(46, 0, 4), item)
+			}
+		}
+		bottest.StockUp(r, "diamond 5", "stick")
+		dieBeside("diamond")
+		r.Command(`summon item %v {Item:{id:"emerald",count:2}}`, r.At(20, 0, 0))
+		r.Call("recover_items", "", "Recovered 5 diamond, 1 stick from", "also picked up 2 emerald")
+		bottest.CheckCarries(t, r, map[string]int{"diamond": 5})
+
+		dieBeside()
+		r.Command("kill @e[type=item]")
+		r.Command(`summon item %v {Item:{id:"diamond",count:5}}`, r.At(46, 0, 4))
+		r.Call("recover_items", "", "Recovered nothing", "not those that the bot dropped")
+
+		dieBeside("stick") // With empty hands.
+		r.Call("recover_items", "", "Recovered nothing")
+		bottest.CheckCarries(t, r, map[string]int{"diamond": 0, "stick": 0})
+	})
+}
