@@ -6,6 +6,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/inventory"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
 // Equipped is an item that the server shows held or worn.
@@ -59,6 +60,21 @@ func Equip(a *Actor, typed string, place gamedata.EquipmentSlot) (Equipped, erro
 		return Equipped{}, fmt.Errorf("the server did not let the bot equip %s", item.Name)
 	}
 	return Equipped{item.Name, place.String()}, nil
+}
+
+// PutOn moves a carried stack like that one to a place, and reports whether the server shows it there.
+// It leaves armour off that could not be taken off again.
+func PutOn(a *Actor, like proto.Stack, place gamedata.EquipmentSlot) (worn bool, _ error) {
+	if place != gamedata.OffHand && enchantmentLevel(a.Senses, like, "binding_curse") > 0 {
+		return false, nil
+	}
+	for slot, stack := range a.Inventory.All() {
+		if stack.SameKind(like) && slot != a.Inventory.SlotOf(place) {
+			err := a.putOnFrom(slot, place)
+			return a.Inventory.Equipped(place).Item == like.Item, err
+		}
+	}
+	return false, nil
 }
 
 // putOn swaps an item into the off hand or an armour slot, and leaves the main hand as it was.

@@ -7,6 +7,7 @@ package station
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
@@ -26,7 +27,12 @@ type Made struct {
 	Placed  bool      `json:"placedStation,omitempty"`
 	// Levels are those of experience that it cost.
 	Levels int `json:"levels,omitempty"`
-	kind   gamedata.Station
+	// Worn says that the bot took the item off for the work, and wears or holds it again.
+	Worn bool `json:"worn,omitempty"`
+	kind gamedata.Station
+	// needs are what the work takes, and last is the latest stack that it gave.
+	needs []need
+	last  proto.Stack
 }
 
 // Count returns how many items were made.
@@ -42,7 +48,10 @@ func (m Made) String() string {
 	if m.Levels > 0 {
 		text += fmt.Sprintf(" for %d levels", m.Levels)
 	}
-	return text + m.where() + "."
+	if text += m.where() + "."; m.Worn {
+		text += " The bot has put it on again."
+	}
+	return text
 }
 
 func (m Made) where() string {
@@ -88,20 +97,15 @@ func plain(s action.Senses, name string) action.Choice {
 	return action.AnyOf(s, gamedata.Ingredient{Items: []gamedata.ItemID{s.Data.Items.Named(name).ID}})
 }
 
-// reach checks that the bot has what the work needs, takes that off if it is worn, and goes to the station.
+// reach checks that the bot has what the work needs, and goes to the station.
 func reach(a *action.Actor, kind gamedata.Station, at *cube.Pos, needs ...need) (Made, error) {
-	made := Made{Items: action.ItemStacks{}, Station: at, kind: kind}
+	made := Made{Items: action.ItemStacks{}, Station: at, kind: kind, needs: needs}
 	if err := a.May(action.Crafting); err != nil {
 		return made, err
 	}
 	for _, n := range needs {
 		if held := n.CountIn(action.OwnStacks(a.Senses)); held < n.count {
 			return made, cause.Errorf(cause.MissingIngredients, "it takes %d %s, and the bot has %d that it may use up", n.count, n.Label, held)
-		}
-		if n.CountIn(a.Inventory.Carried()) < n.count {
-			if err := action.TakeOff(a, n.Choice); err != nil {
-				return made, err
-			}
 		}
 	}
 	if at != nil {
@@ -116,7 +120,17 @@ func reach(a *action.Actor, kind gamedata.Station, at *cube.Pos, needs ...need) 
 }
 
 // visit runs work in the station's window. When that closes, the server hands back what lies in it, unless it is a brewing stand.
-func (m *Made) visit(a *action.Actor, work func() error) error {
+// What the work needs of the bot's gear is off only meanwhile.
+func (m *Made) visit(a *action.Actor, work func() error) (err error) {
+	dressed := a.Inventory
+	defer func() {
+		if !action.Fatal(err) {
+			err = errors.Join(err, m.dressAgain(a, dressed))
+		}
+	}()
+	if err := m.takeOffNeeds(a); err != nil {
+		return err
+	}
 	return action.InWindow(a, *m.Station, func() error {
 		if menu, slots := windowOf(m.kind); a.Inventory.Window().Menu != menu || a.Inventory.Window().Carried != slots {
 			return fmt.Errorf("the %s at %v did not open as a %v", a.KindAt(*m.Station).Name, *m.Station, m.kind)
@@ -161,7 +175,7 @@ func (m *Made) take(a *action.Actor, slot, times int) error {
 	plan.Click(slot, false, times > 1 || m.kind != gamedata.Grid) // A shift-click would repeat a trade.
 	_, gained, err := action.MoveItems(a, plan, func(stack proto.Stack) bool { return stack.Item == result.Item }, action.Gained)
 	if label[0].Count = gained; gained > 0 {
-		m.Items = append(m.Items, label[0])
+		m.Items, m.last = append(m.Items, label[0]), result
 	} else if err == nil {
 		err = fmt.Errorf("the server did not let the bot take the %s", label[0].Name)
 	}

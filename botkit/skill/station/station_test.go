@@ -3,6 +3,7 @@ package station_test
 import (
 	"testing"
 
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/test/bottest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -94,5 +95,35 @@ func TestAStationUsesUpOnlyWhatWasMeant(t *testing.T) {
 		r.Fails("window", `{"action":"enchant","item":"book","offer":1}`, "nothing was spent")
 		bottest.CheckCarries(t, r, map[string]int{"iron_ingot": 1, "enchanted_book": 2, "book": 2, "lapis_lazuli": 9})
 		bottest.CheckNothingDropped(t, r)
+	})
+}
+
+func TestGearGoesBackOnAfterAStation(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		for i, block := range []string{"anvil", "smithing_table", "enchanting_table"} {
+			r.Command("setblock %v %s", r.At(8, 0, 2*i), block)
+		}
+		r.Command("xp add %s 30 levels", bottest.Name)
+		bottest.StockUp(r, "elytra[damage=200]", "diamond_boots", "shield[damage=50]", "phantom_membrane", "oak_planks", "lapis_lazuli 3",
+			"netherite_ingot", "netherite_upgrade_smithing_template")
+		r.Call("equip_item", `{"itemName":"elytra"}`)
+		r.Call("equip_item", `{"itemName":"diamond_boots"}`)
+		r.Call("equip_item", `{"itemName":"shield","destination":"off-hand"}`)
+		wears := func(place gamedata.EquipmentSlot, want string) {
+			t.Helper()
+			if s := r.Senses(); s.Data.Item(s.Inventory.Equipped(place).Item).Name != want {
+				t.Errorf("%s is not on: %s", want, r.Call("list_inventory", ""))
+			}
+		}
+		r.Call("window", `{"action":"anvil","item":"elytra"}`, "put it on again")
+		wears(gamedata.Chest, "elytra")
+		r.Fails("window", `{"action":"anvil","item":"elytra","with":"lapis_lazuli"}`, "makes no change")
+		wears(gamedata.Chest, "elytra")
+		r.Call("window", `{"action":"anvil","item":"shield"}`, "put it on again")
+		wears(gamedata.OffHand, "shield")
+		r.Call("window", `{"action":"enchant","item":"boots"}`, "Nothing was spent")
+		wears(gamedata.Feet, "diamond_boots")
+		r.Call("window", `{"action":"smith","item":"boots"}`, "put it on again")
+		wears(gamedata.Feet, "netherite_boots")
 	})
 }
