@@ -2,6 +2,7 @@ package botkit
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -38,12 +39,22 @@ func (b *Bot) heard(entry client.Entry) {
 	}
 }
 
-// WatchChat calls changed whenever a bot has heard something, until ctx ends. Lines that come together may share a call.
-func (f *Fleet) WatchChat(ctx context.Context, changed func()) {
-	for spoken := f.hearing.next(); ; changed() {
+// WatchChat calls changed with the name of each bot that has heard something, until ctx ends. Lines that come together may share a call.
+func (f *Fleet) WatchChat(ctx context.Context, changed func(bot string)) {
+	told := map[*Bot]int{}
+	for {
+		spoken, cursors := f.hearing.next(), map[*Bot]int{}
+		f.mu.Lock()
+		bots := slices.Clone(f.bots)
+		f.mu.Unlock()
+		for _, bot := range bots {
+			if cursors[bot] = bot.Chat.Cursor(); cursors[bot] != told[bot] {
+				changed(bot.name)
+			}
+		}
+		told = cursors
 		select {
 		case <-spoken:
-			spoken = f.hearing.next()
 		case <-ctx.Done():
 			return
 		}

@@ -64,7 +64,7 @@ func (s *tokenState) queueUpdate(path, value string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	for uri, ref := range u.byURI {
-		if ref.Path == path && (value == "" || strings.EqualFold(ref.value, value)) {
+		if ref.Path == path && s.concerns(ref, value) {
 			u.pending[uri] = true
 		}
 	}
@@ -76,6 +76,13 @@ func (s *tokenState) queueUpdate(path, value string) {
 			}
 		})
 	}
+}
+
+func (s *tokenState) concerns(ref resourceRef, changed string) bool {
+	if ref.Concerns != nil {
+		return ref.Concerns(s.Profile(), ref.value, changed)
+	}
+	return changed == "" || strings.EqualFold(ref.value, changed)
 }
 
 func (u *subscriptions) next() (uri string, more bool) {

@@ -3,6 +3,8 @@ package tool
 import (
 	"context"
 	"slices"
+
+	"github.com/mcsteward/mcsteward/mcp/access"
 )
 
 // Set is a group of definitions, such as one family.
@@ -62,6 +64,9 @@ type Resource struct {
 	// Watch, if set, runs until ctx ends and calls changed with the value of
 	// Param whose content changed, or "" for every value. changed never blocks.
 	Watch func(ctx context.Context, changed func(value string))
+	// Concerns, if set, says whether a profile that has subscribed to one value
+	// hears of a change in another. Without it the two must be the same.
+	Concerns func(profile *access.Profile, subscribed, changed string) bool
 }
 
 // Prompt is a ready request for a common job.

@@ -29,6 +29,10 @@ func TestAWindowStaysOpenAndIsAnnounced(t *testing.T) {
 		r.Call("window", `{"action":"close"}`, "Nothing is open")
 		testkit.Lacks(t, r.Call("use", bottest.XYZ(chest), "closed again"), "The bot has")
 		r.Call("use", bottest.XYZ(anvil, `"face":"east"`), "it opened the window", "window lists, clicks or closes it")
+		r.Profile.Tools = map[string]bool{"window": false}
+		r.Call("get_position", "", " open.")
+		testkit.Lacks(t, r.Call("can_craft", `{"itemName":"netherite_sword"}`), "use window", "window lists")
+		r.Profile.Tools = nil
 		r.Call("window", `{"action":"list"}`, "0 item, 1 material")
 		r.Call("window", `{"action":"close"}`)
 		r.Fails("window", bottest.XYZ(r.At(0, -1, 0), `"action":"open"`), "nothing opened")

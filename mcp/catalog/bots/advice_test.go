@@ -14,15 +14,28 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cause"
+	"github.com/mcsteward/mcsteward/mcp/access"
+	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
 func TestEveryCauseAndAbilityIsWorded(t *testing.T) {
+	tools := Bots{}.Tools()
 	for kind := range cause.Kinds {
-		if adviceFor[kind] == "" {
+		if len(adviceFor[kind]) == 0 {
 			t.Errorf("cause %d has no advice", kind)
 		}
+		for _, wording := range adviceFor[kind] {
+			text, named := toolsIn(wording)
+			for _, name := range named {
+				if _, found := tools.Find(name); !found {
+					t.Errorf("%q names %s, which is no tool", text, name)
+				}
+			}
+			if strings.Count(text, "_") != strings.Count(strings.Join(named, ""), "_") {
+				t.Errorf("%q has a tool's name outside braces", wording)
+			}
+		}
 	}
-	tools := Bots{}.Tools()
 	for ability := range action.Abilities {
 		if _, found := tools.Find(abilityTools[ability]); !found {
 			t.Errorf("no tool offers %v", ability)
@@ -31,6 +44,8 @@ func TestEveryCauseAndAbilityIsWorded(t *testing.T) {
 }
 
 func TestAdviceFollowsItsCauseOnce(t *testing.T) {
+	shared := &toolContext{access: map[string]access.Tool{"transfer_items": {Name: "transfer_items", Family: access.BotTools, Toolset: access.BotActions}}}
+	advise := (&botCall{Call: &tool.Call{Profile: &access.Profile{Preset: access.Player}}, shared: shared}).advise
 	full, forbidden := cause.Errorf(cause.InventoryFull, "full"), &action.AbilityError{Ability: action.Digging}
 	err := advise(errors.Join(fmt.Errorf("has 1: %w (so far)", full), fmt.Errorf("also %w", cause.Quote(forbidden))))
 	const want = "has 1: full; drop or store something with transfer_items (so far)\nalso not allowed: dig_block is turned off for this profile"

@@ -37,8 +37,11 @@ func (b Bots) Tools() tool.Set {
 	for _, definition := range shared.definitions {
 		set.Tools = append(set.Tools, definition.bind(shared))
 	}
-	readChat, _ := set.Find("read_chat")
-	shared.readChat, set.Resources = readChat.Access(), []tool.Resource{b.chatResource()}
+	shared.access = map[string]access.Tool{}
+	for _, t := range set.Tools {
+		shared.access[t.Name] = t.Access()
+	}
+	set.Resources = []tool.Resource{b.chatResource()}
 	return set
 }
 
@@ -48,8 +51,8 @@ type toolContext struct {
 	definitions []botTool
 	// workers is apart from the fleet's, so that no sense waits for a path search.
 	workers *action.Workers
-	// readChat is the tool without which a profile is told no chat.
-	readChat access.Tool
+	// access holds, by name, what decides whether a profile has each tool.
+	access map[string]access.Tool
 }
 
 // about describes a bot tool, to clients and to scripts.
@@ -162,7 +165,7 @@ func (c *botCall) finish(ctx context.Context, result tool.Result, notice string,
 		result.Text = mask.Secrets(result.Text)
 	}
 	busy, _ := errors.AsType[*botkit.BusyError](err)
-	if err = advise(err); err != nil && notice != "" {
+	if err = c.advise(err); err != nil && notice != "" {
 		err = fmt.Errorf("%w%s", err, notice)
 	}
 	if errors.Is(err, action.ErrForbidden) || busy != nil && busy.Foreign {
@@ -235,9 +238,14 @@ func callTool[In any, Out fmt.Stringer](a about, common []tool.Property, run fun
 
 // senseTool defines a tool that reads the bot's latest snapshot, whatever the bot is doing.
 func senseTool[In any, Out fmt.Stringer](a about, sense func(context.Context, action.Senses, In) (Out, error)) botTool {
+	return callSenseTool(a, func(ctx context.Context, _ *botCall, s action.Senses, in In) (Out, error) { return sense(ctx, s, in) })
+}
+
+// callSenseTool is senseTool for a sense that needs to know its call, as to give advice.
+func callSenseTool[In any, Out fmt.Stringer](a about, sense func(context.Context, *botCall, action.Senses, In) (Out, error)) botTool {
 	a.Effect = tool.Reads
 	return defineBotTool[In, Out](a, []tool.Property{botArgument}, func(ctx context.Context, c *botCall, in In) (tool.Result, error) {
-		return c.sense(ctx, &a, func(ctx context.Context, s action.Senses) (fmt.Stringer, error) { return sense(ctx, s, in) })
+		return c.sense(ctx, &a, func(ctx context.Context, s action.Senses) (fmt.Stringer, error) { return sense(ctx, c, s, in) })
 	})
 }
 

@@ -61,7 +61,7 @@ func (c *botCall) buildTogether(a *action.Actor, names []string, plan *blueprint
 		for i := 1; i < len(bots) && refused == nil; i++ {
 			own := options
 			own.Member = team.Member(i)
-			jobs[i], refused = bots[i].Start(c.caller, botkit.Work{Name: "build", Replace: c.Replace, Run: helpWith(together, names[0], plan, own)})
+			jobs[i], refused = bots[i].Start(c.caller, botkit.Work{Name: "build", Replace: c.Replace, Run: c.helpWith(together, names[0], plan, own)})
 		}
 	}); err != nil {
 		return build.Built{}, err
@@ -94,7 +94,7 @@ func (c *botCall) buildTogether(a *action.Actor, names []string, plan *blueprint
 }
 
 // helpWith returns the job of a bot that does not lead.
-func helpWith(together context.Context, leader string, plan *blueprint.Plan, options build.BuildOptions) func(context.Context, *botkit.Job) (string, error) {
+func (c *botCall) helpWith(together context.Context, leader string, plan *blueprint.Plan, options build.BuildOptions) func(context.Context, *botkit.Job) (string, error) {
 	return func(ctx context.Context, job *botkit.Job) (string, error) {
 		defer options.Member.Leave()
 		ctx, stop := context.WithCancelCause(ctx)
@@ -105,6 +105,6 @@ func helpWith(together context.Context, leader string, plan *blueprint.Plan, opt
 			built, err = build.Build(a, plan, options)
 			return err
 		})
-		return fmt.Sprintf("Helped %s to build: placed %d, dug %d. That bot's job has the outcome.", leader, built.Placed, built.Dug), advise(err)
+		return fmt.Sprintf("Helped %s to build: placed %d, dug %d. That bot's job has the outcome.", leader, built.Placed, built.Dug), c.advise(err)
 	}
 }

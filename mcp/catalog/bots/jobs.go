@@ -75,7 +75,7 @@ func (c *botCall) runJob(ctx context.Context, name string, run func(context.Cont
 	var result tool.Result // Read only once the job is done.
 	job, err := bot.Start(c.caller, botkit.Work{Name: name, Replace: c.Replace, Run: func(ctx context.Context, job *botkit.Job) (_ string, err error) {
 		result, err = run(ctx, job)
-		return result.Text, advise(err)
+		return result.Text, c.advise(err)
 	}})
 	if err != nil {
 		return tool.Result{}, err

@@ -22,7 +22,7 @@ func makingTools() []botTool {
 			Name: "get_recipe", Toolset: access.BotActions, Description: "Show how an item is crafted, smelted, cut or smithed, by the server's own recipes too.",
 			Example: `get_recipe("torch")[0].ingredients`,
 		}, getRecipe),
-		senseTool(about{
+		callSenseTool(about{
 			Name: "can_craft", Toolset: access.BotActions, Surveys: true, Description: "Say whether craft_item would work now, or what is missing.",
 			Example: `const answer = can_craft("chest"); answer.canCraft || answer.reason`,
 		}, canCraft),
@@ -81,7 +81,7 @@ type craftable struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-func canCraft(ctx context.Context, s action.Senses, in itemNameArgs) (answer craftable, err error) {
+func canCraft(ctx context.Context, c *botCall, s action.Senses, in itemNameArgs) (answer craftable, err error) {
 	if named := craft.NamedRecipes(s, in.ItemName); len(named) > 0 {
 		answer.Craftable = craft.CanCraftCustom(ctx, s, named, 1)
 	} else if item, err := craft.FindItem(s, in.ItemName); err != nil {
@@ -89,7 +89,7 @@ func canCraft(ctx context.Context, s action.Senses, in itemNameArgs) (answer cra
 	} else {
 		answer.Craftable = craft.CanCraft(ctx, s, item, 1)
 	}
-	if answer.Cause = advise(answer.Cause); answer.Cause != nil {
+	if answer.Cause = c.advise(answer.Cause); answer.Cause != nil {
 		answer.Reason = answer.Cause.Error()
 	}
 	return answer, nil

@@ -12,6 +12,7 @@ import (
 	"github.com/mcsteward/mcsteward/internal/duration"
 	"github.com/mcsteward/mcsteward/internal/mask"
 	"github.com/mcsteward/mcsteward/internal/safe"
+	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
@@ -28,15 +29,18 @@ func (b Bots) chatResource() tool.Resource {
 	return tool.Resource{
 		Path: "bot/chat", Tool: "read_chat", Param: "bot",
 		Description: "The latest chat that a bot has heard. Subscribers hear of each new line.",
-		Watch: func(ctx context.Context, changed func(string)) {
-			b.Fleet.WatchChat(ctx, func() { changed("") })
+		Watch:       func(ctx context.Context, changed func(string)) { b.Fleet.WatchChat(ctx, changed) },
+		// Even the moment of a whisper is told only to those who may read it.
+		Concerns: func(profile *access.Profile, subscribed, heard string) bool {
+			bot, _, _ := b.Fleet.Find(b.CallerOf(profile), subscribed)
+			return bot != nil && bot.Name() == heard
 		},
 	}
 }
 
 // listens reports whether a model reads this call's result, and may read chat.
 func (c *botCall) listens() bool {
-	return c.script == nil && !c.InBackground && !c.Polled && !c.ForResource && c.Profile.Grants(c.shared.readChat)
+	return c.script == nil && !c.InBackground && !c.Polled && !c.ForResource && c.Profile.Grants(c.shared.access["read_chat"])
 }
 
 // mentioned returns a channel that is closed, after grace at the earliest, once

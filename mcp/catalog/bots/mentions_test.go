@@ -13,7 +13,9 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/botkit/memory"
+	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/audit"
+	"github.com/mcsteward/mcsteward/mcp/catalog/bots"
 	"github.com/mcsteward/mcsteward/test/bottest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -149,5 +151,36 @@ func TestOnlyListedPlayersGiveOrders(t *testing.T) {
 		_, _ = r.Invoke(t.Context(), "move_to_position", `{"x":150,"z":0,"replace":true}`, nil)
 		r.Step(30)
 		r.Call("script_status", fmt.Sprintf(`{"job":%d}`, r.Bot.LastJob().ID-1), "move_to_position", `the player "Alex" told the bot to stop`)
+	})
+}
+
+func TestChatSubscribersHearOnlyOfTheirOwnBots(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		alex := person(t, r, "Alex")
+		r.Call("spawn_bot", `{"name":"Other"}`)
+		resource := bots.Bots{Fleet: r.Fleet}.Tools().Resources[0]
+		heard := make(chan string, 100)
+		go resource.Watch(t.Context(), func(bot string) { heard <- bot })
+		for r.Step(5); len(heard) > 0; {
+			<-heard
+		}
+		alex("/msg Other hello")
+		if r.Step(5); len(heard) != 1 || <-heard != "Other" {
+			t.Error("a whisper must concern the bot that got it, and no other")
+		}
+		limited := &access.Profile{Name: "limited", Preset: access.Player}
+		limited.Bots.Names = []string{bottest.Name}
+		for _, test := range []struct {
+			profile           *access.Profile
+			subscribed, heard string
+			want              bool
+		}{
+			{limited, "Other", "Other", false}, {limited, "", "Other", false}, {limited, "steward", "Other", false},
+			{limited, "steward", "Steward", true}, {limited, "", "Steward", true}, {r.Profile, "other", "Other", true},
+		} {
+			if got := resource.Concerns(test.profile, test.subscribed, test.heard); got != test.want {
+				t.Errorf("%s, subscribed to %q, hears of %s: %v", test.profile.Name, test.subscribed, test.heard, got)
+			}
+		}
 	})
 }

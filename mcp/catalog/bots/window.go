@@ -266,7 +266,7 @@ func (c *botCall) screenNotice() string {
 		return ""
 	}
 	if open := bot.OpenScreen(); open != "" {
-		return fmt.Sprintf("\nThe bot has %s open; window lists, clicks or closes it.", open)
+		return fmt.Sprintf("\nThe bot has %s open%s.", open, c.wording("; {window} lists, clicks or closes it"))
 	}
 	return ""
 }
