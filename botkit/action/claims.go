@@ -24,6 +24,8 @@ const (
 type Claims struct {
 	mu   sync.Mutex
 	held map[claimedPlace]*claim
+	// pilots are those that are connected.
+	pilots []*Pilot
 }
 
 type claimedPlace struct {
@@ -35,8 +37,15 @@ type claim struct {
 	owner *Pilot
 	// before is the block as its owner found it. Whoever still sees that has not heard of the change.
 	before gamedata.State
+	// room is what a block that is being placed will take up.
+	room []cube.Box
 	// ends is zero while the work goes on.
 	ends time.Time
+}
+
+// isNewsTo reports whether a bot that sees that block has yet to hear of the work.
+func (c *claim) isNewsTo(seen gamedata.State) bool {
+	return c.before == seen && (c.ends.IsZero() || time.Now().Before(c.ends))
 }
 
 // take returns nil if another bot is at work there, or has just been.
@@ -81,6 +90,18 @@ func (a *Actor) claim(pos cube.Pos) (release func(), err error) {
 		}
 	}
 	return nil, fmt.Errorf("another bot keeps working on %v", pos)
+}
+
+// otherBotWorksOn reports whether another bot of the fleet is changing the block at pos, or has just done so unseen.
+func (a *Actor) otherBotWorksOn(pos cube.Pos) bool {
+	c := a.pilot.Claims
+	if c == nil {
+		return false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	held := c.held[claimedPlace{a.Dimension, pos}]
+	return held != nil && held.owner != a.pilot && held.isNewsTo(a.World.Block(pos))
 }
 
 // rivalNear reports whether another player is near enough to have changed the block at pos.

@@ -92,7 +92,11 @@ type order struct {
 
 // NewPilot returns a pilot to pass to c.Run.
 func NewPilot(c *client.Client, support Support) *Pilot {
-	return &Pilot{Support: support, client: c, reflexes: reflexes{list: support.Reflexes, quietUntil: make([]int64, len(support.Reflexes))}}
+	p := &Pilot{Support: support, client: c, reflexes: reflexes{list: support.Reflexes, quietUntil: make([]int64, len(support.Reflexes))}}
+	if p.Claims != nil {
+		p.Claims.join(p)
+	}
+	return p
 }
 
 // Senses returns the latest snapshot, as a caller with those permissions may see it. It never waits.
@@ -146,7 +150,7 @@ func (p *Pilot) Steer() (input physics.Input, busy bool) {
 		input = idleInput(&p.client.State)
 	}
 	p.avertGaze()
-	return input, p.staring || overridden || p.task != nil || len(p.aside) > 0 || p.chat.busy() || p.reflexes.alert(&p.client.State)
+	return p.keepOutOfComingBlocks(input), p.staring || overridden || p.task != nil || len(p.aside) > 0 || p.chat.busy() || p.reflexes.alert(&p.client.State)
 }
 
 func (p *Pilot) admit() {
@@ -189,6 +193,9 @@ func (p *Pilot) Close(cause error) {
 	p.mu.Lock()
 	p.closed = cause
 	p.mu.Unlock()
+	if p.Claims != nil {
+		p.Claims.leave(p)
+	}
 	p.admit()
 	p.Interrupt(cause)
 	for _, r := range p.aside {

@@ -21,6 +21,12 @@ var ErrNoSupport = errors.New("nothing to place it against")
 // ErrInTheWay is wrapped when a creature stands where a block should go.
 var ErrInTheWay = errors.New("in the way")
 
+// errMaybeInTheWay is a refusal while a body was so near that it may have been the cause.
+var errMaybeInTheWay = errors.New("someone was close to the place")
+
+// After such a refusal a click is made again so often, so many ticks apart.
+const nearMissRetries, nearMissTicks = 4, 4
+
 // PlaceOptions tunes Place.
 type PlaceOptions struct {
 	// Item is what to place. Nil means the held item.
@@ -65,11 +71,18 @@ func Place(a *Actor, pos cube.Pos, options PlaceOptions) (Placed, error) {
 		return Placed{}, fmt.Errorf("the bot has no %s", p.item.Name)
 	}
 	heard := a.pilot.client.Chat.Cursor()
-	for {
+	for retries := 0; ; {
 		if err := a.approachFor(p.stance, pos, options.InPlace, func(cube.Pos) error { return p.check(a.Senses) }); err != nil {
 			return Placed{}, err
 		}
-		if err := p.perform(a, heard); err != nil {
+		err := p.perform(a, heard)
+		if errors.Is(err, errMaybeInTheWay) && retries < nearMissRetries {
+			retries++
+			if _, err = a.holdUntil(nearMissTicks, func() bool { return false }); err == nil {
+				continue
+			}
+		}
+		if err != nil {
 			return Placed{}, err
 		}
 		if !p.completesSlab(a.Senses) {
@@ -162,6 +175,9 @@ func (p *placement) perform(a *Actor, heard int) error {
 	if err := p.checkRoom(a.Senses, best.state); err != nil {
 		return err
 	}
+	if a.otherBotIn(p.room(a.Data, best.state)) || a.otherBotWorksOn(best.on) {
+		return fmt.Errorf("another bot is %w at %v", ErrInTheWay, p.pos)
+	}
 	if a.HeldItem() != p.item {
 		return fmt.Errorf("the bot was disturbed before it could place %s at %v", p.item.Name, p.pos)
 	}
@@ -187,7 +203,21 @@ func (p *placement) perform(a *Actor, heard int) error {
 	if !a.Data.Flags(best.state).Has(gamedata.Solid) {
 		err = fmt.Errorf("%w (or %s cannot stand on or hang from what is there)", err, p.item.Name)
 	}
+	if len(a.Data.Shape(best.state)) > 0 && len(a.serverSaid(heard)) == 0 && (bodyNear(earlier, p.pos) || bodyNear(a.Senses, p.pos)) {
+		err = fmt.Errorf("%w (%w, and may have been in it)", err, errMaybeInTheWay)
+	}
 	return err
+}
+
+// room returns the boxes that the block and its other half take up.
+func (p *placement) room(data *gamedata.Release, state gamedata.State) (room []cube.Box) {
+	other, joined := data.OtherHalf(p.pos, state)
+	for _, box := range data.Shape(state) {
+		if room = append(room, box.Move(p.pos.Vec())); joined {
+			room = append(room, box.Move(other.Vec()))
+		}
+	}
+	return room
 }
 
 // checkSpent tells the bot's block from one that another player placed at the same moment, by whether it cost an item.

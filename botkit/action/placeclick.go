@@ -165,6 +165,7 @@ func (p *placement) takeAim(a *Actor) (click, error) {
 		switch {
 		case found:
 			a.Body.Rotation = c.rotation
+			a.announceBlock(p.pos, p.room(a.Data, c.state))
 		case !a.Body.OnGround:
 		case sneaking:
 			a.Input.Sneak = a.Body.Vel.Flat().Len() > 0.003 // Once it has stopped sliding, the bot stands up to see more.

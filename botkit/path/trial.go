@@ -30,8 +30,9 @@ type trial struct {
 
 func (p steerer) try(view *world.View, body physics.Body) trial {
 	harmed, start := Harm(view, &body) != "", p.next
-	lastHeld := start
+	lastHeld, flies := start, body.Flying
 	for tick, end := 0, trialTicks; tick < min(end, longestTrial); tick++ {
+		body.Flying = flies // Touching the ground ends flight, and a walk takes off again at once.
 		if !held(&body) {
 			end = max(end, tick+brakingTicks)
 		}

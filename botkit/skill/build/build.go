@@ -20,6 +20,8 @@ import (
 const (
 	// maxFailuresInARow ends a round in which nothing works, as under spawn protection.
 	maxFailuresInARow = 8
+	// A round that gained nothing because someone was in the way is repeated so often, so many ticks later.
+	mostWaits, waitTicks = 3, 20
 	// siteRadius is how near the bot goes to a site that is not loaded.
 	siteRadius = 12
 )
@@ -194,7 +196,7 @@ func (b *builder) checkFeasible(all crew) error {
 func (b *builder) workInRounds(all crew) (crew, error) {
 	// Taking scaffolding down counts for less than a block of the plan.
 	left := func() int { return all[0].work.size()<<16 + len(all.scaffolds()) }
-	for least, mayShare := math.MaxInt, true; left() > 0; {
+	for least, mayShare, waits := math.MaxInt, true, 0; left() > 0; {
 		work, opened := all[0].work, all.opened()
 		shared := mayShare && len(all) > 1 && len(work.dig)+len(work.place) >= leastShare*len(all)
 		least = min(least, left())
@@ -211,6 +213,11 @@ func (b *builder) workInRounds(all crew) (crew, error) {
 		case all.opened() > opened: // A way may have been left open, which the next round closes.
 		case !b.opensAnywhere && all[0].putOffWays:
 			b.opensAnywhere = true
+		case waits < mostWaits && all.wasHindered():
+			waits++
+			if err := b.Idle(waitTicks); err != nil {
+				return nil, err
+			}
 		default:
 			return all, nil
 		}

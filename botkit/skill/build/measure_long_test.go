@@ -46,7 +46,7 @@ func cottage() []shape {
 
 // secondsFor returns the game time of one build, with the materials in the first bot's hands or else in everyone's.
 func secondsFor(t *testing.T, shapes []shape, mode string, stocked bool, helpers ...string) (seconds float64) {
-	bottest.Run(t, crowded, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		spawn(r, helpers...)
 		names, _ := json.Marshal(helpers)
 		p := newProject(r, r.At(3, 0, 3), shapes)

@@ -175,11 +175,16 @@ func (b *builder) placeAll(places []cube.Pos) error {
 
 // isWorthRetrying reports whether the work at pos failed only for someone who may move on, and counts the try.
 func (b *builder) isWorthRetrying(pos cube.Pos, err error, retries map[cube.Pos]int) bool {
-	if !errors.Is(err, action.ErrInTheWay) && !errors.Is(err, errMateInTheWay) {
+	if !isHindrance(err) {
 		return false
 	}
 	retries[pos]++
 	return retries[pos] <= mostRetries
+}
+
+// isHindrance reports whether err is the doing of someone who may move on.
+func isHindrance(err error) bool {
+	return errors.Is(err, action.ErrInTheWay) || errors.Is(err, errMateInTheWay)
 }
 
 // needsHeight reports whether pos is overhead, with no block beside it that could be clicked from below.

@@ -67,7 +67,7 @@ func TestABuildAdvisesRepeatingOnlyWhereThatHelps(t *testing.T) {
 func TestBotsOnOnePlanEachReportTheirOwnWork(t *testing.T) {
 	for _, mode := range []string{"survival", "creative"} {
 		t.Run(mode, func(t *testing.T) {
-			bottest.Run(t, crowded, func(t *testing.T, r *bottest.Rig) {
+			bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 				p := newProject(r, r.At(3, 0, -3), []shape{hollow(solid("oak_planks", 0, -1, 0, 6, 3, 6)), solid("air", 3, 0, 0, 3, 1, 0)})
 				names := []string{bottest.Name, "Alex", "Sam"}
 				for _, name := range names {

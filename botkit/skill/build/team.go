@@ -187,3 +187,9 @@ func (c crew) failure(pos cube.Pos) error {
 	}
 	return nil
 }
+
+// wasHindered reports whether some of the remaining work failed for someone who may move on.
+func (c crew) wasHindered() bool {
+	work := c[0].work
+	return slices.ContainsFunc(slices.Concat(work.dig, work.place, c.scaffolds()), func(pos cube.Pos) bool { return isHindrance(c.failure(pos)) })
+}

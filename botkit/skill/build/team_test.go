@@ -15,13 +15,10 @@ func spawn(r *bottest.Rig, names ...string) {
 	}
 }
 
-// crowded lets the server set back a bot that walks into a block which another has placed in that very tick.
-var crowded = bottest.Config{Flat: true, Faulty: true}
-
 const asTeam = `"bot":"` + bottest.Name + `","bots":["Alex","sam","Alex"]`
 
 func TestATeamSharesOneBotsMaterialsAndSealsNobodyIn(t *testing.T) {
-	bottest.Run(t, crowded, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		spawn(r, "Alex", "Sam")
 		p := newProject(r, r.At(-3, 0, -3), []shape{solid("oak_planks", 0, 0, 0, 6, 3, 6), solid("air", 1, 0, 1, 5, 2, 5)}).with(asTeam)
 		r.Command("give Sam oak_planks 21")
@@ -41,7 +38,7 @@ func TestATeamSharesOneBotsMaterialsAndSealsNobodyIn(t *testing.T) {
 }
 
 func TestATeamTakesOnlyFreeBotsOfTheProfileAndStopsTogether(t *testing.T) {
-	bottest.Run(t, crowded, func(t *testing.T, r *bottest.Rig) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("gamemode creative %s", bottest.Name)
 		spawn(r, "Alex")
 		p := newProject(r, r.At(3, 0, 3), hut).with(asTeam)

@@ -2,6 +2,7 @@ package build
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
@@ -19,11 +20,16 @@ const (
 	flowTicks = 7
 )
 
+// isOpenSource leaves out waterlogged blocks, whose shape may keep their water from a neighbour.
+func isOpenSource(data *gamedata.Release, state gamedata.State) bool {
+	return data.Flags(state).Has(gamedata.Liquid) && holdsSource(data, state)
+}
+
 // renews reports whether a source forms at pos by itself: between two others, on firm ground or on a third.
 func renews(view *world.View, pos cube.Pos) bool {
 	data, beside := view.Release(), 0
 	for _, side := range cube.Sides {
-		if state := view.Block(pos.Side(side)); holdsSource(data, state) && data.Flags(state).Has(gamedata.Liquid) {
+		if isOpenSource(data, view.Block(pos.Side(side))) {
 			beside++
 		}
 	}
@@ -33,9 +39,7 @@ func renews(view *world.View, pos cube.Pos) bool {
 
 // findWell returns the nearest water that fills up again when a bucket is taken from it.
 func findWell(s action.Senses) (cube.Pos, bool) {
-	open := func(state gamedata.State) bool {
-		return s.Data.Flags(state).Has(gamedata.Liquid) && holdsSource(s.Data, state)
-	}
+	open := func(state gamedata.State) bool { return isOpenSource(s.Data, state) }
 	for pos := range s.World.Nearest(s.Body.Pos.Pos(), wellRadius, open) {
 		if s.FlagsAt(pos.Side(cube.Up)).Has(gamedata.IsAir) && renews(s.World, pos) && s.MayChange(pos) == nil && s.Knows(pos) {
 			return pos, true
@@ -112,14 +116,18 @@ func (b *builder) pourPool(pool []cube.Pos) error {
 }
 
 // pouringOrder puts the lowest place first, then one that makes new sources form beside it, then the nearest.
+// Blocks are waterlogged last, since the bot's buckets must first start a pool that renews itself.
 func (b *builder) pouringOrder(pos cube.Pos) int {
+	if !b.FlagsAt(pos).Has(gamedata.Replaceable | gamedata.IsAir) {
+		return math.MaxInt32 + int(pos.Centre().Distance(b.Eye()))
+	}
 	formed := 0
 	for _, side := range cube.Sides {
 		between := pos.Side(side)
 		if piece := b.at(between); piece == nil || !isWater(b.Data, piece.Block) || holdsSource(b.Data, b.World.Block(between)) {
 			continue
 		}
-		if slices.ContainsFunc(cube.Sides[:], func(far cube.Face) bool { return holdsSource(b.Data, b.World.Block(between.Side(far))) }) {
+		if slices.ContainsFunc(cube.Sides[:], func(far cube.Face) bool { return isOpenSource(b.Data, b.World.Block(between.Side(far))) }) {
 			formed++
 		}
 	}

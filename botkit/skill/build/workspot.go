@@ -197,6 +197,24 @@ func (s workSpot) safe(feet cube.Vec) bool {
 	return s.after.hasExit(feet)
 }
 
+// anySees reports whether the click can be seen from any place at which a path could end.
+func (s workSpot) anySees(view *world.View) bool {
+	for place := range s.reach.Pos.Box().Grow(s.reach.Distance + 2).Blocks() {
+		state := view.Block(place)
+		if _, ours := s.after.scaffolds[place]; !ours && place != s.reach.Pos && view.Release().Flags(state).Has(gamedata.Solid) {
+			continue
+		}
+		sees := func(height float64) bool {
+			feet := place.Floor().Add(cube.Vec{Y: height})
+			return s.reach.Reached(feet) && s.stance.Around(feet)
+		}
+		if sees(0) || slices.ContainsFunc(view.Release().Shape(state), func(box cube.Box) bool { return sees(box.Max.Y) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // task is one piece of work on the block at pos.
 type task struct {
 	pos cube.Pos
@@ -302,8 +320,9 @@ func (b *builder) moveToWork(t task) error {
 func (b *builder) tryMoveToWork(t task, indoors bool) error {
 	const walks = 3
 	was := b.World.Block(t.pos)
+	changed := func() bool { return b.World.Block(t.pos) != was && b.Knows(t.pos) }
 	for range walks {
-		if b.World.Block(t.pos) != was && b.Knows(t.pos) {
+		if changed() {
 			return nil // Someone else has been at work there, and the caller looks again.
 		}
 		s := b.workSpotFor(t, indoors)
@@ -317,8 +336,13 @@ func (b *builder) tryMoveToWork(t task, indoors bool) error {
 		if s.reach.Distance -= action.ReachMargin; b.mayFly() {
 			b.SetFlying(true)
 		}
+		if !b.SightOnly && !s.anySees(b.World) {
+			break // A search would go through all its budget to find that out.
+		}
+		options := b.walkOptions(now)
+		options.Until = func() bool { return changed() && !b.Falling() && !b.Body.Sneaking && now.hasExit(b.Body.Pos) }
 		suits := func(feet cube.Vec) bool { return s.stance.Around(feet) && s.safe(feet) }
-		if err := action.WalkOrFly(b.Actor, path.Where{Goal: s.reach, Holds: suits}, b.walkOptions(now)); err != nil {
+		if err := action.WalkOrFly(b.Actor, path.Where{Goal: s.reach, Holds: suits}, options); err != nil {
 			return err
 		}
 		if err := b.AwaitLanding(); err != nil {
