@@ -2,11 +2,11 @@ package cmd
 
 import (
 	"cmp"
-	"debug/buildinfo"
+	"errors"
 	"fmt"
+	"io"
 	"os"
-	"runtime/debug"
-	"slices"
+	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -45,17 +45,28 @@ func writeBundle(out, binaryPath, release string) error {
 		return err
 	}
 	defer binary.Close()
-	build, err := buildinfo.Read(binary)
+	system, err := systemOf(binary)
 	if err != nil {
 		return fmt.Errorf("%s is not a build of mcsteward: %w", binaryPath, err)
-	}
-	system := slices.IndexFunc(build.Settings, func(s debug.BuildSetting) bool { return s.Key == "GOOS" })
-	if system < 0 {
-		return fmt.Errorf("%s does not say which system it is for", binaryPath)
 	}
 	file, err := os.Create(out)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(bundle.Write(file, binary, build.Settings[system].Value, release), file.Close())
+	return cmp.Or(bundle.Write(file, binary, system, release), file.Close())
+}
+
+// systemOf finds GOOS among the settings that a Go binary holds as plain text.
+// Package debug/buildinfo would add readers for five formats of executable, and 400 kB.
+func systemOf(binary io.ReaderAt) (string, error) {
+	const mostBytes = 256 << 20
+	content, err := io.ReadAll(io.NewSectionReader(binary, 0, mostBytes))
+	if err != nil {
+		return "", err
+	}
+	setting := regexp.MustCompile(`\nbuild\tGOOS=(\w+)\n`).FindSubmatch(content)
+	if setting == nil {
+		return "", errors.New("it does not say which system it is for")
+	}
+	return string(setting[1]), nil
 }

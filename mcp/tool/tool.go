@@ -118,6 +118,8 @@ func (t Tool) AsExtension() Tool {
 // Define makes a tool whose arguments are the fields of Args.
 // A method "Check() error" of Args can refuse a combination of them.
 // It panics if Args has a field that no schema can describe.
+//
+//go:noinline
 func Define[Args any](spec Spec, run func(context.Context, *Call, Args) (Result, error)) Tool {
 	input := SchemaOf(reflect.TypeFor[Args]())
 	check := func(raw json.RawMessage) error { return decodeAndCheck(input, raw, new(Args)) }
@@ -139,6 +141,9 @@ func decodeAndCheck(input *Schema, raw json.RawMessage, args any) error {
 }
 
 // DefineTyped is Define for a tool whose answer is a value that prints itself for a model.
+// Neither is inlined, since the binary would hold their closures once more for every tool.
+//
+//go:noinline
 func DefineTyped[Args any, Out fmt.Stringer](spec Spec, run func(context.Context, *Call, Args) (Out, error)) Tool {
 	return Define(spec, func(ctx context.Context, call *Call, args Args) (Result, error) {
 		out, err := run(ctx, call, args)

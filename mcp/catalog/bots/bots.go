@@ -122,6 +122,9 @@ type handler func(context.Context, *botCall) (tool.Result, error)
 
 // defineBotTool is the base of every bot tool. Out is the type of its value in scripts.
 // The generic functions here stay thin, since the binary holds a copy of each for every tool.
+// Inlining would copy their closures again.
+//
+//go:noinline
 func defineBotTool[In, Out any](a about, common []tool.Property, run func(context.Context, *botCall, In) (tool.Result, error)) botTool {
 	return newBotTool(a, common, reflect.TypeFor[In](), reflect.TypeFor[Out](), func() (any, handler) {
 		in := new(In)
@@ -237,6 +240,8 @@ func callTool[In any, Out fmt.Stringer](a about, common []tool.Property, run fun
 }
 
 // senseTool defines a tool that reads the bot's latest snapshot, whatever the bot is doing.
+//
+//go:noinline
 func senseTool[In any, Out fmt.Stringer](a about, sense func(context.Context, action.Senses, In) (Out, error)) botTool {
 	return callSenseTool(a, func(ctx context.Context, _ *botCall, s action.Senses, in In) (Out, error) { return sense(ctx, s, in) })
 }
