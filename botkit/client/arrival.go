@@ -121,8 +121,8 @@ func (c *Client) enter(spawn proto.SpawnInfo, newWorld bool) {
 	}
 	if newWorld {
 		c.blocks = world.New(c.Data, dimension.MinY, dimension.Height, c.Sections)
-		c.World, c.Entities, c.entities = c.blocks.View(), nil, entityIndex{}
-		c.signs = signIndex{}
+		c.World, c.signs = c.blocks.View(), signIndex{}
+		c.forgetEntities()
 		c.Raining, c.Thundering, c.border = false, false, border{}
 	}
 	c.Dimension, c.Skylit, c.clock.id = spawn.Dimension, dimension.Skylit, dimension.Clock
@@ -155,7 +155,7 @@ func (c *Client) checkPlaced() {
 	}
 	if !a.spawned {
 		a.spawned = true
-		c.Publish()
+		c.publish()
 		c.Spawned()
 	}
 }

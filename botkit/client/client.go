@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -55,8 +54,8 @@ type Client struct {
 	State
 	Config
 
-	snapshot atomic.Pointer[State]
-	wake     chan struct{}
+	published published
+	wake      chan struct{}
 
 	session *join.Session
 	pilot   Pilot
@@ -161,34 +160,12 @@ func Displaced(err error) bool {
 	return ok && kick.Reason.String() == proto.Translate("multiplayer.disconnect.duplicate_login").String()
 }
 
-// Snapshot returns the state as of the latest tick or change. It is nil until the bot has spawned.
-func (c *Client) Snapshot() *State { return c.snapshot.Load() }
-
 // Wake makes an idle loop run its next tick.
 func (c *Client) Wake() {
 	select {
 	case c.wake <- struct{}{}:
 	default:
 	}
-}
-
-// Publish takes a snapshot, makes it the latest, and returns it.
-func (c *Client) Publish() *State {
-	last := c.snapshot.Load()
-	// Between worlds the last snapshot is kept, marked as loading, so that readers never see an empty world.
-	if c.arrival.awaited && last != nil {
-		if !last.Loading {
-			waiting := *last
-			waiting.Playing, waiting.Loading = false, true
-			last = &waiting
-			c.snapshot.Store(last)
-		}
-		return last
-	}
-	frozen := c.State
-	c.entities.shared = true
-	c.snapshot.Store(&frozen)
-	return &frozen
 }
 
 // Send queues a packet for the end of this tick. Outside play it does nothing.

@@ -26,39 +26,50 @@ type entityIndex struct {
 	byID map[int32]int
 	// riders lists the passengers of each vehicle, whose positions a server does not send.
 	riders map[int32][]int32
-	// shared says that a snapshot holds the slice, which must be copied before a change.
-	shared bool
-}
-
-func (c *Client) ownEntities() {
-	if c.entities.shared {
-		c.Entities, c.entities.shared = slices.Clone(c.Entities), false
-	}
 }
 
 // editEntity applies edit to the entity with that id, if it is in view.
 func (c *Client) editEntity(id int32, edit func(*Entity)) {
 	if i, known := c.entities.byID[id]; known {
-		c.ownEntities()
-		edit(&c.Entities[i])
+		c.changeEntities(func() { edit(&c.Entities[i]) })
 	}
+}
+
+// moveEntities applies moves, which are nearly all the packets that a bot gets in a crowd.
+func (c *Client) moveEntities(moves []proto.Move) {
+	if len(moves) == 0 {
+		return
+	}
+	c.changeEntities(func() {
+		for m := range moves {
+			move := &moves[m]
+			i, known := c.entities.byID[move.Entity]
+			if !known {
+				continue
+			}
+			e := &c.Entities[i]
+			if move.Absolute {
+				e.place(proto.Placement{Pos: move.Pos, Rotation: move.Rotation})
+			} else if e.Pos = e.Pos.Add(move.Pos); move.HasRotation {
+				e.Rotation = move.Rotation
+			}
+			if len(c.entities.riders) > 0 {
+				c.carryRiders(e, maxStacked)
+			}
+		}
+	})
 }
 
 // followEntity handles the frequent packets about entities. They need no snapshot before the next tick.
 func (c *Client) followEntity(packet proto.Packet) (handled bool) {
 	switch packet := packet.(type) {
 	case *proto.MoveEntity:
-		c.editEntity(packet.Entity, func(e *Entity) {
-			if e.Pos = e.Pos.Add(packet.Delta); packet.HasRotation {
-				e.Rotation = packet.Rotation
-			}
-		})
-		c.moveRiders(packet.Entity, maxStacked)
+		c.moveEntities([]proto.Move{packet.Move()})
 	case *proto.TeleportEntity:
 		c.editEntity(packet.Entity, func(e *Entity) {
 			e.place(proto.Placement{Pos: e.Pos, Rotation: e.Rotation}.After(packet.Placement, packet.Relative))
+			c.carryRiders(e, maxStacked)
 		})
-		c.moveRiders(packet.Entity, maxStacked)
 	case *proto.SetEquipment:
 		for _, worn := range packet.Equipment {
 			if worn.Slot == gamedata.Saddle {
@@ -80,16 +91,13 @@ func (c *Client) followEntity(packet proto.Packet) (handled bool) {
 	return true
 }
 
-// moveRiders moves a vehicle's passengers to it, and theirs in turn, so many deep.
-func (c *Client) moveRiders(vehicle int32, depth int) {
-	i, known := c.entities.byID[vehicle]
-	if !known || depth == 0 {
-		return
-	}
-	pos := c.Entities[i].Pos
-	for _, rider := range c.entities.riders[vehicle] {
-		c.editEntity(rider, func(e *Entity) { e.Pos = pos })
-		c.moveRiders(rider, depth-1)
+// carryRiders moves a vehicle's passengers to it, and theirs in turn, so many deep. It runs within changeEntities.
+func (c *Client) carryRiders(vehicle *Entity, depth int) {
+	for _, rider := range c.entities.riders[vehicle.ID] {
+		if i, known := c.entities.byID[rider]; known && depth > 0 {
+			c.Entities[i].Pos = vehicle.Pos
+			c.carryRiders(&c.Entities[i], depth-1)
+		}
 	}
 }
 
@@ -112,7 +120,7 @@ func (c *Client) seat(packet *proto.SetPassengers) {
 		c.editEntity(rider, func(e *Entity) { e.Carted = cart })
 	}
 	c.entities.riders[packet.Vehicle] = riders
-	c.moveRiders(packet.Vehicle, maxStacked)
+	c.editEntity(packet.Vehicle, func(e *Entity) { c.carryRiders(e, maxStacked) })
 }
 
 func (c *Client) unseat(vehicle int32) {
@@ -191,9 +199,8 @@ func (c *Client) addEntity(packet *proto.AddEntity) {
 	if c.entities.byID == nil {
 		c.entities.byID, c.entities.riders = map[int32]int{}, map[int32][]int32{}
 	}
-	c.ownEntities()
 	c.entities.byID[entity.ID] = len(c.Entities)
-	c.Entities = append(c.Entities, entity)
+	c.changeEntities(func() { c.Entities = append(c.Entities, entity) })
 }
 
 func (c *Client) removeEntity(id int32) {
@@ -201,15 +208,16 @@ func (c *Client) removeEntity(id int32) {
 	if !known {
 		return
 	}
-	c.ownEntities()
 	if c.Entities[i].Dead {
 		// Appending is safe: a snapshot shares the array, but never reads beyond its own length.
 		c.Fallen = append(c.Fallen[max(0, len(c.Fallen)+1-maxFallen):], c.Entities[i])
 	}
 	last := len(c.Entities) - 1
-	c.Entities[i] = c.Entities[last]
-	c.entities.byID[c.Entities[i].ID] = i
-	c.Entities = c.Entities[:last]
+	c.entities.byID[c.Entities[last].ID] = i
+	c.changeEntities(func() {
+		c.Entities[i] = c.Entities[last]
+		c.Entities = c.Entities[:last]
+	})
 	delete(c.entities.byID, id)
 	c.unseat(id)
 	if id == c.Vehicle {

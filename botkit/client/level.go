@@ -18,7 +18,7 @@ const (
 
 func (c *Client) handleLevel(packet proto.Packet) (handled bool) {
 	switch packet := packet.(type) {
-	case *proto.LevelChunk:
+	case *sentColumn:
 		c.loadColumn(packet)
 	case *proto.ForgetLevelChunk:
 		c.blocks.DropColumn(cube.ColumnPos{X: packet.X, Z: packet.Z})
@@ -56,12 +56,22 @@ func (c *Client) handleLevel(packet proto.Packet) (handled bool) {
 	return true
 }
 
-func (c *Client) loadColumn(chunk *proto.LevelChunk) {
-	if err := c.blocks.LoadColumn(c.wire.conn.Codec(), chunk); err != nil {
-		c.fail(fmt.Errorf("the server sent land that the bot cannot read: %w", err))
-		return
+func (c *Client) loadColumn(sent *sentColumn) {
+	var signs []proto.BlockEntityData
+	chunk := sent.known
+	if chunk == nil {
+		var err error
+		if chunk, err = c.blocks.DecodeChunk(c.wire.conn.Codec(), sent.LevelChunk); err != nil {
+			c.fail(fmt.Errorf("the server sent land that the bot cannot read: %w", err))
+			return
+		}
+		// A Chunk holds no signs, so each bot has to read those for itself.
+		if signs = sent.Signs; len(signs) == 0 && sent.frame != (world.Digest{}) {
+			c.Sections.ShareChunk(sent.frame, chunk)
+		}
 	}
-	c.signs.setColumn(cube.ColumnPos{X: chunk.X, Z: chunk.Z}, chunk.Signs)
+	c.blocks.SetChunk(chunk)
+	c.signs.setColumn(chunk.Pos(), signs)
 	c.arrival.lastColumn = c.Now
 	const side = 2*keptColumns + 1
 	if view := c.blocks.View(); view.ColumnCount() > side*(side+1) {

@@ -66,7 +66,7 @@ func (s *schedule) endIdling() {
 
 // play is the loop, for one stretch of the play phase.
 func (c *Client) play(ctx context.Context) (err error) {
-	c.wire, c.failure = openWire(c.session.Conn), nil
+	c.wire, c.failure = openWire(c.session.Conn, c.Sections), nil
 	ticks, heard := newSchedule(), time.Now()
 	defer func() {
 		ticks.timer.Stop()
@@ -84,6 +84,7 @@ func (c *Client) play(ctx context.Context) (err error) {
 			if c.receive(b) {
 				ticks.endIdling()
 			}
+			b.recycle()
 		case <-ticks.timer.C:
 			now := time.Now()
 			if now.Sub(heard) > silenceLimit && len(c.wire.batches) == 0 {
@@ -126,30 +127,37 @@ func (c *Client) tick() (idle bool) {
 	c.write(&proto.ClientTickEnd{})
 	c.fail(c.wire.flush())
 	if c.arrival.spawned {
-		c.Publish()
+		c.publish()
 	}
 	return !busy && c.Playing && !c.Loading && input == physics.Input{} && c.Body == before
 }
 
 // receive applies a batch, and reports whether it held more than movements of other entities and the time.
-func (c *Client) receive(b batch) (notable bool) {
-	unsent := c.wire.conn.Unsent()
-	for _, packet := range b.packets {
+func (c *Client) receive(b *batch) (notable bool) {
+	unsent, moved := c.wire.conn.Unsent(), 0
+	for _, next := range b.packets {
 		if c.failure != nil {
 			return true
 		}
+		c.moveEntities(b.moves[moved:next.movesBefore])
+		packet := next.packet
+		moved = next.movesBefore
 		if !c.followEntity(packet) && !c.followClock(packet) {
 			notable = true
 			c.handle(packet)
 		}
+		if entersWorld(packet) && c.blocks != nil {
+			c.wire.columns.entered(c.blocks.View())
+		}
 	}
+	c.moveEntities(b.moves[moved:])
 	c.fail(b.err)
 	if !notable || c.failure != nil {
 		return notable
 	}
 	c.checkPlaced()
 	if c.arrival.spawned {
-		c.Publish()
+		c.publish()
 	}
 	if c.wire.conn.Unsent() > unsent {
 		c.fail(c.wire.flush())

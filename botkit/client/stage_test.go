@@ -40,6 +40,8 @@ type stage struct {
 	mu     sync.Mutex
 	server *proto.Conn
 	heard  []proto.Packet
+	// height is that of the dimension.
+	height int32
 	// deaf stops the server from reading.
 	deaf bool
 }
@@ -50,18 +52,22 @@ func onStage(t *testing.T, protocol int, test func(*testing.T, *stage)) {
 	release, err := gamedata.ByProtocol(protocol)
 	testkit.Check(t, err)
 	synctest.Test(t, func(t *testing.T) {
-		s := &stage{t: t, codec: proto.NewCodec(release), ended: make(chan error, 1)}
-		session, err := join.Dial(t.Context(), join.Options{Address: "stage:25565", Name: "Bot", Dial: s.dial})
-		testkit.Check(t, err)
-		s.Client = client.New(session, client.Config{
-			Chat: &client.Journal{}, Events: &client.Journal{}, Spawned: func() {},
-			Whispered: func(_ uuid.UUID, text string) bool { return text == "secret" },
-		})
-		s.pilot = action.NewPilot(s.Client, action.Support{Workers: action.NewWorkers(1), Memory: &action.Memory{}, Reflexes: reflex.Default()})
-		go func() { s.ended <- s.Run(t.Context(), s.pilot) }()
-		s.take()
-		test(t, s)
+		test(t, newStage(t, release, 64, nil))
 	})
+}
+
+func newStage(t *testing.T, release *gamedata.Release, height int32, sections *world.Pool) *stage {
+	s := &stage{t: t, codec: proto.NewCodec(release), ended: make(chan error, 1), height: height}
+	session, err := join.Dial(t.Context(), join.Options{Address: "stage:25565", Name: "Bot", Dial: s.dial})
+	testkit.Check(t, err)
+	s.Client = client.New(session, client.Config{
+		Sections: sections, Chat: &client.Journal{}, Events: &client.Journal{}, Spawned: func() {},
+		Whispered: func(_ uuid.UUID, text string) bool { return text == "secret" },
+	})
+	s.pilot = action.NewPilot(s.Client, action.Support{Workers: action.NewWorkers(1), Memory: &action.Memory{}, Reflexes: reflex.Default()})
+	go func() { s.ended <- s.Run(t.Context(), s.pilot) }()
+	s.take()
+	return s
 }
 
 func (s *stage) dial(context.Context, string) (net.Conn, error) {
@@ -98,7 +104,7 @@ func (s *stage) admit(packet proto.Packet) []proto.Packet {
 	case *proto.Hello:
 		return []proto.Packet{&proto.LoginFinished{Profile: join.OfflineProfile(packet.Name)}}
 	case *proto.LoginAcknowledged, *proto.ConfigurationAcknowledged:
-		dimension, _ := nbt.Append(nil, nbt.Compound(nbt.F("min_y", nbt.Int(0)), nbt.F("height", nbt.Int(64))))
+		dimension, _ := nbt.Append(nil, nbt.Compound(nbt.F("min_y", nbt.Int(0)), nbt.F("height", nbt.Int(s.height))))
 		return []proto.Packet{
 			&proto.SelectKnownPacks{},
 			&proto.RegistryData{Registry: "dimension_type", Entries: []proto.RegistryEntry{{Name: "small", NBT: dimension}}},

@@ -95,7 +95,8 @@ type State struct {
 	Raining, Thundering bool
 	// SleepersLacking is how many more players have to sleep for the night to pass. It is 0 while nobody is in bed.
 	SleepersLacking int
-	// Entities are in no order, and do not include the bot.
+	// Entities are in no order, and do not include the bot. Outside a snapshot
+	// they change in place, so an action must copy those that it keeps over a tick.
 	Entities []Entity
 	// Pickups are the latest, oldest first.
 	Pickups []Pickup

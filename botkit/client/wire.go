@@ -10,12 +10,15 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/botkit/world"
 	"github.com/mcsteward/mcsteward/internal/safe"
 )
 
 const (
 	// maxBatch bounds the packets that are decoded ahead of the loop.
 	maxBatch = 64
+	// maxMoves does the same for moves of entities.
+	maxMoves = 512
 	// maxUnsent ends a connection whose server has stopped reading.
 	maxUnsent = 1 << 20
 )
@@ -25,21 +28,44 @@ var vitalPackets = []string{"login", "respawn", "player_position", "block_update
 
 // batch is the packets that arrived together, and what ended the stream after them.
 type batch struct {
-	packets []proto.Packet
-	err     error
+	packets []batchEntry
+	// moves are kept apart from the other packets, since they are many and small.
+	moves []proto.Move
+	err   error
+}
+
+// batchEntry is a packet that came after so many of its batch's moves.
+type batchEntry struct {
+	packet      proto.Packet
+	movesBefore int
+}
+
+// spareBatches serves all connections, so that a waiting one holds no batch.
+var spareBatches = sync.Pool{New: func() any { return &batch{moves: make([]proto.Move, 0, maxMoves)} }}
+
+func (b *batch) add(packet proto.Packet) {
+	b.packets = append(b.packets, batchEntry{packet, len(b.moves)})
+}
+
+func (b *batch) recycle() {
+	clear(b.packets)
+	*b = batch{packets: b.packets[:0], moves: b.moves[:0]}
+	spareBatches.Put(b)
 }
 
 // wire runs a connection's reader and writer, from openWire until close.
 type wire struct {
 	conn    *proto.Conn
-	batches chan batch
+	columns columnCache
+	batches chan *batch
 	flushes chan struct{}
 	closing chan struct{}
 	running sync.WaitGroup
 }
 
-func openWire(conn *proto.Conn) *wire {
-	w := &wire{conn: conn, batches: make(chan batch, 1), flushes: make(chan struct{}, 1), closing: make(chan struct{})}
+func openWire(conn *proto.Conn, pool *world.Pool) *wire {
+	w := &wire{conn: conn, batches: make(chan *batch, 1), flushes: make(chan struct{}, 1), closing: make(chan struct{})}
+	w.columns.pool, w.columns.protocol = pool, conn.Codec().Release().Protocol
 	w.running.Add(2)
 	safe.Go("a bot's reader", func() {
 		defer w.running.Done()
@@ -56,22 +82,35 @@ func openWire(conn *proto.Conn) *wire {
 func (w *wire) read() {
 	warned := map[string]bool{}
 	for {
-		var b batch
-		b.err = safe.Call("reading a packet", func() error { return w.fill(&b, warned) })
+		err := w.conn.Await()
+		b := spareBatches.Get().(*batch)
+		if err == nil {
+			err = safe.Call("reading a packet", func() error { return w.fill(b, warned) })
+		}
+		if errors.Is(err, io.EOF) {
+			err = fmt.Errorf("the server hung up (%w)", err)
+		}
+		if b.err = err; err == nil && len(b.packets)+len(b.moves) == 0 {
+			b.recycle()
+			continue
+		}
 		select {
 		case w.batches <- b:
 		case <-w.closing:
 			return
 		}
-		if b.err != nil {
+		if err != nil {
 			return
 		}
 	}
 }
 
 func (w *wire) fill(b *batch, warned map[string]bool) error {
-	for len(b.packets) == 0 || w.conn.Unread() > 0 && len(b.packets) < maxBatch {
-		packet, err := w.conn.Read()
+	for len(b.packets) < maxBatch {
+		if b.moves = w.conn.ReadMoves(b.moves); w.conn.Unread() == 0 || len(b.moves) == maxMoves {
+			break
+		}
+		packet, err := w.conn.ReadUnless(w.columns.find)
 		if garbled, ok := errors.AsType[*proto.DecodeError](err); ok && !slices.Contains(vitalPackets, garbled.Packet) {
 			if !warned[garbled.Packet] && len(warned) < maxBatch {
 				warned[garbled.Packet] = true
@@ -79,20 +118,19 @@ func (w *wire) fill(b *batch, warned map[string]bool) error {
 			}
 			continue
 		}
-		switch packet.(type) {
+		switch packet := packet.(type) {
 		case nil:
-			if errors.Is(err, io.EOF) {
-				return fmt.Errorf("the server hung up (%w)", err)
-			}
 			return err
 		case *proto.StartConfiguration:
 			return errReconfigure
 		case *proto.Other, *proto.RotateHead:
 		case *proto.LevelChunk: // These are large, so few may wait.
-			b.packets = append(b.packets, packet)
+			b.add(&sentColumn{LevelChunk: packet, frame: w.columns.lastFrame})
 			return nil
 		default:
-			b.packets = append(b.packets, packet)
+			if b.add(packet); entersWorld(packet) {
+				w.columns.entering.Add(1)
+			}
 		}
 	}
 	return nil

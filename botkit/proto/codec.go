@@ -96,6 +96,7 @@ type routes struct {
 type route struct {
 	Other
 	id   int32
+	move moveKind
 	make func() Packet // nil where there is no struct
 }
 
@@ -133,7 +134,7 @@ func newRoutes(names []string, kinds []kind) *routes {
 	for _, kind := range kinds {
 		found := r.byType[kind.goType]
 		if route := named[kind.name]; route != nil {
-			route.make = kind.make
+			route.make, route.move = kind.make, moveKindOf(kind.make())
 			found = append(found, route)
 		}
 		r.byType[kind.goType] = found

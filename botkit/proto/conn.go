@@ -79,18 +79,30 @@ func (c *Conn) Close() error { return c.mc.Close() }
 
 // Read returns the next packet, which owns its bytes. After a *DecodeError
 // reading can go on; any other error is final.
-func (c *Conn) Read() (Packet, error) {
+func (c *Conn) Read() (Packet, error) { return c.ReadUnless(nil) }
+
+// ReadUnless is Read, but first lends known the frame as it came, perhaps
+// compressed. If known returns a packet, that stands for the frame, which is
+// not decoded. Such a packet must not be one that changes the connection's state.
+func (c *Conn) ReadUnless(known func(frame []byte) Packet) (Packet, error) {
 	// The state is taken once the frame has begun, since a packet written
 	// while we wait may be what changes it.
-	if _, err := c.frames.source.Peek(1); err != nil {
+	if err := c.Await(); err != nil {
 		return nil, err
 	}
-	c.mu.Lock()
-	in, compressed := c.in, c.threshold >= 0
-	c.mu.Unlock()
+	in, compressed := c.readState()
 
 	defer c.frames.release()
-	raw, err := c.frames.next(compressed)
+	frame, err := c.frames.frame()
+	if err != nil {
+		return nil, err
+	}
+	if known != nil {
+		if packet := known(frame); packet != nil {
+			return packet, nil
+		}
+	}
+	raw, err := c.frames.unpack(frame, compressed)
 	if err != nil {
 		return nil, err
 	}
@@ -101,6 +113,18 @@ func (c *Conn) Read() (Packet, error) {
 		c.mu.Unlock()
 	}
 	return packet, err
+}
+
+func (c *Conn) readState() (in channel, compressed bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.in, c.threshold >= 0
+}
+
+// Await waits until something has arrived. Only the reading goroutine may call it.
+func (c *Conn) Await() error {
+	_, err := c.frames.source.Peek(1)
+	return err
 }
 
 // Unread returns how many bytes have arrived but not been read. When it is

@@ -90,7 +90,10 @@ func TestReadingGoesOnAfterAMalformedPacket(t *testing.T) {
 func readFrames(data []byte, compressed bool) (err error) {
 	r := frameReader{source: bufio.NewReaderSize(bytes.NewReader(data), 64)}
 	for ; err == nil; r.release() {
-		_, err = r.next(compressed)
+		var frame []byte
+		if frame, err = r.frame(); err == nil {
+			_, err = r.unpack(frame, compressed)
+		}
 	}
 	return err
 }

@@ -38,13 +38,8 @@ type frameReader struct {
 	borrowed *scratch
 }
 
-// next returns a packet whose bytes are valid until release. An error leaves
-// the stream unusable.
-func (r *frameReader) next(compressed bool) (pk.Packet, error) {
-	frame, err := r.frame()
-	if err != nil {
-		return pk.Packet{}, err
-	}
+// unpack returns the packet in a frame. Its bytes are valid until release.
+func (r *frameReader) unpack(frame []byte, compressed bool) (_ pk.Packet, err error) {
 	w := wire{data: frame}
 	if compressed {
 		if size := w.number(0); size != 0 {
@@ -74,6 +69,7 @@ func (r *frameReader) release() {
 	}
 }
 
+// frame returns bytes that are valid until release. An error leaves the stream unusable.
 func (r *frameReader) frame() ([]byte, error) {
 	size, err := r.length()
 	if err != nil {

@@ -31,21 +31,22 @@ func (t *table) get(pos cube.ColumnPos) Column {
 	return nil
 }
 
-// set changes this copy of the table only. A nil column removes the entry.
-func (t *table) set(pos cube.ColumnPos, column Column) {
-	outer, inner := slots(pos)
+// set changes this copy of the table only. The entry has no next, and without sections it removes the column.
+// Links never change, so the entry itself ends the chain, and any number of tables can share it.
+func (t *table) set(entry *link) {
+	outer, inner := slots(entry.pos)
 	var fresh page
 	if t[outer] != nil {
 		fresh = *t[outer]
 	}
 	var chain *link
+	if entry.sections != nil {
+		chain = entry
+	}
 	for l := fresh[inner]; l != nil; l = l.next {
-		if l.pos != pos {
+		if l.pos != entry.pos {
 			chain = &link{l.pos, l.sections, chain}
 		}
-	}
-	if column != nil {
-		chain = &link{pos, column, chain}
 	}
 	fresh[inner] = chain
 	t[outer] = &fresh

@@ -11,6 +11,15 @@ import (
 // LoadColumn stores the column that a server sent. On an error the world is
 // unchanged. The chunk's bytes are not kept.
 func (w *World) LoadColumn(codec *proto.Codec, chunk *proto.LevelChunk) error {
+	decoded, err := w.DecodeChunk(codec, chunk)
+	if err == nil {
+		w.SetChunk(decoded)
+	}
+	return err
+}
+
+// DecodeChunk reads the column that a server sent, for SetChunk.
+func (w *World) DecodeChunk(codec *proto.Codec, chunk *proto.LevelChunk) (*Chunk, error) {
 	column, data := make(Column, w.view.height>>4), chunk.Data
 	for level := range column {
 		sent, rest, err := codec.ReadSection(data)
@@ -18,12 +27,11 @@ func (w *World) LoadColumn(codec *proto.Codec, chunk *proto.LevelChunk) error {
 			column[level], err = w.pool.fromWire(codec.Release().Protocol, sent.Raw, func() (*Section, error) { return decodeSection(sent) })
 		}
 		if err != nil {
-			return fmt.Errorf("column (%d, %d), section %d: %w", chunk.X, chunk.Z, level, err)
+			return nil, fmt.Errorf("column (%d, %d), section %d: %w", chunk.X, chunk.Z, level, err)
 		}
 		data = rest
 	}
-	w.SetColumn(cube.ColumnPos{X: chunk.X, Z: chunk.Z}, column)
-	return nil
+	return &Chunk{link{pos: cube.ColumnPos{X: chunk.X, Z: chunk.Z}, sections: column}}, nil
 }
 
 func decodeSection(sent proto.Section) (*Section, error) {

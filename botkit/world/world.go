@@ -33,28 +33,42 @@ func (w *World) Block(pos cube.Pos) gamedata.State { return w.view.Block(pos) }
 // SetColumn loads or replaces a column, which must have a section for every 16
 // blocks of the world's height.
 func (w *World) SetColumn(pos cube.ColumnPos, column Column) {
-	if len(column) != w.view.height>>4 {
-		panic(fmt.Sprintf("a column of %d sections in a world %d blocks high", len(column), w.view.height))
+	w.SetChunk(&Chunk{link{pos: pos, sections: column}})
+}
+
+// Chunk is a column with its position. It never changes, and any number of worlds may hold the same one.
+type Chunk struct{ entry link }
+
+// Pos returns where the column is.
+func (c *Chunk) Pos() cube.ColumnPos { return c.entry.pos }
+
+// Height returns that of the worlds that the column fits, in blocks.
+func (c *Chunk) Height() int { return len(c.entry.sections) << 4 }
+
+// SetChunk is SetColumn for a Chunk.
+func (w *World) SetChunk(chunk *Chunk) {
+	if chunk.Height() != w.view.height {
+		panic(fmt.Sprintf("a column of %d blocks in a world %d blocks high", chunk.Height(), w.view.height))
 	}
-	w.replace(pos, column)
+	w.replace(&chunk.entry)
 }
 
 // DropColumn unloads a column.
 func (w *World) DropColumn(pos cube.ColumnPos) {
 	if w.view.Column(pos) != nil {
-		w.replace(pos, nil)
+		w.replace(&link{pos: pos})
 	}
 }
 
-func (w *World) replace(pos cube.ColumnPos, column Column) {
+func (w *World) replace(entry *link) {
 	next := *w.view
-	if next.Column(pos) != nil {
+	if next.Column(entry.pos) != nil {
 		next.count--
 	}
-	if column != nil {
+	if entry.sections != nil {
 		next.count++
 	}
-	next.columns.set(pos, column)
+	next.columns.set(entry)
 	w.view = &next
 }
 
@@ -95,7 +109,7 @@ func (w *World) SetBlocks(changes []Change) {
 		column := slices.Clone(w.view.columnAt(corner))
 		level := (corner.Y - w.view.minY) >> 4
 		column[level] = w.pool.share(NewSection(draft, column[level].biomes...))
-		w.replace(corner.Column(), column)
+		w.SetColumn(corner.Column(), column)
 	}
 }
 
