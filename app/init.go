@@ -7,13 +7,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/mcsteward/mcsteward/app/config"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/internal/program"
 	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/wrapper"
@@ -94,7 +94,7 @@ func (c Choices) applyTo(settings *config.Config) (_ *config.Config, err error) 
 	return settings, nil
 }
 
-var gamePortLine = regexp.MustCompile(`(?m)^server-port[ \t]*[=:][^\r\n]*`)
+var gamePortLine = &lazy.Regexp{Pattern: `(?m)^server-port[ \t]*[=:][^\r\n]*`}
 
 // planGamePort checks the two ports against each other, and returns what saves the game's.
 func (c Choices) planGamePort(settings *config.Config) (save func() error, err error) {

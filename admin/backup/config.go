@@ -5,11 +5,11 @@ package backup
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/backup/remote"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 // Config is the backups section of config.yml. Start from DefaultConfig.
@@ -39,7 +39,7 @@ func DefaultConfig() Config {
 func (c Config) Reserve() int64 { return int64(c.ReserveMiB) << 20 }
 
 // otherMachine matches a URL, and the host:path of scp, rsync and rclone, but no drive letter.
-var otherMachine = regexp.MustCompile(`^(?:[^/\\:]+@)?(?:[A-Za-z][\w.+-]+|\d+(?:\.\d+){3}|\[[\da-fA-F:]+\]):`)
+var otherMachine = &lazy.Regexp{Pattern: `^(?:[^/\\:]+@)?(?:[A-Za-z][\w.+-]+|\d+(?:\.\d+){3}|\[[\da-fA-F:]+\]):`}
 
 // Validate reports the first setting that makes no sense.
 func (c Config) Validate() error {

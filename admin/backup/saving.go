@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/folder"
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/internal/safe"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
@@ -127,7 +128,7 @@ func (c *creation) whileNotSaving(ctx context.Context, work func() error) (err e
 const maxSavingCommands = 64
 
 // savingCommand matches the commands that write the world or switch saving, also at the end of an "execute".
-var savingCommand = regexp.MustCompile(`(?i)^\s*/?(?:(?:minecraft:)?execute\s.*\srun\s+|(?:minecraft:)?execute\s+run\s+)?(?:minecraft:|bukkit:)?save-(?:on|off|all)(?:\s|$)`)
+var savingCommand = &lazy.Regexp{Pattern: `(?i)^\s*/?(?:(?:minecraft:)?execute\s.*\srun\s+|(?:minecraft:)?execute\s+run\s+)?(?:minecraft:|bukkit:)?save-(?:on|off|all)(?:\s|$)`}
 
 // awaitSaving returns when command may be sent. The caller sends it, and then calls done.
 func (m *Manager) awaitSaving(ctx context.Context, command string) (done func(), err error) {

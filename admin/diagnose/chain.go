@@ -1,9 +1,10 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 // addException notes the next exception of a chain, which is the cause of those before it.
@@ -47,8 +48,8 @@ func (f failure) quote() string {
 }
 
 var (
-	className  = regexp.MustCompile(`(?:^|[\s"'(])L?((?:[a-z][a-z0-9_]+[./]){2,}[A-Z][\w$]*)(?:\.\w+\(|[^\w$./]|$)`)
-	pluginPath = regexp.MustCompile(`\b(?:plugins|mods)[/\\](?:\.paper-remapped[/\\])?(?:([\w.+-]{1,100}\.jar)|(\w[\w-]*)[/\\])`)
+	className  = &lazy.Regexp{Pattern: `(?:^|[\s"'(])L?((?:[a-z][a-z0-9_]+[./]){2,}[A-Z][\w$]*)(?:\.\w+\(|[^\w$./]|$)`}
+	pluginPath = &lazy.Regexp{Pattern: `\b(?:plugins|mods)[/\\](?:\.paper-remapped[/\\])?(?:([\w.+-]{1,100}\.jar)|(\w[\w-]*)[/\\])`}
 )
 
 // namedInChain returns a plugin or mod whose file or class the exceptions name, deepest first, or "".

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 // conclude gives the findings of a failure: its causes, or else its situation.
@@ -227,7 +229,7 @@ func (x *excerpt) describeSituation(f failure) Finding {
 	return found
 }
 
-var exceptionName = regexp.MustCompile(`^(?:[a-z][\w$]*\.)+([\w$]{1,80})`)
+var exceptionName = &lazy.Regexp{Pattern: `^(?:[a-z][\w$]*\.)+([\w$]{1,80})`}
 
 // cloneWithError adds the values that name the root exception, if there is one.
 func cloneWithError(values map[string]string, root string) map[string]string {

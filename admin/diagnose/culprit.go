@@ -2,11 +2,11 @@ package diagnose
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 // basis is the evidence on which a culprit is named, or for which none is.
@@ -126,7 +126,7 @@ func nativeOwner(frame string) (string, basis) {
 }
 
 var (
-	resourceID = regexp.MustCompile(`(?:^|[\s\[{('"=#,])([a-z][a-z0-9_-]{2,63}):[a-z][a-z0-9_/]+`)
+	resourceID = &lazy.Regexp{Pattern: `(?:^|[\s\[{('"=#,])([a-z][a-z0-9_-]{2,63}):[a-z][a-z0-9_/]+`}
 	// commonNamespaces belong to the game and the loaders, or start an address.
 	commonNamespaces = []string{"minecraft", "forge", "neoforge", "fabric", "quilt", "bukkit", "paper", "brigadier", "jdbc", "jar", "file", "union", "mod", "java", "class"}
 )
@@ -204,7 +204,7 @@ func resembles(a, b string) bool {
 	return strings.Contains(simplify(a), root(b)) || strings.Contains(simplify(b), root(a))
 }
 
-var jarSuffix = regexp.MustCompile(`(?i)[-_ ](?:bukkit|paper|spigot|fabric|forge|neoforge|v?\d).*|\.jar$`)
+var jarSuffix = &lazy.Regexp{Pattern: `(?i)[-_ ](?:bukkit|paper|spigot|fabric|forge|neoforge|v?\d).*|\.jar$`}
 
 // isJarOf tells that a culprit, which may be known only by its file, is that plugin and not an add-on to it.
 func isJarOf(culprit, name string) bool {
@@ -212,7 +212,7 @@ func isJarOf(culprit, name string) bool {
 }
 
 // mixinFileWords are what the name of a mixin configuration adds to its mod's id.
-var mixinFileWords = regexp.MustCompile(`^(?:mixins?\.)?([\w-]+?)(?:[._-](?:mixins?|common|fabric|forge|neoforge))*\.json$`)
+var mixinFileWords = &lazy.Regexp{Pattern: `^(?:mixins?\.)?([\w-]+?)(?:[._-](?:mixins?|common|fabric|forge|neoforge))*\.json$`}
 
 // identify turns a file, an id, a nested mod or a mixin configuration into the plugin's own name and jar.
 func identify(who string, installed plugins.List) (name, jar string) {

@@ -1,11 +1,11 @@
 package diagnose
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/admin/plugins"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
 
@@ -30,11 +30,11 @@ const (
 )
 
 var (
-	colourCode = regexp.MustCompile(`§.|\x{fffd}[0-9a-fk-or]|(?m:^\?7)`) // In a log from Windows, § is not UTF-8, or has become a "?".
-	pluginTag  = regexp.MustCompile(`^\[([\w.-]+(?: [\w.-]+){0,3})\] `)
+	colourCode = &lazy.Regexp{Pattern: `§.|\x{fffd}[0-9a-fk-or]|(?m:^\?7)`} // In a log from Windows, § is not UTF-8, or has become a "?".
+	pluginTag  = &lazy.Regexp{Pattern: `^\[([\w.-]+(?: [\w.-]+){0,3})\] `}
 	// inlineException is a message with an exception after it on the same line.
-	inlineException = regexp.MustCompile(`^(.*?[^:\s])(:?)\s+((?:[a-z][\w$]*\.){2,}[A-Z][\w$]*(?:Exception|Error)(?:[: ].*)?)$`)
-	inlineFrame     = regexp.MustCompile(`\s+(at [\w$./@+<>-]+\([\w$. :-]*\)|Caused by: )`)
+	inlineException = &lazy.Regexp{Pattern: `^(.*?[^:\s])(:?)\s+((?:[a-z][\w$]*\.){2,}[A-Z][\w$]*(?:Exception|Error)(?:[: ].*)?)$`}
+	inlineFrame     = &lazy.Regexp{Pattern: `\s+(at [\w$./@+<>-]+\([\w$. :-]*\)|Caused by: )`}
 )
 
 // maxLineBytes is more than any rule reads of a line.
@@ -70,10 +70,10 @@ func newExcerpt(text string, from origin, installed plugins.List) *excerpt {
 }
 
 // streamTag is what loaders put before a line that was printed to standard error or output.
-var streamTag = regexp.MustCompile(`^(?:\[STD(?:ERR|OUT)\]: )?(?:\[[\w.$]+:[\w$<>]+:-?\d+\]: )?`)
+var streamTag = &lazy.Regexp{Pattern: `^(?:\[STD(?:ERR|OUT)\]: )?(?:\[[\w.$]+:[\w$<>]+:-?\d+\]: )?`}
 
 // uncaughtInMain is how Forge logs the exception that ends a start. Java's words for it reach only the console.
-var uncaughtInMain = regexp.MustCompile(`^\s*(?:Exception in thread "main" )?\[[^\]]+\] \[main/INFO\][^\n]{0,30}\[java\.lang\.Thread(?:Group)?:(?:dispatchU|u)ncaughtException:`)
+var uncaughtInMain = &lazy.Regexp{Pattern: `^\s*(?:Exception in thread "main" )?\[[^\]]+\] \[main/INFO\][^\n]{0,30}\[java\.lang\.Thread(?:Group)?:(?:dispatchU|u)ncaughtException:`}
 
 func withoutStreamTag(message string) string {
 	if !strings.HasPrefix(message, "[") {

@@ -2,44 +2,45 @@ package diagnose
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 var (
-	placeHeading = regexp.MustCompile(`(?m)^\s*-- (?:Entity|Player|Block entity|Tile entity|Block) being \w[\w ]* --`)
-	placeThing   = regexp.MustCompile(`(?m)^\s*(?:Entity Type: |Name: |Block(?: type)?: Block\{)(([a-z0-9_.-]+):[\w./-]+)`)
+	placeHeading = &lazy.Regexp{Pattern: `(?m)^\s*-- (?:Entity|Player|Block entity|Tile entity|Block) being \w[\w ]* --`}
+	placeThing   = &lazy.Regexp{Pattern: `(?m)^\s*(?:Entity Type: |Name: |Block(?: type)?: Block\{)(([a-z0-9_.-]+):[\w./-]+)`}
 	// Up to 1.10, names have no namespace.
-	oldThing  = regexp.MustCompile(`(?m)^\s*(?:Entity Type|Name): ([\w.]+) (?:\(|// )`)
-	placeAt   = regexp.MustCompile(`(?m)^\s*(?:Entity's )?Block location: World: \((-?\d+), ?(-?\d+), ?(-?\d+)\)`)
-	dimension = regexp.MustCompile(`(?m)^\s*Level dimension: (\w+:[\w./-]+)`)
+	oldThing  = &lazy.Regexp{Pattern: `(?m)^\s*(?:Entity Type|Name): ([\w.]+) (?:\(|// )`}
+	placeAt   = &lazy.Regexp{Pattern: `(?m)^\s*(?:Entity's )?Block location: World: \((-?\d+), ?(-?\d+), ?(-?\d+)\)`}
+	dimension = &lazy.Regexp{Pattern: `(?m)^\s*Level dimension: (\w+:[\w./-]+)`}
 )
 
 // textFacts are values for the rules' sentences that stand on other lines than the rule's own.
 // A pattern runs only on a text that has its mark. The first to fit sets the value.
 var textFacts = []struct {
 	name, mark string
-	pattern    *regexp.Regexp
+	pattern    *lazy.Regexp
 	value      string
 }{
-	{"heap", "Memory: ", regexp.MustCompile(`(?m)^\s*Memory: .* up to \d+ bytes \((\d+ Mi?B)\)`), ", with a heap limit of $1"},
-	{"position", " column ", regexp.MustCompile(`(?m)(?:^\s*in '[^']*',|Exception: .* at) (line \d+,? column \d+)`), " at $1"},
-	{"file", "initializeGlobalConfiguration", regexp.MustCompile(`initializeGlobalConfiguration`), "config/paper-global.yml"},
-	{"file", "initializeWorldDefaultsConfiguration", regexp.MustCompile(`initializeWorldDefaultsConfiguration`), "config/paper-world-defaults.yml"},
-	{"file", "configuration file", regexp.MustCompile(`Exception: Failed to load configuration file: ([\w./\\-]+)`), "$1"},
-	{"setting", ".configurate.serialize.", regexp.MustCompile(`\.configurate\.serialize\.\w+: \[([\w, -]+)\]`), " at the keys $1"},
-	{"generating", "Exception", regexp.MustCompile(`(?m): (?:Feature placement|Exception generating new chunk)$`), " The error arose while generating new land, which mods and data packs shape."},
-	{"file", "config", regexp.MustCompile(`(?m)(?:Exception|Error): .*?\b(config[/\\][\w./\\-]+\.(?:json5?|toml|ya?ml|conf|cfg|properties))\b`), "$1"},
-	{"network", "tunnel through proxy", regexp.MustCompile(`Proxy returns "HTTP/\S+ 407`), ": the proxy wants a password, which Java cannot send, so it must admit this machine without one"},
-	{"network", "tunnel through proxy", regexp.MustCompile(`Proxy returns "HTTP/\S+ (\d+)`), ": the proxy answered HTTP $1"},
-	{"network", "UnknownHostException", regexp.MustCompile(`UnknownHostException: ([\w.-]+)`), ": the name $1 could not be resolved"},
-	{"network", "javax.net.ssl.", regexp.MustCompile(`javax\.net\.ssl\.SSL`), ": the secure connection failed, as it does with an old Java or a proxy that inspects traffic"},
-	{"network", "java.net.", regexp.MustCompile(`java\.net\.(?:Connect|SocketTimeout|NoRouteToHost|Socket)Exception: ([\w ]{1,40})`), ": $1"},
-	{"network", "HTTP response code", regexp.MustCompile(`HTTP response code: (\d+)`), ": the answer was HTTP $1"},
-	{"network", "AccessDeniedException", regexp.MustCompile(`AccessDeniedException`), ": it may not write in the server folder"},
-	{"nativeFrame", "Problematic frame", regexp.MustCompile(`Problematic frame:\s*# [A-Za-z] +\[([\w.-]+)`), " ($1)"},
-	{"dumpFile", "hs_err_pid", regexp.MustCompile(`hs_err_pid\d+\.log`), "$0"},
-	{"rival", "merged by ", regexp.MustCompile(`(?:merged|previously written) by ([\w.$]+\w)`), "$1"},
+	{"heap", "Memory: ", &lazy.Regexp{Pattern: `(?m)^\s*Memory: .* up to \d+ bytes \((\d+ Mi?B)\)`}, ", with a heap limit of $1"},
+	{"position", " column ", &lazy.Regexp{Pattern: `(?m)(?:^\s*in '[^']*',|Exception: .* at) (line \d+,? column \d+)`}, " at $1"},
+	{"file", "initializeGlobalConfiguration", &lazy.Regexp{Pattern: `initializeGlobalConfiguration`}, "config/paper-global.yml"},
+	{"file", "initializeWorldDefaultsConfiguration", &lazy.Regexp{Pattern: `initializeWorldDefaultsConfiguration`}, "config/paper-world-defaults.yml"},
+	{"file", "configuration file", &lazy.Regexp{Pattern: `Exception: Failed to load configuration file: ([\w./\\-]+)`}, "$1"},
+	{"setting", ".configurate.serialize.", &lazy.Regexp{Pattern: `\.configurate\.serialize\.\w+: \[([\w, -]+)\]`}, " at the keys $1"},
+	{"generating", "Exception", &lazy.Regexp{Pattern: `(?m): (?:Feature placement|Exception generating new chunk)$`}, " The error arose while generating new land, which mods and data packs shape."},
+	{"file", "config", &lazy.Regexp{Pattern: `(?m)(?:Exception|Error): .*?\b(config[/\\][\w./\\-]+\.(?:json5?|toml|ya?ml|conf|cfg|properties))\b`}, "$1"},
+	{"network", "tunnel through proxy", &lazy.Regexp{Pattern: `Proxy returns "HTTP/\S+ 407`}, ": the proxy wants a password, which Java cannot send, so it must admit this machine without one"},
+	{"network", "tunnel through proxy", &lazy.Regexp{Pattern: `Proxy returns "HTTP/\S+ (\d+)`}, ": the proxy answered HTTP $1"},
+	{"network", "UnknownHostException", &lazy.Regexp{Pattern: `UnknownHostException: ([\w.-]+)`}, ": the name $1 could not be resolved"},
+	{"network", "javax.net.ssl.", &lazy.Regexp{Pattern: `javax\.net\.ssl\.SSL`}, ": the secure connection failed, as it does with an old Java or a proxy that inspects traffic"},
+	{"network", "java.net.", &lazy.Regexp{Pattern: `java\.net\.(?:Connect|SocketTimeout|NoRouteToHost|Socket)Exception: ([\w ]{1,40})`}, ": $1"},
+	{"network", "HTTP response code", &lazy.Regexp{Pattern: `HTTP response code: (\d+)`}, ": the answer was HTTP $1"},
+	{"network", "AccessDeniedException", &lazy.Regexp{Pattern: `AccessDeniedException`}, ": it may not write in the server folder"},
+	{"nativeFrame", "Problematic frame", &lazy.Regexp{Pattern: `Problematic frame:\s*# [A-Za-z] +\[([\w.-]+)`}, " ($1)"},
+	{"dumpFile", "hs_err_pid", &lazy.Regexp{Pattern: `hs_err_pid\d+\.log`}, "$0"},
+	{"rival", "merged by ", &lazy.Regexp{Pattern: `(?:merged|previously written) by ([\w.$]+\w)`}, "$1"},
 }
 
 func findFacts(text string) map[string]string {

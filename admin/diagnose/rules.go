@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/mcsteward/mcsteward/internal/brief"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
@@ -124,7 +125,7 @@ func (m match) setJava(message string) {
 	}
 }
 
-var placeholder = regexp.MustCompile(`\{(\w+)(?:\|([^}]*))?\}`)
+var placeholder = &lazy.Regexp{Pattern: `\{(\w+)(?:\|([^}]*))?\}`}
 
 // fill replaces each {name}, or {name|fallback}, in a sentence.
 func (m match) fill(sentence string) string {

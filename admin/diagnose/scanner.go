@@ -2,13 +2,13 @@ package diagnose
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/logs"
 	"github.com/mcsteward/mcsteward/internal/affix"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
@@ -137,7 +137,7 @@ func (s *scanner) examineLogged(first, later string, from origin) {
 	}
 }
 
-var disconnect = regexp.MustCompile(`^\S+(?: \(\S+\))? lost connection: (.+)`)
+var disconnect = &lazy.Regexp{Pattern: `^\S+(?: \(\S+\))? lost connection: (.+)`}
 
 func (s *scanner) readDisconnect(message string) {
 	if parts := disconnect.FindStringSubmatch(message); parts != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/plugins"
 	"github.com/mcsteward/mcsteward/internal/affix"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 // obfuscatedClass is a class of the game as vanilla, or Fabric, names it up to 1.21.11.
@@ -18,11 +19,11 @@ var (
 	// wrapping is what may stand before a message: a label, a plugin's tag, or an exception that carries it.
 	wrapping = regexp.MustCompile(`^(?:Caused by(?: \d+)?: |(?:Failure|Exception) message: |Exception in thread "[^"]*" |Error during pre-loading phase: |` +
 		`\[[^\]]{1,100}\]:? |(?:[a-z][\w$]*\.)+[A-Z][\w$]*: |` + obfuscatedClass + `: )`)
-	exceptionLine = regexp.MustCompile(`^(?:Caused by(?: \d+)?: |Exception message: |Exception in thread "[^"]*" )?((?:[a-z][\w$]*\.)+[\w$]*(?:Exception|Error|Throwable)\b.*)`)
+	exceptionLine = &lazy.Regexp{Pattern: `^(?:Caused by(?: \d+)?: |Exception message: |Exception in thread "[^"]*" )?((?:[a-z][\w$]*\.)+[\w$]*(?:Exception|Error|Throwable)\b.*)`}
 	// frameLine is "at loader/module@version/Class.method(Source) ~[jar:version]".
-	frameLine = regexp.MustCompile(`^(?:at )?((?:[^/(]*/)*?)([\w$.]+)(?:/0x\w+)?\.([\w$<>-]+)\([^)]*\)(?: ~?\[([^\]:%!]*(?:%2[0bB][^\]:%!]*)*))?`)
+	frameLine = &lazy.Regexp{Pattern: `^(?:at )?((?:[^/(]*/)*?)([\w$.]+)(?:/0x\w+)?\.([\w$<>-]+)\([^)]*\)(?: ~?\[([^\]:%!]*(?:%2[0bB][^\]:%!]*)*))?`}
 	// mergedMethod is a mod's method that Mixin has copied into a class of the game.
-	mergedMethod = regexp.MustCompile(`^[a-zA-Z]+\$[a-z]{3}\d{3}\$([a-z][a-z0-9_-]+)\$`)
+	mergedMethod = &lazy.Regexp{Pattern: `^[a-zA-Z]+\$[a-z]{3}\d{3}\$([a-z][a-z0-9_-]+)\$`}
 )
 
 // unwrap returns the line, and then each message nested in it.
@@ -43,7 +44,7 @@ func unwrap(line string) []string {
 	return messages
 }
 
-var quotedException = regexp.MustCompile(`^([^"':]{1,200}: )(?:[a-z][\w$]*\.){2,}[\w$]+(?:Exception|Error)\b`)
+var quotedException = &lazy.Regexp{Pattern: `^([^"':]{1,200}: )(?:[a-z][\w$]*\.){2,}[\w$]+(?:Exception|Error)\b`}
 
 // textBeforeException returns the words with which one exception's message introduces another, or "".
 func textBeforeException(message string) string {

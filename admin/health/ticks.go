@@ -3,11 +3,11 @@ package health
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/wrapper/console"
 )
 
@@ -32,8 +32,8 @@ func (t Ticks) Overloaded() bool { return t.Average > t.Budget }
 
 // The host's locale may give the numbers a decimal comma.
 var (
-	averageLine     = regexp.MustCompile(`^Average time per tick: (\d+[.,]?\d*) ?ms(?: \(Target: (\d+[.,]?\d*) ?ms)?`)
-	percentilesLine = regexp.MustCompile(`^Percentiles: .*P95: (\d+[.,]?\d*) ?ms,? P99: (\d+[.,]?\d*) ?ms`)
+	averageLine     = &lazy.Regexp{Pattern: `^Average time per tick: (\d+[.,]?\d*) ?ms(?: \(Target: (\d+[.,]?\d*) ?ms)?`}
+	percentilesLine = &lazy.Regexp{Pattern: `^Percentiles: .*P95: (\d+[.,]?\d*) ?ms,? P99: (\d+[.,]?\d*) ?ms`}
 )
 
 // AskTicks asks the server for its tick times, which writes six lines to its log. They are nil if it does not say.

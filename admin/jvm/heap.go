@@ -3,12 +3,12 @@ package jvm
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/mcsteward/mcsteward/internal/affix"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/internal/procfs"
 )
 
@@ -52,7 +52,7 @@ func (vm *VM) CollectorTime() (total time.Duration) {
 }
 
 // usedAmount is "used 16638K" for most collectors, and "26M used" for Shenandoah.
-var usedAmount = regexp.MustCompile(`\bused (\d{1,12})([BKMG])|\b(\d{1,12})([BKMG]) used`)
+var usedAmount = &lazy.Regexp{Pattern: `\bused (\d{1,12})([BKMG])|\b(\d{1,12})([BKMG]) used`}
 
 // parseUsed adds up the generations. Up to Java 24 the metaspace follows them.
 func parseUsed(text string) (used int64) {

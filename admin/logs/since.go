@@ -4,19 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
 const day = 24 * time.Hour
 
 var (
-	ageText = regexp.MustCompile(`^(?:\s*\d+(?:\.\d+)?\s*[a-z]+,?)+$`)
-	agePart = regexp.MustCompile(`(\d+(?:\.\d+)?)\s*([a-z]+)`)
+	ageText = &lazy.Regexp{Pattern: `^(?:\s*\d+(?:\.\d+)?\s*[a-z]+,?)+$`}
+	agePart = &lazy.Regexp{Pattern: `(\d+(?:\.\d+)?)\s*([a-z]+)`}
 )
 
 // ParseSince reads an age, a time of day, or a date with or without a time.

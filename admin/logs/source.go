@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/mcsteward/mcsteward/admin/folder"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
@@ -48,7 +48,7 @@ type span struct {
 	from, to int64
 }
 
-var rotatedName = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(?:-(\d{1,9}))?\.log(?:\.gz)?$`)
+var rotatedName = &lazy.Regexp{Pattern: `^(\d{4}-\d\d-\d\d)(?:-(\d{1,9}))?\.log(?:\.gz)?$`}
 
 // listRotated returns the rotated logs, oldest first.
 func listRotated(dir *folder.Folder) ([]*source, error) {

@@ -4,14 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 var (
-	wholeDay  = regexp.MustCompile(`^(?:today|yesterday|\d{4}-\d\d-\d\d)$`)
-	timeOfDay = regexp.MustCompile(`^\d\d?:\d\d(?::\d\d)?$`)
+	wholeDay  = &lazy.Regexp{Pattern: `^(?:today|yesterday|\d{4}-\d\d-\d\d)$`}
+	timeOfDay = &lazy.Regexp{Pattern: `^\d\d?:\d\d(?::\d\d)?$`}
 )
 
 // endOfPeriod returns the first moment after a query's period. A date includes its whole day,

@@ -3,13 +3,13 @@ package players
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/wrapper"
 	"github.com/mcsteward/mcsteward/wrapper/console"
@@ -66,7 +66,7 @@ type listing struct {
 	players    []Identity
 }
 
-var listReply = regexp.MustCompile(`^There are (\d+) (?:of a max(?: of)?|out of maximum) (\d+) players online[:.]?\s*(.*)$`)
+var listReply = &lazy.Regexp{Pattern: `^There are (\d+) (?:of a max(?: of)?|out of maximum) (\d+) players online[:.]?\s*(.*)$`}
 
 func parseList(lines []string) (listed listing, ok bool) {
 	for _, line := range lines {

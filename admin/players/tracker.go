@@ -2,7 +2,6 @@ package players
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
@@ -61,11 +61,11 @@ type runTraits struct {
 }
 
 var (
-	joinedMessage = regexp.MustCompile(`^(\S+)(?: \(formerly known as \S+\))? joined the game$`)
-	foreignLevel  = regexp.MustCompile(`^[^<\[]{0,40}\[INFO\]:? `)
+	joinedMessage = &lazy.Regexp{Pattern: `^(\S+)(?: \(formerly known as \S+\))? joined the game$`}
+	foreignLevel  = &lazy.Regexp{Pattern: `^[^<\[]{0,40}\[INFO\]:? `}
 	// escapesStrings matches the releases from 1.21.5 on.
-	escapesStrings = regexp.MustCompile(`^(?:1\.21\.(?:[5-9]|1\d)\b|[2-9]\d\.)`)
-	foreignJoin    = regexp.MustCompile(`^(\S+) \(\S+\) connected$`)
+	escapesStrings = &lazy.Regexp{Pattern: `^(?:1\.21\.(?:[5-9]|1\d)\b|[2-9]\d\.)`}
+	foreignJoin    = &lazy.Regexp{Pattern: `^(\S+) \(\S+\) connected$`}
 )
 
 // read takes whole lines of the console. It runs for every line, so it must be quick.

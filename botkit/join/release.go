@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 // maxReleasesTried bounds a join to a server that names another release at each refusal.
@@ -178,7 +179,7 @@ var (
 		`(?:join|connect) (?:with|using)|(?:update|upgrade|downgrade|switch) (?:\w+ ){0,2}to|only (?:supports?|compatible|accepts?)|` +
 		`server (?:is on|is running|runs)|requires? (?:minecraft|version)).*[^.\d](?:1\.(?:[7-9]|[12]\d)|[2-9]\d\.\d)\b.*`)
 	// releaseSpan matches "1.21.4", "1.21.x" and ranges such as "1.7.2-26.2".
-	releaseSpan = regexp.MustCompile(`(\d+(?:\.\d+)+(?:\.x)?)(?: ?(?:-|–|to) ?(\d+(?:\.\d+)+(?:\.x)?))?`)
+	releaseSpan = &lazy.Regexp{Pattern: `(\d+(?:\.\d+)+(?:\.x)?)(?: ?(?:-|–|to) ?(\d+(?:\.\d+)+(?:\.x)?))?`}
 )
 
 // releasesNamedIn returns the protocols that a refusal asks for, and whether it asks for any, known or not.

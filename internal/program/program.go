@@ -6,11 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 // Name is the program's name in docs and messages.
@@ -18,7 +18,7 @@ const Name = "mcsteward"
 
 // goRunPath matches the two places of a "go run" binary: the work folder, which
 // is deleted at exit, and the build cache, which is trimmed after some days.
-var goRunPath = regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`)
+var goRunPath = &lazy.Regexp{Pattern: `/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`}
 
 // Temporary reports whether path is a binary that "go run" built.
 func Temporary(path string) bool { return goRunPath.MatchString(filepath.ToSlash(path)) }

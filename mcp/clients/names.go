@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 // Cursor and Gemini CLI allow about 60 characters for an entry's name and a tool's together.
@@ -15,7 +17,7 @@ const (
 )
 
 var (
-	notInName = regexp.MustCompile(`[^a-z0-9]+`)
+	notInName = &lazy.Regexp{Pattern: `[^a-z0-9]+`}
 	validName = regexp.MustCompile(fmt.Sprintf(`^[A-Za-z0-9][A-Za-z0-9_-]{0,%d}$`, maxNameLength-1))
 )
 

@@ -11,18 +11,19 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/minio/minio-go/v7/pkg/s3utils"
 	"golang.org/x/crypto/ssh"
+
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 const urlForms = "write s3://bucket/prefix or sftp://user@host/path"
 
-var fingerprintPattern = regexp.MustCompile(`SHA256:[A-Za-z0-9+/]{43}`)
+var fingerprintPattern = &lazy.Regexp{Pattern: `SHA256:[A-Za-z0-9+/]{43}`}
 
 // Secret is a credential. It prints and marshals as stars, so that a Config may be shown anywhere.
 type Secret string

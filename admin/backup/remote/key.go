@@ -11,13 +11,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"filippo.io/age"
 	"golang.org/x/crypto/ssh"
 
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/internal/textfile"
 )
 
@@ -29,7 +29,7 @@ const (
 )
 
 // A key that was printed or mailed may have been wrapped, or written down in groups.
-var keyPattern = regexp.MustCompile(`(?i)AGE-SECRET-KEY-1(?:\s*[0-9A-Z]){58}`)
+var keyPattern = &lazy.Regexp{Pattern: `(?i)AGE-SECRET-KEY-1(?:\s*[0-9A-Z]){58}`}
 
 // Key encrypts a remote's files. It is an age identity whose public half is kept secret as
 // well, so that nobody without the key can make a file that it opens. It prints as its id.

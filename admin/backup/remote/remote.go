@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,13 +15,14 @@ import (
 
 	"github.com/mcsteward/mcsteward/admin/backup/remote/backend"
 	"github.com/mcsteward/mcsteward/admin/backup/store"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 // PasswordVariable may hold the SFTP password.
 const PasswordVariable = "MCSTEWARD_SFTP_PASSWORD"
 
 // A copy's folder is named by the key's id and a hash of the server's and the store's.
-var copyPattern = regexp.MustCompile(`^mcsteward-([0-9a-f]{8})-[0-9a-f]{12}$`)
+var copyPattern = &lazy.Regexp{Pattern: `^mcsteward-([0-9a-f]{8})-[0-9a-f]{12}$`}
 
 // Remote is an open remote and its key. It is safe for concurrent use.
 type Remote struct {

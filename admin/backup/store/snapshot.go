@@ -10,18 +10,18 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"strconv"
 	"time"
 
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const maxSnapshotBytes = 16 << 20
 
 // A snapshot's file is named by its sequence number, its name, and the start of its record's SHA-256.
-var snapshotPattern = regexp.MustCompile(`^(\d{8,18})_([0-9A-Za-z][0-9A-Za-z.-]{0,99})_([0-9a-f]{32})\.json$`)
+var snapshotPattern = &lazy.Regexp{Pattern: `^(\d{8,18})_([0-9A-Za-z][0-9A-Za-z.-]{0,99})_([0-9a-f]{32})\.json$`}
 
 // About is what the maker of a snapshot says of it. The store does not interpret it.
 type About struct {

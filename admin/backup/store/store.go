@@ -15,7 +15,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -25,6 +24,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/mcsteward/mcsteward/internal/atomicfile"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 const (
@@ -47,7 +47,7 @@ var (
 	errReadOnly = errors.New("this backup store can only be read")
 
 	// The marker is an empty file. Its name holds the version and the store's id, so it has no bytes to damage.
-	markerPattern = regexp.MustCompile(`^store-v(\d{1,6})-([A-Z2-7]{26})$`)
+	markerPattern = &lazy.Regexp{Pattern: `^store-v(\d{1,6})-([A-Z2-7]{26})$`}
 )
 
 func damaged(format string, args ...any) error {

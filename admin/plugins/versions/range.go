@@ -3,10 +3,11 @@
 package versions
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 // Syntax is a loader's notation for ranges.
@@ -110,7 +111,7 @@ func IsRelease(text string) bool {
 	return ok && len(version.numbers) >= 2 && len(version.numbers) <= 3 && !strings.ContainsAny(text, "+-")
 }
 
-var digits = regexp.MustCompile(`\d+`)
+var digits = &lazy.Regexp{Pattern: `\d+`}
 
 // CompareNumbers orders versions that follow no one scheme by the numbers in them.
 func CompareNumbers(a, b string) int {
