@@ -243,6 +243,12 @@ func TestSinceLearnsTheServersTimeZone(t *testing.T) {
 	there := time.Now().Add(-5 * time.Hour)
 	at := func(age time.Duration) string { return there.Add(-age).Format("[15:04:05]") + " [main/INFO]: x\n" }
 	f.write(at(time.Hour) + at(0))
+	for range 2 {
+		f.transcript.add(at(time.Second), there.Add(5*time.Hour-time.Second))
+	}
+	if zone := f.transcript.zone(); zone != time.Local {
+		t.Errorf("a clock that stands still passed for the zone %v", zone)
+	}
 	f.transcript.add(at(0), there.Add(5*time.Hour))
 	f.expect(Query{Since: "30m"}, at(0))
 }

@@ -22,9 +22,11 @@ type transcript struct {
 	pieces []piece
 	size   int
 	total  int64
-	// serverZone is nil until a line has shown it.
+	// serverZone is nil while it is taken to be ours.
 	serverZone *time.Location
-	zoneOffset time.Duration
+	// lastClock and lastOffset are the time of the last line that fitted a
+	// zone, and how far that zone is ahead of ours.
+	lastClock, lastOffset time.Duration
 }
 
 type piece struct {
@@ -73,7 +75,8 @@ func (t *transcript) add(text string, now time.Time) {
 }
 
 // learnZone compares a fresh line's time with ours. Logs name no time zone, and
-// a server in a container is often in another.
+// a server in a container is often in another. Two lines of different seconds
+// must agree, since an old line that is printed again can fit a zone by chance.
 func (t *transcript) learnZone(fresh logline.Record, now time.Time) {
 	const step, tolerance = 15 * time.Minute, 2 * time.Second
 	_, localSeconds := now.Zone()
@@ -83,9 +86,10 @@ func (t *transcript) learnZone(fresh logline.Record, now time.Time) {
 	}
 	if ahead = ahead.Round(step); ahead == 0 {
 		t.serverZone = nil
-	} else if t.serverZone == nil || ahead != t.zoneOffset {
-		t.serverZone, t.zoneOffset = time.FixedZone("", localSeconds+int(ahead.Seconds())), ahead
+	} else if ahead == t.lastOffset && fresh.Clock != t.lastClock {
+		t.serverZone = time.FixedZone("", localSeconds+int(ahead.Seconds()))
 	}
+	t.lastClock, t.lastOffset = fresh.Clock, ahead
 }
 
 func (t *transcript) zone() *time.Location {
