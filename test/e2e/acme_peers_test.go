@@ -19,7 +19,7 @@ func TestACMECertificateFromPebbleSurvivesARestart(t *testing.T) {
 	t.Parallel()
 	home := t.TempDir()
 	goTool(t, testkit.Peers(t, "pebble"), "build", "-o", home, ".")
-	port := freePort(t)
+	port := testkit.FreePort(t)
 	cmd := exec.Command(filepath.Join(home, "pebble"), "-port", strconv.Itoa(port))
 	cmd.Dir, cmd.Env = home, append(os.Environ(), "PEBBLE_VA_NOSLEEP=1", "PEBBLE_WFE_NONCEREJECT=0")
 	pebble := spawn(t, cmd)

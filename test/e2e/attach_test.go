@@ -52,7 +52,7 @@ func TestAttachServesAdminToolsAndLeavesTheServerAlone(t *testing.T) {
 
 func TestAttachOutlastsRestartsOfTheSandbox(t *testing.T) {
 	t.Parallel()
-	dir := serverFolder(t, "", fmt.Sprintf("online-mode=false\nlevel-type=minecraft:flat\nview-distance=2\nenable-rcon=true\nrcon.port=%d\nrcon.password=p", freePort(t)))
+	dir := serverFolder(t, "", fmt.Sprintf("online-mode=false\nlevel-type=minecraft:flat\nview-distance=2\nenable-rcon=true\nrcon.port=%d\nrcon.password=p", testkit.FreePort(t)))
 	s := start(t, dir, "attach")
 	owner := s.as("owner")
 	owner.fails("server_command", args{"command": "list"}, "not running")

@@ -35,16 +35,16 @@ func botOverStdio(t testing.TB, port int, flags ...string) *client {
 
 func TestBotCommandSaysWhyItCannotJoin(t *testing.T) {
 	t.Parallel()
-	bot := botOverStdio(t, freePort(t))
+	bot := botOverStdio(t, testkit.FreePort(t))
 	bot.fails("detect_gamemode", nil, "LLMBot cannot join", "refused")
 	bot.call("list_bots", nil, "LLMBot", "not in the world")
-	ended := finish(t, command(t, t.TempDir(), "bot", "--host", "127.0.0.1", "--port", fmt.Sprint(freePort(t)), "--username", "two words"))
+	ended := finish(t, command(t, t.TempDir(), "bot", "--host", "127.0.0.1", "--port", fmt.Sprint(testkit.FreePort(t)), "--username", "two words"))
 	testkit.Contains(t, ended.stderr, "no player name")
 }
 
 func TestBotCommandTakesNoPlayersName(t *testing.T) {
 	t.Parallel()
-	dir, port := t.TempDir(), freePort(t)
+	dir, port := t.TempDir(), testkit.FreePort(t)
 	testkit.WriteFiles(t, dir, map[string]string{
 		// The pack is offered to every client, and must be answered before it may play.
 		"server.properties": fmt.Sprintf("server-port=%d\nonline-mode=false\nlevel-type=flat\nview-distance=3\n", port) +
@@ -105,7 +105,7 @@ func TestDemoKeepsOutOfARealServersFolder(t *testing.T) {
 
 func TestBotCommandJoinsAWorldOpenedToLAN(t *testing.T) {
 	t.Parallel()
-	dir, port := t.TempDir(), freePort(t)
+	dir, port := t.TempDir(), testkit.FreePort(t)
 	testkit.WriteFiles(t, dir, map[string]string{
 		"server.properties": fmt.Sprintf("server-port=%d\nsandbox-lan=true\nlevel-type=flat\nview-distance=3\n", port),
 	})

@@ -23,7 +23,7 @@ const (
 // attachToFolder attaches to a folder with these files, whose server is down. The log must be among them and
 // stay as it is: one that appears later is followed, and its "Done" line tells of a server that has since vanished.
 func attachToFolder(t *testing.T, moreProperties string, files map[string]string) (dir string, admin *client) {
-	dir = serverFolder(t, "", "enable-rcon=true\nrcon.password=x\nrcon.port="+strconv.Itoa(freePort(t))+"\n"+moreProperties)
+	dir = serverFolder(t, "", "enable-rcon=true\nrcon.password=x\nrcon.port="+strconv.Itoa(testkit.FreePort(t))+"\n"+moreProperties)
 	testkit.WriteFiles(t, dir, files)
 	return dir, start(t, dir, "attach").as("admin")
 }

@@ -114,7 +114,7 @@ func TestReloadAppliesGoodSettingsAndKeepsThemOverBadOnes(t *testing.T) {
 func TestConsoleLinesMoveAndStopTheListener(t *testing.T) {
 	t.Parallel()
 	s := startSandbox(t, serverFolder(t, "", ""))
-	port := strconv.Itoa(freePort(t))
+	port := strconv.Itoa(testkit.FreePort(t))
 	s.typeLine("mcp port " + port)
 	s.url = s.await(`https://127.0.0.1:` + port + `/mcp`)[0]
 	s.as("owner").call("fs_list", nil)
@@ -221,7 +221,7 @@ func TestClientCommandsExplainWhatIsWrong(t *testing.T) {
 	for want, words := range map[string][]string{
 		"ca.pem":          {"--url", s.url},
 		"unencrypted":     {"--url", "http://mc.example.org/mcp"},
-		"cannot reach":    {"--url", fmt.Sprintf("https://127.0.0.1:%d/mcp", freePort(t))},
+		"cannot reach":    {"--url", fmt.Sprintf("https://127.0.0.1:%d/mcp", testkit.FreePort(t))},
 		"no instance is":  {"--dir", t.TempDir()},
 		"did you mean":    {"--dir", s.dir, "fs_lst"},
 		"is key=value":    {"--dir", s.dir, "fs_read", "a"},
@@ -238,6 +238,6 @@ func TestClientCommandsExplainWhatIsWrong(t *testing.T) {
 func TestControlSocketWorksInADeepFolder(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), strings.Repeat("deep ", 30)+"folder")
-	testkit.WriteFiles(t, dir, map[string]string{".mcsteward/config.yml": settings(""), "server.properties": fmt.Sprintf("server-port=%d\n", freePort(t))})
+	testkit.WriteFiles(t, dir, map[string]string{".mcsteward/config.yml": settings(""), "server.properties": fmt.Sprintf("server-port=%d\n", testkit.FreePort(t))})
 	testkit.Contains(t, startSandbox(t, dir).cli("status"), "running")
 }

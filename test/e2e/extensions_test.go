@@ -39,7 +39,7 @@ commandTools:
 func TestMountedServersComeAndGo(t *testing.T) {
 	t.Parallel()
 	lobbyDir := serverFolder(t, "", "motd=the lobby")
-	fixedPort := fmt.Sprintf("port: %d", freePort(t)) + settings("")[len("port: 0"):]
+	fixedPort := fmt.Sprintf("port: %d", testkit.FreePort(t)) + settings("")[len("port: 0"):]
 	testkit.WriteFiles(t, lobbyDir, map[string]string{".mcsteward/config.yml": fixedPort})
 	lobby := startSandbox(t, lobbyDir)
 	front := startSandbox(t, serverFolder(t, "", ""))

@@ -106,7 +106,7 @@ func (m *meddler) relay(bot net.Conn) {
 
 // startMeddled supervises the puppet, whose bots reach a sandbox through a meddler.
 func startMeddled(t *testing.T) (s *steward, m *meddler, world *process) {
-	worldDir, port := t.TempDir(), freePort(t)
+	worldDir, port := t.TempDir(), testkit.FreePort(t)
 	testkit.WriteFiles(t, worldDir, map[string]string{"server.properties": fmt.Sprintf("server-port=%d\nnetwork-compression-threshold=-1\n%s\n", port, flatWorld)})
 	world = spawn(t, command(t, worldDir, "sandbox", "--version", "1.21.4"))
 	world.await("Done")

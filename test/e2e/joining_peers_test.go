@@ -35,7 +35,7 @@ func TestMinecraftProtocolInOnlineModeAdmitsAVouchedBot(t *testing.T) {
 
 func TestBotCompletesTheEncryptionOfAWorldOpenedToLAN(t *testing.T) {
 	t.Parallel()
-	port := strconv.Itoa(freePort(t))
+	port := strconv.Itoa(testkit.FreePort(t))
 	world := spawn(t, node(t, "online-server.js", port, "1.21.1", "lan"))
 	world.await("listening")
 	bot := connect(t, &sdk.CommandTransport{Command: command(t, t.TempDir(), "bot", "--host", "127.0.0.1", "--port", port)}, nil)

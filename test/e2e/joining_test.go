@@ -159,7 +159,7 @@ func TestAFullServerAndABanAreExplained(t *testing.T) {
 
 func TestBotSurvivesReconfigurationAndFollowsOnlyAllowedTransfers(t *testing.T) {
 	t.Parallel()
-	ports := [2]int{freePort(t), freePort(t)}
+	ports := [2]int{testkit.FreePort(t), testkit.FreePort(t)}
 	lobbyDir := t.TempDir()
 	testkit.WriteFiles(t, lobbyDir, map[string]string{"server.properties": fmt.Sprintf("%saccepts-transfers=true\nserver-port=%d", smallFlatWorld, ports[0])})
 	lobby := spawn(t, command(t, lobbyDir, "sandbox", "--version", "1.21.4"))
@@ -185,7 +185,7 @@ func TestBotSurvivesReconfigurationAndFollowsOnlyAllowedTransfers(t *testing.T) 
 
 func TestAttachWhitelistsItsBotThroughRCON(t *testing.T) {
 	t.Parallel()
-	dir := serverFolder(t, "", fmt.Sprintf("%swhite-list=true\nenable-rcon=true\nrcon.password=secret\nrcon.port=%d", smallFlatWorld, freePort(t)))
+	dir := serverFolder(t, "", fmt.Sprintf("%swhite-list=true\nenable-rcon=true\nrcon.password=secret\nrcon.port=%d", smallFlatWorld, testkit.FreePort(t)))
 	owners := accountList("Alex")
 	testkit.WriteFiles(t, dir, map[string]string{"whitelist.json": owners})
 	spawn(t, command(t, dir, "sandbox")).await("Done")

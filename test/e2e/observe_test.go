@@ -84,7 +84,7 @@ func TestAServerSeenThroughItsAdminTools(t *testing.T) {
 
 func TestABrokenPluginIsDiagnosedAndSetAside(t *testing.T) {
 	t.Parallel()
-	dir := serverFolder(t, "", "enable-rcon=true\nrcon.password=x\nrcon.port="+strconv.Itoa(freePort(t)))
+	dir := serverFolder(t, "", "enable-rcon=true\nrcon.password=x\nrcon.port="+strconv.Itoa(testkit.FreePort(t)))
 	testkit.WriteFiles(t, dir, map[string]string{
 		"plugins/s-2.jar": testkit.Zip("plugin.yml", "name: Shop\nversion: 2.0\ndepend: [Vault]\n"),
 		"logs/latest.log": "[12:00:00] [Server thread/ERROR]: Could not load 'plugins/s-2.jar' in folder 'plugins'\norg.bukkit.plugin.UnknownDependencyException: Vault\n" +

@@ -82,7 +82,7 @@ func TestAdviceOnBusyPortsWorksWhenFollowed(t *testing.T) {
 	succeed(t, typed(t, line[1]+" 0"+line[2]))
 	s := start(t, dir, "run", "--", binary(t), "sandbox")
 	line = s.await(advice)
-	succeed(t, typed(t, line[1]+" "+strconv.Itoa(freePort(t))+line[2]))
+	succeed(t, typed(t, line[1]+" "+strconv.Itoa(testkit.FreePort(t))+line[2]))
 	s.typeLine("mcp server start")
 	s.awaitReady()
 }

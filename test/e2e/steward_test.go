@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"os/exec"
 	"path/filepath"
@@ -35,15 +34,6 @@ func profile(name, body string) string {
 	return fmt.Sprintf("  %s: {token: %s, %s}\n", name, tokenOf(name), body)
 }
 
-// freePort returns a loopback port that was free a moment ago.
-func freePort(t testing.TB) int {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testkit.Check(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
-}
-
 // serverFolder makes a folder with settings(moreSettings), and a server.properties
 // with a free game port, a fixed seed and moreProperties, which may override them.
 func serverFolder(t testing.TB, moreSettings, moreProperties string) string {
@@ -51,7 +41,7 @@ func serverFolder(t testing.TB, moreSettings, moreProperties string) string {
 	dir := t.TempDir()
 	testkit.WriteFiles(t, dir, map[string]string{
 		".mcsteward/config.yml": settings(moreSettings),
-		"server.properties":     fmt.Sprintf("server-ip=127.0.0.1\nserver-port=%d\nlevel-seed=1\n%s\n", freePort(t), moreProperties),
+		"server.properties":     fmt.Sprintf("server-ip=127.0.0.1\nserver-port=%d\nlevel-seed=1\n%s\n", testkit.FreePort(t), moreProperties),
 	})
 	return dir
 }

@@ -87,7 +87,7 @@ func TestACancelledRestoreLeavesTheServerRunning(t *testing.T) {
 
 func TestABoxIsRestoredUnderAttachOnlyOnceTheGameHasStopped(t *testing.T) {
 	t.Parallel()
-	dir := serverFolder(t, "backups: {every: 0, reserveMiB: 0}\n", fmt.Sprintf("%s\nview-distance=2\nenable-rcon=true\nrcon.port=%d\nrcon.password=p", flatOffline, freePort(t)))
+	dir := serverFolder(t, "backups: {every: 0, reserveMiB: 0}\n", fmt.Sprintf("%s\nview-distance=2\nenable-rcon=true\nrcon.port=%d\nrcon.password=p", flatOffline, testkit.FreePort(t)))
 	game := spawn(t, command(t, dir, "sandbox", "--regions"))
 	owner := start(t, dir, "attach").as("owner")
 	owner.awaitText("server_command", consoleLine("list"), "players online")

@@ -80,7 +80,6 @@ func smallWorlds(t *testing.T) map[string]string {
 
 // startStopped serves a folder whose server is down, and has touched no world.
 func startStopped(t *testing.T, dir string) *steward {
-	// A fixed time would pass for another time zone whenever the test starts on a quarter of an hour.
 	testkit.WriteFiles(t, dir, map[string]string{"game.sh": `echo "[$(date +%T)]" '[Server thread/INFO]: Done (1.0s)! For help, type "help"'
 		while read -r line; do [ "$line" = stop ] && exit; echo "[$(date +%T)] [Server thread/INFO]: $line<--[HERE]"; done`})
 	s := start(t, dir, "run", "--", "/bin/sh", "game.sh")

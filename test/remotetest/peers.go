@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"strconv"
 	"syscall"
 	"testing"
 
@@ -30,16 +31,9 @@ func program(t testing.TB, name string) string {
 	return path
 }
 
-func freeAddress(t testing.TB) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testkit.Check(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
-}
-
 // MinIO starts a real MinIO, with its console and its check for updates off.
 func MinIO(t testing.TB) Server {
-	address, dir := freeAddress(t), t.TempDir()
+	address, dir := "127.0.0.1:"+strconv.Itoa(testkit.FreePort(t)), t.TempDir()
 	server := exec.Command(program(t, "minio"), "server", "--quiet", "--address", address, filepath.Join(dir, "data"))
 	server.Env = []string{"HOME=" + dir, "MINIO_ROOT_USER=" + AccessKey, "MINIO_ROOT_PASSWORD=" + SecretKey, "MINIO_BROWSER=off", "MINIO_UPDATE=off", "MINIO_CI_CD=on"}
 	testkit.Check(t, server.Start())
