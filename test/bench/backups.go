@@ -159,7 +159,7 @@ func (c contest) both(mayWrite int) (ours, theirs cost) {
 func (c contest) snapshot(mayWrite int) (ours cost) {
 	store := filepath.Join(c.dir, ".mcsteward", "backups")
 	c.prepareToWrite(mayWrite)
-	sizeBefore, cpuBefore, result := c.sizeOf(store), c.processTime(), ""
+	sizeBefore, cpuBefore, result := c.sizeOf(store), c.cpuTime(), ""
 	ours.wall = timed(func() {
 		// A call that takes long returns before its job has ended.
 		for result = c.client.call("backup_create", nil, ""); !strings.Contains(result, "Made and verified"); c.t.sleep(100 * time.Millisecond) {
@@ -167,27 +167,13 @@ func (c contest) snapshot(mayWrite int) (ours cost) {
 			c.t.require(strings.Contains(result, "under way") || strings.Contains(result, "Made and verified"), "the backup failed: %s", result)
 		}
 	})
-	ours.cpu, ours.added = c.processTime()-cpuBefore, c.sizeOf(store)-sizeBefore
+	ours.cpu, ours.added = c.cpuTime()-cpuBefore, c.sizeOf(store)-sizeBefore
 	match := savingOffPattern.FindStringSubmatch(result)
 	c.t.require(match != nil, "saving was not turned off: %s", result)
 	var err error
 	ours.savingOff, err = time.ParseDuration(match[1])
 	c.t.check(err)
 	return ours
-}
-
-func (c contest) processTime() time.Duration { return c.t.processTime(c.cmd.Process.Pid) }
-
-// processTime includes threads that have ended, in the kernel's steps of 10 ms.
-func (t *trial) processTime(pid int) (sum time.Duration) {
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	t.check(err)
-	for _, field := range strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')'):]))[12:14] {
-		ticks, err := strconv.Atoi(field)
-		t.check(err)
-		sum += time.Duration(ticks) * 10 * time.Millisecond
-	}
-	return sum
 }
 
 // prepareToWrite flushes the disk, and touches free memory. A virtual machine may have handed that back to its host, which slows whoever writes first.

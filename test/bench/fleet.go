@@ -8,7 +8,7 @@ import (
 const (
 	fleetSize = 25
 	starts    = 5
-	// restWindow lets both runtimes shrink their heaps; Node's begins to after eight seconds.
+	// restWindow lets each runtime hand idle memory back to the system; Node begins to after eight seconds.
 	restWindow = 12 * time.Second
 )
 
@@ -20,7 +20,7 @@ func measureFleet(t *trial) {
 	took := map[side]timings{}
 	for i := range starts {
 		var spawns [2]string
-		for j, s := range []side{us, peer} {
+		for j, s := range []side{us, mineflayer} {
 			g.settle()
 			var c contender
 			name := fmt.Sprint(s, i)
@@ -32,31 +32,42 @@ func measureFleet(t *trial) {
 		}
 		t.require(spawns[0] == spawns[1], "the first positions differ: %v", spawns)
 	}
-	t.report(ahead("Process start to first position", millis(took[us].median()), millis(took[peer].median()), string(peer), 3))
+	t.report(ahead("Process start to first position", millis(took[us].median()), millis(took[mineflayer].median()), string(mineflayer), 3))
 
+	ourCPU, theirCPU := g.compareMemory(mineflayer, 6, 10)
+	t.report(ahead("Idle CPU with 25 bots", ourCPU, theirCPU, string(mineflayer), 4))
+}
+
+// compareMemory reports the memory at rest with one bot and with a fleet, against the factors that
+// are aimed at. It returns the fleets' CPU at rest.
+func (g game) compareMemory(peer side, factorForOne, factorForFleet float64) (ourCPU, theirCPU quantity) {
+	t := g.t
 	ours, theirs := g.joinLoaded(us, botName(us, 0)), g.joinLoaded(peer, botName(peer, 0))
 	t.sleep(restWindow)
-	t.report(compareMemory("Memory with 1 bot", ours.footprint(), theirs.footprint(), 6))
+	t.report(memoryRow("Memory with 1 bot", ours.footprint(), theirs.footprint(), peer, factorForOne))
 	theirs.process.stop()
 	ourFleet, ourCPU := ours.restAsFleet()
 	theirFleet, theirCPU := g.join(peer, botName(peer, 0)).restAsFleet()
-	t.report(compareMemory("Memory with 25 bots", ourFleet, theirFleet, 10))
-	t.report(ahead("Idle CPU with 25 bots", ourCPU, theirCPU, string(peer), 4))
+	t.report(memoryRow("Memory with 25 bots", ourFleet, theirFleet, peer, factorForFleet))
+	return ourCPU, theirCPU
 }
 
 func botName(s side, number int) string { return fmt.Sprint(s, "_", number) }
 
-// footprint is resident memory, and the part of it that is not pages of files, which the system can drop.
-type footprint struct{ resident, private quantity }
+// footprint is resident memory, the part of it that is not pages of files, which the system can drop, and its peak.
+type footprint struct{ resident, private, peak quantity }
 
-func (c contender) footprint() footprint {
-	return footprint{c.process.memory("VmRSS"), c.process.memory("RssAnon")}
+func (f footprint) String() string {
+	return fmt.Sprintf("%v (private %s, peak %s)", f.resident, figure(f.private.value), figure(f.peak.value))
 }
 
-func compareMemory(work string, ours, theirs footprint, factor float64) row {
+func (c contender) footprint() footprint {
+	return footprint{c.process.memory("VmRSS"), c.process.memory("RssAnon"), c.process.peakResident()}
+}
+
+func memoryRow(work string, ours, theirs footprint, peer side, factor float64) row {
 	r := ahead(work, ours.resident, theirs.resident, string(peer), factor)
-	r.ours += fmt.Sprintf(" (%s private)", figure(ours.private.value))
-	r.theirs += fmt.Sprintf(" (%s)", figure(theirs.private.value))
+	r.ours, r.theirs = ours.String(), fmt.Sprint(peer, " ", theirs)
 	return r
 }
 
@@ -80,7 +91,10 @@ func (c contender) restAsFleet() (memory footprint, cpu quantity) {
 
 // requireOnline checks that every bot still hears the server: a lost one would be cheap to keep.
 func (c contender) requireOnline(bots []string) {
-	pos, block := c.position(bots[0]).Offset(3, 12, 3), map[side]string{us: "gold_block", peer: "iron_block"}[c.side]
+	pos, block := c.position(bots[0]).Offset(3, 12, 3), "iron_block"
+	if c.side == us { // The other side's block may still stand there.
+		block = "gold_block"
+	}
 	c.game.typeLine("setblock %s %s", coordinates(pos), block)
 	for _, bot := range bots {
 		c.awaitBlock(bot, pos, block)

@@ -8,22 +8,33 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 )
 
-// terrain names a game server and its kind of world.
+// terrain is a kind of generated land, or the absolute path of a real world, which the sandbox serves.
 type terrain string
 
 const (
 	squid   terrain = "flying-squid"
 	sandbox terrain = "sandbox"
+	flat    terrain = "flat"
 	// gameVersion is the last release on which flying-squid can serve several clients.
 	gameVersion = "1.21.1"
 	// usualView is the default view distance of servers, in chunks.
 	usualView = 10
 )
+
+func (land terrain) isReal() bool { return filepath.IsAbs(string(land)) }
+
+func (land terrain) name() string {
+	if land.isReal() {
+		return filepath.Base(string(land))
+	}
+	return string(land)
+}
 
 // game is a server that both contenders play on.
 type game struct {
@@ -54,13 +65,26 @@ func (t *trial) peerScript(name string) string {
 	return filepath.Join(t.root, "test", "peers", name)
 }
 
+// startSandbox serves the trial's terrain in a release of the game, with a view distance in chunks.
+func (t *trial) startSandbox(version string, view int) game {
+	properties, command := []string{fmt.Sprint("view-distance=", view)}, []string{"sandbox", "--version", version}
+	if t.terrain == flat {
+		properties = append(properties, flatWorld)
+	} else if t.terrain.isReal() {
+		_, err := os.Stat(string(t.terrain))
+		t.require(err == nil, "%v; name real worlds with -worlds", err)
+		command = append(command, "--terrain", string(t.terrain))
+	}
+	dir, port := t.sandboxFolder(properties...)
+	g := game{t.start(dir, t.binary, command...).console(), port, view}
+	g.await("Done (")
+	return g
+}
+
 // startGame starts the trial's terrain, with a view distance in chunks.
 func (t *trial) startGame(view int) game {
-	if t.terrain == sandbox {
-		dir, port := t.sandboxFolder(fmt.Sprint("view-distance=", view))
-		g := game{t.start(dir, t.binary, t.sandboxCommand()[1:]...).console(), port, view}
-		g.await("Done (")
-		return g
+	if t.terrain != squid {
+		return t.startSandbox(gameVersion, view)
 	}
 	port := t.freePort()
 	cmd := exec.Command("node", t.peerScript("flying-squid.js"), gameVersion, fmt.Sprint(port), fmt.Sprint(t.seed))
@@ -70,12 +94,13 @@ func (t *trial) startGame(view int) game {
 	return g
 }
 
-// side is one of the two programs that are compared.
+// side is one of the programs that are compared.
 type side string
 
 const (
-	us   side = "mcsteward"
-	peer side = "mineflayer"
+	us         side = "mcsteward"
+	mineflayer side = "mineflayer"
+	azalea     side = "azalea"
 )
 
 // contender is a side's MCP server on stdio, with its bots on a game.
@@ -86,26 +111,49 @@ type contender struct {
 	game    game
 }
 
-// join starts a side with one bot. It does not wait for the bot.
-func (g game) join(s side, name string) contender {
+// join starts a side with one bot, and with more variables in its environment. It does not wait for the bot.
+func (g game) join(s side, name string, environment ...string) contender {
 	t, port, view := g.t, fmt.Sprint(g.port), fmt.Sprint(g.view)
-	var p *process
-	if s == us {
-		p = t.start(t.scratch, t.binary, "bot", "--host", "127.0.0.1", "--port", port, "--username", name, "--view-distance", view, "--max-bots", "25")
-	} else {
-		cmd := exec.Command("node", t.peerScript("mineflayer-mcp.js"), gameVersion, port, name, view)
+	var cmd *exec.Cmd
+	switch s {
+	case us:
+		cmd = exec.Command(t.binary, "bot", "--host", "127.0.0.1", "--port", port, "--username", name, "--view-distance", view, "--max-bots", "25")
+		cmd.Dir = t.scratch
+	case mineflayer:
+		cmd = exec.Command("node", t.peerScript("mineflayer-mcp.js"), gameVersion, port, name, view)
 		cmd.Stderr = os.Stderr
-		p = t.startCommand(cmd)
+	case azalea:
+		cmd = exec.Command(t.azalea, port, name, view)
+		cmd.Stderr = os.Stderr
 	}
+	cmd.Env = append(os.Environ(), environment...)
+	p := t.startCommand(cmd)
 	return contender{p.overStdio(), p, s, g}
 }
 
 // joinLoaded is join, and then waits until the bot has all its land.
-func (g game) joinLoaded(s side, name string) contender {
-	c := g.join(s, name)
+func (g game) joinLoaded(s side, name string, environment ...string) contender {
+	c := g.join(s, name, environment...)
 	c.awaitLand(name, g.view)
 	c.process.settle()
 	return c
+}
+
+// joinBoth brings a bot of ours and one of a peer's to the same place, each named after its side.
+func (g game) joinBoth(peer side) (ours, theirs contender, origin cube.Pos) {
+	ours, theirs = g.joinLoaded(us, string(us)), g.joinLoaded(peer, string(peer))
+	origin = ours.position(string(us))
+	g.t.require(origin == theirs.position(string(peer)), "the bots stand apart")
+	return ours, theirs, origin
+}
+
+// onLand leaves out the places beyond the edge of a real world, where the sandbox has barriers up to the sky.
+func (c *client) onLand(places []cube.Pos) []cube.Pos {
+	return slices.DeleteFunc(places, func(pos cube.Pos) bool {
+		pos.Y = 250
+		text, _ := c.try("get_block_info", xyz(pos, args{}))
+		return strings.HasPrefix(text, "barrier")
+	})
 }
 
 // awaitLand waits until the bot knows the blocks near the rim of its view, which come last.

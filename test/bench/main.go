@@ -1,9 +1,9 @@
-// Command bench measures mcsteward, through its built binary, beside mineflayer
-// and the usual command-line tools. It needs Linux, Node with the packages of
-// test/peers, grep and restic. docs/performance.md gives the method.
+// Command bench measures mcsteward, through its built binary, beside mineflayer,
+// azalea and the usual command-line tools. It prints Markdown for
+// docs/performance.md, which gives the method and says what it needs.
 //
-//	go run ./test/bench [-rows search,path] [-seeds 7,8] [-terrain sandbox]
-//	go run ./test/bench -tools
+//	go run ./test/bench [-rows search,path] [-seeds 7,8] [-terrain sandbox,forest-1.18.1]
+//	go run ./test/bench -tools [-rows look,mine]
 package main
 
 import (
@@ -32,12 +32,15 @@ type group struct {
 	measure  func(*trial)
 }
 
-func groups() []group {
-	both := []terrain{squid, sandbox}
+func groups(realWorlds []terrain) []group {
+	generated := []terrain{squid, sandbox}
 	return []group{
-		{"fleet", both, measureFleet},
-		{"search", both, measureSenses},
-		{"path", both, measurePaths},
+		{"fleet", generated, measureFleet},
+		{"search", slices.Concat(generated, realWorlds), measureSenses},
+		{"path", slices.Concat(generated, realWorlds), measurePaths},
+		{"sprint", []terrain{flat}, measureSprint},
+		{"walk", realWorlds, measureWalks},
+		{"azalea", realWorlds, measureBesideAzalea},
 		{"crowd", []terrain{sandbox}, measureCrowd},
 		{"page", []terrain{sandbox}, measurePage},
 		{"command", nil, measureCommand},
@@ -51,25 +54,34 @@ func groups() []group {
 
 // options are the flags.
 type options struct {
-	rows, seeds, terrain, binary string
-	tools                        bool
-	crowdSize                    int
-	world                        worldOptions
+	rows, seeds, terrain, realWorlds string
+	binary, azalea                   string
+	tools                            bool
+	crowdSize                        int
+	world                            worldOptions
+}
+
+func commaList(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
 }
 
 func main() {
 	var names []string
-	for _, g := range groups() {
+	for _, g := range groups(nil) {
 		names = append(names, g.name)
 	}
 	var o options
+	worlds := filepath.Join("..", "shared", "data", "worlds")
+	forest, snowy := filepath.Join(worlds, "forest-1.18.1"), filepath.Join(worlds, "snowy-1.21.11")
 	flag.StringVar(&o.rows, "rows", "", "some of "+strings.Join(names, ",")+"; with -tools, names of tools (default all)")
 	flag.StringVar(&o.seeds, "seeds", fmt.Sprint(1+rand.IntN(999_999)), "positive world seeds, with commas; by default a random one")
-	flag.StringVar(&o.terrain, "terrain", "", "only "+string(squid)+" or "+string(sandbox))
+	flag.StringVar(&o.terrain, "terrain", "", "only these, with commas: flying-squid, sandbox, flat, or a real world by its folder's name")
+	flag.StringVar(&o.realWorlds, "worlds", forest+","+snowy, "the folders of real worlds of 1.18 or later, with commas")
+	flag.StringVar(&o.azalea, "azalea", "", "the program built from test/peers/azalea; without it the azalea rows are left out")
 	flag.StringVar(&o.binary, "binary", "", "the mcsteward to measure (default a static build, as releases are)")
-	flag.BoolVar(&o.tools, "tools", false, "time every tool over HTTPS, stdio and scripts instead")
+	flag.BoolVar(&o.tools, "tools", false, "time every tool through HTTPS, stdio, scripts and the page instead")
 	flag.IntVar(&o.crowdSize, "bots", 400, "how many bots walk in the crowd rows")
-	flag.StringVar(&o.world.chunksFrom, "chunks-from", filepath.Join("..", "shared", "data", "worlds", "snowy-1.21.11"), "a real world of 1.18 or later, from whose chunks the backup and world rows build theirs")
+	flag.StringVar(&o.world.chunksFrom, "chunks-from", snowy, "a real world of 1.18 or later, from whose chunks the backup and world rows and -tools build theirs")
 	flag.BoolVar(&o.world.memoryOnly, "memory-only", false, "of the backup rows, measure only peak memory, without restic")
 	flag.IntVar(&o.world.mebibytes, "world-mib", 2048, "the size of that world; the backup rows need three times as much temporary space")
 	flag.IntVar(&o.world.chunks, "world-chunks", 100_000, "the size of the world for the world rows")
@@ -102,8 +114,9 @@ func (o options) run() error {
 	if err != nil {
 		return err
 	}
-	lab.worldOptions, lab.crowdSize = o.world, o.crowdSize
-	fmt.Printf("%s; seeds %s.\n\n", describeMachine(), o.seeds)
+	lab.worldOptions, lab.crowdSize, lab.azalea = o.world, o.crowdSize, o.azalea
+	lab.manySeeds = strings.Contains(o.seeds, ",")
+	fmt.Printf("Measured on %s; seed %s.\n\n", describeMachine(), o.seeds)
 	var failures []error
 	for _, planned := range trials {
 		began := time.Now()
@@ -129,20 +142,33 @@ func (o options) plan() (trials []plannedTrial, err error) {
 		}
 		seeds = append(seeds, seed)
 	}
-	if !slices.Contains([]terrain{"", squid, sandbox}, terrain(o.terrain)) {
-		return nil, fmt.Errorf("there is no terrain %q", o.terrain)
-	}
-	wanted := strings.FieldsFunc(o.rows, func(r rune) bool { return r == ',' })
+	wanted := commaList(o.rows)
 	if o.tools {
 		return []plannedTrial{{group: group{name: "tools", measure: func(t *trial) { measureTools(t, wanted) }}, seed: seeds[0]}}, nil
 	}
+	var realWorlds []terrain
+	for _, dir := range commaList(o.realWorlds) {
+		if dir, err = filepath.Abs(dir); err != nil {
+			return nil, err
+		}
+		realWorlds = append(realWorlds, terrain(dir))
+	}
+	all, lands := groups(realWorlds), commaList(o.terrain)
+	for _, name := range lands {
+		if !slices.ContainsFunc(append(realWorlds, squid, sandbox, flat), func(land terrain) bool { return land.name() == name }) {
+			return nil, fmt.Errorf("there is no terrain %q", name)
+		}
+	}
 	for _, name := range wanted {
-		if !slices.ContainsFunc(groups(), func(g group) bool { return g.name == name }) {
+		if !slices.ContainsFunc(all, func(g group) bool { return g.name == name }) {
 			return nil, fmt.Errorf("there are no rows called %q; see -help", name)
 		}
 	}
-	for _, g := range groups() {
-		if len(wanted) > 0 && !slices.Contains(wanted, g.name) {
+	if slices.Contains(wanted, "azalea") && o.azalea == "" {
+		return nil, errors.New("the azalea rows need -azalea, the program built from test/peers/azalea")
+	}
+	for _, g := range all {
+		if len(wanted) > 0 && !slices.Contains(wanted, g.name) || g.name == "azalea" && o.azalea == "" {
 			continue
 		}
 		if g.terrains == nil {
@@ -150,11 +176,14 @@ func (o options) plan() (trials []plannedTrial, err error) {
 		}
 		for _, land := range g.terrains {
 			for _, seed := range seeds {
-				if o.terrain == "" || o.terrain == string(land) {
+				if len(lands) == 0 || slices.Contains(lands, land.name()) {
 					trials = append(trials, plannedTrial{g, land, seed})
 				}
 			}
 		}
+	}
+	if len(trials) == 0 {
+		return nil, errors.New("none of those rows runs on that terrain")
 	}
 	return trials, nil
 }
@@ -162,9 +191,12 @@ func (o options) plan() (trials []plannedTrial, err error) {
 // lab is what all trials share.
 type lab struct {
 	root, scratch, binary string
+	azalea                string
 	worldOptions          worldOptions
 	crowdSize             int
 	table                 table
+	// manySeeds makes each row name its seed.
+	manySeeds bool
 }
 
 func openLab(ctx context.Context, scratch, binary string) (*lab, error) {

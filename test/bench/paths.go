@@ -2,7 +2,9 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -11,106 +13,109 @@ import (
 
 const (
 	// farView has the land for a path of 200 blocks in any direction.
-	farView    = 14
-	directions = 8
-	foundPath  = "There is a path"
+	farView = 14
+	// mostGoals is how many paths of one length are planned.
+	mostGoals = 8
+	foundPath = "There is a path"
 	// arrival is the range of 1 that both are asked for, and the block on which a bot may come to rest.
 	arrival = 2.3
 )
 
-// journey is a walk that both sides make from the spawn.
-type journey struct {
-	length int
-	goal   cube.Pos
-}
+var pathLengthPattern = regexp.MustCompile(`\): (\d+) blocks`)
 
-func measurePaths(t *trial) {
-	g := t.startGame(farView)
-	ours, theirs := g.joinLoaded(us, string(us)), g.joinLoaded(peer, string(peer))
-	origin := ours.position(string(us))
-	t.require(origin == theirs.position(string(peer)), "the bots stand apart")
+func measurePaths(t *trial) { t.startGame(farView).comparePlanning(mineflayer, 50) }
+
+func (g game) comparePlanning(peer side, factor float64) {
+	ours, theirs, origin := g.joinBoth(peer)
 	g.settle()
-	journeys := []journey{{length: 100}, {length: 200}}
-	for i, j := range journeys {
-		journeys[i].goal = comparePlanning(ours, theirs, ring(origin, float64(j.length), directions, float64(t.seed)), j.length)
-	}
-	// Fresh bots walk: mineflayer makes up for the ticks that planning blocked by running at four times the speed.
-	for _, c := range []contender{ours, theirs} {
-		for _, j := range journeys {
-			c.call("spawn_bot", args{"name": botName(c.side, j.length)}, "")
+	for _, length := range []int{100, 200} {
+		columns := ours.columnsAround(origin, length)
+		if len(columns) > 0 { // A real world may be too small.
+			g.t.report(planningRow(fmt.Sprintf("Planning a path of %d blocks", length), ours, theirs, evenPick(columns, mostGoals), factor))
 		}
 	}
-	for _, c := range []contender{ours, theirs} {
-		for _, j := range journeys {
-			c.awaitLand(botName(c.side, j.length), farView)
-		}
-		c.process.settle()
-	}
-	g.settle()
-	compareWalks(ours, theirs, journeys)
 }
 
-// comparePlanning takes the median over the goals that the peer reaches within its usual
-// five seconds of thought, and returns the one that it finds easiest.
-func comparePlanning(ours, theirs contender, columns []cube.Pos, length int) cube.Pos {
-	t := ours.t
-	var reachable []cube.Pos
-	took := map[side]timings{}
+// columnsAround returns the places on land in many directions from origin, turned by the seed.
+func (c *client) columnsAround(origin cube.Pos, length int) []cube.Pos {
+	return c.onLand(ring(origin, float64(length), 8*mostGoals, float64(c.t.seed)))
+}
+
+// evenPick returns up to count of the places, evenly spread.
+func evenPick(places []cube.Pos, count int) (picked []cube.Pos) {
+	count = min(count, len(places))
+	for i := range count {
+		picked = append(picked, places[i*len(places)/count])
+	}
+	return picked
+}
+
+// standingPlace returns where the side's path to a column ends, if it finds one.
+func (c *client) standingPlace(column cube.Pos) (goal cube.Pos, found bool) {
+	text := c.call("find_path", args{"x": column.X, "z": column.Z}, "")
+	if !strings.HasPrefix(text, foundPath) {
+		return goal, false
+	}
+	return c.t.firstPosition(text), true
+}
+
+// plan is one side's answer for one goal.
+type plan struct {
+	found bool
+	took  time.Duration
+	// length is in blocks, and 0 if the side does not say.
+	length float64
+}
+
+// planTo checks that the path ends at the goal. The first call, which warms up a compiler, is not timed.
+func (c contender) planTo(goal cube.Pos) (p plan) {
+	text := c.call("find_path", xyz(goal, args{}), "")
+	if p.found = strings.HasPrefix(text, foundPath); !p.found {
+		return p
+	}
+	c.t.require(distance(c.t.firstPosition(text), goal) <= arrival, "%s's path to %v ends elsewhere: %s", c.side, goal, text)
+	if match := pathLengthPattern.FindStringSubmatch(text); match != nil {
+		p.length, _ = strconv.ParseFloat(match[1], 64) // It is digits.
+	}
+	p.took = repeat(1, 100*time.Millisecond, func() { c.call("find_path", xyz(goal, args{}), "") }).median()
+	return p
+}
+
+// planningRow compares the medians over the goals that both reach, and counts those that only one does.
+func planningRow(work string, ours, theirs contender, columns []cube.Pos, factor float64) row {
+	took, length, alone := map[side]timings{}, map[side]float64{}, map[side]int{}
 	for _, column := range columns {
-		// The peer searches faster for a goal with a height, so we find it a place to stand.
-		text := ours.call("find_path", args{"x": column.X, "z": column.Z}, "")
-		if !strings.HasPrefix(text, foundPath) {
-			theirs.call("find_path", args{"x": column.X, "z": column.Z}, "no path")
-			continue
+		// The peers search faster for a goal with a height, so whoever can finds a place to stand.
+		goal, found := ours.standingPlace(column)
+		if !found {
+			if goal, found = theirs.standingPlace(column); !found {
+				continue
+			}
 		}
-		goal := t.firstPosition(text)
-		// This call also warms up the peer's compiler.
-		if !strings.HasPrefix(theirs.call("find_path", xyz(goal, args{}), ""), foundPath) {
-			continue
-		}
-		reachable = append(reachable, goal)
-		for _, c := range []contender{ours, theirs} {
-			took[c.side] = append(took[c.side], repeat(1, 100*time.Millisecond, func() { text, _ = c.try("find_path", xyz(goal, args{})) }).median())
-			if strings.HasPrefix(text, foundPath) || c.side == us { // The peer may run out of time after all.
-				t.require(distance(t.firstPosition(text), goal) <= arrival, "%s's path to %v ends elsewhere: %s", c.side, goal, text)
+		our, their := ours.planTo(goal), theirs.planTo(goal)
+		for s, p := range map[side]plan{us: our, theirs.side: their} {
+			if our.found && their.found {
+				took[s], length[s] = append(took[s], p.took), length[s]+p.length
+			} else if p.found {
+				alone[s]++
 			}
 		}
 	}
-	t.require(len(reachable) > 0, "the peer finds no path of %d blocks on this seed", length)
-	r := ahead(fmt.Sprintf("Planning a path of %d blocks", length), millis(took[us].median()), millis(took[peer].median()), string(peer), 50)
-	r.result += fmt.Sprintf(" (%d goals)", len(reachable))
-	t.report(r)
-	return reachable[slices.Index(took[peer], slices.Min(took[peer]))]
-}
-
-// compareWalks has all four bots walk at once: a walk takes game time, and players pass through each other.
-func compareWalks(ours, theirs contender, journeys []journey) {
-	t := ours.t
-	type walk struct {
-		took    time.Duration
-		arrived bool
+	if len(took[us]) == 0 {
+		return row{work: work, result: fmt.Sprintf("no goal that both reach; %d only ours, %d only its", alone[us], alone[theirs.side]), target: fmt.Sprintf("%gx", factor)}
 	}
-	walks := make([][2]walk, len(journeys))
-	var walkers []func()
-	for i, j := range journeys {
-		for k, c := range []contender{ours, theirs} {
-			walkers = append(walkers, func() {
-				bot := botName(c.side, j.length)
-				// Both give up at a pace slower than swimming.
-				to := xyz(j.goal, args{"bot": bot, "timeoutMs": j.length * 600})
-				var text string
-				took := timed(func() { text, _ = c.try("move_to_position", to) })
-				walks[i][k] = walk{took, distance(c.position(bot), j.goal) <= arrival}
-				t.require(walks[i][k].arrived || c.side == peer, "our bot did not arrive at %v: %s", j.goal, text)
-			})
+	r := ahead(work, millis(took[us].median()), millis(took[theirs.side].median()), string(theirs.side), factor)
+	r.ours += fmt.Sprintf(" (slowest %v)", millis(slices.Max(took[us])))
+	r.theirs += fmt.Sprintf(" (%v)", millis(slices.Max(took[theirs.side])))
+	r.result += fmt.Sprintf(" on %d goals", len(took[us]))
+	if length[theirs.side] > 0 {
+		r.result += fmt.Sprintf(", paths %.2fx as long", length[us]/length[theirs.side])
+	}
+	for _, s := range []side{us, theirs.side} {
+		if alone[s] > 0 {
+			r.result += fmt.Sprintf("; only %s reaches %d more", s, alone[s])
 		}
 	}
-	t.together(walkers...)
-	for i, j := range journeys {
-		r := within(fmt.Sprintf("Walking %d blocks", j.length), millis(walks[i][0].took), millis(walks[i][1].took), string(peer), 1)
-		if !walks[i][1].arrived {
-			r.theirs, r.result, r.met = fmt.Sprint(peer, " had not arrived after ", millis(walks[i][1].took)), "", true
-		}
-		t.report(r)
-	}
+	r.met = r.met && alone[theirs.side] == 0
+	return r
 }

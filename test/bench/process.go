@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -119,19 +118,12 @@ func (p *process) memory(field string) quantity {
 // peakResident counts the pages of the program's own file too.
 func (p *process) peakResident() quantity { return p.memory("VmHWM") }
 
-// cpuTime sums the living threads' time, which unlike the process's is kept in nanoseconds.
-func (p *process) cpuTime() (sum time.Duration) {
-	files, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", p.cmd.Process.Pid))
-	p.t.check(err)
-	for _, file := range files {
-		var used int64
-		if text, err := os.ReadFile(file); err == nil { // The thread may just have ended.
-			_, err = fmt.Sscan(string(text), &used)
-			p.t.check(err)
-		}
-		sum += time.Duration(used)
-	}
-	return sum
+func (p *process) cpuTime() time.Duration { return p.t.cpuTimeOf(p.cmd.Process.Pid) }
+
+func (t *trial) cpuTimeOf(pid int) time.Duration {
+	used, err := cpuTimeOf(pid)
+	t.check(err)
+	return used
 }
 
 // cpuOver returns the share of a core that the process uses over the next window.

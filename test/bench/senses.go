@@ -26,14 +26,14 @@ func oreSearch() args    { return args{"blockType": ore, "maxDistance": 64, "cou
 
 func measureSenses(t *trial) {
 	g := t.startGame(usualView)
-	ours, theirs := g.joinLoaded(us, string(us)), g.joinLoaded(peer, string(peer))
-	origin := ours.position(string(us))
-	t.require(origin == theirs.position(string(peer)), "the bots stand apart")
+	ours, theirs, origin := g.joinBoth(mineflayer)
 	if t.terrain == squid {
 		g.plantOres(origin)
 	}
 	// Both must find a lone block near the limit, or "none" would prove nothing.
-	far := origin.Offset(120, 0, 0)
+	places := ours.onLand(ring(origin, 120, 4, 0))
+	t.require(len(places) > 0, "the world has no land 120 blocks from its spawn")
+	far := places[0]
 	g.typeLine("setblock %s gold_block", coordinates(far))
 	for _, c := range []contender{ours, theirs} {
 		c.awaitBlock(string(c.side), far, "gold_block")
@@ -44,13 +44,17 @@ func measureSenses(t *trial) {
 	g.settle()
 	race := func(work string, search args, want string, factor float64) {
 		median := func(c contender) quantity { return c.timeCall(3, time.Second, "find_blocks", search, want) }
-		t.report(ahead(work, median(ours), median(theirs), string(peer), factor))
+		t.report(ahead(work, median(ours), median(theirs), string(mineflayer), factor))
 	}
 	race("Search for an absent block within 128", absentSearch(), "No sponge", 200)
 	race("Search for the 100 nearest ores within 64", oreSearch(), ore, 20)
 	theirs.process.stop()
-	measureLook(ours)
-	measureResponsiveness(ours, origin)
+	painter := g.joinLoaded(us, "Painter", "GOMAXPROCS=1")
+	measureLook(painter)
+	painter.process.stop()
+	if t.terrain == sandbox { // Terrain plays little part in it.
+		measureResponsiveness(ours, origin)
+	}
 }
 
 // plantOres buries veins in flying-squid's land, which has none.
@@ -95,11 +99,12 @@ func compareOres(origin cube.Pos, ours, theirs contender) {
 // measureLook reports the slowest of eight directions.
 func measureLook(c contender) {
 	const repeats = 5
-	var slowest, cpu time.Duration
+	var cpu time.Duration
+	var took timings
 	for yaw := 0; yaw < 360; yaw += 45 {
 		var answer response
 		before := c.process.cpuTime()
-		slowest = max(slowest, repeat(repeats, 0, func() {
+		took = append(took, repeat(repeats, 0, func() {
 			answer = c.request("tools/call", args{"name": "look", "arguments": args{"yaw": yaw, "pitch": 10}})
 		}).median())
 		cpu = max(cpu, (c.process.cpuTime()-before)/repeats)
@@ -112,8 +117,8 @@ func measureLook(c contender) {
 		}
 		c.t.require(picture.Bounds().Dx() == 640 && picture.Bounds().Dy() == 360 && len(colours) > 1, "look gave a blank or misshapen picture")
 	}
-	r := under("`look` at 640x360, slowest of 8 directions", millis(slowest), 20)
-	r.ours += fmt.Sprintf(" (%v of CPU)", millis(cpu))
+	r := under("`look` at 640x360 on one core, slowest of 8 directions", millis(slices.Max(took)), 20)
+	r.ours += fmt.Sprintf(" (%v of CPU; median %v)", millis(cpu), millis(took.median()))
 	c.t.report(r)
 }
 

@@ -36,7 +36,12 @@ type steward struct {
 
 // startSteward runs a server under mcsteward in dir, and waits until it is ready.
 func (t *trial) startSteward(dir string, server ...string) *steward {
-	s := &steward{console: t.startRun(dir, server...).console(), dir: dir}
+	return t.connect(t.startRun(dir, server...), dir)
+}
+
+// connect waits until the server of a `mcsteward run` in dir is ready.
+func (t *trial) connect(run *process, dir string) *steward {
+	s := &steward{console: run.console(), dir: dir}
 	address := strings.Fields(s.await("MCP endpoint: "))[0]
 	s.origin = strings.TrimSuffix(address, "/mcp")
 	ca, err := os.ReadFile(filepath.Join(dir, ".mcsteward", "ca.pem"))

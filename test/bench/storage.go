@@ -12,10 +12,7 @@ import (
 	"github.com/mcsteward/mcsteward/test/testkit/sample"
 )
 
-const (
-	regionBytes = 8 << 20
-	flatWorld   = "level-type=minecraft:flat"
-)
+const flatWorld = "level-type=minecraft:flat"
 
 // shell runs a script in dir, and returns what it printed.
 func (t *trial) shell(dir, script string) string {
@@ -62,13 +59,6 @@ func measureLogs(t *trial) {
 		}))
 	}
 	t.report(within("Literal search of a 1 GiB log", millis(ours.median()), millis(grep.median()), "`grep -F`", 2))
-}
-
-// growWorld adds region files until the world has so many mebibytes of them.
-func (s *steward) growWorld(mebibytes int) {
-	for i := range mebibytes << 20 / regionBytes {
-		s.t.writeFile(filepath.Join(s.dir, "world", "region", fmt.Sprintf("r.%d.0.mca", i)), sample.Region(byte(i)+byte(s.t.seed), regionBytes))
-	}
 }
 
 func measureSize(t *trial) {

@@ -26,7 +26,7 @@ func (t *table) print(w io.Writer) {
 	if len(t.rows) == 0 {
 		return
 	}
-	printHeader(w, "Work", "Terrain, seed", "mcsteward", "Beside", "Result", "Target", "")
+	printHeader(w, "Work", "Terrain", "mcsteward", "Beside", "Result", "Target", "")
 	printed := map[string]bool{}
 	for _, first := range t.rows {
 		for _, r := range t.rows {
@@ -80,9 +80,13 @@ func figure(value float64) string {
 // ahead is a row whose target is to beat the other by a factor.
 func ahead(work string, ours, theirs quantity, other string, factor float64) row {
 	ratio := theirs.value / ours.value
+	result := figure(ratio) + "x better"
+	if ratio < 1 {
+		result = figure(1/ratio) + "x worse"
+	}
 	return row{
 		work: work, ours: ours.String(), theirs: fmt.Sprint(other, " ", theirs),
-		result: figure(ratio) + "x better", target: fmt.Sprintf("%gx", factor), met: ratio >= factor,
+		result: result, target: fmt.Sprintf("%gx", factor), met: ratio >= factor,
 	}
 }
 

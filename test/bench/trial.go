@@ -32,7 +32,7 @@ func (p plannedTrial) world() string {
 	if p.terrain == "" {
 		return ""
 	}
-	return fmt.Sprint(p.terrain, " ", p.seed)
+	return fmt.Sprint(p.terrain.name(), " ", p.seed)
 }
 
 // trial is one run of a group. As in a test, a failure ends the goroutine that
@@ -131,6 +131,8 @@ func (t *trial) writeFile(path, content string) {
 
 // report adds a row to the table.
 func (t *trial) report(r row) {
-	r.world = t.world()
+	if r.world = t.terrain.name(); t.manySeeds {
+		r.world = t.world()
+	}
 	t.table.add(r)
 }

@@ -78,14 +78,14 @@ func withCPU(r row, ours, theirs cost) row {
 
 // worldCall follows a call that goes on as a job.
 func (c contest) worldCall(tool string, arguments args, want string) (spent cost) {
-	before, text := c.processTime(), ""
+	before, text := c.cpuTime(), ""
 	spent.wall = timed(func() {
 		for text = c.client.call(tool, arguments, ""); strings.HasPrefix(text, "Job ") && strings.Contains(text, "is not finished after"); {
 			text = c.client.call("job_status", args{"job": strings.Fields(text)[1], "wait": 45}, "")
 		}
 	})
 	c.t.require(strings.Contains(text, want), "%s: want %q, got %.600q", tool, want, text)
-	spent.cpu = c.processTime() - before
+	spent.cpu = c.cpuTime() - before
 	return spent
 }
 
@@ -101,9 +101,9 @@ func (c contest) inThisProcess(count int, start func() (work func(number int))) 
 			}
 		}
 	}
-	before := c.t.processTime(os.Getpid())
+	before := c.t.cpuTimeOf(os.Getpid())
 	spent.wall = timed(func() { c.t.together(workers...) })
-	spent.cpu = c.t.processTime(os.Getpid()) - before
+	spent.cpu = c.t.cpuTimeOf(os.Getpid()) - before
 	return spent
 }
 
