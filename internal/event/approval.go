@@ -18,7 +18,7 @@ func (e ApprovalWanted) String() string {
 // ApprovalEnded says that a request waits no longer.
 type ApprovalEnded struct {
 	ID int
-	// Verdict is approved, denied, lapsed or withdrawn.
+	// Verdict is approved, denied, lapsed or withdrawn. After a restart, interrupted may follow approved.
 	Verdict string
 }
 

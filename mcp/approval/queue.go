@@ -32,6 +32,8 @@ const (
 	denied    = "denied"
 	lapsed    = "lapsed"
 	withdrawn = "withdrawn"
+	// interrupted follows approved if mcsteward ended before the call did.
+	interrupted = "interrupted"
 )
 
 // Requester is the holder of the token that asked.
@@ -70,6 +72,8 @@ type entry struct {
 	answer chan error
 	// shown is set once the owner has had all of the request before them.
 	shown bool
+	// stored is set if the request has a file.
+	stored bool
 }
 
 // NewQueue returns an empty queue. Resume brings back what waited before a restart.
@@ -80,15 +84,32 @@ func (q *Queue) Resume(find func(Request) Requester) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	stored := q.store.load()
-	sorting.Sort(stored, func(a, b Request) int { return a.Created.Compare(b.Created) })
-	for _, request := range stored {
+	for _, request := range stored[running] {
+		q.reportInterrupted(request)
+	}
+	sorting.Sort(stored[waiting], func(a, b Request) int { return a.Created.Compare(b.Created) })
+	for _, request := range stored[waiting] {
 		if requester := find(request); requester != nil && request.left() > 0 {
-			q.start(request, requester)
+			q.start(request, requester, true)
 			continue
 		}
-		_ = q.store.remove(request.ID) // If it stays, it lapses again at the next start.
+		_ = q.store.remove(request.ID, waiting) // If it stays, it lapses again at the next start.
 		q.record(request, lapsed)
 	}
+}
+
+var errInterrupted = errors.New("it was approved, but mcsteward ended while the call ran, so it may have been done in whole, in part or not at all. " +
+	"The call is not made again; check what it was to change before asking anew")
+
+// reportInterrupted tells the owner, the audit log and whoever follows the request's job.
+func (q *Queue) reportInterrupted(request Request) {
+	q.config.Announce(fmt.Sprintf("Request %d, from %s, to %s: %v.", request.ID, printable.Line(request.Profile), printable.Line(request.Action), errInterrupted))
+	q.record(request, interrupted)
+	<-q.config.Jobs.Start(context.Background(), job.Spec{
+		ID: request.ID, Name: request.Tool, Owner: request.Profile,
+		Run: func(context.Context, *job.Job) (fmt.Stringer, error) { return nil, errInterrupted },
+	}).Done()
+	_ = q.store.remove(request.ID, running) // If it stays, the next start says so again.
 }
 
 // File adds a request and returns its id. One that is waiting already keeps the id that it has.
@@ -115,11 +136,12 @@ func (q *Queue) File(request Request, requester Requester) (id int, err error) {
 	for request.ID == 0 || q.config.Jobs.Find(request.ID) != nil {
 		request.ID = 100_000 + rand.IntN(900_000)
 	}
-	if err := q.store.save(request); err != nil {
+	unsaved := q.store.save(request)
+	if unsaved != nil {
 		// On a full disk the owner needs the tools most.
-		slog.Warn("a request for approval will not survive a restart", "error", err)
+		slog.Warn("a request for approval will not survive a restart", "error", unsaved)
 	}
-	q.start(request, requester)
+	q.start(request, requester, unsaved == nil)
 	q.config.Events.Publish(event.ApprovalWanted{ID: request.ID, Profile: request.Profile, Action: printable.Line(request.Action)})
 	return request.ID, nil
 }
@@ -128,18 +150,24 @@ func (q *Queue) File(request Request, requester Requester) (id int, err error) {
 var ErrFull = fmt.Errorf("this needs the owner's approval, but this token has %d requests waiting already", MaxWaiting)
 
 // start needs q.mu.
-func (q *Queue) start(request Request, requester Requester) {
+func (q *Queue) start(request Request, requester Requester, stored bool) {
 	preview, whole := request.Preview()
-	e := &entry{Request: request, answer: make(chan error, 1), shown: whole}
+	e := &entry{Request: request, answer: make(chan error, 1), shown: whole, stored: stored}
 	q.waiting = append(q.waiting, e)
 	e.job = q.config.Jobs.Start(requester.Context(), job.Spec{
 		ID: request.ID, Name: request.Tool, Owner: request.Profile,
-		Run: func(ctx context.Context, running *job.Job) (fmt.Stringer, error) {
+		Run: func(ctx context.Context, j *job.Job) (result fmt.Stringer, err error) {
+			defer func() {
+				// The next start reports a call that the shutdown cut short, as it does after a kill.
+				if err == nil || !errors.Is(context.Cause(ctx), ErrShutDown) {
+					_ = q.store.remove(request.ID, running) // If it stays, the next start doubts that the call ended.
+				}
+			}()
 			if err := q.await(ctx, e); err != nil {
 				return nil, err
 			}
-			running.SetProgress(job.Progress{Message: "approved, and running"})
-			return requester.RunApproved(ctx, request, running.SetProgress)
+			j.SetProgress(job.Progress{Message: "approved, and running"})
+			return requester.RunApproved(ctx, request, j.SetProgress)
 		},
 		Progress: job.Progress{Message: fmt.Sprintf("it waits for the owner's approval (mcsteward approve %d)", request.ID)},
 	})
@@ -187,8 +215,17 @@ func (q *Queue) end(id int, verdict string, answer error) (*job.Job, error) {
 	if e.left() <= 0 {
 		verdict, answer = lapsed, errTooOld
 	}
-	if err := q.store.remove(id); err != nil && answer == nil {
-		answer = fmt.Errorf("nothing was done, since the request could not be marked as used: %w", err)
+	switch {
+	case !e.stored:
+	case answer == nil:
+		if err := q.store.markRunning(id); err != nil {
+			return nil, fmt.Errorf("nothing was done, and request %d still waits, since it cannot be marked as used: %w. "+
+				"Make that folder writable and approve it again, or deny it and have the call made anew", id, err)
+		}
+	default:
+		if err := q.store.remove(id, waiting); err != nil {
+			slog.Warn("a request that has ended may ask for an answer again after a restart", "request", id, "error", err)
+		}
 	}
 	q.waiting = slices.DeleteFunc(q.waiting, func(other *entry) bool { return other == e })
 	q.record(e.Request, verdict)
