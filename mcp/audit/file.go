@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"io"
 	"io/fs"
 	"os"
 	"sync"
@@ -39,6 +40,9 @@ func (f *logFile) Write(line []byte) (int, error) {
 	defer f.mu.Unlock()
 	if now, err := os.Stat(f.rotating.Filename); err != nil || f.last == nil || !os.SameFile(now, f.last) || now.Size() != f.last.Size() {
 		_ = f.rotating.Close() // The write opens the path again.
+		if len(f.unwritten) == 0 && endsInMidLine(f.rotating.Filename) {
+			f.unwritten = []byte("\n")
+		}
 	}
 	f.unwritten = append(f.unwritten, line...)
 	written, err := f.rotating.Write(f.unwritten)
@@ -50,6 +54,20 @@ func (f *logFile) Write(line []byte) (int, error) {
 		return 0, err
 	}
 	return len(line), nil
+}
+
+// endsInMidLine tells a file whose last entry a power cut or a full disk has torn, which must not spoil the next.
+func endsInMidLine(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var last [1]byte
+	if _, err = file.Seek(-1, io.SeekEnd); err == nil {
+		_, err = file.Read(last[:])
+	}
+	return err == nil && last[0] != '\n'
 }
 
 func (f *logFile) Close() error { return f.rotating.Close() }
