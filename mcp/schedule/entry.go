@@ -34,6 +34,8 @@ type Entry struct {
 
 // Validate checks all but the tool and its arguments, which need the catalogue.
 func (e Entry) Validate() error {
+	// The limit is on the stored form, in which "<" takes six bytes, so that whatever is taken can be read back.
+	stored, _ := json.Marshal(e.Args) // The tool refuses what is no JSON.
 	switch {
 	case !regexp.MustCompile(`^[\pL\pN][\pL\pN _.-]{0,39}$`).MatchString(e.Name):
 		return errors.New("name must be 1 to 40 letters, digits, spaces, dots, hyphens and underscores")
@@ -41,7 +43,7 @@ func (e Entry) Validate() error {
 		return errors.New("tool must name the tool to call")
 	case tool.CanonicalName(e.Tool) == SetTool:
 		return errors.New("an entry cannot change the schedule")
-	case len(e.Args) > maxArgsBytes:
+	case len(stored) > maxArgsBytes:
 		return fmt.Errorf("args may take at most %d KiB", maxArgsBytes>>10)
 	}
 	_, err := parseTimes(e.At, e.Timezone)

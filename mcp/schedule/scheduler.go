@@ -42,6 +42,8 @@ type Scheduler struct {
 	owner   *dispatch.Caller
 	zone    string
 	records []*record
+	// unsaved is set while saving fails, so that this is logged once and not at every run.
+	unsaved bool
 }
 
 // Open reads what was stored. Call Configure next, then Run.
@@ -206,9 +208,11 @@ func (s *Scheduler) install(next []*record) {
 }
 
 func (s *Scheduler) saveOrLog() {
-	if err := save(s.config.Path, s.records); err != nil {
-		slog.Error(err.Error())
+	err := save(s.config.Path, s.records)
+	if err != nil && !s.unsaved {
+		slog.Error(err.Error() + ". Its entries still run, but the latest run of each may be repeated after a restart")
 	}
+	s.unsaved = err != nil
 }
 
 // callerOf returns nil if the entry's token is gone.

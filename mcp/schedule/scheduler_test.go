@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -97,6 +98,27 @@ func TestAFailureIsReportedOnceUntilARunSucceeds(t *testing.T) {
 			t.Errorf("%d reports of %d calls", reports, r.calls.Load())
 		}
 	})
+}
+
+func TestDamageCostsOnlyTheEntriesThatItTouches(t *testing.T) {
+	const sound = `{"name": "sound", "at": "@daily", "tool": "work"}`
+	for _, text := range []string{
+		`[{"name": "odd", "at": "whenever", "tool": "work"}, ` + sound + `]`, `[null, 7, {"name": 7}, ` + sound + `]`, `[` + sound + `, {"name": "ha`, `[` + sound,
+	} {
+		dir := t.TempDir()
+		testkit.WriteFiles(t, dir, map[string]string{"schedule.json": text})
+		for range 2 {
+			if records := load(filepath.Join(dir, "schedule.json")); len(records) != 1 || records[0].Name != "sound" {
+				t.Errorf("%s gave %v", text, records)
+			}
+		}
+		testkit.Contains(t, testkit.ReadFile(t, dir, "schedule.json.damaged"), text)
+	}
+}
+
+func TestArgumentsThatCouldNotBeReadBackAreRefused(t *testing.T) {
+	entry := Entry{Name: "page", At: "@daily", Tool: "fs_write", Args: []byte(`{"content": "` + strings.Repeat("<p>", 8000) + `"}`)}
+	testkit.Fails(t, entry.Validate(), "at most 64 KiB")
 }
 
 func TestADamagedFileIsKept(t *testing.T) {

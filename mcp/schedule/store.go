@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -30,27 +32,46 @@ type record struct {
 	cancel context.CancelFunc
 }
 
-// load returns the stored records. A damaged file is set aside, so that the next save does not overwrite it.
+// load returns the stored records that are sound. A damaged file is set aside, so that the next save does not overwrite it.
 func load(path string) (records []*record) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err == nil {
-		err = json.Unmarshal(data, &records)
-	}
-	for _, r := range records {
-		if err == nil && r == nil {
-			err = errors.New("it has an empty entry")
-		} else if err == nil {
-			err = r.Validate()
-		}
+		records, err = parseRecords(data)
 	}
 	if err != nil {
 		aside := path + ".damaged"
-		slog.Error("the entries that tools have scheduled cannot be read, and will not run", "keptAs", aside, "cause", errors.Join(err, os.Rename(path, aside)))
-		return nil
+		if err = errors.Join(err, os.Rename(path, aside)); len(records) > 0 {
+			err = errors.Join(err, save(path, records))
+		}
+		slog.Error("entries that tools have scheduled cannot be read, and will not run", "stillRunning", len(records), "keptAs", aside, "cause", err)
 	}
 	return records
+}
+
+// parseRecords returns the sound records even with an error, which is that of the first damage.
+func parseRecords(data []byte) (records []*record, damage error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if first, err := decoder.Token(); err != nil || first != nil && first != json.Delim('[') {
+		return nil, errors.New("it is no list of entries")
+	} else if first == nil {
+		return nil, nil // An empty schedule is stored as null.
+	}
+	for decoder.More() {
+		var text json.RawMessage
+		if err := decoder.Decode(&text); err != nil {
+			return records, cmp.Or(damage, err)
+		}
+		r := &record{}
+		if err := cmp.Or(json.Unmarshal(text, r), r.Validate()); err != nil {
+			damage = cmp.Or(damage, fmt.Errorf("the entry %.40q: %w", r.Name, err))
+		} else {
+			records = append(records, r)
+		}
+	}
+	_, err := decoder.Token()
+	return records, cmp.Or(damage, err)
 }
 
 func save(path string, records []*record) error {
