@@ -21,6 +21,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/botkit/gamedata/reports"
 	"github.com/mcsteward/mcsteward/botkit/join"
+	"github.com/mcsteward/mcsteward/internal/atomicfile"
 	"github.com/mcsteward/mcsteward/internal/event"
 	"github.com/mcsteward/mcsteward/internal/job"
 	"github.com/mcsteward/mcsteward/mcp/approval"
@@ -120,6 +121,7 @@ func Open(options Options) (*Instance, error) {
 		release()
 		return nil, NeedsOwner{err}
 	}
+	atomicfile.RemoveLeftovers(config.StateDir(dir))
 	settings, created, err := config.LoadOrCreate(dir)
 	if err != nil {
 		release()

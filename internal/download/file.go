@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/mcsteward/mcsteward/internal/atomicfile"
 )
 
 // MaxFileBytes bounds every file.
@@ -39,7 +41,7 @@ func (c *Client) save(ctx context.Context, f File, dir string, progress Progress
 	if f.Size < 0 || f.Size > MaxFileBytes {
 		return "", fmt.Errorf("its size is given as %d bytes, and the limit is %d", f.Size, MaxFileBytes)
 	}
-	out, err := os.CreateTemp(dir, "")
+	out, err := os.CreateTemp(dir, atomicfile.TempPrefix)
 	if err != nil {
 		return "", err
 	}
