@@ -2,13 +2,17 @@ package app
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/mcsteward/mcsteward/admin/notify"
+	"github.com/mcsteward/mcsteward/app/config"
 )
 
 // openNotifier comes before the endpoint, whose first configuration gives it its targets.
 func (in *Instance) openNotifier() {
-	in.notifier = notify.Start(notify.Config{Events: &in.events, Diagnose: in.explainCrash, ApprovalURL: in.ApprovalURL})
+	in.notifier = notify.Start(notify.Config{
+		Events: &in.events, Path: filepath.Join(config.StateDir(in.dir), "unsent-notifications.json"), Diagnose: in.explainCrash, ApprovalURL: in.ApprovalURL,
+	})
 	in.onClose(in.notifier.Close)
 }
 

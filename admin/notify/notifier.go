@@ -23,6 +23,8 @@ const (
 // Config is what a Notifier works with.
 type Config struct {
 	Events *event.Stream
+	// Path, if set, is the file that keeps unsent notifications across restarts.
+	Path string
 	// Diagnose returns a line for each cause of the crash that has just happened.
 	Diagnose func(context.Context) []string
 	// ApprovalURL, if set, returns where the owner can answer a request, or "". It must hold no secret.
@@ -33,22 +35,35 @@ type Config struct {
 type Notifier struct {
 	config Config
 	stop   context.CancelFunc
-	done   chan struct{}
+	// following counts the goroutines that stop ends.
+	following sync.WaitGroup
+	file      unsentFile
+	// changed tells that what is unsent may differ from the file.
+	changed chan struct{}
 	// down is set from a crash to the next start. Only the subscriber's goroutine uses it.
 	down bool
 
 	mu      sync.Mutex
 	senders []*sender
 	secrets []string
+	// restored is what the last run left unsent. It waits for the first Configure, which sets configured.
+	restored   map[string]batch
+	configured bool
 }
 
 // Start follows the events until Close. It has no target until Configure is called.
 func Start(config Config) *Notifier {
 	ctx, stop := context.WithCancel(context.Background())
-	n := &Notifier{config: config, stop: stop, done: make(chan struct{})}
+	n := &Notifier{config: config, stop: stop, file: unsentFile{path: config.Path}, changed: make(chan struct{}, 1)}
+	n.restored = n.file.load()
 	events := config.Events.Subscribe(ctx)
+	n.following.Add(2)
+	safe.Go("keeping unsent notifications", func() {
+		defer n.following.Done()
+		n.keepUnsent(ctx)
+	})
 	safe.Go("notifications", func() {
-		defer close(n.done)
+		defer n.following.Done()
 		for at, happened := range events {
 			_ = safe.Call("a notification", func() error { // A panic is logged, and later events still go out.
 				n.pass(ctx, at, happened)
@@ -73,9 +88,15 @@ func (n *Notifier) Configure(targets []Target, secrets []string) {
 			n.senders = append(n.senders, former[same])
 			former = slices.Delete(slices.Clone(former), same, same+1)
 		} else {
-			n.senders = append(n.senders, startSender(target, target.label(i)))
+			started := startSender(target, target.label(i), n.noteChange)
+			if unsent, found := n.restored[target.key()]; found {
+				started.add(unsent)
+			}
+			n.senders = append(n.senders, started)
 		}
 	}
+	n.restored, n.configured = nil, true
+	n.noteChange()
 	n.secrets = slices.DeleteFunc(n.secrets, func(secret string) bool { return secret == "" })
 	for _, removed := range former {
 		removed.stop()
@@ -88,16 +109,17 @@ func (n *Notifier) current() ([]*sender, []string) {
 	return n.senders, n.secrets
 }
 
-// Close sends what is still waiting, within a few seconds.
+// Close sends what is still waiting, within a few seconds, and stores what it cannot.
 func (n *Notifier) Close() {
 	n.stop()
-	<-n.done
+	n.following.Wait()
 	var finishing sync.WaitGroup
 	senders, _ := n.current()
 	for _, s := range senders {
 		finishing.Go(s.finish)
 	}
 	finishing.Wait()
+	n.saveUnsent()
 }
 
 // Status has a line for each target.

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -82,6 +85,51 @@ func TestCrashCarriesItsMaskedDiagnosisAndRecoveryFollows(t *testing.T) {
 		testkit.Contains(t, posts[0].body, `"kind":"gave_up"`, "stays down", "Shop failed", `"urgent":true`)
 		testkit.Lacks(t, posts[0].body, "hunter2", "own-token-value", "has started", "unhealthy")
 		testkit.Contains(t, posts[1].body, `"kind":"recovered"`)
+	})
+}
+
+func TestWhatIsUnsentSurvivesAKillAndARestart(t *testing.T) {
+	withNotifier(t, Target{URL: hook, Events: []event.Kind{}}, func(t *testing.T, service *fakeService, _ *event.Stream, _ *Notifier) {
+		dir, events := t.TempDir(), &event.Stream{}
+		var isUp atomic.Bool
+		service.answer = func(int) (int, http.Header) {
+			return map[bool]int{true: http.StatusOK, false: http.StatusBadGateway}[isUp.Load()], nil
+		}
+		start := func(file, url string) *Notifier {
+			n := Start(Config{Events: events, Path: filepath.Join(dir, file)})
+			n.Configure([]Target{{URL: url, Format: JSON}}, nil)
+			return n
+		}
+		first := start("closed", hook)
+		events.Publish(event.BackupFailed{Reason: "the disk is full"})
+		time.Sleep(time.Minute)
+		killed := testkit.ReadFile(t, dir, "closed")
+		testkit.Lacks(t, killed, hook)
+		testkit.WriteFiles(t, dir, map[string]string{"killed": killed, "other": killed, "old": killed})
+		events.Publish(event.ScheduleFailed{Name: "nightly"})
+		synctest.Wait()
+		first.Close()
+
+		isUp.Store(true)
+		life := func(file, url string, wanted ...string) {
+			t.Helper()
+			before := len(service.after(0))
+			defer start(file, url).Close()
+			if posts := service.after(time.Hour)[before:]; len(posts) != min(1, len(wanted)) {
+				t.Errorf("%s: got %v", file, posts)
+			} else if len(posts) > 0 {
+				testkit.Contains(t, posts[0].body, wanted...)
+			}
+		}
+		life("closed", hook, "the disk is full", "nightly")
+		life("closed", hook)
+		life("killed", hook, "the disk is full", `"count":1`)
+		life("other", hook+"d")
+		time.Sleep(unsentLife)
+		life("old", hook)
+		if left, _ := os.ReadDir(dir); len(left) > 0 {
+			t.Errorf("%v is left", left)
+		}
 	})
 }
 

@@ -31,19 +31,23 @@ type sender struct {
 	added  chan struct{}
 	stop   context.CancelFunc
 	done   chan struct{}
+	// changed is called when what is unsent has changed. It must not wait.
+	changed func()
 
 	mu      sync.Mutex
 	label   string
 	waiting batch
+	// posting is the message that is on its way.
+	posting batch
 	// failure is the latest attempt's, and gone is set once the service has said that the webhook does not exist.
 	failure   error
 	gone      bool
 	delivered time.Time
 }
 
-func startSender(target Target, label string) *sender {
+func startSender(target Target, label string, changed func()) *sender {
 	ctx, stop := context.WithCancel(context.Background())
-	s := &sender{target: target, label: label, added: make(chan struct{}, 1), stop: stop, done: make(chan struct{})}
+	s := &sender{target: target, label: label, added: make(chan struct{}, 1), stop: stop, done: make(chan struct{}), changed: changed}
 	s.pace = rate.NewLimiter(rate.Every(30*time.Second), 5)
 	if strings.EqualFold(target.host(), "ntfy.sh") {
 		s.pace = rate.NewLimiter(rate.Every(6*time.Minute), 10) // It takes 250 messages a day.
@@ -60,10 +64,22 @@ func (s *sender) add(later batch) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.waiting.merge(later)
+	s.changed()
 	select {
 	case s.added <- struct{}{}:
 	default:
 	}
+}
+
+// unsent returns a copy of all that the service has not taken yet.
+func (s *sender) unsent() (all batch) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.gone {
+		all.merge(s.posting)
+		all.merge(s.waiting)
+	}
+	return all
 }
 
 // run sends until ctx ends. Whatever comes while it waits goes into the next message.
@@ -106,7 +122,7 @@ func pause(ctx context.Context, length time.Duration) (completed bool) {
 func (s *sender) attempt(ctx context.Context) (wait time.Duration, again bool) {
 	s.mu.Lock()
 	message, gone := s.waiting, s.gone
-	s.waiting = batch{}
+	s.waiting, s.posting = batch{}, message
 	s.mu.Unlock()
 	if gone || len(message.notices) == 0 {
 		return 0, false
@@ -124,6 +140,8 @@ func (s *sender) attempt(ctx context.Context) (wait time.Duration, again bool) {
 	}
 	// Discord restricts an address that goes on using a deleted webhook.
 	s.failure, s.gone = err, answered && refused.deniesWebhook() && s.target.Format == Discord
+	s.posting = batch{}
+	s.changed()
 	if again {
 		message.merge(s.waiting)
 		s.waiting = message
