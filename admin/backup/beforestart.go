@@ -28,7 +28,7 @@ type jarStamp struct {
 // BeforeStart makes a backup if the server's jar, a plugin or a mod has been added, replaced or removed since the
 // last start, because the next may convert the world for good. The server's process must not be launched until it
 // returns. Unless converts says that the start will do so, it does nothing at the first start or while the schedule
-// is off. A failure is logged, and is returned only if the start converts and the schedule is on.
+// is off. A failure, or a world that is partly excluded, is logged, and is returned only if the start converts and the schedule is on.
 func (m *Manager) BeforeStart(ctx context.Context, converts bool) error {
 	var former map[string]jarStamp
 	if data, err := os.ReadFile(filepath.Join(m.stateDir(), jarsFile)); err == nil {
@@ -38,6 +38,17 @@ func (m *Manager) BeforeStart(ctx context.Context, converts bool) error {
 	changed := changedJars(former, present)
 	if former != nil && len(changed) == 0 {
 		return nil
+	}
+	if converts {
+		notes, err := m.CheckConversion(ctx)
+		if err != nil && isScheduled {
+			return err
+		} else if err != nil {
+			notes = append(notes, err.Error())
+		}
+		for _, note := range notes {
+			slog.Warn(note)
+		}
 	}
 	if converts || former != nil && isScheduled {
 		if err := m.backUpFor(ctx, changed); err != nil && (ctx.Err() != nil || converts && isScheduled) {

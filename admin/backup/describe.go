@@ -115,7 +115,7 @@ func (c *creation) describe() {
 }
 
 func (c *creation) isExcluded(name string) bool {
-	return slices.ContainsFunc(c.found.leftOut["backups.exclude"], func(dir string) bool { return isBelow(name, dir) })
+	return slices.ContainsFunc(c.found.leftOut[byOwner], func(dir string) bool { return isBelow(name, dir) })
 }
 
 func (c *creation) warn(format string, args ...any) {

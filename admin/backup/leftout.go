@@ -25,6 +25,9 @@ var notWanted = []struct {
 	{"other backups", []string{"{backup,backups,simplebackups}/**/*.{zip,tar,tgz,gz,xz,zst,7z}"}},
 }
 
+// byOwner is the reason for leaving out what the settings exclude.
+const byOwner = "backups.exclude"
+
 // signsOfInstaller mark a server that an installer put together. It cannot fetch its libraries again, and does not start without them.
 var signsOfInstaller = []string{
 	"libraries/net/minecraftforge/forge", "libraries/net/neoforged/neoforge", "libraries/net/neoforged/forge",
@@ -91,7 +94,7 @@ func (f filter) whyLeftOut(name, place string, inWorld bool) string {
 	case slices.ContainsFunc(f.included, matches):
 		return ""
 	case slices.ContainsFunc(f.excluded, matches):
-		return "backups.exclude"
+		return byOwner
 	case inWorld, f.needsLibraries && folded == "libraries":
 		return ""
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcsteward/mcsteward/admin/backup/store"
@@ -96,7 +97,7 @@ func (r *run) place(ctx context.Context, reason string, files []File) error {
 	r.job.Note("Making a backup.")
 	made, err := r.Backups.BeforeChange(ctx, reason)
 	if err == nil {
-		err = r.checkBackup(made.Snapshot)
+		err = r.checkBackup(ctx, made.Snapshot)
 	}
 	if err != nil {
 		return err
@@ -128,7 +129,7 @@ func (r *run) place(ctx context.Context, reason string, files []File) error {
 }
 
 // checkBackup refuses to convert a world that the backup does not hold.
-func (r *run) checkBackup(snapshot store.Snapshot) error {
+func (r *run) checkBackup(ctx context.Context, snapshot store.Snapshot) error {
 	for _, warning := range snapshot.Warnings {
 		r.note("The backup is incomplete: %s", warning)
 	}
@@ -136,13 +137,16 @@ func (r *run) checkBackup(snapshot store.Snapshot) error {
 	if err != nil || r.record.NewRelease == "" {
 		return err
 	}
-	for i, world := range present {
-		switch {
-		case !worlds.HasLevel(world.Path) || slices.ContainsFunc(snapshot.Worlds, func(w store.World) bool { return w.Name == world.Name }):
-		case i == 0, world.Path == present[0].Path+"_nether", world.Path == present[0].Path+"_the_end": // The old release would open these again.
-			return fmt.Errorf("the backup does not hold %s, which the new release would convert for good; take it out of backups.exclude", world.Name)
-		default:
-			r.note("The backup does not hold the world %s, so its conversion cannot be taken back.", world.Name)
+	notes, err := r.Backups.CheckConversion(ctx)
+	if err != nil {
+		return err
+	}
+	r.outcome.Notes = append(r.outcome.Notes, notes...)
+	// A world may also be missing since it could not be read.
+	for _, world := range present {
+		isMain := slices.Contains([]string{present[0].Path, present[0].Path + "_nether", present[0].Path + "_the_end"}, world.Path)
+		if isMain && worlds.HasLevel(world.Path) && !slices.ContainsFunc(snapshot.Worlds, func(w store.World) bool { return w.Name == world.Name }) {
+			return fmt.Errorf("the backup does not hold %s, which the new release would convert for good. %s", world.Name, strings.Join(snapshot.Warnings, " "))
 		}
 	}
 	return nil

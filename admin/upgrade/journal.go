@@ -1,11 +1,13 @@
 package upgrade
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -66,6 +68,14 @@ type fileRecord struct {
 	SHA256 string `json:"sha256,omitempty"`
 }
 
+// check refuses a record that is valid JSON and yet lacks what going back needs.
+func (r *record) check() error {
+	if !slices.Contains([]phase{placing, watching, reverting}, r.Phase) || !filepath.IsLocal(r.Kept) {
+		return errors.New("it is incomplete")
+	}
+	return nil
+}
+
 // readRecord returns nil if there is none.
 func (u *Upgrader) readRecord(name string) (*record, error) {
 	data, err := os.ReadFile(u.path(name))
@@ -74,7 +84,7 @@ func (u *Upgrader) readRecord(name string) (*record, error) {
 	}
 	var found record
 	if err == nil {
-		err = json.Unmarshal(data, &found)
+		err = cmp.Or(json.Unmarshal(data, &found), found.check())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w; delete it to go on with the files as they are", u.path(name), err)

@@ -69,6 +69,9 @@ func (u *Upgrader) PlanServer(ctx context.Context, version string) (plan ServerP
 		plan.Obstacle = fmt.Errorf("%w. The owner can name a newer Java in server.java, server.command or the start script, "+
 			`or leave the choice to mcsteward, which downloads one for a bare jar or a script that runs plain "java"`, err)
 	}
+	if plan.Converts && plan.Obstacle == nil {
+		_, plan.Obstacle = u.Backups.CheckConversion(ctx) // The job gives the notes.
+	}
 	plan.NeedsJava = plan.From.FixedJava == "" && plan.setup.LacksJava(ctx, plan.To)
 	return plan, nil
 }

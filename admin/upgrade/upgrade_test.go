@@ -122,6 +122,33 @@ func TestARefusedChangeChangesNothing(t *testing.T) {
 	}
 }
 
+func TestNoPartOfAWorldIsConvertedWithoutAWayBack(t *testing.T) {
+	converting := update(t)
+	converting.NewRelease = "26.1"
+	for glob, unprotected := range map[string]string{
+		"world/DIM1": "world/DIM1", "r.9.*.mca": "world/DIM1/region/r.9.0.mca", "stats": "world/stats", "world_nether/**/poi": "world_nether/DIM-1/poi",
+		"*.sqlite": "", "world/DIM-1": "", "*.dat_old": "", "arena": "",
+	} {
+		u := attached(t, func(config *backup.Config) { config.Every, config.Exclude = time.Hour, []string{glob} })
+		for _, name := range strings.Fields("world/DIM1/region/r.9.0.mca world/stats/a.json world/data/DistantHorizons.sqlite world/DIM-1/notes.txt world/level.dat_old " +
+			"world_nether/level.dat world_nether/DIM-1/poi/r.0.0.mca arena/level.dat") {
+			testkit.WriteFiles(t, u.Folder.Dir(), map[string]string{name: "data"})
+		}
+		byHand := u.Backups.BeforeStart(t.Context(), true)
+		started, err := u.Start(t.Context(), "", converting, plainly)
+		if err = ended(started, err); unprotected != "" {
+			testkit.Fails(t, byHand, "does not hold "+unprotected+",")
+			testkit.Fails(t, err, "nothing was changed", "does not hold "+unprotected+",", "backups.exclude")
+			wantJars(t, u, oldJars)
+			continue
+		}
+		testkit.Check(t, errors.Join(byHand, err))
+		if text := started.Status().Text(); strings.Contains(text, "does not hold arena") != (glob == "arena") {
+			t.Errorf("%s: %s", glob, text)
+		}
+	}
+}
+
 func TestEveryHalfPlacedChangeIsPutBackAndBlocksAStartUntilThen(t *testing.T) {
 	for placed := range 4 {
 		u := attached(t, func(*backup.Config) {})
