@@ -31,6 +31,7 @@ type Directory struct {
 
 	tracker    tracker
 	savedNames savedNames
+	dimensions lastDimensions
 	// admitting is held from checking a bot's name to recording it.
 	admitting sync.Mutex
 }

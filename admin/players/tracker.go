@@ -58,6 +58,8 @@ type runTraits struct {
 	prefix string
 	// listed tells that it has answered "list", and lacksList that it has none that we can read.
 	listed, lacksList bool
+	// lacksMatch tells that it cannot test a player's dimension with "execute if data".
+	lacksMatch bool
 }
 
 var (

@@ -88,8 +88,17 @@ func (p *parser) path() string {
 }
 
 // follow returns what a path of names and indexes leads to, such as Inventory[0].id or Inventory[].id.
+// A path that is a compound, such as {Dimension:"minecraft:the_end"}, leads to tag itself if that has the same fields.
 func follow(tag nbt.Tag, path string) []nbt.Tag {
 	tags := []nbt.Tag{tag}
+	if pattern, err := nbt.Parse(path); err == nil && strings.HasPrefix(path, "{") {
+		for name, wanted := range pattern.Fields() {
+			if !tag.Get(name).Equal(wanted) {
+				return nil
+			}
+		}
+		return tags
+	}
 	for node := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' || r == '[' }) {
 		var next []nbt.Tag
 		for _, tag := range tags {
