@@ -96,7 +96,10 @@ func soakChores(t *testing.T, s *steward, owner *client) []chore {
 			guest := args{"name": fmt.Sprint("Guest", round)}
 			return owner.steps(step{"spawn_bot", guest}, step{"player_get", guest}, step{"remove_bot", guest})
 		}},
-		{"backups", time.Minute, func(int) error { return owner.steps(step{"backup_create", nil}, step{"server_diagnose", nil}) }},
+		{"backups", time.Minute, func(int) error {
+			owner.awaitText("backup_create", nil, "Made and verified") // A scheduled one may be under way.
+			return owner.steps(step{"server_diagnose", nil})
+		}},
 		{"watching", 5 * time.Second, func(round int) error {
 			status, err := owner.try("server_status", nil)
 			if strings.Contains(status, "frozen") {
@@ -136,35 +139,45 @@ func TestSoak(t *testing.T) {
 	if *soakTime == 0 {
 		t.Skip("needs -soak 30m, and a longer -timeout")
 	}
-	unattended := startUnattendedSoak(t)
-	s := startSandbox(t, serverFolder(t, profile("soak", `preset: owner, tools: {server_command: {commandWhitelist: ["*"]}}`)+
-		"backups: {reserveMiB: 0, keepManual: 2}\n"+unattended.settings(), demoWorld+"\ndifficulty=peaceful"))
+	const anything = `preset: owner, tools: {server_command: {commandWhitelist: ["*"]}}`
+	unattended, owner := startUnattendedSoak(t), &ownerSoak{installs: newPaperRig(t).start()}
+	s := startSandbox(t, serverFolder(t, profile("soak", anything)+profile("asker", anything+", ask: [server_command]")+
+		"backups: {every: 15s, keep: 2, reserveMiB: 0}\n"+unattended.settings(), demoWorld+"\ndifficulty=peaceful"), "--regions")
 	ctx, cancel := context.WithCancel(t.Context())
 	var working sync.WaitGroup
 	defer working.Wait()
 	defer cancel()
-	for _, c := range append(soakChores(t, s, s.as("soak")), unattended.chores(t, s.as("soak"))...) {
+	for _, c := range slices.Concat(soakChores(t, s, s.as("soak")), unattended.chores(t, s.as("soak")), owner.chores(t, s)) {
 		working.Go(func() { c.repeat(ctx, t) })
 	}
-	var quarters [4]vitals
-	tick := time.Tick(*soakTime / soakSamples)
-	for i := range quarters {
-		samples := make([]vitals, soakSamples/len(quarters))
-		for j := range samples {
-			<-tick
-			samples[j] = s.vitals()
+	instances := map[string]*steward{"with the bots": s, "that installs": owner.installs.steward}
+	samples, tick := map[string][]vitals{}, time.Tick(*soakTime/soakSamples)
+	for range soakSamples {
+		<-tick
+		for name, instance := range instances {
+			samples[name] = append(samples[name], instance.vitals())
 		}
-		quarters[i] = typical(samples)
-		t.Logf("quarter %d: %v", i+1, quarters[i])
+	}
+	cancel()
+	working.Wait()
+	for name := range instances {
+		checkGrowth(t, name, samples[name])
+	}
+	unattended.check(t)
+	owner.check(t, s)
+	testkit.Lacks(t, s.output.String(), "panic", "has been frozen")
+	s.as("observer").call("server_history", nil, "Tick time: ", "× backup", "1 × start")
+}
+
+func checkGrowth(t *testing.T, instance string, samples []vitals) {
+	var quarters []vitals
+	for quarter := range slices.Chunk(samples, len(samples)/4) {
+		quarters = append(quarters, typical(quarter))
+		t.Logf("the instance %s, quarter %d: %v", instance, len(quarters), quarters[len(quarters)-1])
 	}
 	// The first quarter fills the bounded buffers. The margins allow for calls under way, and not for a leak of one a round.
 	if warm, last := quarters[1], quarters[3]; last.goroutines > warm.goroutines+12 || last.descriptors > warm.descriptors+5 ||
 		last.sessions > warm.sessions+2 || last.heapMiB > warm.heapMiB+2 || last.residentMiB > warm.residentMiB*1.15 {
-		t.Errorf("mcsteward grew from %v to %v", warm, last)
+		t.Errorf("the instance %s grew from %v to %v", instance, warm, last)
 	}
-	cancel()
-	working.Wait()
-	unattended.check(t)
-	testkit.Lacks(t, s.output.String(), "panic", "has been frozen")
-	s.as("observer").call("server_history", nil, "Tick time: ", "× backup", "1 × start")
 }
