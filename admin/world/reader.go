@@ -85,8 +85,13 @@ type Progress func(job.Progress)
 // Start runs work as a job, once the earlier ones have ended.
 func (r *Reader) Start(name, owner string, work func(context.Context, Progress) (fmt.Stringer, error)) *job.Job {
 	return r.jobs.Start(r.ctx, job.Spec{
-		Name: name, Owner: owner, Progress: job.Progress{Message: "waiting for its turn to read the world"},
+		Name: name, Owner: owner, Progress: job.Progress{Message: "reading the world"},
 		Run: func(ctx context.Context, running *job.Job) (fmt.Stringer, error) {
+			if r.turn.TryAcquire(1) {
+				defer r.turn.Release(1)
+				return work(ctx, running.SetProgress)
+			}
+			running.SetProgress(job.Progress{Message: "waiting for its turn to read the world"})
 			return inTurn(ctx, r.turn, 1, func() (fmt.Stringer, error) { return work(ctx, running.SetProgress) })
 		},
 	})
