@@ -43,7 +43,7 @@ func GameModes() []string { return []string{"survival", "creative", "adventure",
 // Difficulties returns the names of the difficulties, by number.
 func Difficulties() []string { return []string{"peaceful", "easy", "normal", "hard"} }
 
-// Settings is the content of server.properties. docs/sandbox.md explains each key.
+// Settings is the content of server.properties. docs/sandbox.md says where it differs from the game's.
 type Settings struct {
 	IP                   string
 	Port                 int
