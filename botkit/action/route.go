@@ -3,7 +3,6 @@ package action
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -46,7 +45,7 @@ func PlanRoute(ctx context.Context, s Senses, to Destination, options WalkOption
 	route := Route{Complete: found.Outcome == path.Complete, End: found.End().Pos(), outcome: found.Outcome}
 	for i, step := range found.Steps[1:] {
 		route.Length += step.Feet.Distance(found.Steps[i].Feet)
-		route.Seconds += float64(step.Ticks) * float64(client.TickLength) / float64(time.Second)
 	}
+	route.Seconds = found.TicksAt(usualPace(s)) * client.TickLength.Seconds()
 	return route, err
 }

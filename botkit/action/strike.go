@@ -51,7 +51,7 @@ func CloseIn(a *Actor, target client.Entity, ticks int) error {
 	if goal.Reached(a.Body.Pos) {
 		goal.Distance = 1
 	}
-	return WalkNoSync(a, goal, WalkOptions{Budget: ChaseBudget, Until: func() bool {
+	return WalkNoSync(a, goal, WalkOptions{Budget: ChaseBudget, Urgent: true, Until: func() bool {
 		now, known := a.Entity(target.ID)
 		if !known || now.Dead {
 			return true

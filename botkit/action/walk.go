@@ -51,8 +51,10 @@ type WalkOptions struct {
 	OnPlace func(cube.Pos)
 	// MaxTicks bounds the walk. With 0 it goes on while it makes headway.
 	MaxTicks int
-	// Until ends the walk early, without an error, once it returns true.
+	// Until ends the walk early, without an error, once it returns true and any jump for speed has landed.
 	Until func() bool
+	// Urgent is for fights. The bot sprints however short its food is, and stays on the ground, where it can turn.
+	Urgent bool
 	// Shafts allows digging straight down.
 	Shafts bool
 	// Budget bounds each search; see path.Options.
@@ -89,6 +91,8 @@ type walk struct {
 	interrupted int
 	// doubtedGuess says that the walk has dropped what refusals had taught.
 	doubtedGuess bool
+	// dashing says that the follower is in a dash, and untilMet that Until has come true.
+	dashing, untilMet bool
 	// breaksOut lets the walk dig through walls of soil or rock.
 	breaksOut bool
 }

@@ -27,7 +27,8 @@ func (w *walk) tick() error {
 		return err
 	}
 	rememberPlace(w.Senses)
-	if w.options.Until != nil && w.options.Until() {
+	w.untilMet = w.untilMet || w.options.Until != nil && w.options.Until()
+	if w.untilMet && (!w.dashing || !w.Falling()) {
 		return errUntilMet
 	}
 	left := w.goal.Gap(w.Body.Pos).Len()
@@ -65,6 +66,7 @@ func (w *walk) leg() error {
 	}
 	follower, ahead := path.NewFollower(planned, options), nextPath{last: planned}
 	defer ahead.cancel()
+	defer func() { w.dashing = false }()
 	defer w.noteSteps(nil)
 	corrections, interruptions := w.Corrections, w.Interruptions()
 	for w.Interruptions() == interruptions {
@@ -72,7 +74,9 @@ func (w *walk) leg() error {
 			w.SetFlying(true) // touching the ground ends flight
 		}
 		w.planAhead(&ahead, follower)
+		follower.Pace = w.pace()
 		order := follower.Next(w.World, w.Body)
+		w.dashing = follower.Dashing()
 		w.noteSteps(follower.Left())
 		switch order.Task {
 		case path.Arrived:

@@ -116,7 +116,8 @@ func classify(data *gamedata.Release, state gamedata.State) cell {
 	case kind.Is(gamedata.Unsteady):
 		return c | harmful | filled(0, block)
 	case kind.Is(gamedata.Trampled):
-		c |= fragile
+		// Eggs, unlike farmland, also break under a step.
+		c |= fragile | when(shapeCell(data.Shape(state)).top() < block/2, triggered)
 	case kind.Is(gamedata.Triggered):
 		c |= triggered
 	case kind.Is(gamedata.Trapdoor):

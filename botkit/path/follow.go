@@ -35,11 +35,21 @@ type Order struct {
 }
 
 // Follower leads one body along one path. It tries its steering out on a copy
-// of the body first: it hurries where that ends well, slows down where it does
-// not, and refuses a step that would do harm. One goroutine owns it.
+// of the body first: it dashes over open ground, hurries elsewhere if that ends well,
+// slows down where it does not, and refuses a step that would do harm. One goroutine owns it.
 type Follower struct {
+	// Pace may be changed between calls.
+	Pace Pace
+
 	pilot   steerer
 	options Options
+
+	planner dashPlanner
+	// dash holds the ticks that are left of the dash under way, which has the body at expected now.
+	dash     []dashTick
+	expected cube.Vec
+	// dashPause counts down the ticks until the next try at a dash.
+	dashPause int
 
 	// The steps before checked are known to be possible in checker's world.
 	checker mover
@@ -80,6 +90,10 @@ func (f *Follower) Next(view *world.View, body physics.Body) Order {
 	if f.options.LongFalls {
 		body.Stats.SafeFallDistance = math.Inf(1)
 	}
+	p.pace = f.Pace
+	if f.dashHolds(view, &body) {
+		return f.dashOn()
+	}
 	if p.advance(view, &body) {
 		f.waited = 0
 	}
@@ -97,6 +111,12 @@ func (f *Follower) Next(view *world.View, body physics.Body) Order {
 		f.trusted = 0
 		return order
 	}
+	if f.dashPause--; body.OnGround && f.dashPause <= 0 {
+		if f.dash = f.planner.plan(f.checker.terrain, p, &body); len(f.dash) > 0 {
+			return f.dashOn()
+		}
+		f.dashPause = dashPauseTicks
+	}
 	// Nothing can be changed in mid-air, so a jump always gets a fresh trial.
 	if f.trusted--; grounded && (f.trusted <= 0 || body.OnGround && p.steer(view, &body).Keys.Jump) {
 		if harm := f.choosePace(view, body); harm != "" {
@@ -106,16 +126,53 @@ func (f *Follower) Next(view *world.View, body physics.Body) Order {
 	return p.steer(view, &body)
 }
 
+const (
+	// dashPauseTicks is how long a follower that has found no dash goes without looking for one.
+	dashPauseTicks = 2
+	// dashSlack is how many blocks a body may be off its dash.
+	dashSlack = 0.02
+)
+
+// Dashing reports whether the last order was part of a run or jump that was tried out to its landing.
+func (f *Follower) Dashing() bool { return len(f.dash) > 0 }
+
+// dashHolds reports whether the dash under way goes as it was tried, and drops it if not.
+func (f *Follower) dashHolds(view *world.View, body *physics.Body) bool {
+	if len(f.dash) == 0 {
+		return false
+	}
+	if body.Pos.Distance(f.expected) > dashSlack || view != f.planner.view && !f.planner.stillWorks(f.terrainOf(view), *body, f.dash) {
+		f.dash = nil
+	}
+	return len(f.dash) > 0
+}
+
+// dashOn takes the next tick of the dash.
+func (f *Follower) dashOn() Order {
+	tick := f.dash[0]
+	f.dash, f.expected, f.trusted = f.dash[1:], tick.pos, 0
+	if tick.next > f.pilot.next {
+		f.pilot.next, f.waited = tick.next, 0
+	}
+	return Order{Keys: tick.keys, Rotation: cube.Rotation{Yaw: tick.yaw}}
+}
+
 // lookAhead is how many steps are checked against a world that has changed.
 const lookAhead = 32
+
+// terrainOf returns the cells of a world. What was known of another no longer counts.
+func (f *Follower) terrainOf(view *world.View) *terrain {
+	if f.checker.terrain == nil || f.checker.view != view {
+		f.checker.terrain, f.checked, f.trusted = newTerrain(view, &f.options), 0, 0
+	}
+	return f.checker.terrain
+}
 
 // stillPossible reports whether the coming steps can be taken in this world at
 // about their planned cost.
 func (f *Follower) stillPossible(view *world.View) bool {
 	p := &f.pilot
-	if f.checker.terrain == nil || f.checker.view != view {
-		f.checker.terrain, f.checked, f.trusted = newTerrain(view, &f.options), 0, 0
-	}
+	f.terrainOf(view)
 	for f.checked = max(f.checked, p.next, 1); f.checked < min(p.next+lookAhead, len(p.steps)); f.checked++ {
 		before, step := &p.steps[f.checked-1], &p.steps[f.checked]
 		if step.Move == Fly && isAirFree(view, step.Feet, step.Feet) {

@@ -197,7 +197,7 @@ func (m *mover) arrive(next shaft, r room, distance float32, stairs bool) {
 // add records a move, after charging for what lies at its end.
 func (m *mover) add(next shaft, r room, move Move, ticks float32) {
 	to := spot{x: next.x, z: next.z, room: r, placed: m.from.placed}
-	if all := r.around | r.floor; all.has(harmful | water | hinged | snaring | sluggish | fragile | triggered) {
+	if all := r.around | r.floor; all.has(harmful | water | hinged | snaring | sluggish | fragile | triggered | climbable) {
 		// Only a body that is being harmed already may cross more of it, to get out.
 		if all.has(harmful) && !(m.from.around | m.from.floor).has(harmful) {
 			return
@@ -223,7 +223,7 @@ func penalty(r room, move Move) (ticks float32) {
 	charge(r.around.has(hinged), doorTicks)
 	charge(r.around.has(snaring), snarePenalty)
 	charge(r.around.has(triggered), touchyPenalty)
-	charge(r.floor.has(sluggish), sprintTicks)
+	charge(r.floor.has(sluggish) || r.around.has(climbable) && move == Walk, sprintTicks)
 	charge(r.floor.has(fragile) && move != Walk, fragilePenalty)
 	return ticks
 }

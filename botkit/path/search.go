@@ -23,6 +23,8 @@ const (
 	nodesPerWeight                     = 800
 	// A plain walk has few places to try, so it can afford a millisecond more to save a second of walking.
 	firstWalkingWeight, walkingWeightStep = 1.15, 0.1
+	// gridDetour is how much longer a way along the grid is than the straight line, on average.
+	gridDetour = 1.055
 	// gentleBudget bounds the search for a way round, and detourTicks is the time that it may always take.
 	gentleBudget, detourTicks = 2500, 200
 	// flightBudget is the default in the air, which never runs out of places to try.
@@ -45,6 +47,9 @@ type search struct {
 	weight, weightStep float64
 	// riseTicks and fallTicks estimate a block of height; strideTicks, one of level way.
 	strideTicks, riseTicks, fallTicks float64
+	// keepsStraight estimates as the crow flies. The path then mixes straight and diagonal
+	// steps along a line that a dash can run, instead of taking all of one kind first.
+	keepsStraight bool
 }
 
 var idleSearches = sync.Pool{New: func() any { return new(search) }}
@@ -93,7 +98,7 @@ func find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 }
 
 func (s *search) setEstimates() {
-	s.weight, s.weightStep = firstWeight, weightStep
+	s.weight, s.weightStep, s.keepsStraight = firstWeight, weightStep, false
 	s.strideTicks, s.riseTicks, s.fallTicks = sprintTicks, jumpTicks/2, dropTicks
 	switch {
 	case s.options.Fly:
@@ -103,7 +108,7 @@ func (s *search) setEstimates() {
 	case s.options.Blocks > 0:
 		s.riseTicks = placePenalty / 3
 	default:
-		s.weight, s.weightStep = firstWalkingWeight, walkingWeightStep
+		s.weight, s.weightStep, s.keepsStraight = firstWalkingWeight, walkingWeightStep, true
 	}
 }
 
@@ -128,7 +133,11 @@ func (s *search) estimate(gap cube.Vec) float32 {
 	if gap.Y < 0 {
 		height = -gap.Y * s.fallTicks
 	}
-	return float32(s.weight * ((long+short*(math.Sqrt2-1))*s.strideTicks + height))
+	level := long + short*(math.Sqrt2-1)
+	if s.keepsStraight {
+		level = gridDetour * math.Sqrt(long*long+short*short)
+	}
+	return float32(s.weight * (level*s.strideTicks + height))
 }
 
 func (s *search) run(ctx context.Context) (last int32, outcome Outcome) {

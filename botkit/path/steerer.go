@@ -16,6 +16,7 @@ type steerer struct {
 	// hurry cuts corners and keeps speed over edges. Without it the body goes
 	// through the middle of each step at a walk.
 	hurry bool
+	pace  Pace
 }
 
 func (p *steerer) done() bool    { return p.next >= len(p.steps) }
@@ -124,7 +125,7 @@ func (p *steerer) steer(view *world.View, body *physics.Body) Order {
 		speed = 0 // pushing against a lintel would only climb further
 	}
 	order := push(body, line.Flat().Unit(), speed, thrust)
-	sprints := p.hurry && speed > 0.3 && !body.InWater || step.Move == Leap && step.Feet.Distance(p.origin().Feet) > widestGap+0.5
+	sprints := p.hurry && p.pace != Walking && speed > 0.3 && !body.InWater || step.Move == Leap && step.Feet.Distance(p.origin().Feet) > widestGap+0.5
 	order.Keys.Sprint = order.Keys.Forward && sprints
 	order.Keys.Jump, order.Keys.Sneak = p.verticalKeys(body, line)
 	return order

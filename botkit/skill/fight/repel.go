@@ -28,7 +28,7 @@ func Repel(a *action.Actor, creeper, ward client.Entity) (Fought, error) {
 		throwsAway := f.target.Pos.Sub(a.Body.Pos).Flat().Unit().Dot(toWard.Flat().Unit()) < 0
 		if !throwsAway || !action.CanHit(a.Senses, f.target) {
 			between := path.Within{Point: f.target.Pos.Add(toWard.Unit().Scale(armsLength)), Distance: 1}
-			if err := action.WalkNoSync(a, between, action.WalkOptions{MaxTicks: legTicks, Budget: action.ChaseBudget}); action.Fatal(err) {
+			if err := action.WalkNoSync(a, between, action.WalkOptions{MaxTicks: legTicks, Budget: action.ChaseBudget, Urgent: true}); action.Fatal(err) {
 				return Fought{}, err
 			}
 		} else if err = f.wieldBest(); err == nil && a.Now-f.struckAt > immuneTicks {

@@ -50,5 +50,5 @@ func Retreat(a *action.Actor, threats []Threat) error {
 		return known && !mob.Dead && distance <= ThreatRange+2 && (distance <= holdDistance || mob.Aggressive || t.Attacker)
 	}
 	shakenOff := func() bool { return !slices.ContainsFunc(threats, follows) }
-	return action.WalkNoSync(a, goal, action.WalkOptions{MaxTicks: retreatTicks, Budget: retreatBudget, Until: shakenOff})
+	return action.WalkNoSync(a, goal, action.WalkOptions{MaxTicks: retreatTicks, Budget: retreatBudget, Urgent: true, Until: shakenOff})
 }
