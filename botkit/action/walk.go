@@ -49,7 +49,7 @@ type WalkOptions struct {
 	Spare func(cube.Pos) bool
 	// OnPlace hears of each block that the walk places.
 	OnPlace func(cube.Pos)
-	// MaxTicks bounds the walk. With 0 it goes on while it makes headway.
+	// MaxTicks bounds the walk, though a jump for speed is finished. With 0 it goes on while it makes headway.
 	MaxTicks int
 	// Until ends the walk early, without an error, once it returns true and any jump for speed has landed.
 	Until func() bool

@@ -28,7 +28,10 @@ func (w *walk) tick() error {
 	}
 	rememberPlace(w.Senses)
 	w.untilMet = w.untilMet || w.options.Until != nil && w.options.Until()
-	if w.untilMet && (!w.dashing || !w.Falling()) {
+	if w.dashing && w.Falling() {
+		return nil // Whoever goes on from here expects the bot to stand.
+	}
+	if w.untilMet {
 		return errUntilMet
 	}
 	left := w.goal.Gap(w.Body.Pos).Len()

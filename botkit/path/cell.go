@@ -47,6 +47,7 @@ const (
 	fragile   // is ruined by a landing
 	triggered // sets something off, or carries the body away
 	loose     // falls when the block below it goes
+	flowing   // is water that runs
 
 	fluid = water | lava
 )
@@ -110,6 +111,7 @@ func classify(data *gamedata.Release, state gamedata.State) cell {
 	if flags.Has(gamedata.IsAir) {
 		return 0
 	}
+	c |= when(c.has(water) && data.FluidLevel(state) != 0, flowing)
 	switch {
 	case kind.Is(gamedata.Scaffolding):
 		return c | platform

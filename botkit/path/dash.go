@@ -66,7 +66,7 @@ const notOpenGround = awkward | fluid | fragile | platform
 
 func (s *Step) onOpenGround() bool {
 	return (s.Move == Walk || s.Move == Jump || s.Move == Drop) && len(s.Dig) == 0 && s.spot.floor != 0 &&
-		!(s.spot.around | s.spot.floor).has(notOpenGround)
+		s.spot.floor.top() <= block && !(s.spot.around | s.spot.floor).has(notOpenGround)
 }
 
 // plan returns the ticks of the best safe dash, or none. They are valid until the next call.
@@ -158,10 +158,13 @@ func (d *dashPlanner) try(body physics.Body, aim, runUp int) {
 		return
 	}
 	trial.gain -= wallLoss * d.missingRunway(&body, d.steps[max(towards, at+1)].Feet)
-	if at = d.stepUnder(&body, at); trial.gain > d.best.gain && at > d.first && d.isSafe(trial.ticks, &body) {
-		for i := range trial.ticks {
-			trial.ticks[i].next = min(trial.ticks[i].next, at+1)
-		}
+	if at = d.stepUnder(&body, at); trial.gain <= d.best.gain || at <= d.first {
+		return
+	}
+	for i := range trial.ticks {
+		trial.ticks[i].next = min(trial.ticks[i].next, at+1)
+	}
+	if d.isSafe(trial.ticks, &body) {
 		d.best, d.trial = d.trial, d.best
 	}
 }
@@ -169,9 +172,10 @@ func (d *dashPlanner) try(body physics.Body, aim, runUp int) {
 // runsWell runs one tick, and reports whether the body neither falls far, gets wet nor runs into a wall.
 func (d *dashPlanner) runsWell(body *physics.Body, keys physics.Input) bool {
 	speed := body.Vel.Flat().Len()
-	_, harm := simulateTick(d.view, body, keys, true)
+	fallen, _ := simulateTick(d.view, body, keys, true)
 	stopped := body.HorizontalCollision && (speed-body.Vel.Flat().Len() > hardestBump || body.OnGround && !body.Sprinting)
-	return harm == "" && body.FallDistance <= body.Stats.SafeFallDistance && !body.InWater && !body.InLava && !stopped
+	// Newer releases allow a little more, but the server behind a proxy may be an older one.
+	return fallen <= body.Stats.SafeFallDistance+fallSlack && !body.InWater && !body.InLava && !stopped
 }
 
 // heading returns the yaw that leads to a point, and leans against any drift to the side.

@@ -64,17 +64,36 @@ func (d *dashPlanner) stepUnder(body *physics.Body, i int) int {
 	return -1
 }
 
-// isSafe reports whether a dash could be broken off at any tick: it passes over
-// nothing but harmless ground, and the body can slide to a halt at its end.
+// isSafe reports whether a dash could be broken off at any tick, and could go on from its end.
 func (d *dashPlanner) isSafe(ticks []dashTick, end *physics.Body) bool {
+	rest := *end
+	if !d.passesHarmlessGround(ticks, end) || letGo(d.view, &rest, physics.Input{}) != "" {
+		return false
+	}
+	if math.Abs(rest.Pos.Y-end.Pos.Y) < 0.3 && d.hasFirmFloor(end.Pos) && d.hasFirmFloor(rest.Pos) {
+		return true
+	}
+	// At an edge, only a trial tells whether the body keeps to the path.
+	onward := steerer{steps: d.steps, next: ticks[len(ticks)-1].next, hurry: true, pace: d.pace}
+	return onward.try(d.view, *end).onCourse
+}
+
+// hasFirmFloor reports whether the middle of the soles is over a floor, and not only their rim.
+func (d *dashPlanner) hasFirmFloor(soles cube.Vec) bool {
+	pos := soles.Pos()
+	_, lands := d.below(pos, pos.Y, soles.Y-0.3)
+	return lands
+}
+
+// passesHarmlessGround reports whether a body that dropped out of a dash would neither come to harm nor do any.
+func (d *dashPlanner) passesHarmlessGround(ticks []dashTick, end *physics.Body) bool {
 	var checked [2]cube.Pos
 	top, shape := math.Inf(-1), end.Box().Move(end.Pos.Scale(-1)).Grow(hazardClearance)
 	for i, tick := range ticks {
 		box, feet := shape.Move(tick.pos), tick.pos.Pos()
 		low, high := box.Min.Pos(), box.Max.Pos()
 		top = max(top, tick.pos.Y)
-		// A jump adds a quarter of a block to a fall, which the game does not count as its last tick covers it.
-		if _, lands := d.below(feet, high.Y, top-min(end.Stats.SafeFallDistance, safeDrop/block)-0.3); !lands {
+		if _, lands := d.below(feet, high.Y, top-min(end.Stats.SafeFallDistance, safeDrop/block)-fallSlack); !lands {
 			return false
 		}
 		if i > 0 && checked == [2]cube.Pos{low, high} {
@@ -89,7 +108,7 @@ func (d *dashPlanner) isSafe(ticks []dashTick, end *physics.Body) bool {
 			}
 		}
 	}
-	return Risk(d.view, *end, physics.Input{}) == ""
+	return true
 }
 
 // below returns all that is in a shaft from the height of the head down to the first

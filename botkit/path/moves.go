@@ -220,6 +220,7 @@ func penalty(r room, move Move) (ticks float32) {
 		}
 	}
 	charge((r.around | r.floor).has(harmful), harmPenalty)
+	charge(r.around.has(flowing), swimTicks)
 	charge(r.around.has(hinged), doorTicks)
 	charge(r.around.has(snaring), snarePenalty)
 	charge(r.around.has(triggered), touchyPenalty)

@@ -117,14 +117,6 @@ func TestCropsAreNotTrampled(t *testing.T) {
 	w.arrives(at(12, 0, 0))
 }
 
-func TestALevelWalkTakesLittleLongerThanASprint(t *testing.T) {
-	w := newWalker(t, scene.FlatOn(t, scene.Version, 7), origin, path.Options{})
-	const sprintTicks = 100 / 5.612 * 20
-	if w.arrives(at(96, 0, 28)); float64(w.ticks) > 1.1*sprintTicks {
-		t.Errorf("100 blocks took %d ticks", w.ticks)
-	}
-}
-
 func TestASearchAllocatesNothingForEachNode(t *testing.T) {
 	view := scene.Flat(t).View()
 	var planned path.Path

@@ -93,7 +93,7 @@ func (p *steerer) strayed(body *physics.Body) bool {
 	if p.next == 0 { // the first step may be a drop from wherever the body stood
 		return offset.Flat().Len() > 1.5 || offset.Y < -0.9 && body.OnGround
 	}
-	afloat := body.InWater || body.InLava || body.Flying
+	afloat := (body.InWater || body.InLava) && (p.isWet() || offset.Y > -1.5) || body.Flying
 	return offset.Flat().Len() > 1.5 || offset.Y > 1.6 && !afloat || offset.Y < -0.9 && !afloat
 }
 
@@ -124,16 +124,25 @@ func (p *steerer) steer(view *world.View, body *physics.Body) Order {
 	if p.origin().spot.around.has(climbable) && body.Pos.Y > max(step.Feet.Y, p.origin().Feet.Y)+0.2 && !body.OnGround && distance > 0.4 && body.Vel.Flat().Len() < 0.03 {
 		speed = 0 // pushing against a lintel would only climb further
 	}
-	order := push(body, line.Flat().Unit(), speed, thrust)
+	way, current := line.Flat().Unit(), body.Current(view).Flat()
+	inCurrent := current != cube.Vec{}
+	if inCurrent || body.HorizontalCollision && p.isWet() {
+		way = p.backToLine(body)
+	}
+	order := push(body, way, current, speed, thrust)
 	sprints := p.hurry && p.pace != Walking && speed > 0.3 && !body.InWater || step.Move == Leap && step.Feet.Distance(p.origin().Feet) > widestGap+0.5
 	order.Keys.Sprint = order.Keys.Forward && sprints
-	order.Keys.Jump, order.Keys.Sneak = p.verticalKeys(body, line)
+	if (body.InWater || body.InLava) && !body.Flying {
+		order.Keys.Jump, order.Keys.Sneak = p.swimKeys(view, body, line, inCurrent)
+	} else {
+		order.Keys.Jump, order.Keys.Sneak = p.verticalKeys(body, line)
+	}
 	return order
 }
 
 // push picks the key and heading that best bring the level velocity to speed along way.
-func push(body *physics.Body, way cube.Vec, speed, thrust float64) Order {
-	velocity := body.Vel.Flat()
+func push(body *physics.Body, way, current cube.Vec, speed, thrust float64) Order {
+	velocity := body.Vel.Flat().Add(current)
 	along := velocity.Dot(way)
 	drift := velocity.Sub(way.Scale(along))
 	change := way.Scale(min(speed-along, thrust)).Sub(drift)
@@ -146,7 +155,7 @@ func push(body *physics.Body, way cube.Vec, speed, thrust float64) Order {
 	return Order{Keys: physics.Input{Forward: true}, Rotation: cube.Towards(change)}
 }
 
-// verticalKeys decides on the jump and sneak keys. line leads from the soles to the step.
+// verticalKeys decides on the jump and sneak keys out of water. line leads from the soles to the step.
 func (p *steerer) verticalKeys(body *physics.Body, line cube.Vec) (jump, sneak bool) {
 	step, distance := p.target(), line.Flat().Len()
 	switch {
@@ -154,13 +163,6 @@ func (p *steerer) verticalKeys(body *physics.Body, line cube.Vec) (jump, sneak b
 		// One tick of a key carries the body 0.375 blocks; aim a little above the floor.
 		short := line.Y + 0.2 - body.Vel.Y*2.5
 		return short > 0.2, short < -0.2 || body.HorizontalCollision && line.Y < -0.01
-	case body.InWater || body.InLava:
-		if step.spot.breath > 0 || line.Y < -1 {
-			short := line.Y + 0.1 - body.Vel.Y*2
-			return short > 0.1 || short > 0 && !body.OnGround, short < -0.3
-		}
-		wading := body.OnGround && step.spot.floor != 0 && line.Y <= 0 && !body.HorizontalCollision
-		return !wading, false
 	case step.Move == Climb && line.Y < 0 && p.origin().spot.floor.has(platform):
 		return false, body.OnGround
 	case body.Climbing:

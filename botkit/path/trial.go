@@ -17,6 +17,8 @@ const (
 	longestTrial    = 70
 	trialValidTicks = 4
 	brakingTicks    = 5
+	// fallSlack allows for rounding in the height of a fall.
+	fallSlack = 1e-6
 )
 
 // trial is what came of steering a copy of the body.
@@ -69,8 +71,7 @@ func (p steerer) try(view *world.View, body physics.Body) trial {
 func simulateTick(view *world.View, body *physics.Body, keys physics.Input, harmed bool) (fallen float64, harm string) {
 	top := body.FallDistance + body.Pos.Y
 	body.Tick(view, keys)
-	// A fall costs its first half heart a whole block past the safe distance.
-	if fallen = top - body.Pos.Y; body.OnGround && !body.InWater && fallen > body.Stats.SafeFallDistance+0.9 {
+	if fallen = top - body.Pos.Y; body.OnGround && !body.InWater && fallen > body.Stats.SafeFallDistance+freeFall(view) {
 		return fallen, fmt.Sprintf("a fall of %.0f blocks", fallen)
 	}
 	if harmed {
@@ -79,15 +80,29 @@ func simulateTick(view *world.View, body *physics.Body, keys physics.Input, harm
 	return fallen, Harm(view, body)
 }
 
+// freeFall is how many blocks past the safe distance a fall does no damage yet.
+func freeFall(view *world.View) float64 {
+	const protocolRoundsDamageDown = 770
+	if view.Release().Protocol >= protocolRoundsDamageDown {
+		return 0.9
+	}
+	return fallSlack
+}
+
 // Risk names the harm that would come of holding keys for one more tick and
 // then letting go, or returns "".
 func Risk(view *world.View, body physics.Body, keys physics.Input) string {
-	harmed := Harm(view, &body) != ""
+	return letGo(view, &body, keys)
+}
+
+// letGo is Risk, and leaves the body where it comes to rest.
+func letGo(view *world.View, body *physics.Body, keys physics.Input) (harm string) {
+	harmed := Harm(view, body) != ""
 	for tick := range longestTrial {
-		if _, harm := simulateTick(view, &body, keys, harmed); harm != "" {
+		if _, harm := simulateTick(view, body, keys, harmed); harm != "" {
 			return harm
 		}
-		if keys = (physics.Input{}); tick > 0 && held(&body) && body.Vel.Flat().Len() < 0.01 {
+		if keys = (physics.Input{}); tick > 0 && held(body) && body.Vel.Flat().Len() < 0.01 {
 			return ""
 		}
 	}

@@ -18,6 +18,7 @@ type walker struct {
 	t       testing.TB
 	body    physics.Body
 	options path.Options
+	pace    path.Pace
 	// each is called after every tick.
 	each func()
 
@@ -42,7 +43,7 @@ func (w *walker) tick(keys physics.Input) {
 	w.body.Flying = w.options.Fly
 	w.body.Tick(w.View(), keys)
 	w.ticks++
-	if fall := top - w.body.Pos.Y; w.body.OnGround && !w.body.InWater && fall >= 4 {
+	if fall := top - w.body.Pos.Y; w.body.OnGround && !w.body.InWater && fall > 3.001 {
 		w.harm = fmt.Sprintf("a fall of %.1f onto %v", fall, w.body.Pos)
 	} else if harm := path.Harm(w.View(), &w.body); harm != "" {
 		w.harm = harm
@@ -83,6 +84,7 @@ func (w *walker) walk(goal path.Goal, plans int) (failure string) {
 
 func (w *walker) follow(planned path.Path) path.Order {
 	follower := path.NewFollower(planned, w.options)
+	follower.Pace = w.pace
 	for {
 		order := follower.Next(w.View(), w.body)
 		switch order.Task {

@@ -12,6 +12,9 @@ import (
 // fullFluid is the height of a source block's surface.
 const fullFluid = float64(float32(8) / 9)
 
+// waterPush is the speed that a current at full strength adds in a tick.
+const waterPush = 0.014
+
 // fluid reads one kind of fluid, gamedata.Water or gamedata.Lava, from a world.
 type fluid struct {
 	view *world.View
@@ -129,7 +132,7 @@ func (s *step) feelFluids() {
 }
 
 func (s *step) feelWater() {
-	s.waterDepth = s.drift(gamedata.Water, 0.014)
+	s.waterDepth = s.drift(gamedata.Water, waterPush)
 	if s.InWater = s.waterDepth > 0; s.InWater {
 		s.FallDistance = 0
 	}
@@ -148,4 +151,13 @@ func (s *step) drift(kind gamedata.Flags, strength float64) float64 {
 	}
 	s.Vel = s.Vel.Add(push)
 	return depth
+}
+
+// Current returns the speed that flowing water adds to the body in a tick.
+func (b *Body) Current(view *world.View) cube.Vec {
+	if !b.InWater || b.Flying {
+		return cube.Vec{}
+	}
+	_, current := fluid{view, gamedata.Water}.around(b.Box())
+	return current.Scale(waterPush)
 }
