@@ -44,8 +44,10 @@ func journeys(t testing.TB, name string, count int) (s *scene.Scene, picked []jo
 	return s, picked
 }
 
+var realLands = []string{"forest-1.18.1", "jungle-1.21", "snowy-1.21.11"}
+
 func TestWalksOnRealLand(t *testing.T) {
-	for _, name := range []string{"forest-1.18.1", "jungle-1.21", "snowy-1.21.11"} {
+	for _, name := range realLands {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s, walks := journeys(t, name, *realWalks)
@@ -67,6 +69,23 @@ func TestWalksOnRealLand(t *testing.T) {
 			}
 			t.Logf("%s: %.1f s for 100 blocks (%.1f foretold), %d%% of it in water; %d plans for %d walks; %d nodes a plan",
 				name, float64(ticks)/20/blocks*100, foretold/20/blocks*100, 100*wet/ticks, plans, len(walks), nodes/len(walks))
+		})
+	}
+}
+
+func BenchmarkFindOnRealLand(b *testing.B) {
+	for _, name := range realLands {
+		s, walks := journeys(b, name, 32)
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			plans, nodes := 0, 0
+			for ; b.Loop(); plans++ {
+				j := walks[plans%len(walks)]
+				found, err := path.Find(b.Context(), s.View(), j.from.Floor(), path.Near{Pos: j.to}, path.Options{})
+				testkit.Check(b, err)
+				nodes += found.Visited
+			}
+			b.ReportMetric(float64(nodes)/float64(plans), "nodes")
 		})
 	}
 }
