@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/world"
@@ -38,6 +40,8 @@ type section struct {
 	palette []*look
 	// filled has a bit for each cube of 4×4×4 blocks that shows anything.
 	filled uint64
+	// shows marks the blocks that do. It is nil if none does.
+	shows *world.Marks
 	// unknown marks a column that is not loaded.
 	unknown bool
 	// light is nil until some reaches the section. lampsLit says that the light
@@ -51,21 +55,16 @@ func brick(x, y, z int) uint64 { return 1 << (y&12<<2 | z&12 | x&12>>2) }
 // mayShow is false if nothing shows in the cube of that side, a power of two, at corner.
 func (s *section) mayShow(corner cube.Pos, side int) bool {
 	const eightBricks = 0x33_0033
-	first := brick(corner.X, corner.Y, corner.Z)
+	first, row := brick(corner.X, corner.Y, corner.Z), corner.Y&15<<4|corner.Z&15
 	switch side {
 	case 16:
 		return s.filled != 0
 	case 8:
 		return s.filled&(first*eightBricks) != 0
 	case 1:
-		return s.at(corner.X, corner.Y, corner.Z) != nil
+		return s.shows[row]>>(corner.X&15)&1 != 0
 	case 2:
-		for i := range 8 {
-			if s.at(corner.X+i&1, corner.Y+i>>2, corner.Z+i>>1&1) != nil {
-				return true
-			}
-		}
-		return false
+		return (s.shows[row]|s.shows[row+1]|s.shows[row+16]|s.shows[row+17])>>(corner.X&15)&3 != 0
 	}
 	return s.filled&first != 0
 }
@@ -101,13 +100,11 @@ func (b *blocks) prepare(pos cube.Pos) *section {
 		s.palette = append(s.palette, b.of(state))
 		shows[i] = s.palette[i] != nil
 	}
-	if len(shows) == 1 {
-		if shows[0] {
-			s.filled = ^uint64(0)
-		}
+	if !slices.Contains(shows, true) {
 		return s
 	}
-	for row, marks := range s.blocks.Mark(shows) {
+	s.shows = new(s.blocks.Mark(shows))
+	for row, marks := range s.shows {
 		for x := 0; x < 16; x += 4 {
 			if marks>>x&15 != 0 {
 				s.filled |= brick(x, row>>4, row)

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"encoding/binary"
 	"hash/fnv"
 	"strings"
 
@@ -23,10 +24,16 @@ func (c rgb) plus(d rgb) rgb { return rgb{c.r + d.r, c.g + d.g, c.b + d.b} }
 func (c rgb) towards(d rgb, share float32) rgb { return c.times(1 - share).plus(d.times(share)) }
 
 func (c rgb) put(pixel []uint8) {
-	pixel[0], pixel[1], pixel[2], pixel[3] = channel(c.r), channel(c.g), channel(c.b), 255
+	binary.LittleEndian.PutUint32(pixel, uint32(channel(c.r))|uint32(channel(c.g))<<8|uint32(channel(c.b))<<16|255<<24)
 }
 
-func channel(value float32) uint8 { return uint8(min(max(int32(value), 0), 255)) }
+func channel(value float32) uint8 {
+	level := int32(value)
+	if uint32(level) > 255 { // This is so seldom true that a branch is quicker than min and max.
+		return ^uint8(level >> 31)
+	}
+	return uint8(level)
+}
 
 // hue gives a colour to every name that has word in it. The first match wins.
 type hue struct {

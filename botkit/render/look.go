@@ -37,12 +37,14 @@ type look struct {
 	// shine is the level of light that it gives off.
 	shine      int
 	stopsLight bool
-	// thin says that it is small enough to slip between two rays.
+	// thin says that it is small enough to slip between two rays. Vines do not count: they can only when seen edge on.
 	thin bool
 	// front marks the side that it faces.
 	front       front
 	facing      cube.Face
 	frontColour rgb
+	// count is its entry in the tally of the worker that owns it, once it has shown.
+	count *count
 }
 
 func sixteenths(x1, y1, z1, x2, y2, z2 float64) cube.Box {
@@ -79,7 +81,7 @@ func newLook(data *gamedata.Release, state gamedata.State) *look {
 		if l.form, l.boxes = boxed, visibleShape(data, state); l.boxes == nil {
 			l.plant(block.Name)
 		}
-		l.thin = l.pattern == blossom || l.pattern == stalks || slices.ContainsFunc(l.boxes, func(box cube.Box) bool {
+		l.thin = l.pattern == blossom || l.pattern == stalks || l.pattern != leafy && slices.ContainsFunc(l.boxes, func(box cube.Box) bool {
 			return min(box.Max.X-box.Min.X, box.Max.Z-box.Min.Z) < 0.45
 		})
 	}

@@ -79,7 +79,9 @@ func newLens(camera Camera) lens {
 
 func (l *lens) direction(x, y int) cube.Vec {
 	across, down := float64(x-l.Width/2), float64(y-l.Height/2)
-	return l.forward.Scale(l.focus).Add(l.right.Scale(across)).Sub(l.up.Scale(down)).Unit()
+	// The three axes are at right angles, so the length need not wait for the sum.
+	scale := 1 / math.Sqrt(l.focus*l.focus+across*across+down*down)
+	return l.forward.Scale(l.focus).Add(l.right.Scale(across)).Sub(l.up.Scale(down)).Scale(scale)
 }
 
 // project returns the pixel of a point, and false if it is not in front of the eye.

@@ -1,6 +1,9 @@
 package render
 
 import (
+	"math"
+
+	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/world"
 )
 
@@ -17,23 +20,35 @@ type sample struct {
 	depth  float32
 	// first and last count the pixel for the nearest block that it shows, and for another behind that. They may be nil.
 	first, last *count
-	// fine says that the ray passed close to something thin, which a ray beside it might meet.
-	fine bool
+	// face is zero unless the pixel shows one block and nothing else.
+	face faceID
+	// grazed says that the ray passed close to something, which a ray beside it might meet, and fine that this is thin.
+	grazed, fine bool
 }
 
-// painter draws rows of a canvas. It follows a ray for every second pixel of every second row,
-// and for those between only where their neighbours differ. One goroutine owns it.
+// faceID is a face of a block, whose position is counted from the eye's.
+type faceID struct {
+	x, y, z int8
+	// side is the cube.Face plus one.
+	side uint8
+}
+
+// painter draws rows of a canvas. It follows a ray for every fourth pixel of every second row, and for
+// those between only where their neighbours show different faces. One goroutine owns it.
 type painter struct {
 	*canvas
 	tracer *tracer
 	seen   *tally
+	eye    cube.Pos
+	// sparing is false if the picture is too small to leave out any ray.
+	sparing bool
 	// above, between and below are three rows in the making.
 	above, between, below []sample
 }
 
 func (c *canvas) newPainter(t *tracer, seen *tally) *painter {
 	rows := make([]sample, 3*c.Width)
-	return &painter{c, t, seen, rows[:c.Width], rows[c.Width : 2*c.Width], rows[2*c.Width:]}
+	return &painter{c, t, seen, c.Eye.Pos(), c.Height >= fewestRowsToSkip, rows[:c.Width], rows[c.Width : 2*c.Width], rows[2*c.Width:]}
 }
 
 // drawRows draws from top, which is even, to just above bottom.
@@ -48,10 +63,13 @@ func (p *painter) drawRows(top, bottom int) {
 			p.fillIn(&p.between[x], &p.above[x], &p.below[x], x, y+1)
 		}
 		for x := 1; x < p.Width; x += 2 {
-			if x+1 < p.Width && p.alike(&p.between[x-1], &p.between[x+1]) {
-				p.fillIn(&p.between[x], &p.above[x], &p.below[x], x, y+1)
-			} else {
+			switch {
+			case x+1 == p.Width:
 				p.trace(&p.between[x], x, y+1)
+			case p.alike(&p.between[x-1], &p.between[x+1]):
+				p.fillIn(&p.between[x], &p.above[x], &p.below[x], x, y+1)
+			default:
+				p.traceBetween(&p.between[x], &p.between[x-1], &p.between[x+1], x, y+1)
 			}
 		}
 		p.put(p.between, y+1)
@@ -60,8 +78,15 @@ func (p *painter) drawRows(top, bottom int) {
 }
 
 func (p *painter) traceRow(row []sample, y int) {
-	for x := 0; x < p.Width; x += 2 {
+	for x := 0; x < p.Width; x += 4 {
 		p.trace(&row[x], x, y)
+	}
+	for x := 2; x < p.Width; x += 4 {
+		if x+2 < p.Width && !row[x-2].grazed && !row[x+2].grazed {
+			p.traceBetween(&row[x], &row[x-2], &row[x+2], x, y)
+		} else {
+			p.trace(&row[x], x, y)
+		}
 	}
 	for x := 1; x < p.Width; x += 2 {
 		if x+1 < p.Width {
@@ -73,42 +98,69 @@ func (p *painter) traceRow(row []sample, y int) {
 }
 
 func (p *painter) alike(a, b *sample) bool {
-	gap := func(u, v float32) float32 { return max(u-v, v-u) }
-	return a.first == b.first && a.last == b.last && !a.fine && !b.fine && p.Height >= fewestRowsToSkip &&
+	gap := func(u, v float32) float64 { return math.Abs(float64(u - v)) }
+	return a.first == b.first && a.last == b.last && !a.fine && !b.fine && p.sparing &&
 		gap(a.colour.r, b.colour.r)+gap(a.colour.g, b.colour.g)+gap(a.colour.b, b.colour.b) <= likeColours
 }
 
 // fillIn finds the pixel between two others.
 func (p *painter) fillIn(s, a, b *sample, x, y int) {
 	if !p.alike(a, b) {
-		p.trace(s, x, y)
+		p.traceBetween(s, a, b, x, y)
 		return
 	}
 	*s = *a
-	s.colour, s.depth = a.colour.plus(b.colour).times(0.5), min(a.depth, b.depth)
+	if s.colour = a.colour.plus(b.colour).times(0.5); b.depth < a.depth {
+		s.depth = b.depth
+	}
+	if a.face != b.face {
+		s.face = faceID{}
+	}
+}
+
+// traceBetween goes straight to the face that the pixels on both sides show, if there is one.
+func (p *painter) traceBetween(s, a, b *sample, x, y int) {
+	if face := a.face; face == b.face && face.side != 0 && !a.fine && !b.fine && p.sparing {
+		r := ray{origin: p.Eye, direction: p.direction(x, y)}
+		expected := sight{look: a.first.nearest.look, pos: p.eye.Offset(int(face.x), int(face.y), int(face.z)), face: cube.Face(face.side - 1)}
+		if p.tracer.traceTo(&r, &expected) {
+			s.colour, s.depth, s.first, s.last = r.colour, float32(r.last.distance), a.first, nil
+			s.face, s.grazed, s.fine = face, a.grazed, false
+			return
+		}
+	}
+	p.trace(s, x, y)
 }
 
 func (p *painter) trace(s *sample, x, y int) {
 	r := ray{origin: p.Eye, direction: p.direction(x, y)}
 	p.tracer.trace(&r, p.clearance.at(x, y))
-	*s = sample{colour: r.colour, depth: float32(r.last.distance), first: p.seen.note(&r.first), fine: r.fine}
+	s.colour, s.depth, s.first, s.last = r.colour, float32(r.last.distance), p.seen.note(&r.first), nil
+	s.face, s.grazed, s.fine = faceID{}, r.grazed, r.fine
 	if r.last.look != r.first.look {
 		s.last = p.seen.note(&r.last)
+	} else if at := &r.last; r.direct() && at.distance > 0 {
+		s.face = faceID{int8(at.pos.X - p.eye.X), int8(at.pos.Y - p.eye.Y), int8(at.pos.Z - p.eye.Z), uint8(at.face) + 1}
 	}
 }
 
 func (p *painter) put(row []sample, y int) {
 	pixels, depths := p.Image.Pix[4*y*p.Width:], p.depth[y*p.Width:]
+	run := 0 // Pixels of the same blocks are counted together.
 	for x := range row {
 		s := &row[x]
-		s.colour.put(pixels[4*x:])
+		s.colour.put(pixels[4*x : 4*x+4 : 4*x+4])
 		depths[x] = s.depth
+		if run++; x+1 < len(row) && row[x+1].first == s.first && row[x+1].last == s.last {
+			continue
+		}
 		if s.first != nil {
-			s.first.pixels++
+			s.first.pixels += run
 		}
 		if s.last != nil {
-			s.last.pixels++
+			s.last.pixels += run
 		}
+		run = 0
 	}
 }
 

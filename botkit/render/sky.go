@@ -34,7 +34,10 @@ var skies = [...]sky{
 }
 
 func (s *sky) colour(direction cube.Vec) rgb {
-	height := float32(max(direction.Y, 0))
+	height := float32(direction.Y)
+	if height <= 0 {
+		return s.horizon
+	}
 	colour := s.horizon.towards(s.zenith, min(1, 1.8*height))
 	if s.clouds && height > 0.06 {
 		cell := func(along float64) int { return int(math.Floor(along / direction.Y * 2.2)) }
@@ -47,6 +50,9 @@ func (s *sky) colour(direction cube.Vec) rgb {
 
 // fog fades a colour into the horizon as it nears the end of sight.
 func (s *sky) fog(colour rgb, distance float64) rgb {
-	far := min(float32(distance)/Distance, 1)
+	far := float32(1)
+	if distance < Distance {
+		far = float32(distance) * (1.0 / Distance)
+	}
 	return colour.towards(s.horizon, far*far*far*far)
 }

@@ -20,11 +20,7 @@ type Showing struct {
 }
 
 // tally counts what one worker has drawn.
-type tally struct {
-	counts map[*look]*count
-	// latest spares a map look-up, as neighbouring pixels mostly show the same thing.
-	latest *count
-}
+type tally struct{ counts []*count }
 
 type count struct {
 	pixels  int
@@ -43,26 +39,21 @@ func (t *tally) note(s *sight) *count {
 	if s.look == nil {
 		return nil
 	}
-	if t.latest == nil || t.latest.nearest.look != s.look {
-		if t.latest = t.counts[s.look]; t.latest == nil {
-			if t.counts == nil {
-				t.counts = make(map[*look]*count)
-			}
-			t.latest = &count{nearest: *s}
-			t.counts[s.look] = t.latest
-		}
+	c := s.look.count
+	if c == nil {
+		c = &count{nearest: *s}
+		s.look.count, t.counts = c, append(t.counts, c)
+	} else if s.distance < c.nearest.distance {
+		c.nearest = *s
 	}
-	if s.distance < t.latest.nearest.distance {
-		t.latest.nearest = *s
-	}
-	return t.latest
+	return c
 }
 
 func summarise(data *gamedata.Release, tallies []tally, pixels int) []Showing {
 	kinds := map[*gamedata.Block]Showing{}
 	for _, t := range tallies {
-		for l, c := range t.counts {
-			block := data.Block(l.state)
+		for _, c := range t.counts {
+			block := data.Block(c.nearest.look.state)
 			kind, known := kinds[block]
 			if !known || c.nearest.distance < kind.Distance {
 				kind.Block, kind.Nearest, kind.Distance = block, c.nearest.pos, c.nearest.distance

@@ -28,8 +28,9 @@ type ray struct {
 	waterLight rgb
 	// first is the nearest thing met, and last the one that stopped the ray.
 	first, last sight
-	// fine says that it has come through the place of something thin.
-	fine bool
+	// grazed says that it has come through the place of a block without meeting
+	// it, and fine that it has come to something thin and far off.
+	grazed, fine bool
 }
 
 // tracer follows rays from one eye. One goroutine owns it.
@@ -37,6 +38,7 @@ type tracer struct {
 	blocks
 	sky   sky
 	light lighting
+	faces faceCache
 	// ceiling is the height above which there are no blocks.
 	ceiling int
 	// sharpness is the distance at which a texel shrinks to a pixel.
@@ -102,13 +104,16 @@ func (t *tracer) walk(r *ray, skip *skips) bool {
 			mask = 15
 		} else if s.filled&brick(x, y, z) == 0 {
 			mask = 3
-		} else {
+		} else if s.shows[y&15<<4|z&15]>>(x&15)&1 != 0 {
 			l = s.at(x, y, z)
 		}
 		// Most steps are through more of the same air or water.
 		same := l == nil && r.water < 0 || l != nil && l.form == invisible && r.water >= 0 && distance-r.water <= murkyDepth
-		if !same && t.meet(r, sight{l, cube.Pos{X: x, Y: y, Z: z}, face, distance}) {
-			return true
+		if !same {
+			if t.meet(r, &sight{l, cube.Pos{X: x, Y: y, Z: z}, face, distance}) {
+				return true
+			}
+			r.grazed = true
 		}
 
 		wasX, wasY, wasZ := x, y, z
@@ -140,6 +145,27 @@ func (t *tracer) walk(r *ray, skip *skips) bool {
 	return false
 }
 
+// traceTo is trace for a ray that is expected to meet that face of a block, and nothing before it.
+// It reports whether it did. If not, the ray is spoilt.
+func (t *tracer) traceTo(r *ray, s *sight) bool {
+	r.clear, r.water = 1, -1
+	corner, far := s.pos.Vec().Sub(r.origin), float64(s.face&1)
+	switch {
+	case s.face <= cube.Up:
+		s.distance = (corner.Y + far) / r.direction.Y
+	case s.face >= cube.West:
+		s.distance = (corner.X + far) / r.direction.X
+	default:
+		s.distance = (corner.Z + far) / r.direction.Z
+	}
+	return t.meet(r, s)
+}
+
+// direct reports whether the ray shows one block, with no water or glass before it.
+func (r *ray) direct() bool {
+	return r.last.look != nil && r.first.pos == r.last.pos && r.waterLight == rgb{}
+}
+
 func (r *ray) cover(colour rgb, share float32) {
 	r.colour, r.clear = r.colour.plus(colour.times(r.clear*share)), r.clear*(1-share)
 }
@@ -159,10 +185,12 @@ func (t *tracer) surface(r *ray, distance float64) {
 }
 
 // meet draws what the ray finds in one block, and reports whether that ends it.
-func (t *tracer) meet(r *ray, s sight) bool {
+func (t *tracer) meet(r *ray, s *sight) bool {
 	switch wet := s.look != nil && s.look.wet; {
 	case !wet:
-		t.surface(r, s.distance)
+		if r.water >= 0 {
+			t.surface(r, s.distance)
+		}
 	case r.water < 0:
 		t.splash(r, s)
 	case s.distance-r.water > murkyDepth:
@@ -173,7 +201,8 @@ func (t *tracer) meet(r *ray, s sight) bool {
 	if s.look == nil {
 		return false
 	}
-	r.fine = r.fine || s.look.thin
+	// Nearer than this a texel is over two pixels wide, so every second ray is enough to find it.
+	r.fine = r.fine || s.look.thin && 2.5*float32(s.distance) > t.sharpness
 	switch s.look.form {
 	case invisible:
 		return false
@@ -193,17 +222,17 @@ func (t *tracer) meet(r *ray, s sight) bool {
 	}
 	colour, cover := s.look.paint(t.texel(s, u, v))
 	if !s.look.glows && cover > 0 {
-		colour = colour.times(faceLight[s.face] * t.cornerShade(s, u, v)).lit(t.light.shade(t.light.litFrom(s), &t.sky))
+		colour = colour.lit(t.lightOn(s, u, v))
 	}
 	return t.strike(r, s, colour, cover)
 }
 
-func (t *tracer) splash(r *ray, s sight) {
+func (t *tracer) splash(r *ray, s *sight) {
 	if r.water, r.waterLight = s.distance, t.light.shade(s.pos, &t.sky); s.distance == 0 {
 		return
 	}
 	if r.first.look == nil {
-		r.first = s
+		r.first = *s
 	}
 	point := r.origin.Add(r.direction.Scale(s.distance))
 	ripple := noise(int(math.Floor(point.X*2)), int(math.Floor(point.Z*6)), 0) * min(1, t.sharpness/float32(s.distance))
@@ -214,22 +243,29 @@ func (t *tracer) splash(r *ray, s sight) {
 
 var waterSurface = baseColour("water")
 
-func (t *tracer) texel(s sight, u, v float64) texel {
+func (t *tracer) texel(s *sight, u, v float64) texel {
 	grid := func(at float64) int { return min(max(int(at*16), 0), 15) }
 	seed := uint32(s.pos.X*7919 + s.pos.Y*104729 + s.pos.Z*1299709)
-	return texel{grid(u), grid(v), s.face, seed, min(1, 1.5*t.sharpness/float32(s.distance))}
+	return texel{grid(u), grid(v), s.face, seed, t.detail(s.distance)}
 }
 
-func (t *tracer) strike(r *ray, s sight, colour rgb, cover float32) bool {
+func (t *tracer) detail(distance float64) float32 {
+	if sharpTo := 1.5 * t.sharpness; float32(distance) > sharpTo {
+		return sharpTo / float32(distance)
+	}
+	return 1
+}
+
+func (t *tracer) strike(r *ray, s *sight, colour rgb, cover float32) bool {
 	if cover == 0 {
 		return false
 	}
 	if r.first.look == nil {
-		r.first = s
+		r.first = *s
 	}
 	if cover == 1 {
 		t.surface(r, s.distance)
-		r.last = s
+		r.last = *s
 	}
 	r.cover(t.sky.fog(colour, s.distance), cover)
 	return cover == 1
@@ -248,7 +284,7 @@ func (s *sight) hitBoxes(r *ray) bool {
 }
 
 // meetPlant tries the two sheets that cross on the block's diagonals.
-func (t *tracer) meetPlant(r *ray, s sight) bool {
+func (t *tracer) meetPlant(r *ray, s *sight) bool {
 	origin, d := r.origin.Sub(s.pos.Vec()), r.direction
 	near, far := (origin.Z-origin.X)/(d.X-d.Z), (1-origin.X-origin.Z)/(d.X+d.Z)
 	if far < near {
@@ -267,32 +303,4 @@ func (t *tracer) meetPlant(r *ray, s sight) bool {
 		}
 	}
 	return false
-}
-
-var (
-	faceLight = [6]float32{cube.Down: 0.55, cube.Up: 1, cube.North: 0.8, cube.South: 0.86, cube.West: 0.66, cube.East: 0.72}
-	// faceAxes gives the faces towards which u and v grow.
-	faceAxes = [3][2]cube.Face{{cube.East, cube.South}, {cube.East, cube.Up}, {cube.South, cube.Up}}
-)
-
-// cornerShade darkens a face towards the edges at which another block stands on it.
-func (t *tracer) cornerShade(s sight, u, v float64) float32 {
-	const reach, depth = 0.4, 0.75
-	light := float32(1)
-	if s.look.form != whole || s.distance > Distance/2 {
-		return light
-	}
-	front := s.pos.Side(s.face)
-	for i, at := range [2]float64{u, v} {
-		towards := faceAxes[s.face>>1][i]
-		if at < 0.5 {
-			towards = towards.Opposite()
-		} else {
-			at = 1 - at
-		}
-		if at < reach && t.casts(front.Side(towards)) {
-			light *= 1 - float32(reach-at)*depth
-		}
-	}
-	return light
 }

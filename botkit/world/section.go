@@ -173,15 +173,37 @@ type Marks = [rowCount]uint16
 // Mark finds the blocks whose place in the Palette is set in wanted.
 func (s *Section) Mark(wanted []bool) (marks Marks) {
 	var distinct Marks
-	for n := range int(s.distinctRows) * rowLength {
-		if wanted[s.stored(n)] {
-			distinct[n>>4] |= 1 << (n & 15)
+	all, width := !slices.Contains(wanted, false), int(s.width)
+	for r := range int(s.distinctRows) {
+		switch {
+		case all:
+			distinct[r] = 1<<rowLength - 1
+		case width <= 4 && rowCount+2*width*r+8 <= len(s.packed):
+			// The whole row is in one word.
+			word, found := binary.LittleEndian.Uint64(s.packed[rowCount+2*width*r:]), uint16(0)
+			for range rowLength {
+				found = found>>1 | one(wanted[word&(1<<(width&7)-1)])<<15
+				word >>= width & 7
+			}
+			distinct[r] = found
+		default:
+			for x := range rowLength {
+				distinct[r] |= one(wanted[s.stored(r<<4|x)]) << x
+			}
 		}
 	}
 	for r, number := range s.packed[:rowCount] {
 		marks[r] = distinct[number]
 	}
 	return marks
+}
+
+// one compiles to no branch.
+func one(set bool) uint16 {
+	if set {
+		return 1
+	}
+	return 0
 }
 
 func (s *Section) biomeAt(x, y, z int) Biome {
