@@ -17,7 +17,7 @@ func (p *Pilot) avertGaze() {
 	)
 	state, stared := &p.client.State, p.staring
 	p.staring = false
-	for i := range state.Entities {
+	for i := range state.NonPlayers() {
 		e := &state.Entities[i]
 		if !e.Type.Is(gamedata.HatesStares) || state.World == nil {
 			continue

@@ -54,7 +54,7 @@ func (c *Client) refreshBarriers() {
 	}
 	c.Border = c.border.at(c.Now)
 	barriers, body := world.Barriers{Border: c.Border.Stopping(c.Body.Pos)}, c.Body.Box().Grow(-0.01)
-	for i := range c.Entities {
+	for i := range c.NonPlayers() {
 		// What the body is inside already does not stop it.
 		if e := &c.Entities[i]; e.Type.Is(gamedata.SolidEntity) && !e.Dead && e.ID != c.Vehicle && e.Pos.Distance(c.Body.Pos) < solidRadius && !e.Box().Overlaps(body) {
 			box := e.Box()

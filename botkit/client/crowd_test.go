@@ -1,6 +1,7 @@
 package client_test
 
 import (
+	"math/rand/v2"
 	"testing"
 	"testing/synctest"
 
@@ -29,6 +30,32 @@ func TestMovesKeepTheirOrderAmongOtherPackets(t *testing.T) {
 		s.wait(20)
 		if was, now := before.Entities[0].Pos.X, s.Snapshot().Entities[0].Pos.X; was != steps || now != steps+1 {
 			t.Errorf("the cow was at %v and is at %v, want %d and one more", was, now, steps)
+		}
+	})
+}
+
+func TestPlayersStayApartAsEntitiesComeAndGo(t *testing.T) {
+	onStage(t, newest, func(t *testing.T, s *stage) {
+		s.spawn()
+		kinds := []*gamedata.Entity{s.Data.Entities.Named("cow"), s.Data.Entities.Named("player")}
+		random, want := rand.New(rand.NewPCG(1, 1)), map[int32]*gamedata.Entity{}
+		for range 200 {
+			id := 10 + random.Int32N(8)
+			if delete(want, id); random.IntN(3) == 0 {
+				s.send(&proto.RemoveEntities{Entities: []int32{id}})
+			} else {
+				want[id] = kinds[random.IntN(2)]
+				s.send(&proto.AddEntity{Entity: id, Type: want[id].ID})
+			}
+			now := s.Snapshot()
+			for i, e := range now.Entities {
+				if e.Type != want[e.ID] || (e.Type == kinds[0]) != (i < len(now.NonPlayers())) {
+					t.Fatalf("entity %d is %v, with %d that are not players", i, e, len(now.NonPlayers()))
+				}
+			}
+			if len(now.Entities) != len(want) {
+				t.Fatalf("%d entities, want %d", len(now.Entities), len(want))
+			}
 		}
 	})
 }

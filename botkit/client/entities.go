@@ -24,6 +24,8 @@ const maxSeats, maxStacked = 4, 3
 // entityIndex finds entities in State.Entities.
 type entityIndex struct {
 	byID map[int32]int
+	// guesses spares most look-ups in byID. It holds, by the low bits of an id, where such an entity last was.
+	guesses [1024]uint16
 	// riders lists the passengers of each vehicle, whose positions a server does not send.
 	riders map[int32][]int32
 }
@@ -43,11 +45,15 @@ func (c *Client) moveEntities(moves []proto.Move) {
 	c.changeEntities(func() {
 		for m := range moves {
 			move := &moves[m]
-			i, known := c.entities.byID[move.Entity]
-			if !known {
-				continue
+			guess := &c.entities.guesses[uint32(move.Entity)%uint32(len(c.entities.guesses))]
+			if int(*guess) >= len(c.Entities) || c.Entities[*guess].ID != move.Entity {
+				i, known := c.entities.byID[move.Entity]
+				if !known {
+					continue
+				}
+				*guess = uint16(i)
 			}
-			e := &c.Entities[i]
+			e := &c.Entities[*guess]
 			if move.Absolute {
 				e.place(proto.Placement{Pos: move.Pos, Rotation: move.Rotation})
 			} else if e.Pos = e.Pos.Add(move.Pos); move.HasRotation {
@@ -200,7 +206,18 @@ func (c *Client) addEntity(packet *proto.AddEntity) {
 		c.entities.byID, c.entities.riders = map[int32]int{}, map[int32][]int32{}
 	}
 	c.entities.byID[entity.ID] = len(c.Entities)
-	c.changeEntities(func() { c.Entities = append(c.Entities, entity) })
+	c.changeEntities(func() {
+		if c.Entities = append(c.Entities, entity); entity.Type.Category == gamedata.Player {
+			c.playersInView++
+		} else {
+			c.swapEntities(len(c.Entities)-1, len(c.NonPlayers())-1)
+		}
+	})
+}
+
+func (c *Client) swapEntities(i, j int) {
+	c.Entities[i], c.Entities[j] = c.Entities[j], c.Entities[i]
+	c.entities.byID[c.Entities[i].ID], c.entities.byID[c.Entities[j].ID] = i, j
 }
 
 func (c *Client) removeEntity(id int32) {
@@ -212,10 +229,15 @@ func (c *Client) removeEntity(id int32) {
 		// Appending is safe: a snapshot shares the array, but never reads beyond its own length.
 		c.Fallen = append(c.Fallen[max(0, len(c.Fallen)+1-maxFallen):], c.Entities[i])
 	}
-	last := len(c.Entities) - 1
-	c.entities.byID[c.Entities[last].ID] = i
 	c.changeEntities(func() {
-		c.Entities[i] = c.Entities[last]
+		if lastOther := len(c.NonPlayers()) - 1; i <= lastOther {
+			c.swapEntities(i, lastOther)
+			i = lastOther
+		} else {
+			c.playersInView--
+		}
+		last := len(c.Entities) - 1
+		c.swapEntities(i, last)
 		c.Entities = c.Entities[:last]
 	})
 	delete(c.entities.byID, id)

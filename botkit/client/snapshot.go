@@ -5,15 +5,15 @@ import (
 	"sync"
 )
 
-// published is the latest snapshot. The loop takes one every tick, and few are
-// read. In a crowd, copying the entities would be most of a tick's work, so
-// they are added only when someone asks.
+// published is the state as of the latest tick or change. Few of those are ever read, so a
+// snapshot is made only when someone asks. In a crowd, copying the entities would be most of a tick's work.
 type published struct {
 	// mu guards these fields, and the loop's changes to Client.Entities. It is held only briefly.
-	mu    sync.Mutex
-	state *State
-	// whole says that state has its entities.
-	whole bool
+	mu sync.Mutex
+	// latest lacks its entities. fresh says that snapshot is older than it.
+	latest   State
+	fresh    bool
+	snapshot *State
 	// entities is a copy of Client.Entities, or nil if they have changed since the last one.
 	entities []Entity
 }
@@ -24,13 +24,14 @@ func (c *Client) Snapshot() *State {
 	p := &c.published
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.state != nil && !p.whole {
+	if p.fresh {
 		if p.entities == nil {
 			p.entities = slices.Clone(c.Entities)
 		}
-		p.state.Entities, p.whole = p.entities, true
+		p.snapshot, p.fresh = new(p.latest), false
+		p.snapshot.Entities, p.snapshot.playersInView = p.entities, c.playersInView
 	}
-	return p.state
+	return p.snapshot
 }
 
 // Publish takes a snapshot, makes it the latest, and returns it.
@@ -40,22 +41,21 @@ func (c *Client) Publish() *State {
 }
 
 func (c *Client) publish() {
-	next, whole := c.State, false
-	next.Entities = nil
-	// Between worlds the last snapshot is kept, marked as loading, so that readers never see an empty world.
+	var last *State
 	if c.arrival.awaited {
-		if last := c.Snapshot(); last != nil {
-			if last.Loading {
-				return
-			}
-			next, whole = *last, true
-			next.Playing, next.Loading = false, true
-		}
+		last = c.Snapshot()
 	}
 	p := &c.published
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.state, p.whole = &next, whole
+	if last == nil {
+		p.latest, p.fresh, p.snapshot = c.State, true, nil
+		p.latest.Entities = nil
+	} else if !last.Loading {
+		// Between worlds the last snapshot is kept, marked as loading, so that readers never see an empty world.
+		p.snapshot = new(*last)
+		p.snapshot.Playing, p.snapshot.Loading = false, true
+	}
 }
 
 // changeEntities runs change, which alone may write to Entities.
@@ -69,5 +69,5 @@ func (c *Client) changeEntities(change func()) {
 // forgetEntities first gives the latest snapshot those of its own world.
 func (c *Client) forgetEntities() {
 	c.Snapshot()
-	c.changeEntities(func() { c.Entities, c.entities = nil, entityIndex{} })
+	c.changeEntities(func() { c.Entities, c.playersInView, c.entities = nil, 0, entityIndex{} })
 }

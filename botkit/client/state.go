@@ -98,6 +98,8 @@ type State struct {
 	// Entities are in no order, and do not include the bot. Outside a snapshot
 	// they change in place, so an action must copy those that it keeps over a tick.
 	Entities []Entity
+	// playersInView is how many of them are players. Those come last.
+	playersInView int
 	// Pickups are the latest, oldest first.
 	Pickups []Pickup
 	// Fallen is the latest few entities that died and then left the view, as they last were.
@@ -189,6 +191,9 @@ func (s *State) Entity(id int32) (Entity, bool) {
 	}
 	return Entity{}, false
 }
+
+// NonPlayers returns the Entities that are not players. It spares what runs in every tick from going through a crowd.
+func (s *State) NonPlayers() []Entity { return s.Entities[:len(s.Entities)-s.playersInView] }
 
 // Eye returns the point that the bot sees and reaches from.
 func (s *State) Eye() cube.Vec { return s.Body.Eye() }

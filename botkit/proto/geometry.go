@@ -1,6 +1,7 @@
 package proto
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
@@ -41,10 +42,13 @@ func (w *wire) vec32(v *cube.Vec) {
 
 // vec16 is three shorts, in units of 1/scale blocks.
 func (w *wire) vec16(v *cube.Vec, scale float64) {
-	for _, axis := range [3]*float64{&v.X, &v.Y, &v.Z} {
-		units := int(max(math.MinInt16, min(math.MaxInt16, math.Round(*axis*scale))))
-		w.int16(&units)
-		store(w, axis, float64(units)/scale)
+	if w.writing {
+		for _, axis := range [3]float64{v.X, v.Y, v.Z} {
+			w.int16(new(int(max(math.MinInt16, min(math.MaxInt16, math.Round(axis*scale))))))
+		}
+	} else if data := w.take(6); data != nil {
+		axis := func(at int) float64 { return float64(int16(binary.BigEndian.Uint16(data[at:]))) / scale }
+		*v = cube.Vec{X: axis(0), Y: axis(2), Z: axis(4)}
 	}
 }
 
@@ -56,9 +60,11 @@ func (w *wire) rotation(r *cube.Rotation) {
 
 // angle is degrees in 256ths of a turn.
 func (w *wire) angle(degrees *float32) {
-	steps := int(math.Floor(float64(*degrees) * 256 / 360))
-	w.int8(&steps)
-	store(w, degrees, float32(steps)*360/256)
+	if w.writing {
+		w.int8(new(int(math.Floor(float64(*degrees) * 256 / 360))))
+	} else if data := w.take(1); data != nil {
+		*degrees = float32(int8(data[0])) * (360.0 / 256)
+	}
 }
 
 // velocity is in blocks per tick.

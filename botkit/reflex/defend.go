@@ -118,7 +118,7 @@ func noticeCalm(s action.Situation) (func(*action.Actor) error, string) {
 // far above or below, which are in other caves, and the neutral while they are calm.
 func monstersWithin(state *client.State, pos cube.Vec, distance float64) (monsters []client.Entity) {
 	const maxRise = 6
-	for i := range state.Entities {
+	for i := range state.NonPlayers() {
 		e := &state.Entities[i]
 		if e.Type.Category == gamedata.Hostile && !e.Dead && math.Abs(e.Pos.Y-pos.Y) < maxRise && e.Pos.Distance(pos) < distance &&
 			(e.Aggressive || !e.Type.Is(gamedata.Neutral)) {

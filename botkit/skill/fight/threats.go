@@ -52,7 +52,7 @@ func (t Threat) Kept() bool { return (t.Named || t.Carted) && !t.Attacker }
 
 // Threats returns the mobs that threaten the bot, the nearest first.
 func Threats(s action.Senses) (threats []Threat) {
-	for i := range s.Entities {
+	for i := range s.NonPlayers() {
 		e := &s.Entities[i]
 		attacker := e.ID == s.LastHurt.By && s.LastHurt.At > 0 && s.Now-s.LastHurt.At <= grudgeTicks && e.Type.IsMob()
 		if !attacker && e.Type.Category != gamedata.Hostile || e.Dead {
