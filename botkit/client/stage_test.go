@@ -24,7 +24,10 @@ import (
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
-const ownID = 7
+const (
+	newest = gamedata.NewestEmbedded
+	ownID  = 7
+)
 
 // floor is where a bot stands on the stage.
 var floor = cube.Vec{X: 8.5, Y: 16, Z: 8.5}
