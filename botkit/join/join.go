@@ -103,7 +103,7 @@ func (a attempt) join(ctx context.Context) (*Session, error) {
 
 // enterWith joins with one release's data.
 func (a attempt) enterWith(ctx context.Context, release *gamedata.Release) (*Session, error) {
-	codec := proto.NewCodec(release)
+	codec := a.server().codecFor(release)
 	if release.Protocol > proto.NewestProtocol {
 		if err := a.selfCheck(ctx, codec); err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 )
 
 const (
@@ -55,6 +56,8 @@ type server struct {
 	mu sync.Mutex
 	// release is the one that the server last took or asked for.
 	release *gamedata.Release
+	// codec is the one that was last used. Bots share it.
+	codec *proto.Codec
 	// firstJoin is closed when the join that is finding out the release has ended.
 	firstJoin chan struct{}
 
@@ -66,6 +69,15 @@ type server struct {
 	// opened holds the times of the latest connections, oldest first, and answeredAt that of the latest reply.
 	opened     [smallestBurst + 1]time.Time
 	answeredAt time.Time
+}
+
+func (s *server) codecFor(release *gamedata.Release) *proto.Codec {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.codec == nil || s.codec.Release() != release {
+		s.codec = proto.NewCodec(release)
+	}
+	return s.codec
 }
 
 // awaitFirstJoin lets one client find out the release while the others wait. Call done when the join has ended.

@@ -111,7 +111,7 @@ func (s *Session) configure(ctx context.Context, afterPlay bool) error {
 	}
 	// A server that reconfigures a client need not repeat what has not changed.
 	if c.registries.names != nil {
-		s.Registries = &c.registries
+		s.Registries = new(c.registries) // A pointer into c would keep the tags alive.
 	}
 	if c.tags != nil {
 		s.Tags = c.tags

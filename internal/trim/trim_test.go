@@ -18,3 +18,11 @@ func TestATrimFollowsABurstOnceAndNeverInterruptsOne(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyALargeHeapIsCollectedSooner(t *testing.T) {
+	for mib, want := range map[uint64]int{0: 100, 32: 100, 64: 50, 100: 30, 4000: 25} {
+		if got := growthPercent(mib << 20); got != want {
+			t.Errorf("%d MiB may grow by %d %%, want %d", mib, got, want)
+		}
+	}
+}
