@@ -86,6 +86,8 @@ type Game struct {
 	packets []proto.Packet
 	// gentleLand says that the world was made with worldgen.GentleHills.
 	gentleLand bool
+	// watcherSearches counts the calls of findWatchers.
+	watcherSearches int
 }
 
 // New loads the world in the store, or makes one.

@@ -20,6 +20,8 @@ type Player struct {
 	hunger
 	// Home is where the player respawns, if not at the world's spawn.
 	Home *Home
+	// watchedIn is the last of the game's watcherSearches that found the player watching already.
+	watchedIn int
 
 	link *link.Link
 	// gone is set once the player has left; what it had sent is then dropped.

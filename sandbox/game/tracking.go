@@ -32,7 +32,9 @@ func (e *Entity) findWatchers() {
 	sees := func(p *Player) bool {
 		return p.Entity != e && !hidden && p.chunks.sent[column] && p.Pos.Sub(e.Pos).Flat().Len() <= reach
 	}
+	e.game.watcherSearches++
 	e.watchers = slices.DeleteFunc(e.watchers, func(p *Player) bool {
+		p.watchedIn = e.game.watcherSearches
 		lost := !sees(p)
 		if lost {
 			p.send(&proto.RemoveEntities{Entities: []int32{e.ID}})
@@ -40,7 +42,7 @@ func (e *Entity) findWatchers() {
 		return lost
 	})
 	for _, p := range e.Level.players {
-		if !slices.Contains(e.watchers, p) && sees(p) {
+		if p.watchedIn != e.game.watcherSearches && sees(p) {
 			e.watchers = append(e.watchers, p)
 			e.introduce(p)
 		}
