@@ -16,7 +16,7 @@ func TestVerdictsFollowTheFigures(t *testing.T) {
 	var all table
 	for _, r := range []row{
 		ahead("a", fast, slow, "peer", 3000), within("b", slow, fast, "idle", 2), ahead("a", fast, slow, "peer", 3001),
-		within("b", fast, fast, "idle", 1), under("c", mebibytes(35<<20), 35),
+		within("b", fast, fast, "idle", 1), under("c", mebibytes(35<<20), 35), {work: "d", failed: true},
 	} {
 		all.add(r)
 	}
@@ -28,6 +28,7 @@ func TestVerdictsFollowTheFigures(t *testing.T) {
 | b |  | 1.50 s | idle 0.50 ms | 3000x of it | within 2x | **missed** |
 | b |  | 0.50 ms | idle 0.50 ms | 1.00x of it | within 1x | met |
 | c |  | 35.0 MiB |  |  | under 35 MiB | **missed** |
+| d |  |  |  |  |  | **failed** |
 `)
 }
 
@@ -38,8 +39,15 @@ func TestFlagsPickTrials(t *testing.T) {
 	trials, err = options{seeds: "7", realWorlds: "maps/alps,coast", terrain: "alps", rows: "walk,azalea", azalea: "peer"}.plan()
 	testkit.Check(t, err)
 	testkit.Contains(t, fmt.Sprint(trials), "[walk alps 7 azalea alps 7]")
+	trials, err = options{seeds: "7", terrain: "flat"}.plan()
+	testkit.Check(t, err)
+	testkit.Contains(t, fmt.Sprint(trials), "[sprint flat 7 command flood logs size]")
+	trials, err = options{seeds: "7", tools: true, rows: "world_map,look"}.plan()
+	testkit.Check(t, err)
+	testkit.Contains(t, fmt.Sprint(trials), "[senses and files worlds]")
 	for want, bad := range map[string]options{
-		"paths": {rows: "paths", seeds: "1"}, "seed": {seeds: "0"}, "moon": {seeds: "1", terrain: "moon"},
+		"no tool": {tools: true, rows: "look,leap", seeds: "1"},
+		"paths":   {rows: "paths", seeds: "1"}, "seed": {seeds: "0"}, "moon": {seeds: "1", terrain: "moon"},
 		"-azalea": {rows: "azalea", seeds: "1"}, "none of those": {rows: "crowd", seeds: "1", terrain: "flat"},
 	} {
 		_, err := bad.plan()
@@ -48,7 +56,7 @@ func TestFlagsPickTrials(t *testing.T) {
 }
 
 func TestAWrongAnswerEndsTheTrialAndLeavesNothing(t *testing.T) {
-	l := &lab{scratch: t.TempDir()}
+	l := &lab{scratch: t.TempDir(), limit: time.Hour}
 	cleaned := false
 	err := l.run(t.Context(), plannedTrial{group: group{measure: func(run *trial) {
 		run.cleanup(func() { cleaned = true })
@@ -85,11 +93,12 @@ func TestEveryToolHasACase(t *testing.T) {
 func TestTheTableOfToolsNamesSteepGrowth(t *testing.T) {
 	times := func(cpu time.Duration) toolTimes { return toolTimes{cpu: cpu, https: new(2 * cpu)} }
 	var text strings.Builder
-	toolTable{rows: []toolRow{
+	toolTable{rows: []*toolRow{
 		{toolCase{tool: "linear", input: "4 stacks"}, [2]toolTimes{times(time.Millisecond), times(10 * time.Millisecond)}},
 		{toolCase{tool: "square"}, [2]toolTimes{times(time.Millisecond), times(100 * time.Millisecond)}},
+		{toolCase{tool: "unfinished"}, [2]toolTimes{times(time.Millisecond)}},
 	}}.print(&text)
-	testkit.Contains(t, text.String(), "| `linear` | 4 stacks | 1.00/10.0 | 2.00/20.0 |  |  |  |\n", "times for `square` (100x).\n")
+	testkit.Contains(t, text.String(), "| `linear` | 4 stacks | 1.00/10.0 | 2.00/20.0 |  |  |  |\n", "| `unfinished` | **failed** |", "times for `square` (100x).\n")
 }
 
 func TestWalksThePeerFailedDoNotFlatterUs(t *testing.T) {
@@ -102,5 +111,9 @@ func TestWalksThePeerFailedDoNotFlatterUs(t *testing.T) {
 		"| 1 (3 on all 2) | mineflayer 0 |  | no more | **missed** |")
 	if rows := walkRows(ours[1:], theirs[1:]); rows[0].met {
 		t.Errorf("with nothing to compare: %+v", rows)
+	}
+	theirs[0].took, ours[1].arrived = time.Minute, false
+	if pace := walkRows(ours, theirs)[0]; pace.met || !strings.HasSuffix(pace.result, "mcsteward did not arrive at 1") {
+		t.Errorf("with a failure of ours: %+v", pace)
 	}
 }

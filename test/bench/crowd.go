@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,18 +47,25 @@ func measureCrowd(t *trial) {
 	s.typeLine("tick query")
 	serverTick := strings.Fields(s.await("Average time per tick: "))[0]
 
-	for i, end := range ends {
-		t.require(levelDistance(origin, end) > 15, "%s got only to %v from %v", names[i], end, origin)
+	t.require(after["bots"] == float64(crowdSize), "only %v bots stayed online", after["bots"])
+	var distances []float64
+	for _, end := range ends {
+		distances = append(distances, levelDistance(origin, end))
 	}
+	slices.Sort(distances)
 	ticks, late := after["bot_ticks"]-before["bot_ticks"], after["bot_late_ticks"]-before["bot_late_ticks"]
 	due := float64(crowdSize) * crowdWalk.Seconds() * 20
-	t.require(after["bots"] == float64(crowdSize) && ticks > 0.9*due, "%v bots ran %v ticks of %v", after["bots"], ticks, due)
 	// Against the ticks of the walk alone: those of bots that wait for the last one would flatter the share.
-	onTime := 100 * (1 - late/due)
+	onTime := 100 * max(0, 1-late/due)
 	work := fmt.Sprintf("%d bots walking: ", crowdSize)
 	t.report(row{
 		work: work + "ticks on time", ours: fmt.Sprintf("%.2f %%", onTime), theirs: "the sandbox's tick " + strings.Replace(serverTick, "ms", " ms", 1),
-		target: "99 %", met: onTime >= 99,
+		target: "99 %", met: onTime >= 99 && ticks > 0.9*due,
+	})
+	// Bots that stand still would be cheap.
+	t.report(row{
+		work: work + "the shortest way made", ours: fmt.Sprintf("%.0f blocks (median %.0f)", distances[0], distances[crowdSize/2]),
+		target: "over 15 blocks", met: distances[0] > 15,
 	})
 	t.report(under(work+"CPU", cpu, 100))
 	t.report(under(work+"peak memory", s.peakResident(), 300))

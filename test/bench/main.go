@@ -52,12 +52,16 @@ func groups(realWorlds []terrain) []group {
 	}
 }
 
+// namedOnly are the groups with a table of their own, which take minutes and gigabytes.
+var namedOnly = []string{"backup", "world"}
+
 // options are the flags.
 type options struct {
 	rows, seeds, terrain, realWorlds string
 	binary, azalea                   string
 	tools                            bool
 	crowdSize                        int
+	limit                            time.Duration
 	world                            worldOptions
 }
 
@@ -73,13 +77,14 @@ func main() {
 	var o options
 	worlds := filepath.Join("..", "shared", "data", "worlds")
 	forest, snowy := filepath.Join(worlds, "forest-1.18.1"), filepath.Join(worlds, "snowy-1.21.11")
-	flag.StringVar(&o.rows, "rows", "", "some of "+strings.Join(names, ",")+"; with -tools, names of tools (default all)")
+	flag.StringVar(&o.rows, "rows", "", "some of "+strings.Join(names, ",")+" (default all but "+strings.Join(namedOnly, " and ")+"); with -tools, names of tools")
 	flag.StringVar(&o.seeds, "seeds", fmt.Sprint(1+rand.IntN(999_999)), "positive world seeds, with commas; by default a random one")
 	flag.StringVar(&o.terrain, "terrain", "", "only these, with commas: flying-squid, sandbox, flat, or a real world by its folder's name")
 	flag.StringVar(&o.realWorlds, "worlds", forest+","+snowy, "the folders of real worlds of 1.18 or later, with commas")
 	flag.StringVar(&o.azalea, "azalea", "", "the program built from test/peers/azalea; without it the azalea rows are left out")
-	flag.StringVar(&o.binary, "binary", "", "the mcsteward to measure (default a static build, as releases are)")
+	flag.StringVar(&o.binary, "binary", "", "the mcsteward to measure (default one built as releases are)")
 	flag.BoolVar(&o.tools, "tools", false, "time every tool through HTTPS, stdio, scripts and the page instead")
+	flag.DurationVar(&o.limit, "limit", 5*time.Minute, "when to give up on one group of rows on one terrain; raise it for a busy machine or a larger world")
 	flag.IntVar(&o.crowdSize, "bots", 400, "how many bots walk in the crowd rows")
 	flag.StringVar(&o.world.chunksFrom, "chunks-from", snowy, "a real world of 1.18 or later, from whose chunks the backup and world rows and -tools build theirs")
 	flag.BoolVar(&o.world.memoryOnly, "memory-only", false, "of the backup rows, measure only peak memory, without restic")
@@ -114,7 +119,7 @@ func (o options) run() error {
 	if err != nil {
 		return err
 	}
-	lab.worldOptions, lab.crowdSize, lab.azalea = o.world, o.crowdSize, o.azalea
+	lab.worldOptions, lab.crowdSize, lab.azalea, lab.limit = o.world, o.crowdSize, o.azalea, o.limit
 	lab.manySeeds = strings.Contains(o.seeds, ",")
 	fmt.Printf("Measured on %s; seed %s.\n\n", describeMachine(), o.seeds)
 	var failures []error
@@ -122,6 +127,9 @@ func (o options) run() error {
 		began := time.Now()
 		if err := lab.run(ctx, planned); err != nil {
 			failures = append(failures, fmt.Errorf("%v: %w", planned, err))
+			if !o.tools { // That table marks each tool's row.
+				lab.table.add(row{work: "The rows of `" + planned.group.name + "`", world: planned.terrain.name(), failed: true})
+			}
 		}
 		fmt.Fprintf(os.Stderr, "%v took %.0f s\n", planned, time.Since(began).Seconds())
 		if ctx.Err() != nil {
@@ -129,6 +137,7 @@ func (o options) run() error {
 		}
 	}
 	lab.table.print(os.Stdout)
+	lab.tools.print(os.Stdout)
 	return errors.Join(failures...)
 }
 
@@ -144,7 +153,7 @@ func (o options) plan() (trials []plannedTrial, err error) {
 	}
 	wanted := commaList(o.rows)
 	if o.tools {
-		return []plannedTrial{{group: group{name: "tools", measure: func(t *trial) { measureTools(t, wanted) }}, seed: seeds[0]}}, nil
+		return planTools(wanted, seeds[0])
 	}
 	var realWorlds []terrain
 	for _, dir := range commaList(o.realWorlds) {
@@ -168,7 +177,8 @@ func (o options) plan() (trials []plannedTrial, err error) {
 		return nil, errors.New("the azalea rows need -azalea, the program built from test/peers/azalea")
 	}
 	for _, g := range all {
-		if len(wanted) > 0 && !slices.Contains(wanted, g.name) || g.name == "azalea" && o.azalea == "" {
+		byDefault := !slices.Contains(namedOnly, g.name) && (g.name != "azalea" || o.azalea != "")
+		if !slices.Contains(wanted, g.name) && (len(wanted) > 0 || !byDefault) {
 			continue
 		}
 		if g.terrains == nil {
@@ -194,7 +204,10 @@ type lab struct {
 	azalea                string
 	worldOptions          worldOptions
 	crowdSize             int
-	table                 table
+	// limit ends a trial that hangs.
+	limit time.Duration
+	table table
+	tools toolTable
 	// manySeeds makes each row name its seed.
 	manySeeds bool
 }
@@ -209,13 +222,10 @@ func openLab(ctx context.Context, scratch, binary string) (*lab, error) {
 		l.binary, err = filepath.Abs(binary)
 		return l, err
 	}
-	return l, l.build(ctx, l.binary, "CGO_ENABLED=0")
-}
-
-func (l *lab) build(ctx context.Context, program string, environment ...string) error {
-	build := exec.CommandContext(ctx, "go", "build", "-o", program, "./cmd/mcsteward")
-	build.Dir, build.Stderr, build.Env = l.root, os.Stderr, append(os.Environ(), environment...)
-	return build.Run()
+	// These are the flags of .goreleaser.yaml.
+	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags=-s -w -funcalign=16", "-o", l.binary, "./cmd/mcsteward")
+	build.Dir, build.Stderr, build.Env = l.root, os.Stderr, append(os.Environ(), "CGO_ENABLED=0")
+	return l, build.Run()
 }
 
 func describeMachine() string {

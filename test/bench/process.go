@@ -2,6 +2,8 @@ package main
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -47,6 +49,12 @@ func (t *trial) adopt(cmd *exec.Cmd, in io.Writer, out io.Reader) *process {
 		_ = cmd.Wait()
 	})}
 	t.cleanup(p.stop)
+	// After a failure this frees whoever is blocked on its streams. Otherwise the clean-ups stop clients before their servers.
+	context.AfterFunc(t.ctx, func() {
+		if !errors.Is(context.Cause(t.ctx), errFinished) {
+			p.stop()
+		}
+	})
 	return p
 }
 

@@ -62,11 +62,9 @@ func measureLogs(t *trial) {
 }
 
 func measureSize(t *trial) {
-	released := filepath.Join(t.folder(), "mcsteward")
-	t.check(t.build(t.ctx, released, "CGO_ENABLED=0", "GOFLAGS=-trimpath '-ldflags=-s -funcalign=16'"))
-	info, err := os.Stat(released)
+	info, err := os.Stat(t.binary)
 	t.check(err)
-	t.report(under("Binary, stripped as it is released", mebibytes(info.Size()), 36))
+	t.report(under("Size of the binary", mebibytes(info.Size()), 36))
 
 	// `bot` serves the player preset, and needs no server for that.
 	tools := t.start(t.scratch, t.binary, "bot", "--host", "127.0.0.1", "--port", fmt.Sprint(t.freePort())).overStdio().request("tools/list", args{}).Result.Tools

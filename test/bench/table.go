@@ -14,6 +14,8 @@ type row struct {
 	ours, theirs   string
 	result, target string
 	met            bool
+	// failed stands in for rows that could not be measured, so that the table does not look complete.
+	failed bool
 }
 
 // table collects rows, from one goroutine at a time.
@@ -39,6 +41,9 @@ func (t *table) print(w io.Writer) {
 }
 
 func (r row) verdict() string {
+	if r.failed {
+		return "**failed**"
+	}
 	if r.met {
 		return "met"
 	}

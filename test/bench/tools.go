@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +37,7 @@ func once() {}
 
 // suite is the cases that share a kind of server folder.
 type suite struct {
+	name string
 	open func(t *trial, scale int) *workshop
 	// cases only describes the calls. It does no work, so it may be given an empty workshop.
 	cases func(*workshop) []toolCase
@@ -47,11 +47,11 @@ type suite struct {
 
 func suites() []suite {
 	return []suite{
-		{open: (*trial).openBusyWorkshop, cases: func(w *workshop) []toolCase { return slices.Concat(w.senseCases(), w.adminCases()) }},
-		{open: (*trial).openBotWorkshop, cases: (*workshop).actionCases, instances: 8},
-		{open: (*trial).openWorldWorkshop, cases: (*workshop).worldCases},
-		{open: (*trial).openJavaWorkshop, cases: (*workshop).javaCases},
-		{open: (*trial).openTickingWorkshop, cases: (*workshop).profileCases, instances: 2},
+		{name: "senses and files", open: (*trial).openBusyWorkshop, cases: func(w *workshop) []toolCase { return slices.Concat(w.senseCases(), w.adminCases()) }},
+		{name: "actions", open: (*trial).openBotWorkshop, cases: (*workshop).actionCases, instances: 8},
+		{name: "worlds", open: (*trial).openWorldWorkshop, cases: (*workshop).worldCases},
+		{name: "installs", open: (*trial).openJavaWorkshop, cases: (*workshop).javaCases},
+		{name: "profiles", open: (*trial).openTickingWorkshop, cases: (*workshop).profileCases, instances: 2},
 	}
 }
 
@@ -66,57 +66,67 @@ type toolTimes struct {
 	wrong error
 }
 
+// isSound reports whether the case was timed, and gave right answers.
+func (times toolTimes) isSound() bool {
+	return times.wrong == nil && (times.https != nil || times.page != nil)
+}
+
 // toolRow is a case with its times at each scale.
 type toolRow struct {
 	toolCase
 	times [len(scales)]toolTimes
 }
 
-// measureTools prints the time of every tool, or of those wanted, at the usual size and at ten times that.
-func measureTools(t *trial, wanted []string) {
-	for _, name := range wanted {
-		t.require(slices.ContainsFunc(suites(), func(s suite) bool {
-			return slices.ContainsFunc(s.listCases(), func(c toolCase) bool { return c.tool == name })
-		}), "there is no tool %q", name)
-	}
-	var table toolTable
-	defer func() { table.print(os.Stdout) }() // A failure keeps the suites that came before it.
+// planTools makes a trial of each suite that has a wanted tool, so that one's failure spares the others.
+func planTools(wanted []string, seed uint64) (trials []plannedTrial, err error) {
+	unknown := slices.Clone(wanted)
 	for _, s := range suites() {
-		rows := map[int]*toolRow{}
-		var order []int
+		var picked []int
 		for i, c := range s.listCases() {
 			if len(wanted) == 0 || slices.Contains(wanted, c.tool) {
-				rows[i], order = &toolRow{toolCase: c}, append(order, i)
+				picked = append(picked, i)
+				unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == c.tool })
 			}
 		}
-		if len(order) == 0 {
-			continue
+		if len(picked) > 0 {
+			trials = append(trials, plannedTrial{group: group{name: s.name, measure: func(t *trial) { s.measure(t, picked) }}, seed: seed})
 		}
-		took := timed(func() {
-			if s.instances > 0 {
-				s.runSideBySide(t, order, rows)
-				return
-			}
-			for at, scale := range scales {
-				w := s.open(t, scale)
-				cases := s.cases(w)
-				for _, i := range order {
-					rows[i].times[at] = w.timeEachWay(cases[i])
-				}
-				table.peaks[at] = max(table.peaks[at], w.peakResident().value)
-				w.stop()
-			}
-		})
-		for _, i := range order {
-			table.rows = append(table.rows, *rows[i])
-		}
-		fmt.Fprintf(os.Stderr, "%s to %s took %.0f s\n", rows[order[0]].tool, rows[order[len(order)-1]].tool, took.Seconds())
+	}
+	if len(unknown) > 0 {
+		return nil, fmt.Errorf("there is no tool %q", unknown[0])
+	}
+	return trials, nil
+}
+
+// measure times the cases with these indexes, at the usual size and at ten times that.
+func (s suite) measure(t *trial, order []int) {
+	rows, listed := map[int]*toolRow{}, s.listCases()
+	for _, i := range order {
+		rows[i] = &toolRow{toolCase: listed[i]}
+		t.tools.rows = append(t.tools.rows, rows[i])
+	}
+	if s.instances > 0 {
+		s.runSideBySide(t, order, rows)
+	} else {
+		s.runInTurn(t, order, rows)
 	}
 	var wrong []error
-	for _, r := range table.rows {
-		wrong = append(wrong, r.times[0].wrong, r.times[1].wrong)
+	for _, i := range order {
+		wrong = append(wrong, rows[i].times[0].wrong, rows[i].times[1].wrong)
 	}
 	t.check(errors.Join(wrong...))
+}
+
+func (s suite) runInTurn(t *trial, order []int, rows map[int]*toolRow) {
+	for at, scale := range scales {
+		w := s.open(t, scale)
+		cases := s.cases(w)
+		for _, i := range order {
+			rows[i].times[at] = w.timeEachWay(cases[i])
+		}
+		t.tools.peaks[at] = max(t.tools.peaks[at], w.peakResident().value)
+		w.stop()
+	}
 }
 
 // runSideBySide is for cases that wait for game time. Each instance has one at a time, so that its CPU time is that call's.
@@ -152,7 +162,7 @@ func (s suite) runSideBySide(t *trial, order []int, rows map[int]*toolRow) {
 
 // toolTable is the table of every tool.
 type toolTable struct {
-	rows []toolRow
+	rows []*toolRow
 	// peaks are of resident memory at each scale, in mebibytes.
 	peaks [len(scales)]float64
 }
@@ -165,8 +175,8 @@ func (table toolTable) print(w io.Writer) {
 	var steep []string
 	for _, r := range table.rows {
 		usual, large := r.times[0], r.times[1]
-		if usual.wrong != nil || large.wrong != nil {
-			printCells(w, "`"+r.tool+"`", "**wrong answer**", "", "", "", "", "")
+		if !usual.isSound() || !large.isSound() {
+			printCells(w, "`"+r.tool+"`", "**failed**", "", "", "", "", "")
 			continue
 		}
 		printCells(w, "`"+r.tool+"`", r.input, timePair(&usual.cpu, &large.cpu), timePair(usual.https, large.https),

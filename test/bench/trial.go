@@ -15,8 +15,8 @@ import (
 	"github.com/mcsteward/mcsteward/internal/safe"
 )
 
-// trialLimit ends a trial that hangs. A large world for the backup rows extends it.
-const trialLimit = 12 * time.Minute
+// errFinished ends the context of a trial that met no failure.
+var errFinished = errors.New("the trial is over")
 
 type plannedTrial struct {
 	group   group
@@ -49,13 +49,13 @@ type trial struct {
 
 // run returns the trial's first failure, such as a wrong answer. A missed target is none.
 func (l *lab) run(ctx context.Context, planned plannedTrial) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, trialLimit*time.Duration(1+l.worldOptions.mebibytes/4096), errors.New("it hangs"))
+	ctx, cancel := context.WithTimeoutCause(ctx, l.limit, fmt.Errorf("not finished after %v; -limit allows more", l.limit))
 	defer cancel()
 	t := &trial{lab: l, plannedTrial: planned}
 	t.ctx, t.fail = context.WithCancelCause(ctx)
 	t.wait(func() { planned.group.measure(t) })
 	err := context.Cause(t.ctx)
-	t.fail(nil)
+	t.fail(errFinished)
 	for _, cleanup := range slices.Backward(t.cleanups) {
 		cleanup()
 	}

@@ -78,15 +78,21 @@ func measureWalks(t *trial) {
 	}
 }
 
-// walkRows sums time and damage over the goals at which the peer arrived too, so that its failures do not flatter us.
-// Nor may one bad walk of its own, so the target must hold for the median goal as well.
+// walkRows sums time and damage over the goals at which both arrived, so that the peer's failures do not flatter us.
+// Nor may one bad walk of its own, so the target must hold for the median goal as well. A failure of ours misses it.
 func walkRows(ours, theirs []*walk) []row {
 	var our, their walk
 	var ourWholeDamage float64
 	var ratios []float64
+	var onlyOurs, notOurs int
 	for i, w := range theirs {
 		ourWholeDamage += ours[i].damage
-		if w.arrived {
+		switch {
+		case !ours[i].arrived:
+			notOurs++
+		case !w.arrived:
+			onlyOurs++
+		default:
 			ratios = append(ratios, float64(w.took)/float64(ours[i].took))
 			our.took, their.took = our.took+ours[i].took, their.took+w.took
 			our.damage, their.damage = our.damage+ours[i].damage, their.damage+w.damage
@@ -95,19 +101,24 @@ func walkRows(ours, theirs []*walk) []row {
 	const work, factor = "Walks of 100 to 200 blocks", 1.25
 	arrivals := len(ratios)
 	if arrivals == 0 {
-		return []row{{work: work, result: fmt.Sprintf("%s arrived at none of %d goals", mineflayer, len(ours)), target: fmt.Sprintf("%gx", factor)}}
+		return []row{{work: work, result: fmt.Sprintf("no goal that both reach; %d of %d only ours", onlyOurs, len(ours)), target: fmt.Sprintf("%gx", factor)}}
 	}
 	pace := ahead(work, millis(our.took), millis(their.took), string(mineflayer), factor)
 	slices.Sort(ratios)
 	median := (ratios[(arrivals-1)/2] + ratios[arrivals/2]) / 2
 	pace.result += fmt.Sprintf(" on %d goals (median %.2fx)", arrivals, median)
-	pace.met = pace.met && median >= factor
+	pace.met = pace.met && median >= factor && notOurs == 0
 	harm := row{
 		work: "Damage on those walks", ours: fmt.Sprintf("%.3g", our.damage), theirs: fmt.Sprintf("%s %.3g", mineflayer, their.damage),
 		target: "no more", met: our.damage <= their.damage,
 	}
+	if onlyOurs > 0 {
+		pace.result += fmt.Sprintf("; only %s arrived at %d more", us, onlyOurs)
+	}
+	if notOurs > 0 {
+		pace.result += fmt.Sprintf("; %s did not arrive at %d", us, notOurs)
+	}
 	if arrivals < len(ours) {
-		pace.result += fmt.Sprintf("; only %s arrived at %d more", us, len(ours)-arrivals)
 		harm.ours += fmt.Sprintf(" (%.3g on all %d)", ourWholeDamage, len(ours))
 	}
 	return []row{pace, harm}
@@ -148,7 +159,10 @@ func (w *walk) setOut(origin cube.Pos) {
 		w.took = time.Since(began)
 		w.arrived = distance(w.position(w.bot), w.goal) <= arrival
 		// The peer gives up when a search takes long, so it may try again. Ours must arrive in one call.
-		t.require(w.arrived || w.side != us, "our bot did not arrive at %v: %s", w.goal, text)
+		if !w.arrived && w.side == us {
+			fmt.Fprintf(os.Stderr, "Our bot did not arrive at %v: %s\n", w.goal, text)
+			return
+		}
 		t.sleep(50 * time.Millisecond)
 	}
 }
