@@ -38,7 +38,7 @@ func TestFlagsPickTrials(t *testing.T) {
 	testkit.Contains(t, fmt.Sprint(trials), "[path sandbox 7 path sandbox 8 logs]")
 	trials, err = options{seeds: "7", realWorlds: "maps/alps,coast", terrain: "alps", rows: "walk,azalea", azalea: "peer"}.plan()
 	testkit.Check(t, err)
-	testkit.Contains(t, fmt.Sprint(trials), "[walk alps 7 azalea alps 7]")
+	testkit.Contains(t, fmt.Sprint(trials), "[walk alps 7 azalea alps 7 azalea alps 7]")
 	trials, err = options{seeds: "7", terrain: "flat"}.plan()
 	testkit.Check(t, err)
 	testkit.Contains(t, fmt.Sprint(trials), "[sprint flat 7 command flood logs size]")

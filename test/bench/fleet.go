@@ -12,8 +12,7 @@ const (
 	restWindow = 12 * time.Second
 )
 
-// measureFleet has the sides take turns on one server, so that neither pays for the other's fleet.
-func measureFleet(t *trial) {
+func measureStart(t *trial) {
 	g := t.startGame(usualView)
 	g.joinLoaded(us, "Pioneer").process.stop() // The server makes its land now, at nobody's cost.
 
@@ -33,13 +32,15 @@ func measureFleet(t *trial) {
 		t.require(spawns[0] == spawns[1], "the first positions differ: %v", spawns)
 	}
 	t.report(ahead("Process start to first position", millis(took[us].median()), millis(took[mineflayer].median()), string(mineflayer), 3))
+}
 
-	ourCPU, theirCPU := g.compareMemory(mineflayer, 6, 10)
+func measureFleet(t *trial) {
+	ourCPU, theirCPU := t.startGame(usualView).compareMemory(mineflayer, 6, 10)
 	t.report(ahead("Idle CPU with 25 bots", ourCPU, theirCPU, string(mineflayer), 4))
 }
 
 // compareMemory reports the memory at rest with one bot and with a fleet, against the factors that
-// are aimed at. It returns the fleets' CPU at rest.
+// are aimed at. The fleets take turns, so that neither pays for the other. It returns their CPU at rest.
 func (g game) compareMemory(peer side, factorForOne, factorForFleet float64) (ourCPU, theirCPU quantity) {
 	t := g.t
 	ours, theirs := g.joinLoaded(us, botName(us, 0)), g.joinLoaded(peer, botName(peer, 0))

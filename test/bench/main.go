@@ -35,12 +35,14 @@ type group struct {
 func groups(realWorlds []terrain) []group {
 	generated := []terrain{squid, sandbox}
 	return []group{
-		{"fleet", generated, measureFleet},
+		{"start", generated, measureStart},
+		{"fleet", []terrain{sandbox}, measureFleet},
 		{"search", slices.Concat(generated, realWorlds), measureSenses},
 		{"path", slices.Concat(generated, realWorlds), measurePaths},
 		{"sprint", []terrain{flat}, measureSprint},
 		{"walk", realWorlds, measureWalks},
-		{"azalea", realWorlds, measureBesideAzalea},
+		{"azalea", realWorlds[:min(1, len(realWorlds))], measureMemoryBesideAzalea},
+		{"azalea", realWorlds, measurePathsBesideAzalea},
 		{"crowd", []terrain{sandbox}, measureCrowd},
 		{"page", []terrain{sandbox}, measurePage},
 		{"command", nil, measureCommand},
@@ -77,7 +79,7 @@ func main() {
 	var o options
 	worlds := filepath.Join("..", "shared", "data", "worlds")
 	forest, snowy := filepath.Join(worlds, "forest-1.18.1"), filepath.Join(worlds, "snowy-1.21.11")
-	flag.StringVar(&o.rows, "rows", "", "some of "+strings.Join(names, ",")+" (default all but "+strings.Join(namedOnly, " and ")+"); with -tools, names of tools")
+	flag.StringVar(&o.rows, "rows", "", "some of "+strings.Join(slices.Compact(names), ",")+" (default all but "+strings.Join(namedOnly, " and ")+"); with -tools, names of tools")
 	flag.StringVar(&o.seeds, "seeds", fmt.Sprint(1+rand.IntN(999_999)), "positive world seeds, with commas; by default a random one")
 	flag.StringVar(&o.terrain, "terrain", "", "only these, with commas: flying-squid, sandbox, flat, or a real world by its folder's name")
 	flag.StringVar(&o.realWorlds, "worlds", forest+","+snowy, "the folders of real worlds of 1.18 or later, with commas")
@@ -155,7 +157,7 @@ func (o options) plan() (trials []plannedTrial, err error) {
 	if o.tools {
 		return planTools(wanted, seeds[0])
 	}
-	var realWorlds []terrain
+	realWorlds := []terrain{} // Not nil, which would mean that terrain plays no part.
 	for _, dir := range commaList(o.realWorlds) {
 		if dir, err = filepath.Abs(dir); err != nil {
 			return nil, err
