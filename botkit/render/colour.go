@@ -23,8 +23,24 @@ func (c rgb) plus(d rgb) rgb { return rgb{c.r + d.r, c.g + d.g, c.b + d.b} }
 // towards returns the mix that has this share of d.
 func (c rgb) towards(d rgb, share float32) rgb { return c.times(1 - share).plus(d.times(share)) }
 
-func (c rgb) put(pixel []uint8) {
-	binary.LittleEndian.PutUint32(pixel, uint32(channel(c.r))|uint32(channel(c.g))<<8|uint32(channel(c.b))<<16|255<<24)
+func (c rgb) put(pixel []uint8) { c.pack().put(pixel) }
+
+// packed is an opaque colour as an image holds it, with red in the lowest byte.
+type packed uint32
+
+func (c rgb) pack() packed {
+	return packed(channel(c.r)) | packed(channel(c.g))<<8 | packed(channel(c.b))<<16 | 255<<24
+}
+
+func (c packed) put(pixel []uint8) { binary.LittleEndian.PutUint32(pixel, uint32(c)) }
+
+// mean averages all channels at once.
+func (c packed) mean(d packed) packed { return c&d + (c^d)&0xfefefefe>>1 }
+
+// gap sums the differences of the channels.
+func (c packed) gap(d packed) int32 {
+	r, g, b := int32(c&255)-int32(d&255), int32(c>>8&255)-int32(d>>8&255), int32(c>>16&255)-int32(d>>16&255)
+	return max(r, -r) + max(g, -g) + max(b, -b)
 }
 
 func channel(value float32) uint8 {

@@ -71,7 +71,7 @@ func choosePattern(name string, colour rgb) (pattern, rgb) {
 func noise(a, b int, seed uint32) float32 {
 	h := (uint32(a)*0x9E3779B1 ^ uint32(b)*0x85EBCA77 ^ seed) * 0xC2B2AE3D
 	h = (h ^ h>>15) * 0x27D4EB2F
-	return float32(h>>24)/127.5 - 1
+	return float32(h>>24)*(1/127.5) - 1
 }
 
 // texel is a place on a face: u across and v up, from 0 to 15.

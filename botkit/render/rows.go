@@ -1,8 +1,6 @@
 package render
 
 import (
-	"math"
-
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/world"
 )
@@ -16,7 +14,7 @@ const (
 
 // sample is what a pixel shows.
 type sample struct {
-	colour rgb
+	colour packed
 	depth  float32
 	// first and last count the pixel for the nearest block that it shows, and for another behind that. They may be nil.
 	first, last *count
@@ -44,16 +42,21 @@ type painter struct {
 	sparing bool
 	// above, between and below are three rows in the making.
 	above, between, below []sample
+	// bottom is where the last band ended. Unless it is 0, above holds that row already.
+	bottom int
 }
 
 func (c *canvas) newPainter(t *tracer, seen *tally) *painter {
 	rows := make([]sample, 3*c.Width)
-	return &painter{c, t, seen, c.Eye.Pos(), c.Height >= fewestRowsToSkip, rows[:c.Width], rows[c.Width : 2*c.Width], rows[2*c.Width:]}
+	return &painter{c, t, seen, c.Eye.Pos(), c.Height >= fewestRowsToSkip, rows[:c.Width], rows[c.Width : 2*c.Width], rows[2*c.Width:], 0}
 }
 
 // drawRows draws from top, which is even, to just above bottom.
 func (p *painter) drawRows(top, bottom int) {
-	p.traceRow(p.above, top)
+	if top == 0 || top != p.bottom {
+		p.traceRow(p.above, top)
+	}
+	p.bottom = bottom
 	for y := top; y < bottom; y += 2 {
 		if p.put(p.above, y); y+1 == bottom {
 			break
@@ -98,9 +101,8 @@ func (p *painter) traceRow(row []sample, y int) {
 }
 
 func (p *painter) alike(a, b *sample) bool {
-	gap := func(u, v float32) float64 { return math.Abs(float64(u - v)) }
 	return a.first == b.first && a.last == b.last && !a.fine && !b.fine && p.sparing &&
-		gap(a.colour.r, b.colour.r)+gap(a.colour.g, b.colour.g)+gap(a.colour.b, b.colour.b) <= likeColours
+		(a.colour == b.colour || a.colour.gap(b.colour) <= likeColours)
 }
 
 // fillIn finds the pixel between two others.
@@ -110,7 +112,7 @@ func (p *painter) fillIn(s, a, b *sample, x, y int) {
 		return
 	}
 	*s = *a
-	if s.colour = a.colour.plus(b.colour).times(0.5); b.depth < a.depth {
+	if s.colour = a.colour.mean(b.colour); b.depth < a.depth {
 		s.depth = b.depth
 	}
 	if a.face != b.face {
@@ -124,7 +126,7 @@ func (p *painter) traceBetween(s, a, b *sample, x, y int) {
 		r := ray{origin: p.Eye, direction: p.direction(x, y)}
 		expected := sight{look: a.first.nearest.look, pos: p.eye.Offset(int(face.x), int(face.y), int(face.z)), face: cube.Face(face.side - 1)}
 		if p.tracer.traceTo(&r, &expected) {
-			s.colour, s.depth, s.first, s.last = r.colour, float32(r.last.distance), a.first, nil
+			s.colour, s.depth, s.first, s.last = r.colour.pack(), float32(r.last.distance), a.first, nil
 			s.face, s.grazed, s.fine = face, a.grazed, false
 			return
 		}
@@ -135,7 +137,7 @@ func (p *painter) traceBetween(s, a, b *sample, x, y int) {
 func (p *painter) trace(s *sample, x, y int) {
 	r := ray{origin: p.Eye, direction: p.direction(x, y)}
 	p.tracer.trace(&r, p.clearance.at(x, y))
-	s.colour, s.depth, s.first, s.last = r.colour, float32(r.last.distance), p.seen.note(&r.first), nil
+	s.colour, s.depth, s.first, s.last = r.colour.pack(), float32(r.last.distance), p.seen.note(&r.first), nil
 	s.face, s.grazed, s.fine = faceID{}, r.grazed, r.fine
 	if r.last.look != r.first.look {
 		s.last = p.seen.note(&r.last)

@@ -40,8 +40,8 @@ func (s *sky) colour(direction cube.Vec) rgb {
 	}
 	colour := s.horizon.towards(s.zenith, min(1, 1.8*height))
 	if s.clouds && height > 0.06 {
-		cell := func(along float64) int { return int(math.Floor(along / direction.Y * 2.2)) }
-		if noise(cell(direction.X), cell(direction.Z), 11) > 0.62 {
+		scale := 2.2 / direction.Y
+		if noise(int(math.Floor(direction.X*scale)), int(math.Floor(direction.Z*scale)), 11) > 0.62 {
 			return colour.towards(hex(0xffffff), min(0.75, 4*(height-0.06)))
 		}
 	}
