@@ -27,7 +27,7 @@ func reportOf(outcome action.Outcome) *Report {
 	}
 	change := map[string]int{}
 	addCounts(change, outcome.After.Inventory.Counts(), 1)
-	addCounts(change, outcome.Before.Inventory.Counts(), -1)
+	addCounts(change, outcome.Carried, -1)
 	return &Report{Position: outcome.After.Body.Pos, Change: change, Broke: outcome.Broken}
 }
 

@@ -50,8 +50,10 @@ type Support struct {
 
 // Outcome is what a task did, whether it succeeded or not.
 type Outcome struct {
-	// Before and After are the bot just before and after it. Both are nil if it never began.
-	Before, After *client.State
+	// Carried counts the bot's items, by name, just before it. A whole snapshot would hold on to old land and entities.
+	Carried map[string]int
+	// After is the bot just after it, or nil if it never began.
+	After *client.State
 	// Broken includes what reflexes broke meanwhile.
 	Broken Breakage
 }
@@ -163,9 +165,9 @@ func (p *Pilot) admit() {
 			o.done(Outcome{}, errors.New("the bot is already doing something"))
 			continue
 		}
-		before := p.client.Publish()
+		carried := p.client.Publish().Inventory.Counts()
 		var r *routine
-		r = p.newRoutine(o.ctx, o.Task, func(err error) { o.done(Outcome{before, p.client.Publish(), r.broken}, err) })
+		r = p.newRoutine(o.ctx, o.Task, func(err error) { o.done(Outcome{carried, p.client.Publish(), r.broken}, err) })
 		if o.Aside {
 			p.aside = append(p.aside, r)
 		} else {
