@@ -75,12 +75,11 @@ func noise(a, b int, seed uint32) float32 {
 }
 
 // texel is a place on a face: u across and v up, from 0 to 15.
+// With a fifth field the compiler would no longer keep it in registers.
 type texel struct {
 	u, v int
 	face cube.Face
 	seed uint32
-	// detail falls from 1 to 0 with distance, as fine patterns would only flicker there.
-	detail float32
 }
 
 func (t texel) onBorder() bool { return t.u == 0 || t.u == 15 || t.v == 0 || t.v == 15 }
@@ -96,7 +95,8 @@ func darkIf(condition bool, by float32) float32 {
 }
 
 // paint returns the colour of a texel and how much it covers what is behind it.
-func (l *look) paint(t texel) (colour rgb, cover float32) {
+// detail falls from 1 to 0 with distance, as fine patterns would only flicker there.
+func (l *look) paint(t texel, detail float32) (colour rgb, cover float32) {
 	if l.front != noFront && l.marks(t) {
 		return l.frontColour, 1
 	}
@@ -135,7 +135,7 @@ func (l *look) paint(t texel) (colour rgb, cover float32) {
 	case blades, stalks, blossom:
 		return l.paintPlant(t)
 	}
-	return colour.times(1 + shade*t.detail), 1
+	return colour.times(1 + shade*detail), 1
 }
 
 func (l *look) paintLog(t texel) (rgb, float32) {

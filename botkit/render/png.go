@@ -35,16 +35,18 @@ func (p *Picture) opaquePNG() ([]byte, error) {
 	packer := packers.Get().(*zlib.Writer)
 	defer packers.Put(packer)
 	packer.Reset(&packed)
-	row := make([]byte, 1+3*size.X)
+	row := make([]byte, 1+3*size.X+1) // Each pixel is written as four bytes, and the next overwrites the last.
 	row[0] = subFilter
 	for y := range size.Y {
 		pixels, out := p.Image.Pix[y*p.Image.Stride:][:4*size.X], row[1:]
-		var r, g, b byte
-		for ; len(pixels) >= 4 && len(out) >= 3; pixels, out = pixels[4:], out[3:] {
-			out[0], out[1], out[2] = pixels[0]-r, pixels[1]-g, pixels[2]-b
-			r, g, b = pixels[0], pixels[1], pixels[2]
+		var left uint32
+		for x := range size.X {
+			const topBits = 0x80808080 // These are set aside, so that no channel borrows from the next.
+			pixel := binary.LittleEndian.Uint32(pixels[4*x : 4*x+4])
+			binary.LittleEndian.PutUint32(out[3*x:3*x+4], ((pixel|topBits)-(left&^topBits))^((pixel^^left)&topBits))
+			left = pixel
 		}
-		if _, err := packer.Write(row); err != nil {
+		if _, err := packer.Write(row[:len(row)-1]); err != nil {
 			return nil, err
 		}
 	}

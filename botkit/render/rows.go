@@ -123,7 +123,8 @@ func (p *painter) fillIn(s, a, b *sample, x, y int) {
 // traceBetween goes straight to the face that the pixels on both sides show, if there is one.
 func (p *painter) traceBetween(s, a, b *sample, x, y int) {
 	if face := a.face; face == b.face && face.side != 0 && !a.fine && !b.fine && p.sparing {
-		r := ray{origin: p.Eye, direction: p.direction(x, y)}
+		var r ray
+		r.origin, r.direction = p.Eye, p.direction(x, y)
 		expected := sight{look: a.first.nearest.look, pos: p.eye.Offset(int(face.x), int(face.y), int(face.z)), face: cube.Face(face.side - 1)}
 		if p.tracer.traceTo(&r, &expected) {
 			s.colour, s.depth, s.first, s.last = r.colour.pack(), float32(r.last.distance), a.first, nil
@@ -135,7 +136,8 @@ func (p *painter) traceBetween(s, a, b *sample, x, y int) {
 }
 
 func (p *painter) trace(s *sample, x, y int) {
-	r := ray{origin: p.Eye, direction: p.direction(x, y)}
+	var r ray // A literal would be built elsewhere and copied.
+	r.origin, r.direction = p.Eye, p.direction(x, y)
 	p.tracer.trace(&r, p.clearance.at(x, y))
 	s.colour, s.depth, s.first, s.last = r.colour.pack(), float32(r.last.distance), p.seen.note(&r.first), nil
 	s.face, s.grazed, s.fine = faceID{}, r.grazed, r.fine

@@ -60,11 +60,13 @@ type lane struct {
 	face  cube.Face
 }
 
-func newLane(origin, speed float64, lowFace cube.Face) lane {
-	if speed > 0 {
-		return lane{origin, speed, 1 / speed, -1, lowFace}
+// aim sets the lane in place, since copying one for each ray is slow.
+func (l *lane) aim(origin, speed float64, lowFace cube.Face) {
+	if l.origin, l.speed = origin, speed; speed > 0 {
+		l.slowness, l.ahead, l.face = 1/speed, -1, lowFace
+	} else {
+		l.slowness, l.ahead, l.face = 1/(speed-1e-30), 0, lowFace.Opposite()
 	}
-	return lane{origin, speed, 1 / min(speed, -1e-30), 0, lowFace.Opposite()}
 }
 
 // exit returns the distance at which the ray leaves the cube of mask+1 blocks around at.
@@ -93,7 +95,10 @@ func (t *tracer) trace(r *ray, skip *skips) {
 // walk takes the ray through the blocks, crossing empty space 16 or 4 blocks at
 // a time, and reports whether something stopped it.
 func (t *tracer) walk(r *ray, skip *skips) bool {
-	lx, ly, lz := newLane(r.origin.X, r.direction.X, cube.West), newLane(r.origin.Y, r.direction.Y, cube.Down), newLane(r.origin.Z, r.direction.Z, cube.North)
+	var lx, ly, lz lane
+	lx.aim(r.origin.X, r.direction.X, cube.West)
+	ly.aim(r.origin.Y, r.direction.Y, cube.Down)
+	lz.aim(r.origin.Z, r.direction.Z, cube.North)
 	distance, zone := float64(skip[0]), 1
 	start := r.origin.Add(r.direction.Scale(distance)).Pos()
 	x, y, z, face := start.X, start.Y, start.Z, cube.Up
@@ -220,7 +225,7 @@ func (t *tracer) meet(r *ray, s *sight) bool {
 	} else if s.face >= cube.West {
 		u = point.Z
 	}
-	colour, cover := s.look.paint(t.texel(s, u, v))
+	colour, cover := s.look.paint(s.texel(u, v), t.detail(s.distance))
 	if !s.look.glows && cover > 0 {
 		colour = colour.lit(t.lightOn(s, u, v))
 	}
@@ -243,10 +248,10 @@ func (t *tracer) splash(r *ray, s *sight) {
 
 var waterSurface = baseColour("water")
 
-func (t *tracer) texel(s *sight, u, v float64) texel {
+func (s *sight) texel(u, v float64) texel {
 	grid := func(at float64) int { return min(max(int(at*16), 0), 15) }
 	seed := uint32(s.pos.X*7919 + s.pos.Y*104729 + s.pos.Z*1299709)
-	return texel{grid(u), grid(v), s.face, seed, t.detail(s.distance)}
+	return texel{grid(u), grid(v), s.face, seed}
 }
 
 func (t *tracer) detail(distance float64) float32 {
@@ -293,7 +298,7 @@ func (t *tracer) meetPlant(r *ray, s *sight) bool {
 	for _, s.distance = range [2]float64{near, far} {
 		point := origin.Add(d.Scale(s.distance))
 		if up := point.Y / float64(s.look.height); s.distance > 0 && point.X > 0 && point.X < 1 && up > 0 && up < 1 {
-			colour, cover := s.look.paint(t.texel(s, point.X, up))
+			colour, cover := s.look.paint(s.texel(point.X, up), t.detail(s.distance))
 			if cover > 0 && !s.look.glows {
 				colour = colour.lit(t.light.shade(s.pos, &t.sky))
 			}
