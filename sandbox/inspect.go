@@ -102,6 +102,17 @@ func (s *Server) Player(name string) *Player {
 	})
 }
 
+// Inject sends a player packets about what the sandbox lacks, such as leads, and reports whether they are online.
+func (s *Server) Inject(name string, packets ...proto.Packet) bool {
+	return read(s, func(g *game.Game) bool {
+		p := g.Player(name)
+		if p != nil {
+			p.Inject(packets...)
+		}
+		return p != nil
+	})
+}
+
 // Entities returns everything in the overworld but the players.
 func (s *Server) Entities() []Entity {
 	return read(s, func(g *game.Game) (entities []Entity) {

@@ -72,6 +72,9 @@ func (p *Player) send(packets ...proto.Packet) {
 	}
 }
 
+// Inject sends packets that nothing in the game accounts for.
+func (p *Player) Inject(packets ...proto.Packet) { p.send(packets...) }
+
 // Creative reports whether the player has endless materials.
 func (p *Player) Creative() bool { return p.Mode == proto.Creative }
 

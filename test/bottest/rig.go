@@ -21,6 +21,7 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/join"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/mcp/access"
 	"github.com/mcsteward/mcsteward/mcp/catalog/bots"
 	"github.com/mcsteward/mcsteward/mcp/dispatch"
@@ -219,6 +220,15 @@ func (r *Rig) Command(format string, values ...any) string {
 	}
 	synctest.Wait()
 	return replies
+}
+
+// Inject has the server send the bot packets about what the sandbox lacks, and steps until they have arrived.
+func (r *Rig) Inject(packets ...proto.Packet) {
+	r.t.Helper()
+	if !r.Server.Inject(Name, packets...) {
+		r.t.Fatal("the bot is not online")
+	}
+	r.Step(2)
 }
 
 // Player returns the bot as the server knows it.

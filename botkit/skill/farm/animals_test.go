@@ -1,12 +1,11 @@
 package farm_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/test/bottest"
-	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestShearingAndMilking(t *testing.T) {
@@ -68,17 +67,13 @@ func TestFishing(t *testing.T) {
 	})
 }
 
-// The sandbox has no leads, so the bot is told of one directly.
+// The sandbox has no leads, so the bot is sent the packet directly.
 func TestShearsCutNoLead(t *testing.T) {
 	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("summon sheep %v {NoAI:1b}", r.At(2, 0, 0))
 		bottest.StockUp(r, "shears")
 		r.Step(5)
-		testkit.Check(t, r.Do(func(a *action.Actor) error {
-			a.Entities = slices.Clone(a.Entities)
-			a.Entities[0].Leashed = true
-			return nil
-		}))
+		r.Inject(&proto.SetEntityLink{Entity: r.Server.Entities()[0].ID, Holder: r.Senses().EntityID})
 		r.Fails("tend_animals", `{"action":"shear"}`, "no lead")
 	})
 }

@@ -1,12 +1,15 @@
 package gather_test
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/proto"
+	"github.com/mcsteward/mcsteward/sandbox"
 	"github.com/mcsteward/mcsteward/test/bottest"
-	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
 func TestObtainHuntsForFoodAndABed(t *testing.T) {
@@ -54,22 +57,20 @@ func TestObtainSparesAnimalsThatAreSomeones(t *testing.T) {
 	})
 }
 
-// The sandbox has no leads, saddles or young, so the bot is told of them directly.
+// The sandbox has no leads and no saddles for pigs, so the bot is sent the packets directly.
 func TestObtainSparesAnimalsOnALeadWithASaddleOrYoung(t *testing.T) {
 	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		for i := range 4 {
 			r.Command("summon pig %v {NoAI:1b}", r.At(4+6*i, 0, 0))
 		}
 		r.Step(5)
-		testkit.Check(t, r.Do(func(a *action.Actor) error {
-			a.Entities = slices.Clone(a.Entities)
-			for i := range a.Entities {
-				pig := &a.Entities[i]
-				rank := (pig.Pos.Pos().X - r.At(4, 0, 0).X) / 6
-				pig.Leashed, pig.Saddled, pig.Baby = rank == 0, rank == 1, rank == 2
-			}
-			return nil
-		}))
+		pigs := slices.SortedFunc(slices.Values(r.Server.Entities()), func(a, b sandbox.Entity) int { return cmp.Compare(a.Pos.X, b.Pos.X) })
+		saddle := proto.Equipment{Slot: gamedata.Saddle, Stack: proto.Stack{Item: r.Senses().Data.Items.Named("saddle").ID, Count: 1}}
+		r.Inject(
+			&proto.SetEntityLink{Entity: pigs[0].ID, Holder: r.Senses().EntityID},
+			&proto.SetEquipment{Entity: pigs[1].ID, Equipment: []proto.Equipment{saddle}},
+			&proto.SetEntityData{Entity: pigs[2].ID, Baby: new(true)},
+		)
 		r.Call("obtain", `{"item":"porkchop"}`, "hunted for")
 		r.Step(40)
 		if left := bottest.CountAlive(r, "pig"); left != 3 || r.Senses().Body.Pos.Pos().X < r.At(18, 0, 0).X {
