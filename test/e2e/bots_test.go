@@ -147,7 +147,7 @@ func TestBotsUnderRun(t *testing.T) {
 
 	// A script that wrecks its engine ends alone.
 	companion.fails("run_code", args{"code": "function f() { f() }\nf()"}, "line 1", "stack overflow")
-	companion.fails("run_code", args{"code": "new Array(1e8).fill(1)"}, "out of memory")
+	companion.fails("run_code", args{"code": "let a = []; for (;;) a.push(new Uint8Array(1e6))"}, "out of memory")
 	companion.fails("run_code", args{"code": "fs_list('.')"}, "not defined")
 	companion.fails("run_code", args{"code": "get_block_info(0, -63, 0)"}, "out of sight")
 	companion.fails("jump", nil, "not allowed")
