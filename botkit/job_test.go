@@ -83,7 +83,7 @@ func TestSecondJobIsRefusedUnlessItReplaces(t *testing.T) {
 		if err := first.Status().Err; !errors.Is(err, botkit.ErrStopped) {
 			t.Errorf("the first job ended with %v", err)
 		}
-		r.Call("script_status", fmt.Sprintf(`{"job":%d}`, first.ID), "failed", "replaced by jump")
+		r.Call("script_status", fmt.Sprintf(`{"job":%d}`, first.ID), "was stopped after", "replaced by jump")
 	})
 }
 

@@ -71,7 +71,7 @@ func (c *client) try(tool string, arguments args) (text string, ok bool) {
 		if state, _, _ = strings.Cut(state, "\n"); strings.Contains(state, "is running") {
 			return c.try("script_status", args{"job": id, "wait": 45})
 		}
-		return text, !strings.Contains(state, "failed after")
+		return text, !strings.Contains(state, "failed after") && !strings.Contains(state, "was stopped after")
 	}
 	return text, !result.IsError
 }

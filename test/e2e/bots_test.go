@@ -162,7 +162,7 @@ func TestBotsUnderRun(t *testing.T) {
 	}()
 	owner.awaitText("script_status", nil, "going")
 	s.cli("token", "revoke", "temporary")
-	owner.call("script_status", args{"wait": 30}, "failed", "stopped")
+	owner.call("script_status", args{"wait": 30}, "was stopped after")
 	if testkit.Receive(t, "the call's end", failed) == nil {
 		t.Error("the revoked call succeeded")
 	}
@@ -208,7 +208,7 @@ func TestABotJobBelongsToItsProfile(t *testing.T) {
 	owner.call("job_status", nil, "(run_code) is not finished")
 	owner.call("stop", nil, "Stopped")
 	testkit.Fails(t, testkit.Receive(t, "the owner's call", ended), "stopped")
-	testkit.Lacks(t, friend.call("script_status", nil, "failed"), "vault")
+	testkit.Lacks(t, friend.call("script_status", nil, "was stopped after"), "vault")
 
 	begin(friend, "mine")
 	owner.call("script_status", nil, "mine")

@@ -9,7 +9,7 @@ import (
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
 
-func TestThePagesMapAsksOnceForAPerson(t *testing.T) {
+func TestThePagesMapAsksOnceForAPersonAndAStoppedWalkHasNotFailed(t *testing.T) {
 	t.Parallel()
 	s := startSandbox(t, serverFolder(t, "", flatOffline+"\nview-distance=2"), "--regions")
 	owner, page := s.as("owner"), s.openPage()
@@ -21,4 +21,9 @@ func TestThePagesMapAsksOnceForAPerson(t *testing.T) {
 	if replies := strings.Count(log, "Alex has the following"); replies != 1 {
 		t.Errorf("the log has %d replies:\n%s", replies, log)
 	}
+
+	go func() { _, _ = owner.try("move_in_direction", args{"direction": "forward", "duration": 40_000}) }() // It is stopped.
+	owner.awaitText("script_status", nil, "is running")
+	testkit.Contains(t, page.post("call/stop", "{}"), "Stopped job")
+	testkit.Contains(t, page.post("call/script_status", "{}"), "was stopped after")
 }

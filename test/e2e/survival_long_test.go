@@ -98,7 +98,7 @@ func (v survivor) job(name string, parts ...args) {
 		text = v.call("script_status", args{"wait": 20})
 	}
 	v.t.Logf("%s %v: %s", name, all, text)
-	testkit.Lacks(v.t, text, "failed after")
+	testkit.Lacks(v.t, text, "failed after", "was stopped after")
 }
 
 func (v survivor) find(block string) args {

@@ -2,6 +2,7 @@ package bots
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -119,7 +120,9 @@ func (c *botCall) mayRead(job *botkit.Job) bool {
 func (c *botCall) describeJob(job *botkit.Job) string {
 	status := job.Status()
 	state := "is running after"
-	if status.Err != nil {
+	if errors.Is(status.Err, botkit.ErrStopped) {
+		state = "was stopped after"
+	} else if status.Err != nil {
 		state = "failed after"
 	} else if status.Done {
 		state = "finished in"

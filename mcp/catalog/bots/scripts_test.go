@@ -76,7 +76,7 @@ func TestLongScriptShowsItsLogAndCanBeStopped(t *testing.T) {
 			t.Errorf("stopping took %v", took)
 		}
 		testkit.Lacks(t, r.Call("list_bots", ""), "running")
-		r.Call("script_status", "", "failed", "stopped", "setting off")
+		r.Call("script_status", "", "was stopped after", "setting off")
 	})
 }
 
