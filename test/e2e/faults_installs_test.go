@@ -125,15 +125,20 @@ func TestFaultKillsDuringAnInstall(t *testing.T) {
 		if old == "1" {
 			wanted = "2"
 		}
-		page, snapshots := r.openPage(), len(backupsOfKind(t, r.dir, ""))
+		page, snapshots, finished := r.openPage(), len(backupsOfKind(t, r.dir, "")), strings.Count(r.output.String(), "Finished the install")
 		id := requestIn(t, r.master.fails("plugin_install", installOf(wanted)))
 		page.must("approvals/"+id, "{}")
 		go func() { _, _ = page.try("approvals/"+id+"/approve", "{}") }() // The kill ends it.
-		awaitSign(t, "the install to begin", func() bool {
-			if round%2 == 0 {
-				return isThere(r.dir, ".mcsteward/upgrade/journal.json") || strings.Contains(r.output.String(), "Finished the install")
+		awaitSign(t, "the step of the install", func() bool {
+			journal, err := os.ReadFile(filepath.Join(r.dir, ".mcsteward/upgrade/journal.json"))
+			isOver := strings.Count(r.output.String(), "Finished the install") > finished
+			switch round % 3 {
+			case 0:
+				return err == nil || isOver
+			case 1:
+				return isThere(r.dir, ".mcsteward/upgrade/staging") || len(backupsOfKind(t, r.dir, "")) > snapshots
 			}
-			return isThere(r.dir, ".mcsteward/upgrade/staging") || len(backupsOfKind(t, r.dir, "")) > snapshots
+			return strings.Contains(string(journal), `"watching"`) || isOver // Only from here on does the new jar stay.
 		})
 		time.Sleep(time.Duration(r.random.IntN(1+round*1000)) * time.Microsecond)
 		r.kill()
