@@ -30,10 +30,12 @@ func (t Ticks) PerSecond() float64 { return 1000 / max(t.Average, t.Budget) }
 // Overloaded tells that the server cannot keep its tick rate.
 func (t Ticks) Overloaded() bool { return t.Average > t.Budget }
 
-// The host's locale may give the numbers a decimal comma.
+// tickFigure is bounded, so that no figure or rate is infinite. The host's locale may give it a decimal comma.
+const tickFigure = `(\d{1,12}(?:[.,]\d{0,20})?) ?ms`
+
 var (
-	averageLine     = &lazy.Regexp{Pattern: `^Average time per tick: (\d+[.,]?\d*) ?ms(?: \(Target: (\d+[.,]?\d*) ?ms)?`}
-	percentilesLine = &lazy.Regexp{Pattern: `^Percentiles: .*P95: (\d+[.,]?\d*) ?ms,? P99: (\d+[.,]?\d*) ?ms`}
+	averageLine     = &lazy.Regexp{Pattern: `^Average time per tick: ` + tickFigure + `(?: \(Target: ` + tickFigure + `)?`}
+	percentilesLine = &lazy.Regexp{Pattern: `^Percentiles: .*P95: ` + tickFigure + `,? P99: ` + tickFigure}
 )
 
 // AskTicks asks the server for its tick times, which writes six lines to its log. They are nil if it does not say.
