@@ -96,6 +96,11 @@ func (p *PrunePlan) spareWorldGuard(server fs.FS, name string) {
 		for _, c := range corners {
 			low, high = point{min(low.X, c.X), min(low.Z, c.Z)}, point{max(high.X, c.X), max(high.Z, c.Z)}
 		}
+		// WorldGuard's coordinates have 32 bits. The comparison is also false for a NaN, which min and max pass on.
+		if inRange := max(-low.X, -low.Z, high.X, high.Z) <= 1<<31; !inRange {
+			p.noteUnread(name, errors.New("a region has a corner that is no place in a world"))
+			continue
+		}
 		p.spareBetween(cube.Vec{X: low.X, Z: low.Z}.Pos(), cube.Vec{X: high.X, Z: high.Z}.Pos(), Protected)
 		p.Claims++
 	}
