@@ -41,6 +41,15 @@ func (o Options) ping(ctx context.Context, protocol int) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
+	if response, ok := reply.(*proto.StatusResponse); ok {
+		if status, ok := parseStatus(response.JSON); ok {
+			return status, nil
+		}
+	}
+	return Status{}, fmt.Errorf("%s did not answer the status ping as a Minecraft Java server does", o.Address)
+}
+
+func parseStatus(text string) (Status, bool) {
 	var document struct {
 		Version struct {
 			Name     string
@@ -52,9 +61,8 @@ func (o Options) ping(ctx context.Context, protocol int) (Status, error) {
 		}
 		Description json.RawMessage
 	}
-	response, ok := reply.(*proto.StatusResponse)
-	if !ok || json.Unmarshal([]byte(response.JSON), &document) != nil {
-		return Status{}, fmt.Errorf("%s did not answer the status ping as a Minecraft Java server does", o.Address)
+	if json.Unmarshal([]byte(text), &document) != nil {
+		return Status{}, false
 	}
 	description, _ := proto.TextFromJSON(string(document.Description)) // It is optional.
 	status := Status{
@@ -65,7 +73,7 @@ func (o Options) ping(ctx context.Context, protocol int) (Status, error) {
 	for _, player := range document.Players.Sample {
 		status.Sample = append(status.Sample, player.Name)
 	}
-	return status, nil
+	return status, true
 }
 
 // recentStatus returns the status that any client was given just now, or else asks for it.
