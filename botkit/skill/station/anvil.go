@@ -46,7 +46,7 @@ func Anvil(a *action.Actor, item action.Choice, work AnvilWork, at *cube.Pos) (M
 	target := slices.MaxFunc(stacks, func(x, y proto.Stack) int {
 		return cmp.Or(len(x.Enchantments)-len(y.Enchantments), len(x.CustomName)-len(y.CustomName), x.Damage-y.Damage)
 	})
-	needs := []need{{action.Choice{Label: item.Label, Matches: target.SameKind}, 1}, {}}
+	needs := []need{{action.Choice{Label: item.Label, Matches: target.SameKind}, 1}}
 	if mends {
 		materials := a.Rules.RepairMaterials(a.Data.Item(target.Item))
 		if len(materials) == 0 {
@@ -59,7 +59,7 @@ func Anvil(a *action.Actor, item action.Choice, work AnvilWork, at *cube.Pos) (M
 		if err != nil {
 			return Made{}, err
 		}
-		needs[1] = need{second, 1}
+		needs = append(needs, need{second, 1})
 	}
 	made, err := reach(a, gamedata.Anvil, at, needs...)
 	if err != nil {
@@ -105,7 +105,7 @@ func (m *Made) hammer(a *action.Actor, needs []need, name string) error {
 	if err := put(a, 0, needs[0]); err != nil {
 		return err
 	}
-	if carried := a.Inventory.Carried(); needs[1].count > 0 {
+	if carried := a.Inventory.Carried(); len(needs) > 1 {
 		// The anvil uses only as much of a material as it needs, but all of a stack of books.
 		for _, stack := range carried {
 			if needs[1].Matches(stack) && stack.Item != a.Inventory.WindowSlot(0).Item && len(stack.Details().Stored) == 0 {

@@ -127,3 +127,12 @@ func TestGearGoesBackOnAfterAStation(t *testing.T) {
 		wears(gamedata.Feet, "netherite_boots")
 	})
 }
+
+func TestAnAnvilOnlyRenames(t *testing.T) {
+	bottest.OnFlat(t, func(_ *testing.T, r *bottest.Rig) {
+		r.Command("setblock %v anvil", r.At(0, 0, 3))
+		r.Command("xp add %s 1 levels", bottest.Name)
+		bottest.StockUp(r, "iron_sword")
+		r.Call("window", `{"action":"anvil","item":"sword","text":"Sting"}`, `named "Sting"`)
+	})
+}
