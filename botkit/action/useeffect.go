@@ -21,6 +21,9 @@ var ErrNoEffect = errors.New("changed nothing that the bot can tell")
 // WindowOpened is the Effect of a click on a container, a furnace or a crafting table.
 const WindowOpened Effect = "it opened a window, which the bot closed again"
 
+// respawnPointSet is the game's message, as the bot translates it.
+const respawnPointSet = "Respawn point set"
+
 func effectf(format string, values ...any) Effect { return Effect(fmt.Sprintf(format, values...)) }
 
 func joinEffects(effects []Effect) string {
@@ -55,7 +58,8 @@ func (w *useWatch) outcome(sequence int, what string) (Used, error) {
 	if len(said) > 0 {
 		effects = append(effects, effectf("the server said %.200q", strings.Join(said, " ")))
 	}
-	if worked {
+	// By day a bed changes nothing but the respawn point, of which only a message tells.
+	if worked || len(w.blocks) > 0 && w.KindAt(w.blocks[0]).Is(gamedata.Bed) && slices.Contains(said, respawnPointSet) {
 		return Used{effects}, nil
 	}
 	if explain := w.pilot.ExplainRefusal; explain != nil && len(w.blocks) > 0 {

@@ -59,7 +59,7 @@ func TestTheBotNotesBedChestsPortalsAndDeaths(t *testing.T) {
 		r.Command("setblock %v red_bed[part=foot,facing=south]", bed)
 		r.Command("setblock %v red_bed[part=head,facing=south]", bed.Offset(0, 0, 1))
 		r.Call("transfer_items", bottest.XYZ(chest, `"action":"take"`, `"item":"iron_ingot"`, `"count":2`))
-		_, _ = r.Try("use", bottest.XYZ(bed)) // By day it only sets the respawn point.
+		r.Call("use", bottest.XYZ(bed), "Respawn point set") // It is day.
 		r.Command("tp Steward %v", r.At(15, 0, 15))
 		r.Step(5)
 		r.Command("kill Steward")
