@@ -115,6 +115,8 @@ type placement struct {
 	guarded Guarded
 	// byOther is as in Placed.
 	byOther bool
+	// missed holds points that seemed in view and that the crosshair does not reach, as the ray grazes an edge.
+	missed []cube.Vec
 }
 
 func newPlacement(s Senses, pos cube.Pos, options PlaceOptions) (*placement, error) {

@@ -101,7 +101,7 @@ func (p *placement) choose(s Senses, reach float64, eye func(sneaking bool) cube
 		from := eye(sneaksFor(s, on))
 		for hit := range s.World.Touches(from, reach, on, side.Opposite()) {
 			c := click{on: on, face: hit.Face, point: hit.Point, rotation: cube.Towards(hit.Point.Sub(from))}
-			if p.yieldsSurely(s, &c) {
+			if !slices.Contains(p.missed, c.point) && p.yieldsSurely(s, &c) {
 				return c, true
 			}
 		}
@@ -155,7 +155,7 @@ func PlaceStance(s Senses, pos cube.Pos, options PlaceOptions) Stance {
 // and returns once the server has been told of the look.
 func (p *placement) takeAim(a *Actor) (click, error) {
 	jumped := false
-	for range 2 * aimTicks {
+	for tick := range 2 * aimTicks {
 		sneaking := a.Body.Sneaking
 		c, found := p.choose(a.Senses, a.BlockReach(), func(sneak bool) cube.Vec {
 			a.keepSneaking(sneaking || sneak)
@@ -183,6 +183,9 @@ func (p *placement) takeAim(a *Actor) (click, error) {
 			}
 		}
 		hit, aimed := underCrosshair(a.Senses, c.on)
+		if found && !aimed && tick >= aimTicks {
+			p.missed = append(p.missed, c.point)
+		}
 		c.point, c.rotation = hit.Point, a.Body.Rotation
 		if found && aimed && hit.Face == c.face && a.pilot.client.SentRotation() == c.rotation && p.yields(a.Senses, &c) {
 			return c, nil

@@ -88,3 +88,14 @@ func TestBuildsFromObsidianOutsideProtectedAreas(t *testing.T) {
 		expectAboveGround(t, r, map[string]int{"obsidian": 10, "nether_portal": 6, "cobblestone": 4})
 	})
 }
+
+func TestCastsTheLastBlockOfAFrame(t *testing.T) {
+	onFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("fill %v %v obsidian", r.At(-1, 0, 3), r.At(2, 4, 3))
+		r.Command("fill %v %v air", r.At(0, 1, 3), r.At(1, 3, 3))
+		r.Command("setblock %v air", r.At(0, 0, 3))
+		bottest.StockUp(r, "flint_and_steel", "water_bucket", "lava_bucket", "dirt 24")
+		r.Call("make_portal", bottest.XYZ(r.At(-1, 0, 3)), "is lit", "cast 1 obsidian")
+		expectAboveGround(t, r, map[string]int{"obsidian": 14, "nether_portal": 6})
+	})
+}
