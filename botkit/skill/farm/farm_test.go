@@ -154,3 +154,12 @@ func TestOrnamentalCaneIsCutOnlyInANamedField(t *testing.T) {
 		r.Call("farm", field("cane", r.At(8, 0, 0), r.At(8, 0, 0)), "harvested: 1 sugar_cane")
 	})
 }
+
+func TestBoneMealOnBeetrootsInCreativeMode(t *testing.T) {
+	bottest.OnFlat(t, func(_ *testing.T, r *bottest.Rig) {
+		r.Command("gamemode creative Steward")
+		r.Command("fill %v %v farmland", r.At(2, -1, 0), r.At(2, -1, 5))
+		r.Command("fill %v %v beetroots", r.At(2, 0, 0), r.At(2, 0, 5))
+		r.Call("farm", `{"crop":"beetroot","boneMeal":true}`, "Plants harvested: 6 beetroot", "Bone meal spent: 18")
+	})
+}

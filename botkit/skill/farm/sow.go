@@ -168,6 +168,7 @@ func (w *work) sow(crop gamedata.FarmCrop, pos cube.Pos, support cube.Face) erro
 
 // fertilise gives each plant bone meal until it is fully grown, while the bone meal lasts.
 func (w *work) fertilise(land cube.Box) error {
+	const mostDoses = 20
 	meal := w.Data.Gear(gamedata.BoneMeal)
 	young := func(s action.Senses, pos cube.Pos) bool {
 		if !slices.ContainsFunc(w.crops, func(crop gamedata.FarmCrop) bool { return crop.TakesBoneMeal && s.KindAt(pos) == crop.Plant }) {
@@ -182,13 +183,15 @@ func (w *work) fertilise(land cube.Box) error {
 	plants, err := w.find(land, young)
 	for plants = w.workable(plants); err == nil && len(plants) > 0 && w.supply(meal) > 0; {
 		pos := w.takeNearest(&plants)
-		for err == nil && !w.failed[pos] && young(w.Senses, pos) && w.supply(meal) > 0 {
-			// A dose may be spent on a beetroot without its growing.
-			before, had := w.World.Block(pos), w.Inventory.Count(meal.ID)
-			failure := action.ClickWith(w.Actor, pos, meal, "take bone meal", func() bool {
+		for doses := 0; err == nil && !w.failed[pos] && young(w.Senses, pos) && w.supply(meal) > 0; doses++ {
+			before, had, answered := w.World.Block(pos), w.Inventory.Count(meal.ID), w.Acknowledged
+			taken := func() bool {
 				return w.Inventory.Count(meal.ID) < had || w.GameMode == client.Creative && w.World.Block(pos) != before
-			})
-			if err = w.note(pos, failure); failure == nil {
+			}
+			// One dose in four does nothing to a beetroot, and in creative mode no item goes either.
+			mayNotShow := w.GameMode == client.Creative && w.KindAt(pos).Name == "beetroots" && doses < mostDoses
+			failure := action.ClickWith(w.Actor, pos, meal, "take bone meal", func() bool { return taken() || mayNotShow && w.Acknowledged > answered })
+			if err = w.note(pos, failure); failure == nil && taken() {
 				w.done.BoneMeal++
 			}
 		}
