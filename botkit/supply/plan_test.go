@@ -234,3 +234,24 @@ func TestAPlanWeathersNoMoreCopperThanItMust(t *testing.T) {
 		}
 	}
 }
+
+// With the diamond in hand, the way by the heavy core is the cheaper, although another diamond would be dear.
+func TestAnIngredientInStockCountsTwoRecipesDown(t *testing.T) {
+	s := situation(t, woodland(), map[string]int{"diamond": 1})
+	data := s.Rules.Release()
+	cells := func(names ...string) (cells []gamedata.Ingredient) {
+		for _, name := range names {
+			cells = append(cells, gamedata.Ingredient{Items: []gamedata.ItemID{data.Items.Named(name).ID}})
+		}
+		return cells
+	}
+	goal := data.Items.Named("elytra")
+	s.Rules = s.Rules.WithRecipes([]gamedata.RecipeFacts{
+		{Cells: cells("diamond", "dirt"), Result: data.Items.Named("heavy_core").ID, Count: 1},
+		{Cells: cells("heavy_core", "dirt"), Result: goal.ID, Count: 1},
+		{Cells: cells("coal", "coal"), Result: goal.ID, Count: 1},
+	}, nil)
+	steps, err := supply.Plan(s, supply.Only(goal), 1)
+	testkit.Check(t, err)
+	testkit.Contains(t, describe(data, steps), "craft 1 heavy_core")
+}

@@ -175,7 +175,8 @@ func (p *planner) orderPrice(stock inventory.Stock, recipe *gamedata.Recipe, cou
 	return total / float64(count)
 }
 
-// lackPrice is the price of count more of any of the items. What one recipe makes from the stock costs only the work.
+// lackPrice is the price of count more of any of the items. What one recipe makes from the stock costs
+// only the work, and whichever ingredients the stock lacks.
 func (p *planner) lackPrice(stock inventory.Stock, items []gamedata.ItemID, count int) float64 {
 	each := p.cheapest(items)
 	price := float64(count) * each
@@ -186,10 +187,21 @@ func (p *planner) lackPrice(stock inventory.Stock, items []gamedata.ItemID, coun
 			if rest := count - crafts*recipe.Count; rest > 0 {
 				total += float64(rest) * each
 			}
-			price = min(price, total)
+			price = min(price, total, p.toppedUpPrice(stock, recipe, ceilDiv(count, recipe.Count)))
 		}
 	}
 	return price
+}
+
+// toppedUpPrice is the price of so many crafts, less the ingredients that are in stock.
+func (p *planner) toppedUpPrice(stock inventory.Stock, recipe *gamedata.Recipe, crafts int) float64 {
+	total := float64(crafts) * workPrice(recipe)
+	for _, need := range recipe.Needs() {
+		if lacking := need.Count*crafts - stock.Count(need.Items...); lacking > 0 {
+			total += float64(lacking) * p.cheapest(need.Items)
+		}
+	}
+	return total
 }
 
 func workPrice(recipe *gamedata.Recipe) float64 {
