@@ -122,3 +122,13 @@ func (g *guest) awaitHearing(part string) string {
 	testkit.Eventually(g.t, g.Profile.Name+" to hear "+part, func() bool { return strings.Contains(g.heard.String(), part) })
 	return g.heard.String()
 }
+
+// gamePort returns the port in the folder's server.properties.
+func gamePort(t testing.TB, dir string) int {
+	t.Helper()
+	settings, err := properties.LoadServer(dir)
+	testkit.Check(t, err)
+	port, err := settings.Port("server-port", 0)
+	testkit.Check(t, err)
+	return port
+}

@@ -43,6 +43,8 @@ func TestABotPlaysOnTheJavaServer(t *testing.T) {
 		g.walkDigAndPlace()
 		g.workScreens()
 		g.rideVehicles()
+		g.farmAndFish()
+		g.takeAPortal()
 		g.changeServers()
 		g.readEveryComponent()
 		wantNoComplaints(t, s)
@@ -121,7 +123,8 @@ func (g javaGame) walkDigAndPlace() {
 	g.console("execute if block "+xyz(ground)+" air", "Test passed")
 	place := blockArgs(ground)
 	place["item"] = "oak_planks"
-	g.call("place_block", place, "-1 oak_planks")
+	g.call("place_block", place, "Placed oak_planks")
+	g.awaitText("list_inventory", nil, "34 oak_planks") // Minestom acknowledges the click before it takes the item.
 	g.console("execute if block "+xyz(ground)+" oak_planks", "Test passed")
 }
 

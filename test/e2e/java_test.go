@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
-	"github.com/mcsteward/mcsteward/internal/properties"
 	"github.com/mcsteward/mcsteward/test/peers/minestom"
 	"github.com/mcsteward/mcsteward/test/reportstest"
 	"github.com/mcsteward/mcsteward/test/testkit"
@@ -39,16 +38,6 @@ func startJava(t testing.TB, dir, release string) *steward {
 	s := launchJava(t, dir, release, flags...)
 	s.awaitReady()
 	return s
-}
-
-// gamePort returns the port in the folder's server.properties.
-func gamePort(t testing.TB, dir string) int {
-	t.Helper()
-	settings, err := properties.LoadServer(dir)
-	testkit.Check(t, err)
-	port, err := settings.Port("server-port", 0)
-	testkit.Check(t, err)
-	return port
 }
 
 // useRealWorld gives the server in dir a copy of a real world, and reports whether there was one.

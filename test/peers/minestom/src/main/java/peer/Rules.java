@@ -42,6 +42,8 @@ final class Rules {
     Rules(World world) {
         this.world = world;
         Vehicles.listen();
+        Farming.listen();
+        new Portals(world).listen();
         var events = MinecraftServer.getGlobalEventHandler();
         events.addListener(PlayerMoveEvent.class, Rules::checkMove);
         events.addListener(PlayerBlockBreakEvent.class, event -> {
