@@ -21,7 +21,7 @@ func (m *mover) fly() {
 		m.atEdge = m.atEdge || !next.loaded()
 		r, fits := next.enter(height, height+block-1)
 		// A closed gate stands half a block into the place above it, from where it is not opened.
-		if feet := (spot{x: next.x, z: next.z, room: r}).vec(); fits && next.at(r.feet>>4-1).has(hinged) && !next.at(r.feet>>4).has(hinged) {
+		if feet := (&spot{x: next.x, z: next.z, room: r}).vec(); fits && next.at(r.feet>>4-1).has(hinged) && !next.at(r.feet>>4).has(hinged) {
 			fits = isAirFree(m.view, feet, feet)
 		}
 		return next, r, fits && next.loaded() && !r.around.has(closed|harmful)

@@ -39,7 +39,7 @@ type spot struct {
 	drained bool
 }
 
-func (s spot) vec() cube.Vec {
+func (s *spot) vec() cube.Vec {
 	return cube.Vec{X: float64(s.x) + 0.5, Y: float64(s.feet) / block, Z: float64(s.z) + 0.5}
 }
 
@@ -196,21 +196,25 @@ func (m *mover) arrive(next shaft, r room, distance float32, stairs bool) {
 
 // add records a move, after charging for what lies at its end.
 func (m *mover) add(next shaft, r room, move Move, ticks float32) {
-	to := spot{x: next.x, z: next.z, room: r, placed: m.from.placed}
+	var breath uint16
 	if all := r.around | r.floor; all.has(harmful | water | hinged | snaring | sluggish | fragile | triggered | climbable) {
 		// Only a body that is being harmed already may cross more of it, to get out.
 		if all.has(harmful) && !(m.from.around | m.from.floor).has(harmful) {
 			return
 		}
 		if r.around.has(water) && next.at((r.feet+26)>>4).has(water) {
-			if to.breath = m.from.breath + uint16(ticks); to.breath > breathTicks {
+			if breath = m.from.breath + uint16(ticks); breath > breathTicks {
 				return
 			}
 			ticks += divePenalty
 		}
 		ticks += penalty(r, move)
 	}
-	m.links = append(m.links, link{to: to, ticks: ticks, move: move})
+	// Filling the link in place is far quicker than copying one whose fields have just been written.
+	m.links = append(m.links, link{})
+	l := &m.links[len(m.links)-1]
+	l.to.x, l.to.z, l.to.room, l.to.placed, l.to.breath = next.x, next.z, r, m.from.placed, breath
+	l.ticks, l.move = ticks, move
 }
 
 func penalty(r room, move Move) (ticks float32) {

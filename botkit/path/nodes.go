@@ -56,7 +56,8 @@ func (n *nodes) at(s *spot) (index int32, added bool) {
 	if *slot != 0 {
 		return *slot - 1, false
 	}
-	n.all = append(n.all, node{spot: *s})
+	n.all = append(n.all, node{})
+	n.all[len(n.all)-1].spot = *s
 	*slot = int32(len(n.all))
 	if 2*len(n.all) > len(n.slots) {
 		n.resize(4 * len(n.slots))

@@ -209,7 +209,7 @@ func (s *search) expand(index int32) {
 		if !added && (next.closed || next.ticks <= ticks+0.01) {
 			continue
 		}
-		*next = node{spot: l.to, ticks: ticks, parent: index, move: l.move, digs: l.digs}
+		next.spot, next.ticks, next.parent, next.move, next.digs = l.to, ticks, index, l.move, l.digs
 		s.open.Push(ticks+s.estimate(s.goal.Gap(l.to.vec())), at)
 	}
 }
