@@ -148,9 +148,20 @@ func TestAWalkGoesOnBeyondTheLoadedWorldWithoutHalting(t *testing.T) {
 	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		began := r.Server.Ticks()
 		walkTo(t, r, r.At(300, 0, -40))
-		if ticks := r.Server.Ticks() - began; ticks > 1200 {
-			t.Errorf("303 blocks took %d ticks; a sprint takes 1080", ticks)
+		if ticks := r.Server.Ticks() - began; ticks > 970 {
+			t.Errorf("303 blocks took %d ticks; sprinting and jumping takes 850", ticks)
 		}
+	})
+}
+
+// The trench leads under a wall and out of the loaded world, so at first it looks like the best way.
+func TestAWalkDoesNotDropIntoADeadEndThatLoadsOnTheWay(t *testing.T) {
+	config := bottest.Config{Flat: true, Properties: map[string]string{"view-distance": "4"}}
+	bottest.Run(t, config, func(t *testing.T, r *bottest.Rig) {
+		r.Command("fill %v %v air", r.At(50, -2, 0), r.At(90, -1, 0))
+		r.Command("fill %v %v stone", r.At(54, 0, -8), r.At(54, 1, 8))
+		r.Step(20)
+		walkTo(t, r, r.At(130, 0, 0))
 	})
 }
 

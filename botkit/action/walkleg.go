@@ -1,7 +1,6 @@
 package action
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,8 +12,6 @@ import (
 )
 
 const (
-	// planAheadSteps is how many steps before the end of a partial path the next part is planned.
-	planAheadSteps = 20
 	// reportTicks is the time between two reports of progress.
 	reportTicks = 100
 	// fallTicks is how long a column of sand takes to come down into a tunnel.
@@ -77,6 +74,9 @@ func (w *walk) leg() error {
 			w.SetFlying(true) // touching the ground ends flight
 		}
 		w.planAhead(&ahead, follower)
+		if ahead.deadEnd && w.Body.OnGround && follower.DropsForGood() {
+			return w.pause() // Another way may still be open from up here.
+		}
 		follower.Pace = w.pace()
 		order := follower.Next(w.World, w.Body)
 		w.dashing = follower.Dashing()
@@ -229,39 +229,4 @@ func (w *walk) restoreDoors(left []path.Step) error {
 		}
 	}
 	return nil
-}
-
-// nextPath plans the next part of a long way while the bot walks the one before.
-type nextPath struct {
-	last   path.Path
-	search *Computation
-	found  path.Path
-	// after is the tick before which no search starts.
-	after int64
-}
-
-func (l *nextPath) cancel() {
-	if l.search != nil {
-		l.search.Cancel()
-	}
-}
-
-func (w *walk) planAhead(l *nextPath, follower *path.Follower) {
-	switch {
-	case l.search != nil:
-		if !l.search.Done() {
-			return
-		}
-		// Only headway is worth keeping: without it, the walk could wander for ever.
-		gain := w.goal.Gap(l.last.End()).Len() - w.goal.Gap(l.found.End()).Len()
-		if (l.found.Outcome == path.Complete || l.found.Outcome == path.Partial && gain > 2) && follower.Extend(l.found) {
-			l.last = l.found
-		}
-		l.search, l.after = nil, w.Now+20
-	case l.last.Outcome == path.Partial && w.options.MayRest == nil && len(follower.Left()) < planAheadSteps && w.Now >= l.after:
-		view, from, goal, options := w.World, l.last.End(), w.goal, w.pathOptions()
-		l.search = w.Background(func(ctx context.Context) {
-			l.found, _ = path.Find(ctx, view, from, goal, options) // Done reports the end of ctx.
-		})
-	}
 }

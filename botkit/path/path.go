@@ -62,9 +62,8 @@ type Path struct {
 	Visited int
 	// Trap says that the only way is a dive into a place that no walk leads out of.
 	Trap bool
-
-	// metEdge says that the search came to the edge of the loaded world.
-	metEdge bool
+	// ShutIn says that the search tried every place that can be reached, and none is the goal or beside unloaded land.
+	ShutIn bool
 }
 
 // End returns where the path leads.

@@ -94,7 +94,8 @@ func find(ctx context.Context, view *world.View, from cube.Vec, goal Goal, optio
 	first, _ := s.nodes.at(&start)
 	s.open.Push(0, first)
 	last, outcome := s.run(ctx)
-	return Path{Steps: s.stepsTo(last), Outcome: outcome, Visited: len(s.nodes.all), metEdge: s.metEdge}, ctx.Err()
+	shutIn := outcome == Unreachable && len(s.nodes.all) <= options.Budget && !s.metEdge && options.Seen == nil
+	return Path{Steps: s.stepsTo(last), Outcome: outcome, Visited: len(s.nodes.all), ShutIn: shutIn}, ctx.Err()
 }
 
 func (s *search) setEstimates() {

@@ -42,6 +42,11 @@ func lastDrop(found Path, height int32) int {
 	return 0
 }
 
+// DropsForGood reports whether the rest of the path goes down further than a jump leads up again.
+func (f *Follower) DropsForGood() bool {
+	return lastDrop(Path{Steps: f.pilot.steps[max(f.pilot.next-1, 0):]}, jumpHeight) > 0
+}
+
 // endsShutIn reports whether the end of a path lies among at most size places, from
 // which no walk leads back to before a step or, for a partial path, on to the goal.
 func endsShutIn(ctx context.Context, view *world.View, found Path, step int, goal Goal, options Options, size int) bool {
@@ -51,5 +56,5 @@ func endsShutIn(ctx context.Context, view *world.View, found Path, step int, goa
 	}
 	options.Budget, options.Seen = size, nil
 	out, _ := find(ctx, view, found.End(), exits, options) // The caller reports the end of ctx.
-	return out.Outcome == Unreachable && out.Visited <= size && !out.metEdge
+	return out.ShutIn
 }
