@@ -2,11 +2,10 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/mcsteward/mcsteward/botkit/cube"
 )
 
 const (
@@ -32,12 +31,12 @@ func measureCrowd(t *trial) {
 	s.settle()
 
 	before := s.metrics()
-	ends := make([]cube.Pos, crowdSize)
+	distances, answers := make([]float64, crowdSize), make([]string, crowdSize)
 	var walkers []func()
 	for i, goal := range ring(origin, 1000, crowdSize, 0) {
 		walkers = append(walkers, func() {
-			c.try("move_to_position", args{"x": goal.X, "z": goal.Z, "bot": names[i], "timeoutMs": crowdWalk.Milliseconds()})
-			ends[i] = c.position(names[i])
+			answers[i], _ = c.try("move_to_position", args{"x": goal.X, "z": goal.Z, "bot": names[i], "timeoutMs": crowdWalk.Milliseconds()})
+			distances[i] = levelDistance(origin, c.position(names[i]))
 		})
 	}
 	var cpu quantity
@@ -48,10 +47,8 @@ func measureCrowd(t *trial) {
 	serverTick := strings.Fields(s.await("Average time per tick: "))[0]
 
 	t.require(after["bots"] == float64(crowdSize), "only %v bots stayed online", after["bots"])
-	var distances []float64
-	for _, end := range ends {
-		distances = append(distances, levelDistance(origin, end))
-	}
+	slowest := slices.Index(distances, slices.Min(distances))
+	fmt.Fprintf(os.Stderr, "%s made the shortest way: %s\n", names[slowest], answers[slowest])
 	slices.Sort(distances)
 	ticks, late := after["bot_ticks"]-before["bot_ticks"], after["bot_late_ticks"]-before["bot_late_ticks"]
 	due := float64(crowdSize) * crowdWalk.Seconds() * 20
