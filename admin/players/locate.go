@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"sync"
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/join"
 	"github.com/mcsteward/mcsteward/botkit/nbt"
+	"github.com/mcsteward/mcsteward/internal/lazy"
 )
 
 const overworld = "minecraft:overworld"
@@ -66,8 +66,11 @@ func (d *Directory) askPosIn(ctx context.Context, target, dimension string) (whe
 	return where, err
 }
 
+var namespacedID = &lazy.Regexp{Pattern: `^[a-z0-9_.-]+:[a-z0-9_./-]+$`}
+
 func isDimensionID(text string) bool {
-	return regexp.MustCompile(`^[a-z0-9_.-]{1,100}:[a-z0-9_./-]{1,200}$`).MatchString(text)
+	const longest = 300
+	return len(text) <= longest && namespacedID.MatchString(text)
 }
 
 // lastDimensions remembers where players were last found. The zero value is ready, and it is safe for concurrent use.

@@ -16,8 +16,6 @@ import (
 )
 
 const (
-	// worldBorder is the farthest that any world reaches.
-	worldBorder = 29_999_984
 	// headroom is how far above the highest block a goal may lie.
 	headroom = 256
 	// settleTicks bounds the wait for the bot to land, stop or get up.
@@ -62,7 +60,7 @@ func (d Destination) Check(s Senses) error {
 }
 
 func (d Destination) goal(s Senses) (path.Goal, error) {
-	if !(max(math.Abs(d.X), math.Abs(d.Z)) <= worldBorder) {
+	if !(max(math.Abs(d.X), math.Abs(d.Z)) <= cube.WidestBorder) {
 		return nil, fmt.Errorf("x %g, z %g is beyond the edge of the world", d.X, d.Z)
 	}
 	pos := cube.Vec{X: d.X, Z: d.Z}.Pos()
@@ -130,7 +128,7 @@ func FlyTo(a *Actor, point cube.Vec) error {
 // LookAt turns the head to a point, and returns it. Whole coordinates name a
 // block, and stand for its middle.
 func LookAt(a *Actor, point cube.Vec) (cube.Vec, error) {
-	if !(point.Len() < 2*worldBorder) {
+	if !(point.Len() < 2*cube.WidestBorder) {
 		return point, fmt.Errorf("x %g, y %g, z %g is beyond the edge of the world", point.X, point.Y, point.Z)
 	}
 	if point == point.Pos().Vec() {

@@ -76,9 +76,8 @@ func (s Senses) FlagsAt(pos cube.Pos) gamedata.Flags { return s.Data.Flags(s.Wor
 
 // checkInBounds returns an error if no block can be at pos.
 func checkInBounds(s Senses, pos cube.Pos) error {
-	const border = 30_000_000
-	if max(pos.X, -pos.X, pos.Z, -pos.Z) > border {
-		return fmt.Errorf("%v is outside the world, which ends at %d", pos, border)
+	if max(pos.X, -pos.X, pos.Z, -pos.Z) > cube.WorldEdge {
+		return fmt.Errorf("%v is outside the world, which ends at %d", pos, cube.WorldEdge)
 	}
 	if pos.Y < s.World.MinY() || pos.Y > s.World.MaxY() {
 		return fmt.Errorf("%v is outside the world, where y runs from %d to %d", pos, s.World.MinY(), s.World.MaxY())

@@ -19,8 +19,6 @@ import (
 const (
 	MaxSide   = 512
 	MaxVolume = 4 << 20
-	// farthest is beyond the world border.
-	farthest = 30_000_000
 )
 
 // Piece is what a plan wants in one place. It is immutable, and shared by all such places.
@@ -68,7 +66,7 @@ type Plan struct {
 
 func newPlan(data *gamedata.Release, low, high cube.Pos) (*Plan, error) {
 	for _, corner := range []cube.Vec{low.Vec(), high.Vec()} {
-		if max(math.Abs(corner.X), math.Abs(corner.Y), math.Abs(corner.Z)) > farthest {
+		if max(math.Abs(corner.X), math.Abs(corner.Y), math.Abs(corner.Z)) > cube.WorldEdge {
 			return nil, errors.New("the plan lies beyond the edge of the world")
 		}
 	}

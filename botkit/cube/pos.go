@@ -7,6 +7,13 @@ import (
 	"slices"
 )
 
+const (
+	// WorldEdge is the farthest from the origin that the game has blocks.
+	WorldEdge = 30_000_000
+	// WidestBorder is the farthest from the origin that a world border can lie.
+	WidestBorder = WorldEdge - 16
+)
+
 // Pos is the position of a block.
 type Pos struct {
 	X int `json:"x"`

@@ -13,11 +13,10 @@ type Border struct{ MinX, MinZ, MaxX, MaxZ int }
 
 // BorderAround returns the border with that centre and width. Like the game, it rounds outward to whole blocks.
 func BorderAround(x, z, size float64) Border {
-	const farthest = 29_999_984
 	if math.IsNaN(x + z + size) {
 		return Border{}
 	}
-	edge := func(at float64) int { return int(min(max(at, -farthest), farthest)) }
+	edge := func(at float64) int { return int(min(max(at, -cube.WidestBorder), cube.WidestBorder)) }
 	half := max(size, 1) / 2
 	return Border{edge(math.Floor(x - half)), edge(math.Floor(z - half)), edge(math.Ceil(x+half)) - 1, edge(math.Ceil(z+half)) - 1}
 }

@@ -120,7 +120,9 @@ func (s *source) blockAt(at syntax.Coordinates) (cube.Pos, error) {
 	return point.Pos(), nil
 }
 
-func inBounds(v cube.Vec) bool { return max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) < game.Border }
+func inBounds(v cube.Vec) bool {
+	return max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) < cube.WorldEdge
+}
 
 // element reads a name in a registry.
 func (p *parser) element(names *gamedata.Names, registry string) (id int, name string) {

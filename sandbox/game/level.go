@@ -15,9 +15,6 @@ import (
 	"github.com/mcsteward/mcsteward/sandbox/worldgen"
 )
 
-// Border is the furthest that anything may be from the origin.
-const Border = 30_000_000
-
 // Level is one dimension.
 type Level struct {
 	registry.Dimension
@@ -63,7 +60,7 @@ func (g *Game) addLevel(dimension registry.Dimension, saved *terrain.Dimension, 
 
 // Holds reports whether a block can be at pos.
 func (l *Level) Holds(pos cube.Pos) bool {
-	return pos.Y >= l.MinY && pos.Y < l.MinY+l.Height && max(pos.X, -pos.X, pos.Z, -pos.Z) < Border && !l.PastEdge(pos)
+	return pos.Y >= l.MinY && pos.Y < l.MinY+l.Height && max(pos.X, -pos.X, pos.Z, -pos.Z) < cube.WorldEdge && !l.PastEdge(pos)
 }
 
 // Block reads a block, loading the terrain around it if need be. What the

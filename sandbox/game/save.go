@@ -108,7 +108,7 @@ func (p *Player) restore() error {
 	pos, rotation := tag.Get("Pos"), tag.Get("Rotation")
 	p.Pos = cube.Vec{X: pos.Index(0).Float(), Y: pos.Index(1).Float(), Z: pos.Index(2).Float()}
 	p.Rotation = cube.Rotation{Yaw: float32(rotation.Index(0).Float()), Pitch: float32(rotation.Index(1).Float())}
-	if p.Level = g.Level(bare(tag.Get("Dimension").Text())); p.Level == nil || !(p.Pos.Len() < 2*Border) {
+	if p.Level = g.Level(bare(tag.Get("Dimension").Text())); p.Level == nil || !(p.Pos.Len() < 2*cube.WorldEdge) {
 		return errors.New("the saved position is not in this world")
 	}
 	if p.Level.PastEdge(p.Pos.Pos()) { // The terrain has lost the chunk since.

@@ -19,8 +19,6 @@ const (
 	spawnRadius = 10
 	// searchedRegions bounds the search for a spawn to the largest region files, and so to a few seconds.
 	searchedRegions = 16
-	// largestCoordinate is the game's border.
-	largestCoordinate = 30_000_000
 )
 
 // Spawn returns where new players stand: at or near the world's own spawn, or
@@ -30,7 +28,7 @@ func (d *Dimension) Spawn() (pos cube.Pos, own bool, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		d.config.Warn("Cannot read the terrain's spawn: %v", err)
 	}
-	if at := level.Spawn; level.SpawnDimension == d.saved.Name && max(at.X, -at.X, at.Z, -at.Z) < largestCoordinate {
+	if at := level.Spawn; level.SpawnDimension == d.saved.Name && max(at.X, -at.X, at.Z, -at.Z) < cube.WorldEdge {
 		if pos, ok := d.dryNear(at); ok {
 			return pos, true, nil
 		}

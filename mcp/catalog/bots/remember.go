@@ -15,9 +15,6 @@ import (
 	"github.com/mcsteward/mcsteward/mcp/tool"
 )
 
-// worldEdge is the furthest from the origin that the game has blocks.
-const worldEdge = 30_000_000
-
 func memoryTools() []botTool {
 	return []botTool{
 		callTool(about{
@@ -49,7 +46,7 @@ type rememberArgs struct {
 func (in rememberArgs) position(here cube.Pos) (*cube.Pos, error) {
 	switch {
 	case in.X != nil && in.Y != nil && in.Z != nil:
-		if at := (cube.Vec{X: *in.X, Y: *in.Y, Z: *in.Z}); max(at.X, -at.X, at.Y, -at.Y, at.Z, -at.Z) <= worldEdge {
+		if at := (cube.Vec{X: *in.X, Y: *in.Y, Z: *in.Z}); max(at.X, -at.X, at.Y, -at.Y, at.Z, -at.Z) <= cube.WorldEdge {
 			return new(at.Pos()), nil
 		}
 		return nil, errors.New("that position is outside the world")
