@@ -1,23 +1,26 @@
 package build
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/client"
 	"github.com/mcsteward/mcsteward/botkit/cube"
+	"github.com/mcsteward/mcsteward/botkit/gamedata"
 	"github.com/mcsteward/mcsteward/botkit/path"
 	"github.com/mcsteward/mcsteward/botkit/physics"
-	"github.com/mcsteward/mcsteward/botkit/world"
 	"github.com/mcsteward/mcsteward/internal/sorting"
 )
 
 const (
-	// stepTicks is what a place saves that needs no step of its own, and walkTicks what a block's walk costs.
-	stepTicks, walkTicks = 8, 4.6
-	// spotsTried bounds the spots whose work is played through, and spotBudget the search for a way to them.
-	spotsTried, spotBudget = 14, 1500
+	// What a move costs: walkTicks for each block, stopTicks for planning it and coming to rest, jumpTicks
+	// for a jump, and scaffoldTicks for taking down and picking up each block of scaffolding.
+	walkTicks, stopTicks, jumpTicks, scaffoldTicks = 4.6, 24, 10, 35
+	// spotsTried bounds the spots whose work is played through, waysTried those to which a way is sought, and spotBudget that search.
+	spotsTried, waysTried, spotBudget = 20, 6, 1500
+	// highestPillar bounds the scaffolding under a spot, and layersAhead the layers that count when spots are first sorted.
+	highestPillar, layersAhead = 4, 1
 )
 
 // hurries reports whether the bot orders its work for speed. One that has to borrow blocks
@@ -44,26 +47,31 @@ func (b *builder) isSpotFor(t task, feet cube.Vec) bool {
 	return s.reach.Reached(feet) && s.stance(feet, 0) && s.safe(feet)
 }
 
-// spot is a place to stand, with the ticks that working from there would save.
+// spot is a place to stand.
 type spot struct {
-	feet  cube.Vec
-	saves float64
+	feet cube.Vec
+	// serves counts the places that can be filled from there, and ticks is what getting there costs.
+	serves int
+	ticks  float64
 }
 
-// moveToBestSpot walks to where t and as many of the other places as possible can be done. The nearest spot from
+// worth is the places that the spot serves for each tick that is not spent on placing.
+func (s spot) worth() float64 { return float64(s.serves) / (s.ticks + stopTicks) }
+
+func bestFirst(p, q spot) int { return cmp.Compare(q.worth(), p.worth()) }
+
+// moveToBestSpot walks to where t and as much of the other work as possible can be done. The nearest spot from
 // which t can be done mostly serves only t. If it finds none, it leaves the bot where it is.
-func (b *builder) moveToBestSpot(t task, others []cube.Pos) error {
-	if len(others) == 0 || !b.hurries() || b.SightOnly || !b.World.Loaded(t.pos) || b.workableHere(t.pos) {
+func (b *builder) moveToBestSpot(t task, work backlog) error {
+	if len(work) < 2 || !b.World.Loaded(t.pos) || b.workableHere(t.pos) {
 		return nil
 	}
-	near := slices.DeleteFunc(slices.Clone(others), func(pos cube.Pos) bool { return pos.Vec().Distance(t.pos.Vec()) > 2*b.BlockReach() })
-	near = append([]cube.Pos{t.pos}, near...)
-	slices.SortStableFunc(near, func(p, q cube.Pos) int {
-		return int(16 * (p.Vec().Distance(t.pos.Vec()) - q.Vec().Distance(t.pos.Vec())))
-	})
+	if err := b.AwaitLanding(); err != nil {
+		return err
+	}
 	senses, s, now := b.Frozen(), b.workSpotFor(t, false), b.layout(nil, false)
 	var best *spot
-	if err := b.Compute(func(ctx context.Context) { best = bestSpot(ctx, senses, now, s, near) }); err != nil || best == nil {
+	if err := b.Compute(func(ctx context.Context) { best = bestSpot(ctx, senses, now, s, work) }); err != nil || best == nil {
 		return err
 	}
 	options := b.walkOptions(now)
@@ -76,46 +84,72 @@ func (b *builder) moveToBestSpot(t task, others []cube.Pos) error {
 	return nil
 }
 
-// bestSpot weighs the spots from which the first of places can be done.
-func bestSpot(ctx context.Context, s action.Senses, now layout, first workSpot, places []cube.Pos) (best *spot) {
-	spots := likelySpots(s, now, first, places)
+// bestSpot weighs the spots from which the first task can be done.
+func bestSpot(ctx context.Context, s action.Senses, now layout, first workSpot, work backlog) (best *spot) {
+	spots := likelySpots(s, now, first, work)
 	for i := range spots {
-		spots[i].saves = stepTicks * float64(now.placedFrom(s, spots[i].feet, places))
+		batch := now.batchFrom(s, spots[i].feet, work)
+		if len(batch) == 0 { // The first place takes a jump.
+			batch = append(now.batchFrom(s, spots[i].feet, work, first.reach.Pos), first.reach.Pos)
+			spots[i].ticks += jumpTicks
+		}
+		spots[i].serves = len(batch)
 	}
-	walked := func(p spot) float64 { return p.saves - walkTicks*p.feet.Distance(s.Body.Pos) }
-	sorting.Stable(spots, func(p, q spot) int { return int(16 * (walked(q) - walked(p))) })
+	sorting.Stable(spots, bestFirst)
 	ways := now.ways
 	ways.Budget, ways.Fly, ways.Spared = spotBudget, now.flies, now.spared
-	for _, candidate := range spots[:min(len(spots), 4)] {
-		if best != nil && walked(candidate) <= best.saves || candidate.saves < 2*stepTicks || !first.safe(candidate.feet) {
+	for _, candidate := range spots[:min(len(spots), waysTried)] {
+		if best != nil && candidate.worth() <= best.worth() || !first.safe(candidate.feet) {
 			continue
 		}
 		way, err := path.Find(ctx, s.World, s.Body.Pos, path.Within{Point: candidate.feet, Distance: 0.65}, ways)
-		if candidate.saves -= way.Ticks(); err == nil && way.Outcome == path.Complete && candidate.saves > -5*stepTicks && (best == nil || candidate.saves > best.saves) {
+		if err != nil || way.Outcome != path.Complete {
+			continue
+		}
+		ticks := way.Ticks()
+		for _, step := range way.Steps {
+			if step.Move == path.Pillar || step.Move == path.Bridge {
+				ticks += scaffoldTicks
+			}
+		}
+		if candidate.ticks = max(candidate.ticks, ticks); best == nil || candidate.worth() > best.worth() {
 			best = &candidate
 		}
 	}
 	return best
 }
 
-// likelySpots returns those that have a floor already and the most places within reach.
-func likelySpots(s action.Senses, now layout, first workSpot, places []cube.Pos) (spots []spot) {
+// likelySpots returns those with the most places within reach for the least walking and scaffolding.
+func likelySpots(s action.Senses, now layout, first workSpot, work backlog) (spots []spot) {
 	reach := first.reach
 	reach.Distance -= action.ReachMargin
+	var soon []cube.Box
+	for pos := range work {
+		if pos.Y <= reach.Pos.Y+layersAhead {
+			soon = append(soon, pos.Box())
+		}
+	}
 	for place := range reach.Pos.Box().Grow(reach.Distance + 1).Blocks() {
-		feet := place.Floor()
-		if !reach.Reached(feet) || !path.Fits(s.World, place) || now.flies != inAir(s.World, feet) || !now.flies && !path.SafeToStand(s.World, place) {
+		feet, fits := now.standingIn(s, place)
+		if !fits || !reach.Reached(feet) {
 			continue
 		}
-		eye, saves := physics.Standing.Eye(feet), -walkTicks*feet.Distance(s.Body.Pos)
-		for _, pos := range places {
-			if pos.Box().Distance(eye) <= reach.Distance-0.5 && eye.Y > float64(pos.Y)-1 {
-				saves += stepTicks
+		candidate, eye := spot{feet: feet, ticks: walkTicks * feet.Distance(s.Body.Pos)}, physics.Standing.Eye(feet)
+		if !now.flies {
+			height := now.pillarUnder(s, place)
+			if height > highestPillar {
+				continue
+			}
+			candidate.ticks += float64(height) * (scaffoldTicks + jumpTicks)
+		}
+		for _, box := range soon {
+			if box.Distance(eye) <= reach.Distance-0.5 {
+				candidate.serves++
 			}
 		}
-		spots = append(spots, spot{feet, saves})
+		spots = append(spots, candidate)
 	}
-	sorting.Stable(spots, func(p, q spot) int { return int(16 * (q.saves - p.saves)) })
+	sorting.Stable(spots, bestFirst)
 	var usable []spot
 	for _, candidate := range spots {
 		if len(usable) < spotsTried && first.stance.Around(candidate.feet) {
@@ -125,19 +159,28 @@ func likelySpots(s action.Senses, now layout, first workSpot, places []cube.Pos)
 	return usable
 }
 
-// placedFrom plays the work through, and returns how many of the places could be filled from feet.
-func (l layout) placedFrom(s action.Senses, feet cube.Vec, places []cube.Pos) (count int) {
-	fork, state, body := s.World.Fork(), *s.State, physics.Standing.Box(feet)
-	s.State = &state
-	for _, pos := range places {
-		piece := l.at(pos)
-		if pos.Box().Overlaps(body) || pos.Box().Distance(physics.Standing.Eye(feet)) > s.BlockReach() {
-			continue
-		}
-		if action.PlacesStanding(s, feet, pos, action.PlaceOptions{Item: itemOf(s.Data, piece), Properties: piece.Properties}) {
-			fork.SetBlocks([]world.Change{{Pos: pos, State: piece.State(s.Data)}})
-			state.World, count = fork.View(), count+1
+// standingIn returns where the feet of a bot in that place would be, if it fits there.
+func (l layout) standingIn(s action.Senses, place cube.Pos) (cube.Vec, bool) {
+	feet := place.Floor()
+	if l.flies {
+		return feet, path.Fits(s.World, place) && inAir(s.World, feet)
+	}
+	for _, box := range s.Data.Shape(s.World.Block(place)) {
+		feet.Y = max(feet.Y, float64(place.Y)+box.Max.Y)
+	}
+	body := physics.Body{Pos: feet}
+	return feet, feet.Y < float64(place.Y+1) && !(physics.Mover{}).Blocked(s.World, physics.Standing.Box(feet).Grow(-1e-6)) && path.Harm(s.World, &body) == ""
+}
+
+// pillarUnder returns the blocks of scaffolding that it takes to stand in that place, or more than highestPillar if none may go there.
+func (l layout) pillarUnder(s action.Senses, place cube.Pos) (height int) {
+	if len(s.Data.Shape(s.World.Block(place))) > 0 {
+		return 0
+	}
+	for below := place.Side(cube.Down); height <= highestPillar && s.FlagsAt(below).Has(gamedata.Passable); below.Y-- {
+		if height++; height > l.ways.Blocks || l.spared(below) {
+			return highestPillar + 1
 		}
 	}
-	return count
+	return height
 }

@@ -22,6 +22,8 @@ const (
 	maxFailuresInARow = 8
 	// A round that gained nothing because someone was in the way is repeated so often, so many ticks later.
 	mostWaits, waitTicks = 3, 20
+	// lateDigTicks is how long after deciding on a dig a bot may begin it.
+	lateDigTicks = 8
 	// siteRadius is how near the bot goes to a site that is not loaded.
 	siteRadius = 12
 )
@@ -42,6 +44,8 @@ type BuildOptions struct {
 	Gather bool
 	// SkipUnplaceable leaves out the blocks that no item places, and water that would run out, instead of refusing the plan.
 	SkipUnplaceable bool
+	// OthersStock is for a dry run: what the bots that would share the work carry, by name.
+	OthersStock map[string]int
 	// Member is the bot's place in a team, or nil if it works alone.
 	Member *Member
 }
@@ -55,8 +59,12 @@ type builder struct {
 	result  Built
 	// needs counts the items that the round has yet to place.
 	needs map[*gamedata.Item]int
-	// upcoming holds the places that are to be filled along with the present one.
-	upcoming []cube.Pos
+	// batch holds the places that are to be filled next, from where the bot stands.
+	batch []cube.Pos
+	// teamResult is the finished building, while the bot shares a round with others and cannot fly.
+	teamResult *layout
+	// nextClick is the first tick of the next right-click.
+	nextClick int64
 	// failures holds the last error at each place, and inARow counts those since the last success.
 	failures map[cube.Pos]error
 	inARow   int
@@ -228,7 +236,10 @@ func (b *builder) workInRounds(all crew) (crew, error) {
 // round tries everything once: it clears from the top, builds from the bottom, takes the scaffolding down, and pours.
 func (b *builder) round(all crew, shared bool) error {
 	mine, middle := b.myShare(all, shared)
-	b.shared = shared
+	if b.shared, b.teamResult = shared, nil; shared && !b.mayFly() && !b.SightOnly {
+		b.teamResult = new(b.layout(nil, false))
+		b.teamResult.view = b.finished(b.World, false)
+	}
 	b.needs, b.inARow, b.reopened, b.fetched = maps.Clone(mine.needs), 0, nil, map[int32]bool{}
 	if len(all) > 1 {
 		if err := b.shareMaterials(all, mine, middle); err != nil {
@@ -278,15 +289,21 @@ func (b *builder) round(all crew, shared bool) error {
 }
 
 func (b *builder) clearAndPlace(work *worklist) error {
-	if err := b.clearAll(work.dig); err != nil {
+	if err := b.workAndHelp(digStage, work.dig, b.clearAll); err != nil {
 		return err
+	}
+	// Another bot may be about to dig the same last place, and must see it empty before a block of the plan goes there.
+	if len(work.dig) > 0 && !b.shared {
+		if err := b.Idle(lateDigTicks); err != nil {
+			return err
+		}
 	}
 	if err := b.fetchNeededDrops(); err != nil {
 		return err
 	}
 	places := slices.Concat(work.place, b.reopened)
 	b.reopened = nil
-	return b.placeAll(places)
+	return b.workAndHelp(placeStage, places, b.placeAll)
 }
 
 // note records how the work at pos went. It returns only an error that ends the build.

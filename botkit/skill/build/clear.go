@@ -35,6 +35,7 @@ func (b *builder) clearAll(places []cube.Pos) error {
 		}
 	}
 	for rest := places; !b.givingUp(); {
+		b.passOnWork(queue, digStage)
 		pos, queued := queue.take(b.Body.Box(), b.Eye(), func(cube.Pos) float64 { return 0 })
 		if !queued {
 			for len(rest) > 0 && !covered[rest[len(rest)-1]] {

@@ -41,12 +41,9 @@ func (b *builder) withDemolition(work *worklist) error {
 
 // describePlan fills in the result of a dry run.
 func (b *builder) describePlan(all crew) error {
-	if !b.member.leads() {
-		return nil
-	}
 	work, result := all[0].work, &b.result
 	result.dryRun, result.ToDig, result.Dry = true, len(work.dig), work.dry
-	result.Needed, result.Missing = byName(work.needs), all.lacking(work.needs)
+	result.Needed, result.Missing = byName(work.needs), without(all.lacking(work.needs), b.options.OthersStock)
 	if b.options.Gather {
 		if err := b.unobtainable(result.Missing); action.Fatal(err) {
 			return err

@@ -30,7 +30,7 @@ func skipUnlessMeasuring(t *testing.T) {
 	}
 }
 
-// cottage has a floor, walls four high with a door and windows, and a gabled roof: 304 blocks.
+// cottage has a floor, walls four high with a door and windows, and a gabled roof: 302 blocks.
 func cottage() []shape {
 	shapes := []shape{
 		solid("cobblestone", 0, 0, 0, 8, 0, 6), solid("oak_planks", 0, 1, 0, 8, 4, 6), solid("air", 1, 1, 1, 7, 4, 5),
@@ -62,6 +62,7 @@ func secondsFor(t *testing.T, shapes []shape, mode string, stocked bool, helpers
 		text := p.expect("matches the plan")
 		seconds = float64(r.Server.Ticks()-began) / 20
 		t.Logf("%.1f s: %s", seconds, text)
+		p.opensWays = strings.Contains(text, "To get at hidden places")
 		if wrong := p.wrongPlaces(); len(wrong) > 0 {
 			t.Errorf("wrong: %v", wrong)
 		}
@@ -69,21 +70,67 @@ func secondsFor(t *testing.T, shapes []shape, mode string, stocked bool, helpers
 	return seconds
 }
 
+// barn is long, with a frame of logs and a flat roof: 642 blocks.
+func barn() []shape {
+	shapes := []shape{solid("stone_bricks", 0, 0, 0, 19, 5, 9), solid("birch_planks", 0, 2, 0, 19, 5, 9), solid("air", 1, 0, 1, 18, 5, 8),
+		solid("spruce_slab[type=bottom]", -1, 6, -1, 20, 6, 10), solid("air", 0, 0, 4, 0, 2, 5), solid("oak_planks", 1, 3, 1, 6, 3, 8)}
+	for x := 2; x < 19; x += 5 {
+		shapes = append(shapes, solid("oak_log[axis=y]", x, 0, 0, x, 5, 0), solid("oak_log[axis=y]", x, 0, 9, x, 5, 9), single("glass", x+1, 2, 0))
+	}
+	return shapes
+}
+
+// keep is square and high, with two floors and a parapet: 640 blocks.
+func keep() []shape {
+	return []shape{solid("stone_bricks", 0, 0, 0, 10, 11, 10), solid("air", 1, 0, 1, 9, 11, 9), solid("oak_planks", 1, 5, 1, 9, 5, 9), solid("oak_planks", 1, 10, 1, 9, 10, 9),
+		solid("air", 5, 0, 0, 5, 1, 0), solid("glass", 4, 7, 0, 6, 8, 0), solid("glass", 4, 7, 10, 6, 8, 10)}
+}
+
+// bungalow has a floor, an inner wall and a flat roof.
+func bungalow() []shape {
+	return []shape{solid("stone_bricks", 0, 0, 0, 10, 0, 7), solid("bricks", 0, 1, 0, 10, 3, 7), solid("air", 1, 1, 1, 9, 3, 6), solid("birch_planks", 6, 1, 1, 6, 3, 5),
+		solid("oak_slab[type=bottom]", 0, 4, 0, 10, 4, 7), solid("air", 3, 1, 0, 3, 2, 0), solid("glass", 2, 2, 7, 4, 2, 7)}
+}
+
+// chapel has a nave under a roof of steps, and a tower at one end.
+func chapel() []shape {
+	shapes := []shape{solid("stone_bricks", 0, 0, 0, 8, 4, 14), solid("air", 1, 0, 1, 7, 4, 13), solid("air", 4, 0, 0, 4, 1, 0),
+		solid("glass", 0, 2, 3, 0, 3, 4), solid("glass", 8, 2, 9, 8, 3, 10), solid("polished_andesite", 3, 0, 11, 5, 0, 13)}
+	for i := range 5 {
+		shapes = append(shapes, solid("dark_oak_planks", i, 5+i, 0, 8-i, 5+i, 14), solid("air", min(i+1, 4), 5+min(i, 3), 1, max(7-i, 4), 5+min(i, 3), 13))
+	}
+	return append(shapes, solid("stone_bricks", 2, 0, 15, 6, 11, 19), solid("air", 3, 0, 16, 5, 10, 18), solid("air", 4, 0, 19, 4, 1, 19))
+}
+
+// inn has two wings at a right angle, with a floor and a flat roof.
+func inn() []shape {
+	return []shape{hollow(solid("bricks", 0, 0, 0, 15, 4, 6)), hollow(solid("spruce_planks", 0, 0, 6, 6, 4, 15)), solid("air", 2, 1, 6, 4, 2, 6),
+		solid("air", 10, 1, 6, 10, 2, 6), solid("glass_pane", 3, 2, 0, 12, 2, 0), solid("glass_pane", 0, 2, 9, 0, 2, 12)}
+}
+
 func TestMeasureACottage(t *testing.T) {
 	skipUnlessMeasuring(t)
-	secondsFor(t, cottage(), "survival", false)
+	t.Run("cottage", func(t *testing.T) { secondsFor(t, cottage(), "survival", false) })
+	t.Run("bungalow", func(t *testing.T) { secondsFor(t, bungalow(), "survival", false) })
 }
 
 func TestMeasureThreeBotsOnAHouse(t *testing.T) {
 	skipUnlessMeasuring(t)
-	for _, mode := range []string{"survival", "creative"} {
-		t.Run(mode, func(t *testing.T) {
-			alone := secondsFor(t, house(), mode, false)
-			t.Logf("each with materials: %.2f times as fast", alone/secondsFor(t, house(), mode, true, "Alex", "Sam"))
-			if mode == "survival" {
-				t.Logf("one with all materials: %.2f times as fast", alone/secondsFor(t, house(), mode, false, "Alex", "Sam"))
-			}
-		})
+	for name, shapes := range map[string][]shape{"house": house(), "barn": barn(), "keep": keep(), "chapel": chapel(), "inn": inn()} {
+		for _, mode := range []string{"survival", "creative"} {
+			t.Run(name+"/"+mode, func(t *testing.T) {
+				var alone float64
+				t.Run("alone", func(t *testing.T) { alone = secondsFor(t, shapes, mode, false) })
+				t.Run("each", func(t *testing.T) {
+					t.Logf("each with materials: %.2f times as fast", alone/secondsFor(t, shapes, mode, true, "Alex", "Sam"))
+				})
+				if mode == "survival" {
+					t.Run("one", func(t *testing.T) {
+						t.Logf("one with all materials: %.2f times as fast", alone/secondsFor(t, shapes, mode, false, "Alex", "Sam"))
+					})
+				}
+			})
+		}
 	}
 }
 

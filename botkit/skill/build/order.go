@@ -9,6 +9,8 @@ import (
 	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/path"
+	"github.com/mcsteward/mcsteward/botkit/physics"
 )
 
 // A place in which someone stands is tried again so often, so many ticks apart.
@@ -20,10 +22,7 @@ type workQueue map[int][]cube.Pos
 
 // take removes the next place, and returns false if there is none. delay adds to the square of a place's distance.
 func (c workQueue) take(body cube.Box, eye cube.Vec, delay func(cube.Pos) float64) (cube.Pos, bool) {
-	first := math.MaxInt
-	for rank := range c {
-		first = min(first, rank)
-	}
+	first := c.firstRank()
 	group, best, least := c[first], 0, math.Inf(1)
 	if len(group) == 0 {
 		return cube.Pos{}, false
@@ -42,10 +41,27 @@ func (c workQueue) take(body cube.Box, eye cube.Vec, delay func(cube.Pos) float6
 		}
 	}
 	pos := group[best]
-	if c[first] = slices.Delete(group, best, best+1); len(c[first]) == 0 {
-		delete(c, first)
+	return pos, c.remove(first, pos)
+}
+
+func (c workQueue) firstRank() int {
+	first := math.MaxInt
+	for rank := range c {
+		first = min(first, rank)
 	}
-	return pos, true
+	return first
+}
+
+// remove takes pos out of its group, and reports whether it was there.
+func (c workQueue) remove(rank int, pos cube.Pos) bool {
+	i := slices.Index(c[rank], pos)
+	if i < 0 {
+		return false
+	}
+	if c[rank] = slices.Delete(c[rank], i, i+1); len(c[rank]) == 0 {
+		delete(c, rank)
+	}
+	return true
 }
 
 // rank orders placing: layer by layer, and in each the walls before what is fixed to them.
@@ -102,6 +118,7 @@ func (b *builder) firstSteps(places []cube.Pos) map[cube.Pos]int {
 // waits for a neighbour, and gets scaffolding as support if none comes.
 func (b *builder) placeAll(places []cube.Pos) error {
 	queue, waiting := workQueue{}, map[cube.Pos]bool{}
+	b.batch = nil
 	retries := map[cube.Pos]int{}
 	steps := b.coveredFirst(places)
 	maps.Insert(steps, maps.All(b.firstSteps(slices.DeleteFunc(slices.Clone(places), func(pos cube.Pos) bool { return steps[pos] != 0 }))))
@@ -124,29 +141,20 @@ func (b *builder) placeAll(places []cube.Pos) error {
 			}
 			tidyAt, b.inARow = len(b.allScaffolds())+mostScaffolds, 0
 		}
-		b.upcoming = nil
-		hurries := b.hurries()
-		pos, queued := queue.take(b.Body.Box(), b.Eye(), func(pos cube.Pos) float64 {
-			switch {
-			case retries[pos] > 0 || b.needsHeight(pos):
-				return 1e9
-			case hurries && !b.workableHere(pos):
-				return 100 // beyond the end of reach
-			}
-			return 0
-		})
-		if queued {
-			pos = b.hiddenFirst(queue, pos)
-			b.upcoming = queue[b.rank(pos)]
+		b.passOnWork(queue, placeStage)
+		pos, queued, err := b.nextToPlace(queue, func(pos cube.Pos) bool { return retries[pos] > 0 })
+		if err != nil {
+			return err
 		}
-		var err error
 		if !queued {
 			var found bool
 			if pos, found = b.nextToSupport(waiting); !found {
 				break
 			}
 			delete(waiting, pos)
-			err = b.addSupport(pos)
+			if b.checkSupported(pos, b.at(pos)) != nil { // Another bot may have placed a neighbour meanwhile.
+				err = b.addSupport(pos)
+			}
 		}
 		if err == nil {
 			if err = b.fill(pos); queued && errors.Is(err, errNeedsNeighbour) {
@@ -156,7 +164,7 @@ func (b *builder) placeAll(places []cube.Pos) error {
 		}
 		if b.isWorthRetrying(pos, err, retries) {
 			enqueue(pos)
-			if err = b.Idle(retryTicks); err == nil {
+			if err = b.makeWay(); err == nil {
 				continue
 			}
 		}
@@ -173,6 +181,50 @@ func (b *builder) placeAll(places []cube.Pos) error {
 	return nil
 }
 
+// nextToPlace takes the next place from the queue, or returns false if there is none. It may walk to a spot that serves many.
+func (b *builder) nextToPlace(queue workQueue, putOff func(cube.Pos) bool) (cube.Pos, bool, error) {
+	hurries := b.hurries()
+	// The places that were ranked ahead of all others go strictly in their order.
+	batches := hurries && !b.SightOnly && queue.firstRank() >= 2*b.World.MinY()
+	if batches {
+		if pos, found := b.nextInBatch(queue, putOff); found {
+			return pos, true, nil
+		}
+	}
+	comesLast := func(pos cube.Pos) bool { return putOff(pos) || b.needsHeight(pos) }
+	delay := func(pos cube.Pos) float64 {
+		switch {
+		case comesLast(pos):
+			return 1e9
+		case hurries && !b.workableHere(pos):
+			return 100 // beyond the end of reach
+		}
+		return 0
+	}
+	pos, queued := cube.Pos{}, false
+	if batches {
+		pos, queued = b.takeNearestDue(queue, comesLast)
+	}
+	if !queued {
+		pos, queued = queue.take(b.Body.Box(), b.Eye(), delay)
+	}
+	if !queued {
+		return pos, false, nil
+	}
+	if pos = b.hiddenFirst(queue, pos); !batches || b.checkSupported(pos, b.at(pos)) != nil || b.lacks(b.at(pos)) {
+		return pos, true, nil
+	}
+	rank := b.rank(pos)
+	queue[rank] = append(queue[rank], pos)
+	if err := b.moveToBestSpot(b.placing(pos), queue.around(pos.Centre(), 2*b.BlockReach()+2)); err != nil {
+		return pos, false, err
+	}
+	if next, found := b.nextInBatch(queue, putOff); found {
+		return next, true, nil
+	}
+	return pos, queue.remove(rank, pos), nil
+}
+
 // isWorthRetrying reports whether the work at pos failed only for someone who may move on, and counts the try.
 func (b *builder) isWorthRetrying(pos cube.Pos, err error, retries map[cube.Pos]int) bool {
 	if !isHindrance(err) {
@@ -180,6 +232,39 @@ func (b *builder) isWorthRetrying(pos cube.Pos, err error, retries map[cube.Pos]
 	}
 	retries[pos]++
 	return retries[pos] <= mostRetries
+}
+
+// makeWay waits for someone to move on. First the bot gets out of any place that is yet to be
+// filled, or two bots could each stand for ever where the other wants to build.
+func (b *builder) makeWay() error {
+	const radius = 6
+	now := b.layout(nil, false)
+	isClear := func(feet cube.Vec) bool {
+		for pos := range physics.Standing.Box(feet).Grow(-1e-6).Blocks() {
+			if now.awaitsBlock(pos) {
+				return false
+			}
+		}
+		return true
+	}
+	if !b.SightOnly && !isClear(b.Body.Pos) {
+		options := b.walkOptions(now)
+		options.Dig, options.Bridge, options.Budget = false, false, spotBudget
+		from := b.Body.Pos
+		goal := path.Where{Goal: path.Within{Point: from, Distance: radius}, Holds: func(feet cube.Vec) bool {
+			return feet.Distance(from) > sameSpot && isClear(feet) && now.hasExit(feet)
+		}}
+		if err := action.WalkNoSync(b.Actor, goal, options); action.Fatal(err) {
+			return err
+		}
+	}
+	return b.Idle(retryTicks)
+}
+
+// awaitsBlock reports whether the plan has a block for pos, and the place is still free.
+func (l layout) awaitsBlock(pos cube.Pos) bool {
+	piece, data := l.at(pos), l.view.Release()
+	return piece != nil && !isEmpty(data, piece) && data.Flags(l.view.Block(pos)).Has(gamedata.Replaceable)
 }
 
 // isHindrance reports whether err is the doing of someone who may move on.
@@ -197,22 +282,24 @@ func (b *builder) needsHeight(pos cube.Pos) bool {
 // the building, as two walls hide their corner, or one under a roof. Then the two change places in the queue.
 func (b *builder) hiddenFirst(queue workQueue, pos cube.Pos) cube.Pos {
 	group := queue[b.rank(pos)]
-	roofed := func(at cube.Pos) bool { return b.FlagsAt(at.Side(cube.Up)).Has(gamedata.Solid) }
 	for _, side := range cube.Sides {
 		next := pos.Side(side)
-		open := func(face cube.Face) bool {
-			beside := next.Side(face)
-			return beside != pos && b.at(beside) != nil && !b.FlagsAt(beside).Has(gamedata.Solid)
-		}
-		if roofed(pos) || !roofed(next) && slices.ContainsFunc(cube.Sides[:], open) {
-			continue
-		}
-		if i := slices.Index(group, next); i >= 0 {
+		if i := slices.Index(group, next); i >= 0 && b.hides(b.Senses, pos, next) {
 			group[i] = pos
 			return next
 		}
 	}
 	return pos
+}
+
+// hides reports whether a block at pos would hide its neighbour next from within the building.
+func (s site) hides(senses action.Senses, pos, next cube.Pos) bool {
+	roofed := func(at cube.Pos) bool { return senses.FlagsAt(at.Side(cube.Up)).Has(gamedata.Solid) }
+	open := func(face cube.Face) bool {
+		beside := next.Side(face)
+		return beside != pos && s.at(beside) != nil && !senses.FlagsAt(beside).Has(gamedata.Solid)
+	}
+	return !roofed(pos) && (roofed(next) || !slices.ContainsFunc(cube.Sides[:], open))
 }
 
 // nextToSupport returns the lowest waiting place that would hold by itself.

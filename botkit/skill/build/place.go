@@ -55,6 +55,9 @@ func (b *builder) adjust(pos cube.Pos, piece *blueprint.Piece) error {
 		if err := b.reach(task{pos: pos, onTop: piece.Block.PilesUp()}); err != nil {
 			return err
 		}
+		if err := b.awaitClick(0); err != nil {
+			return err
+		}
 		if isRight(b.Senses, pos, piece) {
 			return nil
 		} else if !isFitted(b.Senses, pos, piece) {
@@ -76,6 +79,7 @@ func (b *builder) adjust(pos cube.Pos, piece *blueprint.Piece) error {
 
 // click makes one of the clicks of adjust.
 func (b *builder) click(pos cube.Pos, piece *blueprint.Piece, changed func() bool) error {
+	defer b.noteClick()
 	item, count := additions(b.Senses, pos, piece)
 	if count == 0 {
 		return b.ClickBlock(pos)
@@ -114,10 +118,16 @@ func (b *builder) checkPlaceable(pos cube.Pos, piece *blueprint.Piece) error {
 			return err
 		}
 	}
+	if b.lacks(piece) {
+		return ErrMissingMaterials
+	}
+	return b.checkSupported(pos, piece)
+}
+
+// checkSupported returns what the piece lacks in the world around it.
+func (b *builder) checkSupported(pos cube.Pos, piece *blueprint.Piece) error {
 	loose := b.Data.Flags(piece.Block.Default).Has(gamedata.Falls) && b.FlagsAt(pos.Side(cube.Down)).Has(gamedata.Replaceable)
 	switch {
-	case b.lacks(piece):
-		return ErrMissingMaterials
 	case !b.Knows(pos):
 		return nil
 	case growsInWater(b.Data, piece) && !b.FlagsAt(pos).Has(gamedata.Water):
@@ -128,21 +138,33 @@ func (b *builder) checkPlaceable(pos cube.Pos, piece *blueprint.Piece) error {
 	return nil
 }
 
+// placing returns the task of placing the piece at pos.
+func (b *builder) placing(pos cube.Pos) task {
+	state := b.at(pos).State(b.Data)
+	changes := []world.Change{{Pos: pos, State: state}}
+	if other, joined := b.Data.OtherHalf(pos, state); joined && b.at(other) != nil && comesWithOtherHalf(b.at(other)) {
+		changes = append(changes, world.Change{Pos: other, State: b.at(other).State(b.Data)})
+	}
+	return task{pos: pos, changes: changes, placing: new(b.placeOptions(pos))}
+}
+
 // fit places the piece.
 func (b *builder) fit(pos cube.Pos, piece *blueprint.Piece) error {
 	if err := b.checkPlaceable(pos, piece); err != nil {
 		return err
 	}
-	options, state := b.placeOptions(pos), piece.State(b.Data)
-	changes := []world.Change{{Pos: pos, State: state}}
-	if other, joined := b.Data.OtherHalf(pos, state); joined && b.at(other) != nil && comesWithOtherHalf(b.at(other)) {
-		changes = append(changes, world.Change{Pos: other, State: b.at(other).State(b.Data)})
-	}
+	work := b.placing(pos)
+	options, changes := *work.placing, work.changes
 	var placed action.Placed
-	work := task{pos: pos, changes: changes, placing: &options}
-	err := b.moveToBestSpot(work, b.upcoming)
+	var err error
+	if b.Falling() { // The wait decides whether the jump still serves.
+		err = b.awaitClick(1)
+	}
 	if err == nil && !b.worksInThisJump(work) {
 		err = b.reach(work)
+	}
+	if err == nil {
+		err = b.awaitClick(1)
 	}
 	if err == nil && b.lacks(piece) {
 		err = fmt.Errorf("the way there took its last %s, as %w", options.Item.Name, errNoScaffolding)
@@ -152,6 +174,7 @@ func (b *builder) fit(pos cube.Pos, piece *blueprint.Piece) error {
 	}
 	if err == nil {
 		placed, err = action.Place(b.Actor, pos, options)
+		b.noteClick()
 	}
 	switch {
 	case err == nil && !placed.ByOther:

@@ -78,7 +78,7 @@ func (b *builder) reach(t task) error {
 	const tries = 2
 	err := b.moveToWork(t)
 	for range tries {
-		if !errors.Is(err, action.ErrNoPath) && !errors.Is(err, errEnclosed) {
+		if !errors.Is(err, action.ErrNoPath) && !errors.Is(err, errEnclosed) || b.isOvertaken(t) {
 			break
 		}
 		if b.shared || !b.opensAnywhere && !b.isRoofed(t.pos) {
@@ -93,7 +93,7 @@ func (b *builder) reach(t task) error {
 		}
 		b.Progress("opening a way to %v", t.pos)
 		for _, pos := range blocks {
-			if err = b.reopen(pos); err != nil {
+			if err = b.reopen(pos, t); err != nil {
 				break
 			}
 		}
@@ -104,13 +104,31 @@ func (b *builder) reach(t task) error {
 	return err
 }
 
-// reopen digs one block of an opening, and notes that it has to be put back.
-func (b *builder) reopen(pos cube.Pos) error {
+// isOvertaken reports whether someone else has done the task meanwhile. A finished place is often hidden, and no way must be dug to it.
+func (b *builder) isOvertaken(t task) bool {
+	piece := b.at(t.pos)
+	switch {
+	case len(t.changes) == 0 || !b.Knows(t.pos):
+		return false
+	case t.placing != nil:
+		return piece != nil && isFitted(b.Senses, t.pos, piece)
+	case t.changes[0].State != gamedata.Air || b.allScaffolds()[t.pos] != nil:
+		return false
+	}
+	return piece == nil || !mustClear(b.Senses, t.pos, piece)
+}
+
+var errOvertaken = errors.New("someone else has done it")
+
+// reopen digs one block of the opening for t, and notes that it has to be put back.
+func (b *builder) reopen(pos cube.Pos, t task) error {
 	if b.FlagsAt(pos).Has(gamedata.Replaceable) {
 		return nil
 	}
 	if err := b.moveToWork(digging(pos)); err != nil {
 		return err
+	} else if b.isOvertaken(t) {
+		return errOvertaken
 	}
 	state, piece := b.World.Block(pos), b.at(pos)
 	if b.allScaffolds()[pos] != nil || b.FlagsAt(pos).Has(gamedata.Replaceable) || piece != nil && mustClear(b.Senses, pos, piece) {

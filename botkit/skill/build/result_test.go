@@ -2,10 +2,13 @@ package build_test
 
 import (
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/mcsteward/mcsteward/botkit/action"
 	"github.com/mcsteward/mcsteward/test/bottest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -64,6 +67,15 @@ func TestABuildAdvisesRepeatingOnlyWhereThatHelps(t *testing.T) {
 	})
 }
 
+// brokenIn returns how many of each block a result says that the bot broke.
+func brokenIn(result string) map[string]int {
+	counts := map[string]int{}
+	for _, match := range regexp.MustCompile(`(?:Broke|;) (\d+) (\w+)(?:, first)? at`).FindAllStringSubmatch(result, -1) {
+		counts[match[2]], _ = strconv.Atoi(match[1])
+	}
+	return counts
+}
+
 func TestBotsOnOnePlanEachReportTheirOwnWork(t *testing.T) {
 	for _, mode := range []string{"survival", "creative"} {
 		t.Run(mode, func(t *testing.T) {
@@ -79,10 +91,12 @@ func TestBotsOnOnePlanEachReportTheirOwnWork(t *testing.T) {
 					r.Command("gamemode %s %s", mode, name)
 				}
 				var all sync.WaitGroup
-				placed, dug := make([]int, len(names)), make([]int, len(names))
+				placed, dug, broke := make([]int, len(names)), make([]int, len(names)), make([]map[string]int, len(names))
 				for i, name := range names {
 					all.Go(func() {
 						text, err := r.Try("build", strings.Replace(p.args, "{", fmt.Sprintf(`{"bot":%q,`, name), 1))
+						t.Log(text)
+						broke[i] = brokenIn(text)
 						if _, counts, found := strings.Cut(text, "placed "); err != nil || !found {
 							t.Errorf("%s: %s %v", name, text, err)
 						} else if _, err := fmt.Sscanf(counts, "%d, dug %d", &placed[i], &dug[i]); err != nil {
@@ -91,11 +105,17 @@ func TestBotsOnOnePlanEachReportTheirOwnWork(t *testing.T) {
 					})
 				}
 				all.Wait()
-				if placed[0]+placed[1]+placed[2] != 168 || dug[0]+dug[1]+dug[2] != 49 {
-					t.Errorf("the bots say that they placed %v of 168 and dug %v of 49", placed, dug)
+				// These bots are no team. One may dig away another's scaffolding, or open a wall, which it or another closes.
+				inAll := func(block string) int { return broke[0][block] + broke[1][block] + broke[2][block] }
+				reopened := inAll("oak_planks")
+				if total := placed[0] + placed[1] + placed[2]; total < 168 || total > 168+reopened || inAll("grass_block") != 49 {
+					t.Errorf("the bots say that they placed %v of 168 planks, and broke %v of 49 blocks of grass", placed, broke)
 				}
 				for i, name := range names {
-					if used := 192 - r.Server.Player(name).Count("oak_planks"); mode == "survival" && used != placed[i] {
+					if grass := broke[i]["grass_block"]; dug[i] < grass || dug[i] > grass+broke[i]["dirt"] {
+						t.Errorf("%s broke %v, and says that it dug %d", name, broke[i], dug[i])
+					}
+					if used := 192 - r.Server.Player(name).Count("oak_planks"); mode == "survival" && max(used-placed[i], placed[i]-used) > reopened {
 						t.Errorf("%s used %d planks, and says that it placed %d", name, used, placed[i])
 					}
 				}
@@ -121,4 +141,73 @@ func TestABuildDigsAWayToAHiddenPlaceAndClosesIt(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestNoWayIsDugToAPlaceThatSomeoneElseHasFilled(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("gamemode creative %s", bottest.Name)
+		r.Command("fill %v %v oak_planks", r.At(12, 0, 0), r.At(14, 2, 2))
+		r.Command("setblock %v air", r.At(13, 1, 1))
+		r.Step(2)
+		p := newProject(r, r.At(12, 0, 0), []shape{solid("oak_planks", 0, 0, 0, 2, 2, 2)})
+		var built sync.WaitGroup
+		built.Go(func() {
+			text, err := r.Try("build", p.args)
+			if err != nil || !strings.Contains(text, "placed 0") || strings.Contains(text, "Broke") {
+				t.Errorf("%s %v", text, err)
+			}
+		})
+		r.Until(100, "the bot is on its way", func() bool { return r.Senses().Body.Pos.X > float64(r.Origin.X+2) })
+		r.Command("setblock %v oak_planks", r.At(13, 1, 1))
+		built.Wait()
+	})
+}
+
+func TestABuilderClicksNoFasterThanAHeldButton(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		p := newProject(r, r.At(2, 0, -1), []shape{solid("oak_planks", 0, 0, 0, 1, 5, 2), single("candle[candles=4]", -2, 0, 3)})
+		p.supply("dirt 16", "candle 3")
+		var mu sync.Mutex
+		var clicks []int
+		tick, carried := 0, 0
+		r.EachTick(func() {
+			mu.Lock()
+			defer mu.Unlock()
+			now := r.Player().Count("oak_planks") + r.Player().Count("candle") + r.Player().Count("dirt")
+			for tick++; carried > now; carried-- {
+				clicks = append(clicks, tick)
+			}
+			carried = now
+		})
+		p.expect("matches the plan")
+		mu.Lock()
+		defer mu.Unlock()
+		if len(clicks) < 40 {
+			t.Errorf("only %d clicks were seen", len(clicks))
+		}
+		for i := 1; i < len(clicks); i++ {
+			if clicks[i]-clicks[i-1] < 4 {
+				t.Errorf("clicks in ticks %d and %d", clicks[i-1], clicks[i])
+			}
+		}
+	})
+}
+
+func TestAFlyingBotGetsItsHeadOutOfTheLastHoleInARoof(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		r.Command("gamemode creative %s", bottest.Name)
+		r.Command("fill %v %v oak_planks", r.At(-3, 3, -3), r.At(3, 3, 3))
+		r.Command("setblock %v air", r.At(0, 3, 0))
+		feet := r.At(0, 1, 0).Floor()
+		r.Step(2)
+		r.Command("tp %s %.2f %.2f %.2f", bottest.Name, feet.X, feet.Y+0.21, feet.Z)
+		testkit.Check(t, r.Do(func(a *action.Actor) error {
+			_, err := a.Until(20, func() bool { return a.Body.Pos.Y > feet.Y })
+			a.SetFlying(true)
+			a.Body.Vel.Y = 0
+			return err
+		}))
+		p := newProject(r, r.At(-3, 3, -3), []shape{solid("oak_planks", 0, 0, 0, 6, 0, 6)})
+		testkit.Lacks(t, p.expect("placed 1,", "matches the plan"), "Broke")
+	})
 }

@@ -19,6 +19,10 @@ const (
 	scaffoldRadius = 24
 	// mostScaffolds is how many blocks may stand before the bot takes them down for reuse.
 	mostScaffolds = 48
+	// groundReach is how many blocks of a pillar a bot can dig while it stands beside it.
+	groundReach = 6
+	// dropScatter is how far to the side of its block a drop may land.
+	dropScatter = 3
 	// plentyOfFiller is how many spare blocks of one kind are enough for scaffolding.
 	plentyOfFiller = 8
 	// longestSupport bounds the blocks that lead from firm ground to something that floats.
@@ -130,7 +134,11 @@ func (b *builder) addSupport(pos cube.Pos) error {
 		if err := b.moveToWork(task{pos: link, changes: []world.Change{{Pos: link, State: material.Places.Default}}, placing: &options}); err != nil {
 			return err
 		}
+		if err := b.awaitClick(1); err != nil {
+			return err
+		}
 		_, err := action.Place(b.Actor, link, options)
+		b.noteClick()
 		if b.allScaffolds()[link] = material.Places; err != nil { // a click that was cut short may still count
 			return err
 		}
@@ -182,7 +190,7 @@ func (b *builder) canPlaceAfter(pos cube.Pos, change world.Change) bool {
 // removeScaffolds takes the scaffolding down from the top. To reach a block the bot may
 // put up more, but that is lower, so the work comes to an end.
 func (b *builder) removeScaffolds() error {
-	failed, used := map[cube.Pos]bool{}, map[gamedata.ItemID]bool{}
+	failed, retries, used := map[cube.Pos]bool{}, map[cube.Pos]int{}, map[gamedata.ItemID][]cube.Pos{}
 	for attempts := 20 + 8*len(b.scaffolds()); attempts > 0 && !b.givingUp(); attempts-- {
 		left := slices.DeleteFunc(b.scaffolds(), func(pos cube.Pos) bool { return failed[pos] })
 		if len(left) == 0 {
@@ -190,10 +198,16 @@ func (b *builder) removeScaffolds() error {
 		}
 		b.Progress("taking down %d blocks of scaffolding", len(left))
 		pos := b.nextToRemove(left)
-		used[b.allScaffolds()[pos].Item.ID] = true
+		item := b.allScaffolds()[pos].Item.ID
+		used[item] = append(used[item], pos)
 		err := b.reach(digging(pos))
 		if err == nil && b.allScaffolds()[pos] != nil { // the way there may have led through it
 			_, err = b.dig(pos)
+		}
+		if b.isWorthRetrying(pos, err, retries) { // Leaving a high block behind would mean climbing up again for it.
+			if err = b.Idle(retryTicks); err == nil {
+				continue
+			}
 		}
 		if failed[pos] = err != nil; b.note(pos, err) != nil {
 			return err
@@ -202,30 +216,57 @@ func (b *builder) removeScaffolds() error {
 	return b.pickUpScaffolds(used)
 }
 
-// nextToRemove prefers a block that is in reach and no lower than the one
+// nextToRemove takes the blocks from the top until all that is left can be dug from the ground, and then the nearest.
+// Among the high ones it prefers a block that is in reach and no lower than the one
 // underfoot, since going down first would mean climbing up again for it.
 func (b *builder) nextToRemove(left []cube.Pos) cube.Pos {
+	atHand := func(pos cube.Pos) bool { return b.InReach(pos) && b.isAt(b.workSpotFor(digging(pos), false)) }
+	high := slices.IndexFunc(left, func(pos cube.Pos) bool { return !b.isLowScaffold(pos) })
 	for _, pos := range left {
-		if float64(pos.Y) >= b.Body.Pos.Y && b.InReach(pos) && b.isAt(b.workSpotFor(digging(pos), false)) {
+		if (high < 0 || float64(pos.Y) >= b.Body.Pos.Y) && atHand(pos) {
 			return pos
 		}
 	}
-	return left[0]
+	if high >= 0 {
+		return left[0]
+	}
+	// Of one pillar the top goes first, as the bot may have to come down on it.
+	return slices.MinFunc(left, func(p, q cube.Pos) int {
+		return cmp.Compare(p.Floor().Sub(b.Body.Pos).Flat().Len(), q.Floor().Sub(b.Body.Pos).Flat().Len())
+	})
 }
 
-// pickUpScaffolds picks up what the scaffolding has dropped, as far as it can be walked to.
-func (b *builder) pickUpScaffolds(items map[gamedata.ItemID]bool) error {
+// isLowScaffold reports whether the block at pos stands outside the building, and near enough to the ground to be dug from there.
+func (b *builder) isLowScaffold(pos cube.Pos) bool {
+	own := b.allScaffolds()
+	for below := pos.Side(cube.Down); pos.Y-below.Y <= groundReach && !b.covers(pos); below.Y-- {
+		if own[below] == nil && !b.FlagsAt(below).Has(gamedata.Passable) {
+			return float64(below.Y) <= max(b.home.Y, float64(b.plan.Min.Y))
+		}
+	}
+	return false
+}
+
+// pickUpScaffolds picks up what the scaffolding has dropped, as far as it can be walked to. items holds where each kind stood.
+func (b *builder) pickUpScaffolds(items map[gamedata.ItemID][]cube.Pos) error {
 	if len(items) == 0 || b.GameMode == client.Creative {
 		return nil
 	}
 	if err := b.Wait(action.PickUpDelay); err != nil {
 		return err
 	}
-	for _, e := range slices.Clone(b.VisibleEntities()) {
-		if e.Item.Count == 0 || !items[e.Item.Item] || b.bounds().Distance(e.Pos) > scaffoldRadius/2 {
-			continue
-		}
-		if !b.layout(nil, false).hasExit(action.Landing(b.Senses, e.Pos).Pos().Floor()) {
+	drops := slices.DeleteFunc(slices.Clone(b.VisibleEntities()), func(e client.Entity) bool {
+		// The bots of a team would otherwise all run after the same drops.
+		isOwn := func(stood cube.Pos) bool { return !b.shared || stood.Floor().Sub(e.Pos).Flat().Len() <= dropScatter }
+		return e.Item.Count == 0 || !slices.ContainsFunc(items[e.Item.Item], isOwn) || b.bounds().Distance(e.Pos) > scaffoldRadius/2
+	})
+	for len(drops) > 0 {
+		nearest := slices.MinFunc(drops, func(p, q client.Entity) int {
+			return cmp.Compare(p.Pos.Distance(b.Body.Pos), q.Pos.Distance(b.Body.Pos))
+		})
+		drops = slices.DeleteFunc(drops, func(e client.Entity) bool { return e.ID == nearest.ID })
+		e, there := b.Entity(nearest.ID)
+		if !there || !b.layout(nil, false).hasExit(action.Landing(b.Senses, e.Pos).Pos().Floor()) {
 			continue
 		}
 		if err := action.PickUp(b.Actor, e.ID); action.Fatal(err) {

@@ -30,6 +30,9 @@ type Member struct {
 	done Share
 	// scaffolds is replaced, never changed.
 	scaffolds scaffoldSet
+	// stage is what it is doing of its share, and offer is set while it waits for more of that.
+	stage stage
+	offer *offer
 }
 
 // standing is what a member tells the others at a meeting. It does not change afterwards.

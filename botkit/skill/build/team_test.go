@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/mcsteward/mcsteward/botkit"
 	"github.com/mcsteward/mcsteward/test/bottest"
 	"github.com/mcsteward/mcsteward/test/testkit"
 )
@@ -64,5 +65,27 @@ func TestATeamTakesOnlyFreeBotsOfTheProfileAndStopsTogether(t *testing.T) {
 
 		// Sam has nothing to build with, so the others do that share too.
 		p.expect("stand: the bots placed", "Sam placed 0", "matches the plan")
+	})
+}
+
+func TestADryRunCountsTheOthersMaterialsAndLeavesThemAtTheirJobs(t *testing.T) {
+	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
+		spawn(r, "Alex", "Sam")
+		r.Command("give Alex oak_planks 40")
+		r.Command("give Sam cobblestone 25")
+		r.Step(2)
+		alex, err := r.Fleet.Bot(r.Caller(), "Alex")
+		testkit.Check(t, err)
+		job, err := alex.Start(r.Caller(), botkit.Work{Name: "wait", Run: func(ctx context.Context, _ *botkit.Job) (string, error) {
+			<-ctx.Done()
+			return "", nil
+		}})
+		testkit.Check(t, err)
+		for _, dry := range []string{`"dryRun":true`, `"dryRun":true,"replace":true`} {
+			newProject(r, r.At(3, 0, 3), hut).with(asTeam).with(dry).expect("Missing: 6 oak_planks.")
+			if alex.Job() != job {
+				t.Errorf("%s has ended Alex's job", dry)
+			}
+		}
 	})
 }

@@ -24,6 +24,8 @@ const (
 	exitBudget = 5000
 	// workSpotBudget bounds the search for a place to work from, and for proof that there is no way out.
 	workSpotBudget = 30_000
+	// sameSpot is how far from a spot a walk may take the bot to be there.
+	sameSpot = 0.9
 	// groundSlope is how far above a site the ground beside it may lie.
 	groundSlope = 4
 	// scaffoldDigTicks stands in for the time that any scaffolding takes to dig.
@@ -141,6 +143,12 @@ func (l layout) hasExit(feet cube.Vec) bool {
 	return leaves()
 }
 
+// isSealedRoom reports whether a body can stand at feet, within the building, and has no way out.
+func (l layout) isSealedRoom(feet cube.Vec) bool {
+	return l.covers(feet.Pos()) && feet.Pos().Y < l.plan.Max.Y && !inAir(l.view, feet) &&
+		!(physics.Mover{}).Blocked(l.view, physics.Standing.Box(feet).Grow(-1e-6)) && !l.hasExit(feet)
+}
+
 func inAir(view *world.View, feet cube.Vec) bool {
 	return !physics.Mover{}.Blocked(view, physics.Standing.Box(feet).Move(cube.Vec{Y: -0.01}))
 }
@@ -169,7 +177,11 @@ func (b *builder) walkOptions(l layout) action.WalkOptions {
 	return action.WalkOptions{
 		// Scaffolding that could not be dug away again is never put up.
 		Dig: true, DigsBuilt: true, Shafts: true, Bridge: material != nil && b.May(action.Digging) == nil, Material: material, Spare: l.spared,
-		OnPlace: func(pos cube.Pos) { b.allScaffolds()[pos] = material.Places }, Budget: workSpotBudget, MayRest: l.hasExit,
+		Budget: workSpotBudget, MayRest: l.hasExit,
+		OnPlace: func(pos cube.Pos) {
+			b.allScaffolds()[pos] = material.Places
+			b.noteClick()
+		},
 	}
 }
 
@@ -182,9 +194,15 @@ type workSpot struct {
 	after layout
 	// digging, if set, is the bot as it is about to dig at reach.Pos.
 	digging *action.Senses
+	// finished, if set, is the building as the team will leave it.
+	finished *layout
 }
 
 func (s workSpot) safe(feet cube.Vec) bool {
+	// No walls are raised from within a room that will have no way out: the other bots would close it meanwhile.
+	if s.finished != nil && s.reach.Pos.Y > feet.Pos().Y && s.finished.isSealedRoom(feet) {
+		return false
+	}
 	if s.digging != nil {
 		if hazard := action.DigHazardFrom(*s.digging, physics.Standing.Box(feet), s.reach.Pos); hazard != nil && hazard.Positional {
 			return false
@@ -271,6 +289,9 @@ func (b *builder) workSpotFor(t task, indoors bool) workSpot {
 	if b.SightOnly && t.drop == nil {
 		s.reach.InSightIn = b.World
 	}
+	if t.placing != nil && !indoors {
+		s.finished = b.teamResult
+	}
 	if len(t.changes) > 0 && t.placing == nil {
 		s.digging = new(b.Frozen())
 	}
@@ -321,7 +342,7 @@ func (b *builder) tryMoveToWork(t task, indoors bool) error {
 	const walks = 3
 	was := b.World.Block(t.pos)
 	changed := func() bool { return b.World.Block(t.pos) != was && b.Knows(t.pos) }
-	for range walks {
+	for walk := range walks {
 		if changed() {
 			return nil // Someone else has been at work there, and the caller looks again.
 		}
@@ -341,7 +362,11 @@ func (b *builder) tryMoveToWork(t task, indoors bool) error {
 		}
 		options := b.walkOptions(now)
 		options.Until = func() bool { return changed() && !b.Falling() && !b.Body.Sneaking && now.hasExit(b.Body.Pos) }
-		suits := func(feet cube.Vec) bool { return s.stance.Around(feet) && s.safe(feet) }
+		// A flight ends near its spot, perhaps with the head or the feet in the place to be filled. Another flight to that spot would not move the bot.
+		missed, from := walk > 0 && b.Body.Flying, b.Body.Pos
+		suits := func(feet cube.Vec) bool {
+			return (!missed || feet.Distance(from) > sameSpot) && s.stance.Around(feet) && s.safe(feet)
+		}
 		if err := action.WalkOrFly(b.Actor, path.Where{Goal: s.reach, Holds: suits}, options); err != nil {
 			return err
 		}

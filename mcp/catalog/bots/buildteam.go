@@ -34,13 +34,30 @@ func (c *botCall) teamFor(leader string, names []string) ([]*botkit.Bot, error) 
 			team = append(team, bot)
 		}
 	}
-	// None is taken from its work unless all can be had.
-	for _, bot := range team[1:] {
-		if job := bot.Job(); job != nil && (!c.Replace || !c.caller.MayEnd(job)) {
-			return nil, &botkit.BusyError{Job: job, Foreign: !c.caller.MayEnd(job)}
-		}
-	}
 	return team, nil
+}
+
+// tryTogether is a dry run that counts what the others carry, and leaves them at whatever they are doing.
+func (c *botCall) tryTogether(a *action.Actor, others []*botkit.Bot, plan *blueprint.Plan, options build.BuildOptions) (build.Built, error) {
+	stock := map[string]int{}
+	var absent error
+	if err := a.Await(func(ctx context.Context) {
+		for _, bot := range others {
+			var senses action.Senses
+			if senses, absent = bot.Senses(ctx, c.caller); absent != nil {
+				return
+			}
+			for name, count := range senses.Inventory.Counts() {
+				stock[name] += count
+			}
+		}
+	}); err != nil {
+		return build.Built{}, err
+	} else if absent != nil {
+		return build.Built{}, absent
+	}
+	options.OthersStock = stock
+	return build.Build(a, plan, options)
 }
 
 // buildTogether builds with the bot of a as the leader. Each of the others has a job of its own, which ends with the leader's.
@@ -48,6 +65,14 @@ func (c *botCall) buildTogether(a *action.Actor, names []string, plan *blueprint
 	bots, err := c.teamFor(a.Name, names)
 	if err != nil {
 		return build.Built{}, err
+	} else if options.DryRun {
+		return c.tryTogether(a, bots[1:], plan, options)
+	}
+	// None is taken from its work unless all can be had.
+	for _, bot := range bots[1:] {
+		if job := bot.Job(); job != nil && (!c.Replace || !c.caller.MayEnd(job)) {
+			return build.Built{}, &botkit.BusyError{Job: job, Foreign: !c.caller.MayEnd(job)}
+		}
 	}
 	names = nil
 	for _, bot := range bots {
