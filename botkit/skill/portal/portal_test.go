@@ -1,6 +1,7 @@
 package portal_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -89,13 +90,23 @@ func TestBuildsFromObsidianOutsideProtectedAreas(t *testing.T) {
 	})
 }
 
-func TestCastsTheLastBlockOfAFrame(t *testing.T) {
-	onFlat(t, func(t *testing.T, r *bottest.Rig) {
-		r.Command("fill %v %v obsidian", r.At(-1, 0, 3), r.At(2, 4, 3))
-		r.Command("fill %v %v air", r.At(0, 1, 3), r.At(1, 3, 3))
-		r.Command("setblock %v air", r.At(0, 0, 3))
-		bottest.StockUp(r, "flint_and_steel", "water_bucket", "lava_bucket", "dirt 24")
-		r.Call("make_portal", bottest.XYZ(r.At(-1, 0, 3)), "is lit", "cast 1 obsidian")
-		expectAboveGround(t, r, map[string]int{"obsidian": 14, "nether_portal": 6})
-	})
+func TestAddsWhicheverBlockAFrameLacks(t *testing.T) {
+	for _, gap := range [][2]int{{1, 0}, {2, 0}, {0, 1}, {3, 1}, {0, 2}, {3, 2}, {0, 3}, {3, 3}, {1, 4}, {2, 4}} {
+		t.Run(fmt.Sprint(gap), func(t *testing.T) {
+			onFlat(t, func(t *testing.T, r *bottest.Rig) {
+				r.Command("fill %v %v obsidian", r.At(-1, 0, 3), r.At(2, 4, 3))
+				r.Command("fill %v %v air", r.At(0, 1, 3), r.At(1, 3, 3))
+				r.Command("setblock %v air", r.At(gap[0]-1, gap[1], 3))
+				bottest.StockUp(r, "flint_and_steel", "water_bucket", "lava_bucket", "dirt 24")
+				site, did := bottest.XYZ(r.At(-1, 0, 3)), "cast 1 obsidian"
+				if gap[1] == 4 {
+					r.Fails("make_portal", site, "where water must go", "bring the obsidian")
+					bottest.StockUp(r, "obsidian")
+					did = "placed 1"
+				}
+				r.Call("make_portal", site, "is lit", did)
+				expectAboveGround(t, r, map[string]int{"obsidian": 14, "nether_portal": 6})
+			})
+		})
+	}
 }

@@ -101,7 +101,11 @@ func (f frame) checkRoom(s action.Senses) error {
 			isPiece := func(p piece) bool { return p.pos == pos }
 			stands := slices.ContainsFunc(f.pieces(), isPiece) && !slices.ContainsFunc(missing, isPiece)
 			spare := slices.Contains(f.corners(), pos) && (pos.Y == f.corner.Y || f.mustCast(s) == 0 || !slices.ContainsFunc(missing, func(p piece) bool { return p.water == pos }))
-			if !stands && !spare && !isFree(s, pos) {
+			switch {
+			case stands || spare || isFree(s, pos):
+			case slices.Contains(f.corners(), pos):
+				return blocked(s, pos, "is where water must go to cast the block beside it; dig it away, or bring the obsidian that the frame lacks")
+			default:
 				return blocked(s, pos, "is in the way")
 			}
 		}
