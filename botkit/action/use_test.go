@@ -34,7 +34,8 @@ func TestUseBed(t *testing.T) {
 	bottest.OnFlat(t, func(t *testing.T, r *bottest.Rig) {
 		r.Command("give Steward red_bed")
 		r.Call("place_block", bottest.XYZ(r.At(1, 0, 0), `"item":"red_bed"`, `"facing":"east"`))
-		r.Fails("use", bottest.XYZ(r.At(1, 0, 0)), "only at night")
+		r.Call("use", bottest.XYZ(r.At(1, 0, 0)), "Respawn point set", "only at night")
+		r.Fails("use", bottest.XYZ(r.At(1, 0, 0)), "changed nothing", "only at night")
 		r.Command("time set midnight")
 		r.Call("use", bottest.XYZ(r.At(1, 0, 0)), "asleep")
 		r.Call("observe", "", "asleep")
