@@ -28,8 +28,8 @@ func pour(s *scene.Scene, springs ...cube.Pos) {
 			levels[pos], queue = level, append(queue, pos)
 		}
 	}
-	for i := 0; i < len(queue); i++ {
-		if pos := queue[i]; s.Block(pos.Side(cube.Down)) == gamedata.Air {
+	for ; len(queue) > 0; queue = queue[1:] {
+		if pos := queue[0]; s.Block(pos.Side(cube.Down)) == gamedata.Air {
 			reach(pos.Side(cube.Down), falling)
 		} else if level := levels[pos]%falling + 1; level < falling {
 			for _, side := range cube.Sides {

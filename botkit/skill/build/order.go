@@ -211,7 +211,8 @@ func (b *builder) nextToPlace(queue workQueue, putOff func(cube.Pos) bool) (cube
 	if !queued {
 		return pos, false, nil
 	}
-	if pos = b.hiddenFirst(queue, pos); !batches || b.checkSupported(pos, b.at(pos)) != nil || b.lacks(b.at(pos)) {
+	pos = b.hiddenFirst(queue, pos)
+	if ready := batches && b.checkSupported(pos, b.at(pos)) == nil && !b.lacks(b.at(pos)); !ready {
 		return pos, true, nil
 	}
 	rank := b.rank(pos)
