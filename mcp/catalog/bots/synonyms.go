@@ -2,6 +2,7 @@ package bots
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,7 +53,8 @@ func withOwnNames(schema *tool.Schema, args json.RawMessage) (renamed json.RawMe
 		return nil, false
 	}
 	own, members := schema.Properties.Names(), map[string]json.RawMessage{}
-	for name, value := range given {
+	for _, name := range slices.Sorted(maps.Keys(given)) { // Of two synonyms, the same one is refused each time.
+		value := given[name]
 		isName := func(word string) bool { return strings.EqualFold(word, strings.ReplaceAll(name, "_", "")) }
 		meant := slices.DeleteFunc(slices.Clone(own), func(known string) bool { return !slices.ContainsFunc(synonymsOf(known), isName) })
 		if len(meant) == 1 && given[meant[0]] == nil && members[meant[0]] == nil {
