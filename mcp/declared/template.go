@@ -60,6 +60,9 @@ func parseTemplate(command string, arguments map[string]Argument) (template, err
 				return template{}, fmt.Errorf("the text {%s} must end the command, or stand inside one pair of quotes after its name", name)
 			}
 		}
+		if escapes := len(s.before) - len(strings.TrimRight(s.before, `\`)); s.quote != 0 && escapes%2 == 1 {
+			return template{}, fmt.Errorf(`the \ before {%s} would let its value end the quotes; write \\ for a backslash`, name)
+		}
 		parsed.slots, from = append(parsed.slots, s), span[1]
 		delete(unused, name)
 	}
