@@ -90,6 +90,9 @@ func openSessions(ctx context.Context, path string) *sessions {
 	if err == nil {
 		err = json.Unmarshal(data, &s.state)
 	}
+	if err == nil {
+		_, err = json.Marshal(s.state) // Some times can be read and not written, and one would make every save fail.
+	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		slog.Warn("the page's sessions cannot be read, so every browser must sign in again", "file", path, "error", err)
 		s.state = state{}
