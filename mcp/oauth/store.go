@@ -47,6 +47,9 @@ func openStore(path string) (*store, error) {
 	if s.Key = nil; err == nil {
 		err = json.Unmarshal(data, s)
 	}
+	if err == nil {
+		_, err = json.Marshal(s) // Some times can be read and not written, and one would make every sign-in fail.
+	}
 	if err == nil && (s.Format != storeFormat || len(s.Key) != 32 || s.Grants == nil) {
 		err = errors.New("its format is not one that this release reads")
 	}
