@@ -42,6 +42,7 @@ func (d *Descriptor) require(id string, allowed versions.Range, required bool) {
 	case slices.ContainsFunc(d.Needs, func(need Dependency) bool { return need.ID == id }):
 	case required:
 		d.Needs = append(d.Needs, Dependency{id, allowed})
+		d.Optional = slices.DeleteFunc(d.Optional, func(other string) bool { return other == id })
 	default:
 		if !slices.Contains(d.Optional, id) {
 			d.Optional = append(d.Optional, id)
