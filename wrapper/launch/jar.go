@@ -143,7 +143,7 @@ func javaForJar(archive fs.FS, mainClass string) int {
 	fabric, _ := properties.Parse("install.properties", readEntry(archive, "install.properties"))
 	java := JavaForRelease(fabric.String("game-version", ""))
 	if bundled := regexp.MustCompile(`-(\d+\.[\d.]+)[^/\s]*\.jar`).FindSubmatch(readEntry(archive, "META-INF/versions.list")); bundled != nil {
-		java = JavaForRelease(string(bundled[1]))
+		java = max(java, JavaForRelease(string(bundled[1])))
 	}
 	const versionOffset, versionOfJava0 = 6, 44
 	if class := readEntry(archive, strings.ReplaceAll(mainClass, ".", "/")+".class"); len(class) >= versionOffset+2 {
