@@ -70,8 +70,14 @@ type fileRecord struct {
 
 // check refuses a record that is valid JSON and yet lacks what going back needs.
 func (r *record) check() error {
-	if !slices.Contains([]phase{placing, watching, reverting}, r.Phase) || !filepath.IsLocal(r.Kept) {
+	isOneName := filepath.IsLocal(r.Kept) && r.Kept == filepath.Base(r.Kept) && r.Kept != "."
+	if !slices.Contains([]phase{placing, watching, reverting}, r.Phase) || !isOneName {
 		return errors.New("it is incomplete")
+	}
+	for _, file := range r.Files {
+		if !filepath.IsLocal(file.Path) {
+			return fmt.Errorf("it names %.200q, which is no file in the server's folder", file.Path)
+		}
 	}
 	return nil
 }
