@@ -195,6 +195,10 @@ func (m *Manager) recoverRestore() error {
 }
 
 func (m *Manager) resume(record journal) error {
+	// A missing path would stand for the server's folder itself.
+	if slices.ContainsFunc(record.Swaps, func(step swap) bool { return step.Place == "" || filepath.Clean(step.Aside) == "." }) {
+		return errors.New("it is incomplete; delete it to leave everything where it lies")
+	}
 	plan := mapPaths(record.Swaps, m.longPath)
 	hasBegun := slices.ContainsFunc(renamesOf(plan), func(step swap) bool { return exists(step.Aside) || step.Staged != "" && !exists(step.Staged) })
 	if !record.Unpacked || !hasBegun {
