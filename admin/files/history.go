@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -99,7 +100,13 @@ func (h history) latest(name string) (kept version, file string, err error) {
 	suffix := suffixOf(name)
 	for _, entry := range slices.Backward(h.stored()) {
 		if strings.HasSuffix(entry.Name(), suffix) {
-			kept, err = h.load(entry.Name())
+			// JSON stores each byte that is not UTF-8 as U+FFFD, and so does the conversion to runes.
+			if kept, err = h.load(entry.Name()); err == nil && kept.Path != string([]rune(name)) {
+				err = errors.New("it is not a version of this file")
+			}
+			if err != nil {
+				err = fmt.Errorf("the earlier version in %s cannot be read: %w; once the owner deletes it, the change before it can be undone", h.shown(entry.Name()), err)
+			}
 			return kept, entry.Name(), err
 		}
 	}
@@ -166,5 +173,10 @@ func (h history) merge(firstFile, secondFile string) error {
 // keepCopy stores content for the owner, beyond the bounds on versions. It returns the copy's name.
 func (h history) keepCopy(name string, content []byte) (string, error) {
 	file := "displaced/" + time.Now().UTC().Format("20060102-150405.000-") + path.Base(name)
-	return path.Join(folder.StateDir, filepath.Base(h.dir), file), h.write(file, content)
+	return h.shown(file), h.write(file, content)
+}
+
+// shown returns the path of a file of the history within the server's folder.
+func (h history) shown(file string) string {
+	return path.Join(folder.StateDir, filepath.Base(h.dir), file)
 }
