@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"log/slog"
 	"sync/atomic"
 	"time"
 )
@@ -42,17 +43,23 @@ const (
 	triesAtFirst = 3
 	// Later tries span about 40 seconds, which outlasts a router's restart of the line.
 	triesLater = 8
-	firstPause = 50 * time.Millisecond
-	maxPause   = 20 * time.Second
+	// After so many the pauses last seconds, and would look like a hang.
+	triesUnsaid = 5
+	firstPause  = 50 * time.Millisecond
+	maxPause    = 20 * time.Second
 )
 
 // retrying repeats the calls that fail on a broken connection or a busy server.
 type retrying struct {
 	Backend
+	// answered says that a call has succeeded since the last one was given up.
 	answered atomic.Bool
 }
 
 func (r *retrying) repeat(ctx context.Context, call func() error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	for try, pause := 1, firstPause; ; try, pause = try+1, min(3*pause, maxPause) {
 		err := call()
 		if err == nil {
@@ -62,8 +69,16 @@ func (r *retrying) repeat(ctx context.Context, call func() error) error {
 			return context.Cause(ctx)
 		}
 		_, refused := errors.AsType[refusal](err)
-		if refused || errors.Is(err, fs.ErrNotExist) || try >= triesLater || try >= triesAtFirst && !r.answered.Load() {
+		if refused || errors.Is(err, fs.ErrNotExist) {
 			return err
+		}
+		if try >= triesLater || try >= triesAtFirst && !r.answered.Load() {
+			// Otherwise each of the remaining files would wait as long again.
+			r.answered.Store(false)
+			return err
+		}
+		if try == triesUnsaid {
+			slog.Warn("the remote for backups fails, and is tried again for about 40 seconds", "cause", err)
 		}
 		select {
 		case <-time.After(pause):
