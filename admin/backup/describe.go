@@ -97,6 +97,7 @@ func (c *creation) describe() {
 	}
 	c.made.holdsAll = !c.found.hasUnreadable && len(c.captured.Unreadable) == 0
 	c.describeWorlds()
+	c.addBotLists()
 	if extra := len(c.about.Warnings) - mostNamed; extra > 0 {
 		c.about.Warnings = append(c.about.Warnings[:mostNamed], fmt.Sprintf("%d more are missing or damaged.", extra))
 	}

@@ -22,10 +22,7 @@ import (
 )
 
 const (
-	whitelistFile = "whitelist.json"
-	// addedFile names the entries that are ours to remove, one a line.
-	addedFile = "whitelisted-bots.txt"
-
+	whitelistFile     = "whitelist.json"
 	maxWhitelistBytes = 32 << 20
 )
 
@@ -169,7 +166,7 @@ func (w *whitelist) checkNobodyIsThrownOut(ctx context.Context) error {
 }
 
 func (w *whitelist) addedPath() string {
-	return filepath.Join(w.Folder.Dir(), folder.StateDir, addedFile)
+	return filepath.Join(w.Folder.Dir(), folder.StateDir, folder.WhitelistedBotsFile)
 }
 
 func (w *whitelist) readAdded() (map[string]bool, error) {

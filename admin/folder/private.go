@@ -11,6 +11,14 @@ import (
 // StateDir is the folder, inside the server folder, that holds mcsteward's tokens, keys and backups.
 const StateDir = ".mcsteward"
 
+// These files in StateDir tell the bots' traces in the server's own files from those of players, so they go with a backup.
+const (
+	// BotNamesFile lists the names of our own bots.
+	BotNamesFile = "bots.txt"
+	// WhitelistedBotsFile names the entries of the whitelist that are ours to remove.
+	WhitelistedBotsFile = "whitelisted-bots.txt"
+)
+
 // IsPrivateName reports whether base is the name of the state folder, that of a server in a subfolder, a copy
 // such as ".mcsteward.bak", or one of our half-written files.
 func IsPrivateName(base string) bool { return strings.HasPrefix(Fold(base), StateDir) }

@@ -19,9 +19,7 @@ import (
 	"github.com/mcsteward/mcsteward/wrapper/logline"
 )
 
-// botsFile lists the names of our own bots. They leave the same traces in the
-// server's files as players do, and only this tells the two apart.
-var botsFile = path.Join(folder.StateDir, "bots.txt")
+var botsFile = path.Join(folder.StateDir, folder.BotNamesFile)
 
 const botsHeading = "# Names that mcsteward's bots may use although the server knows them, one a line.\n"
 
@@ -52,7 +50,9 @@ func (d *Directory) AdmitBot(name string) error {
 	if err != nil {
 		return fmt.Errorf("cannot tell whether the name %s is a player's: %w", name, err)
 	}
-	if trace != "" {
+	if at := slices.IndexFunc(botNames(recorded), func(bot string) bool { return strings.EqualFold(bot, name) }); trace != "" && at >= 0 {
+		return fmt.Errorf("the server knows that bot as %s, and would take %s for someone else; spell it that way", botNames(recorded)[at], name)
+	} else if trace != "" {
 		return fmt.Errorf("the name %s belongs to a player (%s); choose another name, or, if it is meant for a bot, the owner can add it to %s", name, trace, botsFile)
 	}
 	return d.recordBot(recorded, name)

@@ -117,7 +117,7 @@ func (b *Backups) restoreWhole(ctx context.Context, request Request, dir string,
 	if finished, err := fullrestore.Finish(dir); err != nil || finished {
 		return "Finished the restore into " + dir + " that had been cut short. Its files had all been written.", err
 	}
-	if err := b.keepKey(dir); err != nil {
+	if err := errors.Join(b.keepKey(dir), backup.RestoreBotLists(view.Snapshot.About, config.StateDir(dir))); err != nil {
 		return "", err
 	}
 	result, err := fullrestore.Restore(ctx, view, dir, fullrestore.Options{Advance: advancing(view.Snapshot.Bytes, progress), SkipDamaged: request.SkipDamaged})
@@ -134,7 +134,7 @@ func (b *Backups) restoreWhole(ctx context.Context, request Request, dir string,
 		lines = append(lines, "These were in the folder already, and were not replaced: "+strings.Join(result.Kept, ", ")+".")
 	}
 	if _, err := os.Lstat(config.Path(dir)); errors.Is(err, fs.ErrNotExist) {
-		lines = append(lines, "mcsteward's own settings and tokens are in no backup, nor is a start command or memory that config.yml gave. "+
+		lines = append(lines, "mcsteward's own settings and tokens and its bots' memory are in no backup, nor is a start command or memory that config.yml gave. "+
 			"To start the server with new ones: "+shellescape.QuoteCommand([]string{"mcsteward", "run", "--dir", dir}))
 		if b.remote != nil {
 			lines = append(lines, "Nothing is uploaded from here until backups.remote is set again in config.yml.")

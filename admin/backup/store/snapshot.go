@@ -40,6 +40,8 @@ type About struct {
 	Worlds []World `json:"worlds"`
 	// Linked are the folders that lay elsewhere, by their paths in the snapshot, with where they really were.
 	Linked map[string]string `json:"linked,omitempty"`
+	// BotLists holds the text of mcsteward's lists of its bots, by their files' names.
+	BotLists map[string]string `json:"botLists,omitempty"`
 	// LeftOut names what was not wanted, and Warnings say what was wanted and is missing or doubtful.
 	LeftOut  []string `json:"leftOut,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
