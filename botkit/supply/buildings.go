@@ -69,6 +69,9 @@ func (w Nature) at(pos cube.Pos) gamedata.Origin {
 
 // MayTake reports whether the block at pos is nature's, and may be dug for its drop.
 func (w Nature) MayTake(pos cube.Pos) bool {
+	if w.holdsSapling(pos) {
+		return false
+	}
 	switch w.at(pos) {
 	case gamedata.Trunk:
 		return w.TreeAt(pos) != nil
@@ -83,6 +86,9 @@ func (w Nature) MayTake(pos cube.Pos) bool {
 
 // MayTunnel reports whether the block at pos may be dug to get past it, or if it is open, filled.
 func (w Nature) MayTunnel(pos cube.Pos) bool {
+	if w.holdsSapling(pos) {
+		return false
+	}
 	switch w.at(pos) {
 	case gamedata.Ground:
 		return !w.InWall(pos) && !w.underLog(pos) && !w.NearBuilding(pos) && !w.bordersRoom(pos) && (w.inBulk(pos) || !w.inGarden(pos)) && !w.underOrnament(pos)
@@ -90,6 +96,11 @@ func (w Nature) MayTunnel(pos cube.Pos) bool {
 		return w.view.Loaded(pos) && !w.NearBuilding(pos) && (w.isFree(pos) || !w.inGarden(pos))
 	}
 	return false
+}
+
+// holdsSapling reports whether a sapling stands in or on the block. Someone has planted it, perhaps the bot.
+func (w Nature) holdsSapling(pos cube.Pos) bool {
+	return w.data.Block(w.view.Block(pos)).Is(gamedata.Sapling) || w.data.Block(w.view.Block(pos.Side(cube.Up))).Is(gamedata.Sapling)
 }
 
 // NearBuilding reports whether a building is within two blocks of pos.

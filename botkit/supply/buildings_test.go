@@ -56,6 +56,9 @@ func TestWildsTellNatureFromBuildings(t *testing.T) {
 		take, tunnel bool
 	}{
 		{"a tree", []box{crown, trunk}, at(5, 8, 5), true, false},
+		{"a sapling", []box{{"oak_sapling", at(5, 8, 5), at(5, 8, 5)}}, at(5, 8, 5), false, false},
+		{"the soil under it", []box{{"oak_sapling", at(5, 8, 5), at(5, 8, 5)}}, at(5, 7, 5), false, false},
+		{"the soil beside that", []box{{"oak_sapling", at(5, 8, 5), at(5, 8, 5)}}, at(6, 7, 5), true, true},
 		{"its leaves", []box{crown, trunk}, at(4, 12, 5), true, true},
 		{"a tree without its foot", []box{crown, trunk, {"air", at(5, 8, 5), at(5, 9, 5)}}, at(5, 10, 5), true, false},
 		{"a tree two logs thick", []box{crown, {"oak_log", at(5, 8, 5), at(6, 12, 6)}}, at(6, 8, 6), true, false},
