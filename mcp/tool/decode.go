@@ -2,6 +2,7 @@ package tool
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -77,6 +78,25 @@ func (s *Schema) normalize(value json.RawMessage, path string) (json.RawMessage,
 	return jsonString(s.Enum[index]), nil
 }
 
+// example shows the shape of a value in JSON.
+func (s *Schema) example() string {
+	switch {
+	case s.Type == Array:
+		return "[" + strings.Join(slices.Repeat([]string{s.Items.example()}, cmp.Or(s.Length, 2)), ",") + "]"
+	case s.Type == Object && len(s.Properties) > 0:
+		return fmt.Sprintf("{%q:%s}", s.Properties[0].Name, s.Properties[0].example())
+	case s.Type == Object && s.Values != nil:
+		return `{"name":` + s.Values.example() + "}"
+	case s.Type == Object:
+		return `{"name":"text"}`
+	case s.Type == Boolean:
+		return "true"
+	case s.Type == String:
+		return `"text"`
+	}
+	return "1"
+}
+
 func (s *Schema) normalizeNumber(text, path string) (json.RawMessage, error) {
 	number, err := strconv.ParseFloat(text, 64)
 	switch {
@@ -100,7 +120,7 @@ func (s *Schema) normalizeArray(value json.RawMessage, path string) (json.RawMes
 	if s.Length == 3 && json.Unmarshal(value, &point) == nil && point.X != nil && point.Y != nil && point.Z != nil {
 		elements = []json.RawMessage{point.X, point.Y, point.Z} // Results give points in this form.
 	} else if json.Unmarshal(value, &elements) != nil || elements == nil {
-		return nil, fmt.Errorf("%s must be a JSON list", path)
+		return nil, fmt.Errorf("%s must be a JSON list, such as %s", path, s.example())
 	}
 	if s.Length != 0 && len(elements) != s.Length {
 		return nil, fmt.Errorf("%s must have %d values, not %d", path, s.Length, len(elements))
@@ -118,9 +138,9 @@ func (s *Schema) normalizeObject(value json.RawMessage, path string) (json.RawMe
 	var given map[string]json.RawMessage
 	if json.Unmarshal(value, &given) != nil || given == nil {
 		if path == "" {
-			path = "the arguments"
+			return nil, errors.New("the arguments must be a JSON object")
 		}
-		return nil, fmt.Errorf("%s must be a JSON object", path)
+		return nil, fmt.Errorf("%s must be a JSON object, such as %s", path, s.example())
 	}
 	if s.free {
 		return value, nil

@@ -62,6 +62,8 @@ func TestBadArgumentsNameTheCause(t *testing.T) {
 		`{"x":1,"note":{}}`:              "note must be a string",
 		`{"x":1,"corners":[[1,2]]}`:      "corners[0] must have 3 values",
 		`{"x":1,"corners":[[1,null,2]]}`: "corners[0][1] is null",
+		`{"x":1,"corners":"1,2,3"}`:      "corners must be a JSON list, such as [[1,1,1],[1,1,1]]",
+		`{"x":1,"palette":"a:stone"}`:    `palette must be a JSON object, such as {"name":"text"}`,
 	} {
 		if _, err := echo.Run(t.Context(), nil, json.RawMessage(args)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", args, err, want)

@@ -135,7 +135,7 @@ func nothingToFarm(order Order) error {
 	case order.Crop == nil:
 		return fmt.Errorf("nothing grows from %v; name a crop to sow there", *order.Field)
 	}
-	return fmt.Errorf("there is no room for %s from %v: it grows %s", order.Crop.Name(), *order.Field, habitat(*order.Crop))
+	return fmt.Errorf("there is no room for %s from %v: it grows %s, and the bot clears no other crop for it", order.Crop.Name(), *order.Field, habitat(*order.Crop))
 }
 
 func habitat(crop gamedata.FarmCrop) string {

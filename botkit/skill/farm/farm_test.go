@@ -69,7 +69,7 @@ func TestFarmMakesAField(t *testing.T) {
 
 		bottest.StockUp(r, "bone_meal 8")
 		r.Call("farm", field("wheat", low, high, `,"boneMeal":true`), "harvested", "Bone meal spent: 8", "growing: 31")
-		r.Fails("farm", field("potato", r.At(2, 0, -9), r.At(3, 0, -9)), "no more potato")
+		r.Fails("farm", field("potato", r.At(2, 0, -9), r.At(3, 0, -9)), "out of potato")
 	})
 }
 

@@ -93,7 +93,7 @@ func (w *work) sowField(crop gamedata.FarmCrop, land cube.Box, named bool) error
 			w.done.Unsown = len(plots)
 			return nil
 		case w.supply(crop.Seed) == 0:
-			return cause.Errorf(cause.MissingSupplies, "the bot has no more %s, and %d places are still to be sown", crop.Seed.Name, len(plots)+untilled)
+			return cause.Errorf(cause.MissingSupplies, "the bot is out of %s; places still to be sown: %d", crop.Seed.Name, len(plots)+untilled)
 		}
 		w.Progress("sowing %s: %d places left", crop.Name(), len(plots))
 		if pos := w.takeNearest(&plots); w.needsTilling(crop, pos) && w.hoe() == nil {
