@@ -290,9 +290,13 @@ func (f *Fleet) Select(caller Caller, name string) (*Bot, error) {
 		return nil, err
 	}
 	f.mu.Lock()
-	defer f.mu.Unlock()
+	before := f.selected[caller.Name]
 	if slices.Contains(f.bots, bot) {
 		f.selected[caller.Name] = bot
+	}
+	f.mu.Unlock()
+	if before != bot {
+		f.listSelected(bot.name, caller)
 	}
 	return bot, nil
 }

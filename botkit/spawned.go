@@ -1,6 +1,7 @@
 package botkit
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ type spawnedBot struct {
 	Name string `json:"name"`
 	// By is the caller who spawned it.
 	By string `json:"by"`
+	// SelectedBy are the callers whose default it is.
+	SelectedBy []string `json:"selectedBy,omitempty"`
 }
 
 // memoryFile returns where a bot's memory is kept, or "". The name has been checked, so it is safe in a path.
@@ -47,6 +50,11 @@ func (f *Fleet) Rejoin(spawner func(name string) (Caller, bool)) error {
 			err = errors.Join(err, fmt.Errorf("%.20q stays away: %w", listed.Name, failure))
 		} else if made {
 			bot.unclaimed.Store(true)
+			f.mu.Lock()
+			for _, caller := range listed.SelectedBy {
+				f.selected[caller] = cmp.Or(f.selected[caller], bot)
+			}
+			f.mu.Unlock()
 		}
 	}
 	return err
@@ -71,21 +79,45 @@ func (f *Fleet) readSpawned() (spawned []spawnedBot, err error) {
 
 // listSpawned records who spawned a bot, or with nil that it is gone.
 func (f *Fleet) listSpawned(name string, by *Caller) {
+	f.saveSpawned(func(spawned []spawnedBot) []spawnedBot {
+		isNamed := func(listed spawnedBot) bool { return strings.EqualFold(listed.Name, name) }
+		if by == nil {
+			return slices.DeleteFunc(spawned, isNamed)
+		}
+		if at := slices.IndexFunc(spawned, isNamed); at >= 0 {
+			spawned[at].By = by.Name
+			return spawned
+		}
+		return append(spawned, spawnedBot{Name: name, By: by.Name})
+	})
+}
+
+// listSelected records which bot a caller has selected.
+func (f *Fleet) listSelected(name string, by Caller) {
+	f.saveSpawned(func(spawned []spawnedBot) []spawnedBot {
+		for i := range spawned {
+			listed := &spawned[i]
+			listed.SelectedBy = slices.DeleteFunc(listed.SelectedBy, func(caller string) bool { return caller == by.Name })
+			if strings.EqualFold(listed.Name, name) {
+				listed.SelectedBy = append(listed.SelectedBy, by.Name)
+			}
+		}
+		return spawned
+	})
+}
+
+func (f *Fleet) saveSpawned(edit func([]spawnedBot) []spawnedBot) {
 	if f.config.SpawnedFile == "" {
 		return
 	}
 	f.listing.Lock()
 	defer f.listing.Unlock()
 	spawned, err := f.readSpawned()
-	spawned = slices.DeleteFunc(spawned, func(listed spawnedBot) bool { return strings.EqualFold(listed.Name, name) })
-	if by != nil {
-		spawned = append(spawned, spawnedBot{name, by.Name})
-	}
 	if err == nil {
-		data, _ := json.Marshal(spawned) // Strings cannot fail.
+		data, _ := json.Marshal(edit(spawned)) // Strings cannot fail.
 		err = errors.Join(os.MkdirAll(filepath.Dir(f.config.SpawnedFile), 0o700), atomicfile.Write(f.config.SpawnedFile, data, 0o600))
 	}
 	if err != nil {
-		slog.Warn("the list of bots that come back after a restart is out of date", "bot", name, "error", err)
+		slog.Warn("the list of bots that come back after a restart is out of date", "error", err)
 	}
 }

@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -24,6 +26,7 @@ func TestBotsAndTheirMemoryOutliveARestart(t *testing.T) {
 	}
 	player.call("remove_bot", args{"name": "Guest"})
 	player.call("remember", args{"bot": "Alex", "name": "well", "x": 7, "y": -60, "z": 0, "note": "deep"})
+	player.call("select_bot", args{"name": "Alex"})
 	s.stop()
 
 	s = startSandbox(t, dir)
@@ -33,8 +36,10 @@ func TestBotsAndTheirMemoryOutliveARestart(t *testing.T) {
 	testkit.Lacks(t, player.call("list_bots", nil, "Steward", "Alex"), "Guest")
 	player.call("spawn_bot", args{"name": "Alex"})
 	player.fails("spawn_bot", args{"name": "Alex"}, "already")
-	player.call("recall", args{"bot": "Alex"}, "deep")
-	player.call("recall", args{"bot": "Steward"}, "remembers nothing")
+	player.fails("spawn_bot", args{"name": "guest"}, "knows that bot as Guest")
+	player.call("recall", nil, "deep")
+	player.call("recall", args{"bot": "Steward"}, "Steward remembers nothing yet")
+	player.fails("move_to_position", args{"place": "death"}, "Alex remembers no death")
 	player.call("move_to_position", args{"bot": "Alex", "place": "well"}, "Arrived")
 
 	const uri = "minecraft-server-mcp://bot/chat?bot=Steward"
@@ -51,4 +56,26 @@ func TestBotsAndTheirMemoryOutliveARestart(t *testing.T) {
 	chat, err := player.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: uri})
 	testkit.Check(t, err)
 	testkit.Contains(t, chat.Contents[0].Text, "<Sam> Steward, come")
+}
+
+func TestARestoredServerStillKnowsItsBots(t *testing.T) {
+	t.Parallel()
+	const backups = "backups: {every: 0, reserveMiB: 0}\n"
+	s := startSandbox(t, serverFolder(t, backups, flatOffline+"\nview-distance=2\nwhite-list=true"))
+	s.as("owner").call("spawn_bot", args{"name": "Alex"})
+	s.as("owner").call("backup_create", nil)
+	restored := filepath.Join(t.TempDir(), "restored")
+	testkit.Contains(t, s.cli("backup", "restore", "latest", "--to", restored), "bots' memory are in no backup")
+	s.stop()
+	whitelist := func() string {
+		data, err := os.ReadFile(filepath.Join(restored, "whitelist.json"))
+		testkit.Check(t, err)
+		return string(data)
+	}
+	testkit.Contains(t, whitelist(), "Alex")
+
+	testkit.WriteFiles(t, restored, map[string]string{".mcsteward/config.yml": settings(backups)})
+	s = startSandbox(t, restored)
+	testkit.Lacks(t, whitelist(), "Alex")
+	s.as("owner").call("spawn_bot", args{"name": "Alex"})
 }

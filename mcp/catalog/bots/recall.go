@@ -77,6 +77,7 @@ func (e memoryEntry) line(whole bool) string {
 
 // memories is the answer of recall. To a script it is the list of entries.
 type memories struct {
+	bot      string
 	entries  []memoryEntry
 	overview bool
 	setAside int
@@ -94,7 +95,10 @@ func (m memories) String() string {
 			lines = append(lines, e.line(!m.overview))
 		}
 	}
-	text := "The bot remembers nothing of that."
+	text := m.bot + " remembers nothing of that. Each bot has a memory of its own."
+	if m.overview {
+		text = m.bot + " remembers nothing yet. Each bot has a memory of its own."
+	}
 	if len(lines) > 0 {
 		text = tool.Quote(strings.Join(lines, "\n"))
 	}
@@ -149,6 +153,7 @@ func recall(ctx context.Context, c *botCall, in recallArgs) (out memories, err e
 		return out, err
 	}
 	var found []memory.Entry
+	out.bot = s.Name
 	if out.overview = strings.TrimSpace(in.Name) == ""; out.overview {
 		found, out.setAside, err = rememberedBy(s)
 	} else {
@@ -182,7 +187,7 @@ func search(s action.Senses, text string) ([]memory.Entry, error) {
 func rememberedPlace(s action.Senses, name string) (memory.Entry, error) {
 	found, all, err := lookUp(s, name)
 	if found = only(found, func(e memory.Entry) bool { return e.Pos != nil }); len(found) == 0 {
-		return memory.Entry{}, cmp.Or(err, unknownName("place", name, only(all, func(e memory.Entry) bool { return e.Pos != nil })))
+		return memory.Entry{}, cmp.Or(err, unknownName(s.Name, "place", name, only(all, func(e memory.Entry) bool { return e.Pos != nil })))
 	}
 	near := only(found, func(e memory.Entry) bool { return e.Dimension == s.Dimension })
 	if len(near) == 0 || found[0].Kind == memory.Death {
@@ -203,17 +208,21 @@ func (c *botCall) savedScript(ctx context.Context, name string) (string, error) 
 	isScript := func(e memory.Entry) bool { return e.Code != "" }
 	switch found = only(found, isScript); {
 	case len(found) == 0:
-		return "", cmp.Or(err, unknownName("script", name, only(all, isScript)))
+		return "", cmp.Or(err, unknownName(s.Name, "script", name, only(all, isScript)))
 	case found[0].CodeBy != c.caller.Name:
 		return "", tool.Refused(errors.New("another profile saved that script; read it with recall, and if it does what you want, pass it as code"))
 	}
 	return found[0].Code, nil
 }
 
-func unknownName(what, name string, known []memory.Entry) error {
+// unknownName names the bot, since the caller may have meant another.
+func unknownName(bot, what, name string, known []memory.Entry) error {
+	if kind := kindWords[strings.TrimSuffix(strings.ToLower(name), "s")]; kind != "" && what == "place" {
+		return fmt.Errorf("%s remembers no %s in this world", bot, kind)
+	}
 	var names []string
 	for _, e := range only(known, func(e memory.Entry) bool { return e.Kind == memory.Named }) {
 		names = append(names, e.Name)
 	}
-	return fmt.Errorf("the bot remembers no %s called %.64q%s", what, name, cmp.Or(suggest.Hint(name, names), "; recall lists what it does"))
+	return fmt.Errorf("%s remembers no %s called %.64q%s", bot, what, name, cmp.Or(suggest.Hint(name, names), "; recall lists what it does"))
 }
