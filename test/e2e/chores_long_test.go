@@ -58,6 +58,8 @@ func clearsAnArea(t *testing.T, s *steward) {
 
 func recoversADeathPile(t *testing.T, s *steward) {
 	w := newWorker(t, s, "Mortal", 10, "diamond 5", "iron_boots")
+	// A server tells of new items only at the end of its tick, so a kill in that tick would hide them.
+	w.await("list_inventory", nil, "iron_boots")
 	w.command("kill Mortal")
 	w.await("recall", args{"name": "deaths"}, "(10, -60, 0)")
 	w.do("recover_items", nil, "Recovered 5 diamond, 1 iron_boots", "Wearing iron_boots")
