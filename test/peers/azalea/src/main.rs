@@ -8,7 +8,9 @@ use std::{
 
 use azalea::{
     BlockPos, ClientInformation, JoinOpts,
+    app::{App, PreUpdate},
     block::BlockTrait,
+    ecs::prelude::{Added, Query},
     pathfinder::{
         CalculatePathCtx, PathfinderOpts, calculate_path,
         goals::{Goal, RadiusGoal, XZGoal},
@@ -44,6 +46,9 @@ async fn main() -> AppExit {
     // With the socket named, it asks no name server.
     let socket: SocketAddr = address.parse().expect("the port is a number");
     SwarmBuilder::new()
+        .add_plugins(|app: &mut App| {
+            app.add_systems(PreUpdate, set_view_distance);
+        })
         .set_handler(on_bot_event)
         .set_swarm_handler(on_swarm_event)
         .reconnect_after(None::<Duration>)
@@ -51,12 +56,15 @@ async fn main() -> AppExit {
         .await
 }
 
-async fn on_bot_event(bot: Client, event: Event, state: BotState) {
+/// An event handler would be too late on loopback, where the login ends before it runs.
+fn set_view_distance(mut bots: Query<&mut ClientInformation, Added<ClientInformation>>) {
+    for mut information in &mut bots {
+        information.view_distance = argument(3).parse().expect("the view distance is a number");
+    }
+}
+
+async fn on_bot_event(_: Client, event: Event, state: BotState) {
     match event {
-        Event::Init => bot.set_client_information(ClientInformation {
-            view_distance: argument(3).parse().expect("the view distance is a number"),
-            ..Default::default()
-        }),
         Event::Spawn => state.spawned.notify_one(),
         // A lost bot would be cheap to keep, so it ends the measurement.
         Event::Disconnect(reason) => fail(format!("a bot was disconnected: {reason:?}")),
