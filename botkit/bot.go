@@ -22,9 +22,10 @@ type Bot struct {
 	// Chat holds what the bot has heard, and Events what has happened to it.
 	Chat, Events client.Journal
 
-	name   string
-	fleet  *Fleet
-	memory action.Memory
+	name       string
+	fleet      *Fleet
+	memory     action.Memory
+	tickOffset time.Duration
 	// unclaimed marks a bot that Rejoin brought back, and that nobody has spawned since.
 	unclaimed atomic.Bool
 	// ctx ends when the bot is removed; gone is closed once it has left.
@@ -40,10 +41,10 @@ type Bot struct {
 	observed map[string]cursors // By caller.
 }
 
-// startBot makes a bot. Until its first job, its reflexes keep to the permissions.
+// startBot makes a bot, under the fleet's lock. Until its first job, its reflexes keep to the permissions.
 func startBot(fleet *Fleet, name string, permissions action.Permissions) *Bot {
 	b := &Bot{
-		name: name, fleet: fleet,
+		name: name, fleet: fleet, tickOffset: client.TickOffset(len(fleet.bots)),
 		gone: make(chan struct{}), joinNow: make(chan struct{}, 1),
 		link: link{joining: true, changed: make(chan struct{})}, observed: map[string]cursors{},
 	}

@@ -182,7 +182,7 @@ func (b *Bot) connect() error {
 	}
 	var pilot *action.Pilot
 	connection := client.New(session, client.Config{
-		Sections: b.fleet.sections, Chat: &b.Chat, Events: &b.Events, Whispered: b.whispered, Heard: b.heard,
+		Sections: b.fleet.sections, TickOffset: b.tickOffset, Chat: &b.Chat, Events: &b.Events, Whispered: b.whispered, Heard: b.heard,
 		Spawned: func() {
 			if b.currentLink().joined {
 				b.Events.Note("rejoined the server")

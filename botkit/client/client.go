@@ -27,6 +27,8 @@ const TickLength = 50 * time.Millisecond
 type Config struct {
 	// Sections lets bots share equal parts of the world. It may be nil.
 	Sections *world.Pool
+	// TickOffset delays each tick from the instants at which bots without one tick.
+	TickOffset time.Duration
 	// Chat receives what the bot hears, and Events what happens to it.
 	Chat, Events *Journal
 	// Spawned is called on the loop once the bot is first in the world.

@@ -24,15 +24,22 @@ var errReconfigure = errors.New("the server asks for configuration")
 type schedule struct {
 	timer *time.Timer
 	// due is the time of the next tick, even while the bot is idle.
-	due  time.Time
-	idle bool
+	due    time.Time
+	offset time.Duration
+	idle   bool
 }
 
-func newSchedule() *schedule {
-	// All bots tick at the same instants, so that one wake-up of the process serves them all.
+// TickOffset returns the Config.TickOffset for a bot that joins so many others. Bots tick in
+// groups, so that one wake-up of the process serves many, and none waits behind hundreds.
+func TickOffset(others int) time.Duration {
+	const groupSize, gap = 40, 5 * time.Millisecond
+	return time.Duration(others/groupSize) * gap % TickLength
+}
+
+func newSchedule(offset time.Duration) *schedule {
 	now := time.Now()
-	wait := TickLength - now.Sub(now.Truncate(TickLength))
-	return &schedule{timer: time.NewTimer(wait), due: now.Add(wait)}
+	wait := TickLength - now.Sub(now.Truncate(TickLength)) + offset
+	return &schedule{timer: time.NewTimer(wait), due: now.Add(wait), offset: offset}
 }
 
 // take returns how many whole ticks were missed before the one that is due, and how late that is.
@@ -47,8 +54,8 @@ func (s *schedule) setTimer(idle bool) {
 	wait := time.Until(s.due)
 	if s.idle = idle; idle {
 		// Idle bots wake together too.
-		period := idleTicks * TickLength
-		wait += (period - s.due.Round(TickLength).Sub(s.due.Truncate(period))) % period
+		period, due := idleTicks*TickLength, s.due.Add(-s.offset)
+		wait += (period - due.Round(TickLength).Sub(due.Truncate(period))) % period
 	}
 	s.timer.Reset(wait)
 }
@@ -67,7 +74,7 @@ func (s *schedule) endIdling() {
 // play is the loop, for one stretch of the play phase.
 func (c *Client) play(ctx context.Context) (err error) {
 	c.wire, c.failure = openWire(c.session.Conn, c.Sections), nil
-	ticks, heard := newSchedule(), time.Now()
+	ticks, heard := newSchedule(c.TickOffset), time.Now()
 	defer func() {
 		ticks.timer.Stop()
 		c.wire.close(errors.Is(err, errReconfigure))
