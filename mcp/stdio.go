@@ -35,7 +35,7 @@ func (s *Service) ServeStdio(ctx context.Context, profile *access.Profile) error
 // Stdio returns the transport over standard input and output. The SDK's own ends at
 // the first malformed line, and at the end of input drops the answers that are still due.
 func Stdio() sdk.Transport {
-	lines := &stdioLines{in: bufio.NewReader(os.Stdin), out: os.Stdout, answered: make(chan struct{}, 1)}
+	lines := &stdioLines{in: bufio.NewReader(stdin()), out: os.Stdout, answered: make(chan struct{}, 1)}
 	return &sdk.IOTransport{Reader: lines, Writer: lines}
 }
 

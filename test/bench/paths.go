@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -98,6 +99,7 @@ func planningRow(work string, ours, theirs contender, columns []cube.Pos, factor
 				took[s], length[s] = append(took[s], p.took), length[s]+p.length
 			} else if p.found {
 				alone[s]++
+				fmt.Fprintf(os.Stderr, "Only %s reaches %v. Our answer: %s\n", s, goal, ours.call("find_path", xyz(goal, args{}), ""))
 			}
 		}
 	}

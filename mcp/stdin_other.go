@@ -1,0 +1,7 @@
+//go:build !unix
+
+package mcp
+
+import "os"
+
+func stdin() *os.File { return os.Stdin }
