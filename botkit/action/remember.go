@@ -83,7 +83,7 @@ func (p *Pilot) noteWhereabouts() {
 
 // noteDeath is called as the bot dies. A server may empty the inventory just before it tells of that.
 func (p *Pilot) noteDeath(death *client.Death) {
-	items := p.client.Inventory.Counts()
+	items := death.Inventory.Counts()
 	for _, earlier := range p.carried {
 		if len(earlier.Counts()) > len(items) {
 			items = earlier.Counts()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcsteward/mcsteward/botkit/cube"
 	"github.com/mcsteward/mcsteward/botkit/gamedata"
+	"github.com/mcsteward/mcsteward/botkit/inventory"
 	"github.com/mcsteward/mcsteward/botkit/physics"
 	"github.com/mcsteward/mcsteward/botkit/proto"
 	"github.com/mcsteward/mcsteward/botkit/world"
@@ -36,6 +37,8 @@ type Death struct {
 	Cause     string
 	// Drops are the items that appeared at the bot as it died.
 	Drops []uuid.UUID
+	// Inventory is as it was when the server told of the death.
+	Inventory inventory.Inventory
 }
 
 func (d *Death) Error() string {
@@ -63,6 +66,8 @@ type arrival struct {
 	dead       bool
 	diedAt     int64
 	deathCause string
+	// diedWith is the inventory at diedAt.
+	diedWith *inventory.Inventory
 }
 
 func (a *arrival) await(now int64) { *a = arrival{awaited: true, spawned: a.spawned, since: now} }
@@ -191,6 +196,7 @@ func (c *Client) die(cause string) {
 	a := &c.arrival
 	if !a.dead {
 		a.dead, a.diedAt, a.deathCause = true, c.Now, "cause unknown"
+		a.diedWith = new(c.Inventory)
 		c.Playing, c.Health = false, 0
 	}
 	if cause != "" && a.deathCause != "" {
@@ -203,7 +209,7 @@ func (c *Client) reportDeath() {
 	if c.arrival.deathCause == "" {
 		return
 	}
-	err := &Death{Pos: c.Body.Pos.Pos(), Dimension: c.Dimension, Cause: c.arrival.deathCause, Drops: c.deathDrops()}
+	err := &Death{Pos: c.Body.Pos.Pos(), Dimension: c.Dimension, Cause: c.arrival.deathCause, Drops: c.deathDrops(), Inventory: *c.arrival.diedWith}
 	c.arrival.deathCause = ""
 	c.Events.Note(err.Error())
 	c.pilot.Interrupt(err)

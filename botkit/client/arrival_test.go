@@ -35,6 +35,21 @@ func TestDeathEndsTheActionAndTheBotRespawns(t *testing.T) {
 	})
 }
 
+func TestADeathKeepsWhatCameInItsLastTick(t *testing.T) {
+	onStage(t, newest, func(t *testing.T, s *stage) {
+		s.spawn()
+		result := s.begin(forever)
+		const slot = 9
+		diamonds := proto.Stack{Item: s.Snapshot().Data.Items.Named("diamond").ID, Count: 5}
+		s.send(&proto.ContainerSetSlot{Slot: slot, Stack: diamonds}, &proto.PlayerCombatKill{Entity: ownID}, &proto.ContainerSetSlot{Slot: slot})
+		s.wait(3)
+		death, died := errors.AsType[*client.Death](<-result)
+		if !died || death.Inventory.Counts()["diamond"] != 5 {
+			t.Errorf("the death was %+v", death)
+		}
+	})
+}
+
 func TestChangeOfDimensionStartsAfresh(t *testing.T) {
 	onStage(t, newest, func(t *testing.T, s *stage) {
 		s.spawn()
