@@ -77,7 +77,7 @@ func (w Nature) MayTake(pos cube.Pos) bool {
 		return w.TreeAt(pos) != nil
 	case gamedata.Ground:
 		return w.inBulk(pos) && !w.underLog(pos) && !w.NearBuilding(pos) && !w.indoors(pos) && !w.bordersRoom(pos) &&
-			!w.inGarden(pos) && !w.underOrnament(pos)
+			!w.inGarden(pos) && !w.underOrnament(pos) && !w.inOrUnderLump(pos)
 	case gamedata.Ore, gamedata.Foliage, gamedata.Plant:
 		return !w.NearBuilding(pos) && !w.inGarden(pos)
 	}

@@ -10,6 +10,8 @@ const (
 	gardenReach = 12
 	// fewestAlike is how many of their own kind lie around natural ground, or grow near a weed.
 	fewestAlike = 4
+	// widestLump is the most blocks to a side of a free-standing heap that is taken for an ornament.
+	widestLump = 4
 )
 
 // InYard reports whether pos is so near a building, a field or a path that it may be someone's lawn.
@@ -53,6 +55,27 @@ func (w Nature) underOrnament(pos cube.Pos) bool {
 		}
 	}
 	return false
+}
+
+// inOrUnderLump reports whether a block is part of a free-standing heap of ground in a yard, or carries one within the margin.
+func (w Nature) inOrUnderLump(pos cube.Pos) bool {
+	for up := range margin + 1 {
+		if above := pos.Offset(0, up, 0); w.IsGround(above) && w.isNarrow(above, cube.East) && w.isNarrow(above, cube.South) {
+			return w.InYard(pos)
+		}
+	}
+	return false
+}
+
+// isNarrow reports whether the ground through pos is at most widestLump long in that direction.
+func (w Nature) isNarrow(pos cube.Pos, along cube.Face) bool {
+	length := 1
+	for _, side := range [...]cube.Face{along, along.Opposite()} {
+		for next := pos.Side(side); length <= widestLump && w.IsGround(next); next = next.Side(side) {
+			length++
+		}
+	}
+	return length <= widestLump
 }
 
 // hasAlike reports whether enough other blocks of the same kind lie within reach.
