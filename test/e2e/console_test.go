@@ -78,7 +78,7 @@ func TestRunsWhateverItsStandardStreamsAre(t *testing.T) {
 			neglect(reader)
 
 			master := s.as("master")
-			master.call("server_command", args{"command": "do yes 'a line of a flood, of no interest' | head -n 600000; say Over", "waitFor": "^Over"})
+			master.flood("a line of a flood, of no interest", 600_000)
 			master.call("server_control", args{"action": "kill"}, "is stopped")
 			master.call("server_control", args{"action": "start"}, "is running")
 			if code := s.stop(); code != 0 {
@@ -86,6 +86,15 @@ func TestRunsWhateverItsStandardStreamsAre(t *testing.T) {
 			}
 			wantWords(t, s.dir, "saves", "stop")
 		})
+	}
+}
+
+// flood has the puppet print so many lines. It goes in parts, since a busy machine may not pass them all within one command's time.
+func (c *client) flood(line string, count int) {
+	c.t.Helper()
+	const part = 50_000
+	for range count / part {
+		c.call("server_command", args{"command": fmt.Sprintf("do yes '%s' | head -n %d; say Over", line, part), "waitFor": "^Over"})
 	}
 }
 

@@ -136,7 +136,7 @@ func TestFaultTerminalsThatStopReading(t *testing.T) {
 	defer func() { _ = joined.cmd.Process.Kill() }()
 
 	master := s.as("master")
-	master.call("server_command", args{"command": "do yes 'a line of a flood, which fills both terminals and then tries to fill the memory' | head -n 1000000; say Over", "waitFor": "^Over"})
+	master.flood("a line of a flood, which fills both terminals and then tries to fill the memory", 1_000_000)
 	if now := s.vitals(); now.heapMiB > 32 {
 		t.Errorf("80 MB of unread output left %v", now)
 	}

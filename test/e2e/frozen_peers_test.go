@@ -35,7 +35,8 @@ func TestFrozenJVMIsBlamedAndRestarted(t *testing.T) {
 			s.await("Starting the server again")
 			s.awaitReady()
 			t.Log(master.call("server_diagnose", nil, "freeze", blame))
-			master.call("server_status", nil, "Health: healthy", "Last exit", "frozen for", blame, "ended by SIGTERM")
+			// On a busy machine the first few ticks lag.
+			testkit.Contains(t, master.awaitText("server_status", nil, "Health: healthy"), "Last exit", "frozen for", blame, "ended by SIGTERM")
 			dumps, _ := filepath.Glob(filepath.Join(s.dir, ".mcsteward", "dumps", "threads-*"))
 			if len(dumps) != 1 {
 				t.Fatalf("the dumps are %v", dumps)

@@ -54,7 +54,7 @@ func TestProfileWithoutTheRecorderOrWithoutAttaching(t *testing.T) {
 
 	s, master = startTicking(t, "", "-XX:+DisableAttachMechanism")
 	master.fails("server_profile", nil, "DisableAttachMechanism")
-	master.call("server_status", nil, "Health: healthy")
+	master.awaitText("server_status", nil, "Health: healthy")
 	testkit.Lacks(t, s.output.String(), "Full thread dump")
 }
 
