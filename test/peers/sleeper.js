@@ -9,7 +9,9 @@ function join (username) {
   return new Promise(resolve => {
     const bot = mineflayer.createBot({ ...server, username, viewDistance: 3, logErrors: false, hideErrors: true })
     bot.once('spawn', () => resolve('spawned'))
-    bot.once('kicked', reason => resolve(`kicked ${reason}`))
+    // mineflayer sets up its own "kicked" on a timer, which a refusal on loopback can beat.
+    bot._client.once('disconnect', ({ reason }) => resolve(`kicked ${reason}`))
+    bot.once('end', reason => setTimeout(resolve, 100, `ended ${reason}`))
     bot.on('error', error => resolve(`error ${error.code ?? error.message}`))
   })
 }
