@@ -34,7 +34,8 @@ func (d *Directory) AdmitBot(name string) error {
 	defer d.admitting.Unlock()
 	lists := loadRoster(d.dir.FS())
 	recorded, err := d.readBots()
-	ours := slices.Contains(botNames(recorded), name)
+	bots := botNames(recorded)
+	ours := slices.Contains(bots, name)
 	if err = errors.Join(append(lists.problems, err)...); err != nil {
 		return fmt.Errorf("cannot tell whether the name %s is a player's: %w", name, err)
 	}
@@ -50,12 +51,13 @@ func (d *Directory) AdmitBot(name string) error {
 	if err != nil {
 		return fmt.Errorf("cannot tell whether the name %s is a player's: %w", name, err)
 	}
-	if at := slices.IndexFunc(botNames(recorded), func(bot string) bool { return strings.EqualFold(bot, name) }); trace != "" && at >= 0 {
-		return fmt.Errorf("the server knows that bot as %s, and would take %s for someone else; spell it that way", botNames(recorded)[at], name)
-	} else if trace != "" {
-		return fmt.Errorf("the name %s belongs to a player (%s); choose another name, or, if it is meant for a bot, the owner can add it to %s", name, trace, botsFile)
+	if trace == "" {
+		return d.recordBot(recorded, name)
 	}
-	return d.recordBot(recorded, name)
+	if at := slices.IndexFunc(bots, func(bot string) bool { return strings.EqualFold(bot, name) }); at >= 0 {
+		return fmt.Errorf("the server knows that bot as %s, and would take %s for someone else; spell it that way", bots[at], name)
+	}
+	return fmt.Errorf("the name %s belongs to a player (%s); choose another name, or, if it is meant for a bot, the owner can add it to %s", name, trace, botsFile)
 }
 
 // BotGate returns AdmitBot for a server of which only the files can be seen.

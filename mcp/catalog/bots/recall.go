@@ -32,6 +32,11 @@ var kindWords = map[string]memory.Kind{
 	"bed": memory.Bed, "death": memory.Death, "portal": memory.Portal, "chest": memory.Container, "container": memory.Container,
 }
 
+// kindNamed returns the kind that a word stands for, in the singular or the plural, or "".
+func kindNamed(word string) memory.Kind {
+	return kindWords[strings.TrimSuffix(strings.ToLower(word), "s")]
+}
+
 type recallArgs struct {
 	Name string `json:"name,omitempty" doc:"a remembered name; bed, deaths, portals or chests; or an item to find in chests. Without it, an overview"`
 }
@@ -137,7 +142,7 @@ func lookUp(s action.Senses, name string) (found, all []memory.Entry, err error)
 	}
 	name = strings.TrimSpace(name)
 	if found = only(all, func(e memory.Entry) bool { return e.IsCalled(name) }); len(found) == 0 {
-		kind := kindWords[strings.TrimSuffix(strings.ToLower(name), "s")]
+		kind := kindNamed(name)
 		found = only(all, func(e memory.Entry) bool { return e.Kind == kind })
 	}
 	return found, all, nil
@@ -187,6 +192,9 @@ func search(s action.Senses, text string) ([]memory.Entry, error) {
 func rememberedPlace(s action.Senses, name string) (memory.Entry, error) {
 	found, all, err := lookUp(s, name)
 	if found = only(found, func(e memory.Entry) bool { return e.Pos != nil }); len(found) == 0 {
+		if kind := kindNamed(name); kind != "" && err == nil {
+			return memory.Entry{}, fmt.Errorf("%s remembers no %s in this world", s.Name, kind)
+		}
 		return memory.Entry{}, cmp.Or(err, unknownName(s.Name, "place", name, only(all, func(e memory.Entry) bool { return e.Pos != nil })))
 	}
 	near := only(found, func(e memory.Entry) bool { return e.Dimension == s.Dimension })
@@ -217,9 +225,6 @@ func (c *botCall) savedScript(ctx context.Context, name string) (string, error) 
 
 // unknownName names the bot, since the caller may have meant another.
 func unknownName(bot, what, name string, known []memory.Entry) error {
-	if kind := kindWords[strings.TrimSuffix(strings.ToLower(name), "s")]; kind != "" && what == "place" {
-		return fmt.Errorf("%s remembers no %s in this world", bot, kind)
-	}
 	var names []string
 	for _, e := range only(known, func(e memory.Entry) bool { return e.Kind == memory.Named }) {
 		names = append(names, e.Name)
