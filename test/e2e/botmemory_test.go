@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -37,6 +36,7 @@ func TestBotsAndTheirMemoryOutliveARestart(t *testing.T) {
 	player.call("spawn_bot", args{"name": "Alex"})
 	player.fails("spawn_bot", args{"name": "Alex"}, "already")
 	player.fails("spawn_bot", args{"name": "guest"}, "knows that bot as Guest")
+	player.call("recall", args{"bot": "Alex"}, "deep")
 	player.call("recall", nil, "deep")
 	player.call("recall", args{"bot": "Steward"}, "Steward remembers nothing yet")
 	player.fails("move_to_position", args{"place": "death"}, "Alex remembers no death")
@@ -67,15 +67,10 @@ func TestARestoredServerStillKnowsItsBots(t *testing.T) {
 	restored := filepath.Join(t.TempDir(), "restored")
 	testkit.Contains(t, s.cli("backup", "restore", "latest", "--to", restored), "bots' memory are in no backup")
 	s.stop()
-	whitelist := func() string {
-		data, err := os.ReadFile(filepath.Join(restored, "whitelist.json"))
-		testkit.Check(t, err)
-		return string(data)
-	}
-	testkit.Contains(t, whitelist(), "Alex")
+	testkit.Contains(t, testkit.ReadFile(t, restored, "whitelist.json"), "Alex")
 
 	testkit.WriteFiles(t, restored, map[string]string{".mcsteward/config.yml": settings(backups)})
 	s = startSandbox(t, restored)
-	testkit.Lacks(t, whitelist(), "Alex")
+	testkit.Lacks(t, testkit.ReadFile(t, restored, "whitelist.json"), "Alex")
 	s.as("owner").call("spawn_bot", args{"name": "Alex"})
 }
